@@ -1,0 +1,181 @@
+// Package secret decides what must not be shown, and masks it.
+package secret
+
+import (
+	"cmp"
+	"encoding/base64"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// Mask is shown in place of a secret, whatever its length.
+const Mask = "***"
+
+var (
+	secretEndings = []string{
+		"password", "passwd", "passphrase", "pwd", "secret", "token", "credential", "credentials", "dsn",
+		"apikey", "accesskey", "secretkey", "privatekey", "licensekey", "encryptionkey", "signingkey",
+		"masterkey", "authkey", "appkey", "clientkey", "sshkey", "tlskey", "accountkey",
+		"connectionstring", "webhookurl", "dockerconfigjson",
+	}
+	// referenceWords mark a key that names a Secret object instead of holding a secret.
+	referenceWords = []string{"existing", "pullsecret", "tlssecret", "envfrom"}
+	// containerNames are keys under which everything is secret.
+	containerNames = []string{"secrets", "stringdata", "secretdata", "secretenv", "envsecret", "secretfiles", "envrendersecret"}
+)
+
+func letters(name string) string {
+	return strings.Map(func(char rune) rune {
+		if unicode.IsLetter(char) {
+			return unicode.ToLower(char)
+		}
+		return -1
+	}, name)
+}
+
+// IsName reports whether a key or a variable of this name holds a secret.
+func IsName(name string) bool {
+	word := letters(name)
+	if slices.ContainsFunc(referenceWords, func(reference string) bool { return strings.Contains(word, reference) }) {
+		return false
+	}
+	lower := strings.ToLower(name)
+	return lower == "pass" || strings.HasSuffix(lower, "_pass") || strings.HasSuffix(name, "Pass") || strings.HasSuffix(name, "_KEY") ||
+		slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}
+
+// Under reports whether the value at a path is a secret, by its key or its look.
+func Under(path lint.Path, value any) bool {
+	s, isString := value.(string)
+	switch shape := lint.ShapeOf(value); {
+	case shape == lint.Null || shape == lint.Boolean || isString && s == "":
+		return false
+	case strings.Contains(s, "PRIVATE KEY-----"):
+		return true
+	}
+	for len(path) > 1 && path.Last().IsIndex {
+		path = path.Parent()
+	}
+	return IsName(path.Last().Key) ||
+		path.Last().Key != "name" && slices.Contains(containerNames, letters(path.Parent().Last().Key))
+}
+
+// A Set holds the secrets that a check has met. The zero Set is empty.
+type Set struct {
+	fragments []string
+	spans     []text.Span
+}
+
+// minFragment is the length below which a secret is masked only where it is
+// written. Masking every "a" in a message would hide it less than show it.
+const minFragment = 4
+
+// AddText adds a secret and the place where it is written.
+func (s *Set) AddText(t text.Text) {
+	if t.String() == text.StandIn {
+		return
+	}
+	s.Add(t.String())
+	if span := t.Place().Span; span.File != nil {
+		s.spans = append(s.spans, span)
+	}
+}
+
+// Add adds a secret, and the forms that parsers and templates give it.
+func (s *Set) Add(secret string) {
+	quoted := strconv.Quote(secret)
+	forms := []string{secret, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(secret))}
+	// Helm's parsers cut at these, and quote the pieces in their errors.
+	for _, separators := range []string{"\r\n", ",", ",.=[]{}\\\"' \t\r\n"} {
+		forms = append(forms, strings.FieldsFunc(secret, func(char rune) bool { return strings.ContainsRune(separators, char) })...)
+	}
+	for _, form := range forms {
+		if form = strings.TrimSpace(form); len(form) >= minFragment && form != text.StandIn && !slices.Contains(s.fragments, form) {
+			s.fragments = append(s.fragments, form)
+		}
+	}
+	slices.SortStableFunc(s.fragments, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+}
+
+// Clone returns a set that can grow on its own.
+func (s *Set) Clone() *Set {
+	return &Set{fragments: slices.Clone(s.fragments), spans: slices.Clone(s.spans)}
+}
+
+// Covers reports whether a span overlaps the place of a secret.
+func (s *Set) Covers(span text.Span) bool {
+	return slices.ContainsFunc(s.spans, func(secret text.Span) bool {
+		return span.File != nil && secret.File.Path == span.File.Path && secret.Start < span.End && span.Start < secret.End
+	})
+}
+
+var urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
+
+// Hide masks every secret in a message.
+func (s *Set) Hide(message string) string {
+	for _, fragment := range s.fragments {
+		message = hideWord(message, fragment)
+	}
+	return urlPassword.ReplaceAllString(message, "${1}"+Mask+"@")
+}
+
+// hideWord masks a fragment, unless it is short and merely part of a longer word.
+func hideWord(message, fragment string) string {
+	const unmistakable = 8
+	var hidden strings.Builder
+	for {
+		before, after, found := strings.Cut(message, fragment)
+		if !found {
+			return hidden.String() + message
+		}
+		left, _ := utf8.DecodeLastRuneInString(before)
+		right, _ := utf8.DecodeRuneInString(after)
+		if len(fragment) < unmistakable && (unicode.IsLetter(left) || unicode.IsLetter(right)) {
+			hidden.WriteString(before + fragment)
+		} else {
+			hidden.WriteString(before + Mask)
+		}
+		message = after
+	}
+}
+
+// assignment finds key: value and key=value in any of the languages that helmvet quotes.
+var assignment = regexp.MustCompile(`([\w.-]+)["']?\s*(?::\s|:"|=)\s*`)
+
+// Hidden returns the ranges of a line of the user's text that hold secrets.
+// Beyond the known ones, that is whatever follows a key that names one, since
+// text that does not parse has no known values.
+func (s *Set) Hidden(line text.Span) []text.Range {
+	var hidden []text.Range
+	covered := func(at int) bool {
+		return slices.ContainsFunc(hidden, func(r text.Range) bool { return r.Start <= at+1 && at < r.End })
+	}
+	for _, secret := range s.spans {
+		if secret.File.Path == line.File.Path && secret.Start < line.End && line.Start < secret.End {
+			hidden = append(hidden, text.Range{Start: max(secret.Start, line.Start), End: min(secret.End, line.End)})
+		}
+	}
+	content := line.String()
+	for _, match := range assignment.FindAllStringSubmatchIndex(content, -1) {
+		if start := line.Start + match[1]; IsName(content[match[2]:match[3]]) && start < line.End && !covered(start) {
+			hidden = append(hidden, text.Range{Start: start, End: line.End})
+		}
+	}
+	return hidden
+}
+
+// HideLine masks a line of rendered output.
+func (s *Set) HideLine(line string) string {
+	file := &text.File{Content: line}
+	if hidden := s.Hidden(file.Span(0, len(line))); len(hidden) > 0 {
+		line = line[:hidden[0].Start] + Mask
+	}
+	return s.Hide(line)
+}

@@ -1,0 +1,61 @@
+package source
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// AddValuesFile adds the values file that name gives, relative to dir. A file
+// that cannot be read is a problem of the release, and its content unknown.
+func (r *Release) AddValuesFile(fs *workspace.FS, dir string, name text.Text) {
+	layer := values.Layer{Syntax: lint.YAML, Text: text.Unknown(name.Place())}
+	switch {
+	case name.IsUnknown():
+	case strings.Contains(name.String(), "://"):
+		r.Problems = append(r.Problems, problem.Problem{
+			Rule: "not-checked", At: name.Place(),
+			Message: "this values file is a URL, which helmvet does not download, so its values went unchecked",
+		})
+	default:
+		path := workspace.Join(dir, name.String())
+		if strings.TrimSpace(name.String()) == "-" {
+			path = workspace.Stdin
+		}
+		r.Files = append(r.Files, path)
+		file, err := fs.Read(path)
+		if err != nil {
+			r.Problems = append(r.Problems, problem.Problem{
+				Rule: "unreadable-file", At: name.Place(),
+				Message: fmt.Sprintf("the values file %s cannot be read: %v", path, err),
+			})
+			break
+		}
+		layer.Text = file.Text()
+	}
+	r.Layers = append(r.Layers, layer)
+}
+
+// FileReader returns the ReadFile of a --set-file layer whose paths are
+// relative to dir.
+func FileReader(fs *workspace.FS, dir string) func(string) (string, error) {
+	return func(name string) (string, error) {
+		path := workspace.Join(dir, name)
+		switch {
+		case strings.Contains(name, text.StandIn), strings.Contains(name, "://"):
+			return text.StandIn, nil
+		case strings.TrimSpace(name) == "-":
+			path = workspace.Stdin
+		}
+		if file, ok := fs.Overlay()[path]; ok {
+			return string(file.Bytes()), nil
+		}
+		content, err := workspace.ReadBytes(path)
+		return string(content), err
+	}
+}

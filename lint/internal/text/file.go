@@ -1,0 +1,96 @@
+package text
+
+import (
+	"bytes"
+	"errors"
+	"sort"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// A File is something that a user wrote, decoded to UTF-8 and without a byte
+// order mark. All offsets in helmvet count in Content.
+type File struct {
+	// Path is relative to the working folder, with forward slashes.
+	Path    string
+	Content string
+
+	// mark is the byte order mark that the file was stored with.
+	mark       string
+	indexOnce  sync.Once
+	lineStarts []int
+}
+
+var encodingByMark = map[string]encoding.Encoding{
+	"":             encoding.Nop,
+	"\xef\xbb\xbf": encoding.Nop,
+	"\xff\xfe":     unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
+	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+}
+
+// Decode makes a File of stored bytes.
+func Decode(path string, stored []byte) (*File, error) {
+	content, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), stored)
+	file := &File{Path: path, Content: string(content)}
+	// A fix must write the file back as it was stored.
+	for mark := range encodingByMark {
+		if mark != "" && bytes.HasPrefix(stored, []byte(mark)) {
+			file.mark = mark
+		}
+	}
+	if err != nil || !bytes.Equal(file.Bytes(), stored) {
+		return nil, errors.New("it starts like UTF-16, but is not valid UTF-16")
+	}
+	return file, nil
+}
+
+// Bytes returns the file as it is stored.
+func (f *File) Bytes() []byte { return f.encode(f.Content) }
+
+// StoredOffset converts an offset in Content to one in Bytes.
+func (f *File) StoredOffset(offset int) int { return len(f.encode(f.Content[:offset])) }
+
+func (f *File) encode(content string) []byte {
+	// None of the encoders can fail: they replace what they cannot encode.
+	encoded, _ := encodingByMark[f.mark].NewEncoder().String(content)
+	return []byte(f.mark + encoded)
+}
+
+// Position returns the line and column of an offset, counted from 1 and in
+// code points.
+func (f *File) Position(offset int) (line, column int) {
+	starts := f.index()
+	line = sort.SearchInts(starts, offset+1)
+	return line, utf8.RuneCountInString(f.Content[starts[line-1]:offset]) + 1
+}
+
+// Line returns line n without its line end, or the last line if there are fewer.
+func (f *File) Line(n int) Span {
+	starts := f.index()
+	start := starts[min(max(n, 1), len(starts))-1]
+	line, _, _ := strings.Cut(f.Content[start:], "\n")
+	return f.Span(start, start+len(strings.TrimSuffix(line, "\r")))
+}
+
+// Span returns the part of f from start up to end.
+func (f *File) Span(start, end int) Span { return Span{File: f, Range: Range{start, end}} }
+
+// Text returns the whole file as a Text.
+func (f *File) Text() Text { return f.Span(0, len(f.Content)).Text() }
+
+func (f *File) index() []int {
+	f.indexOnce.Do(func() {
+		f.lineStarts = []int{0}
+		for i := range len(f.Content) {
+			if f.Content[i] == '\n' {
+				f.lineStarts = append(f.lineStarts, i+1)
+			}
+		}
+	})
+	return f.lineStarts
+}

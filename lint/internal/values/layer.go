@@ -1,0 +1,41 @@
+// Package values merges layers of overrides exactly as Helm does, and keeps
+// track of where each value was written.
+//
+// Helm's own parsers make every value. The parsers here find only positions,
+// so a fault in them can misplace a finding but never change a verdict.
+package values
+
+import (
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A Layer is one values file or one --set string, as Helm receives it.
+type Layer struct {
+	Syntax lint.Syntax
+	// Text may hold [text.StandIn] for values, keys or whole lines that are
+	// known only at deploy time. A layer that is nothing else may set anything.
+	Text text.Text
+
+	// AllDocuments merges every YAML document, as Helm 4 does. Helm 3 reads
+	// only the first.
+	AllDocuments bool
+	// Separate parses a --set string into an empty map that is then merged
+	// like a file, so that an index replaces a list instead of editing it.
+	Separate bool
+	// ReadFile gives the content of a file that a --set-file layer names.
+	ReadFile func(path string) (string, error)
+
+	// Respell writes assignments in place of one key=value pair of a --set
+	// string. It is asked when a fix is more than an edit within Text: another
+	// flag, or several pairs. It is nil if the source cannot do that.
+	Respell func(pair text.Range, with []Assignment) ([]text.Edit, bool)
+}
+
+// An Assignment is one key=value pair, both escaped as its Syntax requires.
+type Assignment struct {
+	Syntax     lint.Syntax
+	Key, Value string
+}
+
+func (a Assignment) String() string { return a.Key + "=" + a.Value }

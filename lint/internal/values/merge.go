@@ -1,0 +1,209 @@
+package values
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// Merged is the result of merging a release's layers.
+type Merged struct {
+	Root *lint.Override
+	// Values is the value of Root. It must not be changed.
+	Values map[string]any
+	// Problems are the mistakes that show in the text alone.
+	Problems []problem.Problem
+	// Partial says that some layer is unknown or broken, so that any key that
+	// seems to be missing may in fact be given.
+	Partial bool
+	// Secrets are the values written under keys that name a secret.
+	Secrets []text.Text
+
+	history *history
+	origins map[*lint.Override]*write
+	writes  int
+}
+
+// A write is one layer's setting of one path. Its ranges count in the layer's text.
+type write struct {
+	layer   *Layer
+	order   int
+	value   any
+	key, at text.Range
+
+	// In a YAML layer: the document, the mapping entry if it is one, and the value.
+	document *yamlpos.Node
+	entry    *yamlpos.Entry
+	node     *yamlpos.Node
+	// In a --set layer: the pair that names the path or leads through it.
+	pair *pair
+}
+
+// A history holds every write to a path, and the histories beneath it.
+type history struct {
+	writes []*write
+	under  map[lint.Step]*history
+}
+
+func (h *history) at(path lint.Path) *history {
+	for _, step := range path {
+		if h.under[step] == nil {
+			if h.under == nil {
+				h.under = map[lint.Step]*history{}
+			}
+			h.under[step] = &history{}
+		}
+		h = h.under[step]
+	}
+	return h
+}
+
+// Merge merges layers, weakest first. What does not parse becomes a problem
+// and is left out, so that the rest can still be checked.
+func Merge(layers []Layer) *Merged {
+	m := &Merged{Values: map[string]any{}, history: &history{}, origins: map[*lint.Override]*write{}}
+	for i := range layers {
+		if layer := &layers[i]; layer.Syntax == lint.YAML {
+			m.addYAML(layer)
+		} else {
+			m.addSet(layer)
+		}
+	}
+	m.Root = &lint.Override{Value: m.Values}
+	m.grow(m.Root, m.history, &write{layer: &Layer{}})
+	m.linkPairs()
+	return m
+}
+
+func (m *Merged) record(path lint.Path, h *history, w write) {
+	m.writes++
+	w.order = m.writes
+	h.writes = append(h.writes, &w)
+	if lint.ShapeOf(w.value).IsScalar() && secret.Under(path, w.value) && w.at.Start < w.at.End {
+		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.at.Start, w.at.End))
+	}
+}
+
+// overlay merges one file's values over another's: maps merge, and anything
+// else replaces.
+func overlay(base, top map[string]any) {
+	for key, value := range top {
+		topMap, topIsMap := value.(map[string]any)
+		if baseMap, ok := base[key].(map[string]any); ok && topIsMap {
+			overlay(baseMap, topMap)
+		} else {
+			base[key] = Clone(value)
+		}
+	}
+}
+
+// grow gives an override its children, each tied to its last write.
+func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
+	add := func(path lint.Path, value any) {
+		own := h.at(path[len(path)-1:])
+		writes := own.writes
+		if n := len(writes); n == 0 || value == nil && writes[n-1].value != nil {
+			// Nothing wrote the nulls with which an index pads a list.
+			padding := *parentWrite
+			padding.value, padding.entry, padding.node = value, nil, nil
+			writes = []*write{&padding}
+		}
+		var o *lint.Override
+		for _, w := range writes {
+			o = m.override(path, w, o)
+			o.Parent = parent
+		}
+		o.Value = value
+		m.grow(o, own, m.origins[o])
+		parent.Children = append(parent.Children, o)
+	}
+	switch container := parent.Value.(type) {
+	case []any:
+		for i, item := range container {
+			add(parent.Path.Index(i), item)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(container)) {
+			if strings.Contains(key, text.StandIn) {
+				delete(container, key)
+				m.Partial = true
+			} else {
+				add(parent.Path.Key(key), container[key])
+			}
+		}
+		slices.SortStableFunc(parent.Children, func(a, b *lint.Override) int {
+			return cmp.Compare(m.origins[a].order, m.origins[b].order)
+		})
+	}
+}
+
+func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lint.Override {
+	written := w.layer.Text.String()
+	o := &lint.Override{
+		Path: path, Value: w.value, Syntax: w.layer.Syntax, Earlier: earlier,
+		KeyText: w.key.Of(written), Text: w.at.Of(written),
+		Anchor: w.node != nil && w.node.Aliased && (w.entry == nil || !w.entry.Alias),
+		Secret: secret.Under(path, w.value),
+	}
+	if s, ok := w.value.(string); ok {
+		o.Unknown = strings.Contains(s, text.StandIn)
+	}
+	m.origins[o] = w
+	return o
+}
+
+// linkPairs sets Preceding.
+func (m *Merged) linkPairs() {
+	for _, o := range m.Root.Children {
+		p := m.origins[o].pair
+		if p == nil || p.previous == nil {
+			continue
+		}
+		if before := Find(m.Root, p.previous.path); before != nil && m.origins[before].pair == p.previous {
+			o.Preceding = before
+		}
+	}
+}
+
+// Place returns the text that a user would edit to change an override: its
+// value where that starts beside the key, and else the key.
+func (m *Merged) Place(o *lint.Override) text.Place {
+	w := m.origins[o]
+	if w == nil {
+		return text.Place{}
+	}
+	apart := w.key.Start < w.key.End && w.key.End <= w.at.Start &&
+		strings.Contains(w.layer.Text.String()[w.key.End:w.at.Start], "\n")
+	aliasedBlock := w.entry != nil && w.entry.Alias && w.node.Kind != yamlpos.Scalar
+	if w.at.Start == w.at.End && w.key.Start < w.key.End || apart || aliasedBlock {
+		return m.KeyPlace(o)
+	}
+	return w.locate(w.at, w.key)
+}
+
+// KeyPlace returns where the last step of an override's path is written.
+func (m *Merged) KeyPlace(o *lint.Override) text.Place {
+	w := m.origins[o]
+	if w == nil {
+		return text.Place{}
+	}
+	return w.locate(w.key, w.at)
+}
+
+// locate returns the place of r, or of fallback if no user wrote r.
+func (w *write) locate(r, fallback text.Range) text.Place {
+	if place := w.layer.Text.Locate(r); place.File != nil && r.Start < r.End {
+		return place
+	}
+	if place := w.layer.Text.Locate(fallback); place.File != nil {
+		return place
+	}
+	return w.layer.Text.Place()
+}

@@ -1,0 +1,129 @@
+package values
+
+import (
+	"fmt"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/strvals"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// maxListSlots limits the list items that the indexes of one pair may create.
+const maxListSlots = 1 << 20
+
+func (m *Merged) addSet(layer *Layer) {
+	s := layer.Text.String()
+	target := m.Values
+	if layer.Separate {
+		target = map[string]any{}
+	}
+	pairs := scanPairs(s, layer.Syntax)
+	for i := 0; i < len(pairs); i++ {
+		p := pairs[i]
+		if last := lastFragment(layer, pairs, i); last > i {
+			m.reportCutValue(layer, p, pairs[last])
+			i = last
+			continue
+		}
+		if listSlots(p.path) > maxListSlots {
+			m.Partial = true
+			m.Problems = append(m.Problems, problem.Problem{
+				Rule: "limit-exceeded", At: layer.Text.Locate(p.Range),
+				Message: fmt.Sprintf("this key was not read: its indexes make more than %d list items", maxListSlots),
+			})
+			continue
+		}
+		// A pair that fails alone is tried alone, since Helm's parser leaves
+		// half of it behind.
+		alone := map[string]any{}
+		err := layer.parseInto(s[p.Start:p.next], alone)
+		if err == nil {
+			err = layer.parseInto(s[p.Start:p.next], target)
+		}
+		if err != nil {
+			m.reportPair(layer, p, err)
+			continue
+		}
+		m.recordPair(layer, p, alone)
+	}
+	if layer.Separate {
+		overlay(m.Values, target)
+	}
+}
+
+func listSlots(path lint.Path) int {
+	slots := 0
+	for _, step := range path {
+		slots += min(step.Index, strvals.MaxIndex)
+	}
+	return slots
+}
+
+// parseInto hands a --set string to the parser that Helm uses for the layer.
+func (l *Layer) parseInto(s string, target map[string]any) error {
+	switch l.Syntax {
+	case lint.SetJSON:
+		return strvals.ParseJSON(s, target)
+	case lint.SetString:
+		return strvals.ParseIntoString(s, target)
+	case lint.SetLiteral:
+		return strvals.ParseLiteralInto(s, target)
+	case lint.SetFile:
+		return strvals.ParseIntoFile(s, target, func(path []rune) (any, error) {
+			content, err := l.ReadFile(string(path))
+			if err != nil {
+				return nil, unreadableError{string(path), err}
+			}
+			return content, nil
+		})
+	default:
+		return strvals.ParseInto(s, target)
+	}
+}
+
+// lastFragment returns the index of the last pair that is really a piece of
+// the value of pairs[i], cut off by a comma. It is i if there is none.
+func lastFragment(layer *Layer, pairs []*pair, i int) int {
+	isFragment := func(p *pair) bool {
+		s := p.Of(layer.Text.String())
+		return !p.hasValue && !strings.Contains(s, text.StandIn) &&
+			layer.parseInto(layer.Text.String()[p.Start:p.next], map[string]any{}) != nil
+	}
+	last := i
+	for pairs[i].hasValue && last+1 < len(pairs) && isFragment(pairs[last+1]) {
+		last++
+	}
+	return last
+}
+
+// recordPair records each step of a pair's path, and what lies within its value.
+func (m *Merged) recordPair(layer *Layer, p *pair, given map[string]any) {
+	h := m.history
+	for i := range p.path {
+		path := p.path[:i+1]
+		value, ok := path.In(given)
+		if !ok {
+			return // Helm drops some pairs without a word, such as "=x".
+		}
+		h = h.at(path[i:])
+		w := write{layer: layer, pair: p, value: value, key: p.steps[i]}
+		if len(path) < len(p.path) {
+			m.record(path, h, w)
+			continue
+		}
+		w.at = p.value
+		m.record(path, h, w)
+		list, _ := value.([]any)
+		if len(list) != len(p.items) || len(list) == 0 {
+			m.recordYAML(path, h, value, w) // the inside of a JSON value
+			continue
+		}
+		for i, item := range list {
+			itemPath := path.Index(i)
+			m.record(itemPath, h.at(itemPath[len(path):]), write{layer: layer, pair: p, value: item, key: p.value, at: p.items[i]})
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package values
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// Find returns the override at path, or nil.
+func Find(root *lint.Override, path lint.Path) *lint.Override {
+	if o := Nearest(root, path); len(o.Path) == len(path) {
+		return o
+	}
+	return nil
+}
+
+// Nearest returns the deepest override on the way to path, which may be root.
+func Nearest(root *lint.Override, path lint.Path) *lint.Override {
+	for _, step := range path {
+		i := slices.IndexFunc(root.Children, func(child *lint.Override) bool { return child.Path.Last() == step })
+		if i < 0 {
+			break
+		}
+		root = root.Children[i]
+	}
+	return root
+}
+
+// Clone returns a deep copy of a Helm value.
+func Clone(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		return CloneMap(value)
+	case []any:
+		clone := make([]any, len(value))
+		for i, item := range value {
+			clone[i] = Clone(item)
+		}
+		return clone
+	}
+	return value
+}
+
+// CloneMap returns a deep copy of a map of Helm values, which is never nil.
+func CloneMap(values map[string]any) map[string]any {
+	clone := make(map[string]any, len(values))
+	for key, value := range values {
+		clone[key] = Clone(value)
+	}
+	return clone
+}
+
+// With returns values with another value at a path that starts with a key.
+// Like Without, it copies only the maps and lists along the path.
+func With(values map[string]any, path lint.Path, value any) map[string]any {
+	changed, _ := with(values, path, value).(map[string]any)
+	return changed
+}
+
+func with(container any, path lint.Path, value any) any {
+	if len(path) == 0 {
+		return value
+	}
+	step := path[0]
+	if step.IsIndex {
+		old, _ := container.([]any)
+		list := make([]any, max(len(old), step.Index+1))
+		copy(list, old)
+		list[step.Index] = with(list[step.Index], path[1:], value)
+		return list
+	}
+	old, _ := container.(map[string]any)
+	changed := make(map[string]any, len(old)+1)
+	maps.Copy(changed, old)
+	changed[step.Key] = with(old[step.Key], path[1:], value)
+	return changed
+}
+
+// Without returns values as if the user had not written path: a map or list
+// that held nothing else goes with it.
+func Without(values map[string]any, path lint.Path) map[string]any {
+	if _, ok := path.In(values); !ok || len(path) == 0 {
+		return values
+	}
+	var rest any
+	var left int
+	switch container, _ := path.Parent().In(values); container := container.(type) {
+	case []any:
+		i := path.Last().Index
+		rest, left = slices.Concat(container[:i], container[i+1:]), len(container)-1
+	case map[string]any:
+		clone := maps.Clone(container)
+		delete(clone, path.Last().Key)
+		rest, left = clone, len(clone)
+	}
+	if left == 0 && len(path) > 1 {
+		return Without(values, path.Parent())
+	}
+	return With(values, path.Parent(), rest)
+}
+
+// Changed returns values after changes.
+func Changed(values map[string]any, changes ...lint.Change) map[string]any {
+	for _, change := range changes {
+		o := change.Override
+		if change.Absorbs != nil {
+			values = Without(values, change.Absorbs.Path)
+		}
+		if change.MoveTo == nil {
+			values = With(values, o.Path, change.Value)
+			continue
+		}
+		// The new path may lead through the same list item, which must not vanish meanwhile.
+		if !change.MoveTo.Within(o.Path) && !o.Path.Within(change.MoveTo) {
+			values = Without(With(values, change.MoveTo, moved(values, change)), o.Path)
+		} else {
+			values = With(Without(values, o.Path), change.MoveTo, o.Value)
+		}
+	}
+	return values
+}
+
+// moved returns the value at the target of a move, where two maps merge.
+func moved(values map[string]any, change lint.Change) any {
+	existing, _ := change.MoveTo.In(values)
+	merged := map[string]any{"": Clone(existing)}
+	overlay(merged, map[string]any{"": change.Override.Value})
+	return merged[""]
+}

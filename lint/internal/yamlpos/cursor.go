@@ -1,0 +1,35 @@
+package yamlpos
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A cursor converts the parser's lines and columns to offsets. Nodes come in
+// order, so it goes on from the last answer and stays linear even in a file
+// of one long line.
+type cursor struct {
+	s                string
+	at, line, column int
+}
+
+func newCursor(s string) *cursor { return &cursor{s: s, line: 1, column: 1} }
+
+func (c *cursor) offset(line, column int) int {
+	if line < c.line || line == c.line && column < c.column {
+		*c = *newCursor(c.s)
+	}
+	for c.at < len(c.s) && (c.line < line || c.line == line && c.column < column) {
+		char, size := utf8.DecodeRuneInString(c.s[c.at:])
+		if strings.HasPrefix(c.s[c.at:], "\r\n") {
+			size = 2
+		}
+		c.at += size
+		c.column++
+		// The parser follows YAML 1.1 in what ends a line.
+		if char == '\n' || char == '\r' || char == '\u0085' || char == '\u2028' || char == '\u2029' {
+			c.line, c.column = c.line+1, 1
+		}
+	}
+	return c.at
+}

@@ -1,0 +1,133 @@
+package yamlpos
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// An Error says in plain words what is wrong with YAML text, and where.
+type Error struct {
+	text.Range
+	Message string
+	// Repair, if not empty, is what the user most likely meant to write in Range.
+	Repair string
+	// OverLimit says that the text may be valid, but is too big to check.
+	OverLimit bool
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// explain finds the true place of a parser error. The parser reports where it
+// gave up, which is often after the mistake.
+func explain(err error, s string) *Error {
+	if bad := badEncoding(s); bad != nil {
+		return bad
+	}
+	cause, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return &Error{Message: err.Error()}
+	}
+	if strings.Contains(cause.Message, "max depth") {
+		return overLimit(0, "it is nested too deeply")
+	}
+	at := newCursor(s).offset(cause.Mark.Line, cause.Mark.Column)
+	context := newCursor(s).offset(cause.ContextMark.Line, cause.ContextMark.Column)
+	restOfLine := func(from int, message string) *Error {
+		return &Error{Range: text.Range{Start: from, End: endOfLine(s, from)}, Message: message}
+	}
+
+	switch {
+	case strings.Contains(cause.Message, "expected ':'"):
+		return restOfLine(context, "this line is neither a `key: value` pair nor a list item")
+	case strings.Contains(cause.ContextMsg, "quoted scalar") && !strings.Contains(cause.Message, "escape"):
+		return restOfLine(context, "this quote is never closed")
+	case strings.Contains(cause.Message, "escape"):
+		return restOfLine(at, "a backslash in double quotes starts an escape; double it, or use single quotes")
+	}
+	if found := ExplainLine(s, at); found != nil {
+		return found
+	}
+	switch {
+	case strings.Contains(cause.ContextMsg, "flow"):
+		return restOfLine(context, "this bracket is never closed, or a comma is missing inside it")
+	case strings.HasPrefix(s[at:], ","):
+		return &Error{
+			Range:   text.Range{Start: at, End: at + 1},
+			Message: "a comma follows the value; unlike JSON, YAML has none between lines", Repair: " ",
+		}
+	case strings.Contains(cause.Message, "mapping values are not allowed"):
+		return restOfLine(startOfContent(s, at), "this line is indented under a key that already has a value")
+	case at == startOfContent(s, at) && strings.Contains(cause.ContextMsg, "block"):
+		return restOfLine(at, "this line does not fit the block above it: check its indentation, and that list items and keys are not mixed")
+	case strings.Contains(cause.ContextMsg, "block"):
+		return restOfLine(at, "text follows a value that is already complete; put the whole value in quotes")
+	}
+	return restOfLine(at, cause.Message)
+}
+
+var (
+	// bareValue finds what follows the key or the dash of a line.
+	bareValue = regexp.MustCompile(`^[ \t]*(?:- +)*(?:(?:"[^"]*"|'[^']*'|[^\s{\["'#](?:[^:]|:\S)*?):[ \t]+|- +)(\S.*?)(?:[ \t]+#.*|[ \t]*)$`)
+	tabIndent = regexp.MustCompile(`^ *\t[ \t]*`)
+)
+
+// ExplainLine looks for a well-known mistake on the line of an offset.
+func ExplainLine(s string, at int) *Error {
+	start := startOfLine(s, at)
+	line := s[start:endOfLine(s, at)]
+	if indent := tabIndent.FindString(line); indent != "" {
+		return &Error{
+			Range:   text.Range{Start: start, End: start + len(indent)},
+			Message: "this line is indented with a tab, and YAML allows only spaces",
+		}
+	}
+	match := bareValue.FindStringSubmatchIndex(line)
+	if match == nil || at < start+match[2] {
+		return nil
+	}
+	value := text.Range{Start: start + match[2], End: start + match[3]}
+	needsQuotes := func(why string) *Error {
+		return &Error{Range: value, Message: "this value needs quotes: " + why, Repair: Quote(value.Of(s))}
+	}
+	switch written := value.Of(s); {
+	case strings.HasPrefix(written, "{{"):
+		return needsQuotes("a bare {{ starts a map in YAML")
+	case anchorName.MatchString(written):
+		return &Error{Range: value, Message: "no anchor of this name is defined above; if the * is text, put the value in quotes"}
+	case written[0] == '*':
+		return needsQuotes("a bare * starts an alias in YAML")
+	case strings.ContainsRune("@`%", rune(written[0])):
+		return needsQuotes("YAML lets no bare value start with " + written[:1])
+	case !strings.ContainsRune(`"'[{`, rune(written[0])) && strings.Contains(written+" ", ": "):
+		return needsQuotes(`a bare ": " starts a map in YAML`)
+	}
+	return nil
+}
+
+var anchorName = regexp.MustCompile(`^\*[\w-]+$`)
+
+func badEncoding(s string) *Error {
+	for at, char := range s {
+		here := text.Range{Start: at, End: at + 1}
+		switch {
+		case char == utf8.RuneError && !strings.HasPrefix(s[at:], string(utf8.RuneError)):
+			return &Error{Range: here, Message: "this byte is not UTF-8; the file may be saved as Latin-1 or Windows-1252, so save it as UTF-8"}
+		case char == 0:
+			return &Error{Range: here, Message: "it holds zero bytes; the file may be UTF-16 with no byte order mark, so save it as UTF-8"}
+		case char < ' ' && !strings.ContainsRune("\t\r\n", char):
+			return &Error{Range: here, Message: "YAML does not allow this control character"}
+		}
+	}
+	return nil
+}
+
+func startOfContent(s string, at int) int {
+	start := startOfLine(s, at)
+	return start + len(s[start:at]) - len(strings.TrimLeft(s[start:at], " \t"))
+}

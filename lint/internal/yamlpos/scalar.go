@@ -1,0 +1,84 @@
+package yamlpos
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// Text returns the content of a scalar, tied to where it is written. Edits to
+// it are spelt in the scalar's own style. It is empty for null or any other node.
+func (n *Node) Text() text.Text {
+	if n == nil || n.Kind != Scalar {
+		return text.Text{}
+	}
+	s := n.source.String()
+	body := text.Range{Start: min(n.Start+1, n.End), End: max(n.End-1, min(n.Start+1, n.End))}
+	var quoting text.Quoting
+	switch n.Style {
+	case DoubleQuoted:
+		quoting = text.Quoting{Backslash: true, Escape: func(fragment string) (string, bool) {
+			quoted := strconv.Quote(fragment)
+			return quoted[1 : len(quoted)-1], true
+		}}
+	case SingleQuoted:
+		quoting.Escape = func(fragment string) (string, bool) {
+			return strings.ReplaceAll(fragment, "'", "''"), !strings.Contains(fragment, "\n")
+		}
+	case Block:
+		body = text.Range{Start: min(startOfNextLine(s, n.Start), n.End), End: n.End}
+		quoting.Escape = func(fragment string) (string, bool) {
+			content := strings.TrimLeft(body.Of(s), "\r\n")
+			indent := content[:len(content)-len(strings.TrimLeft(content, " "))]
+			return strings.ReplaceAll(fragment, "\n", LineEnd(s)+indent), s[n.Start] == '|' || !strings.Contains(fragment, "\n")
+		}
+	default:
+		return n.plainText()
+	}
+	return quoting.Decoded(n.source.Slice(body.Start, body.End), n.Value)
+}
+
+// plainText is edited as a whole, since the new content may need quotes.
+func (n *Node) plainText() text.Text {
+	value := n.String()
+	return text.New(value, text.Origin{
+		Locate: text.Quoting{}.Decoded(n.Raw(), value).Locate,
+		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
+			return n.source.Edit(n.Range, Quote(value[:r.Start]+with+value[r.End:]))
+		},
+	})
+}
+
+var (
+	plainWord = regexp.MustCompile(`^(\pL|/|--?\pL)[\pL\pN_./=+-]*$`)
+	// typedWord holds the words that YAML 1.1 takes for a boolean or null.
+	typedWord = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
+)
+
+// Quote spells a string as a scalar that means that string anywhere in YAML.
+func Quote(s string) string {
+	switch {
+	case plainWord.MatchString(s) && !typedWord.MatchString(s):
+		return s
+	case strings.ContainsAny(s, `"\`) && !strings.Contains(s, "'") && strconv.CanBackquote(s):
+		return "'" + s + "'"
+	}
+	return strconv.Quote(s)
+}
+
+// LineEnd returns the line end that s uses.
+func LineEnd(s string) string {
+	if first, _, _ := strings.Cut(s, "\n"); strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func startOfNextLine(s string, at int) int {
+	if length := strings.IndexByte(s[at:], '\n'); length >= 0 {
+		return at + length + 1
+	}
+	return len(s)
+}

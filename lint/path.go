@@ -1,0 +1,78 @@
+package lint
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Step leads from a map to one of its values, or from a list to an item.
+type Step struct {
+	Key     string
+	Index   int
+	IsIndex bool
+}
+
+// A Path leads from the top of the values to one value. The empty path is the
+// top itself.
+type Path []Step
+
+// Key returns the path of the value under key in the map at p.
+func (p Path) Key(key string) Path { return append(slices.Clip(p), Step{Key: key}) }
+
+// Index returns the path of item i of the list at p.
+func (p Path) Index(i int) Path { return append(slices.Clip(p), Step{Index: i, IsIndex: true}) }
+
+// Parent returns p without its last step. The top is its own parent.
+func (p Path) Parent() Path { return p[:max(len(p)-1, 0)] }
+
+// Last returns the last step of p, or the zero Step for the top.
+func (p Path) Last() Step {
+	if len(p) == 0 {
+		return Step{}
+	}
+	return p[len(p)-1]
+}
+
+// Within reports whether p is outer or lies beneath it.
+func (p Path) Within(outer Path) bool {
+	return len(p) >= len(outer) && slices.Equal(p[:len(outer)], outer)
+}
+
+// In returns the value that p leads to in values.
+func (p Path) In(values any) (any, bool) {
+	for _, step := range p {
+		var found bool
+		switch container := values.(type) {
+		case map[string]any:
+			values, found = container[step.Key]
+			found = found && !step.IsIndex
+		case []any:
+			if found = step.IsIndex && step.Index >= 0 && step.Index < len(container); found {
+				values = container[step.Index]
+			}
+		}
+		if !found {
+			return nil, false
+		}
+	}
+	return values, true
+}
+
+var keyEscaper = strings.NewReplacer(`\`, `\\`, `.`, `\.`, `,`, `\,`, `=`, `\=`, `[`, `\[`)
+
+// String spells p as --set reads it: extraEnv[1].value, annotations.example\.com/port.
+func (p Path) String() string {
+	var b strings.Builder
+	for i, step := range p {
+		if step.IsIndex {
+			b.WriteString("[" + strconv.Itoa(step.Index) + "]")
+			continue
+		}
+		if i > 0 {
+			b.WriteByte('.')
+		}
+		b.WriteString(keyEscaper.Replace(step.Key))
+	}
+	return b.String()
+}
