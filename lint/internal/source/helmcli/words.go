@@ -31,7 +31,7 @@ var valueFlags = []string{
 	"--kubeconfig", "--kube-context", "--kube-apiserver", "--kube-token", "--kube-as-user",
 	"--kube-as-group", "--kube-ca-file", "--kube-tls-server-name", "--burst-limit", "--qps",
 	"--registry-config", "--repository-cache", "--repository-config", "--content-cache",
-	"--color", "--colour", //nolint:misspell // Helm 4 takes both.
+	"--color", "--colour",
 }
 
 // split sorts words into flags and the indexes of the other words, by the

@@ -1,0 +1,5 @@
+package rules
+
+import "github.com/helmvet/helmvet/lint"
+
+func shellRules() []lint.Rule { return nil }
