@@ -1,0 +1,59 @@
+// Package cli is helmvet's command line.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helmvet/helmvet/cmd/internal/display"
+)
+
+// The exit codes.
+const (
+	exitClean    = 0
+	exitFindings = 1
+	exitTrouble  = 2
+)
+
+// errFindings ends a command that did its job and has printed what it found.
+var errFindings = errors.New("there are findings")
+
+// Main runs helmvet with the arguments after the program's name, and returns
+// the exit code.
+func Main(args []string) int {
+	switch err := newRoot(args).Execute(); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	default:
+		fmt.Fprint(os.Stderr, "helmvet: ")
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintln(os.Stderr, display.Code(strings.TrimSuffix(line, "\n")))
+		}
+		return exitTrouble
+	}
+}
+
+func newRoot(args []string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "helmvet",
+		Short: "Check Helm values before they are deployed",
+		Long: `helmvet renders a chart offline with Helm's engine, and points at the value
+that breaks it, where you wrote it.`,
+		Version:       versionLine(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("{{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
+	})
+	root.AddCommand(newLint(args), newRules(), newVersion())
+	root.SetArgs(args)
+	return root
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/helmvet/helmvet/cmd/internal/display"
+)
+
+// A choice is the value of a flag that takes one of a few words.
+type choice struct {
+	words []string
+	index int
+}
+
+// addChoiceFlag declares a flag whose default is the first of words.
+func addChoiceFlag(cmd *cobra.Command, name, usage string, words ...string) *choice {
+	c := &choice{words: words}
+	cmd.Flags().Var(c, name, usage+": "+strings.Join(words, ", "))
+	// This fails only for a flag that does not exist or has a function already.
+	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	return c
+}
+
+func (c *choice) String() string { return c.words[c.index] }
+
+func (c *choice) Type() string { return "string" }
+
+func (c *choice) Set(word string) error {
+	index := slices.Index(c.words, word)
+	if index < 0 {
+		return fmt.Errorf("choose one of %s", strings.Join(c.words, ", "))
+	}
+	c.index = index
+	return nil
+}
+
+func addColorFlag(cmd *cobra.Command) *choice {
+	return addChoiceFlag(cmd, "color", "when to use colour", "auto", "always", "never")
+}
+
+// colorFor says whether to colour a stream, given the value of --color.
+func colorFor(when *choice, stream *os.File) display.Color {
+	if when.String() == "auto" {
+		return display.Color(os.Getenv("NO_COLOR") == "" && isTerminal(stream))
+	}
+	return when.String() == "always"
+}
+
+// isTerminal reports whether a stream is a terminal that obeys escape codes.
+func isTerminal(stream *os.File) bool {
+	return term.IsTerminal(int(stream.Fd())) && os.Getenv("TERM") != "dumb"
+}

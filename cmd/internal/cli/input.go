@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/helmvet/helmvet/lint/check"
+)
+
+// maxStdin matches the driver's limit for a file.
+const maxStdin = 16 << 20
+
+// input holds the flags that say what to check, which lint and trace share.
+type input struct {
+	options       check.Options
+	helmFlags     *pflag.FlagSet
+	stdinFilename string
+}
+
+func addInputFlags(cmd *cobra.Command) *input {
+	in := &input{helmFlags: newHelmFlags()}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.AddFlagSet(in.helmFlags)
+	flags.StringVar(&in.options.Name, "name", "", "the release's `name`")
+	flags.StringVar(&in.options.HelmVersion, "helm-version", "", "the `version` of the Helm that deploys (default the embedded one)")
+	flags.BoolVar(&in.options.Fetch, "fetch", false, "download charts that are not in the cache")
+	flags.StringArrayVar(&in.options.Vars, "var", nil, "a Terraform variable, as `name=value`")
+	flags.StringArrayVar(&in.options.VarFiles, "var-file", nil, "a `file` of Terraform variables")
+	flags.StringVar(&in.options.Config, "config", "", "the configuration `file` (default the nearest .helmvet.yaml)")
+	flags.StringVar(&in.stdinFilename, "stdin-filename", "", "read standard input in place of this `file`")
+	return in
+}
+
+// newHelmFlags declares Helm's flags for help and validation. The driver reads
+// their values from the arguments.
+func newHelmFlags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("helm", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.StringArrayP("values", "f", nil, "a values `file`, or - for standard input")
+	flags.StringArray("set", nil, "values, as `key=value`,key=value")
+	flags.StringArray("set-string", nil, "string values, as `key=value`,key=value")
+	flags.StringArray("set-json", nil, "JSON values, as `key=json`,key=json")
+	flags.StringArray("set-file", nil, "values from files, as `key=path`,key=path")
+	flags.StringArray("set-literal", nil, "one string value with no escapes, as `key=value`")
+	flags.StringP("namespace", "n", "", "the release's `namespace`")
+	flags.String("kube-version", "", "the Kubernetes `version` that templates see")
+	flags.StringArrayP("api-versions", "a", nil, "more API `versions` that templates see")
+	flags.String("version", "", "the chart's `version`, or a constraint on it")
+	flags.Bool("devel", false, "also consider pre-release versions of the chart")
+	flags.String("repo", "", "the `URL` of the chart's repository")
+	flags.Bool("skip-schema-validation", false, "ignore values.schema.json")
+	flags.Bool("is-upgrade", false, "render an upgrade instead of an install")
+	return flags
+}
+
+// read completes the options from the program's arguments, of which the first
+// skip operands are not for the driver, and from standard input.
+func (in *input) read(cmd *cobra.Command, args []string, skip int) (check.Options, arguments, error) {
+	if args[0] != cmd.Name() {
+		return check.Options{}, arguments{}, fmt.Errorf("put flags after %q", cmd.Name())
+	}
+	sorted := sortArguments(args[1:], cmd.Flags(), in.helmFlags, skip)
+	options := in.options
+	options.Arguments = sorted.forDriver()
+
+	var err error
+	switch named := namesStdin(options.Arguments); {
+	case named && in.stdinFilename != "":
+		err = errors.New("standard input cannot be both the file - and the file of --stdin-filename")
+	case named:
+		options.Stdin, err = readStdin()
+	case in.stdinFilename != "":
+		options.Unsaved = map[string][]byte{}
+		options.Unsaved[in.stdinFilename], err = readStdin()
+		if len(options.Arguments) == 0 {
+			options.Arguments = []string{in.stdinFilename}
+			sorted.passed = []int{0} // It was not typed, but a finding may point at it.
+		}
+	}
+	return options, sorted, err
+}
+
+// namesStdin reports whether a values file or a --set-file is "-". The words
+// may be a whole helm command, with flags that cobra has not seen.
+func namesStdin(words []string) bool {
+	flags := newHelmFlags()
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	flags.Usage = func() {}
+	found := false
+	// Whatever is wrong with a helm command is for the driver to report.
+	_ = flags.ParseAll(words, func(flag *pflag.Flag, value string) error {
+		switch flag.Name {
+		case "values":
+			found = found || slices.ContainsFunc(strings.Split(value, ","), func(path string) bool { return strings.TrimSpace(path) == "-" })
+		case "set-file":
+			found = found || regexp.MustCompile(`[={,]-([,}]|$)`).MatchString(value)
+		}
+		return nil
+	})
+	return found
+}
+
+func readStdin() ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(os.Stdin, maxStdin+1))
+	if len(content) > maxStdin {
+		return nil, fmt.Errorf("standard input is larger than helmvet's limit of %d MiB", maxStdin>>20)
+	}
+	return content, err
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helmvet/helmvet/cmd/internal/report"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/check"
+)
+
+type lintCommand struct {
+	input           *input
+	format, color   *choice
+	strict, verbose bool
+}
+
+func newLint(args []string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lint [CHART | PATH... | -- helm COMMAND...]",
+		Short: "Check releases",
+		Long: `Check one release of a chart, every release under a folder, every release that
+reads a file, or the release that a helm command would deploy.
+
+The exit code is 0 without errors, 1 with errors, and 2 if helmvet could not
+do the job.`,
+		Example: `  helmvet lint ./chart -f prod.yaml --set image.tag=1.10
+  helmvet lint
+  helmvet lint env/prod.yaml --fix
+  helmvet lint -- helm upgrade --install web ./chart -f prod.yaml`,
+	}
+	var formats []string
+	for _, format := range report.Formats() {
+		formats = append(formats, format.Name)
+	}
+	c := &lintCommand{
+		input:  addInputFlags(cmd),
+		format: addChoiceFlag(cmd, "format", "how to print findings", formats...),
+		color:  addColorFlag(cmd),
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&c.verbose, "verbose", false, "also show findings of severity info")
+	flags.BoolVar(&c.strict, "strict", false, "exit with 1 on warnings too")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return c.run(cmd, args) }
+	return cmd
+}
+
+func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
+	options, arguments, err := c.input.read(cmd, args, 0)
+	if err != nil {
+		return err
+	}
+	result, err := check.Run(cmd.Context(), options)
+	if err != nil {
+		return err
+	}
+	for i := range result.Findings {
+		arguments.renumber(&result.Findings[i])
+	}
+	if result.Unread {
+		fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files")
+	}
+	r := &report.Report{
+		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked,
+		Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+	}
+	var out bytes.Buffer
+	report.Formats()[c.format.index].Print(&out, r)
+	if _, err := out.WriteTo(os.Stdout); err != nil {
+		return err
+	}
+	if r.Count(lint.Error) > 0 || c.strict && r.Count(lint.Warning) > 0 {
+		return errFindings
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+// Package report prints findings, in one format a file.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/helmvet/helmvet/cmd/internal/display"
+	"github.com/helmvet/helmvet/lint"
+)
+
+// A Report is the outcome of a run, and how to show it.
+type Report struct {
+	Findings []lint.Finding
+	// Checked and Unchecked count releases.
+	Checked, Unchecked int
+
+	// Verbose includes findings of severity info. JSON always has them.
+	Verbose bool
+	Color   display.Color
+}
+
+// A Format is one way to print a Report.
+type Format struct {
+	Name  string
+	Print func(*bytes.Buffer, *Report)
+}
+
+// Formats lists the formats, the default first.
+func Formats() []Format {
+	return []Format{
+		{"text", printText},
+		{"compact", printCompact},
+		{"json", printJSON},
+	}
+}
+
+// Count returns the number of findings of a severity.
+func (r *Report) Count(severity lint.Severity) int {
+	n := 0
+	for _, f := range r.Findings {
+		if f.Severity == severity {
+			n++
+		}
+	}
+	return n
+}
+
+// shown returns the findings that a person asked to see.
+func (r *Report) shown() []lint.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f lint.Finding) bool {
+		return f.Severity == lint.Info && !r.Verbose
+	})
+}
+
+// place spells a location as file:line:column, with the flag in place of the
+// file for an argument. It returns "" for nowhere.
+func place(l lint.Location) string {
+	if l == (lint.Location{}) {
+		return ""
+	}
+	name := cmp.Or(l.File, l.Flag, "argument")
+	return fmt.Sprintf("%s:%d:%d", display.Line(name), max(l.Line, 1), max(l.Column, 1))
+}
+
+// placeOf is place for a finding, which may have only a template, or nothing.
+func placeOf(f lint.Finding) string {
+	if f.Location == (lint.Location{}) && f.Template != nil {
+		return place(lint.Location{File: f.Template.File, Line: f.Template.Line})
+	}
+	return cmp.Or(place(f.Location), "helmvet")
+}

@@ -1,0 +1,181 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/cmd/internal/display"
+	"github.com/helmvet/helmvet/lint"
+)
+
+// Lengths, in terminal cells, at which text is cut.
+const (
+	codeWidth    = 110
+	contextWidth = 20 // kept on each side of a mark, however long that is
+	helmWidth    = 400
+)
+
+// maxReleasesNamed is how many of the releases that share a finding are listed.
+const maxReleasesNamed = 5
+
+func printText(out *bytes.Buffer, r *Report) {
+	p := page{out, r.Color}
+	for _, f := range r.shown() {
+		fmt.Fprintln(out, headline(f, r.Color))
+		p.details(f, r.Checked+r.Unchecked > 1)
+		fmt.Fprintln(out)
+	}
+	if len(r.Findings)+r.Checked+r.Unchecked > 0 {
+		fmt.Fprintln(out, r.summary())
+	}
+}
+
+// A page is text for people.
+type page struct {
+	out   *bytes.Buffer
+	color display.Color
+}
+
+// details prints all of a finding but its headline.
+func (p page) details(f lint.Finding, nameReleases bool) {
+	p.excerpt(f)
+	for _, related := range f.Related {
+		if at := place(related.Location); at != "" {
+			p.note(display.Faint, at+":", display.Line(related.Message))
+		} else {
+			p.note(display.Faint, "note:", display.Line(related.Message))
+		}
+	}
+	if f.Template != nil {
+		p.template(f.Template)
+	}
+	if f.HelmSays != "" {
+		p.note(display.Faint, "Helm would say:", shortenHelm(f.HelmSays))
+	}
+	if nameReleases && len(f.Releases) > 0 {
+		p.note(display.Faint, "in", nameList(f.Releases))
+	}
+	if f.Help != "" {
+		p.note(display.Blue, "help:", display.Line(f.Help))
+	}
+	if f.Fix != nil {
+		p.fix(f.Fix)
+	}
+}
+
+func (p page) note(style display.Style, label, text string) {
+	fmt.Fprintln(p.out, strings.TrimRight("  "+p.color.Paint(style, label)+" "+text, " "))
+}
+
+// code prints a line beside a gutter, which holds its number unless that is 0.
+func (p page) code(number int, line string) {
+	gutter := ""
+	if number > 0 {
+		gutter = strconv.Itoa(number)
+	}
+	fmt.Fprintln(p.out, strings.TrimRight(p.color.Paint(display.Faint, fmt.Sprintf("%5s │", gutter))+" "+line, " "))
+}
+
+func (p page) source(number int, line string) {
+	p.code(number, display.Head(display.Code(line), codeWidth))
+}
+
+func (p page) excerpt(f lint.Finding) {
+	if f.Excerpt == (lint.Excerpt{}) {
+		return
+	}
+	before, marked, after := display.Code(f.Excerpt.Before), display.Code(f.Excerpt.Marked), display.Code(f.Excerpt.After)
+	context := func(s string) int { return min(display.Width(s), contextWidth) }
+	marked = display.Head(marked, codeWidth-context(before)-context(after))
+	before = display.Tail(before, codeWidth-display.Width(marked)-context(after))
+	after = display.Head(after, codeWidth-display.Width(before+marked))
+
+	number := f.Location.Line
+	if f.Location.IsArgument() {
+		number = 0
+	}
+	p.code(number, before+marked+after)
+	underline := strings.Repeat("^", max(display.Width(marked), 1))
+	p.code(0, strings.Repeat(" ", display.Width(before))+p.color.Paint(styleOf(f.Severity), underline))
+}
+
+func (p page) template(t *lint.TemplateLine) {
+	verb := "used in"
+	if len(t.Rendered) > 0 {
+		verb = "printed by"
+	}
+	p.note(display.Faint, verb, templatePlace(*t))
+	if t.Text != "" {
+		p.source(t.Line, t.Text)
+	}
+	if len(t.Rendered) > 0 {
+		p.note(display.Faint, "which renders", "")
+	}
+	for _, line := range t.Rendered {
+		p.source(0, line)
+	}
+}
+
+func templatePlace(t lint.TemplateLine) string {
+	if t.Line == 0 {
+		return display.Line(t.File)
+	}
+	return display.Line(t.File) + ":" + strconv.Itoa(t.Line)
+}
+
+func (p page) fix(fix *lint.Fix) {
+	label := "fix, checked by rendering:"
+	if !fix.Safe {
+		label = "possible fix (a guess that renders):"
+	}
+	p.note(display.Green, label, display.Line(fix.Title))
+	if fix.Arguments != nil && len(fix.Arguments.With) > 0 {
+		// It is there to be copied, so it is never cut.
+		p.code(0, display.Line(display.Command(fix.Arguments.With)))
+	}
+}
+
+// shortenHelm puts Helm's error on one line and keeps its two ends, which
+// name the template and the cause.
+func shortenHelm(message string) string {
+	line := display.Line(strings.Join(strings.Fields(message), " "))
+	if display.Width(line) <= helmWidth {
+		return line
+	}
+	return display.Head(line, helmWidth/2) + " " + display.Tail(line, helmWidth/2)
+}
+
+func nameList(releases []string) string {
+	if len(releases) == 1 {
+		return "release " + display.Line(releases[0])
+	}
+	named := releases[:min(len(releases), maxReleasesNamed)]
+	list := "releases " + display.Line(strings.Join(named, ", "))
+	if more := len(releases) - len(named); more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	return list
+}
+
+func (r *Report) summary() string {
+	var counts []string
+	for _, severity := range []lint.Severity{lint.Error, lint.Warning} {
+		if n := r.Count(severity); n > 0 {
+			counts = append(counts, r.Color.Paint(styleOf(severity), display.Count(n, string(severity))))
+		}
+	}
+	summary := cmp.Or(strings.Join(counts, " and "), "No errors or warnings")
+	if total := r.Checked + r.Unchecked; total > 0 {
+		summary += " in " + display.Count(total, "release")
+	}
+	if r.Unchecked > 0 {
+		summary += fmt.Sprintf(", %d not checked", r.Unchecked)
+	}
+	if n := r.Count(lint.Info); n > 0 && !r.Verbose {
+		summary += r.Color.Paint(display.Faint, " (--verbose shows "+display.Count(n, "note")+")")
+	}
+	return summary
+}
