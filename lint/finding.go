@@ -86,7 +86,9 @@ type Related struct {
 type Fix struct {
 	Title string
 	// Safe says that the fix keeps what the user meant. Other fixes are guesses.
-	Safe      bool
+	Safe bool
+	// Preview is the first lines that Edits change, as they would read.
+	Preview   string
 	Edits     []Edit
 	Arguments *ArgumentEdit
 }
