@@ -1,0 +1,98 @@
+package worker
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/helmvet/helmvet/cmd/internal/spawn"
+)
+
+// debugVariable, if set, lets the child's standard error through.
+const debugVariable = "HELMVET_DEBUG"
+
+// A child is the parent's handle on a process that runs [Serve].
+type child struct {
+	process *spawn.Child
+	// messages is closed when the process has ended.
+	messages chan message
+	// lastWords yields the start of its standard error, once it has ended.
+	lastWords chan string
+}
+
+func startChild() (*child, error) {
+	process, err := spawn.Start()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the process that does the checking: %w", err)
+	}
+	c := &child{process: process, messages: make(chan message), lastWords: make(chan string, 1)}
+	go c.readMessages()
+	go c.readLastWords()
+	return c, nil
+}
+
+func (c *child) readMessages() {
+	defer close(c.messages)
+	for decoder := json.NewDecoder(c.process.Stdout); ; {
+		var m message
+		if decoder.Decode(&m) != nil {
+			return
+		}
+		c.messages <- m
+	}
+}
+
+func (c *child) readLastWords() {
+	var stderr io.Reader = c.process.Stderr
+	if os.Getenv(debugVariable) != "" {
+		stderr = io.TeeReader(stderr, os.Stderr)
+	}
+	// A read error ends the text just as its end does.
+	start, _ := io.ReadAll(io.LimitReader(stderr, 64<<10))
+	_, _ = io.Copy(io.Discard, stderr)
+	c.lastWords <- string(start)
+}
+
+func (c *child) send(r request) {
+	// This fails if the process has ended, which closes messages.
+	_ = json.NewEncoder(c.process.Stdin).Encode(r)
+}
+
+// hasEnded reports whether an idle process is gone.
+func (c *child) hasEnded() bool {
+	select {
+	case _, alive := <-c.messages:
+		return !alive
+	default:
+		return false
+	}
+}
+
+// stop ends the process if it still runs, and returns its last words.
+func (c *child) stop() string {
+	_ = c.process.Kill() // It may have ended.
+	_, _ = c.process.Wait()
+	for range c.messages { //nolint:revive // Draining lets readMessages return.
+	}
+	lastWords := <-c.lastWords
+	c.process.ClosePipes()
+	return lastWords
+}
+
+// causeOfDeath completes the sentence "The task …". The last words themselves
+// are not for users: they are a stack trace, and a panic may quote a secret.
+func causeOfDeath(lastWords string, limit Size) string {
+	says := func(phrase string) bool { return strings.Contains(lastWords, phrase) }
+	switch {
+	case says("stack overflow"):
+		return "recursed without end"
+	case says(outOfMemory), says("cannot allocate memory"), says("pthread_create failed"):
+		return fmt.Sprintf("needed more than %s of memory", limit)
+	case says("goroutine "):
+		return "crashed helmvet (set " + debugVariable + "=1 to see where)"
+	default:
+		return "was killed, perhaps for lack of memory"
+	}
+}

@@ -1,0 +1,52 @@
+package worker
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+const (
+	// maxStack is a quarter of Go's default, so that endless recursion ends soon.
+	maxStack = 256 << 20
+	// Runs are short, so the heap may grow fivefold between collections until
+	// the process has reached easyMemory. From there it may only double.
+	gcPercent  = 400
+	easyMemory = 320 << 20
+
+	watchInterval = 20 * time.Millisecond
+	// outOfMemory is what Go's runtime says too.
+	outOfMemory = "out of memory"
+)
+
+// limitMemory makes the process crash when it needs more than limit bytes.
+func limitMemory(limit int64) {
+	debug.SetMaxStack(maxStack)
+	debug.SetGCPercent(gcPercent)
+	limitDataSegment(limit)
+	go watchMemory(limit)
+}
+
+// watchMemory paces the collector so that garbage alone does not reach the
+// limit, and enforces the limit. It is needed on Linux too, which lets one
+// allocation of any size through as long as the limit was not passed before.
+func watchMemory(limit int64) {
+	samples := []metrics.Sample{
+		{Name: "/gc/heap/live:bytes"},
+		{Name: "/memory/classes/total:bytes"},
+		{Name: "/memory/classes/heap/released:bytes"},
+	}
+	var live int64
+	for {
+		debug.SetMemoryLimit(min(max(easyMemory, 2*live), limit/4*3))
+		time.Sleep(watchInterval)
+		metrics.Read(samples)
+		live = int64(samples[0].Value.Uint64())
+		if used := samples[1].Value.Uint64() - samples[2].Value.Uint64(); int64(used) > limit {
+			fmt.Fprintln(os.Stderr, outOfMemory)
+			os.Exit(1)
+		}
+	}
+}

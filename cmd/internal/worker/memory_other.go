@@ -1,0 +1,7 @@
+//go:build !linux
+
+package worker
+
+// limitDataSegment leaves the limit to watchMemory: on other systems the data
+// segment does not cover Go's heap.
+func limitDataSegment(int64) {}

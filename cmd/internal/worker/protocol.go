@@ -1,0 +1,64 @@
+package worker
+
+import "github.com/helmvet/helmvet/lint/check"
+
+// The parent writes requests to the child's standard input, and the child
+// writes messages to its standard output, both as JSON. Any number of events
+// and then one reply answer each request, except a cancellation.
+
+type operation string
+
+const (
+	opRun     operation = "run"
+	opTrace   operation = "trace"
+	opTraceAt operation = "traceAt"
+	opCancel  operation = "cancel"
+)
+
+type request struct {
+	Operation operation
+	Options   wireOptions
+
+	// Key is for opTrace, and the place for opTraceAt.
+	Key          string
+	File         string
+	Line, Column int
+
+	MaxMemory  int64
+	KeepCharts bool
+}
+
+// wireOptions hides the options that JSON cannot carry.
+type wireOptions struct {
+	check.Options
+	Cache, Progress struct{}
+	// Arguments are bytes because a file's name need not be UTF-8.
+	Arguments [][]byte
+}
+
+func toWire(options check.Options) wireOptions {
+	wire := wireOptions{Options: options}
+	for _, argument := range options.Arguments {
+		wire.Arguments = append(wire.Arguments, []byte(argument))
+	}
+	return wire
+}
+
+func fromWire(wire wireOptions) check.Options {
+	options := wire.Options
+	for _, argument := range wire.Arguments {
+		options.Arguments = append(options.Arguments, string(argument))
+	}
+	return options
+}
+
+type message struct {
+	Event *check.Event `json:",omitempty"`
+	Reply *reply       `json:",omitempty"`
+}
+
+type reply struct {
+	Result *check.Result
+	Traces []check.KeyTrace
+	Error  string
+}

@@ -1,0 +1,169 @@
+// Package worker runs checks in a child process. A template can loop, recurse
+// or allocate without end, and only ending its process stops it.
+package worker
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/helmvet/helmvet/lint/check"
+)
+
+// The default limits, far above what real charts need.
+const (
+	DefaultTimeout        = 30 * time.Second
+	DefaultMaxMemory Size = 2 << 30
+)
+
+const (
+	// clockInterval is how often tasks are held against the time limit.
+	clockInterval = 100 * time.Millisecond
+	// cancelGrace is how long a cancelled run may take to end by itself, which
+	// saves the child and the charts that it has loaded.
+	cancelGrace = 500 * time.Millisecond
+)
+
+// A Worker offers the functions of package check, under limits. A task that
+// passes one becomes a finding, and the other tasks still run.
+//
+// It is not safe for concurrent use.
+type Worker struct {
+	// Timeout is the limit for each task, and MaxMemory for all at once.
+	Timeout   time.Duration
+	MaxMemory Size
+	// KeepCharts keeps charts loaded from one call to the next.
+	KeepCharts bool
+
+	child *child
+}
+
+// Run is [check.Run].
+func (w *Worker) Run(ctx context.Context, options check.Options) (*check.Result, error) {
+	answer, err := w.call(ctx, options, request{Operation: opRun})
+	return answer.Result, err
+}
+
+// Trace is [check.Trace].
+func (w *Worker) Trace(ctx context.Context, options check.Options, key string) ([]check.KeyTrace, error) {
+	answer, err := w.call(ctx, options, request{Operation: opTrace, Key: key})
+	return answer.Traces, err
+}
+
+// TraceAt is [check.TraceAt].
+func (w *Worker) TraceAt(ctx context.Context, options check.Options, file string, line, column int) ([]check.KeyTrace, error) {
+	answer, err := w.call(ctx, options, request{Operation: opTraceAt, File: file, Line: line, Column: column})
+	return answer.Traces, err
+}
+
+// Close ends the child, if there is one. A later call starts another.
+func (w *Worker) Close() {
+	if w.child != nil {
+		w.stopChild()
+	}
+}
+
+func (w *Worker) stopChild() (lastWords string) {
+	lastWords = w.child.stop()
+	w.child = nil
+	return lastWords
+}
+
+// A breakdown is the end of a child before its reply.
+type breakdown struct {
+	// cause completes the sentence "The task …".
+	cause string
+	tasks []string
+	// guilty says that each of the tasks is at fault, and not just one of them.
+	guilty bool
+}
+
+func (b *breakdown) Error() string { return "the check " + b.cause }
+
+// call repeats a request, each time without the tasks that broke the child,
+// until it is answered.
+func (w *Worker) call(ctx context.Context, options check.Options, r request) (reply, error) {
+	r.MaxMemory, r.KeepCharts = int64(w.MaxMemory), w.KeepCharts
+	options.Abandon = map[string]string{}
+	for {
+		r.Options = toWire(options)
+		answer, err := w.attempt(ctx, r, options.Progress)
+		broke, ok := errors.AsType[*breakdown](err)
+		if !ok {
+			return answer, err
+		}
+		if !broke.guilty && len(broke.tasks) > 1 && !options.Serial {
+			options.Serial = true
+			continue
+		}
+		known := len(options.Abandon)
+		for _, task := range broke.tasks {
+			options.Abandon[task] = broke.cause
+		}
+		if len(options.Abandon) == known {
+			return reply{}, broke // Another attempt would end the same way.
+		}
+	}
+}
+
+func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Event)) (reply, error) {
+	if w.child != nil && w.child.hasEnded() {
+		w.stopChild()
+	}
+	if w.child == nil {
+		var err error
+		if w.child, err = startChild(); err != nil {
+			return reply{}, err
+		}
+	}
+	w.child.send(r)
+
+	running := newTasks(w.Timeout, time.Now())
+	clock := time.NewTicker(clockInterval)
+	defer clock.Stop()
+	for {
+		select {
+		case m, alive := <-w.child.messages:
+			switch {
+			case !alive:
+				return reply{}, &breakdown{cause: causeOfDeath(w.stopChild(), w.MaxMemory), tasks: running.inFlight()}
+			case m.Reply != nil && m.Reply.Error != "":
+				return reply{}, errors.New(m.Reply.Error)
+			case m.Reply != nil:
+				return *m.Reply, nil
+			}
+			running.record(*m.Event, time.Now())
+			if progress != nil {
+				progress(*m.Event)
+			}
+		case now := <-clock.C:
+			if overdue := running.overdue(now); len(overdue) > 0 || running.stalled(now) {
+				w.stopChild()
+				return reply{}, &breakdown{cause: fmt.Sprintf("ran for more than %s", w.Timeout), tasks: overdue, guilty: true}
+			}
+		case <-ctx.Done():
+			w.cancel()
+			return reply{}, ctx.Err()
+		}
+	}
+}
+
+// cancel leaves the child idle, or ends it.
+func (w *Worker) cancel() {
+	w.child.send(request{Operation: opCancel})
+	for giveUp := time.After(cancelGrace); ; {
+		select {
+		case m, alive := <-w.child.messages:
+			if m.Reply != nil {
+				return
+			}
+			if alive {
+				continue
+			}
+		case <-giveUp:
+		}
+		w.stopChild()
+		return
+	}
+}
