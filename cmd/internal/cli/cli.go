@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
+	"github.com/helmvet/helmvet/cmd/internal/spawn"
+	"github.com/helmvet/helmvet/cmd/internal/worker"
 )
 
 // The exit codes.
@@ -25,6 +27,13 @@ var errFindings = errors.New("there are findings")
 // Main runs helmvet with the arguments after the program's name, and returns
 // the exit code.
 func Main(args []string) int {
+	if spawn.IsChild(args) {
+		worker.Serve()
+		return exitClean
+	}
+	if isPlugin() {
+		args = withDefaultCommand(args)
+	}
 	switch err := newRoot(args).Execute(); {
 	case err == nil:
 		return exitClean
@@ -49,11 +58,14 @@ that breaks it, where you wrote it.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	if isPlugin() {
+		root.Annotations = map[string]string{cobra.CommandDisplayNameAnnotation: "helm " + pluginName}
+	}
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newLint(args), newRules(), newVersion())
+	root.AddCommand(newLint(args), newTrace(args), newRules(), newVersion())
 	root.SetArgs(args)
 	return root
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/helmvet/helmvet/cmd/internal/worker"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
@@ -23,6 +24,7 @@ type input struct {
 	options       check.Options
 	helmFlags     *pflag.FlagSet
 	stdinFilename string
+	worker        *worker.Worker
 }
 
 func addInputFlags(cmd *cobra.Command) *input {
@@ -37,6 +39,7 @@ func addInputFlags(cmd *cobra.Command) *input {
 	flags.StringArrayVar(&in.options.VarFiles, "var-file", nil, "a `file` of Terraform variables")
 	flags.StringVar(&in.options.Config, "config", "", "the configuration `file` (default the nearest .helmvet.yaml)")
 	flags.StringVar(&in.stdinFilename, "stdin-filename", "", "read standard input in place of this `file`")
+	in.worker = addLimitFlags(cmd, worker.DefaultTimeout)
 	return in
 }
 

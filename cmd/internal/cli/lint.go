@@ -2,18 +2,19 @@ package cli
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/helmvet/helmvet/cmd/internal/report"
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
 type lintCommand struct {
 	input           *input
+	fixes           *fixFlags
 	format, color   *choice
 	strict, verbose bool
 }
@@ -38,6 +39,7 @@ do the job.`,
 	}
 	c := &lintCommand{
 		input:  addInputFlags(cmd),
+		fixes:  addFixFlags(cmd),
 		format: addChoiceFlag(cmd, "format", "how to print findings", formats...),
 		color:  addColorFlag(cmd),
 	}
@@ -49,31 +51,56 @@ do the job.`,
 }
 
 func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
+	if c.fixes.writes() && c.input.stdinFilename != "" {
+		return errors.New("fixes cannot be written to standard input; use --diff")
+	}
 	options, arguments, err := c.input.read(cmd, args, 0)
 	if err != nil {
 		return err
 	}
-	result, err := check.Run(cmd.Context(), options)
+	options.Fix = c.fixes.level()
+
+	defer c.input.worker.Close()
+	eraseProgress := showProgress(&options)
+	result, err := c.input.worker.Run(cmd.Context(), options)
+	eraseProgress()
 	if err != nil {
 		return err
+	}
+	if result.Unread {
+		tellUnread()
 	}
 	for i := range result.Findings {
 		arguments.renumber(&result.Findings[i])
 	}
-	if result.Unread {
-		fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files")
+
+	// Every format but text is for a program, which must get nothing else.
+	notes := os.Stderr
+	if c.format.String() == "text" {
+		notes = os.Stdout
 	}
-	r := &report.Report{
-		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked,
-		Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+	if err := c.fixes.carryOut(result, notes, colorFor(c.color, notes)); err != nil {
+		return err
 	}
+	r := c.newReport(result, options.Arguments)
 	var out bytes.Buffer
 	report.Formats()[c.format.index].Print(&out, r)
 	if _, err := out.WriteTo(os.Stdout); err != nil {
 		return err
 	}
-	if r.Count(lint.Error) > 0 || c.strict && r.Count(lint.Warning) > 0 {
+	if r.Fails() || c.fixes.diff && (len(result.Rewrites) > 0 || result.Arguments != nil) {
 		return errFindings
 	}
 	return nil
 }
+
+func (c *lintCommand) newReport(result *check.Result, arguments []string) *report.Report {
+	version, _ := versions()
+	return &report.Report{
+		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked,
+		Strict: c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+		Version: version, Repository: findRepository(arguments),
+	}
+}
+
+func tellUnread() { fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files") }

@@ -86,7 +86,7 @@ func printJSON(out *bytes.Buffer, r *Report) {
 	encodeJSON(out, jsonReport{
 		Version:  jsonVersion,
 		Findings: convert(r.Findings, newJSONFinding),
-		Summary:  jsonSummary{r.Checked, r.Unchecked, r.Count(lint.Error), r.Count(lint.Warning)},
+		Summary:  jsonSummary{r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning)},
 	})
 }
 

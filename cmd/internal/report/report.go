@@ -1,4 +1,4 @@
-// Package report prints findings, in one format a file.
+// Package report prints findings, traces and rules, in one format a file.
 package report
 
 import (
@@ -17,9 +17,15 @@ type Report struct {
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
 
+	// Strict makes warnings fail the run.
+	Strict bool
 	// Verbose includes findings of severity info. JSON always has them.
 	Verbose bool
 	Color   display.Color
+
+	// Version is helmvet's.
+	Version    string
+	Repository Repository
 }
 
 // A Format is one way to print a Report.
@@ -34,11 +40,21 @@ func Formats() []Format {
 		{"text", printText},
 		{"compact", printCompact},
 		{"json", printJSON},
+		{"github", printGitHub},
+		{"gitlab", printGitLab},
+		{"sarif", printSARIF},
+		{"junit", printJUnit},
 	}
 }
 
-// Count returns the number of findings of a severity.
-func (r *Report) Count(severity lint.Severity) int {
+// Fails reports whether any finding fails the run.
+func (r *Report) Fails() bool { return slices.ContainsFunc(r.Findings, r.failsOn) }
+
+func (r *Report) failsOn(f lint.Finding) bool {
+	return f.Severity == lint.Error || r.Strict && f.Severity == lint.Warning
+}
+
+func (r *Report) count(severity lint.Severity) int {
 	n := 0
 	for _, f := range r.Findings {
 		if f.Severity == severity {

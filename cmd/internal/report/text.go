@@ -25,7 +25,8 @@ func printText(out *bytes.Buffer, r *Report) {
 	p := page{out, r.Color}
 	for _, f := range r.shown() {
 		fmt.Fprintln(out, headline(f, r.Color))
-		p.details(f, r.Checked+r.Unchecked > 1)
+		p.excerpt(f)
+		p.details(f, r.hasSeveralReleases())
 		fmt.Fprintln(out)
 	}
 	if len(r.Findings)+r.Checked+r.Unchecked > 0 {
@@ -39,9 +40,21 @@ type page struct {
 	color display.Color
 }
 
-// details prints all of a finding but its headline.
+// Explain returns a finding's message and details, for a medium that shows
+// the finding's place by itself.
+func Explain(f lint.Finding, nameReleases bool) string {
+	p := page{out: new(bytes.Buffer)}
+	fmt.Fprintln(p.out, display.Line(f.Message))
+	if f.Location.IsArgument() {
+		p.note(display.Faint, "given in", cmp.Or(display.Line(f.Location.Flag), "an argument"))
+		p.excerpt(f)
+	}
+	p.details(f, nameReleases)
+	return strings.TrimSuffix(p.out.String(), "\n")
+}
+
+// details prints what follows a finding's excerpt.
 func (p page) details(f lint.Finding, nameReleases bool) {
-	p.excerpt(f)
 	for _, related := range f.Related {
 		if at := place(related.Location); at != "" {
 			p.note(display.Faint, at+":", display.Line(related.Message))
@@ -79,9 +92,8 @@ func (p page) code(number int, line string) {
 	fmt.Fprintln(p.out, strings.TrimRight(p.color.Paint(display.Faint, fmt.Sprintf("%5s │", gutter))+" "+line, " "))
 }
 
-func (p page) source(number int, line string) {
-	p.code(number, display.Head(display.Code(line), codeWidth))
-}
+// shorten makes a line of users' text fit to print.
+func shorten(line string) string { return display.Head(display.Code(line), codeWidth) }
 
 func (p page) excerpt(f lint.Finding) {
 	if f.Excerpt == (lint.Excerpt{}) {
@@ -109,13 +121,13 @@ func (p page) template(t *lint.TemplateLine) {
 	}
 	p.note(display.Faint, verb, templatePlace(*t))
 	if t.Text != "" {
-		p.source(t.Line, t.Text)
+		p.code(t.Line, shorten(t.Text))
 	}
 	if len(t.Rendered) > 0 {
 		p.note(display.Faint, "which renders", "")
 	}
 	for _, line := range t.Rendered {
-		p.source(0, line)
+		p.code(0, shorten(line))
 	}
 }
 
@@ -160,10 +172,12 @@ func nameList(releases []string) string {
 	return list
 }
 
+func (r *Report) hasSeveralReleases() bool { return r.Checked+r.Unchecked > 1 }
+
 func (r *Report) summary() string {
 	var counts []string
 	for _, severity := range []lint.Severity{lint.Error, lint.Warning} {
-		if n := r.Count(severity); n > 0 {
+		if n := r.count(severity); n > 0 {
 			counts = append(counts, r.Color.Paint(styleOf(severity), display.Count(n, string(severity))))
 		}
 	}
@@ -174,7 +188,7 @@ func (r *Report) summary() string {
 	if r.Unchecked > 0 {
 		summary += fmt.Sprintf(", %d not checked", r.Unchecked)
 	}
-	if n := r.Count(lint.Info); n > 0 && !r.Verbose {
+	if n := r.count(lint.Info); n > 0 && !r.Verbose {
 		summary += r.Color.Paint(display.Faint, " (--verbose shows "+display.Count(n, "note")+")")
 	}
 	return summary

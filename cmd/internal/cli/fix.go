@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helmvet/helmvet/cmd/internal/display"
+	"github.com/helmvet/helmvet/cmd/internal/report"
+	"github.com/helmvet/helmvet/cmd/internal/rewrite"
+	"github.com/helmvet/helmvet/lint/check"
+)
+
+// fixFlags say which fixes to make, and whether to write them.
+type fixFlags struct{ fix, unsafe, diff bool }
+
+func addFixFlags(cmd *cobra.Command) *fixFlags {
+	f := new(fixFlags)
+	cmd.Flags().BoolVar(&f.fix, "fix", false, "apply the fixes that keep what you meant")
+	cmd.Flags().BoolVar(&f.unsafe, "unsafe-fixes", false, "like --fix, but apply guesses too")
+	cmd.Flags().BoolVar(&f.diff, "diff", false, "show what the fixes would change, and write nothing")
+	return f
+}
+
+func (f *fixFlags) level() check.FixLevel {
+	switch {
+	case f.unsafe:
+		return check.FixUnsafe
+	case f.fix || f.diff:
+		return check.FixSafe
+	default:
+		return check.FixNothing
+	}
+}
+
+func (f *fixFlags) writes() bool { return (f.fix || f.unsafe) && !f.diff }
+
+// carryOut writes or shows a result's fixes, and says what it did.
+func (f *fixFlags) carryOut(result *check.Result, out io.Writer, color display.Color) error {
+	if len(result.Rewrites) > 0 {
+		verb := "Applied"
+		if f.diff {
+			verb = "Would apply"
+			for _, r := range result.Rewrites {
+				fmt.Fprintln(out, report.Diff(r.Diff, color))
+			}
+		} else if err := rewrite.Apply(result.Rewrites); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"), display.Count(len(result.Rewrites), "file"))
+	}
+	if result.Arguments != nil {
+		fmt.Fprintf(out, "Corrected arguments:\n  %s\n", display.Line(display.Command(result.Arguments)))
+	}
+	return nil
+}
