@@ -26,6 +26,8 @@ type Repository struct {
 	// them are in Files too.
 	Named []string
 	FS    *workspace.FS
+	// Ignored reports whether Git would ignore a clean path, which need not exist.
+	Ignored func(path string) bool
 
 	// Vars and VarFiles are the arguments of --var and --var-file.
 	Vars, VarFiles []string
@@ -96,6 +98,19 @@ type Chart struct {
 	// ValuesFiles, if any, are files inside the chart whose merge replaces
 	// the chart's values.yaml.
 	ValuesFiles []string
+	// WithoutDefaults says that the chart's values.yaml counts as empty.
+	WithoutDefaults bool
+	// Git says that Repository is a Git repository or a bucket, and Name the
+	// last part of a path in it. Such a chart is never downloaded.
+	Git    bool
+	Access Access
 	// At is where the chart is named.
 	At text.Place
+}
+
+// Access holds Helm's flags for reaching a repository. Paths are clean.
+type Access struct {
+	Username, Password                      string
+	CAFile, CertFile, KeyFile               string
+	PlainHTTP, InsecureTLS, PassCredentials bool
 }

@@ -64,10 +64,12 @@ func (f *File) encode(content string) []byte {
 // Position returns the line and column of an offset, counted from 1 and in
 // code points.
 func (f *File) Position(offset int) (line, column int) {
-	starts := f.index()
-	line = sort.SearchInts(starts, offset+1)
-	return line, utf8.RuneCountInString(f.Content[starts[line-1]:offset]) + 1
+	line = f.LineAt(offset)
+	return line, utf8.RuneCountInString(f.Content[f.index()[line-1]:offset]) + 1
 }
+
+// LineAt returns the line of an offset, counted from 1.
+func (f *File) LineAt(offset int) int { return sort.SearchInts(f.index(), offset+1) }
 
 // Line returns line n without its line end, or the last line if there are fewer.
 func (f *File) Line(n int) Span {

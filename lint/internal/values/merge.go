@@ -91,13 +91,13 @@ func (m *Merged) record(path lint.Path, h *history, w write) {
 	}
 }
 
-// overlay merges one file's values over another's: maps merge, and anything
+// Overlay merges one file's values over another's: maps merge, and anything
 // else replaces.
-func overlay(base, top map[string]any) {
+func Overlay(base, top map[string]any) {
 	for key, value := range top {
 		topMap, topIsMap := value.(map[string]any)
 		if baseMap, ok := base[key].(map[string]any); ok && topIsMap {
-			overlay(baseMap, topMap)
+			Overlay(baseMap, topMap)
 		} else {
 			base[key] = Clone(value)
 		}

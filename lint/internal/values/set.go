@@ -50,7 +50,7 @@ func (m *Merged) addSet(layer *Layer) {
 		m.recordPair(layer, p, alone)
 	}
 	if layer.Separate {
-		overlay(m.Values, target)
+		Overlay(m.Values, target)
 	}
 }
 

@@ -125,6 +125,6 @@ func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 func moved(values map[string]any, change lint.Change) any {
 	existing, _ := change.MoveTo.In(values)
 	merged := map[string]any{"": Clone(existing)}
-	overlay(merged, map[string]any{"": change.Override.Value})
+	Overlay(merged, map[string]any{"": change.Override.Value})
 	return merged[""]
 }

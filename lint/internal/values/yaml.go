@@ -56,7 +56,7 @@ func (m *Merged) addDocument(layer *Layer, content string, document *yamlpos.Nod
 		return
 	}
 	m.recordYAML(nil, m.history, given, write{layer: layer, document: document, node: document})
-	overlay(m.Values, given)
+	Overlay(m.Values, given)
 }
 
 // recordYAML records what lies beneath a value that was itself written by parent.

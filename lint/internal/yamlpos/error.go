@@ -50,7 +50,7 @@ func explain(err error, s string) *Error {
 	case strings.Contains(cause.Message, "escape"):
 		return restOfLine(at, "a backslash in double quotes starts an escape; double it, or use single quotes")
 	}
-	if found := ExplainLine(s, at); found != nil {
+	if found := explainLine(s, at); found != nil {
 		return found
 	}
 	switch {
@@ -77,8 +77,8 @@ var (
 	tabIndent = regexp.MustCompile(`^ *\t[ \t]*`)
 )
 
-// ExplainLine looks for a well-known mistake on the line of an offset.
-func ExplainLine(s string, at int) *Error {
+// explainLine looks for a well-known mistake on the line of an offset.
+func explainLine(s string, at int) *Error {
 	start := startOfLine(s, at)
 	line := s[start:endOfLine(s, at)]
 	if indent := tabIndent.FindString(line); indent != "" {

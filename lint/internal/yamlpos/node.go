@@ -40,6 +40,8 @@ type Node struct {
 	text.Range
 	// Value is the content of a scalar, before any typing.
 	Value string
+	// Tag is the tag written before the node, such as !!str, if any.
+	Tag string
 	// Entries are a mapping's own entries as written, merge keys and
 	// duplicates included.
 	Entries []*Entry
@@ -50,7 +52,7 @@ type Node struct {
 	InFlow bool
 
 	source *text.Text
-	size int // in bytes, with aliases expanded
+	size   int // in bytes, with aliases expanded
 }
 
 // An Entry is a key and its value in a mapping.

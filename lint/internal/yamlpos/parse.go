@@ -67,7 +67,10 @@ func (b *builder) build(from *yaml.Node, depth int, inFlow bool) (*Node, text.Ra
 
 	n := &Node{source: b.source, InFlow: inFlow, size: 1 + len(from.Value)}
 	n.Start = start
-	if from.Anchor != "" || from.Style&yaml.TaggedStyle != 0 {
+	if from.Style&yaml.TaggedStyle != 0 {
+		n.Tag = from.Tag
+	}
+	if from.Anchor != "" || n.Tag != "" {
 		n.Start = b.skipProperties(start)
 	}
 	if from.Kind == yaml.ScalarNode {
