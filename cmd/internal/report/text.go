@@ -144,9 +144,13 @@ func (p page) fix(fix *lint.Fix) {
 		label = "possible fix (a guess that renders):"
 	}
 	p.note(display.Green, label, display.Line(fix.Title))
-	if fix.Arguments != nil && len(fix.Arguments.With) > 0 {
+	if fix.Arguments != nil {
 		// It is there to be copied, so it is never cut.
 		p.code(0, display.Line(display.Command(fix.Arguments.With)))
+		return
+	}
+	for line := range strings.Lines(fix.Preview) {
+		p.code(0, shorten(strings.TrimRight(line, "\r\n")))
 	}
 }
 
