@@ -21,8 +21,8 @@ const (
 	exitTrouble  = 2
 )
 
-// errFindings ends a command that did its job and has printed what it found.
-var errFindings = errors.New("there are findings")
+// errFailed ends a command that has said all there is to say, with exit code 1.
+var errFailed = errors.New("the check failed")
 
 // Main runs helmvet with the arguments after the program's name, and returns
 // the exit code.
@@ -37,7 +37,7 @@ func Main(args []string) int {
 	switch err := newRoot(args).Execute(); {
 	case err == nil:
 		return exitClean
-	case errors.Is(err, errFindings):
+	case errors.Is(err, errFailed):
 		return exitFindings
 	default:
 		fmt.Fprint(os.Stderr, "helmvet: ")
@@ -65,7 +65,7 @@ that breaks it, where you wrote it.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newLint(args), newTrace(args), newRules(), newVersion())
+	root.AddCommand(newLint(args), newTrace(args), newRules(), newLSP(), newVersion())
 	root.SetArgs(args)
 	return root
 }

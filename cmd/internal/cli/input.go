@@ -33,14 +33,21 @@ func addInputFlags(cmd *cobra.Command) *input {
 	flags.SortFlags = false
 	flags.AddFlagSet(in.helmFlags)
 	flags.StringVar(&in.options.Name, "name", "", "the release's `name`")
-	flags.StringVar(&in.options.HelmVersion, "helm-version", "", "the `version` of the Helm that deploys (default the embedded one)")
-	flags.BoolVar(&in.options.Fetch, "fetch", false, "download charts that are not in the cache")
-	flags.StringArrayVar(&in.options.Vars, "var", nil, "a Terraform variable, as `name=value`")
-	flags.StringArrayVar(&in.options.VarFiles, "var-file", nil, "a `file` of Terraform variables")
-	flags.StringVar(&in.options.Config, "config", "", "the configuration `file` (default the nearest .helmvet.yaml)")
+	addProjectFlags(cmd, &in.options)
 	flags.StringVar(&in.stdinFilename, "stdin-filename", "", "read standard input in place of this `file`")
 	in.worker = addLimitFlags(cmd, worker.DefaultTimeout)
 	return in
+}
+
+// addProjectFlags declares the flags that hold for all releases, which the
+// language server takes too.
+func addProjectFlags(cmd *cobra.Command, options *check.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&options.HelmVersion, "helm-version", "", "the `version` of the Helm that deploys (default the embedded one)")
+	flags.BoolVar(&options.Fetch, "fetch", false, "download charts that are not in the cache")
+	flags.StringArrayVar(&options.Vars, "var", nil, "a Terraform variable, as `name=value`")
+	flags.StringArrayVar(&options.VarFiles, "var-file", nil, "a `file` of Terraform variables")
+	flags.StringVar(&options.Config, "config", "", "the configuration `file` (default the nearest .helmvet.yaml)")
 }
 
 // newHelmFlags declares Helm's flags for help and validation. The driver reads

@@ -89,7 +89,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if r.Fails() || c.fixes.diff && (len(result.Rewrites) > 0 || result.Arguments != nil) {
-		return errFindings
+		return errFailed
 	}
 	return nil
 }

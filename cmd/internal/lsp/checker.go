@@ -1,0 +1,126 @@
+package lsp
+
+import (
+	"bytes"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/helmvet/helmvet/cmd/internal/display"
+	"github.com/helmvet/helmvet/cmd/internal/report"
+)
+
+// A checker does the slow work on snapshots, one job at a time.
+type checker struct {
+	Config
+
+	mu sync.Mutex
+	// marked holds the URIs that show diagnostics.
+	marked map[string]bool
+	// lastError keeps a lasting error from being shown at each keystroke.
+	lastError string
+}
+
+// check publishes a snapshot's findings, unless another change comes first.
+func (c *checker) check(conn *jsonrpc2.Conn, s *snapshot) {
+	defer close(s.checked)
+	select {
+	case <-time.After(c.Debounce):
+	case <-s.ctx.Done():
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	marks, err := c.run(s)
+	if s.ctx.Err() != nil {
+		return
+	}
+	s.marks = marks
+	c.publish(conn, s)
+	c.showError(conn, err)
+}
+
+func (c *checker) run(s *snapshot) ([]mark, error) {
+	if len(s.open) == 0 || s.ctx.Err() != nil {
+		return nil, s.ctx.Err()
+	}
+	result, err := c.Worker.Run(s.ctx, s.options(c.Options, slices.Sorted(maps.Keys(s.open))...))
+	if err != nil {
+		return nil, err
+	}
+	return s.marksOf(result), nil
+}
+
+// publish sends the diagnostics of each file that is open, has some, or had some.
+func (c *checker) publish(conn *jsonrpc2.Conn, s *snapshot) {
+	files := map[string]publishDiagnosticsParams{}
+	for uri := range c.marked {
+		files[uri] = publishDiagnosticsParams{uri, nil, []diagnostic{}}
+	}
+	for _, d := range s.open {
+		files[d.uri] = publishDiagnosticsParams{d.uri, d.version, []diagnostic{}}
+	}
+	c.marked = map[string]bool{}
+	for _, m := range s.marks {
+		d := m.document
+		files[d.uri] = publishDiagnosticsParams{d.uri, d.version, append(files[d.uri].Diagnostics, m.diagnostic)}
+		c.marked[d.uri] = true
+	}
+	for _, uri := range slices.Sorted(maps.Keys(files)) {
+		// This fails only with the connection, which ends the server.
+		_ = conn.Notify(context.Background(), "textDocument/publishDiagnostics", files[uri])
+	}
+}
+
+func (c *checker) showError(conn *jsonrpc2.Conn, err error) {
+	message := ""
+	if err != nil {
+		message = "helmvet: " + display.Line(err.Error())
+	}
+	if message != "" && message != c.lastError {
+		_ = conn.Notify(context.Background(), "window/showMessage", showMessageParams{severityError, message})
+	}
+	c.lastError = message
+}
+
+// maxHoverTraces is how many releases a hover describes.
+const maxHoverTraces = 5
+
+// hover returns the trace of the key at a position, or nil.
+func (c *checker) hover(s *snapshot, name string, at position) *hover {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if s.open[name] == nil || s.ctx.Err() != nil {
+		return nil
+	}
+	line, column := s.open[name].lineAndColumn(at)
+	traces, err := c.Worker.TraceAt(s.ctx, s.options(c.Options, name), name, line, column)
+	if err != nil || len(traces) == 0 {
+		return nil // The check shows the error.
+	}
+	var text bytes.Buffer
+	report.TraceText(&text, traces[:min(len(traces), maxHoverTraces)], false)
+	if more := len(traces) - maxHoverTraces; more > 0 {
+		text.WriteString("\nand " + display.Count(more, "more release") + "\n")
+	}
+	return &hover{markupContent{"markdown", codeBlock(text.String())}}
+}
+
+// codeBlock fences text so that nothing in it is taken for Markdown.
+func codeBlock(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence + "text\n" + text + fence
+}
+
+func (c *checker) close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.Worker.Close()
+}

@@ -1,0 +1,93 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint/check"
+)
+
+// A snapshot is the state of the editor between two changes.
+type snapshot struct {
+	root string
+	// open holds the open documents, by the names that findings use.
+	open map[string]*document
+	// latest names the document that was opened or changed last.
+	latest string
+
+	// ctx ends with the next change.
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	// checked is closed when the check is over, after which marks is set. A
+	// check that the next change cut short leaves none.
+	checked chan struct{}
+	marks   []mark
+}
+
+func newSnapshot(root string, open map[string]*document, latest string) *snapshot {
+	ctx, cancel := context.WithCancel(context.Background())
+	return &snapshot{root: root, open: open, latest: latest, ctx: ctx, cancel: cancel, checked: make(chan struct{})}
+}
+
+// with returns the next snapshot, in which a document is changed, or closed if
+// it is nil.
+func (s *snapshot) with(name string, d *document) *snapshot {
+	open := map[string]*document{}
+	maps.Copy(open, s.open)
+	if open[name] = d; d == nil {
+		delete(open, name)
+		name = ""
+		if len(open) > 0 {
+			name = slices.Min(slices.Collect(maps.Keys(open)))
+		}
+	}
+	return newSnapshot(s.root, open, name)
+}
+
+// options asks for the releases that read the named files, as they are in the editor.
+func (s *snapshot) options(base check.Options, names ...string) check.Options {
+	base.Unsaved = map[string][]byte{}
+	for name, d := range s.open {
+		base.Unsaved[name] = []byte(d.stored)
+	}
+	for _, name := range names {
+		if name[0] == '-' {
+			name = "./" + name // It is no flag.
+		}
+		base.Arguments = append(base.Arguments, name)
+	}
+	return base
+}
+
+// documents returns a function that finds any file that a finding names,
+// reading those that are not open once.
+func (s *snapshot) documents() func(name string) *document {
+	known := maps.Clone(s.open)
+	return func(name string) *document {
+		if known[name] == nil {
+			path := filepath.FromSlash(name)
+			if !filepath.IsAbs(path) {
+				path = filepath.Join(s.root, path)
+			}
+			known[name] = newDocument(uriOf(path), nil, readForPositions(path))
+		}
+		return known[name]
+	}
+}
+
+// maxFileSize matches the driver's limit.
+const maxFileSize = 16 << 20
+
+// readForPositions returns nothing for a file that the driver does not read
+// either. Findings there keep their line, and lose their column.
+func readForPositions(path string) string {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileSize {
+		return ""
+	}
+	stored, _ := os.ReadFile(path)
+	return string(stored)
+}
