@@ -106,7 +106,7 @@ func quote(word string) string {
 	if word != "" && word[0] != '=' && strings.Trim(word, plain) == "" {
 		return word
 	}
-	if strings.ContainsFunc(word, IsHidden) {
+	if Line(word) != word {
 		// Only $'…' can spell these visibly. It fails for NUL, which no argument holds.
 		if quoted, err := syntax.Quote(word, syntax.LangBash); err == nil {
 			return quoted
