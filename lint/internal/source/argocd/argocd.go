@@ -1,7 +1,85 @@
-// Package argocd is a source.
+// Package argocd reads releases from Argo CD's Applications and ApplicationSets.
 package argocd
 
-import "github.com/helmvet/helmvet/lint/internal/source"
+import (
+	"slices"
 
-// Find is a [source.Finder].
-func Find(*source.Repository) []source.Unit { return nil }
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+const group = "argoproj.io"
+
+// Find is a [source.Finder]. Each Application is a unit, whether it is written
+// out or generated.
+func Find(repository *source.Repository) []source.Unit {
+	checkout := manifest.Open(repository)
+	files := checkout.Mentioning([]string{group + "/v1alpha1", "Application"})
+	if len(files) == 0 {
+		return nil
+	}
+	var units []source.Unit
+	for _, root := range kustomize.Roots(checkout, files) {
+		compute := func(fs *workspace.FS) *kustomize.Result {
+			return kustomize.Target{Path: root, AsWritten: true}.Build(checkout, fs)
+		}
+		first := compute(checkout.FS)
+		build := manifest.Memo(first, first.Inputs.ChangedIn, compute)
+		units = append(units, kustomize.Unit(build, "Application", "ApplicationSet"))
+		for i, object := range first.Objects {
+			current := func(fs *workspace.FS) *kustomize.Object { return build(fs).Object(i) }
+			switch {
+			case object.Is(group, "Application"):
+				units = append(units, func(fs *workspace.FS) source.Found {
+					object := current(fs)
+					return readApplication(checkout, fs, object.Value, object)
+				})
+			case object.Is(group, "ApplicationSet"):
+				units = append(units, setUnits(checkout, current, first.Inputs)...)
+			}
+		}
+	}
+	return units
+}
+
+// setUnits returns a unit for each outcome of an ApplicationSet's generators.
+func setUnits(checkout *manifest.Checkout, current func(*workspace.FS) *kustomize.Object, inputs manifest.Inputs) []source.Unit {
+	compute := func(fs *workspace.FS) *applicationSet { return expand(checkout, fs, current(fs)) }
+	first := compute(checkout.FS)
+	expanded := manifest.Memo(first, func(fs *workspace.FS) bool { return inputs.ChangedIn(fs) || first.inputs.ChangedIn(fs) }, compute)
+
+	units := make([]source.Unit, len(first.outcomes))
+	for i := range units {
+		units[i] = func(fs *workspace.FS) source.Found {
+			set := expanded(fs)
+			if i >= len(set.outcomes) {
+				return source.Found{}
+			}
+			application, failure := set.application(set.outcomes[i])
+			if failure != nil {
+				return set.unchecked(set.outcomes[i], *failure)
+			}
+			found := readApplication(checkout, fs, application, set.Object)
+			found.Files = slices.Concat(found.Files, set.outcomes[i].files)
+			return found
+		}
+	}
+	return units
+}
+
+// unchecked stands for the Applications that an outcome should have given.
+func (set *applicationSet) unchecked(o outcome, why problem.Problem) source.Found {
+	found := source.Found{Files: slices.Concat(set.Files, o.files)}
+	if slices.ContainsFunc(sourcesOf(o.template), func(s *manifest.Value) bool { return isHelm(set.checkout, s) }) {
+		found.Releases = []*source.Release{{
+			Name: set.Name(), At: set.Get("metadata", "name").Place(), Unchecked: true, Problems: []problem.Problem{why},
+		}}
+	} else if why.Rule != "not-checked" || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm) {
+		// Nothing says that a chart is involved.
+		found.Problems = []problem.Problem{*manifest.Skipped(why.At, "%s", why.Message)}
+	}
+	return found
+}

@@ -1,0 +1,101 @@
+package argocd
+
+import (
+	"cmp"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// maxParameterSets limits the sets of parameters that the generators of one
+// ApplicationSet make, nested ones included.
+const maxParameterSets = 20_000
+
+// An applicationSet is an ApplicationSet whose generators have run.
+type applicationSet struct {
+	*kustomize.Object
+	checkout *manifest.Checkout
+	fs       *workspace.FS
+	renderer *renderer
+
+	outcomes []outcome
+	inputs   manifest.Inputs
+	made     int
+}
+
+// An outcome is what it takes to make one Application, or why a generator gave none.
+type outcome struct {
+	parameters
+	template *manifest.Value
+	failure  *problem.Problem
+}
+
+// parameters are one result of a generator. Without goTemplate, they are a flat
+// map of strings.
+type parameters struct {
+	values *manifest.Value
+	// files are those that the generator read for them.
+	files []string
+}
+
+func expand(checkout *manifest.Checkout, fs *workspace.FS, object *kustomize.Object) *applicationSet {
+	spec := object.Get("spec")
+	set := &applicationSet{Object: object, checkout: checkout, fs: fs, renderer: newRenderer(spec), inputs: manifest.Inputs{}}
+	for _, generator := range spec.Get("generators").Items() {
+		template := fillIn(kindOf(generator).Value.Get("template"), spec.Get("template"))
+		results, failure := set.generate(generator, nil)
+		if failure = cmp.Or(object.Doubt, failure); failure != nil {
+			set.outcomes = append(set.outcomes, outcome{template: template, failure: failure})
+			continue
+		}
+		for _, result := range results {
+			set.outcomes = append(set.outcomes, outcome{parameters: result, template: template})
+		}
+	}
+	return set
+}
+
+// fillIn gives own the fields of shared that it lacks or leaves empty.
+func fillIn(own, shared *manifest.Value) *manifest.Value {
+	if own.Shape() != lint.Map {
+		if own.String() == "" && len(own.Items()) == 0 && shared != nil {
+			return shared
+		}
+		return own
+	}
+	for _, field := range shared.Fields() {
+		key := field.Key.String()
+		own = own.With(fillIn(own.Get(key), field.Value), key)
+	}
+	return own
+}
+
+// application fills in the template.
+func (set *applicationSet) application(o outcome) (*manifest.Value, *problem.Problem) {
+	if o.failure != nil {
+		return nil, o.failure
+	}
+	application, failure := o.template, (*problem.Problem)(nil)
+	if len(o.values.Fields()) > 0 {
+		application, failure = set.renderer.value(o.template, o.values)
+	}
+	patch := set.Get("spec", "templatePatch")
+	if failure != nil || patch.String() == "" {
+		return application, failure
+	}
+	rendered, failure := set.renderer.text(patch.Text(), o.values)
+	if failure != nil {
+		return nil, failure
+	}
+	documents, failure := manifest.Parse(rendered)
+	if failure != nil && rendered.IsUnknown() {
+		failure = manifest.Unchecked(patch.Place(), "these Applications went unchecked, since this patch is known only at deploy time")
+	}
+	if len(documents) > 0 {
+		application = application.Merge(documents[0])
+	}
+	return application, failure
+}

@@ -1,0 +1,50 @@
+package argocd
+
+import (
+	"strings"
+	"sync"
+	"text/template"
+
+	"github.com/Masterminds/sprig/v3"
+	"sigs.k8s.io/yaml"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// functions returns those of an ApplicationSet's templates.
+var functions = sync.OnceValue(func() template.FuncMap {
+	unknown := func(...any) string { return text.StandIn }
+	funcs := sprig.HermeticTxtFuncMap()
+	for name := range sprig.TxtFuncMap() {
+		// What is left depends on chance or the clock, or Argo CD has removed it.
+		if funcs[name] == nil && name != "env" && name != "expandenv" && name != "getHostByName" {
+			funcs[name] = unknown
+		}
+	}
+	funcs["slugify"] = unknown
+	funcs["normalize"] = normalize
+	funcs["toYaml"] = func(value any) (string, error) {
+		spelt, err := yaml.Marshal(value)
+		return strings.TrimSuffix(string(spelt), "\n"), err
+	}
+	funcs["fromYaml"] = fromYAML[map[string]any]
+	funcs["fromYamlArray"] = fromYAML[[]any]
+	return funcs
+})
+
+func fromYAML[T any](s string) (value T, err error) {
+	err = yaml.Unmarshal([]byte(s), &value)
+	return value, err
+}
+
+// normalize makes a DNS name of any text.
+func normalize(name string) string {
+	const maxLength = 253
+	name = strings.Map(func(char rune) rune {
+		if char == '.' || 'a' <= char && char <= 'z' || '0' <= char && char <= '9' {
+			return char
+		}
+		return '-'
+	}, strings.ToLower(name))
+	return strings.Trim(name[:min(len(name), maxLength)], "-.")
+}

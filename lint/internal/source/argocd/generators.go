@@ -1,0 +1,187 @@
+package argocd
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// kindOf returns the field of a generator that says what it is.
+func kindOf(generator *manifest.Value) manifest.Field {
+	for _, field := range generator.Fields() {
+		if field.Key.String() != "selector" {
+			return field
+		}
+	}
+	return manifest.Field{Key: generator}
+}
+
+// generate runs a generator. The second of a matrix is given each result of the first as outer.
+func (set *applicationSet) generate(generator, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
+	kind := kindOf(generator)
+	spec := kind.Value.Without("values", "template")
+	if kind.Key.String() != "matrix" && kind.Key.String() != "merge" && len(outer.Fields()) > 0 {
+		if spec, failure = set.renderer.value(spec, outer); failure != nil {
+			return nil, failure
+		}
+	}
+	switch kind.Key.String() {
+	case "list":
+		results, failure = set.list(spec)
+	case "git":
+		results, failure = set.git(spec, kind.Value.Get("values"), outer)
+	case "matrix":
+		results, failure = set.matrix(spec, outer)
+	case "merge":
+		results, failure = set.merge(spec, outer)
+	default:
+		failure = manifest.Unchecked(kind.Key.Place(), "the Applications of this %s generator went unchecked, since it needs data that is not in the checkout", kind.Key)
+	}
+	if failure == nil {
+		failure = set.count(len(results), kind.Key)
+	}
+	if selector := generator.Get("selector"); selector != nil {
+		results = slices.DeleteFunc(results, func(result parameters) bool { return !selects(selector, flat(result.values)) })
+	}
+	return results, failure
+}
+
+// count charges results against the limit. Even a generator with none has a cost.
+func (set *applicationSet) count(results int, generator *manifest.Value) *problem.Problem {
+	if set.made += max(results, 1); set.made > maxParameterSets {
+		return manifest.OverLimit(generator.Place(), "these Applications went unchecked: the generators make more than %d sets of parameters", maxParameterSets)
+	}
+	return nil
+}
+
+func (set *applicationSet) list(spec *manifest.Value) ([]parameters, *problem.Problem) {
+	elements := spec.Get("elements").Items()
+	more, failure := manifest.Parse(spec.Get("elementsYaml").Text())
+	if len(more) > 0 {
+		elements = slices.Concat(elements, more[0].Items())
+	}
+	results := make([]parameters, len(elements))
+	for i, element := range elements {
+		if results[i].values = element; set.renderer.goTemplate {
+			continue
+		}
+		results[i].values = flat(element)
+		for _, field := range slices.Concat(element.Without("values").Fields(), element.Get("values").Fields()) {
+			if shape := field.Value.Shape(); shape != lint.String && i < len(spec.Get("elements").Items()) {
+				return nil, manifest.Invalid(field.Value.Place(), "%s is %s, but without goTemplate a list generator takes only strings", field.Key, shape)
+			}
+		}
+	}
+	return results, failure
+}
+
+func (set *applicationSet) matrix(spec, outer *manifest.Value) ([]parameters, *problem.Problem) {
+	generators := spec.Get("generators").Items()
+	if len(generators) != 2 {
+		return nil, manifest.Invalid(spec.Place(), "a matrix takes two generators, and this one has %d", len(generators))
+	}
+	firsts, failure := set.generate(generators[0], outer)
+	if failure != nil {
+		return nil, failure
+	}
+	var results []parameters
+	for _, first := range firsts {
+		seconds, failure := set.generate(generators[1], first.values.Merge(orEmpty(outer)))
+		if failure != nil {
+			return nil, failure
+		}
+		for _, second := range seconds {
+			for _, field := range second.values.Fields() {
+				if other := first.values.Get(field.Key.String()); !set.renderer.goTemplate && other != nil && other.String() != field.Value.String() {
+					return nil, manifest.Invalid(generators[1].Place(), "both generators of this matrix give %s, with different values", field.Key)
+				}
+			}
+			results = append(results, parameters{second.values.Merge(first.values), slices.Concat(first.files, second.files)})
+		}
+	}
+	return results, nil
+}
+
+func orEmpty(m *manifest.Value) *manifest.Value { return m.Without() }
+
+func (set *applicationSet) merge(spec, outer *manifest.Value) ([]parameters, *problem.Problem) {
+	identify := func(result parameters) string {
+		var identity []any
+		for _, key := range spec.Get("mergeKeys").Items() {
+			identity = append(identity, result.values.Get(key.String()).Data())
+		}
+		spelt, _ := json.Marshal(identity) // All data can be spelt as JSON.
+		return string(spelt)
+	}
+	var merged []parameters
+	for i, generator := range spec.Get("generators").Items() {
+		results, failure := set.generate(generator, outer)
+		if failure != nil {
+			return nil, failure
+		}
+		byIdentity := map[string]parameters{}
+		for _, result := range results {
+			byIdentity[identify(result)] = result
+		}
+		if len(byIdentity) < len(results) {
+			return nil, manifest.Invalid(generator.Place(), "two results of this generator have the same mergeKeys")
+		}
+		if i == 0 {
+			merged = results
+			continue
+		}
+		for j, base := range merged {
+			if top, found := byIdentity[identify(base)]; found {
+				merged[j] = parameters{base.values.Merge(top.values), slices.Concat(base.files, top.files)}
+			}
+		}
+	}
+	return merged, nil
+}
+
+// flat returns nested values as a map from dotted keys to strings.
+func flat(nested *manifest.Value) *manifest.Value {
+	var fields []manifest.Field
+	var add func(prefix string, value *manifest.Value)
+	add = func(prefix string, value *manifest.Value) {
+		for _, field := range value.Fields() {
+			add(prefix+"."+field.Key.String(), field.Value)
+		}
+		for i, item := range value.Items() {
+			add(prefix+"."+strconv.Itoa(i), item)
+		}
+		if shape := value.Shape(); shape == lint.Map || shape == lint.List || prefix == "" {
+			return
+		}
+		if value.Shape() != lint.String {
+			value = manifest.String(text.Computed(fmt.Sprint(value.Data()), value.Place()))
+		}
+		fields = append(fields, manifest.Field{Key: manifest.Plain(prefix[1:]), Value: value})
+	}
+	add("", nested)
+	return manifest.Map(nested.Place(), fields...)
+}
+
+// selects applies a label selector. Unlike Kubernetes, Argo CD admits any text as a label.
+func selects(selector, labels *manifest.Value) bool {
+	for _, field := range selector.Get("matchLabels").Fields() {
+		if label := labels.Get(field.Key.String()); label == nil || label.String() != field.Value.String() {
+			return false
+		}
+	}
+	for _, expression := range selector.Get("matchExpressions").Items() {
+		label := labels.Get(expression.Get("key").String())
+		listed := label != nil && slices.ContainsFunc(expression.Get("values").Items(), func(value *manifest.Value) bool { return value.String() == label.String() })
+		holds := map[string]bool{"In": listed, "NotIn": !listed, "Exists": label != nil, "DoesNotExist": label == nil}
+		if !holds[expression.Get("operator").String()] {
+			return false
+		}
+	}
+	return true
+}

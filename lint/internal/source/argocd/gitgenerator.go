@@ -1,0 +1,165 @@
+package argocd
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// git runs a generator of folders or files. Each result also gets extra, as "values".
+func (set *applicationSet) git(spec, extra, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
+	url := spec.Get("repoURL")
+	if !set.checkout.MayBe(url.String()) {
+		return nil, manifest.Unchecked(url.Place(), "the Applications of this git generator went unchecked, since it reads another repository")
+	}
+	if len(spec.Get("directories").Items()) > 0 {
+		results = set.gitFolders(spec)
+	} else if results, failure = set.gitFiles(spec); failure != nil {
+		return nil, failure
+	}
+	if len(results) == 0 && outer == nil {
+		return nil, manifest.Unchecked(url.Place(), "this git generator matches nothing in the checkout, so any Applications that it makes went unchecked")
+	}
+	for i, result := range results {
+		if extra == nil {
+			break
+		}
+		rendered, failure := set.renderer.value(extra, orEmpty(outer).Merge(result.values))
+		if failure != nil {
+			return nil, failure
+		}
+		if added := orEmpty(nil).With(rendered, "values"); set.renderer.goTemplate {
+			results[i].values = result.values.With(rendered, "values")
+		} else {
+			results[i].values = result.values.Merge(flat(added))
+		}
+	}
+	return results, nil
+}
+
+// tracked returns the files of the checkout that a pattern may match, named from its root.
+func (set *applicationSet) tracked(pattern string) []string {
+	fixed := pattern[:strings.IndexAny(pattern+"*", `*?[\`)]
+	dir, inside := set.checkout.Resolve(set.checkout.Root, path.Dir(fixed))
+	if !inside {
+		return nil
+	}
+	var names []string
+	for _, file := range manifest.Beneath(set.checkout.Files, dir) {
+		names = append(names, set.checkout.FromRoot(file))
+	}
+	return names
+}
+
+// choose returns the names that one of the entries matches and none excludes, sorted.
+func choose(entries *manifest.Value, matching func(pattern string) []string) []string {
+	var included []string
+	excluded := map[string]bool{}
+	for _, entry := range entries.Items() {
+		for _, name := range matching(entry.Get("path").String()) {
+			if entry.Get("exclude").IsTrue() {
+				excluded[name] = true
+			} else {
+				included = append(included, name)
+			}
+		}
+	}
+	slices.Sort(included)
+	return slices.DeleteFunc(slices.Compact(included), func(name string) bool { return excluded[name] })
+}
+
+func (set *applicationSet) gitFolders(spec *manifest.Value) []parameters {
+	folders := choose(spec.Get("directories"), func(pattern string) []string {
+		var matches []string
+		depth := strings.Count(pattern, "/") + 1
+		for _, file := range set.tracked(pattern) {
+			segments := strings.Split(file, "/")
+			if len(segments) <= depth {
+				continue
+			}
+			folder := path.Join(segments[:depth]...)
+			if match, _ := path.Match(pattern, folder); match && !strings.Contains("/"+folder, "/.") {
+				matches = append(matches, folder)
+			}
+		}
+		return matches
+	})
+	results := make([]parameters, len(folders))
+	for i, folder := range folders {
+		results[i].values = set.withPath(orEmpty(nil), spec, folder, "")
+	}
+	return results
+}
+
+func (set *applicationSet) gitFiles(spec *manifest.Value) ([]parameters, *problem.Problem) {
+	var results []parameters
+	for _, name := range choose(spec.Get("files"), func(pattern string) []string {
+		matcher, err := regexp.Compile(pathspec(pattern))
+		return slices.DeleteFunc(set.tracked(pattern), func(file string) bool { return err != nil || !matcher.MatchString(file) })
+	}) {
+		local, _ := set.checkout.Resolve(set.checkout.Root, name)
+		file, err := set.fs.Read(local)
+		if set.inputs[local] = file; err != nil {
+			return nil, manifest.Unreadable(spec.Get("files").Place(), local, err)
+		}
+		documents, broken := set.checkout.Parse(file)
+		if len(documents) == 0 && broken != nil {
+			return nil, broken
+		}
+		objects := []*manifest.Value{orEmpty(nil)}
+		if len(documents) > 0 {
+			if objects = documents[:1]; documents[0].Shape() == lint.List {
+				objects = documents[0].Items()
+			}
+		}
+		for _, object := range objects {
+			if !set.renderer.goTemplate {
+				object = flat(object)
+			}
+			results = append(results, parameters{set.withPath(object, spec, path.Dir(name), path.Base(name)), []string{local}})
+		}
+	}
+	return results, nil
+}
+
+// pathspec translates a pattern of git ls-files, in which a * also matches
+// slashes, to a regular expression.
+func pathspec(pattern string) string {
+	wildcards := strings.NewReplacer(`\*`, `.*`, `\?`, `.`, `\[!`, `[^`, `\[`, `[`, `\]`, `]`)
+	expression := wildcards.Replace(regexp.QuoteMeta(path.Clean(pattern)))
+	if !strings.ContainsAny(pattern, "*?[") {
+		expression += "(/.*)?"
+	}
+	return "^" + expression + "$"
+}
+
+// withPath adds the parameters that describe a folder, and a file in it if there is one.
+func (set *applicationSet) withPath(given, spec *manifest.Value, folder, file string) *manifest.Value {
+	about := orEmpty(nil).With(manifest.Plain(path.Base(folder)), "basename").With(manifest.Plain(normalize(path.Base(folder))), "basenameNormalized")
+	if file != "" {
+		about = about.With(manifest.Plain(file), "filename").With(manifest.Plain(normalize(file)), "filenameNormalized")
+	}
+	var segments []*manifest.Value
+	for segment := range strings.SplitSeq(folder, "/") {
+		segments = append(segments, manifest.Plain(segment))
+	}
+	keys := []string{"path"}
+	if prefix := spec.Get("pathParamPrefix").String(); prefix != "" {
+		keys = []string{prefix, "path"}
+	}
+	if set.renderer.goTemplate {
+		return given.With(about.With(manifest.Plain(folder), "path").With(manifest.List(text.Place{}, segments...), "segments"), keys...)
+	}
+	name := strings.Join(keys, ".")
+	for i, segment := range segments {
+		given = given.With(segment, name+"["+strconv.Itoa(i)+"]")
+	}
+	return given.With(manifest.Plain(folder), name).Merge(flat(orEmpty(nil).With(about, name)))
+}

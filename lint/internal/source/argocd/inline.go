@@ -1,0 +1,92 @@
+package argocd
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// addInlineValues adds valuesObject or else values. They are never merged.
+func (r *reader) addInlineValues(helm *manifest.Value) {
+	asText, asObject := helm.Field("values"), helm.Field("valuesObject")
+	if shape := asText.Value.Shape(); shape != lint.Null && shape != lint.String {
+		r.refuseField(asText, "a string of YAML", "valuesObject", shape == lint.Map && asObject.Key == nil)
+		return
+	}
+	switch shape := asObject.Value.Shape(); {
+	case shape == lint.Map:
+		r.addYAML(asObject.Value.YAML())
+		r.reportDiscarded(asText.Value, asObject)
+	case shape != lint.Null:
+		r.refuseField(asObject, "a map", "values", shape == lint.String && asText.Key == nil)
+	case asText.Value.String() != "":
+		r.addYAML(asText.Value.Text())
+	}
+}
+
+func (r *reader) addYAML(content text.Text) {
+	r.Layers = append(r.Layers, values.Layer{Syntax: lint.YAML, Text: content, AllDocuments: true})
+}
+
+// refuseField reports inline values of the wrong type, which may suit the other field.
+func (r *reader) refuseField(field manifest.Field, wanted, other string, suitsOther bool) {
+	p := manifest.Invalid(field.Key.Place(), "%s is %s, but an Application takes %s here", field.Key, field.Value.Shape(), wanted)
+	if !suitsOther {
+		r.giveUp(p)
+		return
+	}
+	key := field.Key.Text()
+	p.Fixes = problem.FixIn(key, key.All(), other, "Rename it to "+other, true)
+	r.report(p)
+	if field.Value.Shape() == lint.String {
+		r.addYAML(field.Value.Text())
+	} else {
+		r.addYAML(field.Value.YAML())
+	}
+}
+
+func (r *reader) reportDiscarded(discarded *manifest.Value, kept manifest.Field) {
+	documents, broken := manifest.Parse(discarded.Text())
+	p := problem.Problem{
+		Rule: "argocd-discarded-values", At: discarded.Place(),
+		Message: "Argo CD discards all of `values`, since `valuesObject` is present",
+		Help:    "move these values into valuesObject",
+		Related: []problem.Related{{Message: "only these values apply", At: kept.Key.Place().Span}},
+	}
+	if len(documents) == 0 && broken == nil {
+		return
+	}
+	if broken == nil {
+		p.Severity = lint.Info // unless something is lost
+	}
+	for _, document := range documents {
+		if path, key := firstLost(nil, document, kept.Value); key != nil {
+			p.Severity, p.Key, p.At = "", path, key.Place()
+			p.Message = fmt.Sprintf("%s is never set from here: %s", path, p.Message)
+			break
+		}
+	}
+	// The discarded text reaches no layer, so nothing else would see its secrets.
+	r.secrets = append(r.secrets, values.Merge([]values.Layer{{Syntax: lint.YAML, Text: discarded.Text()}}).Secrets...)
+	r.report(&p)
+}
+
+// firstLost returns the path and key of the first value in discarded that kept does not repeat.
+func firstLost(path lint.Path, discarded, kept *manifest.Value) (lint.Path, *manifest.Value) {
+	for _, field := range discarded.Fields() {
+		path, other := path.Key(field.Key.String()), kept.Get(field.Key.String())
+		if len(field.Value.Fields()) > 0 {
+			if inner, key := firstLost(path, field.Value, other); key != nil {
+				return inner, key
+			}
+		} else if other == nil || !reflect.DeepEqual(field.Value.Data(), other.Data()) {
+			return path, field.Key
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,161 @@
+package argocd
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// addParameters adds a --set for each parameter, and after those a
+// --set-string for each with forceString.
+func (r *reader) addParameters(entries []*manifest.Value) {
+	for _, syntax := range []lint.Syntax{lint.Set, lint.SetString} {
+		ofSyntax := slices.DeleteFunc(slices.Clone(entries), func(entry *manifest.Value) bool {
+			return entry.Get("forceString").IsTrue() != (syntax == lint.SetString)
+		})
+		for _, entry := range lastOfEachName(ofSyntax) {
+			r.addParameter(entry, syntax)
+		}
+	}
+}
+
+// lastOfEachName drops the entries that Argo CD overwrites before it calls Helm.
+func lastOfEachName(entries []*manifest.Value) []*manifest.Value {
+	last := map[string]*manifest.Value{}
+	for _, entry := range entries {
+		last[entry.Get("name").String()] = entry
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(entry *manifest.Value) bool { return last[entry.Get("name").String()] != entry })
+}
+
+func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
+	if entry.Shape() != lint.Map {
+		r.giveUp(manifest.Invalid(entry.Place(), "this parameter is %s, but an Application takes a map with a name and a value", entry.Shape()))
+		return
+	}
+	name, value := entry.Get("name").Text(), entry.Get("value")
+	key, _ := values.ParsePath(name.String())
+	written := value.Text()
+	if secret.Under(key, written.String()) {
+		r.secrets = append(r.secrets, written)
+	}
+	if shape := value.Shape(); shape != lint.String && shape != lint.Null {
+		p := manifest.Invalid(value.Place(), "the value of the parameter %s is %s, but an Application takes only a string", key, shape)
+		p.Key = key
+		if node := value.Written(); node != nil && shape.IsScalar() {
+			p.Fixes = problem.FixIn(node.Raw(), node.Raw().All(), strconv.Quote(node.Value), "Put the value in quotes", true)
+		} else if !shape.IsScalar() {
+			p.Help, written = `write a list as "{a,b}", or use valuesObject`, text.Unknown(value.Place())
+		}
+		r.report(p)
+	}
+	expanded, lost := r.expand(written)
+	if len(lost) > 0 {
+		r.report(emptyVariable(written, lost, key))
+		// Whatever else goes wrong with the value comes from this mistake.
+		expanded = text.Unknown(written.Place())
+	}
+	layer := values.Layer{Syntax: syntax, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded))}
+	if node := entry.Written(); node != nil && !expanded.IsUnknown() && !strings.Contains(written.String(), "ARGOCD_APP_") {
+		layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
+			if pair != layer.Text.All() {
+				return nil, false
+			}
+			return respell(node, with)
+		}
+	}
+	r.Layers = append(r.Layers, layer)
+}
+
+// forHelm returns a parameter's value as Helm receives it.
+func forHelm(written, expanded text.Text) text.Text {
+	escaped := escapeCommas(expanded)
+	s := escaped.String()
+	return text.New(s, text.Origin{
+		Locate: escaped.Locate,
+		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
+			if strings.ReplaceAll(written.String(), "$$", "$") != expanded.String() {
+				return escaped.Edit(r, strings.ReplaceAll(with, "$", "$$")) // The variables have to stay.
+			}
+			return written.Edit(written.All(), forArgo(s[:r.Start]+with+s[r.End:]))
+		},
+	})
+}
+
+// escapeCommas escapes the commas of a value that does not look like a list.
+func escapeCommas(value text.Text) text.Text {
+	s := value.String()
+	if strings.HasPrefix(s, "{") && strings.HasSuffix(s, "}") {
+		return value
+	}
+	var parts []text.Text
+	done := 0
+	for i := range len(s) {
+		if s[i] == ',' && (i == 0 || s[i-1] != '\\') {
+			parts, done = append(parts, value.Slice(done, i), text.Plain(`\`)), i
+		}
+	}
+	return text.Concat(append(parts, value.Slice(done, len(s)))...)
+}
+
+// forArgo spells the value of a parameter so that Helm receives s.
+func forArgo(s string) string {
+	if plain := strings.ReplaceAll(s, `\,`, ","); escapeCommas(text.Plain(plain)).String() == s {
+		s = plain
+	}
+	return strings.ReplaceAll(s, "$", "$$")
+}
+
+// respell writes assignments in place of a parameter.
+func respell(entry *yamlpos.Node, with []values.Assignment) ([]text.Edit, bool) {
+	raw := entry.Raw()
+	if len(with) == 0 || entry.Aliased {
+		return nil, false
+	}
+	eol := yamlpos.LineEnd(raw.String())
+	nextField, nextEntry := eol+strings.Repeat(" ", entry.Indent()), eol+strings.Repeat(" ", max(entry.Indent()-2, 0))+"- "
+	var open, end string
+	if entry.Style == yamlpos.Flow {
+		nextField, open, end = ", ", "{", "}"
+	}
+	if entry.InFlow {
+		nextEntry = ", "
+	}
+	entries := make([]string, len(with))
+	for i, assignment := range with {
+		fields := []string{"name: " + yamlpos.Quote(assignment.Key), "value: " + yamlpos.Quote(forArgo(assignment.Value))}
+		switch assignment.Syntax {
+		case lint.Set:
+		case lint.SetString:
+			fields = append(fields, "forceString: true")
+		default:
+			return nil, false
+		}
+		entries[i] = open + strings.Join(fields, nextField) + end
+	}
+	if len(with) == 1 && with[0].Key == entry.Get("name").String() && forArgo(with[0].Value) == entry.Get("value").String() {
+		return setForceString(entry, with[0].Syntax == lint.SetString, nextField)
+	}
+	if strings.Contains(raw.String(), "#") {
+		return nil, false // A comment might be lost.
+	}
+	return raw.Edit(raw.All(), strings.Join(entries, nextEntry))
+}
+
+// setForceString changes nothing else about a parameter.
+func setForceString(entry *yamlpos.Node, force bool, nextField string) ([]text.Edit, bool) {
+	if flag := entry.Get("forceString"); flag != nil {
+		return flag.Raw().Edit(flag.Raw().All(), strconv.FormatBool(force))
+	}
+	// Before the last field, it does not come between a value and its comment.
+	last := entry.Entries[len(entry.Entries)-1].Start - entry.Start
+	return entry.Raw().Edit(text.Range{Start: last, End: last}, "forceString: true"+nextField)
+}

@@ -1,0 +1,191 @@
+package argocd
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// A fileName is an entry of valueFiles or fileParameters, resolved.
+type fileName struct {
+	at text.Place
+	// path is the clean path of a file or pattern in the checkout.
+	path string
+	// ref is the source that the name starts in, if that is not the chart's.
+	ref *manifest.Value
+	// inChart is the name of a file inside a chart that is not in the checkout.
+	inChart string
+	// unread says why the content is not known.
+	unread *problem.Problem
+}
+
+func (f fileName) isPattern() bool { return strings.ContainsAny(f.path, "*?[") }
+
+func (r *reader) resolve(entry *manifest.Value) fileName {
+	f, written, dir := fileName{at: entry.Place()}, entry.Text(), r.Chart.Path
+	first, _, _ := strings.Cut(written.String(), "/")
+	for _, s := range sourcesOf(r.application) {
+		if ref := s.Get("ref").String(); ref != "" && "$"+ref == first {
+			f.ref, written, dir = s, written.Slice(len(first), len(written.String())), r.checkout.Root
+		}
+	}
+	expanded, lost := r.expand(written)
+	name := expanded.String()
+	resolved, inside := r.checkout.Resolve(dir, name)
+	if len(lost) > 0 {
+		p := emptyVariable(written, lost, nil)
+		if f.ref == nil && lost[0].Of(written.String()) == first {
+			p.Help, p.Fixes = "to start in another source, give that source `ref: "+strings.Trim(first, "${}")+"`", nil
+		}
+		if dir == "" || !r.checkout.Has(resolved) {
+			// That the file is not found is the same mistake.
+			f.unread = p
+			return f
+		}
+		r.report(p)
+	}
+	switch {
+	case expanded.IsUnknown():
+		f.unread = manifest.Skipped(f.at, "this file's name is known only at deploy time, so its content went unchecked")
+	case strings.Contains(name, "://"):
+		f.unread = manifest.Skipped(f.at, "this file is a URL, which helmvet does not download, so its content went unchecked")
+	case f.ref != nil && !r.checkout.MayBe(f.ref.Get("repoURL").String()):
+		f.unread = elsewhere(f.at)
+	case dir == "":
+		f.inChart, f.unread = path.Clean(name), manifest.Skipped(f.at, "this file is part of a chart that is not in this checkout, so its content went unchecked")
+	case !inside:
+		f.unread = manifest.Invalid(f.at, "Argo CD refuses this path, since it leaves the repository")
+	default:
+		f.path = resolved
+	}
+	return f
+}
+
+func elsewhere(at text.Place) *problem.Problem {
+	return manifest.Unchecked(at, "this file is in a repository or a revision that is not checked out, so its content went unchecked")
+}
+
+// isMissing reports whether Argo CD would not find a file that the checkout lacks.
+func (r *reader) isMissing(f fileName) bool {
+	if f.ref == nil {
+		return true
+	}
+	url, revision := f.ref.Get("repoURL").String(), f.ref.Get("targetRevision").String()
+	besideChart := r.Chart.Path != "" && url == r.source.Get("repoURL").String() && revision == r.source.Get("targetRevision").String()
+	return besideChart || r.checkout.Lacks(f.path, url, revision)
+}
+
+// failure explains why a file could not be read. It is nil if Argo CD skips the file.
+func (r *reader) failure(f fileName, cause error, ignoreMissing bool) *problem.Problem {
+	absent := errors.Is(cause, fs.ErrNotExist)
+	switch {
+	case absent && !r.isMissing(f) && ignoreMissing:
+		return manifest.Skipped(f.at, "%s", elsewhere(f.at).Message)
+	case absent && !r.isMissing(f):
+		return elsewhere(f.at)
+	case absent && ignoreMissing:
+		return nil
+	}
+	return manifest.Unreadable(f.at, f.path, cause)
+}
+
+// addValueFiles adds each file once, at its first place. A file that is named
+// outright takes that place even if an earlier pattern matches it.
+func (r *reader) addValueFiles(entries []*manifest.Value, ignoreMissing bool) {
+	names := make([]fileName, len(entries))
+	named, added := map[string]bool{}, map[string]bool{}
+	for i, entry := range entries {
+		names[i] = r.resolve(entry)
+		named[names[i].path] = true
+	}
+	for _, f := range names {
+		switch {
+		case f.inChart == "values.yaml" && len(r.Layers)+len(r.Chart.ValuesFiles) == 0:
+			// These are the defaults anyway.
+		case f.inChart != "" && len(r.Layers) == 0 && !ignoreMissing && !r.Chart.Git && fs.ValidPath(f.inChart) && !strings.ContainsAny(f.inChart, "*?["):
+			if r.Chart.ValuesFiles == nil {
+				r.Chart.ValuesFiles = []string{"values.yaml"}
+			}
+			r.Chart.ValuesFiles = append(r.Chart.ValuesFiles, f.inChart)
+		case f.unread != nil:
+			r.addUnread(f.unread)
+		case f.isPattern():
+			matches := r.matching(f.path)
+			if len(matches) == 0 {
+				r.addUnread(r.failure(f, fs.ErrNotExist, ignoreMissing))
+			}
+			for _, f.path = range slices.DeleteFunc(matches, func(match string) bool { return named[match] || added[match] }) {
+				added[f.path] = true
+				r.addValueFile(f, ignoreMissing)
+			}
+		case !added[f.path]:
+			added[f.path] = true
+			r.addValueFile(f, ignoreMissing)
+		}
+	}
+}
+
+func (r *reader) matching(pattern string) []string {
+	dir, _ := doublestar.SplitPattern(pattern)
+	var matches []string
+	for _, file := range manifest.Beneath(r.checkout.Files, dir) {
+		if doublestar.MatchUnvalidated(pattern, file) {
+			matches = append(matches, file)
+		}
+	}
+	return matches
+}
+
+func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
+	r.Files = append(r.Files, f.path)
+	file, err := r.fs.Read(f.path)
+	switch {
+	case err != nil:
+		r.addUnread(r.failure(f, err, ignoreMissing))
+	case manifest.IsEncrypted(file.Content):
+		r.addUnread(manifest.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
+	default:
+		r.addYAML(file.Text())
+	}
+}
+
+// addUnread adds a layer that may set anything, unless why is nil.
+func (r *reader) addUnread(why *problem.Problem) {
+	if why != nil {
+		r.report(why)
+		r.addYAML(text.Unknown(why.At))
+	}
+}
+
+func (r *reader) addFileParameters(entries []*manifest.Value) {
+	for _, entry := range lastOfEachName(entries) {
+		f, content := r.resolve(entry.Get("path")), text.StandIn
+		if f.unread == nil {
+			r.Files = append(r.Files, f.path)
+			var err error
+			if content, err = source.FileReader(r.fs, ".")(f.path); err != nil {
+				content, f.unread = text.StandIn, r.failure(f, err, false)
+			}
+		}
+		if f.unread != nil {
+			f.unread.Key, _ = values.ParsePath(entry.Get("name").String())
+			r.report(f.unread)
+		}
+		r.Layers = append(r.Layers, values.Layer{
+			Syntax:   lint.SetFile,
+			Text:     text.Concat(entry.Get("name").Text(), text.Plain("="), escapeCommas(text.Computed(entry.Get("path").String(), f.at))),
+			ReadFile: func(string) (string, error) { return content, nil },
+		})
+	}
+}

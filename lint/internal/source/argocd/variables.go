@@ -1,0 +1,92 @@
+package argocd
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// variableUse matches what [os.Expand], which Argo CD calls, replaces.
+var variableUse = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\$(\{[^}]*\}|\{|[*#$@!?0-9-]|\w+)`)
+})
+
+// variable returns the value of one of Argo CD's variables.
+func (r *reader) variable(name string) (string, bool) {
+	switch name {
+	case "$":
+		return "$", true
+	case "ARGOCD_APP_NAME":
+		return r.application.Name(), true
+	case "ARGOCD_APP_NAMESPACE":
+		return r.application.Get("spec", "destination", "namespace").String(), true
+	case "ARGOCD_APP_PROJECT_NAME":
+		return r.application.Get("spec", "project").String(), true
+	case "ARGOCD_APP_SOURCE_REPO_URL":
+		return r.source.Get("repoURL").String(), true
+	case "ARGOCD_APP_SOURCE_PATH":
+		return r.source.Get("path").String(), true
+	case "ARGOCD_APP_SOURCE_TARGET_REVISION":
+		return r.source.Get("targetRevision").String(), true
+	case "ARGOCD_APP_REVISION", "ARGOCD_APP_REVISION_SHORT", "ARGOCD_APP_REVISION_SHORT_8", "KUBE_VERSION", "KUBE_API_VERSIONS":
+		return text.StandIn, true
+	}
+	return "", false
+}
+
+// expand replaces variables. It also returns the uses that became nothing
+// because Argo CD does not know them.
+func (r *reader) expand(written text.Text) (expanded text.Text, lost []text.Range) {
+	s := written.String()
+	if !strings.Contains(s, "$") {
+		return written, nil
+	}
+	var parts []text.Text
+	done := 0
+	for _, match := range variableUse().FindAllStringIndex(s, -1) {
+		use := text.Range{Start: match[0], End: match[1]}
+		name := s[use.Start+1 : use.End]
+		if name[0] == '{' {
+			name = strings.TrimSuffix(name[1:], "}")
+		}
+		value, known := r.variable(name)
+		if !known {
+			lost = append(lost, use)
+		}
+		parts = append(parts, written.Slice(done, use.Start), text.Computed(value, written.Locate(use)))
+		done = use.End
+	}
+	return text.Concat(append(parts, written.Slice(done, len(s)))...), lost
+}
+
+// emptyVariable reports the lost variables in a file's name, or in the value of key.
+func emptyVariable(written text.Text, lost []text.Range, key lint.Path) *problem.Problem {
+	s := written.String()
+	variable, where := lost[0].Of(s), "this path"
+	if key != nil {
+		where = key.String()
+	}
+	if secret.Under(key, s) {
+		variable = "the $ and what follows it"
+	}
+	p := &problem.Problem{
+		Rule: "argocd-empty-variable", Key: key, At: written.Locate(lost[0]),
+		Message: fmt.Sprintf("Argo CD replaces %s in %s with nothing, since it has no variable of that name", variable, where),
+		Help:    "write $$ for a dollar sign; only Argo CD's own ARGOCD_APP_ variables have a value here",
+	}
+	// A name in capitals may well be meant as a variable, and then no $ is wanted.
+	literal := true
+	for i := len(lost) - 1; i >= 0; i-- {
+		use := lost[i].Of(s)
+		literal = literal && (use != strings.ToUpper(use) || use == strings.ToLower(use)) && !strings.HasPrefix(use, "${")
+		s = s[:lost[i].Start] + "$" + s[lost[i].Start:]
+	}
+	p.Fixes = problem.FixIn(written, written.All(), s, "Double the dollar sign", literal)
+	return p
+}

@@ -1,0 +1,91 @@
+package flux
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+func (r *reader) readChart() {
+	template, reference := r.object.Get("spec", "chart", "spec"), r.object.Get("spec", "chartRef")
+	switch {
+	case reference.IsNull():
+		r.readHelmChart(template, r.object.Namespace())
+	case template != nil:
+		r.giveUp(manifest.Invalid(reference.Place(), "a HelmRelease takes either chart or chartRef, and this one has both"))
+	default:
+		r.followChartRef(reference)
+	}
+}
+
+func (r *reader) followChartRef(reference *manifest.Value) {
+	var object *manifest.Value
+	if found, ok := r.find(reference, r.object.Namespace()); ok {
+		object = r.deployed(found)
+	}
+	switch spec := object.Get("spec"); object.Kind() {
+	case "HelmChart":
+		r.readHelmChart(spec, object.Namespace())
+	case "OCIRepository":
+		if url := spec.Get("url"); strings.HasPrefix(url.String(), "oci://") {
+			r.Chart = source.ChartNamed(url.Text(), "", r.fleet.checkout.Root)
+			tag := strings.TrimSuffix(spec.Get("ref", "tag").String(), "latest")
+			r.Chart.Version = cmp.Or(spec.Get("ref", "digest").String(), spec.Get("ref", "semver").String(), tag)
+			return
+		}
+		fallthrough
+	default:
+		name := reference.Get("name")
+		r.giveUp(manifest.Unchecked(cmp.Or(name, reference).Place(), "this release went unchecked, since the checkout does not tell which chart the %s %s is", reference.Kind(), name))
+	}
+}
+
+// readHelmChart reads the spec of a HelmChart, or the template for one.
+func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
+	name, reference := spec.Get("chart"), spec.Get("sourceRef")
+	var origin *manifest.Value
+	if found, ok := r.find(reference, namespace); ok {
+		origin = r.deployed(found).Get("spec")
+	}
+	// A source that is declared elsewhere still has a name that charts can be mapped by.
+	url := cmp.Or(origin.Get("url").String(), reference.Get("name").String())
+	if reference.Kind() == "HelmRepository" {
+		r.Chart = source.Chart{Repository: url, Name: name.String(), Version: spec.Get("version").String(), At: name.Place()}
+	} else {
+		revision := origin.Get("ref", "branch").String()
+		if len(origin.Get("ref").Without("branch").Fields()) > 0 || origin == nil || reference.Kind() != "GitRepository" {
+			revision = text.StandIn
+		}
+		r.Chart = r.fleet.checkout.ChartIn(url, revision, name)
+	}
+	r.addValuesFiles(spec.Get("valuesFiles").Items(), spec.Get("ignoreMissingValuesFiles").IsTrue())
+}
+
+// addValuesFiles reads the files whose merge replaces the chart's values.yaml.
+func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
+	for i, name := range names {
+		local, inside := r.fleet.checkout.Resolve(r.fleet.checkout.Root, name.String())
+		switch {
+		case name.Text().IsUnknown(), r.Chart.Git, r.Chart.Path == "" && ignoreMissing, r.Chart.Path != "" && !inside:
+			r.addYAML(text.Unknown(name.Place()))
+		case r.Chart.Path == "" || strings.HasSuffix(r.Chart.Path, ".tgz"):
+			r.Chart.ValuesFiles = append(r.Chart.ValuesFiles, path.Clean(name.String()))
+		case i > 0 || local != path.Join(r.Chart.Path, "values.yaml"):
+			// As layers, the files can be blamed.
+			r.Chart.WithoutDefaults = r.Chart.WithoutDefaults || i == 0
+			r.Files = append(r.Files, local)
+			if file, err := r.fs.Read(local); err == nil {
+				r.addYAML(file.Text())
+			} else if !ignoreMissing || !errors.Is(err, fs.ErrNotExist) {
+				r.report(manifest.Unreadable(name.Place(), local, err))
+				r.addYAML(text.Unknown(name.Place()))
+			}
+		}
+	}
+}

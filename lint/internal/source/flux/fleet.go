@@ -1,0 +1,227 @@
+package flux
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// maxBuilds limits the Kustomizations that are followed in one repository.
+const maxBuilds = 20_000
+
+// A fleet is everything that Flux would build from a checkout, for any cluster.
+type fleet struct {
+	checkout *manifest.Checkout
+	builds   []*build
+	byName   map[objectName][]entry
+	// followed counts the Kustomizations that led to a build.
+	followed int
+	problems []problem.Problem
+}
+
+// A tree is a root of the checkout, and all that its Kustomizations lead to.
+type tree struct {
+	root   string
+	builds []*build
+	// isCluster says that one of its Kustomizations deploys the root itself, as
+	// after flux bootstrap. Then nothing outside the tree is in that cluster.
+	isCluster bool
+	// leftOut says that the root lies in a folder that is built without it.
+	// What that build would do to it is not known.
+	leftOut  bool
+	problems []problem.Problem
+}
+
+// A build is one run of kustomize.
+type build struct {
+	tree *tree
+	path string
+	// by is the Kustomization that asks for it. For a root, by.build is nil.
+	by     entry
+	first  *kustomize.Result
+	result func(*workspace.FS) *kustomize.Result
+	// templated are the indexes of the objects that have a variable in their name.
+	templated []int
+	// renamed holds the objects that kustomize has renamed, by each former name.
+	renamed map[string][]*kustomize.Object
+}
+
+// An entry is one object of a build.
+type entry struct {
+	*build
+	index int
+}
+
+func (e entry) object(fs *workspace.FS) *kustomize.Object { return e.result(fs).Object(e.index) }
+
+// discover builds the roots and follows their Kustomizations. A root that a
+// Kustomization deploys counts only in the form that this gives it.
+func discover(checkout *manifest.Checkout, roots []string) *fleet {
+	f := &fleet{checkout: checkout, byName: map[objectName][]entry{}}
+	trees := make([]*tree, len(roots))
+	for i, root := range roots {
+		trees[i] = &tree{root: root}
+		f.add(&build{tree: trees[i], path: root})
+	}
+	deployedBy := map[string]*tree{} // by the path of a file or folder
+	isDeployed := func(t *tree) bool { return deployedBy[t.root] != nil }
+	for _, t := range trees {
+		if isDeployed(t) {
+			continue
+		}
+		f.grow(t)
+		for _, b := range t.builds {
+			for name := range b.deploys() {
+				if name != t.root {
+					deployedBy[name] = t
+				}
+			}
+		}
+	}
+
+	trees = slices.DeleteFunc(trees, isDeployed)
+	built := map[string]bool{}
+	f.byName = map[objectName][]entry{}
+	for _, t := range trees {
+		f.builds, f.problems = append(f.builds, t.builds...), append(f.problems, t.problems...)
+		for _, b := range t.builds {
+			f.index(b)
+			built[b.path] = built[b.path] || b.by.build != nil
+		}
+	}
+	for _, t := range trees {
+		for dir := t.root; dir != path.Dir(dir) && !t.isCluster; dir = path.Dir(dir) {
+			t.leftOut = t.leftOut || built[path.Dir(dir)]
+		}
+	}
+	return f
+}
+
+// deploys returns the roots that a Kustomization's build may stand for: its
+// files, and the folders of its kustomization files.
+func (b *build) deploys() map[string]bool {
+	names := map[string]bool{}
+	if b.by.build == nil {
+		return names
+	}
+	for name := range b.first.Inputs {
+		if names[name] = true; kustomize.IsKustomization(name) {
+			names[path.Dir(name)] = true
+		}
+	}
+	return names
+}
+
+// add runs a build and makes it part of its tree.
+func (f *fleet) add(b *build) {
+	compute := func(fs *workspace.FS) *kustomize.Result {
+		target := kustomize.Target{Path: b.path}
+		if b.by.build != nil {
+			target.Extra = overlayOf(f.kustomization(fs, b.by).Get("spec"))
+		}
+		return target.Build(f.checkout, fs)
+	}
+	b.first = compute(f.checkout.FS)
+	b.result = manifest.Memo(b.first, b.changedIn, compute)
+	b.renamed = map[string][]*kustomize.Object{}
+	for i, object := range b.first.Objects {
+		for _, name := range object.FormerNames() {
+			b.renamed[name] = append(b.renamed[name], object)
+		}
+		if strings.Contains(object.Name(), "${") {
+			b.templated = append(b.templated, i)
+		}
+	}
+	b.tree.builds = append(b.tree.builds, b)
+	f.index(b)
+}
+
+func (b *build) changedIn(fs *workspace.FS) bool {
+	return b != nil && (b.first.Inputs.ChangedIn(fs) || b.by.changedIn(fs))
+}
+
+// overlayOf returns what a Kustomization adds to the kustomization file in its path.
+func overlayOf(spec *manifest.Value) *manifest.Value {
+	var overlay *manifest.Value
+	for _, key := range []string{"namePrefix", "nameSuffix", "components", "patches"} {
+		if value := spec.Get(key); !value.IsNull() {
+			overlay = overlay.With(value, key)
+		}
+	}
+	if namespace := spec.Get("targetNamespace"); namespace.String() != "" {
+		overlay = overlay.With(namespace, "namespace")
+	}
+	return overlay.With(spec.Get("ignoreMissingComponents"), "ignoreMissingComponents")
+}
+
+// grow follows the Kustomizations of a tree, each once.
+func (f *fleet) grow(t *tree) {
+	followed := map[[2]string]bool{}
+	for next := 0; next < len(t.builds); next++ {
+		b := t.builds[next]
+		for i, object := range b.first.Objects {
+			if !object.Is(kustomizeGroup, "Kustomization") {
+				continue
+			}
+			k := f.kustomization(f.checkout.FS, entry{b, i})
+			id := [2]string{k.Namespace(), k.Name()}
+			if followed[id] {
+				continue
+			}
+			followed[id] = true
+			child := f.follow(entry{b, i}, k)
+			if b.by.build == nil && child != nil && child.deploys()[t.root] {
+				// Start again from the build that the cluster really uses.
+				t.isCluster, t.builds, t.problems, next = true, []*build{child}, nil, -1
+				followed = map[[2]string]bool{id: true}
+				break
+			}
+		}
+	}
+}
+
+// follow builds what a Kustomization deploys, if that is in the checkout.
+func (f *fleet) follow(by entry, k *manifest.Value) *build {
+	name, sourceRef := k.Get("spec", "path"), k.Get("spec", "sourceRef")
+	if sourceRef == nil {
+		return nil // It is only a patch.
+	}
+	dir, inside := f.checkout.Resolve(f.checkout.Root, name.String())
+	// The source that deploys the cluster itself is this repository, whatever its URL.
+	isOurs := sourceRef.Kind() != "ExternalArtifact" && sourceRef.Get("name").String() == "flux-system"
+	if !isOurs && sourceRef.Kind() != "ExternalArtifact" {
+		// Every repository has a top folder, so that one tells nothing.
+		origin := f.find(f.checkout.FS, by, sourceRef, k.Namespace())
+		isOurs = dir != f.checkout.Root && (origin.build == nil || sourceRef.Kind() != "GitRepository" ||
+			f.checkout.MayBe(origin.object(f.checkout.FS).Get("spec", "url").String()))
+	}
+	at := k.Get("metadata", "name").Place()
+	if !inside || !isOurs || len(manifest.Beneath(f.checkout.Manifests, dir)) == 0 {
+		by.tree.problems = append(by.tree.problems,
+			*manifest.Skipped(at, "helmvet cannot tell which folder of this checkout the Kustomization %s deploys, so its patches and variables went unchecked", k.Name()))
+		return nil
+	}
+	if f.followed++; f.followed > maxBuilds {
+		if f.followed == maxBuilds+1 {
+			f.problems = append(f.problems, *manifest.OverLimit(at, "this Kustomization and later ones were not followed: there are more than %d", maxBuilds))
+		}
+		return nil
+	}
+	child := &build{tree: by.tree, path: dir, by: by}
+	f.add(child)
+	return child
+}
+
+// kustomization returns a Kustomization as the one above it leaves it.
+func (f *fleet) kustomization(fs *workspace.FS, e entry) *manifest.Value {
+	if e.by.build == nil {
+		// Any variables in its patches are most likely its own.
+		return e.object(fs).Value
+	}
+	return f.variables(fs, e.build).substitute(e.object(fs).Value)
+}

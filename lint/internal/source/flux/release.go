@@ -1,0 +1,107 @@
+package flux
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// A reader makes a release of a HelmRelease.
+type reader struct {
+	*source.Release
+	fleet *fleet
+	fs    *workspace.FS
+
+	entry   entry
+	object  *manifest.Value
+	secrets []text.Text
+}
+
+func (f *fleet) readRelease(fs *workspace.FS, e entry) source.Found {
+	r := &reader{fleet: f, fs: fs, entry: e, Release: &source.Release{HelmVersion: manifest.HelmVersion}}
+	r.object = r.deployed(e)
+	spec := r.object.Get("spec")
+	if spec.Get("chartRef") == nil && (spec.Get("chart", "spec", "chart") == nil || spec.Get("chart", "spec", "sourceRef") == nil) {
+		if e.by.build == nil && f.checkout.Has(e.path) {
+			return source.Found{} // A patch alone is not a release.
+		}
+		r.giveUp(manifest.Unchecked(r.object.Get("metadata", "name").Place(), "this HelmRelease went unchecked, since nothing gives it a chart and a source"))
+	}
+	r.At = r.object.Get("metadata", "name").Place()
+	r.Name, r.Namespace = releaseName(r.object), cmp.Or(spec.Get("targetNamespace").String(), r.object.Namespace())
+	r.SkipSchema = spec.Get("install", "disableSchemaValidation").IsTrue() || spec.Get("upgrade", "disableSchemaValidation").IsTrue()
+	if doubt := e.object(fs).Doubt; doubt != nil {
+		r.giveUp(doubt)
+	}
+	if !r.Unchecked {
+		r.readChart()
+		r.addValues()
+	}
+	slices.Sort(r.Files)
+	r.Files = slices.Compact(r.Files)
+	return source.Found{Releases: []*source.Release{r.Release}, Secrets: r.secrets}
+}
+
+// deployed returns an object as it reaches the cluster, and notes what the
+// release thereby depends on.
+func (r *reader) deployed(e entry) *manifest.Value {
+	object, variables := e.object(r.fs), r.fleet.variables(r.fs, e.build)
+	value := variables.substitute(object.Value)
+	r.Files = slices.Concat(r.Files, object.Files, variables.files)
+	r.Problems, r.secrets = append(r.Problems, variables.problems...), append(r.secrets, variables.secrets...)
+	return value
+}
+
+// find returns the object that a reference names, and false if that is not in the checkout.
+func (r *reader) find(reference *manifest.Value, namespace string) (entry, bool) {
+	if found := r.fleet.find(r.fs, r.entry, reference, namespace); found.build != nil {
+		return found, true
+	}
+	// A component may name its objects with variables.
+	for _, candidate := range r.entry.templated {
+		object := r.entry.result(r.fs).Object(candidate)
+		if name := reference.Get("name"); object.Kind() == reference.Kind() && !name.Text().IsUnknown() &&
+			r.fleet.variables(r.fs, r.entry.build).substitute(object.Value).Name() == name.String() {
+			return entry{r.entry.build, candidate}, true
+		}
+	}
+	return entry{}, false
+}
+
+func (r *reader) report(p *problem.Problem) { r.Problems = append(r.Problems, *p) }
+
+func (r *reader) giveUp(why *problem.Problem) {
+	r.Unchecked = true
+	r.report(why)
+}
+
+// addYAML adds values. Although it renders with Helm 4, Flux reads only their first document.
+func (r *reader) addYAML(content text.Text) {
+	r.Layers = append(r.Layers, values.Layer{Syntax: lint.YAML, Text: content})
+}
+
+func releaseName(object *manifest.Value) string {
+	name := object.Name()
+	if target := object.Get("spec", "targetNamespace").String(); target != "" {
+		name = target + "-" + name
+	}
+	name = cmp.Or(object.Get("spec", "releaseName").String(), name)
+	const maxLength, kept = 53, 40
+	switch {
+	case len(name) <= maxLength:
+		return name
+	case strings.Contains(name, text.StandIn):
+		return text.StandIn
+	}
+	return fmt.Sprintf("%s-%x", name[:kept], sha256.Sum256([]byte(name)))[:maxLength]
+}

@@ -1,0 +1,71 @@
+package flux
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+func (reference referenced) targetPath() string { return reference.Get("targetPath").String() }
+
+// addTargetPath hands path and content to the --set parser, as Flux does.
+func (r *reader) addTargetPath(reference referenced, inline *manifest.Value, earlier, later []referenced) {
+	target, content := reference.Get("targetPath").Text(), reference.content
+	layer, value := values.Layer{Syntax: lint.Set}, content
+	switch s := content.String(); {
+	case reference.Get("literal").IsTrue():
+		escaped := strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`).Replace(s)
+		layer.Syntax, value = lint.SetString, text.Computed(escaped, content.Place())
+	case s != "" && s[0] == s[len(s)-1] && strings.Contains(quotes, s[:1]):
+		start := len(s) - len(strings.TrimLeft(s, quotes))
+		layer.Syntax, value = lint.SetString, content.Slice(start, max(start, len(strings.TrimRight(s, quotes))))
+		fallthrough
+	default:
+		layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
+			if pair != layer.Text.All() || len(with) != 1 || with[0].Key != target.String() {
+				return nil, false
+			}
+			if with[0].Syntax == lint.SetString {
+				return content.Edit(content.All(), `"`+with[0].Value+`"`)
+			}
+			edits, ok := content.Edit(content.All(), with[0].Value)
+			return edits, ok && with[0].Syntax == lint.Set
+		}
+	}
+	layer.Text = text.Concat(target, text.Plain("="), value)
+	r.Layers = append(r.Layers, layer)
+
+	if path, _ := values.ParsePath(target.String()); !content.IsUnknown() && isContested(path, inline, earlier, later) {
+		p := manifest.Skipped(target.Place(), "%s went unchecked, since it is also set elsewhere and Flux does not always let targetPath win", path)
+		p.Key = path
+		r.report(p)
+		r.Layers = append(r.Layers, values.Layer{Syntax: lint.Set, Text: text.Concat(target, text.Plain("="), text.Unknown(target.Place()))})
+	}
+}
+
+const quotes = `"'`
+
+// isContested reports whether something may override a targetPath.
+//
+// Flux documents that targetPath wins, but merges the inline values once more
+// at the end. So it wins only by changing one of their own maps or lists, and an
+// earlier entry makes it work on a copy of the maps.
+func isContested(path lint.Path, inline *manifest.Value, earlier, later []referenced) bool {
+	if _, isInline := path.In(inline.Data()); isInline {
+		inList := slices.ContainsFunc(path, func(step lint.Step) bool { return step.IsIndex })
+		return !inList && (len(path) == 1 || slices.ContainsFunc(earlier, func(other referenced) bool {
+			return other.found || !other.Get("optional").IsTrue()
+		}))
+	}
+	return slices.ContainsFunc(later, func(other referenced) bool {
+		documents, _ := manifest.Parse(other.content)
+		return other.targetPath() == "" && slices.ContainsFunc(documents, func(document *manifest.Value) bool {
+			_, sets := path.In(document.Data())
+			return sets
+		})
+	})
+}

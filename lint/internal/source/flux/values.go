@@ -1,0 +1,147 @@
+package flux
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A referenced holds what an entry of valuesFrom leads to.
+type referenced struct {
+	*manifest.Value
+	content text.Text
+	// found says that the checkout holds the object.
+	found bool
+}
+
+// addValues adds valuesFrom in order, then the inline values, then each targetPath.
+func (r *reader) addValues() {
+	spec := r.object.Get("spec")
+	if preserve := spec.Get("upgrade", "preserveValues"); preserve.IsTrue() {
+		r.addYAML(text.Unknown(preserve.Place()))
+	}
+	var references []referenced
+	for _, reference := range spec.Get("valuesFrom").Items() {
+		if next, exists := r.follow(reference); exists {
+			references = append(references, next)
+		}
+	}
+	for _, reference := range references {
+		if reference.targetPath() == "" {
+			r.addYAML(reference.content)
+		}
+	}
+	inline := spec.Get("values").Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
+		if manifest.IsEncrypted(scalar.String()) {
+			return manifest.String(text.Unknown(scalar.Place()))
+		}
+		return scalar
+	})
+	switch {
+	case inline.Shape() == lint.Map:
+		r.addYAML(inline.YAML())
+	case inline.Text().IsUnknown():
+		r.addYAML(text.Unknown(inline.Place()))
+	case !inline.IsNull():
+		r.giveUp(manifest.Invalid(spec.Field("values").Key.Place(), "values is %s, but a HelmRelease takes a map here", inline.Shape()))
+	}
+	for i, reference := range references {
+		if reference.targetPath() != "" {
+			r.addTargetPath(reference, inline, references[:i], references[i+1:])
+		}
+	}
+}
+
+// follow reads an entry of valuesFrom. It reports false if Flux skips the entry.
+func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
+	name, optional := cmp.Or(reference.Get("name"), reference), reference.Get("optional").IsTrue()
+	unknown := referenced{Value: reference, content: text.Unknown(name.Place())}
+	found, ok := r.find(reference.Without("namespace"), r.object.Namespace())
+	if !ok {
+		r.checkRenamed(reference)
+		return unknown, true
+	}
+	if doubt := found.object(r.fs).Doubt; doubt != nil {
+		if reference.Kind() == "Secret" {
+			// The files of a generated Secret are often kept out of Git.
+			doubt = manifest.Skipped(doubt.At, "%s", doubt.Message)
+		}
+		r.report(doubt)
+		return unknown, true
+	}
+	object := r.deployed(found)
+	key := cmp.Or(reference.Get("valuesKey").String(), "values.yaml")
+	content, hasKey := dataOf(object)[key]
+	switch {
+	case hasKey:
+		if object.Kind() == "Secret" {
+			r.hide(object, content, reference.Get("targetPath") == nil)
+		}
+		return referenced{reference, content, true}, true
+	case object.Kind() == "Secret" && len(dataOf(object)) == 0, reference.Get("valuesKey").Text().IsUnknown():
+		// A controller fills such a Secret in.
+	case optional:
+		return referenced{}, false
+	default:
+		p := manifest.Invalid(cmp.Or(reference.Get("valuesKey"), name).Place(), "Flux fails the release, since the %s %s has no key %s", object.Kind(), name, key)
+		p.Help = "name one of its keys in valuesKey"
+		p.Related = []problem.Related{{Message: "it is declared here", At: object.Get("metadata", "name").Place().Span}}
+		r.report(p)
+	}
+	return unknown, true
+}
+
+// hide marks content from a Secret. Of a whole file of values, the keys may be shown.
+func (r *reader) hide(secret *manifest.Value, content text.Text, isYAML bool) {
+	for _, field := range secret.Get("data").Fields() {
+		r.secrets = append(r.secrets, field.Value.Text())
+	}
+	documents, broken := manifest.Parse(content)
+	if !isYAML || broken != nil {
+		r.secrets = append(r.secrets, content)
+		return
+	}
+	var hideScalars func(value *manifest.Value)
+	hideScalars = func(value *manifest.Value) {
+		if shape := value.Shape(); shape == lint.String || shape == lint.Number {
+			r.secrets = append(r.secrets, value.Text())
+		}
+		for _, field := range value.Fields() {
+			hideScalars(field.Value)
+		}
+		for _, item := range value.Items() {
+			hideScalars(item)
+		}
+	}
+	for _, document := range documents {
+		hideScalars(document)
+	}
+}
+
+// checkRenamed reports a reference to an object that kustomize deploys under another name.
+func (r *reader) checkRenamed(reference *manifest.Value) {
+	name := reference.Get("name")
+	objects := r.entry.renamed[name.String()]
+	i := slices.IndexFunc(objects, func(object *kustomize.Object) bool {
+		return object.Kind() == reference.Kind() && mayBeSame(object.Namespace(), r.object.Namespace())
+	})
+	if i < 0 {
+		return
+	}
+	p := &problem.Problem{
+		Rule: "flux-renamed-values", At: name.Place(),
+		Message: fmt.Sprintf("kustomize renames the %s %s but not this reference to it, so Flux does not find these values", reference.Kind(), name),
+		Help:    "add a nameReference for spec/valuesFrom/name to the kustomization's configurations",
+		Related: []problem.Related{{Message: "it is declared here", At: objects[i].Get("metadata", "name").Place().Span}},
+	}
+	if objects[i].Hashed {
+		p.Help += ", or set disableNameSuffixHash"
+	}
+	r.report(p)
+}

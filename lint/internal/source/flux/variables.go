@@ -1,0 +1,71 @@
+package flux
+
+import (
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// variables are the postBuild variables of one build, and a record of their use.
+type variables struct {
+	defined map[string]variable
+	// open says that the cluster may define others.
+	open bool
+	// enabled says that Flux is sure to substitute.
+	enabled bool
+	// at is where they are declared.
+	at text.Span
+
+	// files are those of the Kustomizations above the build, and of their variables.
+	files    []string
+	secrets  []text.Text
+	problems []problem.Problem
+}
+
+type variable struct {
+	text.Text
+	isSecret bool
+}
+
+func (f *fleet) variables(fs *workspace.FS, b *build) *variables {
+	v := &variables{defined: map[string]variable{}, open: b.by.build == nil || b.tree.leftOut}
+	if b.by.build == nil {
+		return v
+	}
+	k := f.kustomization(fs, b.by)
+	postBuild := k.Get("spec").Field("postBuild")
+	v.at = postBuild.Key.Place().Span
+	for by := b.by; by.build != nil; by = by.by {
+		v.files = append(v.files, by.object(fs).Files...)
+		v.open = v.open || by.object(fs).Doubt != nil
+	}
+	for _, reference := range postBuild.Value.Get("substituteFrom").Items() {
+		found := f.find(fs, b.by, reference, k.Namespace())
+		if found.build == nil || found.object(fs).Doubt != nil {
+			// It may override any of the earlier ones.
+			clear(v.defined)
+			v.open, v.enabled = true, v.enabled || !reference.Get("optional").IsTrue()
+			continue
+		}
+		object := found.object(fs)
+		v.files = append(v.files, object.Files...)
+		for name, value := range dataOf(object.Value) {
+			v.define(name, value, object.Kind() == "Secret")
+		}
+	}
+	for _, field := range postBuild.Value.Get("substitute").Fields() {
+		v.define(field.Key.String(), field.Value.Text(), false)
+	}
+	v.enabled = v.enabled || postBuild.Value.Get("substituteStrategy").String() == "Always"
+	return v
+}
+
+func (v *variables) define(name string, value text.Text, isSecret bool) {
+	if strings.Contains(value.String(), "${") {
+		value = text.Unknown(value.Place())
+	}
+	v.enabled = true
+	v.defined[name] = variable{text.Computed(strings.ReplaceAll(value.String(), "\n", ""), value.Place()), isSecret}
+}

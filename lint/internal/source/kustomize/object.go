@@ -1,0 +1,102 @@
+package kustomize
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+)
+
+// An Object is one object of a build.
+type Object struct {
+	*manifest.Value
+	// Files are those that had a part in it.
+	Files []string
+	// Doubt, if set, says why the real build may give something else.
+	Doubt *problem.Problem
+	// Hashed says that kustomize ends the object's name with a hash of its content.
+	Hashed bool
+
+	// earlier are the identities that it had before it was renamed or moved.
+	earlier []resid.ResId
+	// affixes are the prefixes and suffixes of the kustomizations it came through.
+	affixes string
+}
+
+func idOf(object *manifest.Value) resid.ResId {
+	group, version := resid.ParseGroupVersion(object.Get("apiVersion").String())
+	return resid.NewResIdWithNamespace(resid.NewGvk(group, version, object.Kind()), object.Name(), object.Namespace())
+}
+
+// ids returns every identity that the object has had, the original one first.
+func (o *Object) ids() []resid.ResId { return append(slices.Clip(o.earlier), idOf(o.Value)) }
+
+// FormerNames returns the names that the object had before its present one.
+func (o *Object) FormerNames() []string {
+	var names []string
+	for _, id := range o.earlier {
+		if id.Name != o.Name() {
+			names = append(names, id.Name)
+		}
+	}
+	return slices.Compact(names)
+}
+
+// wasNamed reports whether the object has had a name at any stage of the build.
+func (o *Object) wasNamed(name string) bool {
+	return o.Name() == name || slices.ContainsFunc(o.earlier, func(id resid.ResId) bool { return id.Name == name })
+}
+
+// identify sets the name or the namespace.
+func (o *Object) identify(field string, value *manifest.Value) {
+	o.earlier = o.ids()
+	o.Value = o.With(value, "metadata", field)
+}
+
+func (o *Object) uses(file string) {
+	if file != "" && !slices.Contains(o.Files, file) {
+		o.Files = append(o.Files, file)
+	}
+}
+
+// usesFileOf notes the file in which a value is written.
+func (o *Object) usesFileOf(value *manifest.Value) {
+	if file := value.Place().File; file != nil {
+		o.uses(file.Path)
+	}
+}
+
+// doubt marks objects that something may change which helmvet cannot follow.
+func doubt(objects []*Object, cause *manifest.Value, what string) {
+	fail(objects, manifest.Unchecked(cause.Place(), "releases in this build went unchecked, since they may be changed by %s", what))
+}
+
+func fail(objects []*Object, why *problem.Problem) {
+	for _, object := range objects {
+		if object.Doubt == nil {
+			object.Doubt = why
+		}
+	}
+}
+
+// find returns the objects that have ever had the identity of another.
+func find(objects []*Object, other *manifest.Value) []*Object {
+	id := idOf(other)
+	var found []*Object
+	for _, object := range objects {
+		if object.wasNamed(id.Name) && slices.ContainsFunc(object.ids(), id.Equals) {
+			found = append(found, object)
+		}
+	}
+	return found
+}
+
+// Object returns the object at an index, or an empty one if an edit has left fewer.
+func (r *Result) Object(i int) *Object {
+	if i >= len(r.Objects) {
+		return &Object{}
+	}
+	return r.Objects[i]
+}

@@ -1,0 +1,110 @@
+package kustomize
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+
+// isRemote reports whether kustomize would download what a name gives.
+func isRemote(name string) bool {
+	return strings.Contains(name, "://") || strings.Contains(name, "?ref=") ||
+		slices.ContainsFunc([]string{"git@", "git::", "github.com/", "github.com:"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// resolve returns the clean path of a name in a kustomization, or why it is not read.
+func (b *builder) resolve(dir string, name text.Text) (string, *problem.Problem) {
+	resolved, inside := b.checkout.Resolve(dir, name.String())
+	switch {
+	case isRemote(name.String()):
+		return "", manifest.Skipped(name.Place(), "this is a remote address, which helmvet does not download, so its content went unchecked")
+	case !inside || name.IsUnknown():
+		return "", manifest.Skipped(name.Place(), "this path is not in the checkout, so its content went unchecked")
+	}
+	return resolved, nil
+}
+
+func (b *builder) read(name string, namedAt text.Place) (*text.File, *problem.Problem) {
+	file, err := b.fs.Read(name)
+	if b.Inputs[name] = file; err == nil {
+		return file, nil
+	}
+	if namedAt.File == nil {
+		namedAt.Span = (&text.File{Path: name}).Span(0, 0)
+	}
+	if errors.Is(err, fs.ErrNotExist) && b.checkout.Ignored(name) {
+		return nil, manifest.Skipped(namedAt, "%s is not in the checkout and Git ignores it, so its content went unchecked", name)
+	}
+	return nil, manifest.Unreadable(namedAt, name, err)
+}
+
+func (b *builder) parse(name string, namedAt text.Place) ([]*manifest.Value, *problem.Problem) {
+	file, failure := b.read(name, namedAt)
+	if failure != nil {
+		return nil, failure
+	}
+	return b.checkout.Parse(file)
+}
+
+// documents reads a file that a kustomization names.
+func (b *builder) documents(dir string, name *manifest.Value) ([]*manifest.Value, *problem.Problem) {
+	resolved, failure := b.resolve(dir, name.Text())
+	if failure != nil {
+		return nil, failure
+	}
+	return b.parse(resolved, name.Place())
+}
+
+// fileOrInline reads a field that holds either the name of a file or its content.
+func (b *builder) fileOrInline(dir string, entry *manifest.Value) ([]*manifest.Value, *problem.Problem) {
+	if s := entry.String(); strings.Contains(s, "\n") || strings.HasPrefix(s, "{") {
+		return manifest.Parse(entry.Text())
+	}
+	return b.documents(dir, entry)
+}
+
+func (b *builder) objectsIn(name string, namedAt text.Place) []*Object {
+	documents, failure := b.parse(name, namedAt)
+	b.report(failure)
+	b.partial = b.partial || failure != nil
+	var objects []*Object
+	for _, document := range flatten(documents) {
+		if !b.asWritten {
+			document = asKustomizeReads(document)
+		}
+		objects = append(objects, &Object{Value: document, Files: []string{name}})
+	}
+	return objects
+}
+
+// flatten returns the objects among documents, with lists of objects opened.
+func flatten(documents []*manifest.Value) []*manifest.Value {
+	var objects []*manifest.Value
+	for _, document := range documents {
+		if strings.HasSuffix(document.Kind(), "List") {
+			objects = append(objects, flatten(document.Get("items").Items())...)
+		} else if document.Kind() != "" {
+			objects = append(objects, document)
+		}
+	}
+	return objects
+}
+
+// asKustomizeReads makes strings of yes, no, on and off, which are booleans to
+// Helm's parser but not to kustomize's.
+func asKustomizeReads(document *manifest.Value) *manifest.Value {
+	return document.Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
+		if word := scalar.String(); scalar.Shape() == lint.Boolean && !strings.EqualFold(word, "true") && !strings.EqualFold(word, "false") {
+			return scalar.AsString()
+		}
+		return scalar
+	})
+}

@@ -1,0 +1,47 @@
+package kustomize
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// Unit returns the unit that reports the problems of a build which concern a
+// tool with some kinds of objects. helmvet is no linter for other manifests.
+func Unit(build func(*workspace.FS) *Result, kinds ...string) source.Unit {
+	return func(fs *workspace.FS) source.Found {
+		result := build(fs)
+		if len(result.Problems) == 0 {
+			return source.Found{}
+		}
+		holdsKind := slices.ContainsFunc(result.Objects, func(object *Object) bool { return slices.Contains(kinds, object.Kind()) })
+		var found source.Found
+		for _, p := range result.Problems {
+			file := p.At.File
+			if !holdsKind && !IsKustomization(file.Path) && !declares(file.Content, kinds) {
+				continue
+			}
+			found.Problems = append(found.Problems, excuseTemplate(p))
+			found.Files = append(found.Files, file.Path)
+		}
+		return found
+	}
+}
+
+// declares reports whether text that may not parse has an object of one of the kinds.
+func declares(content string, kinds []string) bool {
+	return regexp.MustCompile(`(?m)^(kind|\s*"kind"): *["']?(` + strings.Join(kinds, "|") + `)\b`).MatchString(content)
+}
+
+// excuseTemplate takes a file with template statements for input to some other program.
+func excuseTemplate(p problem.Problem) problem.Problem {
+	if p.Rule == "file-syntax" && regexp.MustCompile(`(?m)^(\{\{|\s*\{%|\s*%\{)`).MatchString(p.At.File.Content) {
+		return *manifest.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
+	}
+	return p
+}

@@ -1,0 +1,88 @@
+package manifest
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// With returns a map in which keys lead to value.
+func (v *Value) With(value *Value, keys ...string) *Value {
+	if len(keys) == 0 {
+		return value
+	}
+	field := v.Field(keys[0])
+	if field.Key == nil {
+		field.Key = Plain(keys[0])
+	}
+	field.Value = field.Value.With(value, keys[1:]...)
+	return Map(v.Place(), append(slices.Clip(v.Fields()), field)...)
+}
+
+// Without returns a map without some of its keys.
+func (v *Value) Without(keys ...string) *Value {
+	return Map(v.Place(), slices.DeleteFunc(slices.Clone(v.Fields()), func(field Field) bool {
+		return slices.Contains(keys, field.Key.String())
+	})...)
+}
+
+// Merge lays top over v: maps merge, a null deletes, and anything else replaces.
+func (v *Value) Merge(top *Value) *Value {
+	if v.Shape() != lint.Map || top.Shape() != lint.Map {
+		return top
+	}
+	fields := slices.Clone(v.fields)
+	var deleted []string
+	for _, field := range top.fields {
+		if field.Value.IsNull() {
+			deleted = append(deleted, field.Key.String())
+		}
+		fields = append(fields, Field{field.Key, v.Get(field.Key.String()).Merge(field.Value)})
+	}
+	return Map(v.at, fields...).Without(deleted...)
+}
+
+// Rewrite returns v with each scalar, keys included, put through change. The
+// path of a key is that of its map. What does not change stays the same Value.
+func (v *Value) Rewrite(change func(path lint.Path, scalar *Value) *Value) *Value {
+	return v.rewrite(nil, change)
+}
+
+func (v *Value) rewrite(path lint.Path, change func(lint.Path, *Value) *Value) *Value {
+	switch v.Shape() {
+	case lint.Null:
+		return v
+	case lint.List:
+		items := make([]*Value, len(v.items))
+		for i, item := range v.items {
+			items[i] = item.rewrite(path.Index(i), change)
+		}
+		if slices.Equal(items, v.items) {
+			return v
+		}
+		return List(v.at, items...)
+	case lint.Map:
+		fields := make([]Field, len(v.fields))
+		for i, field := range v.fields {
+			key := change(path, field.Key)
+			fields[i] = Field{key, field.Value.rewrite(path.Key(key.String()), change)}
+		}
+		if slices.Equal(fields, v.fields) {
+			return v
+		}
+		return Map(v.at, fields...)
+	default:
+		return change(path, v)
+	}
+}
+
+// AsString returns a scalar as a parser reads it that takes it for a string.
+func (v *Value) AsString() *Value {
+	return &Value{data: v.String(), text: v.text, at: v.at, node: v.node}
+}
+
+// At returns a scalar that is reported at another place, and that no fix replaces.
+func (v *Value) At(place text.Place) *Value {
+	return &Value{data: v.data, text: text.Computed(v.String(), place), at: place}
+}

@@ -1,0 +1,202 @@
+// Package manifest holds Kubernetes objects on their way through a GitOps tool.
+//
+// Patches, templates and variables put one object together from several files.
+// A [Value] is the outcome, and each of its parts still knows where it was
+// written.
+package manifest
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// A Value is a scalar, a list or a map. It never changes once it is made. A nil
+// Value is absent and reads like null, so look-ups can be chained.
+type Value struct {
+	// data is the value as a JSON decoder would give it.
+	data   any
+	text   text.Text // of a scalar
+	fields []Field
+	items  []*Value
+	at     text.Place
+
+	// node is the YAML that a fix would replace. It is nil if there is none.
+	node *yamlpos.Node
+	// verbatim says that Helm's parser would make just this value of node.
+	verbatim bool
+}
+
+// A Field is one entry of a map.
+type Field struct{ Key, Value *Value }
+
+// String returns a string with the origin of its text.
+func String(content text.Text) *Value {
+	return &Value{data: content.String(), text: content, at: content.Place()}
+}
+
+// Plain returns a string that no user wrote.
+func Plain(content string) *Value { return String(text.Plain(content)) }
+
+// List returns a list that is declared at a place.
+func List(at text.Place, items ...*Value) *Value {
+	data := make([]any, len(items))
+	for i, item := range items {
+		data[i] = item.Data()
+	}
+	return &Value{data: data, items: items, at: at}
+}
+
+// Map returns a map that is declared at a place. Of two fields with one key,
+// the later takes the position of the earlier.
+func Map(at text.Place, fields ...Field) *Value {
+	data := make(map[string]any, len(fields))
+	m := &Value{data: data, at: at}
+	for _, field := range fields {
+		key := field.Key.String()
+		if _, repeated := data[key]; repeated {
+			m.fields[m.index(key)] = field
+		} else {
+			m.fields = append(m.fields, field)
+		}
+		data[key] = field.Value.Data()
+	}
+	return m
+}
+
+// bare returns a scalar that is written without quotes, typed as YAML 1.1 types it.
+func bare(content text.Text) *Value {
+	v := String(content)
+	if data := typeOf(content.String()); lint.ShapeOf(data) != lint.String {
+		v.data = data
+	}
+	return v
+}
+
+// typeOf returns the number, boolean or null that s spells, or else s.
+func typeOf(s string) any {
+	if s == "" {
+		return nil
+	}
+	// Asking the parser is slow, and most strings cannot be anything else.
+	mayBeWord := len(s) <= len("false") && strings.Contains("yYnNoOtTfF~", s[:1])
+	var data any
+	if !mayBeWord && !strings.Contains("+-.0123456789", s[:1]) || strings.ContainsAny(s, " \n") ||
+		yaml.Unmarshal([]byte(s), &data) != nil {
+		return s
+	}
+	switch data.(type) {
+	case nil, bool, float64:
+		return data
+	}
+	return s
+}
+
+// LooksTyped reports whether YAML would take s for a number or a boolean, if it
+// had no quotes.
+func LooksTyped(s string) bool {
+	shape := lint.ShapeOf(typeOf(s))
+	return shape != lint.String && shape != lint.Null
+}
+
+// Data returns the value as a JSON decoder would give it. Do not change it.
+func (v *Value) Data() any {
+	if v == nil {
+		return nil
+	}
+	return v.data
+}
+
+// Shape returns the shape of the value.
+func (v *Value) Shape() lint.Shape { return lint.ShapeOf(v.Data()) }
+
+// IsNull reports whether the value is absent or null.
+func (v *Value) IsNull() bool { return v.Data() == nil }
+
+// IsTrue reports whether the value is the boolean true.
+func (v *Value) IsTrue() bool { return v.Data() == true }
+
+// Text returns a scalar's content, and nothing for null or any other value.
+func (v *Value) Text() text.Text {
+	if v == nil {
+		return text.Text{}
+	}
+	return v.text
+}
+
+// String returns a scalar's content, and "" for null or any other value.
+func (v *Value) String() string { return v.Text().String() }
+
+// Place returns where the user wrote the value.
+func (v *Value) Place() text.Place {
+	if v == nil {
+		return text.Place{}
+	}
+	return v.at
+}
+
+// Written returns the YAML that the value is, or nil if something has changed it.
+func (v *Value) Written() *yamlpos.Node {
+	if v == nil || !v.verbatim {
+		return nil
+	}
+	return v.node
+}
+
+// Items returns the items of a list.
+func (v *Value) Items() []*Value {
+	if v == nil {
+		return nil
+	}
+	return v.items
+}
+
+// Fields returns the entries of a map, in order.
+func (v *Value) Fields() []Field {
+	if v == nil {
+		return nil
+	}
+	return v.fields
+}
+
+// Field returns one entry of a map, or the zero Field.
+func (v *Value) Field(key string) Field {
+	if i := v.index(key); i >= 0 {
+		return v.fields[i]
+	}
+	return Field{}
+}
+
+func (v *Value) index(key string) int {
+	return slices.IndexFunc(v.Fields(), func(field Field) bool { return field.Key.String() == key })
+}
+
+// Get follows keys down through maps. It returns nil if one is absent.
+func (v *Value) Get(keys ...string) *Value {
+	for _, key := range keys {
+		v = v.Field(key).Value
+	}
+	return v
+}
+
+// Kind returns the kind of an object.
+func (v *Value) Kind() string { return v.Get("kind").String() }
+
+// Name returns the name of an object.
+func (v *Value) Name() string { return v.Get("metadata", "name").String() }
+
+// Namespace returns the namespace of an object, if it states one.
+func (v *Value) Namespace() string { return v.Get("metadata", "namespace").String() }
+
+// Is reports whether an object is of a kind, in any version of an API group.
+func (v *Value) Is(group, kind string) bool {
+	return v.Kind() == kind && strings.HasPrefix(v.Get("apiVersion").String(), group+"/")
+}
+
+// IsEncrypted reports whether text holds a value that SOPS has encrypted.
+func IsEncrypted(content string) bool { return strings.Contains(content, "ENC[AES256_GCM,") }
