@@ -41,7 +41,9 @@ func (f *fleet) find(fs *workspace.FS, from entry, reference *manifest.Value, na
 		// Another copy of the same object marks another environment.
 		return !from.tree.isCluster && !other.isCluster && f.byName[objectName{referrer.Kind(), referrer.Name(), nil, other}] == nil
 	}
-	isNeighbour := func(other *tree) bool { return path.Dir(other.root) == path.Dir(from.tree.root) && mayShareCluster(other) }
+	isNeighbour := func(other *tree) bool {
+		return path.Dir(other.root) == path.Dir(from.tree.root) && mayShareCluster(other)
+	}
 
 	for _, scope := range []struct {
 		objectName

@@ -84,7 +84,7 @@ func typeOf(s string) any {
 		return nil
 	}
 	// Asking the parser is slow, and most strings cannot be anything else.
-	mayBeWord := len(s) <= len("false") && strings.Contains("yYnNoOtTfF~", s[:1])
+	mayBeWord := len(s) <= len("false") && strings.Contains(" y n yes no on off true false null ~ ", " "+strings.ToLower(s)+" ")
 	var data any
 	if !mayBeWord && !strings.Contains("+-.0123456789", s[:1]) || strings.ContainsAny(s, " \n") ||
 		yaml.Unmarshal([]byte(s), &data) != nil {
