@@ -1,0 +1,151 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	hcljson "github.com/hashicorp/hcl/v2/json"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// HCL's parser recurses without a limit, and takes a hundred times the size
+// of its input in memory.
+const (
+	maxSize    = 2 << 20
+	maxNesting = 200
+	// harmlessSize is too little text to exhaust a stack, however it nests.
+	harmlessSize = 16 << 10
+)
+
+// ParseTemplate parses a template that has no quotes around it.
+func ParseTemplate(t text.Text) (Expr, *problem.Problem) {
+	return parseNative(t, hclsyntax.LexTemplate, hclsyntax.ParseTemplate)
+}
+
+// ParseExpression parses one expression.
+func ParseExpression(t text.Text) (Expr, *problem.Problem) {
+	return parseNative(t, hclsyntax.LexExpression, hclsyntax.ParseExpression)
+}
+
+type (
+	lexer  func([]byte, string, hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
+	parser func([]byte, string, hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)
+)
+
+func parseNative(t text.Text, lex lexer, parse parser) (Expr, *problem.Problem) {
+	source := &Source{Text: t}
+	if refusal := source.overLimit(lex); refusal != nil {
+		return Expr{}, refusal
+	}
+	syntax, diagnostics := parse([]byte(t.String()), "", hcl.InitialPos)
+	if diagnostics.HasErrors() {
+		return Expr{}, source.syntaxProblem(diagnostics)
+	}
+	return source.Expr(syntax), nil
+}
+
+// ParseJSON parses text in one of the JSON dialects.
+func ParseJSON(t text.Text, dialect Dialect) (Expr, *problem.Problem) {
+	source, content := &Source{Text: t, Dialect: dialect}, []byte(t.String())
+	// Unlike HCL's parser, this one limits nesting.
+	if invalid, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage))); ok {
+		at := max(int(invalid.Offset)-1, 0)
+		return Expr{}, &problem.Problem{
+			Rule: "file-syntax", At: t.Locate(text.Range{Start: at, End: at}),
+			Message: "Terraform cannot parse this JSON: " + invalid.Error(),
+		}
+	}
+	syntax, diagnostics := hcljson.ParseExpression(content, "")
+	if diagnostics.HasErrors() {
+		return Expr{}, source.syntaxProblem(diagnostics)
+	}
+	return source.Expr(syntax), nil
+}
+
+// parseFile parses a file of configuration or of variables.
+func parseFile(path string, t text.Text) (*Body, *problem.Problem) {
+	if strings.HasSuffix(path, ".json") {
+		return parseJSONFile(path, t)
+	}
+	source := &Source{Text: t}
+	if refusal := source.overLimit(hclsyntax.LexConfig); refusal != nil {
+		return nil, refusal
+	}
+	file, diagnostics := hclsyntax.ParseConfig([]byte(t.String()), path, hcl.InitialPos)
+	body, ok := file.Body.(*hclsyntax.Body)
+	if !ok || diagnostics.HasErrors() {
+		return nil, source.syntaxProblem(diagnostics)
+	}
+	return source.body(body), nil
+}
+
+func (s *Source) body(syntax *hclsyntax.Body) *Body {
+	body := &Body{Part: s.Part(syntax.SrcRange)}
+	written := func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte }
+	for _, attribute := range slices.SortedFunc(maps.Values(syntax.Attributes), written) {
+		body.Attributes = append(body.Attributes, &Attribute{attribute.Name, s.Part(attribute.NameRange), s.Expr(attribute.Expr)})
+	}
+	for _, block := range syntax.Blocks {
+		nested := s.body(block.Body)
+		nested.Part = s.Part(hcl.RangeBetween(block.OpenBraceRange, block.CloseBraceRange))
+		nested.Header = s.Part(block.DefRange())
+		body.Blocks = append(body.Blocks, &Block{block.Type, block.Labels, nested})
+	}
+	return body
+}
+
+// syntaxProblem reports the first error, since the others follow from it.
+func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
+	first := diagnostics[0]
+	p := &problem.Problem{Rule: "file-syntax", Message: "Terraform cannot parse this: " + first.Summary, Help: first.Detail, At: s.Text.Place()}
+	if first.Subject != nil {
+		p.At = s.Part(*first.Subject).Place()
+	}
+	return p
+}
+
+func (s *Source) overLimit(lex lexer) *problem.Problem {
+	content := s.Text.String()
+	refuse := func(at Part, limit string) *problem.Problem {
+		return &problem.Problem{Rule: "limit-exceeded", At: at.Place(), Message: "this HCL was not read: it " + limit}
+	}
+	switch {
+	case len(content) <= harmlessSize:
+		return nil
+	case len(content) > maxSize:
+		return refuse(Part{Source: s}, fmt.Sprintf("is larger than %d MiB", maxSize>>20))
+	}
+	tokens, _ := lex([]byte(content), "", hcl.InitialPos) // The parser reports the same errors.
+	depth, prefixes := 0, 0
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenBang, hclsyntax.TokenMinus:
+			prefixes++
+		case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+		default:
+			prefixes = 0
+		}
+		if depth = max(depth+nestingChange(token), 0); depth+prefixes > maxNesting {
+			return refuse(s.Part(token.Range), fmt.Sprintf("nests deeper than %d levels", maxNesting))
+		}
+	}
+	return nil
+}
+
+func nestingChange(token hclsyntax.Token) int {
+	switch token.Type {
+	case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+		return 1
+	case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
+		return -1
+	}
+	return 0
+}

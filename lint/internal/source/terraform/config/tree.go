@@ -1,0 +1,113 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// Limits on the calls from one root module, whose number can grow exponentially.
+const (
+	maxCalls     = 10_000
+	maxCallDepth = 32
+)
+
+// ManifestPath is where `terraform init` lists the modules that it has installed.
+const ManifestPath = ".terraform/modules/modules.json"
+
+// A Tree is a module with the modules that it calls.
+type Tree struct {
+	*Module
+	// Children holds the called modules that could be read, by the call's name.
+	Children map[string]*Tree
+}
+
+type treeReader struct {
+	*Reader
+	// installed holds the folders of downloaded modules, by their dotted call path.
+	installed map[string]string
+	byDir     map[string]*Module
+	modules   []*Module
+	calls     int
+}
+
+// Tree reads the root module in dir and all that it calls. It also returns
+// each module once, the root first. The tree is nil if dir holds no module.
+func (r *Reader) Tree(dir string) (*Tree, []*Module) {
+	t := &treeReader{Reader: r, installed: map[string]string{}, byDir: map[string]*Module{}}
+	var manifest struct{ Modules []struct{ Key, Dir string } }
+	if file, err := r.FS.Read(path.Join(dir, ManifestPath)); err == nil && json.Unmarshal([]byte(file.Content), &manifest) == nil {
+		for _, module := range manifest.Modules {
+			t.installed["."+module.Key] = workspace.Join(dir, module.Dir)
+		}
+	}
+	return t.read("", []string{dir}), t.modules
+}
+
+// read reads the last of dirs, to which the others have led.
+func (t *treeReader) read(key string, dirs []string) *Tree {
+	dir := dirs[len(dirs)-1]
+	module, seen := t.byDir[dir]
+	if !seen {
+		module = t.module(dir)
+		if t.byDir[dir] = module; module != nil {
+			t.modules = append(t.modules, module)
+		}
+	}
+	if module == nil {
+		return nil
+	}
+	tree := &Tree{module, map[string]*Tree{}}
+	for _, call := range module.All("module") {
+		if child := t.call(call, key+"."+call.Name(), dirs); child != nil {
+			tree.Children[call.Name()] = child
+		}
+	}
+	return tree
+}
+
+func (t *treeReader) call(call *Block, key string, dirs []string) *Tree {
+	report := func(rule string, severity lint.Severity, format string, args ...any) {
+		at := call.Header
+		if source := call.Attribute("source"); source != nil {
+			at = source.Value.Part
+		}
+		t.Problems = append(t.Problems, problem.Problem{Rule: rule, Severity: severity, At: at.Place(), Message: fmt.Sprintf(format, args...)})
+	}
+	dir, isLocal := call.LocalSource(dirs[len(dirs)-1])
+	if !isLocal {
+		dir = t.installed[key]
+	}
+	switch t.calls++; {
+	case t.calls > maxCalls+1:
+		return nil
+	case t.calls > maxCalls || len(dirs) > maxCallDepth:
+		report("limit-exceeded", "", "this module was not read: a root module may make %d calls, %d deep", maxCalls, maxCallDepth)
+		return nil
+	case slices.Contains(dirs, dir):
+		report("limit-exceeded", "", "this module was not read: it calls itself without end")
+		return nil
+	case dir != "":
+		if child := t.read(key, append(slices.Clip(dirs), dir)); child != nil {
+			return child
+		}
+	}
+	if isLocal {
+		report("not-checked", "", "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name())
+	} else {
+		report("not-checked", lint.Info, "module %s is not installed, so any release in it went unchecked; `terraform get` installs it", call.Name())
+	}
+	return nil
+}
+
+// LocalSource returns the folder that a module block in dir calls, if it names one.
+func (b *Block) LocalSource(dir string) (string, bool) {
+	source := strings.ReplaceAll(b.Literal("source"), `\`, "/")
+	return workspace.Join(dir, source), strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}

@@ -1,0 +1,147 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A call is a function with its arguments evaluated.
+type call struct {
+	*Scope
+	name string
+	args []*Value
+	at   text.Place
+}
+
+// A builtin is one of Terraform's functions.
+type builtin struct {
+	// least is the number of arguments that run may rely on.
+	least int
+	run   func(*call) *Value
+}
+
+func (s *Scope) call(e config.Expr, syntax *hclsyntax.FunctionCallExpr) *Value {
+	c := &call{Scope: s, name: strings.TrimPrefix(syntax.Name, "core::"), at: e.Place()}
+	if c.name == "try" || c.name == "can" {
+		return c.try(e.Source, syntax.Args)
+	}
+	for _, argument := range syntax.Args {
+		c.args = append(c.args, s.Eval(e.Source.Expr(argument)))
+	}
+	if last := len(c.args) - 1; syntax.ExpandFinal {
+		if !c.args[last].IsList() {
+			return unknown(c.at)
+		}
+		c.args = append(c.args[:last], c.args[last].Items()...)
+	}
+	// A function that is not in the table is as unknown as timestamp() is.
+	f, found := builtins(c.name)
+	switch {
+	case !found || s.run.IsExhausted():
+		return unknown(c.at)
+	case len(c.args) < f.least:
+		return s.run.fail(c.at, "%s lacks an argument", c.name)
+	}
+	return f.run(c)
+}
+
+// try is both try and can, which alone see their arguments unevaluated.
+func (c *call) try(source *config.Source, arguments []hclsyntax.Expression) *Value {
+	for _, argument := range arguments {
+		v, succeeded := c.run.attempt(func() *Value { return c.Eval(source.Expr(argument)) })
+		switch {
+		case c.name == "can" && succeeded && !v.IsKnown():
+			return unknown(c.at)
+		case c.name == "can":
+			return scalar(cty.BoolVal(succeeded), c.at)
+		case succeeded:
+			return v
+		}
+	}
+	return c.run.fail(c.at, "no argument of %s has a value", c.name)
+}
+
+func (c *call) isSensitive() bool {
+	return slices.ContainsFunc(c.args, func(argument *Value) bool { return argument.sensitive })
+}
+
+// refuse records that the function does not take these arguments.
+func (c *call) refuse(err error) *Value {
+	if err == nil || c.isSensitive() { // The error may quote them.
+		return c.run.fail(c.at, "%s refuses its arguments", c.name)
+	}
+	return c.run.fail(c.at, "%s refuses its arguments: %v", c.name, err)
+}
+
+// invoke runs one of go-cty's functions. A failure gives an unknown.
+func (c *call) invoke(f function.Function) cty.Value {
+	parameters := f.Params()
+	values := make([]cty.Value, len(c.args))
+	for i, argument := range c.args {
+		parameter := f.VarParam()
+		if i < len(parameters) {
+			parameter = &parameters[i]
+		}
+		if parameter == nil {
+			return c.refuse(nil).cty
+		}
+		if !c.run.afford(argument.size, c.at) {
+			return cty.DynamicVal
+		}
+		var err error
+		if values[i], err = convert.Convert(argument.cty, parameter.Type); err != nil {
+			return c.refuse(err).cty
+		}
+	}
+	result, err := f.Call(values)
+	if err != nil {
+		return c.refuse(err).cty
+	}
+	return result
+}
+
+// apply runs a function whose result is a new value.
+func (c *call) apply(f function.Function) *Value { return c.computed(c.invoke(f)) }
+
+// computed returns a new value that was derived from the arguments.
+func (c *call) computed(value cty.Value) *Value {
+	v := retrace(value, nil, c.at)
+	if !c.run.afford(v.size, c.at) {
+		return unknown(c.at)
+	}
+	if c.isSensitive() && value.Type() != cty.Number {
+		return c.run.conceal(v)
+	}
+	return v
+}
+
+// reworded returns a string that was put together from the arguments' own text.
+func (c *call) reworded(texts ...text.Text) *Value {
+	bytes := 0
+	for _, t := range texts {
+		bytes += len(t.String())
+	}
+	if !c.run.afford(len(texts)+bytes/bytesPerStep, c.at) {
+		return unknown(c.at)
+	}
+	v := fromText(text.Concat(texts...), c.at)
+	v.sensitive = c.isSensitive()
+	return v
+}
+
+// text returns argument i as a string, which may be unknown.
+func (c *call) text(i int) *Value {
+	v, err := c.args[i].convertTo(cty.String)
+	if err != nil || v.IsNull() {
+		return c.refuse(err)
+	}
+	return v
+}

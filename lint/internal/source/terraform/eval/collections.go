@@ -1,0 +1,284 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+	"github.com/zclconf/go-cty/cty/function"
+	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// rearranged is a function that moves its arguments' elements about. go-cty
+// gives the result, and model says where each element came from.
+func rearranged(f function.Function, model func(*call) *Value) func(*call) *Value {
+	return func(c *call) *Value {
+		result := c.invoke(f)
+		if !result.IsKnown() {
+			return unknown(c.at)
+		}
+		return retrace(result, model(c), c.at)
+	}
+}
+
+func (c *call) allItems() []*Value {
+	var items []*Value
+	for _, argument := range c.args {
+		items = append(items, argument.Items()...)
+	}
+	return items
+}
+
+func concatenated(c *call) *Value { return tuple(c.allItems(), c.at) }
+
+func flattened(c *call) *Value {
+	var leaves []*Value
+	var flatten func(*Value)
+	flatten = func(list *Value) {
+		for _, item := range list.Items() {
+			if item.IsList() {
+				flatten(item)
+			} else {
+				leaves = append(leaves, item)
+			}
+		}
+	}
+	flatten(c.args[0])
+	return tuple(leaves, c.at)
+}
+
+func keysOf(c *call) *Value { return tuple(c.args[0].keys, c.at).via(c.args[0].trail...) }
+
+func zipped(c *call) *Value {
+	keys, items := c.args[0].Items(), c.args[1].Items()
+	var entries []Entry
+	for i := range min(len(keys), len(items)) {
+		if key, err := keys[i].convertTo(cty.String); err == nil && key.IsKnown() && !key.IsNull() {
+			entries = append(entries, Entry{key, items[i]})
+		}
+	}
+	return object(entries, c.at)
+}
+
+// selected is a function whose result holds some of its arguments' elements.
+func selected(f function.Function) func(*call) *Value {
+	return func(c *call) *Value {
+		result := c.invoke(f)
+		if !result.IsKnown() {
+			return unknown(c.at)
+		}
+		models := equals(result, c.allItems())
+		for i, element := range result.AsValueSlice() {
+			if models[i] == nil {
+				models[i] = c.computed(element)
+			}
+		}
+		return retrace(result, tuple(models, c.at), c.at)
+	}
+}
+
+func converted(want cty.Type) func(*call) *Value {
+	return func(c *call) *Value {
+		if !c.run.afford(c.args[0].size, c.at) {
+			return unknown(c.at)
+		}
+		v, err := c.args[0].convertTo(want)
+		if err != nil {
+			return c.refuse(err)
+		}
+		return v
+	}
+}
+
+// list returns the elements of argument i. If it is not a known list, the
+// second result is the value of the call.
+func (c *call) list(i int) ([]*Value, *Value) {
+	switch v := c.args[i]; {
+	case !v.IsKnown() || !c.run.afford(len(v.items), c.at):
+		return nil, unknown(c.at)
+	case !v.IsList():
+		return nil, c.refuse(nil)
+	default:
+		return v.Items(), nil
+	}
+}
+
+func merge(c *call) *Value {
+	var entries []Entry
+	for _, argument := range c.args {
+		switch {
+		case !argument.IsKnown() || !c.run.afford(len(argument.items), c.at):
+			return unknown(c.at)
+		case argument.IsMap():
+			entries = append(entries, argument.Entries()...)
+		case !argument.IsNull():
+			return c.refuse(nil)
+		}
+	}
+	return object(entries, c.at)
+}
+
+func lookup(c *call) *Value {
+	from, key := c.args[0], c.text(1)
+	switch found := from.lookup(key.String()); {
+	case !from.IsKnown() || !key.IsKnown():
+		return unknown(c.at)
+	case found != nil:
+		return found
+	case !from.IsMap() || len(c.args) < 3:
+		return c.refuse(nil)
+	case from.cty.Type().IsMapType():
+		if fallback, err := c.args[2].convertTo(from.cty.Type().ElementType()); err == nil {
+			return fallback
+		}
+	}
+	return c.args[2]
+}
+
+func element(c *call) *Value {
+	items, result := c.list(0)
+	i, isKnown := c.args[1].integer()
+	switch {
+	case result != nil:
+		return result
+	case !isKnown:
+		return unknown(c.at)
+	case len(items) == 0:
+		return c.refuse(nil)
+	}
+	return items[(i%len(items)+len(items))%len(items)]
+}
+
+func one(c *call) *Value {
+	switch items, result := c.list(0); {
+	case result != nil:
+		return result
+	case len(items) == 0:
+		return null(c.at)
+	case len(items) == 1:
+		return items[0]
+	}
+	return c.refuse(nil)
+}
+
+func length(c *call) *Value {
+	if c.args[0].IsMap() || c.args[0].IsList() && !c.args[0].cty.Type().IsSetType() {
+		return scalar(cty.NumberIntVal(int64(len(c.args[0].items))), c.at)
+	}
+	if c.args[0].cty.Type() == cty.String {
+		return c.apply(stdlib.StrlenFunc)
+	}
+	return c.apply(stdlib.LengthFunc)
+}
+
+// mayBeEmpty reports whether v is unknown with nothing known about it.
+func (v *Value) mayBeEmpty() bool { return v.String() == text.StandIn }
+
+func coalesce(c *call) *Value {
+	var types []cty.Type
+	for _, argument := range c.args {
+		if argument.cty.Type() != cty.DynamicPseudoType {
+			types = append(types, argument.cty.Type())
+		}
+	}
+	for _, argument := range c.args {
+		switch {
+		case argument.mayBeEmpty() || !c.run.afford(argument.size, c.at):
+			return unknown(c.at)
+		case argument.IsNull() || argument.cty.Type() == cty.String && argument.String() == "":
+			continue
+		}
+		if common, _ := convert.UnifyUnsafe(types); common != cty.NilType {
+			if v, err := argument.convertTo(common); err == nil {
+				return v
+			}
+		}
+		return argument
+	}
+	return c.refuse(nil)
+}
+
+func coalesceList(c *call) *Value {
+	for _, argument := range c.args {
+		if !argument.IsKnown() || argument.IsList() && len(argument.items) > 0 {
+			return argument
+		}
+	}
+	return c.refuse(nil)
+}
+
+func compact(c *call) *Value {
+	items, result := c.list(0)
+	if result != nil {
+		return result
+	}
+	if slices.ContainsFunc(items, (*Value).mayBeEmpty) {
+		return unknown(c.at)
+	}
+	items = slices.DeleteFunc(items, func(item *Value) bool { return item.String() == "" && !item.IsList() && !item.IsMap() })
+	v, err := tuple(items, c.at).convertTo(cty.List(cty.String))
+	if err != nil {
+		return c.refuse(err)
+	}
+	return v
+}
+
+// truth is anytrue if one true item decides, and alltrue if one false item does.
+func truth(decisive bool) func(*call) *Value {
+	return func(c *call) *Value {
+		items, result := c.list(0)
+		switch {
+		case result != nil:
+			return result
+		case slices.ContainsFunc(items, func(item *Value) bool { return item.IsKnown() && item.IsTrue() == decisive }):
+			return scalar(cty.BoolVal(decisive), c.at)
+		case !c.args[0].cty.IsWhollyKnown():
+			return unknown(c.at)
+		}
+		return scalar(cty.BoolVal(!decisive), c.at)
+	}
+}
+
+func indexOf(c *call) *Value {
+	items, result := c.list(0)
+	if result != nil {
+		return result
+	}
+	for i, item := range items {
+		switch equal := item.cty.Equals(c.args[1].cty); {
+		case !equal.IsKnown() || !c.run.afford(item.size, c.at):
+			return unknown(c.at)
+		case equal.True():
+			return scalar(cty.NumberIntVal(int64(i)), c.at)
+		}
+	}
+	return c.refuse(nil)
+}
+
+func sum(c *call) *Value {
+	items, result := c.list(0)
+	if result != nil {
+		return result
+	}
+	if len(items) == 0 {
+		return c.refuse(nil)
+	}
+	total := scalar(cty.Zero, c.at)
+	for _, item := range items {
+		total = (&call{Scope: c.Scope, name: c.name, at: c.at, args: []*Value{total, item}}).apply(stdlib.AddFunc)
+	}
+	return total
+}
+
+func setProduct(c *call) *Value {
+	size := 1
+	for _, argument := range c.args {
+		size = min(size*len(argument.items), maxValueSize+1)
+	}
+	if !c.run.afford(size, c.at) {
+		return unknown(c.at)
+	}
+	return c.apply(stdlib.SetProductFunc)
+}

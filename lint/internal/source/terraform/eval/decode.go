@@ -1,0 +1,114 @@
+package eval
+
+import (
+	"encoding/json"
+	"errors"
+	"strings"
+
+	ctyyaml "github.com/zclconf/go-cty-yaml"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+func jsonDecode(c *call) *Value {
+	content := c.text(0)
+	if !content.IsKnown() {
+		return unknown(c.at)
+	}
+	document, failure := config.ParseJSON(content.Text(), config.Data)
+	if failure != nil {
+		return c.refuse(errors.New(failure.Message))
+	}
+	return c.decoded(c.run.Data(document))
+}
+
+func yamlDecode(c *call) *Value {
+	content := c.text(0)
+	documents, err := yamlpos.Parse(content.Text())
+	if positionErr, ok := errors.AsType[*yamlpos.Error](err); ok && positionErr.OverLimit {
+		c.run.exceed(c.at, "%s", positionErr.Message)
+	}
+	if !c.run.afford(content.size, c.at) {
+		return unknown(c.at)
+	}
+	value, err := ctyyaml.YAMLDecodeFunc.Call([]cty.Value{cty.StringVal(content.String())})
+	switch {
+	case (err != nil || len(documents) == 0) && !content.IsKnown():
+		return unknown(c.at)
+	case err != nil:
+		return c.refuse(err)
+	case len(documents) == 0:
+		return c.computed(value)
+	}
+	v := c.fromYAML(value, documents[0], content.Text())
+	if !c.run.afford(v.size, c.at) {
+		return unknown(c.at)
+	}
+	return c.decoded(v)
+}
+
+func (c *call) decoded(v *Value) *Value {
+	if c.isSensitive() {
+		return c.run.conceal(v)
+	}
+	return v
+}
+
+// fromYAML ties a decoded value to the node that it was decoded from.
+func (c *call) fromYAML(value cty.Value, node *yamlpos.Node, source text.Text) *Value {
+	if node == nil {
+		return retrace(value, nil, c.at)
+	}
+	at := node.Place()
+	var v *Value
+	switch {
+	case value.IsNull() || !value.IsKnown():
+		return scalar(value, at)
+	case value.Type().IsObjectType():
+		return c.fromMapping(value, node, source)
+	case value.Type().IsTupleType() && value.LengthInt() == len(node.Items):
+		items := make([]*Value, len(node.Items))
+		for i, element := range value.AsValueSlice() {
+			items[i] = c.fromYAML(element, node.Items[i], source)
+		}
+		return tuple(items, at)
+	case value.Type() == cty.String && value.AsString() == node.Value:
+		v = fromText(quoted(node.Text(), at), at)
+	default:
+		v = retrace(value, nil, at)
+	}
+	if node.Kind == yamlpos.Scalar && node.Style != yamlpos.Block {
+		v.rewrite = func(change *config.Change, value any) {
+			flow, err := json.Marshal(value)
+			edits, ok := source.Edit(node.Range, string(flow))
+			change.Include(edits, ok && err == nil)
+		}
+	}
+	return v
+}
+
+func (c *call) fromMapping(value cty.Value, node *yamlpos.Node, source text.Text) *Value {
+	written := map[string]*yamlpos.Entry{}
+	for _, entry := range node.Merged() {
+		written[entry.Key.Value] = entry
+	}
+	var entries []Entry
+	for name, element := range value.AsValueMap() {
+		switch entry := written[name]; {
+		case strings.Contains(name, text.StandIn):
+			return unknown(node.Place())
+		case entry == nil:
+			entries = append(entries, named(name, retrace(element, nil, node.Place())))
+		default:
+			key := scalar(cty.StringVal(name), entry.Key.Place())
+			if entry.Key.String() == name {
+				key.text = entry.Key.Text()
+			}
+			entries = append(entries, Entry{key, c.fromYAML(element, entry.Value, source)})
+		}
+	}
+	return object(entries, node.Place())
+}

@@ -1,0 +1,346 @@
+package eval
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A Scope is the set of names that an expression can use.
+type Scope struct {
+	run *Run
+	// module is nil in a template file, which has only its variables.
+	module    *Module
+	variables *Value
+
+	name  string
+	value *Value
+	outer *Scope
+}
+
+// splatItem is the name of the element that a splat is at. HCL cannot spell it.
+const splatItem = "*"
+
+// Data returns the value of an expression that refers to nothing, such as a
+// part of a JSON document.
+func (r *Run) Data(e config.Expr) *Value { return (&Scope{run: r, variables: null(e.Place())}).Eval(e) }
+
+func (s *Scope) with(name string, value *Value) *Scope {
+	return &Scope{run: s.run, module: s.module, variables: s.variables, name: name, value: value, outer: s}
+}
+
+func (s *Scope) bound(name string) *Value {
+	for ; s != nil; s = s.outer {
+		if s.name == name {
+			return s.value
+		}
+	}
+	return nil
+}
+
+// Eval evaluates an expression. One that fails is unknown, and a problem of the run.
+func (s *Scope) Eval(e config.Expr) *Value {
+	r, at := s.run, e.Place()
+	if r.depth >= maxDepth {
+		r.exceed(at, "expressions and references nest deeper than %d levels", maxDepth)
+	}
+	if !r.afford(1, at) {
+		return unknown(at)
+	}
+	r.depth++
+	v := s.eval(e, at)
+	if r.depth--; v.size > maxValueSize && !r.afford(v.size, at) {
+		return unknown(at)
+	}
+	return v
+}
+
+func (s *Scope) eval(e config.Expr, at text.Place) *Value {
+	part := e.Source.Expr
+	switch syntax := e.Syntax.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return literal(syntax.Val, e)
+	case *hclsyntax.TemplateExpr:
+		return s.stringLiteral(e, syntax)
+	case *hclsyntax.TemplateWrapExpr:
+		return s.Eval(part(syntax.Wrapped))
+	case *hclsyntax.ParenthesesExpr:
+		return s.Eval(part(syntax.Expression))
+	case *hclsyntax.ObjectConsKeyExpr:
+		if name := hcl.ExprAsKeyword(syntax.Wrapped); name != "" && !syntax.ForceNonLiteral {
+			return bareKey(name, e.Part)
+		}
+		return s.Eval(part(syntax.Wrapped))
+	case *hclsyntax.TupleConsExpr:
+		return s.list(e)
+	case *hclsyntax.ObjectConsExpr:
+		return s.object(e)
+	case *hclsyntax.ScopeTraversalExpr:
+		return s.reference(e, syntax.Traversal)
+	case *hclsyntax.RelativeTraversalExpr:
+		return s.traverse(s.Eval(part(syntax.Source)), syntax.Traversal, at)
+	case *hclsyntax.IndexExpr:
+		return s.index(s.Eval(part(syntax.Collection)), s.Eval(part(syntax.Key)), at)
+	case *hclsyntax.SplatExpr:
+		return s.splat(e, syntax)
+	case *hclsyntax.AnonSymbolExpr:
+		return s.bound(splatItem)
+	case *hclsyntax.ForExpr:
+		return s.forExpression(e, syntax)
+	case *hclsyntax.ConditionalExpr:
+		return s.conditional(e, syntax)
+	case *hclsyntax.BinaryOpExpr:
+		return s.binary(e, syntax)
+	case *hclsyntax.UnaryOpExpr:
+		return s.unary(e, syntax)
+	case *hclsyntax.FunctionCallExpr:
+		return s.call(e, syntax)
+	case hclsyntax.Expression:
+		return unknown(at)
+	}
+	return s.json(e)
+}
+
+// evalAs evaluates an expression that must have a type and must not be null.
+func (s *Scope) evalAs(e config.Expr, want cty.Type) *Value {
+	v, err := s.Eval(e).convertTo(want)
+	if err != nil || v.IsNull() {
+		return s.run.fail(e.Place(), "it is not a %s", want.FriendlyName())
+	}
+	return v
+}
+
+// integer returns a known whole number, cut to a range in which sums are safe.
+func (v *Value) integer() (int, bool) {
+	number, err := convert.Convert(v.cty, cty.Number)
+	if err != nil || !number.IsKnown() || number.IsNull() || !number.AsBigFloat().IsInt() {
+		return 0, false
+	}
+	n, accuracy := number.AsBigFloat().Int64()
+	if accuracy != big.Exact || n > math.MaxInt32 || n < math.MinInt32 {
+		return number.AsBigFloat().Sign() * math.MaxInt32, true
+	}
+	return int(n), true
+}
+
+func (s *Scope) list(e config.Expr) *Value {
+	var items []*Value
+	for _, item := range e.List() {
+		items = append(items, s.Eval(item))
+	}
+	v := tuple(items, e.Place())
+	v.rewrite = rewriter(e)
+	return v
+}
+
+func (s *Scope) object(e config.Expr) *Value {
+	pairs, _ := hcl.ExprMap(e.Syntax) // The callers know that it is an object.
+	entries := make([]Entry, len(pairs))
+	for i, pair := range pairs {
+		entries[i] = Entry{s.evalAs(e.Source.Expr(pair.Key), cty.String), s.Eval(e.Source.Expr(pair.Value))}
+	}
+	if slices.ContainsFunc(entries, func(entry Entry) bool { return !entry.Key.IsKnown() }) {
+		return unknown(e.Place())
+	}
+	v := object(entries, e.Place())
+	v.rewrite, v.body = rewriter(e), e.Object()
+	return v
+}
+
+func (s *Scope) reference(e config.Expr, traversal hcl.Traversal) *Value {
+	at, root, rest := e.Place(), traversal.RootName(), traversal[1:]
+	v := s.bound(root)
+	switch {
+	case v != nil:
+	case s.module == nil && (!s.variables.IsKnown() || s.variables.lookup(root) != nil):
+		v = s.variables.Get(root)
+	case s.module == nil:
+		return s.run.report(problem.Problem{
+			Rule: "file-syntax", At: at,
+			Message: "Terraform reads " + root + " as a variable, and this template is given none of that name",
+			Help:    "pass it to the template, or write $${ for a plain ${",
+		})
+	case len(rest) == 0:
+		return unknown(at)
+	default:
+		v, rest = s.module.resolve(root, attributeName(rest[0]), rest[1:], at)
+	}
+	if v = s.traverse(v, rest, at); v.at.Span == at.Span {
+		return v
+	}
+	s.run.afford(len(v.trail)/bytesPerStep, at)
+	return v.via(text.Stop{Span: at.Span, Message: "used here as " + e.String()})
+}
+
+func (s *Scope) traverse(v *Value, steps hcl.Traversal, at text.Place) *Value {
+	for _, step := range steps {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			v = s.index(v, scalar(cty.StringVal(step.Name), at), at)
+		case hcl.TraverseIndex:
+			v = s.index(v, retrace(step.Key, nil, at), at)
+		}
+	}
+	return v
+}
+
+func (s *Scope) index(v, key *Value, at text.Place) *Value {
+	if !v.IsKnown() || !key.IsKnown() && !v.IsNull() {
+		return unknown(at)
+	}
+	if found := v.lookup(key.String()); found != nil && !key.IsNull() {
+		return found
+	}
+	if v.IsList() && !v.cty.Type().IsSetType() {
+		if i, ok := key.integer(); ok && i >= 0 && i < len(v.items) {
+			return v.items[i].via(v.trail...)
+		}
+	}
+	return s.run.fail(at, "the value has no such attribute or element")
+}
+
+func (s *Scope) splat(e config.Expr, syntax *hclsyntax.SplatExpr) *Value {
+	source := s.Eval(e.Source.Expr(syntax.Source))
+	var items []*Value
+	switch {
+	case !source.IsKnown():
+		return unknown(e.Place())
+	case source.IsList():
+		items = source.Items()
+	case !source.IsNull():
+		items = []*Value{source}
+	}
+	for i, item := range items {
+		items[i] = s.with(splatItem, item).Eval(e.Source.Expr(syntax.Each))
+	}
+	v := tuple(items, e.Place())
+	if source.cty.Type().IsListType() || source.cty.Type().IsSetType() {
+		if list, err := v.convertTo(cty.List(cty.DynamicPseudoType)); err == nil {
+			return list
+		}
+	}
+	return v
+}
+
+// entries returns what a loop over v goes through, unless that is unknown.
+func (s *Scope) entries(v *Value, e config.Expr) ([]Entry, bool) {
+	if v.IsKnown() && !v.IsList() && !v.IsMap() {
+		s.run.fail(e.Place(), "it is not a collection")
+		return nil, false
+	}
+	return v.Entries(), v.IsKnown() && s.run.afford(len(v.items), e.Place())
+}
+
+// iterations returns a scope for each round of a for, unless they are unknown.
+func (s *Scope) iterations(source *config.Source, syntax *hclsyntax.ForExpr) ([]*Scope, bool) {
+	over := source.Expr(syntax.CollExpr)
+	entries, isKnown := s.entries(s.Eval(over), over)
+	var scopes []*Scope
+	for _, entry := range entries {
+		scope := s.with(syntax.KeyVar, entry.Key).with(syntax.ValVar, entry.Value)
+		if syntax.CondExpr != nil {
+			condition := scope.evalAs(source.Expr(syntax.CondExpr), cty.Bool)
+			if isKnown = isKnown && condition.IsKnown(); !condition.IsTrue() {
+				continue
+			}
+		}
+		scopes = append(scopes, scope)
+	}
+	return scopes, isKnown
+}
+
+func (s *Scope) forExpression(e config.Expr, syntax *hclsyntax.ForExpr) *Value {
+	at := e.Place()
+	scopes, isKnown := s.iterations(e.Source, syntax)
+	if !isKnown {
+		return unknown(at)
+	}
+	items := make([]*Value, len(scopes))
+	for i, scope := range scopes {
+		items[i] = scope.Eval(e.Source.Expr(syntax.ValExpr))
+	}
+	if syntax.KeyExpr == nil {
+		return tuple(items, at)
+	}
+	var entries []Entry
+	groups := map[string][]*Value{}
+	for i, scope := range scopes {
+		key := scope.evalAs(e.Source.Expr(syntax.KeyExpr), cty.String)
+		switch {
+		case !key.IsKnown():
+			return unknown(at)
+		case groups[key.name()] == nil:
+			entries = append(entries, Entry{key, items[i]})
+		case !syntax.Group:
+			return s.run.fail(at, "two items have the same key")
+		}
+		groups[key.name()] = append(groups[key.name()], items[i])
+	}
+	for i := 0; syntax.Group && i < len(entries); i++ {
+		entries[i].Value = tuple(groups[entries[i].Key.name()], at)
+	}
+	return object(entries, at)
+}
+
+func (s *Scope) conditional(e config.Expr, syntax *hclsyntax.ConditionalExpr) *Value {
+	condition := s.evalAs(e.Source.Expr(syntax.Condition), cty.Bool)
+	if !condition.IsKnown() {
+		return unknown(e.Place())
+	}
+	taken, other := e.Source.Expr(syntax.TrueResult), e.Source.Expr(syntax.FalseResult)
+	if !condition.IsTrue() {
+		taken, other = other, taken
+	}
+	v := s.Eval(taken)
+	if v.IsNull() || !v.IsKnown() || v.cty.Type() == cty.String {
+		return v
+	}
+	// The result takes a type that fits both branches: 1 becomes "1" beside a string.
+	alternative, _ := s.run.attempt(func() *Value { return s.Eval(other) })
+	if !s.run.afford(v.size+alternative.size, e.Place()) || alternative.cty.Type() == cty.DynamicPseudoType {
+		return v
+	}
+	if common, _ := convert.UnifyUnsafe([]cty.Type{v.cty.Type(), alternative.cty.Type()}); common != cty.NilType {
+		if converted, err := v.convertTo(common); err == nil {
+			return converted
+		}
+	}
+	return v
+}
+
+func (s *Scope) binary(e config.Expr, syntax *hclsyntax.BinaryOpExpr) *Value {
+	left, right := e.Source.Expr(syntax.LHS), e.Source.Expr(syntax.RHS)
+	if syntax.Op != hclsyntax.OpLogicalAnd && syntax.Op != hclsyntax.OpLogicalOr {
+		return (&call{Scope: s, at: e.Place(), name: "the operator", args: []*Value{s.Eval(left), s.Eval(right)}}).apply(syntax.Op.Impl)
+	}
+	// Either side can decide alone, even if the other is unknown.
+	decisive := cty.BoolVal(syntax.Op == hclsyntax.OpLogicalOr)
+	result := decisive.Not()
+	for _, side := range []config.Expr{left, right} {
+		switch v := s.evalAs(side, cty.Bool); {
+		case !v.IsKnown():
+			result = cty.UnknownVal(cty.Bool)
+		case v.cty.RawEquals(decisive):
+			return scalar(decisive, e.Place())
+		}
+	}
+	return scalar(result, e.Place())
+}
+
+func (s *Scope) unary(e config.Expr, syntax *hclsyntax.UnaryOpExpr) *Value {
+	operand := s.Eval(e.Source.Expr(syntax.Val))
+	v := (&call{Scope: s, at: e.Place(), name: "the operator", args: []*Value{operand}}).apply(syntax.Op.Impl)
+	if _, isLiteral := syntax.Val.(*hclsyntax.LiteralValueExpr); isLiteral && v.IsKnown() {
+		return literal(v.cty, e)
+	}
+	return v
+}

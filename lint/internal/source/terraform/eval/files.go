@@ -1,0 +1,139 @@
+package eval
+
+import (
+	"encoding/base64"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// path returns the path in the first argument. One in a home folder is
+// unknown, since the deploy may run as someone else.
+func (c *call) path() (string, bool) {
+	name := c.text(0)
+	if !name.IsKnown() || strings.HasPrefix(name.String(), "~") {
+		return "", false
+	}
+	path := workspace.Join(c.run.Dir, name.String())
+	c.run.noteRead(path)
+	return path, true
+}
+
+// unreadable reports a file that the deploy will not find either, unless it
+// is one that only the deploying machine has.
+func (c *call) unreadable(path string, err error) *Value {
+	outside := filepath.IsAbs(c.args[0].String()) && !workspace.Within(path, ".")
+	if errors.Is(err, fs.ErrNotExist) && (outside || c.run.Ignored(path)) {
+		c.run.settled = append(c.run.settled, notChecked(c.at, "the file "+path+" is not part of the repository"))
+		return unknown(c.at)
+	}
+	return c.run.report(config.Unreadable(path, err, c.args[0].Place()))
+}
+
+func file(c *call) *Value {
+	path, isKnown := c.path()
+	if !isKnown {
+		return unknown(c.at)
+	}
+	content, err := c.run.Reader.FS.Read(path)
+	if err != nil {
+		return c.unreadable(path, err)
+	}
+	c.run.afford(len(content.Content)/bytesPerStep, c.at)
+	return fromText(config.Text(content), c.at)
+}
+
+func fileBase64(c *call) *Value {
+	path, isKnown := c.path()
+	if !isKnown {
+		return unknown(c.at)
+	}
+	content, err := workspace.ReadBytes(path)
+	if err != nil {
+		return c.unreadable(path, err)
+	}
+	return c.computed(cty.StringVal(base64.StdEncoding.EncodeToString(content)))
+}
+
+func fileExists(c *call) *Value {
+	path, isKnown := c.path()
+	if !isKnown {
+		return unknown(c.at)
+	}
+	_, err := os.Stat(path)
+	return scalar(cty.BoolVal(err == nil || c.run.Reader.FS.Overlay()[path] != nil), c.at)
+}
+
+func fileSet(c *call) *Value {
+	dir, pattern := c.text(0), c.text(1)
+	if !dir.IsKnown() || !pattern.IsKnown() {
+		return unknown(c.at)
+	}
+	from := c.run.absolute(dir.String())
+	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern.String())))
+	names := []cty.Value{}
+	err := doublestar.GlobWalk(os.DirFS(filepath.Join(from, base)), rest, func(name string, _ fs.DirEntry) error {
+		if names = append(names, cty.StringVal(filepath.ToSlash(filepath.Join(base, name)))); len(names) > maxValueSize {
+			return fs.SkipAll
+		}
+		return nil
+	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	switch {
+	case !c.run.afford(len(names), c.at):
+		return unknown(c.at)
+	case err != nil:
+		return c.refuse(err)
+	case len(names) == 0:
+		return c.computed(cty.SetValEmpty(cty.String))
+	}
+	return c.computed(cty.SetVal(names))
+}
+
+func templateFile(c *call) *Value {
+	content := file(c)
+	if !content.IsKnown() {
+		return content
+	}
+	path, _ := c.path()
+	if template, parsed := c.run.templates[path]; parsed {
+		return c.expand(template)
+	}
+	template, failure := config.ParseTemplate(content.text)
+	if failure != nil {
+		return c.run.report(*failure)
+	}
+	c.run.templates[path] = template
+	return c.expand(template)
+}
+
+func templateString(c *call) *Value {
+	content := c.text(0)
+	if !content.IsKnown() {
+		return unknown(c.at)
+	}
+	template, failure := config.ParseTemplate(content.Text())
+	if failure != nil {
+		return c.run.report(*failure)
+	}
+	return c.expand(template)
+}
+
+// expand evaluates a template with the variables in the second argument.
+func (c *call) expand(template config.Expr) *Value {
+	variables := c.args[1]
+	if variables.IsKnown() && !variables.IsMap() {
+		return c.refuse(nil)
+	}
+	v := *(&Scope{run: c.run, variables: variables}).unquotedTemplate(template)
+	v.sensitive = v.sensitive || c.args[0].sensitive
+	return v.via(text.Stop{Span: c.at.Span, Message: "read by " + c.name + " here"})
+}

@@ -1,0 +1,136 @@
+package eval
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// Limits on one run. A step is one expression, or one element or bytesPerStep
+// of a value that is copied.
+const (
+	maxSteps     = 3_000_000
+	bytesPerStep = 64
+	maxValueSize = workspace.MaxFileSize / bytesPerStep
+	maxDepth     = 1000
+	maxInstances = 10_000
+)
+
+// A Run evaluates one root module. It is not safe for concurrent use.
+type Run struct {
+	Reader *config.Reader
+	// Dir is the folder that Terraform would run in.
+	Dir string
+	// Vars and VarFiles are Terraform's -var and -var-file.
+	Vars, VarFiles []string
+	Getenv         func(string) string
+	// Ignored reports whether Git would ignore a path.
+	Ignored func(path string) bool
+
+	// Secrets are the sensitive texts met so far.
+	Secrets []text.Text
+
+	// failures are those of the expression at hand, which try() may yet catch.
+	// Settled ones are past catching.
+	failures, settled []problem.Problem
+	exceeded          *problem.Problem
+	steps, depth      int
+	instances         int
+	// read collects the paths that file functions are given.
+	read      map[string]bool
+	templates map[string]config.Expr
+}
+
+// Problems returns what has gone wrong so far.
+func (r *Run) Problems() []problem.Problem {
+	problems := slices.Concat(r.settled, r.failures)
+	if r.exceeded != nil {
+		problems = append(problems, *r.exceeded)
+	}
+	return problems
+}
+
+// IsExhausted reports whether a limit was hit. From then on, every value is unknown.
+func (r *Run) IsExhausted() bool { return r.exceeded != nil }
+
+// Reads returns the paths of the files that the values evaluated by do depend on.
+func (r *Run) Reads(do func()) []string {
+	outer := r.read
+	r.read = map[string]bool{}
+	do()
+	paths := slices.Sorted(maps.Keys(r.read))
+	r.read = outer
+	return paths
+}
+
+// Quietly evaluates what no release depends on, and forgets its failures.
+func (r *Run) Quietly(do func()) {
+	failures, settled := len(r.failures), len(r.settled)
+	r.Reads(do)
+	r.failures, r.settled = r.failures[:failures], r.settled[:settled]
+}
+
+func (r *Run) noteRead(paths ...string) {
+	if r.read == nil {
+		r.read = map[string]bool{}
+	}
+	for _, path := range paths {
+		r.read[path] = true
+	}
+}
+
+// attempt evaluates something that is allowed to fail.
+func (r *Run) attempt(evaluate func() *Value) (v *Value, succeeded bool) {
+	before := len(r.failures)
+	v = evaluate()
+	succeeded = len(r.failures) == before
+	r.failures = r.failures[:before]
+	return v, succeeded
+}
+
+// fail records an expression that has no value. It is no error, since a module
+// is often checked without the inputs that its users give it.
+func (r *Run) fail(at text.Place, format string, args ...any) *Value {
+	return r.report(notChecked(at, fmt.Sprintf(format, args...)))
+}
+
+func notChecked(at text.Place, why string) problem.Problem {
+	return problem.Problem{Rule: "not-checked", Severity: lint.Info, At: at, Message: "this expression went unchecked: " + why}
+}
+
+func (r *Run) report(p problem.Problem) *Value {
+	r.failures = append(r.failures, p)
+	return unknown(p.At)
+}
+
+func (r *Run) exceed(at text.Place, format string, args ...any) {
+	if r.exceeded == nil {
+		r.exceeded = &problem.Problem{
+			Rule: "limit-exceeded", At: at,
+			Message: "the rest of this root module was not evaluated: " + fmt.Sprintf(format, args...),
+		}
+	}
+}
+
+// afford counts the making of a value, and reports whether the run may go on.
+func (r *Run) afford(size int, at text.Place) bool {
+	if size > maxValueSize {
+		r.exceed(at, "a value may hold %d elements or %d MiB", maxValueSize, workspace.MaxFileSize>>20)
+	}
+	if r.steps += size; r.steps > maxSteps {
+		r.exceed(at, "it takes more than %d steps", maxSteps)
+	}
+	return r.exceeded == nil
+}
+
+// conceal marks a value as sensitive.
+func (r *Run) conceal(v *Value) *Value {
+	r.Secrets = append(r.Secrets, v.Texts()...)
+	return v.asSensitive()
+}

@@ -1,0 +1,164 @@
+package eval
+
+import (
+	"encoding/base64"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// mapped is a function from one string to a new one.
+func mapped(f func(string) string) func(*call) *Value {
+	return func(c *call) *Value {
+		if v := c.text(0); v.IsKnown() && c.run.afford(v.size, c.at) {
+			return c.computed(cty.StringVal(f(v.cty.AsString())))
+		}
+		return unknown(c.at)
+	}
+}
+
+func predicate(f func(a, b string) bool) func(*call) *Value {
+	return func(c *call) *Value {
+		if a, b := c.text(0), c.text(1); a.IsKnown() && b.IsKnown() {
+			return scalar(cty.BoolVal(f(a.cty.AsString(), b.cty.AsString())), c.at)
+		}
+		return unknown(c.at)
+	}
+}
+
+// trimmed is a function that strips white space from the ends of a string.
+func trimmed(f func(string) string) func(*call) *Value {
+	return func(c *call) *Value {
+		t := c.text(0).Text()
+		kept := f(t.String())
+		start := strings.Index(t.String(), kept)
+		return c.reworded(t.Slice(start, start+len(kept)))
+	}
+}
+
+func base64Decode(c *call) *Value {
+	v := c.text(0)
+	if !v.IsKnown() {
+		return unknown(c.at)
+	}
+	decoded, err := base64.StdEncoding.DecodeString(v.String())
+	if err != nil || !utf8.Valid(decoded) {
+		return c.refuse(err)
+	}
+	return c.computed(cty.StringVal(string(decoded)))
+}
+
+func join(c *call) *Value {
+	separator := c.text(0).Text()
+	var texts []text.Text
+	for i := 1; i < len(c.args); i++ {
+		items, result := c.list(i)
+		if result != nil {
+			return result
+		}
+		for _, item := range items {
+			if item.IsNull() || item.IsList() || item.IsMap() {
+				return c.refuse(nil)
+			}
+			texts = append(texts, text.Plain(separator.String()), item.Text())
+		}
+	}
+	if len(texts) == 0 {
+		return scalar(cty.StringVal(""), c.at)
+	}
+	return c.reworded(texts[1:]...)
+}
+
+func indent(c *call) *Value {
+	spaces, isKnown := c.args[0].integer()
+	if !isKnown || spaces < 0 || !c.run.afford(spaces/bytesPerStep, c.at) {
+		return unknown(c.at)
+	}
+	t := c.text(1).Text()
+	var texts []text.Text
+	margin, at := text.Plain(strings.Repeat(" ", spaces)), 0
+	for line := range strings.SplitAfterSeq(t.String(), "\n") {
+		texts, at = append(texts, margin, t.Slice(at, at+len(line))), at+len(line)
+	}
+	return c.reworded(texts[1:]...)
+}
+
+func replace(c *call) *Value {
+	subject, search, with := c.text(0), c.text(1), c.text(2)
+	if !search.IsKnown() {
+		return unknown(c.at)
+	}
+	pattern := search.String()
+	if len(pattern) > 1 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/") {
+		return c.replacePattern(subject, pattern[1:len(pattern)-1], with)
+	}
+	t := subject.Text()
+	if t.IsUnknown() && strings.Contains(text.StandIn, pattern) ||
+		!c.run.afford(strings.Count(t.String(), pattern)*with.size, c.at) {
+		return unknown(c.at)
+	}
+	if pattern == "" {
+		return c.replacePattern(subject, "", fromText(text.Plain(strings.ReplaceAll(with.String(), "$", "$$")), c.at))
+	}
+	var texts []text.Text
+	at := 0
+	for piece := range strings.SplitSeq(t.String(), pattern) {
+		// Editing the replacement would change every match.
+		replaced := text.Computed(with.String(), t.Locate(text.Range{Start: max(at-len(pattern), 0), End: at}))
+		texts, at = append(texts, replaced, t.Slice(at, at+len(piece))), at+len(piece)+len(pattern)
+	}
+	return c.reworded(texts[1:]...)
+}
+
+func (c *call) replacePattern(subject *Value, pattern string, with *Value) *Value {
+	compiled, err := regexp.Compile(pattern)
+	if err != nil {
+		return c.refuse(err)
+	}
+	if !subject.IsKnown() || !with.IsKnown() {
+		return unknown(c.at)
+	}
+	matches := len(compiled.FindAllStringIndex(subject.String(), maxValueSize+1))
+	if !c.run.afford(matches*with.size+strings.Count(with.String(), "$")*subject.size, c.at) {
+		return unknown(c.at)
+	}
+	return c.computed(cty.StringVal(compiled.ReplaceAllString(subject.String(), with.String())))
+}
+
+var (
+	formatVerb   = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z%]`)
+	formatNumber = regexp.MustCompile(`[0-9]+`)
+)
+
+// formatted is format or formatlist, whose widths can ask for any amount of memory.
+func formatted(f function.Function) func(*call) *Value {
+	return func(c *call) *Value {
+		layout := c.text(0)
+		verbs := formatVerb.FindAllStringIndex(layout.String(), -1)
+		plain := c.name == "format" && layout.IsKnown() && len(verbs) == len(c.args)-1
+		for i, r := range verbs {
+			verb := layout.String()[r[0]:r[1]]
+			plain = plain && verb == "%s" && c.args[i+1].String() != ""
+			for _, number := range formatNumber.FindAllString(verb, -1) {
+				width, _ := strconv.Atoi(number) // Out of range, it is the largest int.
+				c.run.afford(min(width/bytesPerStep, maxValueSize+1), c.at)
+			}
+		}
+		if !plain || strings.Count(layout.String(), "%") != len(verbs) {
+			return c.apply(f)
+		}
+		// Nothing but %s is a template by another name, so the origins can stay.
+		var texts []text.Text
+		t, at := layout.Text(), 0
+		for i, r := range verbs {
+			texts, at = append(texts, t.Slice(at, r[0]), c.args[i+1].Text()), r[1]
+		}
+		return c.reworded(append(texts, t.Slice(at, len(t.String())))...)
+	}
+}

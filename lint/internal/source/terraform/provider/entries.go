@@ -1,0 +1,235 @@
+package provider
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// entryKinds are the arguments that hold names and values, weakest first.
+var entryKinds = []string{"set", "set_list", "set_sensitive", "set_string", "set_wo"}
+
+// An entry is one block or object of such an argument.
+type entry struct {
+	kind                string
+	object, name, value *eval.Value
+	// repeated says that one body makes several entries, in a loop.
+	repeated bool
+}
+
+func (e *entry) isSensitive() bool { return e.kind == "set_sensitive" || e.kind == "set_wo" }
+
+// key returns the path that the entry sets, if that is known.
+func (e *entry) key() lint.Path {
+	if path, ok := values.ParsePath(e.name.String()); ok && e.name.IsKnown() {
+		return path
+	}
+	return nil
+}
+
+func (b *builder) addEntries() {
+	for _, kind := range entryKinds {
+		if kind == "set_wo" && b.IsPlanned {
+			if revision := b.Arguments.Get("set_wo_revision"); !revision.IsNull() {
+				b.addUnknown(revision.Place())
+			}
+			continue
+		}
+		entries := b.entries(kind)
+		for _, e := range entries {
+			if e.isSensitive() {
+				b.secrets = append(b.secrets, e.value.Texts()...)
+			}
+		}
+		if kind == "set_string" && b.IsTemplate || kind == "set_wo" && len(entries) > 0 && !b.hasRevision(entries[0]) {
+			continue
+		}
+		contested := b.contested(entries)
+		for _, e := range entries {
+			b.addEntry(e, contested[e.name.String()])
+		}
+	}
+}
+
+func (b *builder) entries(kind string) []*entry {
+	list := b.Arguments.Get(kind)
+	objects, body := list.Items(), b.Arguments.Body()
+	switch {
+	case list.IsNull() || list.IsList():
+	case !list.IsKnown() || list.IsMap() && body != nil && body.Source.Dialect == config.JSON:
+		objects = []*eval.Value{list}
+	default:
+		b.refuse(list, problem.Problem{Message: kind + " must be a list of objects with a name and a value"})
+		return nil
+	}
+	entries := make([]*entry, len(objects))
+	first := map[config.Part]*entry{}
+	for i, object := range objects {
+		entries[i] = &entry{kind: kind, object: object, name: object.Get("name"), value: object.Get("value")}
+		if object.Body() == nil {
+			continue
+		}
+		if earlier := first[object.Body().Part]; earlier != nil {
+			earlier.repeated, entries[i].repeated = true, true
+		} else {
+			first[object.Body().Part] = entries[i]
+		}
+	}
+	return entries
+}
+
+// addEntry adds the layer of an entry. A contested one may lose to another.
+func (b *builder) addEntry(e *entry, contested bool) {
+	if !e.object.IsKnown() {
+		b.addUnknown(e.object.Place())
+		return
+	}
+	misspelt := b.checkKeys(e)
+	if e.name.String() == "" || misspelt && e.value.IsNull() {
+		if b.addUnknown(e.object.Place()); e.name.IsNull() && !misspelt {
+			b.report.add(problem.Problem{Rule: "provider-syntax", At: e.object.Place(), Message: "this " + e.kind + " entry has no name"})
+		}
+		return
+	}
+	value, isValid := b.valueText(e)
+	syntax, isKnown := b.syntax(e)
+	if !isValid || !isKnown || contested || b.masksSecret(e) {
+		value, syntax = text.Unknown(e.value.Place()), lint.Set
+	}
+	if syntax == lint.YAML {
+		b.addLiteral(e)
+		return
+	}
+	layer := values.Layer{
+		Syntax: syntax, Text: text.Concat(e.name.Text(), text.Plain("="), value),
+		Separate: e.kind == "set_wo" && !b.IsTemplate,
+	}
+	layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
+		return e.respell(syntax, with, pair == layer.Text.All() && b.report.newest().has(setType))
+	}
+	b.addLayer(layer)
+}
+
+// valueText returns what the provider writes after the name and the "=". It
+// escapes nothing.
+func (b *builder) valueText(e *entry) (text.Text, bool) {
+	refuse := func(message, help string, fixes []problem.Fix) (text.Text, bool) {
+		b.report.add(problem.Problem{
+			Rule: "provider-syntax", Key: e.key(), At: e.value.Place(), Help: help, Fixes: fixes,
+			Message: fmt.Sprintf("the value of %s %s", e.name, message),
+		})
+		return text.Text{}, false
+	}
+	switch v := e.value; {
+	case !v.IsKnown():
+		return e.guarded(v), true
+	case v.IsNull() && e.kind == "set" && b.report.newest().has(attributes):
+		b.reportNull(e)
+		return text.Computed("", v.Place()), true
+	case v.IsNull():
+		return refuse("is null, which fails the plan", `leave the entry out, or write "null" to remove the key`, nil)
+	case e.kind == "set_list" && (!v.IsList() || slices.ContainsFunc(v.Items(), isCollection)):
+		return refuse("must be a list of strings in set_list", "", nil)
+	case e.kind == "set_list" && b.report.none(attributes) && slices.ContainsFunc(v.Items(), (*eval.Value).IsNull):
+		return refuse("has a null item, which fails the plan before provider 3.0.0", "put compact() around it", nil)
+	case e.kind == "set_list":
+		return b.listText(v), true
+	case v.IsList() && !slices.ContainsFunc(v.Items(), isCollection):
+		return refuse("is a list, but "+e.kind+" takes a string", `use set_list, or write "{a,b}"`, b.listFixes(e))
+	case isCollection(v):
+		return refuse("has structure, but "+e.kind+" takes a string", "give it in values, with yamlencode()", nil)
+	}
+	return e.guarded(e.value), true
+}
+
+func isCollection(v *eval.Value) bool { return v.IsList() || v.IsMap() }
+
+func (b *builder) listText(list *eval.Value) text.Text {
+	var texts []text.Text
+	for _, item := range list.Items() {
+		if !item.IsNull() && (item.String() != "" || !b.report.newest().has(dropsEmptyItems)) {
+			texts = append(texts, text.Plain(","), item.Text())
+		}
+	}
+	joined := text.Concat(text.Plain("{"), text.Concat(texts[min(len(texts), 1):]...), text.Plain("}"))
+	return text.New(joined.String(), text.Origin{
+		Edit: joined.Edit,
+		Locate: func(r text.Range) text.Place {
+			if place := joined.Locate(r); r != joined.All() && place.File != nil {
+				return place
+			}
+			return list.Place()
+		},
+	})
+}
+
+// syntax returns the parser that an entry's type selects. YAML is for "literal".
+func (b *builder) syntax(e *entry) (lint.Syntax, bool) {
+	valueType := e.object.Get("type")
+	switch name := valueType.String(); {
+	case e.kind == "set_string":
+		return lint.SetString, true
+	case e.kind == "set_list" || name == "" || name == "auto":
+		return lint.Set, true
+	case name == "string":
+		return lint.SetString, true
+	case !valueType.IsKnown():
+		return lint.Set, false
+	case name == "literal" && b.report.newest().has(attributes) && e.kind != "set_wo" && (e.kind == "set" || !b.IsTemplate):
+		return lint.YAML, true
+	}
+	b.report.add(problem.Problem{
+		Rule: "provider-syntax", Key: e.key(), At: valueType.Place(), Help: `write "auto" or "string"`,
+		Message: fmt.Sprintf("the provider refuses the type %q for this %s entry", valueType, e.kind),
+	})
+	return lint.Set, false
+}
+
+// addLiteral adds an entry of the type "literal". The provider reads
+// "name: value" as YAML, and stores the result under the whole name.
+func (b *builder) addLiteral(e *entry) {
+	name := e.name.Text()
+	if b.checkLiteral(e) {
+		key := text.Computed(yamlpos.Quote(name.String()), name.Place())
+		b.addLayer(values.Layer{Syntax: lint.YAML, Text: text.Concat(key, text.Plain(": "), e.value.Text())})
+	} else {
+		b.addUnknown(name.Place())
+	}
+}
+
+// checkKeys finds the keys of an entry that the provider does not know. It
+// reports whether one of them is a slip for a key that is missing.
+func (b *builder) checkKeys(e *entry) (misspelt bool) {
+	valid := []string{"name", "value", "type"}
+	if e.kind == "set_list" || e.kind == "set_string" {
+		valid = valid[:2]
+	}
+	if !e.object.IsMap() {
+		return false
+	}
+	for _, member := range e.object.Entries() {
+		name := member.Key.String()
+		if slices.Contains(valid, name) || member.Value.IsNull() {
+			continue
+		}
+		isSlip := meantKey(e.object, strings.ToLower(name), valid) != "" || slices.Contains(valid, strings.ToLower(name))
+		// An object from elsewhere may have more uses, and more keys for them.
+		if body := b.Arguments.Body(); isSlip || body != nil && body.Holds(member.Key.Place()) {
+			p := b.report.strayKey(e.object, member.Key, "a "+e.kind+" entry", valid)
+			if p.Key = e.key(); e.name.IsNull() {
+				p.Severity = lint.Error
+			}
+			b.report.add(p)
+		}
+		misspelt = misspelt || isSlip
+	}
+	return misspelt
+}

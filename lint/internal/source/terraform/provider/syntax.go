@@ -1,0 +1,245 @@
+package provider
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+)
+
+// A nested argument is a block up to 2.x, and an attribute from 3.0.0.
+type nested struct {
+	block, attribute string
+	isList           bool
+}
+
+var nestedArguments = []nested{
+	{"set", "set", true},
+	{"set_list", "set_list", true},
+	{"set_sensitive", "set_sensitive", true},
+	{"set_wo", "set_wo", true},
+	{"registry", "registries", true},
+	{"postrender", "postrender", false},
+	{"kubernetes", "kubernetes", false},
+	{"experiments", "experiments", false},
+}
+
+// newerArguments are those of a release that only some versions take.
+var newerArguments = []struct {
+	name  string
+	needs trait
+	since string
+}{
+	{"set_list", setList, "2.10.0 or later"},
+	{"set_wo", attributes, "3.0.0 or later"},
+	{"set_wo_revision", attributes, "3.0.0 or later"},
+	{"upgrade_install", upgradeInstall, "2.15.0 to 2.17.0, or 3.1.0 or later"},
+	{"take_ownership", takeOwnership, "3.1.0 or later"},
+}
+
+// IsRelease reports whether a block is a helm_release or a helm_template.
+func IsRelease(block *config.Block) bool {
+	return block.Type == "resource" && block.Label(0) == "helm_release" || block.Type == "data" && block.Label(0) == "helm_template"
+}
+
+// CheckModule finds what Terraform refuses before it evaluates anything, and
+// what is left of Helm 2.
+func CheckModule(module *config.Module, versions Versions) []problem.Problem {
+	r := &report{Versions: versions}
+	for _, block := range module.Blocks {
+		if IsRelease(block) || block.Type == "provider" && block.Label(0) == "helm" {
+			r.checkNested(block.Body)
+		}
+		if IsRelease(block) {
+			r.checkNewer(block)
+		}
+		r.checkLeftovers(block)
+	}
+	for _, file := range module.Files {
+		if versions.all(attributes) && strings.Contains(file.String(), ".metadata") {
+			r.checkMetadata(file)
+		}
+	}
+	return r.problems
+}
+
+// A report collects the problems that some versions of the provider have.
+type report struct {
+	Versions
+	problems []problem.Problem
+}
+
+func (r *report) add(p problem.Problem) { r.problems = append(r.problems, p) }
+
+// fix returns the fix that a change makes, or none if it cannot be spelt.
+func fix(title string, safe bool, spell func(*config.Change)) []problem.Fix {
+	var change config.Change
+	spell(&change)
+	if edits, ok := change.Edits(); ok {
+		return []problem.Fix{{Title: title, Safe: safe, Edits: edits}}
+	}
+	return nil
+}
+
+// accepting returns those of the versions that accept the syntax of a body,
+// which may be nil.
+func (v Versions) accepting(body *config.Body) Versions {
+	if body == nil || !body.IsBlock() {
+		return v
+	}
+	for _, argument := range nestedArguments {
+		if len(body.Nested(argument.block)) > 0 {
+			v = v.where(attributes, false)
+		} else if body.Attribute(argument.attribute) != nil {
+			v = v.where(attributes, true)
+		}
+	}
+	if len(body.Nested("set_string")) > 0 {
+		v = v.where(setString, true)
+	}
+	return v
+}
+
+func (r *report) checkNested(body *config.Body) {
+	for _, argument := range nestedArguments {
+		blocks, attribute := body.Nested(argument.block), body.Attribute(argument.attribute)
+		switch {
+		case len(blocks) > 0 && r.newest().has(attributes):
+			r.refuseBlocks(argument, blocks)
+		// JSON has one syntax for both, and so had the Terraform of Tiller's days.
+		case attribute != nil && body.IsBlock() && r.none(attributes|tiller) && argument.block != "set_wo":
+			r.add(problem.Problem{
+				Rule: "provider-syntax", At: attribute.Key.Place(), Related: r.selectedHere(),
+				Message: fmt.Sprintf("%s is an attribute here, but %s takes it as a block", attribute.Name, r.name),
+				Help:    fmt.Sprintf("write %s { … }, or upgrade the provider to 3.x", argument.block),
+			})
+		}
+	}
+}
+
+func (r *report) refuseBlocks(argument nested, blocks []*config.Block) {
+	form := argument.attribute + " = { … }"
+	if argument.isList {
+		form = argument.attribute + " = [{ … }]"
+	}
+	p := problem.Problem{
+		Rule: "provider-syntax", At: blocks[0].Header.Place(), Related: r.selectedHere(),
+		Message: fmt.Sprintf("%s is a block here, but %s takes it as an attribute", argument.block, r.name),
+		Help:    fmt.Sprintf("write %s, or keep the provider at ~> 2.17", form),
+	}
+	if !r.all(attributes) {
+		p.Severity, p.Help = lint.Info, "commit .terraform.lock.hcl, or keep the provider at ~> 2.17"
+		p.Message = fmt.Sprintf("%s is a block here, which provider 3.x refuses, and nothing stops `terraform init` from choosing 3.x", argument.block)
+		r.add(p)
+		return
+	}
+	for _, other := range blocks[1:] {
+		p.Related = append(p.Related, problem.Related{Message: "another such block", At: other.Header.Place().Span})
+	}
+	p.Fixes = fix("Write it as an attribute", true, func(change *config.Change) {
+		if argument.isList {
+			change.MakeList(argument.attribute, blocks)
+		} else {
+			change.MakeObject(blocks[0])
+		}
+	})
+	r.add(p)
+}
+
+// selectedHere points at the text that selects the version.
+func (v Versions) selectedHere() []problem.Related {
+	if v.pin.File == nil {
+		return nil
+	}
+	return []problem.Related{{Message: "the provider's version is selected here", At: v.pin.Span}}
+}
+
+// argument returns the name of an argument, in whichever syntax it is given.
+func argument(body *config.Body, name string) (config.Part, bool) {
+	if attribute := body.Attribute(name); attribute != nil {
+		return attribute.Key, true
+	}
+	if blocks := body.Nested(name); len(blocks) > 0 {
+		return blocks[0].Header, true
+	}
+	return config.Part{}, false
+}
+
+func (r *report) checkNewer(block *config.Block) {
+	lacks := func(at config.Part, name, since string) {
+		r.add(problem.Problem{
+			Rule: "provider-syntax", At: at.Place(), Related: r.selectedHere(),
+			Message: fmt.Sprintf("%s does not have %s", r.name, name), Help: "it needs provider " + since,
+		})
+	}
+	if block.Type == "data" && r.none(templateDataSource) {
+		lacks(block.Header, "helm_template", "2.2.0 or later")
+	}
+	for _, newer := range newerArguments {
+		if at, given := argument(block.Body, newer.name); given && r.none(newer.needs) {
+			lacks(at, newer.name, newer.since)
+		}
+	}
+}
+
+// checkMetadata finds helm_release.NAME.metadata[0], which was a list until 3.0.0.
+func (r *report) checkMetadata(file *config.Body) {
+	for _, attribute := range file.Attributes {
+		if syntax, ok := attribute.Value.Syntax.(hclsyntax.Expression); ok {
+			hclsyntax.Walk(syntax, &metadataFinder{report: r, source: attribute.Value.Source})
+		}
+	}
+	for _, block := range file.Blocks {
+		r.checkMetadata(block.Body)
+	}
+}
+
+type metadataFinder struct {
+	*report
+	source *config.Source
+	// caught counts the calls of try and can around the node.
+	caught int
+}
+
+func catches(node hclsyntax.Node) bool {
+	call, ok := node.(*hclsyntax.FunctionCallExpr)
+	return ok && (call.Name == "try" || call.Name == "can")
+}
+
+func (f *metadataFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
+	if catches(node) {
+		f.caught++
+	}
+	reference, ok := node.(*hclsyntax.ScopeTraversalExpr)
+	if !ok || f.caught > 0 || reference.Traversal.RootName() != "helm_release" || len(reference.Traversal) < 4 {
+		return nil
+	}
+	steps := reference.Traversal[2:]
+	at := slices.IndexFunc(steps, func(step hcl.Traverser) bool { _, isName := step.(hcl.TraverseAttr); return isName })
+	if at < 0 || at+1 == len(steps) {
+		return nil
+	}
+	name, _ := steps[at].(hcl.TraverseAttr)
+	index := f.source.Part(steps[at+1].SourceRange())
+	if name.Name == "metadata" && (index.String() == "[0]" || index.String() == ".0") {
+		f.add(problem.Problem{
+			Rule: "provider-syntax", At: index.Place(), Related: f.selectedHere(),
+			Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", f.name),
+			Fixes:   fix("Remove the index", true, func(change *config.Change) { change.Replace(index, "") }),
+		})
+	}
+	return nil
+}
+
+func (f *metadataFinder) Exit(node hclsyntax.Node) hcl.Diagnostics {
+	if catches(node) {
+		f.caught--
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package provider
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
+)
+
+// trap reports an entry that deploys, but not as it is written.
+func (b *builder) trap(e *entry, at *eval.Value, p problem.Problem) {
+	p.Rule, p.Key, p.At = "provider-silent-trap", e.key(), at.Place()
+	b.report.add(p)
+}
+
+// hasRevision reports whether set_wo takes effect.
+func (b *builder) hasRevision(first *entry) bool {
+	revision := b.Arguments.Get("set_wo_revision")
+	if b.IsTemplate || b.report.none(attributes) || !revision.IsNull() && revision.String() != "0" {
+		return true
+	}
+	p := problem.Problem{
+		Rule: "provider-silent-trap", Key: first.key(), At: placeOf(b.Arguments, "set_wo"),
+		Message: "set_wo is ignored without a set_wo_revision of 1 or more",
+		Help:    "add set_wo_revision = 1, and raise it whenever the values change",
+	}
+	if revision.IsNull() {
+		p.Fixes = fix("Add set_wo_revision", true, func(change *config.Change) { change.Add(b.Arguments.Body(), "set_wo_revision", "1") })
+	}
+	b.report.add(p)
+	// One mistake is one finding: the chart need not also miss these values.
+	b.addUnknown(p.At)
+	return false
+}
+
+// masksSecret reports an entry whose secret the provider replaces with its own mask.
+func (b *builder) masksSecret(e *entry) bool {
+	name := e.name.String()
+	if e.kind != "set_sensitive" || b.IsTemplate || !b.report.all(deploysMask) || !strings.Contains(name, ".") || strings.ContainsAny(name, `[\`) {
+		return false
+	}
+	b.trap(e, e.name, problem.Problem{
+		Message: fmt.Sprintf(`%s deploys the text "(sensitive value)" in place of the secret for %s`, b.report.name, name),
+		Help:    "upgrade the provider to 3.0.2", Related: b.report.selectedHere(),
+	})
+	return true
+}
+
+func (b *builder) reportNull(e *entry) {
+	b.trap(e, e.value, problem.Problem{
+		Message: fmt.Sprintf("the value of %s is null, which the provider turns into an empty string that replaces the chart's default", e.name),
+		Help:    `leave the entry out to keep the default, or write "null" to remove the key`,
+	})
+}
+
+// checkLiteral finds where the type "literal" is not literal. It reports
+// whether the entry reaches the key that it names.
+func (b *builder) checkLiteral(e *entry) bool {
+	const help = `use type = "string" and write \\, for a comma, or give the value in values`
+	valueType := e.object.Get("type")
+	if len(e.key()) > 1 {
+		b.trap(e, e.name, problem.Problem{
+			Message: fmt.Sprintf(`with type = "literal", %s becomes one top-level key with that whole name`, e.name), Help: help,
+			Fixes: fix(`Use type = "string"`, !strings.ContainsAny(e.value.String(), `,\{`), func(change *config.Change) {
+				valueType.Rewrite(change, "string")
+			}),
+		})
+		return false
+	}
+	var parsed struct{ Value any }
+	if !e.value.IsKnown() || yaml.Unmarshal([]byte("value: "+e.value.String()), &parsed) != nil {
+		return true
+	}
+	// A list or a map is what people use this type for.
+	if shape := lint.ShapeOf(parsed.Value); parsed.Value != e.value.String() && !slices.Contains([]lint.Shape{lint.List, lint.Map}, shape) {
+		if shape == lint.String {
+			shape = "a different string"
+		}
+		b.trap(e, e.value, problem.Problem{
+			Message: fmt.Sprintf(`with type = "literal", the value of %s is read as YAML, and becomes %s`, e.name, shape), Help: help,
+		})
+	}
+	return true
+}
+
+// contested returns the names that entries set to different values, where the
+// provider keeps entries in the order of their hashes.
+func (b *builder) contested(entries []*entry) map[string]bool {
+	contested, first := map[string]bool{}, map[string]*entry{}
+	for _, e := range entries {
+		name := e.name.String()
+		earlier := first[name]
+		switch {
+		case e.kind == "set_list" || e.kind == "set_wo" || !b.IsTemplate && b.report.newest().has(attributes):
+			return nil
+		case !e.name.IsKnown() || contested[name]:
+		case earlier == nil:
+			first[name] = e
+		case earlier.value.String() != e.value.String():
+			contested[name] = true
+			b.trap(e, e.name, problem.Problem{
+				Message: fmt.Sprintf("%s is set twice, and the provider picks the winner by a hash, not by the order written", name),
+				Help:    "keep one of the two",
+				Related: []problem.Related{{Message: "it is also set here", Key: e.key(), At: earlier.name.Place().Span}},
+			})
+		}
+	}
+	return contested
+}

@@ -1,0 +1,204 @@
+package terraform
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/provider"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+const lockFile = ".terraform.lock.hcl"
+
+// A root collects what one root module deploys.
+type root struct {
+	run      *eval.Run
+	versions map[string]provider.Versions
+	found    source.Found
+
+	// instances are the modules that have been evaluated.
+	instances []*eval.Module
+	// uses says what each provider block is used for. The zero key stands for no block.
+	uses     map[providerBlock]use
+	relevant map[*config.Tree]bool
+}
+
+type providerBlock struct {
+	module *eval.Module
+	block  *config.Block
+}
+
+type use struct{ deploys, needsCluster bool }
+
+func readRoot(repository *source.Repository, reader *config.Reader, dir string) source.Found {
+	tree, modules := reader.Tree(dir)
+	if tree == nil {
+		return source.Found{}
+	}
+	lock := readLock(reader, dir)
+	r := &root{
+		run: newRun(repository, reader, dir), uses: map[providerBlock]use{}, relevant: map[*config.Tree]bool{},
+		versions: map[string]provider.Versions{},
+	}
+	for _, name := range []string{"helm", "kubernetes"} {
+		r.versions[name] = provider.VersionsOf(name, lock, provider.Constraints(name, modules))
+	}
+	for _, module := range modules {
+		r.found.Problems = append(r.found.Problems, provider.CheckModule(module, r.versions["helm"])...)
+	}
+	read := r.run.Reads(func() { r.visit(r.run.Root(tree)) })
+	r.run.Quietly(r.checkProviders)
+	if lock == nil && isLibrary(tree.Module, r.run) {
+		for _, release := range r.found.Releases {
+			release.Sample = true
+		}
+	}
+	r.found.Files = slices.Concat(reader.Files, read)
+	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems))
+	r.found.Secrets = append(r.found.Secrets, r.run.Secrets...)
+	return r.found
+}
+
+func newRun(repository *source.Repository, reader *config.Reader, dir string) *eval.Run {
+	return &eval.Run{
+		Reader: reader, Dir: dir, Vars: repository.Vars, VarFiles: repository.VarFiles,
+		Getenv: repository.Getenv, Ignored: repository.Ignored,
+	}
+}
+
+// readLock returns the lock file in a folder, or nil.
+func readLock(reader *config.Reader, dir string) *config.Body {
+	if name := path.Join(dir, lockFile); slices.Contains(reader.List(dir), name) {
+		return reader.File(name)
+	}
+	return nil
+}
+
+// isLibrary reports whether a module that nothing here calls is meant to be
+// called all the same, so that its defaults need not be a whole deploy.
+func isLibrary(module *config.Module, run *eval.Run) bool {
+	isInput := func(file string) bool { return strings.Contains(path.Base(file), ".tfvars") }
+	return strings.Contains("/"+module.Dir, "/modules/") && len(module.All("provider")) == 0 &&
+		len(run.Vars) == 0 && !slices.ContainsFunc(run.Reader.Files, isInput)
+}
+
+// visit adds the releases of a module and of those that it calls.
+func (r *root) visit(module *eval.Module) {
+	r.instances = append(r.instances, module)
+	for _, block := range module.Blocks {
+		switch {
+		case provider.IsRelease(block):
+			for _, scope := range module.Expand(block) {
+				r.addRelease(module, block, scope)
+			}
+		case block.Type == "module" && r.isRelevant(module.Children[block.Name()]):
+			for _, child := range module.Instances(block) {
+				r.visit(child)
+			}
+		}
+	}
+}
+
+// isRelevant reports whether there is a release or a provider anywhere in a tree.
+func (r *root) isRelevant(tree *config.Tree) bool {
+	relevant, seen := r.relevant[tree]
+	if seen || tree == nil {
+		return relevant
+	}
+	relevant = slices.ContainsFunc(tree.Blocks, func(block *config.Block) bool {
+		return provider.IsRelease(block) || r.isProvider(block) || block.Type == "module" && r.isRelevant(tree.Children[block.Name()])
+	})
+	r.relevant[tree] = relevant
+	return relevant
+}
+
+func (r *root) isProvider(block *config.Block) bool {
+	_, isChecked := r.versions[block.Label(0)]
+	return block.Type == "provider" && isChecked
+}
+
+func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.Scope) {
+	resource := provider.Resource{
+		IsTemplate: block.Type == "data", At: block.Header.Place(), Versions: r.versions["helm"],
+		Dir: r.run.Dir, FS: r.run.Reader.FS, Getenv: r.run.Getenv,
+	}
+	for caller := module; caller.Call != nil; caller = caller.Parent {
+		resource.At.Trail = append(resource.At.Trail, text.Stop{Span: caller.Call.Header.Place().Span, Message: "called from here"})
+	}
+	files := r.run.Reads(func() { resource.Arguments = scope.Block(block.Body) })
+	if r.run.IsExhausted() {
+		r.found.Releases = append(r.found.Releases, &source.Release{At: resource.At, Unchecked: true})
+		return
+	}
+	release, secrets := resource.Release()
+	release.Files = files
+	r.found.Releases, r.found.Secrets = append(r.found.Releases, release), append(r.found.Secrets, secrets...)
+
+	name := "helm"
+	if chosen := block.Attribute("provider"); chosen != nil {
+		name = chosen.Value.Reference()
+	}
+	key := configurationOf(module, name)
+	r.uses[key] = use{r.uses[key].deploys || !resource.IsTemplate, r.uses[key].needsCluster || resource.NeedsCluster()}
+}
+
+// configurationOf finds the block behind a provider's name in a module.
+func configurationOf(module *eval.Module, name string) providerBlock {
+	for ; module != nil; module = module.Parent {
+		// A block with nothing but an alias is a placeholder for one that the caller passes.
+		block := module.Block("provider", name)
+		if module.Call == nil && block == nil {
+			break
+		}
+		if block != nil && (module.Call == nil || len(block.Blocks) > 0 || block.Attribute("kubernetes") != nil) {
+			return providerBlock{module, block}
+		}
+		if passed := module.Call.Attribute("providers"); passed != nil {
+			if given := passed.Value.Object().Attribute(name); given != nil {
+				name = given.Value.Reference()
+			}
+		}
+	}
+	return providerBlock{}
+}
+
+func (r *root) checkProviders() {
+	if r.uses[providerBlock{}].needsCluster {
+		r.found.Problems = append(r.found.Problems, provider.CheckDefaultConfiguration(r.versions["helm"], r.run.Getenv)...)
+	}
+	for _, module := range r.instances {
+		for _, block := range module.Blocks {
+			if !r.isProvider(block) {
+				continue
+			}
+			used, isUsed := r.uses[providerBlock{module, block}]
+			configuration := provider.Configuration{
+				Block: block, Arguments: module.Scope().Block(block.Body), Versions: r.versions[block.Label(0)],
+				Getenv: r.run.Getenv, Deploys: used.deploys, Offline: isUsed && !used.needsCluster,
+			}
+			if r.found.Secrets = append(r.found.Secrets, configuration.Secrets()...); !r.run.IsExhausted() {
+				r.found.Problems = append(r.found.Problems, configuration.Check()...)
+			}
+		}
+	}
+}
+
+// distinct drops the repeats that come of evaluating one text many times.
+func distinct(problems []problem.Problem) []problem.Problem {
+	type identity struct {
+		at      text.Span
+		message string
+	}
+	seen := map[identity]bool{}
+	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
+		key := identity{p.At.Span, p.Message}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
