@@ -60,11 +60,9 @@ func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 	expanded, lost := r.expand(written)
 	if len(lost) > 0 {
 		r.report(emptyVariable(written, lost, key))
-		// Whatever else goes wrong with the value comes from this mistake.
-		expanded = text.Unknown(written.Place())
 	}
 	layer := values.Layer{Syntax: syntax, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded))}
-	if node := entry.Written(); node != nil && !expanded.IsUnknown() && !strings.Contains(written.String(), "ARGOCD_APP_") {
+	if node := entry.Written(); node != nil && !written.IsUnknown() && !hasVariables(written) {
 		layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
 			if pair != layer.Text.All() {
 				return nil, false
@@ -82,7 +80,7 @@ func forHelm(written, expanded text.Text) text.Text {
 	return text.New(s, text.Origin{
 		Locate: escaped.Locate,
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			if strings.ReplaceAll(written.String(), "$$", "$") != expanded.String() {
+			if hasVariables(written) {
 				return escaped.Edit(r, strings.ReplaceAll(with, "$", "$$")) // The variables have to stay.
 			}
 			return written.Edit(written.All(), forArgo(s[:r.Start]+with+s[r.End:]))

@@ -3,6 +3,7 @@ package argocd
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,6 +17,10 @@ import (
 var variableUse = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$(\{[^}]*\}|\{|[*#$@!?0-9-]|\w+)`)
 })
+
+func hasVariables(written text.Text) bool {
+	return slices.ContainsFunc(variableUse().FindAllString(written.String(), -1), func(use string) bool { return use != "$$" })
+}
 
 // variable returns the value of one of Argo CD's variables.
 func (r *reader) variable(name string) (string, bool) {
@@ -82,10 +87,10 @@ func emptyVariable(written text.Text, lost []text.Range, key lint.Path) *problem
 	}
 	// A name in capitals may well be meant as a variable, and then no $ is wanted.
 	literal := true
-	for i := len(lost) - 1; i >= 0; i-- {
-		use := lost[i].Of(s)
+	for _, at := range slices.Backward(lost) {
+		use := at.Of(s)
 		literal = literal && (use != strings.ToUpper(use) || use == strings.ToLower(use)) && !strings.HasPrefix(use, "${")
-		s = s[:lost[i].Start] + "$" + s[lost[i].Start:]
+		s = s[:at.Start] + "$" + s[at.Start:]
 	}
 	p.Fixes = problem.FixIn(written, written.All(), s, "Double the dollar sign", literal)
 	return p

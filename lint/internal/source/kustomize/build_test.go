@@ -38,6 +38,9 @@ func TestAgreesWithKustomize(t *testing.T) {
 			}
 
 			built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), "top")
+			if err == nil {
+				_, err = built.AsYaml()
+			}
 			if refused := strings.Contains(name, "refused"); (err != nil) != refused || (len(result.Problems) > 0) != refused {
 				t.Fatalf("kustomize says %v, and helmvet %+v", err, result.Problems)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
 var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
@@ -77,10 +78,11 @@ func (b *builder) objectsIn(name string, namedAt text.Place) []*Object {
 	b.partial = b.partial || failure != nil
 	var objects []*Object
 	for _, document := range flatten(documents) {
+		object := &Object{Value: document, Files: []string{name}}
 		if !b.asWritten {
-			document = asKustomizeReads(document)
+			object.Value, object.Doubt = asKustomizeReads(document), repeatedKey(document.Written())
 		}
-		objects = append(objects, &Object{Value: document, Files: []string{name}})
+		objects = append(objects, object)
 	}
 	return objects
 }
@@ -96,6 +98,26 @@ func flatten(documents []*manifest.Value) []*manifest.Value {
 		}
 	}
 	return objects
+}
+
+// repeatedKey finds a key that one map has twice. Helm would take the later one.
+func repeatedKey(node *yamlpos.Node) *problem.Problem {
+	children := slices.Clone(node.Items)
+	seen := map[string]*yamlpos.Node{}
+	for _, entry := range node.Entries {
+		if first := seen[entry.Key.Value]; first != nil && !entry.IsMerge() {
+			p := manifest.Invalid(entry.Key.Place(), "kustomize refuses this object, since %s is written twice", entry.Key.Value)
+			p.Related = []problem.Related{{Message: "it is first written here", At: first.Place().Span}}
+			return p
+		}
+		seen[entry.Key.Value], children = entry.Key, append(children, entry.Value)
+	}
+	for _, child := range children {
+		if p := repeatedKey(child); p != nil {
+			return p
+		}
+	}
+	return nil
 }
 
 // asKustomizeReads makes strings of yes, no, on and off, which are booleans to

@@ -78,16 +78,18 @@ func bare(content text.Text) *Value {
 	return v
 }
 
+var typedWords = []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null", "~"}
+
 // typeOf returns the number, boolean or null that s spells, or else s.
 func typeOf(s string) any {
 	if s == "" {
 		return nil
 	}
 	// Asking the parser is slow, and most strings cannot be anything else.
-	mayBeWord := len(s) <= len("false") && strings.Contains(" y n yes no on off true false null ~ ", " "+strings.ToLower(s)+" ")
+	isWord := slices.ContainsFunc(typedWords, func(word string) bool { return strings.EqualFold(word, s) })
+	mayBeNumber := strings.ContainsAny(s[:1], "+-.0123456789") && !strings.ContainsAny(s, " \n")
 	var data any
-	if !mayBeWord && !strings.Contains("+-.0123456789", s[:1]) || strings.ContainsAny(s, " \n") ||
-		yaml.Unmarshal([]byte(s), &data) != nil {
+	if !isWord && !mayBeNumber || yaml.Unmarshal([]byte(s), &data) != nil {
 		return s
 	}
 	switch data.(type) {
