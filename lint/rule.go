@@ -1,5 +1,7 @@
 package lint
 
+import "iter"
+
 // A Rule names one kind of mistake.
 type Rule struct {
 	Name string
@@ -12,5 +14,106 @@ type Rule struct {
 	Run func(*Pass)
 }
 
-// Pass is filled in with the rules.
-type Pass struct{}
+// A Pass is a rule's view of one release. A rule asks it for everything, and
+// neither prints nor writes.
+//
+// Output means what the release renders once every failure is neutralised.
+type Pass struct {
+	// Failures yields the failures that no earlier rule has explained.
+	Failures iter.Seq[*Failure]
+	// Overrides yields the overrides, outermost first, apart from those within
+	// one that is already reported. Only the key of an unknown one can be reported.
+	Overrides iter.Seq[*Override]
+	Subcharts []Subchart
+
+	// Default returns what the chart or its subcharts declare at a path.
+	Default func(Path) (any, bool)
+	// RepeatsDefault reports whether an override says what the chart says anyway.
+	RepeatsDefault func(*Override) bool
+	// Final returns what templates see at a path.
+	Final func(Path) (any, bool)
+	// Usage returns what templates can do with the value at a path.
+	Usage func(Path) Usage
+	// Keys returns the keys of the map at a path that the chart declares or reads.
+	Keys func(Path) []string
+	// Closest returns the candidate that a word is most likely a misspelling of, or "".
+	Closest func(word string, candidates []string) string
+	// Prints reports whether some string in the output contains a text.
+	Prints func(string) bool
+	// Try renders the release with changes, and compares the output.
+	Try func(...Change) Effect
+
+	Report func(Diagnostic)
+}
+
+// A Subchart is a dependency under one of its names.
+type Subchart struct {
+	// Path is where its values go. It ends in the alias, if there is one.
+	Path Path
+	// Name is the one in its own Chart.yaml.
+	Name string
+	// Switches are its conditions and tags.
+	Switches []Path
+	Library  bool
+}
+
+// Usage is what a chart's templates can do with a value, whatever the other
+// values are.
+type Usage struct {
+	// Read is false only if nothing can read the value or any part of it.
+	Read bool
+	// Tested says that a condition looks at it.
+	Tested bool
+	// Defaulted says that it goes through the default function, and
+	// DefaultsTrue that the fallback there is true.
+	Defaulted, DefaultsTrue bool
+	// Off is a switch that is off in this release, and that keeps every
+	// template from reading the value.
+	Off Path
+}
+
+// An Effect is the difference that changes make to the output.
+type Effect struct {
+	// Renders is false if Helm fails with the changes, or without them. Fields is empty then.
+	Renders bool
+	Fields  []FieldChange
+}
+
+// None reports whether the release renders, and to the same output.
+func (e Effect) None() bool { return e.Renders && len(e.Fields) == 0 }
+
+// A FieldChange is one difference between two outputs. Before or After is nil
+// for what only the other has. A Secret's data is decoded.
+type FieldChange struct {
+	// Object is kind/name.
+	Object        string
+	Field         Path
+	Before, After any
+}
+
+// A Diagnostic is a rule's report. It is about an Override, explains a
+// Failure, or both.
+type Diagnostic struct {
+	// Override defaults to the culprit of the Failure.
+	Override *Override
+	// AtKey points at the override's key instead of its value.
+	AtKey   bool
+	Failure *Failure
+	// Severity defaults to that of the rule.
+	Severity      Severity
+	Message, Help string
+	// Other is a second override that has a part in the mistake, and
+	// OtherMessage says which.
+	Other        *Override
+	OtherMessage string
+	// Fixes are candidates, best first. The first that holds is offered.
+	Fixes []Suggestion
+}
+
+// A Suggestion is a fix that a rule proposes and has not tried.
+type Suggestion struct {
+	Title string
+	// Safe says that it keeps what the user meant.
+	Safe    bool
+	Changes []Change
+}

@@ -3,20 +3,103 @@ package check
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/helmvet/helmvet/lint/internal/chartstore"
+	"github.com/helmvet/helmvet/lint/internal/config"
+	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/rules"
 )
 
-// A Cache keeps charts loaded between runs. The zero Cache is ready for use.
-type Cache struct{}
+// ErrNothingToCheck is wrapped by the error for a folder that holds no release.
+var ErrNothingToCheck = errors.New("nothing to check")
 
 // Run checks releases. Whatever is wrong with the user's input is a finding;
 // an error means that helmvet could not do the job.
-func Run(context.Context, Options) (*Result, error) { return nil, errors.ErrUnsupported }
+func Run(ctx context.Context, options Options) (*Result, error) {
+	r, err := newRun(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := r.check(r.inspector.FS)
+	if err != nil {
+		return nil, err
+	}
+	if options.Fix == FixNothing {
+		return outcome.result(), nil
+	}
+	return r.fix(outcome)
+}
 
-// Trace follows a key, in --set syntax, through each release.
-func Trace(context.Context, Options, string) ([]KeyTrace, error) { return nil, errors.ErrUnsupported }
+// A run holds what stays the same while fixes change the text.
+type run struct {
+	Options
+	ctx       context.Context
+	config    *config.Config
+	ruleNames []string
+	inspector *inspect.Inspector
+	tasks     *tasks
+	target    target
+}
 
-// TraceAt is Trace for the key that is written at a line and column of a file.
-// It returns nothing if no release has a key there.
-func TraceAt(_ context.Context, _ Options, _ string, _, _ int) ([]KeyTrace, error) {
-	return nil, errors.ErrUnsupported
+func newRun(ctx context.Context, options Options) (*run, error) {
+	fs, err := newWorkspace(options)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Options: options, ctx: ctx, config: &config.Config{}, tasks: &tasks{progress: options.Progress, serial: options.Serial}}
+	r.inspector = &inspect.Inspector{Rules: rules.All(), FS: fs, Verdicts: &render.Verdicts{}}
+	for _, rule := range r.inspector.Rules {
+		r.ruleNames = append(r.ruleNames, rule.Name)
+	}
+	if _, err := semver.NewVersion(options.HelmVersion); err != nil && options.HelmVersion != "" {
+		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, render.HelmVersion)
+	}
+	if r.target, err = targetOf(fs, options); err != nil {
+		return nil, err
+	}
+	if path := r.configPath(); path != "" {
+		if r.config, err = config.Read(fs, path, r.ruleNames); err != nil {
+			return nil, err
+		}
+	}
+	charts := &charts{
+		ctx: ctx, config: r.config, kept: options.Cache, unsaved: fs.Overlay(),
+		store: &chartstore.Store{Fetch: options.Fetch, Downloading: r.tasks.download},
+	}
+	r.inspector.Load = charts.load
+	return r, nil
+}
+
+func (r *run) configPath() string {
+	if r.Config != "" {
+		return r.Config
+	}
+	if len(r.target.paths) > 0 {
+		if path := config.Find(folderOf(r.target.paths[0])); path != "" {
+			return path
+		}
+	}
+	return config.Find(".")
+}
+
+func newWorkspace(options Options) (*workspace.FS, error) {
+	overlay := map[string]*text.File{workspace.CommandLine: helmcli.JoinArguments(options.Arguments)}
+	add := func(path string, stored []byte) (err error) {
+		if overlay[path], err = text.Decode(path, stored); err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		return nil
+	}
+	err := add(workspace.Stdin, options.Stdin)
+	for path, stored := range options.Unsaved {
+		err = errors.Join(err, add(workspace.Clean(path), stored))
+	}
+	return workspace.New(overlay), err
 }

@@ -4,6 +4,7 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -96,17 +97,23 @@ func (s *Set) Add(secret string) {
 	for _, separators := range []string{"\r\n", ",", ",.=[]{}\\\"' \t\r\n"} {
 		forms = append(forms, strings.FieldsFunc(secret, func(char rune) bool { return strings.ContainsRune(separators, char) })...)
 	}
-	for _, form := range forms {
-		if form = strings.TrimSpace(form); len(form) >= minFragment && form != text.StandIn && !slices.Contains(s.fragments, form) {
-			s.fragments = append(s.fragments, form)
-		}
-	}
-	slices.SortStableFunc(s.fragments, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	s.addFragments(forms)
 }
 
-// Clone returns a set that can grow on its own.
-func (s *Set) Clone() *Set {
-	return &Set{fragments: slices.Clone(s.fragments), spans: slices.Clone(s.spans)}
+// addFragments keeps the longest first, so that no part of one is left unmasked.
+func (s *Set) addFragments(forms []string) {
+	for _, form := range forms {
+		if form = strings.TrimSpace(form); len(form) >= minFragment && form != text.StandIn && !slices.Contains(s.fragments, form) {
+			at, _ := slices.BinarySearchFunc(s.fragments, form, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+			s.fragments = slices.Insert(s.fragments, at, form)
+		}
+	}
+}
+
+// Merge adds the secrets of another set.
+func (s *Set) Merge(other *Set) {
+	s.spans = append(s.spans, other.spans...)
+	s.addFragments(other.fragments)
 }
 
 // Covers reports whether a span overlaps the place of a secret.
@@ -178,4 +185,45 @@ func (s *Set) HideLine(line string) string {
 		line = line[:hidden[0].Start] + Mask
 	}
 	return s.Hide(line)
+}
+
+var leadingKey = regexp.MustCompile(`^\s*(- )?(["']?[\w./-]+["']?:(\s|$))?`)
+
+// HideValues masks all but the keys in lines of a rendered Secret.
+func HideValues(lines []string) []string {
+	hidden := make([]string, len(lines))
+	for i, line := range lines {
+		if hidden[i] = leadingKey.FindString(line); len(hidden[i]) < len(line) {
+			hidden[i] += Mask
+		}
+	}
+	return hidden
+}
+
+// HideValue returns the value at a path with its secrets masked, or with all
+// its scalars masked.
+func (s *Set) HideValue(path lint.Path, value any, all bool) any {
+	switch value := value.(type) {
+	case map[string]any:
+		name, _ := value["name"].(string)
+		hidden := map[string]any{}
+		for key, inner := range value {
+			hidden[key] = s.HideValue(path.Key(key), inner, all || key == "value" && IsName(name))
+		}
+		return hidden
+	case []any:
+		hidden := make([]any, len(value))
+		for i, inner := range value {
+			hidden[i] = s.HideValue(path.Index(i), inner, all)
+		}
+		return hidden
+	}
+	printed := fmt.Sprint(value)
+	switch shown := s.Hide(printed); {
+	case value != nil && printed != "" && (all || Under(path, value)):
+		return Mask
+	case shown != printed:
+		return shown
+	}
+	return value
 }

@@ -26,6 +26,7 @@ type Merged struct {
 	// Secrets are the values written under keys that name a secret.
 	Secrets []text.Text
 
+	ignored []ignoredDocument
 	history *history
 	origins map[*lint.Override]*write
 	writes  int
@@ -130,6 +131,7 @@ func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
 			add(parent.Path.Index(i), item)
 		}
 	case map[string]any:
+		defer m.markNamedSecret(parent)
 		for _, key := range slices.Sorted(maps.Keys(container)) {
 			if strings.Contains(key, text.StandIn) {
 				delete(container, key)
@@ -158,6 +160,36 @@ func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lin
 	m.origins[o] = w
 	return o
 }
+
+// markNamedSecret finds the secret in {name: DB_PASSWORD, value: …}.
+func (m *Merged) markNamedSecret(entry *lint.Override) {
+	name, _ := lint.Path{}.Key("name").In(entry.Value)
+	if s, ok := name.(string); ok && secret.IsName(s) {
+		for _, child := range entry.Children {
+			if child.Path.Last().Key == "value" && child.Shape().IsScalar() {
+				m.MarkSecret(child)
+			}
+		}
+	}
+}
+
+// MarkSecret keeps an override's value from being shown.
+func (m *Merged) MarkSecret(o *lint.Override) {
+	if w := m.origins[o]; !o.Secret && w.at.Start < w.at.End {
+		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.at.Start, w.at.End))
+	}
+	o.Secret = true
+}
+
+// MarkKeySecret keeps the key of a pair from being shown, along with its value.
+func (m *Merged) MarkKeySecret(o *lint.Override) {
+	if w := m.origins[o]; w.pair != nil {
+		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.pair.Start, w.pair.End))
+	}
+}
+
+// Written returns what an override's own layer gave, before maps were merged.
+func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 
 // linkPairs sets Preceding.
 func (m *Merged) linkPairs() {

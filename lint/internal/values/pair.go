@@ -62,6 +62,20 @@ func ParsePath(s string) (lint.Path, bool) {
 	return p.path, s != "" && scanner.at == len(s)
 }
 
+// Files returns the paths that a --set-file layer names, as they are written.
+func (l *Layer) Files() []string {
+	if l.Syntax != lint.SetFile {
+		return nil
+	}
+	var paths []string
+	listing := Layer{Syntax: l.Syntax, ReadFile: func(path string) (string, error) {
+		paths = append(paths, path)
+		return "", nil
+	}}
+	_ = listing.parseInto(l.Text.String(), map[string]any{}) // Merge reports what does not parse.
+	return paths
+}
+
 func (sc *pairScanner) key(p *pair) {
 	for more := true; more; more = sc.take('.') {
 		start := sc.at

@@ -54,11 +54,12 @@ func CloneMap(values map[string]any) map[string]any {
 // With returns values with another value at a path that starts with a key.
 // Like Without, it copies only the maps and lists along the path.
 func With(values map[string]any, path lint.Path, value any) map[string]any {
-	changed, _ := with(values, path, value).(map[string]any)
+	changed, _ := WithInside(values, path, value).(map[string]any)
 	return changed
 }
 
-func with(container any, path lint.Path, value any) any {
+// WithInside is With for any value and any path.
+func WithInside(container any, path lint.Path, value any) any {
 	if len(path) == 0 {
 		return value
 	}
@@ -67,13 +68,13 @@ func with(container any, path lint.Path, value any) any {
 		old, _ := container.([]any)
 		list := make([]any, max(len(old), step.Index+1))
 		copy(list, old)
-		list[step.Index] = with(list[step.Index], path[1:], value)
+		list[step.Index] = WithInside(list[step.Index], path[1:], value)
 		return list
 	}
 	old, _ := container.(map[string]any)
 	changed := make(map[string]any, len(old)+1)
 	maps.Copy(changed, old)
-	changed[step.Key] = with(old[step.Key], path[1:], value)
+	changed[step.Key] = WithInside(old[step.Key], path[1:], value)
 	return changed
 }
 
@@ -113,7 +114,7 @@ func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 		}
 		// The new path may lead through the same list item, which must not vanish meanwhile.
 		if !change.MoveTo.Within(o.Path) && !o.Path.Within(change.MoveTo) {
-			values = Without(With(values, change.MoveTo, moved(values, change)), o.Path)
+			values = Without(With(values, change.MoveTo, Moved(values, change)), o.Path)
 		} else {
 			values = With(Without(values, o.Path), change.MoveTo, o.Value)
 		}
@@ -121,8 +122,8 @@ func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 	return values
 }
 
-// moved returns the value at the target of a move, where two maps merge.
-func moved(values map[string]any, change lint.Change) any {
+// Moved returns the value at the target of a move, where two maps merge.
+func Moved(values any, change lint.Change) any {
 	existing, _ := change.MoveTo.In(values)
 	merged := map[string]any{"": Clone(existing)}
 	Overlay(merged, map[string]any{"": change.Override.Value})

@@ -17,6 +17,10 @@ import (
 )
 
 func (m *Merged) addYAML(layer *Layer) {
+	if strings.TrimSpace(layer.Text.String()) == text.StandIn {
+		m.reportYAML(layer, nil, "")
+		return
+	}
 	documents, err := yamlpos.Parse(layer.Text)
 	positionErr, _ := errors.AsType[*yamlpos.Error](err)
 	// Helm's parser must not be given what is over a limit.
@@ -193,10 +197,35 @@ func (m *Merged) reportIgnored(layer *Layer, documents []*yamlpos.Node) {
 		for node := document; len(node.Entries) == 1 || len(path) == 0; node = node.Entries[0].Value {
 			path = path.Key(helmKey(node.Entries[0].Key))
 		}
+		m.ignored = append(m.ignored, ignoredDocument{document, len(m.Problems)})
 		m.Problems = append(m.Problems, problem.Problem{
 			Rule: "ignored-document", Key: path, At: layer.Text.Locate(document.Entries[0].Key.Range),
-			Message: fmt.Sprintf("%s comes after a --- line, and Helm 3 reads only the first document of a values file (Helm 4 reads them all)", path),
+			Message: ignoredMessage(path),
 			Help:    "move these values into the first document, or into a file of their own",
 		})
 	}
+}
+
+type ignoredDocument struct {
+	top *yamlpos.Node
+	// problem is its index in Problems.
+	problem int
+}
+
+// BlameIgnored reports whether a value that the chart lacks is given in a
+// document that Helm ignores. If so, the problem of that document becomes an error.
+func (m *Merged) BlameIgnored(missing lint.Path, helmSays string) bool {
+	for _, document := range m.ignored {
+		if entry := document.top.Get(keysOf(missing.Parent())...).Entry(missing.Last().Key); entry != nil {
+			p := &m.Problems[document.problem]
+			p.Severity, p.Key, p.At, p.HelmSays = lint.Error, missing, entry.Key.Place(), helmSays
+			p.Message = ignoredMessage(missing)
+			return true
+		}
+	}
+	return false
+}
+
+func ignoredMessage(path lint.Path) string {
+	return fmt.Sprintf("%s comes after a --- line, and only the first document is read (Helm 4 reads all documents of a -f file)", path)
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
@@ -135,4 +136,20 @@ func Within(path, dir string) bool {
 	absDir, dirErr := filepath.Abs(dir)
 	relative, err := filepath.Rel(absDir, absPath)
 	return errors.Join(pathErr, dirErr, err) == nil && filepath.IsLocal(relative)
+}
+
+// Upward yields a folder and each one above it, as clean paths.
+func Upward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		folder, err := filepath.Abs(dir)
+		for previous := ""; err == nil && folder != previous && yield(Clean(folder)); {
+			previous, folder = folder, filepath.Dir(folder)
+		}
+	}
+}
+
+// IsGitRoot reports whether a folder is the top of a Git work tree.
+func IsGitRoot(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
 }

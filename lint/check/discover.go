@@ -1,0 +1,222 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/scan"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/argocd"
+	"github.com/helmvet/helmvet/lint/internal/source/bare"
+	"github.com/helmvet/helmvet/lint/internal/source/flux"
+	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
+	"github.com/helmvet/helmvet/lint/internal/source/shell"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// finders holds every deploy tool. A new one is one more row.
+var finders = []struct {
+	name string
+	find source.Finder
+}{
+	{"Terraform files", terraform.Find},
+	{"Argo CD manifests", argocd.Find},
+	{"Flux manifests", flux.Find},
+	{"scripts", shell.Find},
+	{"values files", bare.FindAnnotated},
+}
+
+// A group is a unit, and what it held when it was read.
+type group struct {
+	task, label string
+	unit        source.Unit
+	source.Found
+}
+
+// A release is one of a group's, by its index.
+type release struct {
+	*source.Release
+	group *group
+	index int
+	// reads holds its files apart from the chart, and charts the local paths of that.
+	reads, charts []string
+}
+
+func (r *release) task() string { return fmt.Sprintf("%s release %d", r.group.task, r.index) }
+
+// An inventory is all that a repository holds.
+type inventory struct {
+	groups   []*group
+	releases []*release
+	// excluded reports whether the configuration excludes a file.
+	excluded func(string) bool
+}
+
+func (r *run) discover(fs *workspace.FS) *inventory {
+	inv := &inventory{excluded: func(string) bool { return false }}
+	if r.target.release != nil {
+		r.read(fs, inv, "the command line", []source.Unit{r.target.release})
+		return inv
+	}
+	root := scan.Root(folderOf(r.target.paths[0]), r.config.Dir(), ".")
+	scanner := scan.New(root, r.config.Exclude, r.config.Dir())
+	inv.excluded = scanner.Excludes
+	repository := &source.Repository{
+		Root: root, Files: scanner.Files(fs, r.target.paths), Named: r.target.paths, FS: fs,
+		Ignored: scanner.Ignores, Vars: r.Vars, VarFiles: r.VarFiles, Getenv: os.Getenv,
+	}
+	r.read(fs, inv, "the configuration", r.config.Units(r.ruleNames))
+	for _, finder := range finders {
+		search := &group{task: "search " + finder.name, label: "searching " + finder.name}
+		var units []source.Unit
+		if !r.abandoned(search) {
+			r.tasks.do(search.task, search.label, func() { units = finder.find(repository) })
+		}
+		inv.groups = append(inv.groups, search)
+		r.read(fs, inv, finder.name, units)
+	}
+	used := map[string]bool{}
+	for _, found := range inv.releases {
+		if len(found.charts) > 0 {
+			used[found.charts[0]] = true
+		}
+	}
+	r.read(fs, inv, "charts", bare.FindSamples(repository, used))
+	return inv
+}
+
+// read calls units, and adds what they hold to an inventory.
+func (r *run) read(fs *workspace.FS, inv *inventory, name string, units []source.Unit) {
+	groups := make([]*group, len(units))
+	r.tasks.each(r.ctx, len(units), func(i int) {
+		g := &group{task: fmt.Sprintf("read %s %d", name, i), label: "reading " + name, unit: units[i]}
+		if groups[i] = g; !r.abandoned(g) {
+			r.tasks.do(g.task, g.label, func() { g.Found = r.call(g.unit, fs) })
+		}
+	})
+	folders := map[string][]string{}
+	for _, g := range slices.DeleteFunc(groups, func(g *group) bool { return g == nil }) {
+		inv.groups = append(inv.groups, g)
+		for i, found := range g.Releases {
+			local := cmp.Or(found.Chart.Path, r.config.LocalCopy(found.Chart))
+			if folders[local] == nil && local != "" {
+				folders[local] = chart.Folders(local)
+			}
+			inv.releases = append(inv.releases, &release{Release: found, group: g, index: i, reads: filesOf(g, found), charts: folders[local]})
+		}
+	}
+}
+
+// abandoned reports whether a group's task broke an earlier attempt, and makes that its problem.
+func (r *run) abandoned(g *group) bool {
+	why, abandoned := r.Abandon[g.task]
+	if abandoned {
+		g.Problems = []problem.Problem{{Rule: "limit-exceeded", Message: fmt.Sprintf("%s %s, so the releases there went unchecked", g.label, why)}}
+	}
+	return abandoned
+}
+
+// call reads a unit, and fills in what its releases leave to the run.
+func (r *run) call(unit source.Unit, fs *workspace.FS) source.Found {
+	found := unit(fs)
+	for _, release := range found.Releases {
+		release.HelmVersion = cmp.Or(release.HelmVersion, r.HelmVersion, r.config.HelmVersion)
+		if r.target.release != nil {
+			// On the command line, the verdict is that of helm template.
+			release.KubeVersion = cmp.Or(release.KubeVersion, r.config.KubeVersion, render.KubeVersion)
+			continue
+		}
+		flags := helmcli.OwnLine(fs).Release(fs, text.Text{})
+		release.KubeVersion = cmp.Or(flags.KubeVersion, release.KubeVersion, r.config.KubeVersion)
+		release.Namespace = cmp.Or(release.Namespace, flags.Namespace)
+		release.APIVersions = slices.Concat(release.APIVersions, flags.APIVersions)
+		release.SkipSchema, release.IsUpgrade = release.SkipSchema || flags.SkipSchema, release.IsUpgrade || flags.IsUpgrade
+	}
+	return found
+}
+
+// reload reads a release again, from text with edits.
+func (r *run) reload(fs *workspace.FS, old *release, edits []text.Edit) *source.Release {
+	edited, ok := fs.With(edits)
+	if !ok {
+		return nil
+	}
+	found := r.call(old.group.unit, edited)
+	if len(found.Releases) != len(old.group.Releases) || len(found.Problems) > len(old.group.Problems) {
+		return nil
+	}
+	return found.Releases[old.index]
+}
+
+func filesOf(g *group, found *source.Release) []string {
+	files := slices.Concat(g.Files, found.Files)
+	places := []text.Place{found.At}
+	for _, layer := range found.Layers {
+		places = append(places, layer.Text.Place())
+	}
+	for _, place := range places {
+		if place.File != nil {
+			files = append(files, place.File.Path)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// A selection is the paths that the user asked about. The nil selection holds everything.
+type selection struct {
+	folders []string
+	files   map[string]bool
+}
+
+func (r *run) selection(inv *inventory) *selection {
+	if r.target.release != nil {
+		return nil
+	}
+	s := &selection{files: map[string]bool{}}
+	for _, path := range r.target.paths {
+		if isFolder(path) {
+			s.folders = append(s.folders, path)
+		} else if !inv.excluded(path) {
+			s.files[path] = true
+		}
+	}
+	return s
+}
+
+func (s *selection) holds(file string) bool {
+	return s == nil || s.files[file] || slices.ContainsFunc(s.folders, func(folder string) bool { return workspace.Within(file, folder) })
+}
+
+// selects reports whether a release reads any of the paths.
+func (s *selection) selects(found *release) bool {
+	if s == nil || slices.ContainsFunc(found.reads, s.holds) || slices.ContainsFunc(found.charts, s.holds) {
+		return true
+	}
+	for _, dir := range found.charts {
+		for file := range s.files {
+			if workspace.Within(file, dir) && isPartOfChart(strings.TrimPrefix(file, dir+"/")) {
+				return true
+			}
+		}
+		if slices.ContainsFunc(s.folders, func(folder string) bool { return workspace.Within(folder, dir) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// isPartOfChart leaves out the files in a chart's folder that are there for
+// people or for other releases. Templates can read any other with .Files.
+func isPartOfChart(file string) bool {
+	isValues := !strings.Contains(file, "/") && strings.HasPrefix(file, "values-")
+	return !isValues && !strings.HasPrefix(file, "ci/") && !strings.HasSuffix(file, ".md")
+}

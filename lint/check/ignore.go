@@ -1,0 +1,114 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/config"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/spelling"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+var ignoreComment = regexp.MustCompile(`(?:^|\s)(?:#|//)[ \t]*(helmvet:ignore\b[ \t]*([\w,-]*))`)
+
+// An ignore is one rule in a helmvet:ignore comment.
+type ignore struct {
+	at   text.Span
+	rule string
+	// lines are its own, and the next that holds more than such a comment.
+	lines []int
+	used  bool
+}
+
+func ignoresIn(file *text.File) []*ignore {
+	if !strings.Contains(file.Content, "helmvet:ignore") {
+		return nil
+	}
+	var found, waiting []*ignore
+	for n := 1; n <= file.LineAt(len(file.Content)); n++ {
+		line := file.Line(n)
+		match := ignoreComment.FindStringSubmatchIndex(line.String())
+		var here []*ignore
+		if match != nil {
+			for rule := range strings.SplitSeq(line.String()[match[4]:match[5]], ",") {
+				here = append(here, &ignore{at: file.Span(line.Start+match[2], line.Start+match[3]), rule: rule, lines: []int{n}})
+			}
+		}
+		found = append(found, here...)
+		if match != nil && strings.TrimSpace(line.String()[:match[0]]) == "" {
+			waiting = append(waiting, here...)
+			continue
+		}
+		for _, comment := range waiting {
+			comment.lines = append(comment.lines, n)
+		}
+		waiting = here
+	}
+	return found
+}
+
+// applyIgnores drops the mistakes that comments silence, and reports the
+// comments that silence nothing.
+func (r *run) applyIgnores(o *outcome, wanted *selection) {
+	byFile := map[string][]*ignore{}
+	in := func(file *text.File) []*ignore {
+		if _, read := byFile[file.Path]; !read && file.Path != workspace.CommandLine {
+			byFile[file.Path] = ignoresIn(file)
+		}
+		return byFile[file.Path]
+	}
+	o.mistakes = slices.DeleteFunc(o.mistakes, func(m *mistake) bool {
+		silenced := false
+		if m.At.File != nil {
+			for _, comment := range in(m.At.File) {
+				if comment.rule == m.Rule && slices.Contains(comment.lines, m.At.File.LineAt(m.At.Start)) {
+					comment.used, silenced = true, true
+				}
+			}
+		}
+		return silenced
+	})
+
+	// A comment may be there for a release that was not checked.
+	allChecked := map[string]bool{}
+	for _, found := range o.inventory.releases {
+		report := o.reports[found]
+		for _, path := range found.reads {
+			soFar, seen := allChecked[path]
+			allChecked[path] = (soFar || !seen) && report != nil && report.Checked
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(allChecked)) {
+		if !allChecked[path] || !wanted.holds(path) {
+			continue
+		}
+		if file, err := o.fs.Read(path); err == nil {
+			for _, comment := range in(file) {
+				r.reportUnused(o, comment)
+			}
+		}
+	}
+}
+
+func (r *run) reportUnused(o *outcome, comment *ignore) {
+	p := problem.Problem{Rule: "unused-ignore", At: text.Place{Span: comment.at}}
+	switch meant := spelling.Closest(comment.rule, r.ruleNames); {
+	case comment.used || r.config.Rules[comment.rule] == config.Off:
+		return
+	case slices.Contains(r.ruleNames, comment.rule):
+		p.Message, p.Help = fmt.Sprintf("there is no %s finding on this line or the next to ignore", comment.rule), "remove the comment"
+	case comment.rule == "":
+		p.Message, p.Help = "this comment names no rule", "write helmvet:ignore RULE reason"
+	case meant != "":
+		p.Message = fmt.Sprintf("there is no rule %s; did you mean %s?", comment.rule, meant)
+	default:
+		p.Message, p.Help = "there is no rule "+comment.rule, "helmvet rules lists them"
+	}
+	p.Severity = r.inspector.Severity(p)
+	o.mistakes = append(o.mistakes, &mistake{Problem: p})
+}

@@ -1,0 +1,56 @@
+package lint
+
+// A Stage is a step on the way from values to running objects.
+type Stage int
+
+// The stages at which a release can fail, in order.
+const (
+	// Schema is the merge with the chart's defaults, and values.schema.json.
+	Schema Stage = iota + 1
+	// Rendering is the execution of templates.
+	Rendering
+	// Parsing is Helm's reading of the rendered YAML.
+	Parsing
+	// Decoding is the Kubernetes API's reading of a manifest into its type.
+	Decoding
+	// Validation is the API's check of what it has decoded.
+	Validation
+	// UnknownField is a field that the API does not know, and drops or refuses.
+	UnknownField
+)
+
+// A Failure is something that stops a deploy, traced to its cause by
+// experiment. If it has neither a Culprit nor a Missing path, the chart is at fault.
+type Failure struct {
+	Stage Stage
+	// Cause is the reason in the words of the schema, the template or the parser.
+	Cause string
+	// Refused says that the chart stopped on purpose: by required or fail, or
+	// by a schema that forbids the key.
+	Refused bool
+	// InTpl says that the failure is in the text of a value, which the chart
+	// renders as a template.
+	InTpl bool
+
+	// Kind and Field say where in a manifest the API finds fault, and Want
+	// completes "Field must be …". Choices are the field's valid values or,
+	// for UnknownField, the fields that exist beside it.
+	Kind    string
+	Field   Path
+	Want    string
+	Choices []string
+
+	// Culprit is the outermost override that is wrong.
+	Culprit *Override
+	// Need is the shape that the chart needs in the culprit's place, if known.
+	// It is the culprit's own shape when only its content is wrong. NeedItems
+	// is the shape of the items of a list.
+	Need, NeedItems Shape
+	// Unquoted says that the template prints the culprit with no quotes, so
+	// that YAML makes something else of it.
+	Unquoted bool
+	// Missing is a value that the chart needs and that no layer gives.
+	Missing Path
+	// Involved are the other overrides without which the failure goes away.
+	Involved []*Override
+}

@@ -1,0 +1,69 @@
+package blame
+
+import (
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// standIns lets the chart's default stand in for each value that is wholly
+// unknown. Where the chart has none, the placeholder stays.
+func (a *Analysis) standIns(s setting) setting {
+	for o := range s.root.All() {
+		if usual, _ := o.Path.In(a.renderer.Chart.Defaults); o.Value == text.StandIn && usual != nil && usual != "" {
+			s = s.with(o, usual)
+		}
+	}
+	return s
+}
+
+// dependsOnUnknown reports whether a verdict might be another once the values
+// that are unknown now are known.
+func (t *trial) dependsOnUnknown(v *Verdict) bool {
+	if o := v.Culprit; o != nil && o.Unknown {
+		// Text with something unknown in it is still text.
+		s, _ := o.Value.(string)
+		return strings.HasPrefix(s, text.StandIn) || v.Need != lint.List && v.Need != lint.Map
+	}
+	if t.merged.Partial && (v.Culprit == nil || t.failure.Absent || t.failure.Refused || v.Stage == lint.Validation && !v.Culprit.Shape().IsScalar()) {
+		return true
+	}
+	for o := range t.merged.Root.All() {
+		if !o.Unknown || t.current.altered[o].removed {
+			continue
+		}
+		if v.Missing.Within(o.Path) {
+			return true
+		}
+		if v.Culprit != nil && o.Path.Within(v.Culprit.Path) {
+			continue
+		}
+		// A failure that hides this one shows only that the value is needed.
+		other := t.probe(t.current.with(o, otherChoice(t.current, o)))
+		if other.Find(t.failure) == nil && (v.Culprit == nil || !other.FailsBy(min(v.Stage, lint.Parsing))) {
+			return true
+		}
+	}
+	return false
+}
+
+// otherChoice returns a stand-in that templates would treat differently from the one in use.
+func otherChoice(s setting, o *lint.Override) any {
+	switch current, _ := s.build(o, true); current := current.(type) {
+	case bool:
+		return !current
+	case float64:
+		if current > 1 {
+			return 1.0
+		}
+		return current + 2
+	case string:
+		if strings.Contains(current, text.StandIn) {
+			return ""
+		}
+		return text.StandIn
+	default:
+		return samples(lint.ShapeOf(current))[0]
+	}
+}

@@ -1,0 +1,188 @@
+// Package chart loads a chart once, and holds all that can be known about it
+// without a release.
+package chart
+
+import (
+	"bytes"
+	"cmp"
+	"os"
+	"path"
+	"strings"
+	"sync"
+
+	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/schema"
+	"github.com/helmvet/helmvet/lint/internal/templates"
+	"github.com/helmvet/helmvet/lint/internal/usage"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// A Chart is a loaded chart with its subcharts. It is safe for concurrent use.
+type Chart struct {
+	// Path is the folder or archive that it was loaded from.
+	Path string
+	// Borrowed names the dependencies that charts/ lacks and that were found elsewhere.
+	Borrowed []string
+
+	// Templates holds the templates of the chart and all its subcharts.
+	Templates *templates.Set
+	// Subcharts lists the subcharts at every depth, whether enabled or not.
+	Subcharts []lint.Subchart
+	// Defaults are the values that the chart and its subcharts declare. They
+	// must not be changed.
+	Defaults map[string]any
+	// Usage tells which values the templates can read, and UsageByOwnText
+	// which ones the chart's defaults and files can, if tpl is given them.
+	Usage, UsageByOwnText func() *usage.Usage
+	// Schemas compiles each values.schema.json once.
+	Schemas schema.Cache
+
+	loaded *helmchart.Chart
+	scope  *usage.Scope
+	// folders maps a chart's prefix in template names to its folder within Path.
+	folders map[string]string
+
+	switches  switchNames
+	instances sync.Map // by the values that switch subcharts
+}
+
+func newChart(chartPath string, loaded *helmchart.Chart) *Chart {
+	c := &Chart{
+		Path: chartPath, loaded: loaded, Templates: templates.NewSet(),
+		folders: map[string]string{}, switches: switchNames{},
+	}
+	c.scope, c.Defaults = c.index(loaded, loaded.Name(), "", nil)
+	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.scope) })
+	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
+	return c
+}
+
+// index records a chart whose templates Helm names with prefix and whose values
+// lie at the path at. It returns the chart's scope and its defaults.
+func (c *Chart) index(loaded *helmchart.Chart, prefix, folder string, at lint.Path) (*usage.Scope, map[string]any) {
+	c.folders[prefix] = folder
+	scope := &usage.Scope{Name: path.Base(prefix), Prefix: prefix}
+	for _, file := range loaded.Templates {
+		name := path.Join(prefix, file.Name)
+		c.Templates.Add(name, file.Data)
+		if !templates.IsPartial(name) && !isLibrary(loaded) {
+			scope.Templates = append(scope.Templates, name)
+		}
+	}
+
+	defaults := map[string]any{}
+	for _, use := range subchartUses(loaded) {
+		name := cmp.Or(use.Alias, use.chart.Name())
+		subchart := lint.Subchart{Path: at.Key(name), Name: use.chart.Name(), Library: isLibrary(use.chart)}
+		c.switches.add(subchart.Path, false)
+		for condition := range strings.SplitSeq(strings.TrimSpace(use.Condition), ",") {
+			if condition != "" {
+				subchart.Switches = append(subchart.Switches, dotted(at, condition))
+			}
+		}
+		for _, tag := range use.Tags {
+			subchart.Switches = append(subchart.Switches, lint.Path{}.Key("tags").Key(tag))
+		}
+		for _, path := range subchart.Switches {
+			c.switches.add(path, true)
+		}
+		c.Subcharts = append(c.Subcharts, subchart)
+
+		var inner *usage.Scope
+		inner, defaults[name] = c.index(use.chart, prefix+"/charts/"+name, path.Join(folder, "charts", use.chart.Name()), subchart.Path)
+		if use.Condition != "" && len(subchart.Switches) > 0 {
+			inner.Condition = subchart.Switches[0]
+		}
+		scope.Subcharts = append(scope.Subcharts, inner)
+	}
+	values.Overlay(defaults, loaded.Values)
+	return scope, defaults
+}
+
+func dotted(at lint.Path, keys string) lint.Path {
+	for key := range strings.SplitSeq(keys, ".") {
+		at = at.Key(key)
+	}
+	return at
+}
+
+// A subchartUse is a subchart under one of its names.
+type subchartUse struct {
+	helmchart.Dependency
+	chart *helmchart.Chart
+}
+
+// subchartUses pairs subcharts with their declarations, by name and version as Helm does.
+func subchartUses(parent *helmchart.Chart) []subchartUse {
+	var uses []subchartUse
+	for _, subchart := range parent.Dependencies() {
+		before := len(uses)
+		for _, declared := range parent.Metadata.Dependencies {
+			if declared.Name == subchart.Name() && chartutil.IsCompatibleRange(declared.Version, subchart.Metadata.Version) {
+				uses = append(uses, subchartUse{*declared, subchart})
+			}
+		}
+		if len(uses) > before {
+			continue
+		}
+		// A subchart that misses its declared version keeps its own name, and
+		// still obeys a declaration under that name.
+		use := subchartUse{chart: subchart}
+		for _, declared := range parent.Metadata.Dependencies {
+			if cmp.Or(declared.Alias, declared.Name) == subchart.Name() {
+				use.Dependency = *declared
+			}
+		}
+		uses = append(uses, use)
+	}
+	return uses
+}
+
+func isLibrary(c *helmchart.Chart) bool { return strings.EqualFold(c.Metadata.Type, "library") }
+
+// Name returns the chart's name.
+func (c *Chart) Name() string { return c.loaded.Name() }
+
+// IsLibrary reports whether the chart only holds helpers for other charts.
+func (c *Chart) IsLibrary() bool { return isLibrary(c.loaded) }
+
+// KubeVersion returns the range of Kubernetes versions that the chart accepts, or "".
+func (c *Chart) KubeVersion() string { return c.loaded.Metadata.KubeVersion }
+
+// OwnValues returns the chart's values.yaml, without those of its subcharts.
+func (c *Chart) OwnValues() map[string]any { return c.loaded.Values }
+
+// UsageByText tells which values would be read if tpl were given the strings in a value.
+func (c *Chart) UsageByText(value any) *usage.Usage {
+	return usage.AnalyzeTexts(c.Templates, c.scope, usage.TemplateTexts(value))
+}
+
+// ownTexts returns all that the chart itself could give to tpl.
+func (c *Chart) ownTexts() []any {
+	texts := []any{c.Defaults}
+	for loaded := range tree(c.loaded) {
+		for _, file := range loaded.Files {
+			if bytes.Contains(file.Data, []byte("{{")) && !strings.HasSuffix(file.Name, ".md") && !strings.HasPrefix(file.Name, "ci/") {
+				texts = append(texts, string(file.Data))
+			}
+		}
+	}
+	return texts
+}
+
+// StoredAt returns the path on disk of a template, or "" if it is in an archive.
+func (c *Chart) StoredAt(template string) string {
+	for prefix := path.Dir(template); prefix != "."; prefix = path.Dir(prefix) {
+		if folder, ok := c.folders[prefix]; ok {
+			stored := path.Join(c.Path, folder, strings.TrimPrefix(template, prefix))
+			if _, err := os.Stat(stored); err == nil {
+				return stored
+			}
+			break
+		}
+	}
+	return ""
+}

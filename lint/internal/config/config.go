@@ -1,0 +1,100 @@
+// Package config reads .helmvet.yaml.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// Name is the name of the configuration file.
+const Name = ".helmvet.yaml"
+
+// Off is the severity of a rule that is switched off.
+const Off lint.Severity = "off"
+
+// A Config is the content of a configuration file. The zero Config is that of no file.
+type Config struct {
+	Path                     string
+	KubeVersion, HelmVersion string
+	Rules                    map[string]lint.Severity
+	// Exclude holds patterns like those of .gitignore, relative to the file.
+	Exclude []string
+
+	// charts maps a chart's name, or repository/name, to a clean path.
+	charts   map[string]string
+	releases []*yamlpos.Node
+}
+
+// Find returns the path of the nearest configuration file at or above a
+// folder, within its Git repository, or "".
+func Find(dir string) string {
+	for folder := range workspace.Upward(dir) {
+		if _, err := os.Stat(filepath.Join(folder, Name)); err == nil {
+			return workspace.Join(folder, Name)
+		}
+		if workspace.IsGitRoot(folder) {
+			break
+		}
+	}
+	return ""
+}
+
+// Read reads a configuration that may set the severity of the named rules. An
+// error starts with the place of the mistake.
+func Read(fs *workspace.FS, file string, rules []string) (*Config, error) {
+	content, err := fs.Read(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	c := &Config{Path: content.Path, Rules: map[string]lint.Severity{}, charts: map[string]string{}}
+	documents, err := yamlpos.Parse(content.Text())
+	if broken, ok := errors.AsType[*yamlpos.Error](err); ok {
+		return nil, errorAt(content.Span(broken.Start, broken.End), "%s", broken.Message)
+	}
+	if len(documents) > 1 && !documents[1].IsNull() {
+		return nil, errorAt(documents[1].Place().Span, "a configuration is one document; remove the --- above")
+	}
+	if len(documents) == 0 {
+		return c, nil
+	}
+	top := documents[0]
+	if err := layout(rules).check(top, "the configuration"); err != nil {
+		return nil, err
+	}
+
+	c.KubeVersion, c.HelmVersion = top.Get("kubeVersion").String(), top.Get("helmVersion").String()
+	c.releases = top.Get("releases").List()
+	for _, entry := range top.Get("rules").Merged() {
+		c.Rules[entry.Key.Value] = lint.Severity(entry.Value.String())
+	}
+	for _, pattern := range top.Get("exclude").List() {
+		c.Exclude = append(c.Exclude, pattern.String())
+	}
+	for _, entry := range top.Get("charts").Merged() {
+		c.charts[entry.Key.Value] = workspace.Join(c.Dir(), entry.Value.String())
+	}
+	return c, nil
+}
+
+// Dir returns the folder that the configuration's paths are relative to.
+func (c *Config) Dir() string { return path.Dir(c.Path) }
+
+// LocalCopy returns the path that the configuration gives for a remote chart, or "".
+func (c *Config) LocalCopy(remote source.Chart) string {
+	inRepository := strings.TrimSuffix(remote.Repository, "/") + "/" + remote.Name
+	names := []string{inRepository, strings.TrimPrefix(inRepository, "oci://"), remote.Name}
+	if i := slices.IndexFunc(names, func(name string) bool { return c.charts[name] != "" }); i >= 0 {
+		return c.charts[names[i]]
+	}
+	return ""
+}

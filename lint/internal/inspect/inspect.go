@@ -1,0 +1,193 @@
+// Package inspect checks one release: it merges the overrides, renders the
+// chart, has failures blamed, runs the rules and tries their fixes.
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/blame"
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// An Inspector holds what releases share. It is safe for concurrent use.
+type Inspector struct {
+	Rules []lint.Rule
+	// Load returns a release's chart. Its errors are worded for the user.
+	Load     func(source.Chart) (*chart.Chart, error)
+	Verdicts *render.Verdicts
+	FS       *workspace.FS
+}
+
+// ErrUnreachable marks an error of Load for a chart that helmvet could never
+// get by itself, so that the user is not at fault.
+var ErrUnreachable = errors.New("the release went unchecked")
+
+// A Report is the outcome for one release.
+type Report struct {
+	// Name is the release's name, or else its chart's.
+	Name     string
+	Problems []problem.Problem
+	// Checked is false if the release could not be rendered at all.
+	Checked bool
+	Secrets *secret.Set
+	// Renders counts the renders beyond the first.
+	Renders int
+}
+
+// An inspection is the state of the work on one release.
+type inspection struct {
+	*Inspector
+	Report
+	release  *source.Release
+	merged   *values.Merged
+	renderer *render.Renderer
+	analysis *blame.Analysis
+}
+
+// A Reload reads the release again, from text with edits. It returns nil if
+// the release is no longer there.
+type Reload func([]text.Edit) *source.Release
+
+// Inspect checks a release. Each problem keeps at most one fix, which held
+// when it was tried. With a nil reload, none is tried or kept.
+func (in *Inspector) Inspect(release *source.Release, secrets []text.Text, reload Reload) *Report {
+	s := in.start(release, secrets)
+	var diagnostics []diagnostic
+	if s.analysis != nil {
+		diagnostics = s.runRules(nil)
+	}
+	s.Problems = slices.Concat(release.Problems, s.merged.Problems, s.Problems)
+	for i, p := range s.Problems {
+		s.Problems[i].Fixes = s.tryTextFixes(p, reload)
+	}
+	for _, d := range diagnostics {
+		p := s.problemOf(d)
+		p.Fixes = s.trySuggestions(d, reload)
+		s.Problems = append(s.Problems, p)
+	}
+	for _, t := range s.merged.Secrets {
+		s.Secrets.AddText(t)
+	}
+	if s.analysis != nil {
+		s.Renders = s.analysis.Probes
+	}
+	return &s.Report
+}
+
+// start takes a release as far as blame. The analysis stays nil if there is
+// nothing to render.
+func (in *Inspector) start(release *source.Release, secrets []text.Text) *inspection {
+	s := &inspection{Inspector: in, release: release, merged: values.Merge(release.Layers)}
+	s.Name, s.Secrets = NameOf(release), &secret.Set{}
+	for _, t := range secrets {
+		s.Secrets.AddText(t)
+	}
+	if release.Unchecked {
+		return s
+	}
+	loaded, err := in.Load(release.Chart)
+	if err != nil {
+		s.Problems = append(s.Problems, s.unavailable(err))
+		return s
+	}
+	if release.Name == "" {
+		s.Name = loaded.Name()
+	}
+	if len(s.merged.Values) > 0 {
+		go loaded.Usage() // The rules will ask for it, and it need not wait for the render.
+	}
+	options, ok := s.options(loaded)
+	if !ok {
+		return s
+	}
+	s.renderer = render.New(loaded, options, in.Verdicts)
+	s.analysis, s.Checked = blame.Analyze(s.renderer, s.merged), true
+	s.markSecrets()
+	s.sayWhatWentUnchecked()
+	return s
+}
+
+// NameOf names a release whose chart is not loaded.
+func NameOf(release *source.Release) string {
+	name := cmp.Or(release.Name, release.Chart.Name, release.Chart.Path)
+	return strings.ReplaceAll(name, text.StandIn, "…")
+}
+
+func (s *inspection) sayWhatWentUnchecked() {
+	note := func(at text.Place, format string, arguments ...any) {
+		s.Problems = append(s.Problems, problem.Problem{Rule: "not-checked", Severity: lint.Info, At: at, Message: fmt.Sprintf(format, arguments...)})
+	}
+	if remote := s.analysis.Output.UnreachableSchemas; len(remote) > 0 {
+		note(s.chartPlace(), "the chart's schema refers to %s, which helmvet does not load, so that part of it went unchecked", remote[0])
+	}
+	if borrowed := s.renderer.Chart.Borrowed; len(borrowed) > 0 {
+		s.Problems = append(s.Problems, problem.Problem{
+			Rule: "chart-unavailable", Severity: lint.Info, At: s.chartPlace(),
+			Message: "charts/ lacks " + strings.Join(borrowed, ", ") + "; helmvet found a copy, but Helm will not look for one",
+			Help:    "see that `helm dependency build` runs before the deploy",
+		})
+	}
+	for o := range s.merged.Root.All() {
+		if o.Value == text.StandIn {
+			note(s.merged.Place(o), "%s is known only at deploy time, so it went unchecked", o.Path)
+			s.Problems[len(s.Problems)-1].Key = o.Path
+		}
+	}
+}
+
+func (s *inspection) chartPlace() text.Place {
+	if s.release.Chart.At.File != nil {
+		return s.release.Chart.At
+	}
+	return s.release.At
+}
+
+// markSecrets finds the overrides that are secret for where they come from or
+// where they go, and not for their name.
+func (s *inspection) markSecrets() {
+	markAll := func(o *lint.Override) {
+		for _, inner := range append(slices.Collect(o.All()), o) {
+			if inner.Shape().IsScalar() {
+				s.merged.MarkSecret(inner)
+			}
+		}
+	}
+	for _, v := range s.analysis.Verdicts {
+		if v.InSecret && v.Culprit != nil && !v.Field.Within(lint.Path{}.Key("metadata")) {
+			markAll(v.Culprit)
+		}
+	}
+	if len(s.merged.Values) == 0 {
+		return
+	}
+	data := s.analysis.Output.SecretData()
+	for o := range s.merged.Root.All() {
+		if !o.Shape().IsScalar() {
+			continue
+		}
+		// A short word inside a configuration file in a Secret proves nothing.
+		const telling = 16
+		value := fmt.Sprint(o.Value)
+		inSecret := o.Shape() != lint.Boolean && value != "" && slices.ContainsFunc(data, func(held string) bool {
+			return held == value || len(value) >= telling && strings.Contains(held, value)
+		})
+		if inSecret || s.Secrets.Covers(s.merged.Place(o).Span) || s.Secrets.Hide(value) != value {
+			s.merged.MarkSecret(o)
+		}
+		if o.Secret {
+			s.Secrets.Add(value)
+		}
+	}
+}

@@ -1,0 +1,100 @@
+package inspect
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// options makes the checks that Helm makes before it renders.
+func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
+	release := s.release
+	refuse := func(rule string, at text.Place, message, help string) (render.Options, bool) {
+		s.Problems = append(s.Problems, problem.Problem{Rule: rule, At: at, Message: message, Help: help})
+		return render.Options{}, false
+	}
+	// The shortest stand-in cannot be what makes a name too long.
+	known := strings.NewReplacer(text.StandIn, "x").Replace
+	options := render.Options{
+		Name: cmp.Or(known(release.Name), "release-name"), Namespace: cmp.Or(known(release.Namespace), "default"),
+		APIVersions: release.APIVersions, SkipSchema: release.SkipSchema, IsUpgrade: release.IsUpgrade,
+	}
+	if loaded.IsLibrary() {
+		return refuse("invalid-release", s.chartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
+	}
+	if chartutil.ValidateReleaseName(options.Name) != nil {
+		return refuse("invalid-release", release.At, fmt.Sprintf("Helm refuses the release name %q", s.Name),
+			"a name has up to 53 lower-case letters, digits, - and ., with a letter or digit at each end")
+	}
+	var err error
+	if options.Helm, err = semver.NewVersion(cmp.Or(release.HelmVersion, render.HelmVersion)); err != nil {
+		return refuse("invalid-release", release.At, fmt.Sprintf("%q is not a Helm version", release.HelmVersion), "")
+	}
+
+	version := release.KubeVersion
+	if version == "" || strings.Contains(version, text.StandIn) {
+		version = newestKubeVersion(loaded.KubeVersion())
+	}
+	if options.Kube, err = render.ParseKubeVersion(version); err != nil {
+		return refuse("kube-version", release.At, err.Error(), "")
+	}
+	if wanted := loaded.KubeVersion(); wanted != "" && !chartutil.IsCompatibleRange(wanted, options.Kube.Version) {
+		return refuse("kube-version", s.chartPlace(),
+			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, options.Kube.Version),
+			"give your cluster's version with --kube-version, or as kubeVersion in .helmvet.yaml")
+	}
+	return options, true
+}
+
+// newestKubeVersion stands in for a cluster that nobody named: the newest
+// release that the chart accepts.
+func newestKubeVersion(accepted string) string {
+	newest := semver.MustParse(render.KubeVersion)
+	for minor := newest.Minor(); minor > 0 && accepted != ""; minor-- {
+		if version := fmt.Sprintf("1.%d.0", minor); chartutil.IsCompatibleRange(accepted, version) {
+			return version
+		}
+	}
+	return render.KubeVersion
+}
+
+// unavailable reports a chart that could not be loaded.
+func (s *inspection) unavailable(err error) problem.Problem {
+	wanted := s.release.Chart
+	p := problem.Problem{Rule: "chart-unavailable", At: s.chartPlace(), Message: err.Error()}
+	missing, isMissing := errors.AsType[*chart.MissingDependencyError](err)
+	switch {
+	case errors.Is(err, ErrUnreachable):
+		p.Rule, p.Help = "not-checked", "map the chart to a local copy under charts: in .helmvet.yaml"
+	case isMissing:
+		p.Message = fmt.Sprintf("the chart %s needs %s, which is not in its charts/ folder", wanted, missing.Name)
+		p.Help = fmt.Sprintf("run `helm dependency build` in the chart's folder; helmvet has no copy either: %v", missing.Cause)
+	case wanted.Path != "":
+		p.Message = fmt.Sprintf("the chart %s does not load: %v", wanted, err)
+		// Helm gives no place for a mistake in the chart's own YAML.
+		for _, name := range []string{"Chart.yaml", "values.yaml"} {
+			file, readErr := s.FS.Read(path.Join(wanted.Path, name))
+			if readErr != nil || !strings.Contains(err.Error(), name) {
+				continue
+			}
+			for _, cause := range values.Merge([]values.Layer{{Syntax: lint.YAML, Text: file.Text()}}).Problems {
+				if cause.Rule == "values-syntax" {
+					p.At, p.Message, p.HelmSays = cause.At, "the chart does not load: "+cause.Message, err.Error()
+				}
+			}
+		}
+	}
+	return p
+}

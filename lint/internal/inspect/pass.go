@@ -1,0 +1,187 @@
+package inspect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/blame"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/spelling"
+	"github.com/helmvet/helmvet/lint/internal/usage"
+)
+
+// A diagnostic is a rule's report, with its defaults filled in.
+type diagnostic struct {
+	lint.Diagnostic
+	rule    string
+	verdict *blame.Verdict
+}
+
+// A pass serves the rules for one release.
+type pass struct {
+	*inspection
+	// focus, if not nil, limits the overrides to those on, above or beneath these paths.
+	focus []lint.Path
+
+	unexplained []*blame.Verdict
+	reported    map[*lint.Override]bool
+	diagnostics []diagnostic
+
+	byUsersText func() *usage.Usage
+}
+
+func (s *inspection) runRules(focus []lint.Path) []diagnostic {
+	p := &pass{inspection: s, focus: focus, reported: map[*lint.Override]bool{}}
+	p.byUsersText = sync.OnceValue(func() *usage.Usage { return s.renderer.Chart.UsageByText(s.merged.Values) })
+	final := sync.OnceValue(func() map[string]any {
+		values, _ := s.renderer.Final(s.analysis.Values()) // Blame has reported any error.
+		return values
+	})
+	for _, v := range s.analysis.Verdicts {
+		switch {
+		case v.Untraced:
+			s.Problems = append(s.Problems, s.untraced(v))
+		case v.Missing != nil && s.merged.BlameIgnored(v.Missing, v.HelmSays):
+		default:
+			p.unexplained = append(p.unexplained, v)
+			p.reported[v.Culprit] = true
+		}
+	}
+	view := &lint.Pass{
+		Failures: p.failures, Overrides: func(yield func(*lint.Override) bool) { p.overrides(s.merged.Root, yield) },
+		Subcharts:      s.renderer.Chart.Subcharts,
+		Default:        func(path lint.Path) (any, bool) { return path.In(s.renderer.Chart.Defaults) },
+		Final:          func(path lint.Path) (any, bool) { return path.In(final()) },
+		RepeatsDefault: p.repeatsDefault, Usage: p.usage, Keys: p.keys,
+		Closest: spelling.Closest, Prints: s.analysis.Output.Prints, Try: s.analysis.Try,
+	}
+	for _, rule := range s.Rules {
+		if rule.Run != nil && (focus == nil || rule.Severity != lint.Info) {
+			view.Report = func(d lint.Diagnostic) { p.report(rule, d) }
+			rule.Run(view)
+		}
+	}
+	return p.diagnostics
+}
+
+func (s *inspection) untraced(v *blame.Verdict) problem.Problem {
+	p := problem.Problem{
+		Rule: "untraced-failure", At: s.release.At, Template: v.Template, HelmSays: v.HelmSays,
+		Message: "the release fails, and helmvet could not trace it to an override: " + v.Cause,
+	}
+	if v.Field != nil {
+		p.Message += "Kubernetes refuses " + v.Field.String() + " in the " + v.Kind
+	}
+	if v.Stage == lint.UnknownField {
+		p.Severity = lint.Warning
+	}
+	return p
+}
+
+func (p *pass) failures(yield func(*lint.Failure) bool) {
+	for _, v := range slices.Clone(p.unexplained) {
+		if !yield(&v.Failure) {
+			return
+		}
+	}
+}
+
+func (p *pass) overrides(parent *lint.Override, yield func(*lint.Override) bool) bool {
+	for _, o := range parent.Children {
+		inFocus := p.focus == nil || slices.ContainsFunc(p.focus, func(path lint.Path) bool { return o.Path.Within(path) || path.Within(o.Path) })
+		if p.reported[o] || !inFocus {
+			continue
+		}
+		if !yield(o) || !p.reported[o] && !p.overrides(o, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pass) report(rule lint.Rule, reported lint.Diagnostic) {
+	d := diagnostic{Diagnostic: reported, rule: rule.Name}
+	d.Severity = cmp.Or(d.Severity, rule.Severity)
+	if i := slices.IndexFunc(p.unexplained, func(v *blame.Verdict) bool { return &v.Failure == d.Failure }); i >= 0 {
+		d.verdict = p.unexplained[i]
+		d.Override = cmp.Or(d.Override, d.Failure.Culprit)
+		p.unexplained = slices.Delete(p.unexplained, i, i+1)
+	}
+	// Of a value that is unknown, only the key can be wrong.
+	if d.verdict == nil && d.Override.Unknown && !d.AtKey {
+		return
+	}
+	if d.Other != nil && d.Other.Preceding == d.Override {
+		p.reported[d.Other] = true
+		if d.Override.Secret {
+			p.merged.MarkKeySecret(d.Other)
+		}
+	}
+	p.reported[d.Override] = true
+	p.diagnostics = append(p.diagnostics, d)
+}
+
+func (p *pass) repeatsDefault(o *lint.Override) bool {
+	for _, defaults := range []map[string]any{p.renderer.Chart.OwnValues(), p.renderer.Chart.Defaults} {
+		if usual, ok := o.Path.In(defaults); ok && equal(usual, o.Value) {
+			return true
+		}
+	}
+	return false
+}
+
+// equal compares Helm values, with no regard to how numbers are stored.
+func equal(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		other, ok := b.(map[string]any)
+		return ok && maps.EqualFunc(a, other, equal)
+	case []any:
+		other, ok := b.([]any)
+		return ok && slices.EqualFunc(a, other, equal)
+	case int64:
+		return equal(float64(a), b)
+	}
+	if integer, ok := b.(int64); ok {
+		b = float64(integer)
+	}
+	return lint.ShapeOf(a) == lint.ShapeOf(b) && a == b
+}
+
+func (p *pass) usage(path lint.Path) lint.Usage {
+	loaded := p.renderer.Chart
+	templates := loaded.Usage()
+	readByHelm := slices.ContainsFunc(loaded.Subcharts, func(subchart lint.Subchart) bool {
+		return slices.ContainsFunc(subchart.Switches, func(own lint.Path) bool { return own.Within(path) })
+	})
+	readByText := sync.OnceValue(func() bool { return p.byUsersText().CanRead(path) || loaded.UsageByOwnText().CanRead(path) })
+	found := lint.Usage{
+		Tested: templates.Has(path, usage.Tested), Defaulted: templates.Has(path, usage.Defaulted),
+		DefaultsTrue: templates.Has(path, usage.DefaultsTrue),
+		Read:         readByHelm || templates.CanRead(path) || readByText(),
+	}
+	for _, guard := range templates.Guards(path) {
+		value, given := guard.In(p.merged.Values)
+		if !given {
+			value, _ = guard.In(loaded.Defaults)
+		}
+		if value == false && !guard.Within(path) && !readByHelm && !p.merged.Partial && !readByText() {
+			found.Off = guard
+			break
+		}
+	}
+	return found
+}
+
+func (p *pass) keys(path lint.Path) []string {
+	keys := p.renderer.Chart.Usage().Keys(path)
+	if declared, _ := path.In(p.renderer.Chart.Defaults); lint.ShapeOf(declared) == lint.Map {
+		entries, _ := declared.(map[string]any)
+		keys = slices.AppendSeq(keys, maps.Keys(entries))
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}

@@ -1,0 +1,88 @@
+package inspect
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/blame"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// maxInvolved is the number of switches that a finding points to.
+const maxInvolved = 4
+
+// problemOf gives a rule's report its places.
+func (s *inspection) problemOf(d diagnostic) problem.Problem {
+	p := problem.Problem{Rule: d.rule, Severity: d.Severity, Message: d.Message, Help: d.Help}
+	if o := d.Override; o != nil {
+		if p.Key, p.At = o.Path, s.merged.Place(o); d.AtKey {
+			p.At = s.merged.KeyPlace(o)
+		}
+	}
+	if d.Other != nil {
+		p.Related = append(p.Related, problem.Related{Message: d.OtherMessage, Key: d.Other.Path, At: s.merged.KeyPlace(d.Other).Span})
+	}
+	if v := d.verdict; v != nil {
+		s.addVerdict(&p, v)
+	}
+	if p.At.File == nil {
+		p.At = s.release.At
+	}
+	return p
+}
+
+func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
+	p.HelmSays, p.Template = v.HelmSays, v.Template
+	if v.InSecret && v.Template != nil {
+		p.Template.Rendered = secret.HideValues(v.Template.Rendered)
+	}
+	role := "takes part in this"
+	switch {
+	case v.Missing != nil:
+		p.Key, p.At, role = v.Missing, s.placeForMissing(v), "makes it necessary"
+	case v.Culprit == nil:
+		p.At, role = s.placeInChart(v), "brings this about"
+	}
+	for _, o := range v.Involved[:min(len(v.Involved), maxInvolved)] {
+		message := o.Path.String() + " " + role
+		if v.Culprit != nil && o.Value == true {
+			message = o.Path.String() + " turns on the part that fails"
+		}
+		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.merged.Place(o).Span})
+	}
+	// Nobody deploys a sample, so it owes the chart no values.
+	if s.release.Sample && v.Culprit == nil && (v.Missing != nil || v.Refused || v.Stage == lint.Validation) {
+		p.Severity = lint.Info
+	}
+}
+
+// placeForMissing returns the empty value itself, or else the override that
+// made it necessary, or else the map that it belongs in.
+func (s *inspection) placeForMissing(v *blame.Verdict) text.Place {
+	nearest := values.Nearest(s.merged.Root, v.Missing)
+	inList := nearest.Path.Last().IsIndex || nearest.Parent != nil && nearest.Parent.Path.Last().IsIndex
+	if len(nearest.Path) < len(v.Missing) && len(v.Involved) > 0 && !inList {
+		return s.merged.Place(v.Involved[0])
+	}
+	return s.merged.Place(nearest)
+}
+
+// placeInChart returns the template's line if the user can edit it, or else
+// the override that leads there.
+func (s *inspection) placeInChart(v *blame.Verdict) text.Place {
+	if v.Template != nil && s.release.Chart.Path != "" {
+		if file, err := s.FS.Read(s.renderer.Chart.StoredAt(v.Template.File)); err == nil {
+			line := file.Line(cmp.Or(v.Template.Line, 1))
+			line.Start = line.End - len(strings.TrimLeft(line.String(), " \t"))
+			return text.Place{Span: line}
+		}
+	}
+	if len(v.Involved) > 0 {
+		return s.merged.Place(v.Involved[0])
+	}
+	return s.chartPlace()
+}

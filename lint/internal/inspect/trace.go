@@ -1,0 +1,179 @@
+package inspect
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/templates"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// A Trace tells where a value came from, and what it changes. Its values have
+// their secrets masked.
+type Trace struct {
+	Report
+	// Layers are weakest first.
+	Layers []Layer
+	Set    bool
+	Value  any
+	Shape  lint.Shape
+	ReadBy []templates.Site
+	// Changes are the fields that differ when the value does.
+	Changes []lint.FieldChange
+	Note    string
+}
+
+// A Layer is one setting of a traced key. The chart's default has no place.
+type Layer struct {
+	At    text.Place
+	Value any
+	Wins  bool
+}
+
+// Trace follows the value at a path through a release.
+func (in *Inspector) Trace(release *source.Release, secrets []text.Text, path lint.Path) *Trace {
+	s := in.start(release, secrets)
+	for _, t := range s.merged.Secrets {
+		s.Secrets.AddText(t)
+	}
+	trace := &Trace{Report: s.Report}
+	given := values.Find(s.merged.Root, path)
+	for o := given; o != nil; o = o.Earlier {
+		trace.Layers = slices.Insert(trace.Layers, 0, Layer{At: s.merged.Place(o), Value: s.merged.Written(o)})
+	}
+	final := s.merged.Values
+	if s.analysis == nil {
+		trace.Note = "the release cannot be rendered, so only its overrides are shown; helmvet lint says why"
+	} else {
+		if usual, ok := path.In(s.renderer.Chart.Defaults); ok {
+			trace.Layers = slices.Insert(trace.Layers, 0, Layer{Value: usual})
+		}
+		if coalesced, err := s.renderer.Final(final); err == nil {
+			final = coalesced
+		}
+		trace.ReadBy = s.renderer.Chart.Usage().Sites(path)
+	}
+	value, set := path.In(final)
+	trace.Set, trace.Shape = set, lint.ShapeOf(value)
+	if s.analysis != nil {
+		s.traceEffect(trace, path, value)
+	}
+
+	hidden := given != nil && given.Secret
+	mask := func(value any) any { return s.Secrets.HideValue(path, value, hidden) }
+	for i, layer := range trace.Layers {
+		trace.Layers[i].Wins = contributes(layer.Value, value, trace.Layers[i+1:]) && set
+	}
+	for i, layer := range trace.Layers {
+		trace.Layers[i].Value = mask(layer.Value)
+	}
+	trace.Value = mask(value)
+	return trace
+}
+
+// contributes reports whether some part of a layer's value is in the final
+// one, and in no stronger layer.
+func contributes(own, final any, stronger []Layer) bool {
+	var parts []lint.Path
+	var collect func(path lint.Path, value any)
+	collect = func(path lint.Path, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for key, inner := range value {
+				collect(path.Key(key), inner)
+			}
+			if len(value) > 0 {
+				return
+			}
+		case []any:
+			for i, inner := range value {
+				collect(path.Index(i), inner)
+			}
+			if len(value) > 0 {
+				return
+			}
+		}
+		if kept, ok := path.In(final); ok && equal(kept, value) {
+			parts = append(parts, path)
+		}
+	}
+	collect(nil, own)
+	return slices.ContainsFunc(parts, func(part lint.Path) bool {
+		return !slices.ContainsFunc(stronger, func(layer Layer) bool {
+			value, ok := part.In(layer.Value)
+			mine, _ := part.In(own)
+			return ok && equal(value, mine)
+		})
+	})
+}
+
+func (s *inspection) traceEffect(trace *Trace, path lint.Path, value any) {
+	for _, v := range s.analysis.Verdicts {
+		if v.Culprit != nil && v.Stage <= lint.Parsing && (v.Culprit.Path.Within(path) || path.Within(v.Culprit.Path)) {
+			trace.Note = "the release does not render with this value; helmvet lint says why"
+			return
+		}
+	}
+	for _, other := range []any{varied(value), nil, map[string]any{"helmvet": "x"}, []any{map[string]any{"name": "x"}}} {
+		if effect := s.analysis.TryAt(path, other); effect.Renders && !equal(other, value) {
+			trace.Changes = effect.Fields
+			return
+		}
+	}
+	trace.Note = "the chart renders with no other value that was tried, so the fields that it changes are not known"
+}
+
+// varied returns a value of the same shape in which every part is different.
+func varied(value any) any {
+	switch value := value.(type) {
+	case bool:
+		return !value
+	case float64:
+		return value + 1
+	case int64:
+		return value + 1
+	case string:
+		return value + "x"
+	case []any:
+		var items []any
+		for _, item := range value {
+			items = append(items, varied(item))
+		}
+		if len(items) == 0 {
+			return []any{"x"}
+		}
+		return items
+	case map[string]any:
+		entries := map[string]any{}
+		for key, item := range value {
+			entries[key] = varied(item)
+		}
+		if len(entries) == 0 {
+			entries["helmvet"] = "x"
+		}
+		return entries
+	}
+	return "x"
+}
+
+// KeyAt returns the path of the override that is written at an offset of a file, or nil.
+func KeyAt(release *source.Release, file string, offset int) lint.Path {
+	merged := values.Merge(release.Layers)
+	var found lint.Path
+	for last := range merged.Root.All() {
+		for o := last; o != nil; o = o.Earlier {
+			places := []text.Place{merged.KeyPlace(o)}
+			if o.Shape().IsScalar() {
+				places = append(places, merged.Place(o))
+			}
+			if slices.ContainsFunc(places, func(at text.Place) bool {
+				return at.File != nil && at.File.Path == file && at.Start <= offset && offset <= at.End
+			}) {
+				found = o.Path
+			}
+		}
+	}
+	return found
+}

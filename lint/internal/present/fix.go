@@ -1,0 +1,127 @@
+package present
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// maxPreview is the number of changed lines that a fix shows.
+const maxPreview = 6
+
+func (p Presenter) addFix(f *lint.Finding, from problem.Fix) {
+	fix := &lint.Fix{Title: p.Text(from.Title), Safe: from.Safe}
+	// What cannot be applied or shown is still advice.
+	advise := func() { f.Help = strings.ToLower(fix.Title[:1]) + fix.Title[1:] }
+	changed, _ := text.Apply(from.Edits) // They were applied when the fix was tried.
+	switch first := from.Edits[0]; first.File.Path {
+	case workspace.CommandLine:
+		if fix.Arguments = p.argumentEdit(first.File, changed[first.File.Path]); fix.Arguments == nil {
+			advise()
+			return
+		}
+	case workspace.Stdin:
+		advise()
+		return
+	default:
+		fix.Edits, fix.Preview = p.fileEdits(from.Edits), p.preview(from.Edits, changed)
+	}
+	f.Fix = fix
+}
+
+// argumentEdit returns nil if the new arguments hold a secret.
+func (p Presenter) argumentEdit(before, after *text.File) *lint.ArgumentEdit {
+	old, changed := helmcli.ArgumentSpans(before), helmcli.ArgumentSpans(after)
+	edit := &lint.ArgumentEdit{}
+	for len(old) > 1 && len(changed) > 0 && old[0].String() == changed[0].String() {
+		old, changed, edit.Start = old[1:], changed[1:], edit.Start+1
+	}
+	for len(old) > 1 && len(changed) > 0 && old[len(old)-1].String() == changed[len(changed)-1].String() {
+		old, changed = old[:len(old)-1], changed[:len(changed)-1]
+	}
+	edit.End = edit.Start + len(old)
+	for _, argument := range changed {
+		if p.Secrets.Hide(argument.String()) != argument.String() {
+			return nil
+		}
+		edit.With = append(edit.With, argument.String())
+	}
+	if slices.ContainsFunc(old, p.Secrets.Covers) {
+		return nil
+	}
+	return edit
+}
+
+// fileEdits returns nil if the edits cannot be spelt without a secret.
+func (p Presenter) fileEdits(edits []text.Edit) []lint.Edit {
+	var spelt []lint.Edit
+	for _, whole := range edits {
+		parts := []text.Edit{whole}
+		if p.Secrets.Covers(whole.Span) {
+			parts = whole.Shrink()
+		}
+		for _, edit := range parts {
+			hasContent := strings.ContainsFunc(edit.With, func(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) })
+			if p.Secrets.Hide(edit.With) != edit.With || hasContent && p.Secrets.Covers(whole.Span) {
+				return nil
+			}
+			spelt = append(spelt, lint.Edit{
+				File: edit.File.Path, Start: edit.File.StoredOffset(edit.Start), End: edit.File.StoredOffset(edit.End), Text: edit.With,
+			})
+		}
+	}
+	return spelt
+}
+
+// preview returns the lines that the first edit which writes something leads to.
+func (p Presenter) preview(edits []text.Edit, changed map[string]*text.File) string {
+	shown := edits[max(slices.IndexFunc(edits, func(edit text.Edit) bool { return edit.With != "" }), 0)]
+	first, last := shown.File.Line(shown.File.LineAt(shown.Start)), shown.File.Line(shown.File.LineAt(shown.End))
+	if p.Secrets.Covers(shown.File.Span(first.Start, last.End)) {
+		return ""
+	}
+	start := shown.Start
+	for _, edit := range edits {
+		if edit.File.Path == shown.File.Path && cmp.Or(edit.Start-shown.Start, edit.End-shown.End) < 0 {
+			start += len(edit.With) - (edit.End - edit.Start)
+		}
+	}
+	file := changed[shown.File.Path]
+	end := start + len(shown.With)
+	start = end - len(strings.TrimLeft(shown.With, "\r\n"))
+	var lines []string
+	for n := file.LineAt(start); n <= file.LineAt(max(end-1, start)) && len(lines) < maxPreview; n++ {
+		lines = append(lines, shorten(p.Secrets.HideLine(file.Line(n).String())))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Diff shows a change to a file in unified format.
+func (p Presenter) Diff(before, after *text.File) string {
+	var masked strings.Builder
+	unified := diff.Diff("a/"+before.Path, []byte(before.Content), "b/"+after.Path, []byte(after.Content))
+	_, withoutCommand, _ := strings.Cut(string(unified), "\n")
+	for line := range strings.Lines(withoutCommand) {
+		content := strings.TrimRight(line, "\r\n")
+		masked.WriteString(p.Secrets.HideLine(content) + line[len(content):])
+	}
+	return masked.String()
+}
+
+// Arguments returns the arguments in a command line file.
+func (p Presenter) Arguments(file *text.File) []string {
+	var arguments []string
+	for _, argument := range helmcli.ArgumentSpans(file) {
+		arguments = append(arguments, p.Secrets.HideLine(argument.String()))
+	}
+	return arguments
+}

@@ -1,0 +1,217 @@
+// Package render takes values through everything that can refuse them: Helm's
+// merge, schemas, engine and YAML check, and then the Kubernetes types.
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/schema"
+	"github.com/helmvet/helmvet/lint/internal/templates"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// What a release build of the embedded Helm reports. The library alone would
+// claim Kubernetes 1.20.
+const (
+	HelmVersion = "3.22.1"
+	KubeVersion = "1.37.0"
+)
+
+// Options are all that a render depends on, apart from the chart and the values.
+type Options struct {
+	Name, Namespace string
+	Kube            chartutil.KubeVersion
+	APIVersions     []string
+	Helm            *semver.Version
+	SkipSchema      bool
+	IsUpgrade       bool
+}
+
+// A Renderer renders one release with any values.
+type Renderer struct {
+	Chart *chart.Chart
+
+	options      Options
+	capabilities *chartutil.Capabilities
+	validator    schema.Validator
+	verdicts     *Verdicts
+}
+
+// New returns a renderer that remembers its verdicts on documents in verdicts.
+func New(c *chart.Chart, options Options, verdicts *Verdicts) *Renderer {
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	capabilities.KubeVersion = options.Kube
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, options.APIVersions)
+	capabilities.HelmVersion.Version = "v" + options.Helm.String()
+	return &Renderer{
+		Chart: c, options: options, capabilities: capabilities, verdicts: verdicts,
+		validator: schema.Validator(options.Helm.LessThan(semver.New(3, 18, 5, "", ""))),
+	}
+}
+
+// A Scope narrows a render. The zero Scope is what Helm does.
+type Scope struct {
+	// SchemaOnly stops before the templates, and TemplatesOnly skips the schemas.
+	SchemaOnly, TemplatesOnly bool
+	// Only, if not nil, lists the templates to run.
+	Only []string
+	// Blank lists templates that count as empty.
+	Blank []string
+}
+
+// A Result is the outcome of a render.
+type Result struct {
+	// Failures are ordered by stage. Helm would report the first, and stops
+	// there; a stage that can go on to find more does so.
+	Failures []*Failure
+	// Files holds the output of each template. It is nil if they did not all run.
+	Files     map[string]string
+	Documents []*Document
+	// UnreachableSchemas are references whose schemas went unchecked.
+	UnreachableSchemas []string
+}
+
+// Find returns the failure that has the same signature as f, or nil.
+func (r *Result) Find(f *Failure) *Failure {
+	for _, own := range r.Failures {
+		if own.Signature == f.Signature {
+			return own
+		}
+	}
+	return nil
+}
+
+// FailsBy reports whether there is a failure at or before a stage.
+func (r *Result) FailsBy(stage lint.Stage) bool {
+	return len(r.Failures) > 0 && r.Failures[0].Stage <= stage
+}
+
+// Final returns the values that templates see with these overrides.
+func (r *Renderer) Final(overrides map[string]any) (map[string]any, error) {
+	_, final, err := r.coalesce(overrides)
+	return final, err
+}
+
+func (r *Renderer) coalesce(overrides map[string]any) (*helmchart.Chart, map[string]any, error) {
+	instance, err := r.Chart.Instance(overrides)
+	if err != nil {
+		return nil, nil, err
+	}
+	final, err := chartutil.CoalesceValues(instance, overrides)
+	return instance, final, err
+}
+
+// Render renders the release with overrides, which it does not change.
+func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
+	result := &Result{}
+	instance, final, err := r.coalesce(overrides)
+	if err != nil {
+		result.Failures = []*Failure{mergeFailure(err)}
+		return result
+	}
+	if !r.options.SkipSchema && !scope.TemplatesOnly {
+		r.validate(instance, final, nil, result)
+	}
+	if len(result.Failures) > 0 || scope.SchemaOnly {
+		return result
+	}
+	if result.Files, err = r.execute(instance, final, scope, nil); err != nil {
+		result.Files, result.Failures = nil, []*Failure{templateFailure(err)}
+		return result
+	}
+	for _, name := range slices.Sorted(maps.Keys(result.Files)) {
+		if !strings.HasSuffix(name, "NOTES.txt") {
+			result.Documents = append(result.Documents, split(name, result.Files[name])...)
+		}
+	}
+	r.verdicts.judge(result.Documents)
+	for _, document := range result.Documents {
+		result.Failures = append(result.Failures, document.failures()...)
+	}
+	slices.SortStableFunc(result.Failures, func(a, b *Failure) int { return cmp.Compare(a.Stage, b.Stage) })
+	return result
+}
+
+// validate checks the values of a chart, which lie at a path, and those of its subcharts.
+func (r *Renderer) validate(c *helmchart.Chart, values map[string]any, at lint.Path, result *Result) {
+	if c.Schema != nil {
+		compiled := r.Chart.Schemas.Compile(c.Schema, r.validator)
+		result.UnreachableSchemas = append(result.UnreachableSchemas, compiled.Unreachable...)
+		if compiled.Invalid != nil {
+			result.Failures = append(result.Failures, brokenSchemaFailure(c, compiled.Invalid))
+		}
+		for _, violation := range compiled.Validate(values) {
+			result.Failures = append(result.Failures, schemaFailure(c, at, violation))
+		}
+	}
+	for _, subchart := range c.Dependencies() {
+		if inner, ok := values[subchart.Name()].(map[string]any); ok {
+			r.validate(subchart, inner, at.Key(subchart.Name()), result)
+		}
+	}
+}
+
+// execute runs Helm's engine on the templates in scope, with marks added to their source.
+func (r *Renderer) execute(instance *helmchart.Chart, final map[string]any, scope Scope, marks map[string][]text.Edit) (map[string]string, error) {
+	prepared := chart.Copy(instance, func(*helmchart.Chart) {})
+	if r.prepare(prepared, scope, marks) {
+		prepared.Templates = append(prepared.Templates, &helmchart.File{Name: templates.SteadyPartial, Data: templates.SteadyDefinitions()})
+	}
+	return engine.Render(prepared, chartutil.Values{
+		"Chart":        prepared.Metadata,
+		"Capabilities": r.capabilities,
+		"Values":       chartutil.Values(final),
+		"Release": map[string]any{
+			"Name": r.options.Name, "Namespace": r.options.Namespace, "Service": "Helm",
+			"Revision": 1, "IsInstall": !r.options.IsUpgrade, "IsUpgrade": r.options.IsUpgrade,
+		},
+	})
+}
+
+// prepare gives a copy of a chart the templates to run, and reports whether
+// any of them needs the steady definitions.
+func (r *Renderer) prepare(c *helmchart.Chart, scope Scope, marks map[string][]text.Edit) (steadied bool) {
+	all := c.Templates
+	c.Templates = nil
+	prefix := c.ChartFullPath()
+	for _, template := range all {
+		name := path.Join(prefix, template.Name)
+		file := r.Chart.Templates.File(name)
+		switch {
+		case slices.Contains(scope.Blank, name):
+			template = &helmchart.File{Name: template.Name}
+		case file == nil:
+		case scope.Only != nil && !templates.IsPartial(name) && !slices.Contains(scope.Only, name):
+			continue
+		case len(file.Steady) > 0 || len(marks[name]) > 0:
+			template = &helmchart.File{Name: template.Name, Data: []byte(file.With(slices.Concat(marks[name], file.Steady)))}
+			steadied = steadied || len(file.Steady) > 0
+		}
+		c.Templates = append(c.Templates, template)
+	}
+	for _, subchart := range c.Dependencies() {
+		steadied = r.prepare(subchart, scope, marks) || steadied
+	}
+	return steadied
+}
+
+// ParseKubeVersion reads a version as --kube-version does.
+func ParseKubeVersion(version string) (chartutil.KubeVersion, error) {
+	parsed, err := chartutil.ParseKubeVersion(version)
+	if err != nil {
+		return chartutil.KubeVersion{}, fmt.Errorf("%q is not a Kubernetes version such as 1.33", version)
+	}
+	return *parsed, nil
+}

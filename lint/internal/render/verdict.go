@@ -1,0 +1,172 @@
+package render
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	yamlv2 "go.yaml.in/yaml/v2"
+	"helm.sh/helm/v3/pkg/releaseutil"
+	"sigs.k8s.io/yaml"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/kube"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// A verdict is what Helm and the API make of one document.
+type verdict struct {
+	kind, name string
+	// refusal is Helm's error, and refusedLine its true line.
+	refusal     error
+	refusedLine int
+	faults      []kube.Fault
+}
+
+// Verdicts remembers verdicts by content, since most documents stay the same
+// from one render to the next. The zero Verdicts is ready for concurrent use.
+type Verdicts struct{ byDigest sync.Map }
+
+// judge gives each document its verdict.
+func (v *Verdicts) judge(documents []*Document) {
+	// The longest go first, so that no core is left with one at the end.
+	queue := slices.SortedFunc(slices.Values(documents), func(a, b *Document) int { return len(b.Content) - len(a.Content) })
+	var next atomic.Int64
+	work := func() {
+		for i := next.Add(1) - 1; i < int64(len(queue)); i = next.Add(1) - 1 {
+			content := queue[i].Content
+			once, _ := v.byDigest.LoadOrStore(sha256.Sum256([]byte(content)), sync.OnceValue(func() *verdict { return judge(content) }))
+			queue[i].verdict = once.(func() *verdict)() //nolint:forcetypeassert // Nothing else is stored.
+		}
+	}
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(queue)) - 1 {
+		workers.Go(work)
+	}
+	work()
+	workers.Wait()
+}
+
+func judge(content string) *verdict {
+	manifest, plain := parse(content)
+	v := &verdict{}
+	v.kind, _ = manifest["kind"].(string)
+	if name, ok := (lint.Path{}).Key("metadata").Key("name").In(manifest); ok {
+		v.name, _ = name.(string)
+	}
+	// Helm accepts every ordinary manifest, which spares a second parse.
+	if !plain || !hasOrdinaryHead(manifest) {
+		if v.refusal = yaml.Unmarshal([]byte(content), &releaseutil.SimpleHead{}); v.refusal != nil {
+			v.refusedLine = refusedLine(content, manifest)
+			return v
+		}
+	}
+	if len(manifest) > 0 {
+		v.faults = kube.Check(manifest)
+	}
+	return v
+}
+
+// parse reads a document as the API would get it. It reports whether the
+// document is plain: a map, with only string keys and finite numbers.
+func parse(content string) (manifest map[string]any, plain bool) {
+	var parsed any
+	if yamlv2.Unmarshal([]byte(content), &parsed) != nil {
+		return nil, false
+	}
+	plain = true
+	if manifest, _ = asJSON(parsed, &plain).(map[string]any); manifest != nil && plain {
+		return manifest, true
+	}
+	manifest = nil
+	if yaml.Unmarshal([]byte(content), &manifest) != nil {
+		return nil, false
+	}
+	return manifest, false
+}
+
+// asJSON gives a plain value the types that it would have after a trip through JSON.
+func asJSON(value any, plain *bool) any {
+	switch value := value.(type) {
+	case nil, bool, string:
+	case int:
+		return float64(value)
+	case float64:
+		*plain = *plain && !math.IsNaN(value) && !math.IsInf(value, 0)
+	case []any:
+		for i, item := range value {
+			value[i] = asJSON(item, plain)
+		}
+	case map[any]any:
+		converted := make(map[string]any, len(value))
+		for key, item := range value {
+			name, isString := key.(string)
+			converted[name], *plain = asJSON(item, plain), isString && *plain
+		}
+		return converted
+	default:
+		*plain = false
+	}
+	return value
+}
+
+// hasOrdinaryHead reports whether the fields that Helm decodes have their
+// proper types. Helm matches their names in any letter case.
+func hasOrdinaryHead(manifest map[string]any) bool {
+	return all(manifest, isText, "apiVersion", "kind") && all(manifest, func(metadata any) bool {
+		fields, isMap := metadata.(map[string]any)
+		return isMap && all(fields, isText, "name") && all(fields, func(annotations any) bool {
+			entries, isMap := annotations.(map[string]any)
+			return annotations == nil || isMap && all(entries, isText)
+		}, "annotations")
+	}, "metadata")
+}
+
+func isText(value any) bool { return value == nil || lint.ShapeOf(value) == lint.String }
+
+// all reports whether every entry with one of the names, or with any if there
+// are none, passes a test.
+func all(entries map[string]any, test func(any) bool, names ...string) bool {
+	for key, value := range entries {
+		named := len(names) == 0 || slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, key) })
+		if named && !test(value) {
+			return false
+		}
+	}
+	return true
+}
+
+// refusedLine finds the line that Helm refuses. Its own message has the line
+// where the parser gave up, or none.
+func refusedLine(content string, manifest map[string]any) int {
+	file := &text.File{Content: content}
+	documents, err := yamlpos.Parse(file.Text())
+	if cause, ok := errors.AsType[*yamlpos.Error](err); ok {
+		return file.LineAt(cause.Start)
+	}
+	if len(documents) == 0 {
+		return 1
+	}
+	if cause := documents[0].NotJSON(); cause != nil {
+		return file.LineAt(cause.Start)
+	}
+	if manifest == nil {
+		return file.LineAt(documents[0].Start)
+	}
+	// Otherwise some field that Helm decodes is a map or a list.
+	metadata := documents[0].Get("metadata")
+	suspects := []*yamlpos.Entry{documents[0].Entry("apiVersion"), documents[0].Entry("kind"), metadata.Entry("name")}
+	for _, entry := range append(suspects, metadata.Get("annotations").Merged()...) {
+		if entry != nil && entry.Value.Kind != yamlpos.Scalar {
+			return file.LineAt(entry.Start)
+		}
+	}
+	return file.LineAt(cmp.Or(metadata.Get("annotations"), metadata, documents[0]).Start)
+}

@@ -1,0 +1,154 @@
+// Package schema checks values against a values.schema.json with the
+// validator of the deploying Helm, and never leaves the chart to do so.
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// A Violation is one way in which values break a schema.
+type Violation struct {
+	// Path is the value at fault: for a key that is missing or forbidden, that key.
+	Path lint.Path
+	Kind Kind
+	// Message is the validator's own wording.
+	Message string
+	// Want holds the shapes that would do, for WrongType.
+	Want []lint.Shape
+}
+
+// Kind classifies violations.
+type Kind int
+
+// The kinds of violations.
+const (
+	BadValue Kind = iota
+	WrongType
+	Missing
+	Forbidden
+	// NoMatch says that none of several alternatives fits, or too many do.
+	NoMatch
+)
+
+// A Schema is a compiled values.schema.json.
+type Schema struct {
+	// Unreachable lists references that lead out of the chart. Helm would
+	// load them; here, what they govern goes unchecked.
+	Unreachable []string
+	// Invalid, if not nil, says why Helm would refuse the schema itself.
+	Invalid error
+
+	validate func(values map[string]any) []Violation
+}
+
+// Validate returns the violations in a stable order.
+func (s *Schema) Validate(values map[string]any) []Violation {
+	if s.validate == nil {
+		return nil
+	}
+	violations := s.validate(values)
+	if len(s.Unreachable) > 0 {
+		// Any alternative may hang on a reference that was taken out.
+		violations = slices.DeleteFunc(violations, func(v Violation) bool { return v.Kind == NoMatch })
+	}
+	slices.SortFunc(violations, func(a, b Violation) int {
+		return cmp.Or(strings.Compare(a.Path.String(), b.Path.String()), strings.Compare(a.Message, b.Message))
+	})
+	return violations
+}
+
+// Validator names one of the two libraries that Helm has used.
+type Validator bool
+
+// Helm changed validators in 3.18.5.
+const (
+	Current Validator = false
+	Legacy  Validator = true
+)
+
+// A Cache compiles each schema once. The zero Cache is ready for use.
+type Cache struct{ compiled sync.Map }
+
+type cacheKey struct {
+	content   *byte
+	validator Validator
+}
+
+// Compile returns the schema for content, which must stay unchanged.
+func (c *Cache) Compile(content []byte, validator Validator) *Schema {
+	if len(content) == 0 {
+		return compile(content, validator)
+	}
+	once, _ := c.compiled.LoadOrStore(cacheKey{&content[0], validator}, sync.OnceValue(func() *Schema {
+		return compile(content, validator)
+	}))
+	return once.(func() *Schema)() //nolint:forcetypeassert // Nothing else is stored.
+}
+
+func compile(content []byte, validator Validator) *Schema {
+	s := &Schema{}
+	document, err := decode(content)
+	if err == nil {
+		s.Unreachable = dropRemoteReferences(document)
+		loader := &offlineLoader{}
+		if validator == Legacy {
+			s.validate, err = compileLegacy(document, loader)
+		} else {
+			s.validate, err = compileCurrent(document, loader)
+		}
+		if loader.refused != "" {
+			s.Unreachable, err = append(s.Unreachable, loader.refused), nil
+		}
+	}
+	s.Invalid = err
+	return s
+}
+
+var errOutsideChart = errors.New("it is not part of the schema, and Helm does not look for it in the chart")
+
+// An offlineLoader loads nothing, and remembers an address that Helm would have downloaded.
+type offlineLoader struct{ refused string }
+
+func (l *offlineLoader) refuse(address string) error {
+	if strings.HasPrefix(address, "http") {
+		l.refused = address
+	}
+	return errOutsideChart
+}
+
+// pathTo turns a validator's location into a path. Only the values tell an
+// index from a key.
+func pathTo(values any, location []string) lint.Path {
+	var path lint.Path
+	for _, token := range location {
+		container, _ := path.In(values)
+		if index, err := strconv.Atoi(token); err == nil && lint.ShapeOf(container) == lint.List {
+			path = path.Index(index)
+		} else {
+			path = path.Key(token)
+		}
+	}
+	return path
+}
+
+var shapeByType = map[string]lint.Shape{
+	"boolean": lint.Boolean, "integer": lint.Number, "number": lint.Number,
+	"string": lint.String, "array": lint.List, "object": lint.Map,
+}
+
+func shapes(types []string) []lint.Shape {
+	var found []lint.Shape
+	for _, name := range types {
+		if shape, ok := shapeByType[name]; ok && !slices.Contains(found, shape) {
+			found = append(found, shape)
+		}
+	}
+	return found
+}

@@ -1,0 +1,52 @@
+// Package spelling guesses which name a user meant.
+package spelling
+
+import "strings"
+
+// Closest returns the candidate that word is most likely a misspelling of, or
+// "". Letter case, dashes and underscores count for next to nothing.
+func Closest(word string, candidates []string) string {
+	limit := 1
+	if len(word) > 5 {
+		limit = 2
+	}
+	best, bestCost := "", 0
+	for _, candidate := range candidates {
+		edits := distance(fold(word), fold(candidate))
+		// Any short word is a few edits from any other.
+		if candidate == word || edits > limit || 2*edits >= len(candidate) {
+			continue
+		}
+		if cost := 100*edits + distance([]rune(word), []rune(candidate)); best == "" || cost < bestCost {
+			best, bestCost = candidate, cost
+		}
+	}
+	return best
+}
+
+var separators = strings.NewReplacer("-", "", "_", "")
+
+func fold(word string) []rune { return []rune(separators.Replace(strings.ToLower(word))) }
+
+// distance counts insertions, deletions, replacements and swaps of neighbours.
+func distance(a, b []rune) int {
+	older, previous, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		older, previous, row = previous, row, older
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			replace := previous[j-1]
+			if a[i-1] != b[j-1] {
+				replace++
+			}
+			row[j] = min(replace, previous[j]+1, row[j-1]+1)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}

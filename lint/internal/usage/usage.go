@@ -1,0 +1,303 @@
+// Package usage works out, from the parse trees alone, which values a chart's
+// templates can read and what they do with them.
+//
+// It errs towards "can be read": a value that reaches a function which is not
+// modelled here counts as read with everything beneath it.
+package usage
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/templates"
+)
+
+// A Scope is a chart or a subchart under one of its names.
+type Scope struct {
+	Name string
+	// Prefix starts the names of its templates.
+	Prefix string
+	// Templates are the files that Helm runs.
+	Templates []string
+	Subcharts []*Scope
+	// Condition is the value that turns the subchart off when it is false, if any.
+	Condition lint.Path
+}
+
+// Usage is the result of an analysis. It is safe for concurrent use.
+type Usage struct {
+	root  *node
+	scope *Scope
+}
+
+// anyKey is the key of the node that stands for every key and index.
+const anyKey = "\x00"
+
+// A node is a path into the values that some template follows.
+type node struct {
+	id       int
+	path     lint.Path
+	children map[string]*node
+
+	// reads are the places that use the value itself, and wholeReads those
+	// that may look at everything beneath it.
+	reads, wholeReads accesses
+	use               Use
+}
+
+// accesses are the reads of one kind of one node.
+type accesses struct {
+	sites []templates.Site
+	// guards are the values that are true at every one of the sites.
+	guards []*node
+}
+
+// Use says what templates do with a value.
+type Use uint8
+
+// The uses that rules and blame care about.
+const (
+	Required     Use = 1 << iota // given to required
+	GuardsFail                   // tested on the way to fail
+	Defaulted                    // given to default
+	DefaultsTrue                 // given to default true
+	Tested                       // looked at by a condition
+)
+
+// Analyze follows every template that Helm would run, with all subcharts enabled.
+func Analyze(set *templates.Set, scope *Scope) *Usage {
+	in := newInterpreter(set, scope)
+	for _, context := range in.contexts {
+		in.guards = nil
+		if condition := context.scope.Condition; condition != nil {
+			guard := in.usage.root
+			for _, step := range condition {
+				guard = in.child(guard, step.Key)
+			}
+			in.guards = []*node{guard}
+		}
+		for _, name := range context.scope.Templates {
+			in.call(name, &value{contexts: []*chartContext{context}})
+		}
+	}
+	return in.usage
+}
+
+// AnalyzeTexts follows texts as if each chart gave them to tpl.
+func AnalyzeTexts(set *templates.Set, scope *Scope, texts []string) *Usage {
+	in := newInterpreter(set, scope)
+	for _, content := range texts {
+		file := templates.NewFile("", content)
+		for _, tree := range file.Trees() {
+			for _, context := range in.contexts {
+				in.run(templates.Tree{File: file, Root: tree.Root}, &value{contexts: []*chartContext{context}})
+			}
+		}
+	}
+	return in.usage
+}
+
+// MayReadValues reports whether a text could read values if tpl were given it.
+func MayReadValues(content string) bool {
+	return strings.Contains(content, "{{") &&
+		(strings.Contains(content, "Values") || strings.Contains(content, "include") || strings.Contains(content, "template"))
+}
+
+// TemplateTexts returns the keys and strings in a Helm value that may read values.
+func TemplateTexts(value any) []string {
+	var texts []string
+	switch value := value.(type) {
+	case string:
+		if MayReadValues(value) {
+			texts = append(texts, value)
+		}
+	case []any:
+		for _, item := range value {
+			texts = append(texts, TemplateTexts(item)...)
+		}
+	case map[string]any:
+		for key, item := range value {
+			texts = slices.Concat(texts, TemplateTexts(key), TemplateTexts(item))
+		}
+	}
+	return texts
+}
+
+// follow returns the nodes that match path, and those that match a part of it.
+func (u *Usage) follow(path lint.Path) (exact, above []*node) {
+	exact = []*node{u.root}
+	for _, step := range u.withoutSubchartBeforeGlobal(path) {
+		above = append(above, exact...)
+		var next []*node
+		for _, n := range exact {
+			if child := n.children[step.Key]; child != nil && !step.IsIndex {
+				next = append(next, child)
+			}
+			if child := n.children[anyKey]; child != nil {
+				next = append(next, child)
+			}
+		}
+		exact = next
+	}
+	return exact, above
+}
+
+// withoutSubchartBeforeGlobal maps db.global.x to global.x: all charts share
+// one node for their globals.
+func (u *Usage) withoutSubchartBeforeGlobal(path lint.Path) lint.Path {
+	scope := u.scope
+	for i, step := range path {
+		if step.Key == "global" {
+			return path[i:]
+		}
+		inner := slices.IndexFunc(scope.Subcharts, func(s *Scope) bool { return s.Name == step.Key })
+		if inner < 0 {
+			break
+		}
+		scope = scope.Subcharts[inner]
+	}
+	return path
+}
+
+// accessesOf returns every group of reads that can see the value at path or a part of it.
+func (u *Usage) accessesOf(path lint.Path) []*accesses {
+	var found []*accesses
+	add := func(a *accesses) {
+		if len(a.sites) > 0 {
+			found = append(found, a)
+		}
+	}
+	exact, above := u.follow(path)
+	for _, n := range above {
+		add(&n.wholeReads)
+	}
+	for _, n := range exact {
+		n.each(func(n *node) {
+			add(&n.reads)
+			add(&n.wholeReads)
+		})
+	}
+	return found
+}
+
+func (n *node) each(visit func(*node)) {
+	visit(n)
+	for _, key := range slices.Sorted(maps.Keys(n.children)) {
+		n.children[key].each(visit)
+	}
+}
+
+// CanRead reports whether any template can read the value at path or a part of it.
+func (u *Usage) CanRead(path lint.Path) bool { return len(u.accessesOf(path)) > 0 }
+
+// Sites returns the lines that can read the value at path or a part of it.
+func (u *Usage) Sites(path lint.Path) []templates.Site {
+	var sites []templates.Site
+	for _, a := range u.accessesOf(path) {
+		sites = append(sites, a.sites...)
+	}
+	slices.SortFunc(sites, func(a, b templates.Site) int {
+		if a.File != b.File {
+			return strings.Compare(a.File.Path, b.File.Path)
+		}
+		return a.Line - b.Line
+	})
+	return slices.Compact(sites)
+}
+
+// ReadsAt reports whether a line uses the very value at path.
+func (u *Usage) ReadsAt(path lint.Path, site templates.Site) bool {
+	exact, _ := u.follow(path)
+	return slices.ContainsFunc(exact, func(n *node) bool { return slices.Contains(n.reads.sites, site) })
+}
+
+// Has reports whether templates put the value at path to a use.
+func (u *Usage) Has(path lint.Path, use Use) bool {
+	exact, _ := u.follow(path)
+	return slices.ContainsFunc(exact, func(n *node) bool { return n.use&use != 0 })
+}
+
+// Guards returns the values that must all be true for any template to read
+// the value at path.
+func (u *Usage) Guards(path lint.Path) []lint.Path {
+	var common []*node
+	for i, a := range u.accessesOf(path) {
+		if i == 0 {
+			common = a.guards
+		}
+		common = intersect(common, a.guards)
+	}
+	var paths []lint.Path
+	for _, guard := range common {
+		if !slices.Contains(guard.path, lint.Step{Key: anyKey}) {
+			paths = append(paths, guard.path)
+		}
+	}
+	return paths
+}
+
+// Keys returns the keys that templates name in the map at path, sorted.
+func (u *Usage) Keys(path lint.Path) []string {
+	var keys []string
+	exact, _ := u.follow(path)
+	for _, n := range exact {
+		keys = slices.AppendSeq(keys, maps.Keys(n.children))
+	}
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == anyKey })
+}
+
+// An Absence is a value that templates read and that a release leaves empty.
+type Absence struct {
+	Path  lint.Path
+	Use   Use
+	Sites []templates.Site
+}
+
+// Absences returns what templates read and final lacks, or holds as null or empty.
+func (u *Usage) Absences(final map[string]any) []Absence {
+	var found []Absence
+	var visit func(n *node, path lint.Path, value any)
+	visit = func(n *node, path lint.Path, value any) {
+		if len(path) > 0 && isEmpty(value) && len(n.reads.sites) > 0 {
+			found = append(found, Absence{path, n.use, n.reads.sites})
+		}
+		entries, _ := value.(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(n.children)) {
+			if key != anyKey && (entries != nil || value == nil) {
+				visit(n.children[key], path.Key(key), entries[key])
+			}
+		}
+		if each := n.children[anyKey]; each != nil {
+			items, _ := value.([]any)
+			for i, item := range items {
+				visit(each, path.Index(i), item)
+			}
+			for _, key := range slices.Sorted(maps.Keys(entries)) {
+				visit(each, path.Key(key), entries[key])
+			}
+		}
+	}
+	visit(u.root, nil, final)
+	return found
+}
+
+func isEmpty(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return len(value) == 0
+	case map[string]any:
+		return len(value) == 0
+	}
+	return value == nil || value == ""
+}
+
+func intersect(a, b []*node) []*node {
+	absent := func(n *node) bool { return !slices.Contains(b, n) }
+	if !slices.ContainsFunc(a, absent) {
+		return a
+	}
+	return slices.DeleteFunc(slices.Clone(a), absent)
+}

@@ -1,0 +1,188 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// Advice is a guess at which key a user meant.
+type advice struct {
+	// clause continues a message.
+	clause string
+	fixes  []lint.Suggestion
+}
+
+// adviseOn asks each explanation for a stray key in turn, the surest first.
+func adviseOn(p *lint.Pass, o *lint.Override) advice {
+	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, misspeltKey, misplacedKey, similarKey,
+	} {
+		if found := explain(p, o); found.clause != "" {
+			return found
+		}
+	}
+	return advice{}
+}
+
+func isKnown(p *lint.Pass, path lint.Path) bool {
+	return slices.Contains(p.Keys(path.Parent()), path.Last().Key)
+}
+
+// fits reports whether all that the user wrote under o would be known at path.
+func fits(p *lint.Pass, o *lint.Override, path lint.Path) bool {
+	return !slices.ContainsFunc(o.Children, func(child *lint.Override) bool {
+		inner := slices.Concat(path, child.Path[len(o.Path):])
+		return !isKnown(p, inner) && !p.Usage(inner).Read
+	})
+}
+
+// rename is safe where the two keys differ only in how they are written.
+func rename(o *lint.Override, key string) lint.Suggestion {
+	bare := strings.NewReplacer("-", "", "_", "").Replace
+	return move(o, o.Path.Parent().Key(key), strings.EqualFold(bare(cleanKey(o.Path.Last().Key)), bare(key)))
+}
+
+// cleanKey removes what quoting and pasting leave in a key.
+func cleanKey(key string) string {
+	return strings.Map(func(char rune) rune {
+		if unicode.IsSpace(char) || unicode.In(char, unicode.Cf, unicode.Quotation_Mark) {
+			return -1
+		}
+		return char
+	}, key)
+}
+
+func strayCharacters(p *lint.Pass, o *lint.Override) advice {
+	key := o.Path.Last().Key
+	clean := cleanKey(key)
+	switch {
+	case clean == key || !isKnown(p, o.Path.Parent().Key(clean)):
+		return advice{}
+	case !strings.ContainsFunc(key, func(char rune) bool { return unicode.Is(unicode.Quotation_Mark, char) }):
+		return advice{"; it is " + clean + " with a space or an invisible character", []lint.Suggestion{rename(o, clean)}}
+	}
+	found := advice{clause: "; quotes became part of the key " + clean}
+	// An opening quote alone has its partner in the value, which a rename would leave behind.
+	if _, balanced := unquote(key); balanced {
+		found.fixes = []lint.Suggestion{rename(o, clean)}
+	}
+	return found
+}
+
+func dottedKey(p *lint.Pass, o *lint.Override) advice {
+	keys := strings.Split(o.Path.Last().Key, ".")
+	meant := o.Path.Parent()
+	for _, key := range keys {
+		meant = meant.Key(key)
+	}
+	if len(keys) == 1 || !isKnown(p, meant[:len(o.Path)]) || !isKnown(p, meant) && !p.Usage(meant).Read {
+		return advice{}
+	}
+	nest := move(o, meant, true)
+	nest.Title = "Nest the keys"
+	return advice{fmt.Sprintf("; here the dots are part of one name, so it is not %s", meant), []lint.Suggestion{nest}}
+}
+
+func splitKey(p *lint.Pass, o *lint.Override) advice {
+	for inner := range o.All() {
+		if meant := joined(o, inner); meant != nil && isKnown(p, meant) {
+			fix := move(inner, meant, true)
+			fix.Title = "Write it as the one key " + meant.String()
+			return advice{fmt.Sprintf("; the chart's key has a dot in its name: %s", meant), []lint.Suggestion{fix}}
+		}
+	}
+	return advice{}
+}
+
+func aliasedSubchart(p *lint.Pass, o *lint.Override) advice {
+	var aliases []lint.Path
+	for _, subchart := range p.Subcharts {
+		if subchart.Name == o.Path.Last().Key && slices.Equal(subchart.Path.Parent(), o.Path.Parent()) {
+			aliases = append(aliases, subchart.Path)
+		}
+	}
+	return pointTo(o, aliases, "; that subchart goes by its alias, %s", true)
+}
+
+// pointTo names the places that may be meant, and offers a fix if there is just one.
+func pointTo(o *lint.Override, places []lint.Path, clause string, safe bool) advice {
+	if len(places) == 0 {
+		return advice{}
+	}
+	found := advice{clause: fmt.Sprintf(clause, oneOf(places))}
+	if len(places) == 1 {
+		found.fixes = []lint.Suggestion{move(o, places[0], safe)}
+	}
+	return found
+}
+
+func misspeltKey(p *lint.Pass, o *lint.Override) advice {
+	parent, key := o.Path.Parent(), o.Path.Last().Key
+	siblings := p.Keys(parent)
+	first := p.Closest(key, siblings)
+	for meant := first; meant != ""; meant = p.Closest(key, siblings) {
+		if fits(p, o, parent.Key(meant)) {
+			first = meant
+			break
+		}
+		siblings = slices.DeleteFunc(siblings, func(sibling string) bool { return sibling == meant })
+	}
+	if first == "" {
+		return advice{}
+	}
+	return advice{"; did you mean " + first + "?", []lint.Suggestion{rename(o, first)}}
+}
+
+// misplacedKey looks for the same key in ever wider circles: further out,
+// then under a sibling, then further away.
+func misplacedKey(p *lint.Pass, o *lint.Override) advice {
+	parent := o.Path.Parent()
+	under := func(homes ...lint.Path) (inner []lint.Path) {
+		for _, home := range homes {
+			for _, key := range p.Keys(home) {
+				inner = append(inner, home.Key(key))
+			}
+		}
+		return inner
+	}
+	var above []lint.Path
+	for depth := len(parent) - 1; depth >= 0; depth-- {
+		above = append(above, parent[:depth])
+	}
+	siblings := under(parent)
+	for _, homes := range [][]lint.Path{above, siblings, under(parent.Parent()), under(siblings...)} {
+		var places []lint.Path
+		for _, home := range homes {
+			if place := home.Key(o.Path.Last().Key); isKnown(p, place) && fits(p, o, place) {
+				places = append(places, place)
+			}
+		}
+		// A key that is everywhere, such as enabled, points nowhere.
+		if len(places) > 3 {
+			break
+		}
+		if len(places) > 0 {
+			return pointTo(o, places, "; did you mean %s?", false)
+		}
+	}
+	return advice{}
+}
+
+// similarKey finds a key that was guessed or renamed: username for user,
+// replicas for replicaCount.
+func similarKey(p *lint.Pass, o *lint.Override) advice {
+	const shortest = 4
+	stem := func(key string) string { return strings.TrimSuffix(strings.ToLower(key), "s") }
+	given := stem(o.Path.Last().Key)
+	var places []lint.Path
+	for _, key := range p.Keys(o.Path.Parent()) {
+		if known := stem(key); min(len(known), len(given)) >= shortest && (strings.Contains(known, given) || strings.Contains(given, known)) {
+			places = append(places, o.Path.Parent().Key(key))
+		}
+	}
+	return pointTo(o, places, "; did you mean %s?", false)
+}

@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+func emptyMap(p *lint.Pass) {
+	for o := range p.Overrides {
+		if o.Shape() != lint.Map || strings.ReplaceAll(o.Text, " ", "") != "{}" || p.RepeatsDefault(o) {
+			continue
+		}
+		usual, _ := p.Default(o.Path)
+		if entries, _ := usual.(map[string]any); len(entries) == 0 && len(o.Children) == 0 {
+			continue
+		}
+		if len(p.Try(lint.Change{Override: o, Value: nil}).Fields) > 0 {
+			p.Report(lint.Diagnostic{
+				Override: o,
+				Message:  fmt.Sprintf("{} does not clear %s: maps merge, so all its keys stay", o.Path),
+				Fixes:    []lint.Suggestion{replace(o, nil, "Write null, which does clear it", false)},
+			})
+		}
+	}
+}

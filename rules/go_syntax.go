@@ -1,0 +1,68 @@
+package rules
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+func goSyntax(p *lint.Pass) {
+	printsMaps, printsNil, printsVerbs := p.Prints("map["), p.Prints("<nil>"), p.Prints("%!")
+	for o := range p.Overrides {
+		switch shape := o.Shape(); {
+		case p.RepeatsDefault(o):
+		case shape == lint.List && printsIndexes(p, o):
+			p.Report(lint.Diagnostic{
+				Override: o, Fixes: toMap(p, o),
+				Message: fmt.Sprintf("%s is a list, but the chart needs a map: it prints the list's indexes as names", o.Path),
+			})
+		case shape == lint.Map && printsMaps, shape == lint.List && len(o.Children) > 0, shape == lint.Null && printsNil:
+			reportGoText(p, o, fmt.Sprint(o.Value))
+		case shape.IsScalar() && printsVerbs:
+			reportGoText(p, o, fmt.Sprintf("%%!s(%T=%[1]v)", o.Value))
+		}
+	}
+}
+
+// reportGoText reports an override if the output holds Go's text for it.
+func reportGoText(p *lint.Pass, o *lint.Override, goText string) {
+	const marker = "helmvet-probe"
+	if o.Value == nil && p.Prints("%!s(<nil>)") {
+		goText = "%!s(<nil>)"
+	}
+	if !p.Prints(goText) {
+		return
+	}
+	change, reaches := reachesText(p.Try(lint.Change{Override: o, Value: marker}), goText, marker)
+	// In an embedded file, [a] is a list of one in most languages.
+	if !reaches || o.Shape() == lint.List && len(o.Children) == 1 && strings.Contains(text(change.Before), "\n") {
+		return
+	}
+	looks := map[lint.Shape]string{lint.Map: "map[…]", lint.List: "[… …]", lint.Null: "<nil>"}[o.Shape()]
+	d := lint.Diagnostic{
+		Override: o, Fixes: toString(o),
+		Message: fmt.Sprintf("%s is %s, but the chart needs a string: %s gets Go's text %s", o.Path, describe(o), change.Object, cmp.Or(looks, "%!s(…)")),
+	}
+	if changes := flatten(o); changes != nil && isFreeForm(p, o.Path.Parent()) {
+		d.Fixes = []lint.Suggestion{{Title: "Write it as one key with dots", Changes: changes}}
+	}
+	p.Report(d)
+}
+
+// printsIndexes reports whether a list acts as a map from its indexes, and those show.
+func printsIndexes(p *lint.Pass, list *lint.Override) bool {
+	if usual, _ := p.Default(list.Path); lint.ShapeOf(usual) != lint.Map || len(list.Children) == 0 {
+		return false
+	}
+	keyed := func(prefix string) lint.Effect {
+		entries := map[string]any{}
+		for i, item := range list.Children {
+			entries[prefix+strconv.Itoa(i)] = item.Value
+		}
+		return p.Try(lint.Change{Override: list, Value: entries})
+	}
+	return keyed("").None() && len(keyed("k").Fields) > 0
+}

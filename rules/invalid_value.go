@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// invalidValue explains every failure that no more exact rule has.
+func invalidValue(p *lint.Pass) {
+	for f := range p.Failures {
+		o := f.Culprit
+		d := lint.Diagnostic{Failure: f}
+		switch {
+		case f.Stage == lint.Schema && f.Refused:
+			d.AtKey, d.Message = true, fmt.Sprintf("the chart's schema does not allow the key %s", o.Path)
+			if o.Anchor {
+				d.Help = "put the anchor on the first real use of the value instead"
+			} else {
+				advice := adviseOn(p, o)
+				d.Message, d.Fixes = d.Message+advice.clause, advice.fixes
+			}
+		case f.Stage == lint.Schema:
+			d.Message = fmt.Sprintf("%s is %s, which the chart's schema refuses: %s", o.Path, describe(o), reason(f))
+		case f.Refused:
+			d.Message = fmt.Sprintf("the chart refuses %s as %s: %s", o.Path, describe(o), reason(f))
+		case f.Stage == lint.Rendering:
+			d.Message = fmt.Sprintf("%s is %s, which a template cannot use: %s", o.Path, describe(o), reason(f))
+		case f.Stage == lint.Parsing && strings.Contains(text(o.Value), "\n"):
+			d.Message = fmt.Sprintf("%s has several lines, and the chart prints it in a way that breaks the YAML", o.Path)
+		case f.Stage == lint.Parsing:
+			d.Message = fmt.Sprintf("%s is %s, and the chart prints it in a way that breaks the YAML", o.Path, describe(o))
+		default:
+			d.Message = fmt.Sprintf("Kubernetes refuses %s: %s", o.Path, reason(f))
+			refine(p, f, &d)
+		}
+		p.Report(d)
+	}
+}
+
+// refine adds what can be guessed about a value that the API refuses.
+func refine(p *lint.Pass, f *lint.Failure, d *lint.Diagnostic) {
+	o := f.Culprit
+	key := o.Path.Last().Key
+	if meant := p.Closest(text(o.Value), f.Choices); meant != "" {
+		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, strings.EqualFold(meant, text(o.Value)))}
+	}
+	if clean := cleanKey(key); clean != key && clean != "" {
+		d.AtKey, d.Fixes = true, []lint.Suggestion{rename(o, clean)}
+	}
+	if mode, err := strconv.ParseInt(asWritten(o), 8, 64); err == nil && strings.HasSuffix(strings.ToLower(key), "mode") {
+		d.Fixes = []lint.Suggestion{replace(o, mode, fmt.Sprintf("Write %d, which is octal %#o", mode, mode), true)}
+	}
+	if usual, ok := p.Default(o.Path.Parent()); ok && strings.Contains(f.Want, "only one") && lint.ShapeOf(usual) == lint.Map {
+		d.AtKey, d.Help = true, "maps merge with the chart's defaults; set the other one to null"
+	}
+}

@@ -1,0 +1,81 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+func mangledValue(p *lint.Pass) {
+	for o := range p.Overrides {
+		if p.RepeatsDefault(o) {
+			continue
+		}
+		mangledKey(p, o)
+		written, printed := asWritten(o), fmt.Sprint(o.Value)
+		why := mangling(o, written, printed)
+		if why == "" || !p.Prints(printed) {
+			continue
+		}
+		// Where the chart wants the number or the boolean, nothing is lost.
+		change, reaches := reachesText(p.Try(lint.Change{Override: o, Value: written}), printed, written)
+		if within := change.Field.Parent().Last().Key; reaches && within != "requests" && within != "limits" {
+			p.Report(lint.Diagnostic{
+				Override: o,
+				Message:  fmt.Sprintf("%s is written %s but reaches %s as %s: %s", o.Path, shown(o, written), change.Object, shown(o, printed), why),
+				Fixes:    []lint.Suggestion{replace(o, written, "Make it a string", true)},
+			})
+		}
+	}
+}
+
+var (
+	trailingZero = regexp.MustCompile(`^\d+\.\d*0$`)
+	versionLike  = regexp.MustCompile(`^[1-9]\d*\.\d+0$`)
+	versionKey   = regexp.MustCompile(`(?i)tag|version|image|release|revision|build`)
+)
+
+// mangling says why a scalar is printed otherwise than it was written, or ""
+// if it is not or if the difference is harmless.
+func mangling(o *lint.Override, written, printed string) string {
+	switch shape := o.Shape(); {
+	case shape != lint.Number && shape != lint.Boolean || strings.EqualFold(written, printed):
+		return ""
+	case shape == lint.Boolean:
+		return "YAML takes that word for a boolean"
+	case trailingZero.MatchString(written):
+		// As a ratio, 0.50 and 0.5 are the same.
+		if versionLike.MatchString(written) || versionKey.MatchString(o.Path.Last().Key) {
+			return "a number has no trailing zeros"
+		}
+		return ""
+	case len(written) > 1 && written[0] == '0' && !strings.ContainsAny(written, ".xXob"):
+		return "YAML takes it for a number, in octal if it can"
+	case strings.ContainsAny(written, "eE") && !strings.ContainsAny(written, ".x+-"):
+		return "YAML takes it for a number with an exponent"
+	case strings.Contains(printed, "e+") && !strings.ContainsAny(written, "eE"):
+		return "numbers from a file are floats, and templates print large ones with an exponent"
+	case written[0] == '+':
+		return "a number has no plus sign"
+	}
+	return ""
+}
+
+func mangledKey(p *lint.Pass, o *lint.Override) {
+	step, written := o.Path.Last(), o.KeyText
+	if o.Syntax != lint.YAML || step.IsIndex || written == "" || strings.EqualFold(written, step.Key) || !typedKey.MatchString(written) {
+		return
+	}
+	fix := move(o, o.Path.Parent().Key(written), true)
+	fix.Title = "Put the key in quotes"
+	if len(p.Try(fix.Changes...).Fields) > 0 {
+		p.Report(lint.Diagnostic{
+			Override: o, AtKey: true, Fixes: []lint.Suggestion{fix},
+			Message: fmt.Sprintf("the key %s becomes %s, since YAML does not take it for text", written, o.Path),
+		})
+	}
+}
+
+var typedKey = regexp.MustCompile(`^([-+]?\d[\w.+-]*|(?i:y|n|yes|no|on|off))$`)

@@ -1,0 +1,227 @@
+package rules
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// reshape suggests ways to say what a culprit says in the shape that the chart needs.
+func reshape(p *lint.Pass, f *lint.Failure) []lint.Suggestion {
+	o := f.Culprit
+	var fixes []lint.Suggestion
+	// JSON text that --set took for a string or a list.
+	var decoded any
+	if s, _ := o.Value.(string); json.Unmarshal([]byte(s), &decoded) != nil && isSetFlag(o) {
+		_ = json.Unmarshal([]byte(o.Text), &decoded) // If it is no JSON either, decoded stays nil.
+	}
+	if lint.ShapeOf(decoded) == f.Need && !f.Need.IsScalar() {
+		fixes = append(fixes, replace(o, decoded, "Give it as "+string(f.Need), true))
+	}
+	switch f.Need {
+	case lint.String:
+		return toString(o)
+	case lint.Number, lint.Boolean:
+		return toTyped(o, f.Need)
+	case lint.List:
+		return append(fixes, toList(p, o)...)
+	case lint.Map:
+		return append(fixes, toMap(p, o)...)
+	default:
+		return nil
+	}
+}
+
+func toString(o *lint.Override) []lint.Suggestion {
+	if o.Shape().IsScalar() {
+		return []lint.Suggestion{
+			replace(o, asWritten(o), "Make it a string", true),
+			replace(o, strconv.Quote(asWritten(o)), "Make it a string, with quotes of its own for the template", true),
+		}
+	}
+	if inner := leaves(o); len(inner) == 1 && inner[0].Shape().IsScalar() {
+		return []lint.Suggestion{replace(o, text(inner[0].Value), "Give only the value", false)}
+	}
+	return nil
+}
+
+func toTyped(o *lint.Override, need lint.Shape) []lint.Suggestion {
+	title := "Make it " + string(need)
+	switch value := o.Value.(type) {
+	case int64:
+		return []lint.Suggestion{replace(o, float64(value), "Give it as JSON, which makes it a float", true)}
+	case string:
+		value, _ = unquote(value)
+		if on, ok := truthOf(value); ok && need == lint.Boolean {
+			return []lint.Suggestion{replace(o, on, title, true)}
+		}
+		var number json.Number
+		if json.Unmarshal([]byte(value), &number) != nil || need != lint.Number {
+			return nil
+		}
+		if integer, err := number.Int64(); err == nil && isSetFlag(o) {
+			return []lint.Suggestion{replace(o, integer, title, true)}
+		}
+		if float, err := number.Float64(); err == nil {
+			return []lint.Suggestion{replace(o, float, title, true)}
+		}
+	}
+	return nil
+}
+
+// truthOf reads the words that people use for booleans.
+func truthOf(word string) (on, ok bool) {
+	word = strings.ToLower(word)
+	on = slices.Contains([]string{"true", "yes", "on"}, word)
+	return on, on || slices.Contains([]string{"false", "no", "off"}, word)
+}
+
+func toList(p *lint.Pass, o *lint.Override) []lint.Suggestion {
+	const title = "Write it as a list"
+	var fixes []lint.Suggestion
+	switch value := o.Value.(type) {
+	case nil:
+	case map[string]any:
+		var entries, pairs []any
+		for _, child := range o.Children {
+			key := child.Path.Last().Key
+			entries = append(entries, map[string]any{"name": key, "value": textOf(child)})
+			pairs = append(pairs, key+"="+textOf(child))
+		}
+		// The fields of one item have names in camel case; variables have not.
+		wrapped := replace(o, []any{value}, "Make it the one item of a list", true)
+		if slices.ContainsFunc(o.Children, func(child *lint.Override) bool { return !child.Shape().IsScalar() }) || value["name"] != nil {
+			return []lint.Suggestion{wrapped}
+		}
+		wrapped.Safe = false
+		return []lint.Suggestion{replace(o, entries, "Write it as a list of name and value", true), wrapped, replace(o, pairs, title, false)}
+	case []any:
+		return toItems(p, o, value)
+	default:
+		items, certain := listIn(textOf(o))
+		fixes = append(fixes, replace(o, items, title, certain))
+		for _, key := range itemKeys(p, o.Path.Index(0)) {
+			fixes = append(fixes, replace(o, asObjects(items, key), title, false))
+		}
+	}
+	return fixes
+}
+
+// listIn reads a text as the list that it was meant to be. It is certain if
+// the text has brackets, or cannot be more than one item.
+func listIn(s string) (items []any, certain bool) {
+	s, _ = unquote(strings.TrimSpace(s))
+	for _, brackets := range []string{"{}", "[]", "<>"} {
+		if len(s) > 2 && s[0] == brackets[0] && s[len(s)-1] == brackets[1] {
+			for item := range strings.SplitSeq(s[1:len(s)-1], ",") {
+				item, _ = unquote(strings.TrimSpace(item))
+				items = append(items, item)
+			}
+			return items, true
+		}
+	}
+	return []any{s}, !strings.ContainsAny(s, ", \n")
+}
+
+// toItems turns each scalar of a list into a map.
+func toItems(p *lint.Pass, list *lint.Override, items []any) []lint.Suggestion {
+	var fixes []lint.Suggestion
+	for _, key := range itemKeys(p, list.Path.Index(0)) {
+		objects := asObjects(items, key)
+		fix := replace(list, objects, "Write each item as a map", key == "name")
+		if list.Syntax == lint.YAML {
+			// Item by item, which keeps the comments between them.
+			fix.Changes = nil
+			for i, item := range list.Children {
+				fix.Changes = append(fix.Changes, lint.Change{Override: item, Value: objects[i]})
+			}
+		}
+		fixes = append(fixes, fix)
+	}
+	return fixes
+}
+
+// itemKeys returns the keys under which a bare text may belong in a list item.
+func itemKeys(p *lint.Pass, item lint.Path) []string {
+	known := p.Keys(item)
+	if len(known) == 0 {
+		return []string{"name"}
+	}
+	return slices.DeleteFunc([]string{"name", "host", "path", "secretName"}, func(key string) bool { return !slices.Contains(known, key) })
+}
+
+func asObjects(items []any, key string) []any {
+	objects := make([]any, len(items))
+	for i, item := range items {
+		objects[i] = map[string]any{key: item}
+		if name, value, ok := strings.Cut(text(item), "="); ok && key == "name" {
+			objects[i] = map[string]any{"name": name, "value": value}
+		}
+	}
+	return objects
+}
+
+func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
+	const title = "Write it as a map"
+	var fixes []lint.Suggestion
+	if o.Path.Last().IsIndex && o.Shape().IsScalar() {
+		for _, key := range itemKeys(p, o.Path) {
+			fixes = append(fixes, replace(o, asObjects([]any{o.Value}, key)[0], title, key == "name"))
+		}
+	}
+	if on, ok := o.Value.(bool); ok && slices.Contains(p.Keys(o.Path), "enabled") {
+		return []lint.Suggestion{replace(o, map[string]any{"enabled": on}, "Set its key enabled", false)}
+	}
+	items, isList := o.Value.([]any)
+	if !isList {
+		items, _ = listIn(textOf(o))
+	}
+	if entries := entriesIn(items); len(entries) > 0 {
+		fixes = append(fixes, replace(o, entries, title, true))
+	}
+	return fixes
+}
+
+// entriesIn reads items such as a=b, "a: b" or small maps as one map. It
+// returns nil if one of them is anything else.
+func entriesIn(items []any) map[string]any {
+	entries := map[string]any{}
+	for _, item := range items {
+		if inner, ok := item.(map[string]any); ok {
+			if name, named := inner["name"].(string); named && len(inner) == 2 && inner["value"] != nil {
+				inner = map[string]any{name: inner["value"]}
+			}
+			maps.Copy(entries, inner)
+			continue
+		}
+		key, value, ok := strings.Cut(text(item), ": ")
+		if !ok {
+			key, value, ok = strings.Cut(text(item), "=")
+		}
+		if !ok || key == "" || strings.Contains(value, "\n") {
+			return nil
+		}
+		key, _ = unquote(key)
+		entries[key], _ = unquote(value)
+	}
+	return entries
+}
+
+// text returns a string as it is, and any other scalar as a message would spell it.
+func text(value any) string {
+	if s, ok := value.(string); ok {
+		return s
+	}
+	return literal(value)
+}
+
+func textOf(o *lint.Override) string {
+	if s, ok := o.Value.(string); ok {
+		return s
+	}
+	return asWritten(o)
+}

@@ -1,0 +1,27 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+func unknownField(p *lint.Pass) {
+	for f := range p.Failures {
+		if f.Stage != lint.UnknownField {
+			continue
+		}
+		o := f.Culprit
+		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s has no effect: %s", o.Path, reason(f))}
+		if d.AtKey = o.Path.Last() == f.Field.Last(); d.AtKey {
+			if meant := p.Closest(o.Path.Last().Key, f.Choices); meant != "" {
+				d.Message += "; did you mean " + meant + "?"
+				d.Fixes = []lint.Suggestion{rename(o, meant)}
+			}
+		} else if f.Need != "" && f.Need != o.Shape() {
+			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s; as it is, %s", o.Path, describe(o), needed(f), reason(f))
+			d.Fixes = reshape(p, f)
+		}
+		p.Report(d)
+	}
+}

@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// describe says what Helm made of an override: "the number 1.1", "a list".
+func describe(o *lint.Override) string {
+	if o.Secret || o.Unknown || !o.Shape().IsScalar() {
+		return string(o.Shape())
+	}
+	if s, ok := o.Value.(string); ok && (len(s) > 40 || strings.Contains(s, "\n")) {
+		return string(o.Shape())
+	}
+	return "the " + strings.TrimPrefix(string(o.Shape()), "a ") + " " + literal(o.Value)
+}
+
+// literal spells a scalar for a message.
+func literal(value any) string {
+	switch value := value.(type) {
+	case string:
+		return strconv.Quote(value)
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return fmt.Sprint(value)
+}
+
+// shown returns a text that is derived from an override, unless that is a secret.
+func shown(o *lint.Override, text string) string {
+	if o.Secret {
+		return "***"
+	}
+	return text
+}
+
+// field names the place of a failure in its manifest: "env.value in the Deployment".
+// The last two keys say enough, and leave out indexes, which the user cannot see.
+func field(f *lint.Failure) string {
+	keys := slices.DeleteFunc(slices.Clone(f.Field), func(step lint.Step) bool { return step.IsIndex })
+	var names []string
+	for _, step := range keys[max(len(keys)-2, 0):] {
+		names = append(names, step.Key)
+	}
+	name := strings.Join(names, ".")
+	if f.Field.Last().IsIndex {
+		name = "each item of " + name
+	}
+	if f.Kind == "" {
+		return name
+	}
+	return name + " in the " + f.Kind
+}
+
+// reason says in one clause why a failure stops the deploy.
+func reason(f *lint.Failure) string {
+	switch f.Stage {
+	case lint.Decoding, lint.Validation:
+		return fmt.Sprintf("%s must be %s", field(f), f.Want)
+	case lint.UnknownField:
+		return "Kubernetes knows no field " + field(f)
+	case lint.Parsing:
+		return "the rendered YAML does not parse"
+	default:
+		const most = 300
+		cause := []rune(strings.Join(strings.Fields(f.Cause), " "))
+		if len(cause) > most {
+			return string(cause[:most]) + "…"
+		}
+		return string(cause)
+	}
+}
+
+// oneOf joins up to three alternatives.
+func oneOf(paths []lint.Path) string {
+	var names []string
+	for _, path := range paths[:min(len(paths), 3)] {
+		names = append(names, path.String())
+	}
+	return strings.Join(names, " or ")
+}

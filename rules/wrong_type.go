@@ -1,0 +1,45 @@
+package rules
+
+import (
+	"fmt"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+func wrongType(p *lint.Pass) {
+	for f := range p.Failures {
+		o := f.Culprit
+		d := lint.Diagnostic{Failure: f}
+		_, isInteger := o.Value.(int64)
+		switch {
+		case f.Need == "":
+			continue
+		case o.Value == nil && !o.Path.Last().IsIndex:
+			d.Message = fmt.Sprintf("%s is null, which deletes the chart's default, but the chart needs %s", o.Path, needed(f))
+			d.Help = "to keep the default, take the key out; a key with only comments under it is null too"
+		case f.Need == lint.Number && isInteger:
+			d.Message = fmt.Sprintf("%s is an integer, but the chart uses it with a float, as all numbers in values files are", o.Path)
+		case f.Need == lint.Number && o.Shape() == lint.Number:
+			d.Message = fmt.Sprintf("%s is a float, as all numbers in values files are, but the chart needs an integer", o.Path)
+			d.Help = "give it with --set, or add | int to the template"
+		case f.Need == lint.List && f.NeedItems != "" && o.Shape() == lint.List:
+			d.Message = fmt.Sprintf("each item of %s is %s, but the chart needs %s", o.Path, o.Children[0].Shape(), f.NeedItems)
+		case f.Need == o.Shape():
+			continue
+		case f.Stage == lint.Decoding && f.Want == string(f.Need):
+			d.Message = fmt.Sprintf("%s is %s, but %s", o.Path, describe(o), reason(f))
+		default:
+			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s", o.Path, describe(o), needed(f))
+		}
+		d.Fixes = reshape(p, f)
+		p.Report(d)
+	}
+}
+
+// needed names the shape that the chart needs.
+func needed(f *lint.Failure) string {
+	if f.NeedItems == lint.Map {
+		return "a list of maps"
+	}
+	return string(f.Need)
+}
