@@ -1,23 +1,116 @@
 // Package chartstore finds remote charts on this machine, and downloads them
 // when it is allowed to.
+//
+// It reads Helm's list of repositories, credentials and caches, and writes to
+// none of them. Registries are reached with Helm's own client. HTTP
+// repositories are not, since Helm's getter package links in all of kubectl,
+// which every run would pay for at start-up.
 package chartstore
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// A Store is safe for concurrent use.
+// ErrUnknown is the error for a chart that only the deploy can identify.
+var ErrUnknown = errors.New("its repository or version is known only at deploy time")
+
+// A Store is safe for concurrent use. It answers each question once, so it is
+// meant to last for one run.
 type Store struct {
 	// Fetch allows the network.
 	Fetch bool
 	// Downloading, if not nil, is called before the network is used for a
 	// chart, and its result afterwards.
 	Downloading func(source.Chart) (done func())
+
+	archives memo[request, string]
+	indexes  memo[indexKey, *index]
 }
 
 // Find returns the path of the archive of a remote chart. An error is worded
 // for the user, says what to do, and holds no credentials.
-func (s *Store) Find(context.Context, source.Chart) (string, error) { return "", errors.ErrUnsupported }
+func (s *Store) Find(ctx context.Context, chart source.Chart) (string, error) {
+	if strings.Contains(chart.Repository+chart.Name+chart.Version, text.StandIn) {
+		return "", ErrUnknown
+	}
+	wanted, err := newRequest(chart)
+	archive := ""
+	if err == nil {
+		archive, err = s.archives.get(wanted, func() (string, error) { return s.find(ctx, chart, wanted) })
+	}
+	if err != nil {
+		return "", errors.New(withoutCredentials(err.Error()))
+	}
+	return archive, nil
+}
+
+func (s *Store) find(ctx context.Context, chart source.Chart, wanted request) (string, error) {
+	own, err := openCache()
+	if err != nil {
+		return "", err
+	}
+	earlier, isCached := own.lookUp(wanted)
+	if isCached && (!s.Fetch || wanted.isPinned()) {
+		return own.archivePath(earlier.Digest), nil
+	}
+	if !s.Fetch || wanted.isPinned() {
+		if path, found := s.inHelmCache(wanted); found {
+			return path, nil
+		}
+	}
+	if !s.Fetch {
+		return "", errors.New("it is not on this machine; run once with --fetch, " + orMapIt)
+	}
+
+	if s.Downloading != nil {
+		defer s.Downloading(chart)()
+	}
+	version, archive, err := s.download(ctx, wanted, own)
+	switch {
+	case err != nil && isCached:
+		return "", fmt.Errorf("%w; without --fetch, version %s is used, which was fetched earlier", err, earlier.Version)
+	case err != nil:
+		return "", err
+	}
+	path, err := own.add(wanted, version, archive)
+	if err != nil {
+		return "", fmt.Errorf("it cannot be saved: %w; set %s to a folder that can be written", err, cacheVariable)
+	}
+	return path, nil
+}
+
+const orMapIt = "or give its path under `charts:` in .helmvet.yaml"
+
+// urlSecrets finds the user and the query of a URL. Either can be a token.
+var urlSecrets = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(://)(?:[^/\s"]*@)?([^?\s"]*)(?:\?[^\s"]*)?`)
+})
+
+func withoutCredentials(s string) string { return urlSecrets().ReplaceAllString(s, "$1$2") }
+
+// A memo computes the value for each key once, while other callers wait.
+type memo[K comparable, V any] struct {
+	mutex   sync.Mutex
+	results map[K]func() (V, error)
+}
+
+func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
+	m.mutex.Lock()
+	if m.results == nil {
+		m.results = map[K]func() (V, error){}
+	}
+	if m.results[key] == nil {
+		m.results[key] = sync.OnceValues(compute)
+	}
+	result := m.results[key]
+	m.mutex.Unlock()
+	return result()
+}
