@@ -4,13 +4,11 @@ package helmcli
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -25,6 +23,9 @@ type Line struct {
 	// Rewrite spells other words in place of those from first to last,
 	// inclusive. It is nil if the line cannot be rewritten.
 	Rewrite func(first, last int, with []string) ([]text.Edit, bool)
+	// Provide gives the content of a file that will not be, when the command
+	// runs, what is on disk now. It is nil if there are no such files.
+	Provide func(name string) (content text.Text, provided bool)
 }
 
 // Operands returns the words that are neither flags nor their values.
@@ -43,7 +44,7 @@ func (l Line) Flag(name string) []text.Text {
 	var given []text.Text
 	for _, f := range flags {
 		switch {
-		case f.name != name:
+		case f.name != name || f.lacksValue:
 		case name == "--values" || name == "--api-versions":
 			given = append(given, commaSeparated(f.value)...)
 		default:
@@ -72,48 +73,6 @@ func (l Line) Secrets() []text.Text {
 	return slices.Concat(l.Flag("--password"), l.Flag("--kube-token"))
 }
 
-// Command reads a whole command: helm install, upgrade or template, with its
-// arguments. It returns nil for any other command.
-func (l Line) Command(fs *workspace.FS) *source.Release {
-	operands := l.Operands()
-	if len(operands) < 3 || !IsHelm(operands[0].String()) {
-		return nil
-	}
-	verb, operands := operands[1].String(), operands[2:]
-	if verb != "install" && verb != "upgrade" && verb != "template" {
-		return nil
-	}
-	var name string
-	if len(operands) > 1 {
-		name, operands = operands[0].String(), operands[1:]
-	}
-	release := l.Release(fs, operands[0])
-	release.Name, release.At = name, l.Words[0].Place()
-	if verb == "upgrade" && !l.isSet("--install") && !l.isSet("-i") {
-		release.IsUpgrade = true
-	}
-	if l.isSet("--reuse-values") || l.isSet("--reset-then-reuse-values") {
-		// The values of the running release lie beneath these.
-		earlier := values.Layer{Syntax: lint.YAML, Text: text.Unknown(release.At)}
-		release.Layers = slices.Insert(release.Layers, 0, earlier)
-	}
-	if len(operands) > 1 {
-		release.Unchecked = true
-		release.Problems = append(release.Problems, problem.Problem{
-			Rule: "stray-argument", At: operands[1].Place(),
-			Message: "helm " + verb + " takes a name and a chart, and this is a third argument",
-			Help:    "if it is part of a value, put the whole value in quotes",
-		})
-	}
-	return release
-}
-
-// IsHelm reports whether a word names the Helm program.
-func IsHelm(word string) bool {
-	name := strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".exe")
-	return name == "helm" || name == "helm3" || name == "helm4"
-}
-
 // setSyntaxes are the --set flags in Helm's order of precedence, which
 // ignores their order on the line.
 var setSyntaxes = []lint.Syntax{lint.SetJSON, lint.Set, lint.SetString, lint.SetFile, lint.SetLiteral}
@@ -121,27 +80,37 @@ var setSyntaxes = []lint.Syntax{lint.SetJSON, lint.Set, lint.SetString, lint.Set
 // Release returns the release of a chart that the line's flags describe.
 func (l Line) Release(fs *workspace.FS, chart text.Text) *source.Release {
 	release := &source.Release{
-		Namespace:   l.Last("--namespace"),
-		At:          chart.Place(),
-		Chart:       source.ChartNamed(chart, l.Last("--repo"), l.Dir),
-		KubeVersion: l.Last("--kube-version"),
-		SkipSchema:  l.isSet("--skip-schema-validation"),
-		IsUpgrade:   l.isSet("--is-upgrade"),
+		Namespace:  l.Last("--namespace"),
+		At:         chart.Place(),
+		Chart:      source.ChartNamed(chart, l.Last("--repo"), l.Dir),
+		SkipSchema: l.isSet("--skip-schema-validation"),
+		IsUpgrade:  l.isSet("--is-upgrade"),
 	}
 	release.Chart.Version = cmp.Or(release.Chart.Version, l.Last("--version"))
-	release.Chart.Devel = l.isSet("--devel")
+	release.Chart.Devel, release.Chart.Access = l.isSet("--devel"), l.access()
+	if version := l.Last("--kube-version"); !strings.Contains(version, text.StandIn) {
+		release.KubeVersion = version
+	}
 	for _, version := range l.Flag("--api-versions") {
 		release.APIVersions = append(release.APIVersions, version.String())
 	}
 	for _, name := range l.Flag("--values") {
-		release.AddValuesFile(fs, l.Dir, name)
+		content, provided := l.provided(name.String())
+		if !provided {
+			release.AddValuesFile(fs, l.Dir, name)
+			continue
+		}
+		if content.String() == text.StandIn {
+			content = text.Unknown(name.Place())
+		}
+		release.Layers = append(release.Layers, values.Layer{Syntax: lint.YAML, Text: content})
 	}
 	flags, _ := split(l.Words)
 	for _, syntax := range setSyntaxes {
 		for _, f := range flags {
 			if f.name == string(syntax) {
 				release.Layers = append(release.Layers, values.Layer{
-					Syntax: syntax, Text: f.value, ReadFile: source.FileReader(fs, l.Dir), Respell: l.respeller(f),
+					Syntax: syntax, Text: f.value, ReadFile: l.fileReader(fs), Respell: l.respeller(f),
 				})
 			}
 		}
@@ -149,13 +118,49 @@ func (l Line) Release(fs *workspace.FS, chart text.Text) *source.Release {
 	return release
 }
 
+// access returns the flags for reaching a repository. In place of one that is
+// unknown, Helm's stored settings apply.
+func (l Line) access() source.Access {
+	file := func(flag string) string {
+		if name := l.Last(flag); name != "" && !strings.Contains(name+l.Dir, text.StandIn) {
+			return workspace.Join(l.Dir, name)
+		}
+		return ""
+	}
+	access := source.Access{
+		CAFile: file("--ca-file"), CertFile: file("--cert-file"), KeyFile: file("--key-file"),
+		PlainHTTP: l.isSet("--plain-http"), InsecureTLS: l.isSet("--insecure-skip-tls-verify"), PassCredentials: l.isSet("--pass-credentials"),
+	}
+	if user, password := l.Last("--username"), l.Last("--password"); !strings.Contains(user+password, text.StandIn) {
+		access.Username, access.Password = user, password
+	}
+	return access
+}
+
+func (l Line) provided(name string) (text.Text, bool) {
+	if l.Provide == nil {
+		return text.Text{}, false
+	}
+	return l.Provide(name)
+}
+
+func (l Line) fileReader(fs *workspace.FS) func(string) (string, error) {
+	return func(name string) (string, error) {
+		if content, provided := l.provided(name); provided {
+			return content.String(), nil
+		}
+		return source.FileReader(fs, l.Dir)(name)
+	}
+}
+
 // HasOverrides reports whether the line has a flag that gives values.
 func (l Line) HasOverrides() bool {
 	flags, _ := split(l.Words)
-	return slices.ContainsFunc(flags, func(f flag) bool {
-		return f.name == string(lint.YAML) || slices.Contains(setSyntaxes, lint.Syntax(f.name))
-	})
+	return slices.ContainsFunc(flags, func(f flag) bool { return f.name == string(lint.YAML) || IsSetFlag(f.name) })
 }
+
+// IsSetFlag reports whether a flag is --set or one of its kin.
+func IsSetFlag(name string) bool { return slices.Contains(setSyntaxes, lint.Syntax(name)) }
 
 // respeller returns the Respell of a --set flag. It cuts the flag in two
 // around the pair, and gives each new assignment a flag of its own.

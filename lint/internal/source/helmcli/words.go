@@ -1,7 +1,6 @@
 package helmcli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -11,61 +10,71 @@ import (
 type flag struct {
 	name  string // in its long form
 	value text.Text
+	// lacksValue says that the line ends where the value should be.
+	lacksValue bool
 	// first and last are the indexes of the words that it takes up.
 	first, last int
-}
-
-var longNames = map[string]string{
-	"-f": "--values", "-n": "--namespace", "-a": "--api-versions",
-	"-s": "--show-only", "-o": "--output", "-l": "--labels", "-g": "--generate-name",
-}
-
-// valueFlags are the flags of helm install, upgrade and template, in Helm 3
-// and 4, that take the next word as their value. All others stand alone.
-var valueFlags = []string{
-	"--values", "--set", "--set-string", "--set-json", "--set-file", "--set-literal",
-	"--namespace", "--kube-version", "--api-versions", "--version", "--repo",
-	"--show-only", "--output", "--output-dir", "--labels", "--description", "--name-template",
-	"--timeout", "--history-max", "--post-renderer", "--post-renderer-args", "--server-side",
-	"--username", "--password", "--ca-file", "--cert-file", "--key-file", "--keyring",
-	"--kubeconfig", "--kube-context", "--kube-apiserver", "--kube-token", "--kube-as-user",
-	"--kube-as-group", "--kube-ca-file", "--kube-tls-server-name", "--burst-limit", "--qps",
-	"--registry-config", "--repository-cache", "--repository-config", "--content-cache",
-	"--color", "--colour",
 }
 
 // split sorts words into flags and the indexes of the other words, by the
 // rules of the flag library that Helm uses.
 func split(words []text.Text) (flags []flag, positional []int) {
-	onlyPositional := false
+	onlyPositional, verb := false, ""
 	for i := 0; i < len(words); i++ {
-		word := words[i].String()
-		switch {
+		switch word := words[i].String(); {
 		case onlyPositional || len(word) < 2 || word[0] != '-':
 			positional = append(positional, i)
-			continue
+			if verb == "" && isVerb(word) {
+				verb = word
+			}
 		case word == "--":
 			onlyPositional = true
-			continue
+		case word[1] == '-':
+			name, _, _ := strings.Cut(word, "=")
+			f := readFlag(words, i, name, len(name), takesValue(name, verb))
+			flags, i = append(flags, f), f.last
+		default:
+			flags = append(flags, shorthands(words, i)...)
+			i = flags[len(flags)-1].last
 		}
-		name, _, _ := strings.Cut(word, "=")
-		if word[1] != '-' {
-			name = word[:2]
-		}
-		f := flag{name: name, value: text.Plain("true"), first: i}
-		if long, ok := longNames[name]; ok {
-			f.name = long
-		}
-		if rest := word[len(name):]; rest != "" {
-			f.value = words[i].Slice(len(word)-len(strings.TrimPrefix(rest, "=")), len(word))
-		} else if slices.Contains(valueFlags, f.name) && i+1 < len(words) {
-			i++
-			f.value = words[i]
-		}
-		f.last = i
-		flags = append(flags, f)
 	}
 	return flags, positional
+}
+
+// shorthands reads a word of one-letter flags, such as -if.
+func shorthands(words []text.Text, index int) []flag {
+	word := words[index].String()
+	var flags []flag
+	for at := 1; at < len(word); at++ {
+		name, known := longNames[word[at]]
+		if !known || strings.HasPrefix(word[at:], text.StandIn) {
+			name, _, _ = strings.Cut(word, "=")
+			return append(flags, flag{name: name, first: index, last: index})
+		}
+		if !takesValue(name, "") && !strings.HasPrefix(word[at+1:], "=") {
+			flags = append(flags, flag{name: name, value: text.Plain("true"), first: index, last: index})
+			continue
+		}
+		f := readFlag(words, index, name, at+1, true)
+		return append(flags, f)
+	}
+	return flags
+}
+
+// readFlag reads the flag whose name ends at an offset of a word.
+func readFlag(words []text.Text, index int, name string, nameEnd int, needsValue bool) flag {
+	f := flag{name: name, first: index, last: index}
+	switch word := words[index].String(); {
+	case nameEnd < len(word):
+		f.value = words[index].Slice(len(word)-len(strings.TrimPrefix(word[nameEnd:], "=")), len(word))
+	case !needsValue:
+		f.value = text.Plain("true")
+	case index+1 < len(words):
+		f.value, f.last = words[index+1], index+1
+	default:
+		f.lacksValue = true
+	}
+	return f
 }
 
 // commaSeparated splits the value of a list flag, which is a line of CSV: a

@@ -1,0 +1,202 @@
+package helmcli
+
+import (
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// IsHelm reports whether a word names the Helm program.
+func IsHelm(word string) bool {
+	name := strings.TrimSuffix(path.Base(strings.ReplaceAll(word, `\`, "/")), ".exe")
+	name = strings.TrimPrefix(name, "microk8s.")
+	return name == "helm" || name == "helm3" || name == "helm4"
+}
+
+func isVerb(word string) bool { return word == "install" || word == "upgrade" || word == "template" }
+
+// absent is the index of a word that is not on the line.
+const absent = -1
+
+// A command is helm install, upgrade or template. It refers to words by index.
+type command struct {
+	Line
+	flags       []flag
+	verb        string
+	name, chart int
+	// extra are the operands that are neither name nor chart.
+	extra []int
+	// open are the words that may stand for any flags.
+	open []int
+}
+
+// IsRelease reports whether the line is a command that Command reads.
+func (l Line) IsRelease() bool { return l.command() != nil }
+
+// ChartIndex returns the index of the word that names the chart. It reports
+// false if the line is no command that Command reads, or names no chart.
+func (l Line) ChartIndex() (int, bool) {
+	c := l.command()
+	if c == nil || c.chart == absent {
+		return 0, false
+	}
+	return c.chart, true
+}
+
+// Command reads a whole command: helm install, upgrade or template, with its
+// arguments. It returns nil for any other command.
+func (l Line) Command(fs *workspace.FS) *source.Release {
+	c := l.command()
+	if c == nil {
+		return nil
+	}
+	at := l.Words[0].Place()
+	chart := text.Unknown(at)
+	if c.chart != absent {
+		chart = l.Words[c.chart]
+	}
+	release := l.Release(fs, chart)
+	release.At = at
+	if c.name != absent {
+		release.Name = l.Words[c.name].String()
+	} else if c.makesName() {
+		release.Name = text.StandIn
+	}
+	release.IsUpgrade = release.IsUpgrade || c.verb == "upgrade" && !l.isSet("--install")
+	if c.reusesValues() {
+		release.Layers = slices.Insert(release.Layers, 0, unknownLayer(at))
+	}
+	for _, index := range c.open {
+		release.Layers = append(release.Layers, unknownLayer(l.Words[index].Place()))
+	}
+
+	release.Problems = append(release.Problems, c.unknownFlags()...)
+	if refusal, refused := c.refusal(); refused {
+		release.Unchecked, release.Problems = true, append(release.Problems, refusal)
+	} else if isUnknown(chart, release.Chart) {
+		release.Unchecked, release.Problems = true, []problem.Problem{{
+			Rule: "not-checked", At: chart.Place(),
+			Message: "the chart is known only when the command runs, so this release went unchecked",
+			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",
+		}}
+	}
+	return release
+}
+
+// isUnknown reports whether even the name of a chart is in doubt. One in an
+// unknown registry may still be mapped by its name.
+func isUnknown(word text.Text, chart source.Chart) bool {
+	return word.IsUnknown() && (!strings.HasPrefix(word.String(), "oci://") || strings.Contains(chart.Name, text.StandIn))
+}
+
+func unknownLayer(at text.Place) values.Layer {
+	return values.Layer{Syntax: lint.YAML, Text: text.Unknown(at)}
+}
+
+func (l Line) command() *command {
+	flags, operands := split(l.Words)
+	if len(operands) == 0 || !IsHelm(l.Words[operands[0]].String()) || l.isSet("--help") {
+		return nil
+	}
+	c := &command{Line: l, flags: flags, name: absent, chart: absent}
+	// Before the verb, Helm takes only flags that have no part in rendering.
+	operands = operands[1:]
+	for len(operands) > 0 && c.isOpaque(operands[0]) {
+		operands = operands[1:]
+	}
+	if len(operands) == 0 || !isVerb(l.Words[operands[0]].String()) {
+		return nil
+	}
+	c.verb = l.Words[operands[0]].String()
+	for _, f := range flags {
+		if !isKnownFlag(f.name) {
+			c.open = append(c.open, f.first)
+		}
+	}
+	c.assign(operands[1:])
+	return c
+}
+
+// isOpaque reports whether nothing at all is known of a word.
+func (c *command) isOpaque(index int) bool {
+	word := c.Words[index]
+	return word.IsUnknown() && strings.ReplaceAll(word.String(), text.StandIn, "") == ""
+}
+
+// assign tells the name and the chart from the other operands.
+func (c *command) assign(operands []int) {
+	if len(operands) == 0 {
+		return
+	}
+	chart := min(1, len(operands)-1)
+	if len(c.open) > 0 || slices.ContainsFunc(operands, c.isOpaque) {
+		chart = c.likeliestChart(operands)
+	}
+	c.chart = operands[chart]
+	for _, index := range operands[:chart] {
+		if c.name == absent || c.isOpaque(c.name) && !c.isOpaque(index) {
+			c.name = index
+		}
+	}
+	for _, index := range operands {
+		switch {
+		case index == c.name || index == c.chart:
+		case c.isOpaque(index):
+			c.open = append(c.open, index)
+		case index > c.chart && !slices.Contains(c.open, index-1):
+			c.extra = append(c.extra, index)
+		}
+	}
+	if c.isOpaque(c.chart) {
+		c.extra = nil // The word that was taken for the chart may be flags after all.
+	}
+}
+
+// likeliestChart finds the chart among operands whose count says nothing,
+// since some may be flags, their values, or no words at all.
+func (c *command) likeliestChart(operands []int) int {
+	if at := slices.IndexFunc(operands, c.looksLikeChart); at >= 0 {
+		return at
+	}
+	// A bare word is the chart if the name, or nothing else, can stand before it.
+	for at := 1; at < len(operands); at++ {
+		_, statErr := os.Stat(workspace.Join(c.Dir, c.Words[operands[at]].String()))
+		followsName := !c.isOpaque(operands[at-1]) || at == len(operands)-1
+		if followsName && !c.isOpaque(operands[at]) && (statErr == nil || c.Last("--repo") != "") {
+			return at
+		}
+	}
+	for at, index := range slices.Backward(operands) {
+		if c.isOpaque(index) {
+			return at
+		}
+	}
+	return len(operands) - 1
+}
+
+// looksLikeChart reports whether a word is a path or a reference, which no
+// release's name can be, and not a values file or a pair.
+func (c *command) looksLikeChart(index int) bool {
+	word := c.Words[index].String()
+	isValues := strings.Contains(word, "=") || slices.Contains([]string{".yaml", ".yml", ".json"}, path.Ext(word))
+	return !isValues && (strings.Contains(word, "/") || strings.HasPrefix(word, ".") || strings.HasSuffix(word, ".tgz"))
+}
+
+func (c *command) makesName() bool {
+	return c.isSet("--generate-name") || c.Last("--name-template") != ""
+}
+
+// reusesValues reports whether the values of the running release lie beneath
+// those on the line. Helm also keeps them when an upgrade gives none.
+func (c *command) reusesValues() bool {
+	return c.verb == "upgrade" && !c.isSet("--reset-values") &&
+		(c.isSet("--reuse-values") || c.isSet("--reset-then-reuse-values") || !c.isSet("--install") && !c.HasOverrides())
+}

@@ -1,0 +1,96 @@
+package helmcli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+func (c *command) unknownFlags() []problem.Problem {
+	var found []problem.Problem
+	for _, f := range c.flags {
+		if !isKnownFlag(f.name) && !strings.Contains(f.name, text.StandIn) {
+			found = append(found, problem.Problem{
+				Rule: "unknown-flag", At: c.Words[f.first].Locate(text.Range{End: len(f.name)}),
+				Message: fmt.Sprintf("helm %s has no flag %s in Helm 3.19 or 4.2", c.verb, f.name),
+				Help:    fmt.Sprintf("`helm %s --help` lists the flags", c.verb),
+			})
+		}
+	}
+	return found
+}
+
+// refusal returns the reason why Helm would not even look for the chart.
+func (c *command) refusal() (problem.Problem, bool) {
+	missing := func(index int, message string) (problem.Problem, bool) {
+		return problem.Problem{Rule: "missing-argument", At: c.Words[index].Place(), Message: message}, true
+	}
+	if last := len(c.flags) - 1; last >= 0 && c.flags[last].lacksValue {
+		return missing(c.flags[last].first, c.flags[last].name+" needs a value, and the command ends here")
+	}
+	switch {
+	case len(c.extra) > 0:
+		return c.stray(c.extra[0]), true
+	case len(c.open) > 0 || c.chart != absent && c.isOpaque(c.chart):
+	case c.chart == absent:
+		return missing(0, "helm "+c.verb+" needs a chart, and none is given")
+	case c.name == absent && c.verb != "template" && !c.makesName():
+		return missing(c.chart, "helm "+c.verb+" takes a name and a chart, and only one of them is given")
+	}
+	return problem.Problem{}, false
+}
+
+func (c *command) stray(index int) problem.Problem {
+	found := problem.Problem{
+		Rule: "stray-argument", At: c.Words[index].Place(),
+		Message: "helm " + c.verb + " takes a name and a chart, and this is a third argument",
+		Help:    "if it is part of a value, put the whole value in quotes",
+	}
+	at := slices.IndexFunc(c.flags, func(f flag) bool { return f.last == index-1 })
+	if at < 0 {
+		return found
+	}
+	before, word := c.flags[at], c.Words[index].String()
+	key, value, _ := strings.Cut(before.value.String(), "=")
+	rewrite := func(title string, first, last int, with ...string) {
+		if c.Rewrite == nil {
+			return
+		}
+		if edits, ok := c.Rewrite(first, last, with); ok {
+			found.Fixes = []problem.Fix{{Title: title, Edits: edits}}
+		}
+	}
+	switch {
+	case before.name == string(lint.YAML):
+		found.Help = "each values file needs a --values of its own"
+		rewrite("Give it a flag of its own", index, index, before.name, word)
+	case !IsSetFlag(before.name):
+		if before.first == before.last && !takesValue(before.name, c.verb) {
+			found.Help = before.name + " stands alone, or takes its value after an ="
+		}
+	case strings.HasSuffix(before.value.String(), ",") && strings.Contains(word, "="):
+		found.Help = "a space after a comma ends the argument; remove it"
+		rewrite("Remove the space", index-1, index, c.Words[index-1].String()+word)
+	case strings.Index(word, "=") > 0:
+		found.Help = "each pair needs a " + before.name + " of its own, or a comma and no space before it"
+		rewrite("Give it a flag of its own", index, index, before.name, word)
+	case value == "":
+		found.Key, _ = values.ParsePath(key)
+		found.Help = "write key=value as one word, with no space around the ="
+	default:
+		if !strings.Contains(value, ",") {
+			found.Key, _ = values.ParsePath(key)
+		}
+		joined, last := c.Words[index-1].String(), index-1
+		for ; slices.Contains(c.extra, last+1); last++ {
+			joined += " " + c.Words[last+1].String()
+		}
+		rewrite("Put the whole value in quotes", index-1, last, joined)
+	}
+	return found
+}
