@@ -1,7 +1,105 @@
-// Package shell is a source.
+// Package shell finds Helm commands in shell scripts and in the steps of
+// GitHub and GitLab pipelines.
+//
+// Nothing is executed. A script is followed along every path that it could
+// take, and whatever depends on the world outside it is a [text.StandIn].
 package shell
 
-import "github.com/helmvet/helmvet/lint/internal/source"
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
 
-// Find is a [source.Finder].
-func Find(*source.Repository) []source.Unit { return nil }
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// A reader reads one kind of file.
+type reader func(*source.Repository, *workspace.FS, *text.File) source.Found
+
+// Find is a [source.Finder]. It returns a unit for each file that may run Helm.
+func Find(repository *source.Repository) []source.Unit {
+	var units []source.Unit
+	for _, name := range repository.Files {
+		read := readerOf(repository, name)
+		if read == nil {
+			continue
+		}
+		file, err := repository.FS.Read(name)
+		switch {
+		case path.Ext(name) == "" && (err != nil || !isShell(interpreterOf(file.Content))):
+		case err != nil:
+			units = append(units, func(*workspace.FS) source.Found { return unread(name, err) })
+		case mayRunHelm(file.Content):
+			units = append(units, func(fs *workspace.FS) source.Found {
+				edited, err := fs.Read(name)
+				if err != nil {
+					return unread(name, err)
+				}
+				found := read(repository, fs, edited)
+				found.Files = append(found.Files, name)
+				return found
+			})
+		}
+	}
+	return units
+}
+
+func unread(name string, err error) source.Found {
+	return source.Found{Files: []string{name}, Problems: []problem.Problem{{
+		Rule: "not-checked", Severity: lint.Info, At: text.Place{Span: (&text.File{Path: name}).Span(0, 0)},
+		Message: fmt.Sprintf("this file was not searched for Helm commands: %v", err),
+	}}}
+}
+
+// readerOf goes by the name alone, so that other files are never opened.
+func readerOf(repository *source.Repository, name string) reader {
+	dir, base := path.Split(name)
+	switch ext := path.Ext(base); ext {
+	case ".sh", ".bash":
+		return readScript
+	case "":
+		if dir = path.Clean(dir); dir == repository.Root || slices.Contains(scriptFolders, path.Base(dir)) ||
+			strings.Contains(base, "deploy") || slices.Contains(repository.Named, name) {
+			return readScript
+		}
+	case ".yml", ".yaml":
+		switch stem := strings.TrimSuffix(base, ext); {
+		case strings.HasSuffix("/"+dir, "/.github/workflows/"), stem == "action":
+			return readGitHub
+		case strings.HasSuffix(stem, ".gitlab-ci"), strings.Contains("/"+dir, "/.gitlab/"), strings.Contains("/"+dir, "/.gitlab-ci/"):
+			return readGitLab
+		}
+	}
+	return nil
+}
+
+// scriptFolders are where a file with no extension is likely to be a script.
+var scriptFolders = []string{"bin", "ci", ".ci", "deploy", "hack", "script", "scripts", "tools"}
+
+var (
+	helmVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(install|upgrade|template)\b`) })
+	// helmCommand is for text that cannot be parsed.
+	helmCommand = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?m)^[^#\n]*?\b(helm[34]?(?:\.exe)? +(?:install|upgrade|template))\b`)
+	})
+)
+
+func mayRunHelm(content string) bool {
+	return strings.Contains(strings.ToLower(content), "helm") && helmVerb().MatchString(content)
+}
+
+// findHelmCommand returns the place of what looks like a Helm command.
+func findHelmCommand(t text.Text) (text.Place, bool) {
+	match := helmCommand().FindStringSubmatchIndex(t.String())
+	if match == nil {
+		return text.Place{}, false
+	}
+	return t.Locate(text.Range{Start: match[2], End: match[3]}), true
+}

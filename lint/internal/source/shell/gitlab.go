@@ -1,0 +1,195 @@
+package shell
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+type gitLabPipeline struct {
+	*runner
+	top *yamlpos.Node
+	// used holds the scripts that some job has run.
+	used map[*yamlpos.Node]bool
+	// takesFiles says that a job may start with files from elsewhere.
+	takesFiles bool
+}
+
+// A gitLabJob is a job and those that it extends, weakest first. A nil stands
+// for one in another file.
+type gitLabJob []*yamlpos.Node
+
+func readGitLab(repository *source.Repository, fs *workspace.FS, file *text.File) source.Found {
+	p := gitLabPipeline{runner: newRunner(repository, fs, repository.Root), used: map[*yamlpos.Node]bool{}}
+	p.top = p.parsePipeline(file)
+	p.takesFiles = path.Join(repository.Root, ".gitlab-ci.yml") != file.Path ||
+		slices.ContainsFunc([]string{"artifacts:", "cache:", "include:", "GIT_SUBMODULE"}, func(word string) bool { return strings.Contains(file.Content, word) })
+
+	var templates []*yamlpos.Node
+	for _, entry := range p.top.Merged() {
+		switch name := entry.Key.Value; {
+		case strings.HasPrefix(name, "."):
+			templates = append(templates, entry.Value)
+		case name != "default" && name != "variables":
+			p.runJob(p.lineage(entry.Value, 0))
+		}
+	}
+	// A job in another file may extend these, with any variables.
+	for _, template := range slices.Backward(templates) {
+		if script := cmp.Or(template.Get("script"), template.Get("before_script")); script != nil && !p.used[script] {
+			p.runJob(append(p.lineage(template, 0), nil))
+		}
+	}
+	return p.found
+}
+
+func (p *gitLabPipeline) lineage(job *yamlpos.Node, depth int) gitLabJob {
+	if job == nil || depth > maxDepth || !p.spend(bytesPerStep) {
+		return gitLabJob{nil}
+	}
+	parents := job.Get("extends").List()
+	if parent := job.Get("extends"); parent.String() != "" {
+		parents = []*yamlpos.Node{parent}
+	}
+	var lineage gitLabJob
+	for _, parent := range parents {
+		lineage = append(lineage, p.lineage(p.top.Get(parent.String()), depth+1)...)
+	}
+	return append(lineage, job)
+}
+
+func (j gitLabJob) get(key string) *yamlpos.Node {
+	for _, level := range slices.Backward(j) {
+		if value := level.Get(key); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+func (p *gitLabPipeline) runJob(job gitLabJob) {
+	isComplete := !slices.Contains(job, nil)
+	setting := func(key string) *yamlpos.Node {
+		if own := job.get(key); own != nil || !isComplete || job.get("inherit") != nil {
+			return own
+		}
+		return cmp.Or(p.top.Get("default", key), p.top.Get(key))
+	}
+	// The runner takes bash where the image has it.
+	shell := "bash"
+	if image := cmp.Or(setting("image").Get("name"), setting("image")).String(); strings.Contains(image, "alpine") || strings.Contains(image, "busybox") {
+		shell = "sh"
+	}
+	p.startJob()
+	p.files.anyMayAppear = p.takesFiles || !isComplete
+	variables := p.variablesOf(job)
+	for _, sections := range [][]*yamlpos.Node{{setting("before_script"), job.get("script")}, {setting("after_script")}} {
+		var lines []text.Text
+		for _, section := range sections {
+			lines = p.appendLines(lines, section, 0)
+		}
+		p.start(p.root, shell)
+		for _, name := range slices.Sorted(maps.Keys(variables)) {
+			p.set(name, variable{p.expandVariables(variables[name], variables, 0)})
+		}
+		p.runScript(text.Concat(lines...))
+	}
+}
+
+// appendLines flattens a script, which may nest lists and refer to others.
+func (p *gitLabPipeline) appendLines(lines []text.Text, script *yamlpos.Node, depth int) []text.Text {
+	if script == nil || depth > maxDepth || !p.spend(bytesPerStep+len(script.Value)) {
+		return lines
+	}
+	p.used[script] = true
+	if script.Kind == yamlpos.Scalar {
+		return append(lines, withoutInputs(script.Text()), text.Plain("\n"))
+	}
+	if script.Tag != "!reference" {
+		for _, item := range script.Items {
+			lines = p.appendLines(lines, item, depth+1)
+		}
+		return lines
+	}
+	target := p.top
+	for _, key := range script.Items {
+		target = target.Get(key.String())
+	}
+	if target == nil {
+		return append(lines, text.Plain("source "+text.StandIn+"\n")) // It is in another file, and may do anything.
+	}
+	return p.appendLines(lines, target, depth+1)
+}
+
+func withoutInputs(t text.Text) text.Text {
+	return interpolate(t, "$[[", "]]", func(string) (text.Text, bool) { return text.Text{}, false })
+}
+
+// variablesOf returns the variables that a job has for sure, not yet expanded.
+func (p *gitLabPipeline) variablesOf(job gitLabJob) map[string]text.Text {
+	variables := map[string]text.Text{}
+	if job.get("inherit") == nil {
+		job = slices.Concat(gitLabJob{p.top}, job)
+	}
+	for _, level := range job {
+		if declared := level.Get("variables"); level == nil || declared != nil && declared.Kind != yamlpos.Mapping {
+			clear(variables)
+		}
+		for _, entry := range level.Get("variables").Merged() {
+			value := cmp.Or(entry.Value.Get("value"), entry.Value)
+			variables[entry.Key.Value] = withoutInputs(envValue(value))
+			// These are there to be filled in by whoever starts the pipeline.
+			if value.String() == "" || entry.Value.Get("description") != nil || entry.Value.Get("expand") != nil {
+				delete(variables, entry.Key.Value)
+			}
+		}
+	}
+	overriding := slices.Clone(job.get("parallel").Get("matrix").List())
+	for _, rule := range slices.Concat(p.top.Get("workflow", "rules").List(), job.get("rules").List()) {
+		overriding = append(overriding, rule.Get("variables"))
+	}
+	for _, override := range overriding {
+		for _, entry := range override.Merged() {
+			delete(variables, entry.Key.Value)
+		}
+	}
+	return variables
+}
+
+var variableUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\$|\w+|\{\w+\})`) })
+
+// expandVariables expands the variables within a variable, as GitLab does
+// before the shell starts.
+func (p *gitLabPipeline) expandVariables(value text.Text, variables map[string]text.Text, depth int) text.Text {
+	if !p.spend(bytesPerStep + len(value.String())) {
+		return unknown()
+	}
+	var parts []text.Text
+	done := 0
+	for _, match := range variableUse().FindAllStringIndex(value.String(), -1) {
+		use := text.Range{Start: match[0], End: match[1]}
+		name, at := strings.Trim(use.Of(value.String())[1:], "{}"), value.Locate(use)
+		inner, known := variables[name]
+		switch {
+		case name == "$":
+			inner = text.Computed("$", at)
+		case name == "CI_PROJECT_DIR":
+			inner = text.Computed(p.root, at)
+		case !known || depth == maxTrail:
+			inner = text.Unknown(at)
+		default:
+			inner = p.expandVariables(inner, variables, depth+1).Via(text.Stop{Span: at.Span, Message: "it is used here, as $" + name})
+		}
+		parts, done = append(parts, value.Slice(done, use.Start), inner), use.End
+	}
+	return text.Concat(append(parts, value.Slice(done, len(value.String())))...)
+}

@@ -1,0 +1,188 @@
+package shell
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// helm follows a call of Helm: fields, which came from some of words.
+func (r *runner) helm(words []*syntax.Word, fields []field) {
+	fields, mistakes := r.mendBreaks(words, fields)
+	line := helmcli.Line{Words: textsOf(fields), Dir: r.state.dir, Rewrite: rewriter(r.code, r.rangesOf(fields), fields)}
+	line.Words[0] = text.Computed("helm", r.place(fields[0].from))
+	for _, secret := range line.Secrets() {
+		r.addSecret(secret)
+	}
+	if at, found := line.ChartIndex(); found {
+		line.Words[at] = r.withDefaults(line.Words[at])
+	}
+	if line.IsRelease() {
+		r.addRelease(line, fields, mistakes)
+	} else {
+		r.otherHelmCommand(line)
+	}
+}
+
+func (r *runner) otherHelmCommand(line helmcli.Line) {
+	operands := stringsOf(line.Operands()[1:])
+	switch {
+	case len(operands) == 0:
+	case len(operands) >= 4 && operands[0] == "repo" && operands[1] == "add":
+		r.repositories[operands[2]] = r.withDefaults(line.Operands()[4]).String()
+	case len(operands) > 1 && (operands[0] == "secrets" || operands[0] == text.StandIn) && len(line.Flag("--help")) == 0:
+		r.files.anyMayAppear = true
+		r.report(problem.Problem{
+			Rule: "not-checked", Severity: lint.Info, At: line.Words[0].Place(),
+			Message: "this command went unchecked: it runs a plugin, or a subcommand that is known only then",
+		})
+	case slices.Contains([]string{"create", "fetch", "package", "pull"}, operands[0]):
+		r.files.anyMayAppear = true
+	}
+}
+
+func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []problem.Problem) {
+	at := line.Words[0].Place()
+	identity := fmt.Sprintf("%q", append(stringsOf(line.Words), line.Dir, r.stdin.String()))
+	if !r.spend(len(identity)+len(r.files.changed)) || !r.isNew(identity, at.Range) {
+		return
+	}
+	if len(r.found.Releases) == maxReleases {
+		r.exceed(at, fmt.Sprintf("it has more than %d different Helm commands", maxReleases))
+		return
+	}
+	if at := slices.IndexFunc(fields, func(f field) bool { return f.tooMany }); at >= 0 {
+		mistakes = append(mistakes, problem.Problem{
+			Rule: "limit-exceeded", At: r.place(fields[at].from),
+			Message: fmt.Sprintf("these braces went unchecked: they expand to more than %d words", maxBraceWords),
+		})
+	}
+	for _, word := range line.Words {
+		if mistake, found := r.splitByBraces[word.Place().Span]; found && (len(mistakes) == 0 || mistakes[len(mistakes)-1].At.Span != mistake.At.Span) {
+			mistakes = append(mistakes, mistake)
+		}
+	}
+
+	for _, name := range line.Flag("--values") {
+		if resolved := r.state.resolve(name.String()); r.inCheckout(resolved) && !r.exists(resolved) {
+			r.missing++
+		}
+	}
+	dirIsSure := !r.dirIsGuess || r.confirmsDir(line)
+	line.Provide = r.provider(dirIsSure)
+	release := line.Command(r.fs)
+	if index, found := line.ChartIndex(); found && !release.Unchecked {
+		r.locateChart(release, line.Words[index].String(), dirIsSure)
+	}
+	if namespace := r.state.variables["HELM_NAMESPACE"]; release.Namespace == "" && len(namespace) == 1 {
+		release.Namespace = namespace[0].String()
+	}
+	release.Problems = append(mistakes, release.Problems...)
+	r.found.Releases = append(r.found.Releases, release)
+}
+
+// confirmsDir reports whether a command names, by a relative path, a chart or
+// a values file that is there.
+func (r *runner) confirmsDir(line helmcli.Line) bool {
+	if at, found := line.ChartIndex(); found && !path.IsAbs(line.Words[at].String()) && isChart(r.state.resolve(line.Words[at].String())) {
+		return true
+	}
+	return slices.ContainsFunc(line.Flag("--values"), func(name text.Text) bool {
+		return !path.IsAbs(name.String()) && r.exists(r.state.resolve(name.String()))
+	})
+}
+
+func isChart(name string) bool {
+	info, err := os.Stat(name)
+	if err == nil && info.IsDir() {
+		_, err = os.Stat(name + "/Chart.yaml")
+	}
+	return err == nil
+}
+
+// provider returns the Provide of a line that runs in the current state. Files
+// of --set-file are read later, when the runner has moved on.
+func (r *runner) provider(dirIsSure bool) func(string) (text.Text, bool) {
+	then := *r
+	then.state = &state{dir: r.state.dir}
+	return func(name string) (text.Text, bool) {
+		resolved := then.state.resolve(name)
+		switch {
+		case name == "-" || name == "/dev/stdin":
+			return then.stdin, true
+		case strings.Contains(name, "://"):
+			return text.Text{}, false
+		case !then.inCheckout(resolved) || then.files.isChanged(resolved):
+			return unknown(), true
+		}
+		return unknown(), !then.exists(resolved) && (!dirIsSure || then.mayAppear(resolved))
+	}
+}
+
+// locateChart corrects the chart of a release by what the script has done.
+func (r *runner) locateChart(release *source.Release, name string, dirIsSure bool) {
+	chart, resolved := &release.Chart, r.state.resolve(name)
+	url, isAdded := r.repositories[chart.Repository]
+	switch {
+	case isAdded:
+		chart.Repository = url
+	case strings.Contains(chart.Repository+chart.Name, "://") || strings.Contains(chart.Repository, text.StandIn):
+	case isChart(resolved) && r.inCheckout(resolved):
+		if slices.ContainsFunc(r.files.changed, func(changed string) bool { return strings.HasPrefix(changed, resolved+"/") }) {
+			release.Layers = append(release.Layers, values.Layer{Syntax: lint.YAML, Text: text.Unknown(chart.At)})
+		}
+	case chart.Path == "" && !r.exists(path.Dir(resolved)) && !r.files.isChanged(path.Dir(resolved)):
+		r.missing++ // It may be a path from another folder, or else a repository that Helm knows.
+	case dirIsSure && !r.mayAppear(resolved):
+		r.missing++
+		*chart = source.Chart{Path: workspace.Clean(resolved), At: chart.At}
+	default:
+		r.missing++
+		release.Unchecked = true
+		release.Problems = []problem.Problem{{
+			Rule: "not-checked", At: chart.At,
+			Message: "this release went unchecked: its chart is not in this checkout, and may be made or fetched when the script runs",
+			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",
+		}}
+	}
+}
+
+func (r *runner) rangesOf(fields []field) []text.Range {
+	ranges := make([]text.Range, len(fields))
+	for i, f := range fields {
+		ranges[i] = r.rangeOf(f.from)
+	}
+	return ranges
+}
+
+// rewriter returns the Rewrite of a line whose fields came from ranges of code.
+func rewriter(code text.Text, ranges []text.Range, fields []field) func(int, int, []string) ([]text.Edit, bool) {
+	return func(first, last int, with []string) ([]text.Edit, bool) {
+		spelt := make([]string, len(with))
+		for i, word := range with {
+			if spelt[i] = quoteWord(word); strings.Contains(word, text.StandIn) {
+				return nil, false
+			}
+		}
+		if !slices.ContainsFunc(fields[first:last+1], func(f field) bool { return !f.literal }) {
+			return code.Edit(text.Range{Start: ranges[first].Start, End: ranges[last].End}, strings.Join(spelt, " "))
+		}
+		// A word that came through a variable can change where it was written.
+		if first == last && len(with) == 1 {
+			return fields[first].text.Edit(fields[first].text.All(), with[0])
+		}
+		return nil, false
+	}
+}

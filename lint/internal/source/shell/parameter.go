@@ -1,0 +1,170 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// lookUp returns the items that a parameter stands for before any operator,
+// and whether they are a list. It returns nil if they are unknown.
+func (r *runner) lookUp(parameter *syntax.ParamExp) (items variable, isList bool) {
+	name, index := parameter.Param.Value, "0"
+	if position, err := strconv.Atoi(name); err == nil && position > 0 {
+		name, index = "@", strconv.Itoa(position-1)
+	} else if name == "@" || name == "*" {
+		name, index = "@", name
+	} else if parameter.Index != nil {
+		index = r.written(parameter.Index)
+	}
+	items = r.state.variables[name]
+	if name == "PWD" {
+		items = variable{text.Computed(r.state.dir, r.place(parameter))}
+	}
+	at, err := strconv.Atoi(index)
+	switch {
+	case items == nil || index == "@":
+		return items, index == "@"
+	case index == "*":
+		return variable{joinWords(items)}, false
+	case err != nil || at < 0:
+		return nil, false
+	case at < len(items) && !slices.ContainsFunc(items[:at], isUncounted):
+		return items[at : at+1], false
+	case slices.ContainsFunc(items, isUncounted):
+		return nil, false
+	}
+	return variable{{}}, false
+}
+
+// isUncounted reports whether an item of an array may be any number of items.
+// An unknown item that has a place is a word that someone wrote, and most
+// likely one.
+func isUncounted(item text.Text) bool {
+	return item.String() == text.StandIn && (item.Place().File == nil || strings.ContainsAny(item.Place().String(), "@*"))
+}
+
+func joinWords(words []text.Text) text.Text {
+	var parts []text.Text
+	for i, word := range words {
+		if i > 0 {
+			parts = append(parts, text.Plain(" "))
+		}
+		parts = append(parts, word)
+	}
+	return text.Concat(parts...)
+}
+
+// maxTrail is the number of variables that a finding names on the way to a value.
+const maxTrail = 8
+
+// parameter expands $name and its forms in braces.
+func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
+	at := r.place(parameter)
+	if parameter.Param == nil || parameter.Excl || parameter.Length || parameter.Slice != nil || parameter.Repl != nil {
+		return r.unknownWord(parameter, in)
+	}
+	items, isList := r.lookUp(parameter)
+	if parameter.Exp != nil {
+		if result, replaces := r.operator(parameter, items, in); replaces {
+			return result
+		}
+	}
+	if items == nil {
+		return r.unknownWord(parameter, in)
+	}
+	var words []word
+	for i, item := range items {
+		r.spend(len(item.String()))
+		if i > 0 {
+			words = append(words, placeholder(markBoundary))
+		}
+		switch place := item.Place(); {
+		case item.String() == "":
+			item = text.Text{}
+		case place.File == nil:
+			item = text.Computed(item.String(), at)
+		case len(place.Trail) < maxTrail:
+			item = item.Via(text.Stop{Span: at.Span, Message: "it is used here, as $" + parameter.Param.Value})
+		}
+		if words = append(words, expanded(item, in)); isList && in != bare && item.String() == "" {
+			words = append(words, placeholder(markEmpty))
+		}
+	}
+	return concat(words...)
+}
+
+// operator applies the operator of ${name:-word} and the like. It reports
+// false if the result is the parameter's own value.
+func (r *runner) operator(parameter *syntax.ParamExp, items variable, in quoting) (word, bool) {
+	filled := mayFail
+	if items != nil {
+		filled = isFilled(joinWords(items))
+	}
+	operator := parameter.Exp.Op.String()
+	// Without the colon the test is for an unset variable, and an empty one may be that.
+	if filled == fails && !strings.HasPrefix(operator, ":") && len(items) > 0 {
+		filled = mayFail
+	}
+	switch operator = strings.TrimPrefix(operator, ":"); {
+	case operator == "?" && filled != fails, (operator == "-" || operator == "=") && filled == succeeds:
+		return word{}, false
+	case operator == "+" && filled == fails:
+		return word{}, true
+	case operator == "+" && filled == succeeds, operator == "-" && filled == fails:
+		return r.operand(parameter.Exp.Word, in), true
+	case operator == "-" || operator == "=":
+		fallback := r.value(parameter.Exp.Word)
+		r.defaults[r.place(parameter).Span] = fallback
+		if operator == "=" && filled == fails {
+			r.set(parameter.Param.Value, variable{fallback})
+			return expanded(fallback, in), true
+		} else if operator == "=" {
+			r.set(parameter.Param.Value, variable{text.Unknown(r.place(parameter))})
+		}
+	case operator == "%" && len(items) == 1 && !items[0].IsUnknown() && parameter.Exp.Word != nil && parameter.Exp.Word.Lit() == "/*":
+		if slash := strings.LastIndexByte(items[0].String(), '/'); slash >= 0 {
+			return expanded(text.Computed(items[0].String()[:slash], r.place(parameter)), in), true
+		}
+	}
+	return r.unknownWord(parameter, in), true
+}
+
+// operand expands the word after an operator, where even plain text is split.
+func (r *runner) operand(operand *syntax.Word, in quoting) word {
+	if operand == nil {
+		return word{}
+	}
+	result := r.parts(operand.Parts, in)
+	// Inside the braces no quoting holds that a fix could rely on.
+	result.text = readOnly(result.text)
+	result.marks = strings.Map(func(mark rune) rune {
+		if strings.ContainsRune(activeMarks+string(markBare), mark) {
+			return markExpanded
+		}
+		return mark
+	}, result.marks)
+	return result
+}
+
+// withDefaults returns a word as it is when the environment sets none of the
+// variables that have a default.
+func (r *runner) withDefaults(word text.Text) text.Text {
+	for range maxDepth {
+		start := strings.Index(word.String(), text.StandIn)
+		if start < 0 {
+			break
+		}
+		end := start + len(text.StandIn)
+		fallback := r.defaults[word.Locate(text.Range{Start: start, End: end}).Span]
+		if fallback.String() == "" {
+			break
+		}
+		word = text.Concat(word.Slice(0, start), fallback, word.Slice(end, len(word.String())))
+	}
+	return word
+}

@@ -1,0 +1,134 @@
+package shell
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A quoting is the context in which literal text stands.
+type quoting int
+
+const (
+	bare quoting = iota
+	singleQuoted
+	doubleQuoted
+	hereDocument
+	quotedHereDocument
+)
+
+// escapes reports whether a backslash before a byte is an escape.
+func (q quoting) escapes(char byte) bool {
+	switch q {
+	case bare:
+		return true
+	case doubleQuoted:
+		return strings.IndexByte("$`\\\n\"", char) >= 0
+	case hereDocument:
+		return strings.IndexByte("$`\\\n", char) >= 0
+	}
+	return false
+}
+
+// spell writes a string so that the shell reads it back in this context.
+func (q quoting) spell(s string) string {
+	switch q {
+	case bare:
+		if !strings.ContainsFunc(s, needsQuotes) {
+			return s
+		}
+		return "'" + singleQuoted.spell(s) + "'"
+	case singleQuoted:
+		return strings.ReplaceAll(s, "'", `'\''`)
+	}
+	var spelt strings.Builder
+	for i := range len(s) {
+		// Most backslashes need no second one, and \, reads better than \\,.
+		harmless := s[i] == '\n' || s[i] == '\\' && i+1 < len(s) && !q.escapes(s[i+1])
+		if q.escapes(s[i]) && !harmless {
+			spelt.WriteByte('\\')
+		}
+		spelt.WriteByte(s[i])
+	}
+	return spelt.String()
+}
+
+func needsQuotes(char rune) bool {
+	return !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune("_-+=.,/:@%", char)
+}
+
+// quoteWord writes a whole word.
+func quoteWord(s string) string {
+	if s == "" {
+		return "''"
+	}
+	return bare.spell(s)
+}
+
+// literal removes the escapes from text that is written in this context.
+func (q quoting) literal(raw text.Text) word {
+	s := raw.String()
+	var value, marks []byte
+	var sources []text.Range // in raw, for each byte of value
+	lostBackslash := -1
+	for at := 0; at < len(s); at++ {
+		start, mark := at, byte(markQuoted)
+		switch {
+		case s[at] == '\\' && at+1 < len(s) && q.escapes(s[at+1]):
+			if at++; s[at] == '\n' {
+				continue
+			}
+			if q == bare && lostBackslash < 0 && (s[at] == '.' || s[at] == ',') {
+				lostBackslash = start
+			}
+		case q == bare && strings.IndexByte(activeMarks, s[at]) >= 0:
+			mark = s[at]
+		case q == bare:
+			mark = markBare
+		}
+		value, marks = append(value, s[at]), append(marks, mark)
+		sources = append(sources, text.Range{Start: start, End: at + 1})
+	}
+
+	inRaw := func(r text.Range) text.Range {
+		switch {
+		case r.Start < r.End:
+			return text.Range{Start: sources[r.Start].Start, End: sources[r.End-1].End}
+		case r.Start > 0:
+			return text.Range{Start: sources[r.Start-1].End, End: sources[r.Start-1].End}
+		}
+		return text.Range{}
+	}
+	result := text.New(string(value), text.Origin{
+		Locate: func(r text.Range) text.Place { return raw.Locate(inRaw(r)) },
+		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
+			// A backslash just before could become an escape.
+			for ; r.Start > 0 && value[r.Start-1] == '\\'; r.Start-- {
+				with = `\` + with
+			}
+			return q.edit(raw, inRaw(r), with)
+		},
+	})
+	if lostBackslash >= 0 {
+		result = result.Via(text.Stop{
+			Span:    raw.Locate(text.Range{Start: lostBackslash, End: lostBackslash + 1}).Span,
+			Message: "this backslash is not in quotes, so the shell removes it before Helm sees it",
+		})
+	}
+	return word{result, string(marks)}
+}
+
+func (q quoting) edit(code text.Text, r text.Range, with string) ([]text.Edit, bool) {
+	if strings.Contains(with, text.StandIn) {
+		return nil, false
+	}
+	return code.Edit(r, q.spell(with))
+}
+
+// insertionPoint returns empty text through which a fix can write at an offset of code.
+func (q quoting) insertionPoint(code text.Text, at int) text.Text {
+	return text.New("", text.Origin{Edit: func(_ text.Range, with string) ([]text.Edit, bool) {
+		return q.edit(code, text.Range{Start: at, End: at}, with)
+	}})
+}

@@ -1,0 +1,149 @@
+package shell
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// Limits on one file. docs/scripts.md states them.
+const (
+	maxBraceWords = 1000
+	maxReleases   = 500
+	maxSteps      = 50_000
+	// bytesPerStep is the amount of text that counts as much as a command.
+	bytesPerStep = 100
+	// maxValueSize is the size past which a variable counts as unknown.
+	maxValueSize = 64 << 10
+	// maxDepth limits calls and evals within one another.
+	maxDepth = 32
+)
+
+// A runner follows the scripts of one file.
+type runner struct {
+	repository *source.Repository
+	fs         *workspace.FS
+	// root is the absolute path of the checkout.
+	root string
+
+	found source.Found
+	// seen holds the commands and problems in found, since a script may pass one many times.
+	seen map[string]bool
+	// missing counts the paths that do not exist.
+	missing int
+	// spent is the work done, in bytes.
+	spent     int
+	overLimit bool
+
+	// These last as long as a job does.
+	files files
+	// repositories are the URLs of helm repo add, by name.
+	repositories map[string]string
+	// defaults are the words after ":-" in expansions that are unknown.
+	defaults map[text.Span]text.Text
+	// splitByBraces holds the mistake in each --set value that the shell cuts up.
+	splitByBraces map[text.Span]problem.Problem
+
+	// These last as long as a shell does.
+	shell string
+	// dirIsGuess says that the shell may in fact start in another folder.
+	dirIsGuess bool
+	functions  []*function
+	// current is the function that is running, if any.
+	current *function
+	state   *state
+	// code is the text that the current syntax tree was parsed from.
+	code text.Text
+	// stdin is the input of the current command, and printed the output so far.
+	stdin   text.Text
+	printed []string
+	// jumps are the paths that have left by break, continue or return, and not yet arrived.
+	jumps []jump
+	depth int
+	// rehearsing says that the run is only to learn which variables change.
+	rehearsing bool
+}
+
+func newRunner(repository *source.Repository, fs *workspace.FS, root string) *runner {
+	r := &runner{
+		repository: repository, fs: fs, root: absolute(root),
+		seen: map[string]bool{}, defaults: map[text.Span]text.Text{}, splitByBraces: map[text.Span]problem.Problem{},
+	}
+	r.startJob()
+	return r
+}
+
+// startJob starts on a fresh checkout.
+func (r *runner) startJob() { r.files, r.repositories = files{}, map[string]string{} }
+
+// start starts a new shell in a folder.
+func (r *runner) start(dir, shell string) {
+	r.shell, r.functions, r.jumps, r.stdin = shell, nil, nil, unknown()
+	root := variable{text.Plain(r.root)}
+	r.state = &state{dir: absolute(dir), variables: map[string]variable{"GITHUB_WORKSPACE": root, "CI_PROJECT_DIR": root}}
+}
+
+func absolute(path string) string {
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return text.StandIn
+	}
+	return filepath.ToSlash(abs)
+}
+
+// unknown returns a stand-in that has no place.
+func unknown() text.Text { return text.Plain(text.StandIn) }
+
+// spend counts work, and reports whether the run may go on.
+func (r *runner) spend(bytes int) bool {
+	if r.spent += bytes; r.spent > maxSteps*bytesPerStep && !r.overLimit {
+		r.exceed(r.code.Locate(text.Range{}), fmt.Sprintf("following it takes more than %d steps", maxSteps))
+	}
+	return !r.overLimit
+}
+
+// exceed gives up on the file.
+func (r *runner) exceed(at text.Place, why string) {
+	if !r.overLimit {
+		r.overLimit = true
+		r.found.Problems = append(r.found.Problems, problem.Problem{
+			Rule: "limit-exceeded", At: at, Message: "the rest of this file went unchecked: " + why,
+		})
+	}
+}
+
+func (r *runner) report(found problem.Problem) {
+	if r.isNew(found.Rule, found.At.Range) {
+		r.found.Problems = append(r.found.Problems, found)
+	}
+}
+
+func (r *runner) isNew(what string, at text.Range) bool {
+	key := fmt.Sprint(at, what)
+	if r.rehearsing || r.seen[key] {
+		return false
+	}
+	r.seen[key] = true
+	return true
+}
+
+func (r *runner) addSecret(secret text.Text) {
+	if r.isNew("secret "+secret.String(), secret.Place().Range) {
+		r.found.Secrets = append(r.found.Secrets, secret)
+	}
+}
+
+func (r *runner) rangeOf(node syntax.Node) text.Range {
+	end := min(int(node.End().Offset()), len(r.code.String()))
+	return text.Range{Start: min(int(node.Pos().Offset()), end), End: end}
+}
+
+func (r *runner) written(node syntax.Node) string { return r.rangeOf(node).Of(r.code.String()) }
+
+func (r *runner) place(node syntax.Node) text.Place { return r.code.Locate(r.rangeOf(node)) }

@@ -1,0 +1,153 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// readScript reads a script file. Nothing says from which folder it is run,
+// so that is taken to be the one, from its own up to the root, in which most
+// of its paths exist.
+func readScript(repository *source.Repository, fs *workspace.FS, file *text.File) source.Found {
+	var best *runner
+	for dir := path.Dir(file.Path); ; dir = workspace.Join(dir, "..") {
+		r := newRunner(repository, fs, repository.Root)
+		r.start(dir, cmp.Or(interpreterOf(file.Content), "bash"))
+		r.dirIsGuess = path.Dir(file.Path) != repository.Root
+		self := variable{text.Plain(absolute(file.Path))}
+		r.state.variables["0"], r.state.variables["BASH_SOURCE"] = self, self
+		r.runScript(file.Text())
+		if best == nil || r.missing < best.missing {
+			best = r
+		}
+		if r.missing == 0 || r.overLimit || workspace.Within(repository.Root, dir) || !workspace.Within(dir, repository.Root) {
+			return best.found
+		}
+	}
+}
+
+// interpreterOf returns the name of the program in a script's #! line, or "".
+func interpreterOf(script string) string {
+	line, _, _ := strings.Cut(script, "\n")
+	command, found := strings.CutPrefix(line, "#!")
+	if !found {
+		return ""
+	}
+	return programOf(command)
+}
+
+func programOf(command string) string {
+	for word := range strings.FieldsSeq(command) {
+		if name := path.Base(word); name != "env" && !strings.HasPrefix(name, "-") {
+			return name
+		}
+	}
+	return ""
+}
+
+func isShell(program string) bool {
+	return slices.Contains([]string{"bash", "ksh", "sh", "dash", "ash"}, program)
+}
+
+// runScript follows a whole script, and then the functions that it never
+// calls, since another script may.
+func (r *runner) runScript(script text.Text) {
+	if !isShell(r.shell) {
+		r.files.anyMayAppear = true
+		r.reportSkipped(script, fmt.Sprintf("helmvet reads only sh and bash, not %s", r.shell))
+		return
+	}
+	r.runText(script)
+	r.files.restoreAfter(func() {
+		dirIsGuess := r.dirIsGuess
+		r.dirIsGuess = true
+		r.runUncalled()
+		r.dirIsGuess = dirIsGuess
+	})
+}
+
+func (r *runner) reportSkipped(script text.Text, why string) {
+	if at, found := findHelmCommand(script); found {
+		r.report(problem.Problem{Rule: "not-checked", At: at, Message: "this command went unchecked: " + why})
+	}
+}
+
+// runText parses shell code, and follows it in the current state.
+func (r *runner) runText(code text.Text) {
+	code = withoutCarriageReturns(code)
+	if !r.spend(10*bytesPerStep + len(code.String())) {
+		return
+	}
+	parsed, err := syntax.NewParser().Parse(strings.NewReader(parseable(code.String())), "")
+	if err != nil {
+		r.files.anyMayAppear = true
+		r.reportSyntax(code, err)
+		return
+	}
+	outer := r.code
+	r.code = code
+	r.statements(parsed.Stmts)
+	r.code = outer
+}
+
+func (r *runner) reportSyntax(code text.Text, err error) {
+	if _, found := findHelmCommand(code); !found {
+		return
+	}
+	mistake, isMistake := errors.AsType[syntax.ParseError](err)
+	isTemplate := slices.ContainsFunc([]string{"{{", "{%", "<%", "%{"}, func(mark string) bool { return strings.Contains(code.String(), mark) })
+	if !isMistake || isTemplate {
+		r.reportSkipped(code, "the script is a template, or is not written for bash")
+		return
+	}
+	start := min(int(mistake.Pos.Offset()), len(code.String()))
+	line, _, _ := strings.Cut(code.String()[start:], "\n")
+	found := problem.Problem{
+		Rule: "file-syntax", At: code.Locate(text.Range{Start: start, End: start + len(line)}),
+		Message: "the script does not parse, so its Helm commands went unchecked: " + mistake.Text,
+	}
+	// Bash is more lenient than this parser, but not with a quote or a block left open.
+	if !mistake.Incomplete || strings.Contains(mistake.Text, "here-document") {
+		found.Severity = lint.Warning
+	}
+	r.report(found)
+}
+
+// withoutCarriageReturns reads CRLF as the LF that a checkout on the
+// deploying machine has.
+func withoutCarriageReturns(code text.Text) text.Text {
+	var lines []text.Text
+	for s, start := code.String(), 0; ; {
+		length := strings.Index(s[start:], "\r\n")
+		if length < 0 {
+			return text.Concat(append(lines, code.Slice(start, len(s)))...)
+		}
+		lines = append(lines, code.Slice(start, start+length))
+		start += length + 1
+	}
+}
+
+// parseable replaces the bytes that a shell takes and the parser refuses, such
+// as Latin-1 in a comment, and keeps every offset.
+func parseable(code string) string {
+	valid := []byte(code)
+	for at, char := range code {
+		if char == utf8.RuneError && !strings.HasPrefix(code[at:], string(utf8.RuneError)) {
+			valid[at] = '_'
+		}
+	}
+	return string(valid)
+}
