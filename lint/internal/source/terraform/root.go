@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -93,8 +94,15 @@ func (r *root) visit(module *eval.Module) {
 	for _, block := range module.Blocks {
 		switch {
 		case provider.IsRelease(block):
-			for _, scope := range module.Expand(block) {
+			scopes := module.Expand(block)
+			for _, scope := range scopes {
 				r.addRelease(module, block, scope)
+			}
+			if len(scopes) == 0 && !r.run.IsExhausted() {
+				r.found.Problems = append(r.found.Problems, problem.Problem{
+					Rule: "not-checked", Severity: lint.Info, At: block.Header.Place(),
+					Message: "this release went unchecked: with these variables, it has no instances",
+				})
 			}
 		case block.Type == "module" && r.isRelevant(module.Children[block.Name()]):
 			for _, child := range module.Instances(block) {

@@ -6,7 +6,9 @@
 package terraform
 
 import (
+	"errors"
 	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -106,7 +108,8 @@ func (f *folder) search(fs *workspace.FS, dir string) {
 	for _, name := range f.files {
 		file, err := fs.Read(name)
 		if err != nil {
-			f.mentionsHelm = true // It might, and the unit will say why nobody knows.
+			// It might, and the unit will say why nobody knows. A dangling link cannot.
+			f.mentionsHelm = f.mentionsHelm || !errors.Is(err, os.ErrNotExist)
 			continue
 		}
 		f.mentionsHelm = f.mentionsHelm || strings.Contains(file.Content, "helm") || kubernetesProvider.MatchString(file.Content)

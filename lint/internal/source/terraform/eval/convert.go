@@ -23,12 +23,14 @@ func (v *Value) convertTo(want cty.Type) (*Value, error) {
 	return unknown(v.Place()), err
 }
 
+var noModel = &Value{cty: cty.NullVal(cty.DynamicPseudoType)}
+
 // retrace returns a value that go-cty has computed, with the origins of a
 // model that has the same structure. What the model lacks counts as computed
 // at a place. The model may be nil.
 func retrace(value cty.Value, model *Value, at text.Place) *Value {
 	if model == nil {
-		model = null(at)
+		model = noModel
 	}
 	if !value.IsKnown() || value.IsNull() || !value.CanIterateElements() {
 		return retraceScalar(value, model, at)
@@ -64,7 +66,7 @@ func retraceScalar(value cty.Value, model *Value, at text.Place) *Value {
 		return unknown(at)
 	}
 	fresh := scalar(value, at)
-	if model.IsKnown() != value.IsKnown() || len(model.items) > 0 || value.IsKnown() && model.String() != fresh.String() {
+	if model == noModel || model.IsKnown() != value.IsKnown() || len(model.items) > 0 || value.IsKnown() && model.String() != fresh.String() {
 		fresh.sensitive = model.sensitive
 		return fresh
 	}

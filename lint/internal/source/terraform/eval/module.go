@@ -79,14 +79,15 @@ func (m *Module) calls(call *config.Block) *calls {
 }
 
 // Expand returns a scope for each instance of a block. Where count or for_each
-// is unknown, one instance with an unknown index stands for all.
+// is unknown, one instance with an unknown index stands for all. Where it
+// fails, there is none.
 func (m *Module) Expand(block *config.Block) []*Scope {
 	scopes, _ := m.expand(block)
 	return scopes
 }
 
 func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
-	top, at := m.Scope(), block.Header.Place()
+	top, at, failures := m.Scope(), block.Header.Place(), len(m.run.failures)
 	admit := func(n int) bool {
 		if m.run.instances += n; m.run.instances > maxInstances {
 			m.run.exceed(at, "it has more than %d instances of modules and releases", maxInstances)
@@ -97,11 +98,13 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 	case count != nil:
 		over = top.evalAs(count.Value, cty.Number)
 		n, isKnown := over.integer()
+		instance := func(index *Value) *Scope { return top.with("count", object([]Entry{named("index", index)}, at)) }
 		if !isKnown && admit(1) {
-			return []*Scope{top.with("count", object([]Entry{named("index", unknown(at))}, at))}, unknown(at)
-		}
-		for i := 0; i < n && admit(1); i++ {
-			scopes = append(scopes, top.with("count", object([]Entry{named("index", scalar(cty.NumberIntVal(int64(i)), at))}, at)))
+			scopes, over = []*Scope{instance(unknown(at))}, unknown(at)
+		} else if admit(max(n, 0)) {
+			for i := range n {
+				scopes = append(scopes, instance(scalar(cty.NumberIntVal(int64(i)), at)))
+			}
 		}
 	case forEach != nil:
 		over = top.Eval(forEach.Value)
@@ -116,7 +119,7 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 	case admit(1):
 		scopes = []*Scope{top}
 	}
-	if m.run.IsExhausted() {
+	if m.run.IsExhausted() || len(m.run.failures) > failures {
 		return nil, unknown(at)
 	}
 	return scopes, over

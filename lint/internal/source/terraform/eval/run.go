@@ -15,11 +15,13 @@ import (
 // Limits on one run. A step is one expression, or one element or bytesPerStep
 // of a value that is copied.
 const (
-	maxSteps     = 3_000_000
-	bytesPerStep = 64
-	maxValueSize = workspace.MaxFileSize / bytesPerStep
-	maxDepth     = 1000
-	maxInstances = 10_000
+	maxSteps = 1_000_000
+	// stepsPerInstance lets the allowance grow with the number of releases.
+	stepsPerInstance = 500
+	bytesPerStep     = 64
+	maxValueSize     = workspace.MaxFileSize / bytesPerStep
+	maxDepth         = 1000
+	maxInstances     = 10_000
 )
 
 // A Run evaluates one root module. It is not safe for concurrent use.
@@ -123,8 +125,8 @@ func (r *Run) afford(size int, at text.Place) bool {
 	if size > maxValueSize {
 		r.exceed(at, "a value may hold %d elements or %d MiB", maxValueSize, workspace.MaxFileSize>>20)
 	}
-	if r.steps += size; r.steps > maxSteps {
-		r.exceed(at, "it takes more than %d steps", maxSteps)
+	if r.steps += size; r.steps > maxSteps+r.instances*stepsPerInstance {
+		r.exceed(at, "it takes more than %d steps", maxSteps+r.instances*stepsPerInstance)
 	}
 	return r.exceeded == nil
 }

@@ -6,11 +6,12 @@
 package eval
 
 import (
+	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -43,13 +44,28 @@ type Value struct {
 // scalar returns a computed string, number, boolean, null or unknown.
 func scalar(value cty.Value, at text.Place) *Value {
 	v := &Value{cty: value, at: at, size: 1}
-	if !value.IsKnown() {
-		v.text = text.Unknown(at)
-	} else if s, err := convert.Convert(value, cty.String); err == nil && !s.IsNull() {
-		v.text = text.Computed(s.AsString(), at)
-		v.size += len(s.AsString()) / bytesPerStep
+	if !value.IsNull() {
+		v.text = text.Computed(asString(value), at)
+		v.size += len(v.String()) / bytesPerStep
 	}
 	return v
+}
+
+// asString converts a scalar that is not null.
+func asString(value cty.Value) string {
+	switch {
+	case !value.IsKnown():
+		return text.StandIn
+	case value.Type() == cty.Bool:
+		return strconv.FormatBool(value.True())
+	case value.Type() != cty.Number:
+		return value.AsString()
+	}
+	// Formatting Terraform's 512-bit floats is slow enough to avoid.
+	if n, accuracy := value.AsBigFloat().Int64(); accuracy == big.Exact {
+		return strconv.FormatInt(n, 10)
+	}
+	return value.AsBigFloat().Text('f', -1)
 }
 
 func unknown(at text.Place) *Value { return scalar(cty.DynamicVal, at) }

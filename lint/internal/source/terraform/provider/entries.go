@@ -141,6 +141,7 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 	case e.kind == "set_list" && b.report.none(attributes) && slices.ContainsFunc(v.Items(), (*eval.Value).IsNull):
 		return refuse("has a null item, which fails the plan before provider 3.0.0", "put compact() around it", nil)
 	case e.kind == "set_list":
+		b.checkList(e)
 		return b.listText(v), true
 	case v.IsList() && !slices.ContainsFunc(v.Items(), isCollection):
 		return refuse("is a list, but "+e.kind+" takes a string", `use set_list, or write "{a,b}"`, b.listFixes(e))

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,6 +58,27 @@ func (b *builder) reportNull(e *entry) {
 		Message: fmt.Sprintf("the value of %s is null, which the provider turns into an empty string that replaces the chart's default", e.name),
 		Help:    `leave the entry out to keep the default, or write "null" to remove the key`,
 	})
+}
+
+var bareComma = regexp.MustCompile(`(^|[^\\])(\\\\)*,`)
+
+// checkList finds the lists that set_list cannot pass on, since it writes them as {a,b}.
+func (b *builder) checkList(e *entry) {
+	items := e.value.Items()
+	if len(items) == 0 {
+		b.trap(e, e.value, problem.Problem{
+			Message: fmt.Sprintf("set_list makes %s a list of one empty string, not an empty list", e.name),
+			Help:    "leave the entry out, or give the empty list in values",
+		})
+	}
+	for _, item := range items {
+		if t := item.Text(); bareComma.MatchString(t.String()) {
+			b.trap(e, item, problem.Problem{
+				Message: fmt.Sprintf("set_list splits this item of %s at each comma", e.name), Help: `write \\, for a comma within an item`,
+				Fixes: problem.FixIn(t, t.All(), strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(t.String()), "Escape the commas", !item.IsShared()),
+			})
+		}
+	}
 }
 
 // checkLiteral finds where the type "literal" is not literal. It reports

@@ -1,0 +1,111 @@
+package terraform
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// read returns what the root module of one unsaved file holds.
+func read(name, content string) source.Found {
+	fs := workspace.New(map[string]*text.File{name: {Path: name, Content: content}})
+	repository := &source.Repository{
+		Root: ".", Files: []string{name}, FS: fs,
+		Getenv: func(string) string { return "" }, Ignored: func(string) bool { return false },
+	}
+	for _, unit := range Find(repository) {
+		return unit(fs)
+	}
+	return source.Found{}
+}
+
+func release(arguments string) string {
+	return "resource \"helm_release\" \"app\" {\n" + arguments + "\n}\n"
+}
+
+func TestFindsChartsAsTheProviderDoes(t *testing.T) {
+	for _, c := range [][3]string{
+		{"https://charts.example.com", "web", "https://charts.example.com/web 1.2.3"},
+		{"oci://registry.example.com/charts/", "web", "oci://registry.example.com/charts/web 1.2.3"},
+		{"", "oci://registry.example.com/charts/web", "oci://registry.example.com/charts/web 1.2.3"},
+		{"stable", "web", "stable/web 1.2.3"},
+		{"ignored", "stable/web", "stable/web 1.2.3"},
+		{"./charts", "web", "charts/web"},
+		{"https://charts.example.com", "config", "config"}, // This folder exists.
+	} {
+		found := read("main.tf", release(fmt.Sprintf("repository = %q\nchart = %q\nversion = \"1.2.3\"", c[0], c[1])))
+		if got := found.Releases[0].Chart.String(); got != c[2] {
+			t.Errorf("%s in %q is %s, want %s", c[1], c[0], got, c[2])
+		}
+	}
+}
+
+func TestGluesEntriesAsTheProviderDoes(t *testing.T) {
+	for arguments, want := range map[string]string{
+		`set = [{ name = "a", value = 1.10 }, { name = "b", value = 007, type = "string" }]`: "--set a=1.1; --set-string b=7",
+		`set_list = [{ name = "a", value = ["x", "", null, 1] }]`:                            "--set a={x,,1}",
+		"set_list {\nname = \"a\"\nvalue = [\"x\", \"\"]\n}":                                 "--set a={x}",
+		`set_list = [{ name = "a", value = [] }]`:                                            "--set a={}",
+		`set = [{ name = "a", value = "[1]", type = "literal" }]`:                            "--values a: [1]",
+	} {
+		var got []string
+		for _, layer := range read("main.tf", release(arguments)).Releases[0].Layers {
+			got = append(got, fmt.Sprint(layer.Syntax, " ", layer.Text))
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("%s gives %q, want %s", arguments, got, want)
+		}
+	}
+}
+
+func TestRefusesDeepNesting(t *testing.T) {
+	for name, content := range map[string]string{
+		"brackets.tf":  release("values = " + strings.Repeat("[", 50_000)),
+		"operators.tf": release("wait = " + strings.Repeat("!", 50_000) + "true"),
+		"deep.tf.json": `{"helm": ` + strings.Repeat("[", 50_000),
+	} {
+		if problems := read(name, content).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "dep") && problems[0].Rule != "limit-exceeded" {
+			t.Errorf("%s gives %v", name, problems)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add(release("chart = \"./x\"\ncount = 2\nset = [{ name = \"a\", value = [count.index], typ = 1 }]\nset_wo = [{}]"), false)
+	f.Add(release("dynamic \"set\" {\nfor_each = {a = 1}\ncontent {\nname = set.key\nvalue = var.v\n}\n}")+`variable "v" { type = list(any) }`, false)
+	f.Add("provider \"helm\" {\nversion = \"3.1.0\"\nhome = 1\nkubernetes {\ntoken = 1\nusername = 2\n}\n}\nmodule \"m\" {}", false)
+	f.Add(`{"resource": {"helm_release": {"a": {"chart": "x", "values": ["a: ${1}"], "set": {"name": "a"}}}}}`, true)
+	f.Fuzz(func(t *testing.T, content string, isJSON bool) {
+		if strings.Contains(content, "file") || strings.Contains(content, "..") {
+			t.Skip("it would read the machine's files")
+		}
+		name := "main.tf"
+		if isJSON {
+			name += ".json"
+		}
+		found := read(name, content)
+		for _, release := range found.Releases {
+			found.Problems = append(found.Problems, release.Problems...)
+		}
+		for _, p := range found.Problems {
+			if p.At.File == nil || p.At.Start > p.At.End || p.At.End > len(content) {
+				t.Fatalf("%q is at %v", p.Message, p.At.Range)
+			}
+		}
+	})
+}
+
+func BenchmarkReleases(b *testing.B) {
+	content := release(`count = 1000
+		name = "app-${count.index}"
+		chart = "./app"
+		values = [yamlencode({ image = { tag = "v${count.index}" } })]
+		set = [for name, value in { a = 1, b = true } : { name = name, value = value }]`)
+	for b.Loop() {
+		read("main.tf", content)
+	}
+}
