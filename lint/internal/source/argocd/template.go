@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -36,11 +37,14 @@ func (r *renderer) value(template, given *manifest.Value) (rendered *manifest.Va
 			return scalar
 		}
 		var content text.Text
-		if content, failure = r.text(scalar.Text(), given); !manifest.LooksTyped(content.String()) && content.Place().File != nil {
-			return manifest.String(content)
+		content, failure = r.text(scalar.Text(), given)
+		// A parameter is not to blame for becoming a string, nor for what follows it.
+		s := scalar.String()
+		continues := strings.HasPrefix(s, "{{") && strings.Index(s, "}}") < len(s)-len("}}") && !strings.Contains(s, "\n")
+		if continues || manifest.LooksTyped(content.String()) || content.Place().File == nil {
+			return manifest.String(content).At(scalar.Place())
 		}
-		// If a string is wrong here, the template is the place to change.
-		return manifest.String(content).At(scalar.Place())
+		return manifest.String(content)
 	})
 	return rendered, failure
 }
@@ -56,7 +60,8 @@ func (r *renderer) text(template text.Text, given *manifest.Value) (text.Text, *
 		before, rest, opened := strings.Cut(s[next:], "{{")
 		name, _, closed := strings.Cut(rest, "}}")
 		if !opened || !closed {
-			return text.Concat(append(parts, template.Slice(done, len(s)))...), nil
+			parts = append(parts, template.Slice(done, len(s)))
+			return text.Concat(slices.DeleteFunc(parts, func(part text.Text) bool { return part.String() == "" })...), nil
 		}
 		tag := text.Range{Start: next + len(before), End: next + len(before) + len(name) + len("{{}}")}
 		if value := given.Get(strings.TrimSpace(name)); value != nil {

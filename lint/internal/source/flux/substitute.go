@@ -71,6 +71,9 @@ func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key li
 func (v *variables) expand(written text.Text, key lint.Path) text.Text {
 	var parts []text.Text
 	s, done := written.String(), 0
+	if strings.HasPrefix(s, "${") && expressionLength(s) == len(s) {
+		return v.evaluate(written, key) // Nothing of it is written here.
+	}
 	for at := 0; at < len(s); at++ {
 		switch {
 		case strings.HasPrefix(s[at:], "$$"):

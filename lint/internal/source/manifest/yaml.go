@@ -63,11 +63,25 @@ func (v *Value) scalar(spelt string) text.Text {
 	return text.New(spelt, text.Origin{
 		Locate: func(text.Range) text.Place { return v.at },
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			if v.node == nil || v.node.Aliased || v.node.Tag != "" || r.Of(spelt) != spelt {
+			if r.Of(spelt) != spelt {
 				return nil, false
 			}
-			raw := v.node.Raw()
-			return raw.Edit(raw.All(), with)
+			return v.replace(with)
 		},
 	})
+}
+
+// replace writes other YAML in place of a scalar. One that is only part of a
+// longer string, such as a step of a JSON pointer, can only become another string.
+func (v *Value) replace(with string) ([]text.Edit, bool) {
+	if v.node != nil {
+		raw := v.node.Raw()
+		edits, ok := raw.Edit(raw.All(), with)
+		return edits, ok && !v.node.Aliased && v.node.Tag == ""
+	}
+	documents, _ := Parse(text.Plain(with))
+	if len(documents) != 1 || documents[0].Shape() != lint.String {
+		return nil, false
+	}
+	return v.text.Edit(v.text.All(), documents[0].String())
 }
