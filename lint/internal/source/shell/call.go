@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"maps"
 	"os"
 	"path"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // wrappers are programs that run the command in their arguments, here.
@@ -109,7 +109,7 @@ func (r *runner) builtin(name string, arguments []text.Text) (outcome, bool) {
 		}
 		r.forget(words[1:2])
 	case "source", ".":
-		r.include(words)
+		r.include(arguments)
 	case "eval":
 		r.eval(joinWords(arguments))
 	default:
@@ -151,25 +151,47 @@ func (r *runner) shift(words []string) {
 	r.restore("@", arguments)
 }
 
-// include forgets what a sourced file may set. The file is read on its own.
-func (r *runner) include(words []string) {
-	r.files.anyMayAppear = true
-	name := r.state.resolve(append(words, text.StandIn)[0])
-	if !r.inCheckout(name) {
-		r.forgetAllButPaths()
+// include follows a sourced file, if it will be what it is now.
+func (r *runner) include(arguments []text.Text) {
+	name := text.StandIn
+	if len(arguments) == 1 {
+		name = r.state.resolve(r.withDefaults(arguments[0]).String())
+	}
+	if slices.Contains(r.including, name) {
 		return
 	}
-	file, err := r.fs.Read(name)
-	if err != nil || !r.spend(len(file.Content)) {
-		r.forgetAllButPaths()
-		return
+	followed := false
+	if clean := workspace.Clean(name); r.inCheckout(name) && !r.files.isChanged(name) && !r.repository.Ignored(clean) {
+		if file, err := r.fs.Read(clean); err != nil {
+			r.missing++
+		} else {
+			followed = r.includeFile(name, file)
+		}
 	}
-	maps.DeleteFunc(r.state.variables, func(name string, _ variable) bool { return mayAssign(file.Content, name) })
+	if !followed {
+		r.files.anyMayAppear = true
+		r.forgetAllButPaths()
+	}
 }
 
-// mayAssign reports whether code seems to give a variable a value.
-func mayAssign(code, name string) bool {
-	return slices.ContainsFunc([]string{"=", "+=", ":=", "<<"}, func(operator string) bool { return strings.Contains(code, name+operator) })
+func (r *runner) includeFile(name string, file *text.File) bool {
+	if !slices.Contains(r.found.Files, file.Path) {
+		r.found.Files = append(r.found.Files, file.Path)
+	}
+	caller, jumps, defined := r.state.variables["BASH_SOURCE"], r.takeJumps(), len(r.functions)
+	r.state.variables["BASH_SOURCE"] = variable{text.Plain(name)}
+	r.including = append(r.including, name)
+
+	parsed := r.runText(file.Text())
+	r.arrive("return")
+
+	r.including, r.jumps = r.including[:len(r.including)-1], jumps
+	r.restore("BASH_SOURCE", caller)
+	// Those that this script does not call are checked when their own file is read.
+	for _, f := range r.functions[defined:] {
+		f.called = true
+	}
+	return parsed
 }
 
 func (r *runner) eval(code text.Text) {

@@ -77,10 +77,13 @@ func (r *runner) restore(name string, value variable) {
 func (r *runner) runUncalled() {
 	r.state.ended = false
 	r.forgetAllButPaths()
-	// Callers tend to stand after what they call.
-	for _, f := range slices.Backward(slices.Clone(r.functions)) {
-		if !f.called {
-			r.subshell(func() { r.callFunction(f, variable{unknown()}) })
+	// The rehearsal learns the repositories that any of them adds, and the files that any writes.
+	for _, r.rehearsing = range []bool{true, false} {
+		// Callers tend to stand after what they call.
+		for _, f := range slices.Backward(slices.Clone(r.functions)) {
+			if !f.called {
+				r.subshell(func() { r.callFunction(f, variable{unknown()}) })
+			}
 		}
 	}
 }

@@ -173,3 +173,8 @@ func (j *gitHubJob) evaluate(t text.Text, env map[string]text.Text) text.Text {
 		return text.Text{}, false
 	})
 }
+
+// mayAssign reports whether code seems to give a variable a value.
+func mayAssign(code, name string) bool {
+	return strings.Contains(code, name+"=") || strings.Contains(code, name+"<<")
+}

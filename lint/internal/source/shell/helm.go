@@ -27,7 +27,12 @@ func (r *runner) helm(words []*syntax.Word, fields []field) {
 		r.addSecret(secret)
 	}
 	if at, found := line.ChartIndex(); found {
-		line.Words[at] = r.withDefaults(line.Words[at])
+		chart := r.withDefaults(line.Words[at])
+		if chart.IsUnknown() || strings.HasPrefix(chart.String(), r.root) {
+			// No literal at the far end tells which chart is meant.
+			chart = text.Computed(chart.String(), r.place(fields[at].from))
+		}
+		line.Words[at] = chart
 	}
 	if line.IsRelease() {
 		r.addRelease(line, fields, mistakes)
@@ -56,7 +61,7 @@ func (r *runner) otherHelmCommand(line helmcli.Line) {
 func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []problem.Problem) {
 	at := line.Words[0].Place()
 	identity := fmt.Sprintf("%q", append(stringsOf(line.Words), line.Dir, r.stdin.String()))
-	if !r.spend(len(identity)+len(r.files.changed)) || !r.isNew(identity, at.Range) {
+	if !r.spend(len(identity)+len(r.files.changed)) || !r.isNew(identity, at) {
 		return
 	}
 	if len(r.found.Releases) == maxReleases {

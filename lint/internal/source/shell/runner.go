@@ -34,7 +34,7 @@ type runner struct {
 
 	found source.Found
 	// seen holds the commands and problems in found, since a script may pass one many times.
-	seen map[string]bool
+	seen map[event]bool
 	// missing counts the paths that do not exist.
 	missing int
 	// spent is the work done, in bytes.
@@ -66,14 +66,22 @@ type runner struct {
 	// jumps are the paths that have left by break, continue or return, and not yet arrived.
 	jumps []jump
 	depth int
+	// including holds the files that are being sourced.
+	including []string
 	// rehearsing says that the run is only to learn which variables change.
 	rehearsing bool
+}
+
+// An event is something that a script does at a place.
+type event struct {
+	at   text.Span
+	what string
 }
 
 func newRunner(repository *source.Repository, fs *workspace.FS, root string) *runner {
 	r := &runner{
 		repository: repository, fs: fs, root: absolute(root),
-		seen: map[string]bool{}, defaults: map[text.Span]text.Text{}, splitByBraces: map[text.Span]problem.Problem{},
+		seen: map[event]bool{}, defaults: map[text.Span]text.Text{}, splitByBraces: map[text.Span]problem.Problem{},
 	}
 	r.startJob()
 	return r
@@ -119,13 +127,13 @@ func (r *runner) exceed(at text.Place, why string) {
 }
 
 func (r *runner) report(found problem.Problem) {
-	if r.isNew(found.Rule, found.At.Range) {
+	if r.isNew(found.Rule, found.At) {
 		r.found.Problems = append(r.found.Problems, found)
 	}
 }
 
-func (r *runner) isNew(what string, at text.Range) bool {
-	key := fmt.Sprint(at, what)
+func (r *runner) isNew(what string, at text.Place) bool {
+	key := event{at.Span, what}
 	if r.rehearsing || r.seen[key] {
 		return false
 	}
@@ -134,7 +142,7 @@ func (r *runner) isNew(what string, at text.Range) bool {
 }
 
 func (r *runner) addSecret(secret text.Text) {
-	if r.isNew("secret "+secret.String(), secret.Place().Range) {
+	if r.isNew("secret "+secret.String(), secret.Place()) {
 		r.found.Secrets = append(r.found.Secrets, secret)
 	}
 }

@@ -85,22 +85,23 @@ func (r *runner) reportSkipped(script text.Text, why string) {
 	}
 }
 
-// runText parses shell code, and follows it in the current state.
-func (r *runner) runText(code text.Text) {
+// runText follows shell code in the current state, and reports whether it parses.
+func (r *runner) runText(code text.Text) bool {
 	code = withoutCarriageReturns(code)
 	if !r.spend(10*bytesPerStep + len(code.String())) {
-		return
+		return false
 	}
 	parsed, err := syntax.NewParser().Parse(strings.NewReader(parseable(code.String())), "")
 	if err != nil {
 		r.files.anyMayAppear = true
 		r.reportSyntax(code, err)
-		return
+		return false
 	}
 	outer := r.code
 	r.code = code
 	r.statements(parsed.Stmts)
 	r.code = outer
+	return true
 }
 
 func (r *runner) reportSyntax(code text.Text, err error) {

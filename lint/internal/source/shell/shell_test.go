@@ -22,7 +22,7 @@ func enterCheckout(tb testing.TB) {
 	root := filepath.Join(tb.TempDir(), "my checkout")
 	for name, content := range map[string]string{
 		"charts/web/Chart.yaml": "", "dev.yaml": "env: dev", "prod.yaml": "env: prod",
-		"scripts/local.yaml": "env: local", "scripts/lib.sh": "B=2",
+		"scripts/local.yaml": "env: local", "scripts/lib.sh": "B=2; . scripts/lib.sh; unused() { helm install a b; }",
 	} {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755); err != nil {
 			tb.Fatal(err)
@@ -100,7 +100,8 @@ func TestVariables(t *testing.T) {
 		{`F=(--set "a=1 2"); F+=(--set b=2); E=(); H "${F[@]}" "${E[@]}"`, "W [a=1 2] [b=2]"},
 		{`F=(--set a=1); [ "$X" ] && F+=(--set b=2); H "${F[@]}"`, "W [a=1] [?]"},
 		{`F="--set a=1"; if x; then F="$F --set b=2"; fi; if y; then F+=" --wait"; fi; H $F`, "W [a=1] [?]"},
-		{`A=1; B=1; source scripts/lib.sh; H --set a=$A,b=$B`, "W [a=1,b=?]"},
+		{`A=1; B=1; source scripts/lib.sh; H --set a=$A,b=$B`, "W [a=1,b=2]"},
+		{`A=1; make > scripts/lib.sh; . scripts/lib.sh; H --set a=$A,b=$B`, "W [a=?,b=?]"},
 		{`A=1; source "$ENV_FILE"; H --set a=$A`, "W [a=?]"},
 		{`A=1; export $(cat .env); H --set a=$A`, "W [a=?]"},
 		{`IFS=$'\n\t'; A="1 2"; H --set a=$A`, "W [a=1 2]"},
@@ -124,6 +125,7 @@ func TestControlFlow(t *testing.T) {
 		{`A=0; f() { local A=$1; shift; H --set a=$A "$@"; }; f 1 --set b=2; H --set a=$A`, "W [a=1] [b=2]; W [a=0]"},
 		{`A=0; f() { x && { A=1; return; }; }; f; H --set a=$A`, "W [a=?]"},
 		{`A=; f() { H --set a=$A,b=$1 -f made.yaml; }`, "W [?] [a=?,b=?]"},
+		{`f() { helm repo add own https://charts.invalid; }; g() { helm install web own/web; }`, "web https://charts.invalid/web"},
 		{`f() { f; H --wait; }; f`, "W"},
 		{`helm() { command helm --kube-context x "$@"; }; H --set a=1`, "W [a=1]"},
 		{`OUT=$(H --set a=1); diff <(H --set a=2) x`, "W [a=1]; W [a=2]"},
