@@ -68,7 +68,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if result.Unread {
-		tellUnread()
+		fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files")
 	}
 	for i := range result.Findings {
 		arguments.renumber(&result.Findings[i])
@@ -102,5 +102,3 @@ func (c *lintCommand) newReport(result *check.Result, arguments []string) *repor
 		Version: version, Repository: findRepository(arguments),
 	}
 }
-
-func tellUnread() { fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files") }

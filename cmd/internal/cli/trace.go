@@ -46,9 +46,6 @@ func (c *traceCommand) run(cmd *cobra.Command, args []string, key string) error 
 	if err != nil {
 		return err
 	}
-	if len(traces) == 0 {
-		tellUnread()
-	}
 	for _, trace := range traces {
 		for i := range trace.Layers {
 			arguments.renumberLocation(&trace.Layers[i].Location)

@@ -48,7 +48,7 @@ func (c *checker) run(s *snapshot) ([]mark, error) {
 	if len(s.open) == 0 || s.ctx.Err() != nil {
 		return nil, s.ctx.Err()
 	}
-	result, err := c.Worker.Run(s.ctx, s.options(c.Options, slices.Sorted(maps.Keys(s.open))...))
+	result, err := c.Worker.Run(s.ctx, s.options(c.Options, s.toCheck()...))
 	if err != nil {
 		return nil, err
 	}

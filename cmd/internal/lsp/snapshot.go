@@ -48,6 +48,18 @@ func (s *snapshot) with(name string, d *document) *snapshot {
 	return newSnapshot(s.root, open, name)
 }
 
+// toCheck names the open files of the project. The driver takes the first for
+// its bearings, so that is the latest, and a stray file from elsewhere counts
+// only when there is no other.
+func (s *snapshot) toCheck() []string {
+	names := slices.Sorted(maps.Keys(s.open))
+	names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == s.latest }), 0, s.latest)
+	if slices.ContainsFunc(names, filepath.IsLocal) {
+		return slices.DeleteFunc(names, func(name string) bool { return !filepath.IsLocal(name) })
+	}
+	return names
+}
+
 // options asks for the releases that read the named files, as they are in the editor.
 func (s *snapshot) options(base check.Options, names ...string) check.Options {
 	base.Unsaved = map[string][]byte{}

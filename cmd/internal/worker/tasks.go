@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -11,47 +10,60 @@ import (
 // tasks follows what a child is doing, and for how long.
 type tasks struct {
 	limit time.Duration
-	// started holds the tasks in flight.
-	started   map[string]time.Time
-	downloads int
+	// running is oldest first. A task is there twice while two fixes are tried on it.
+	running   []task
 	lastEvent time.Time
 }
 
+type task struct {
+	name     string
+	download bool
+	started  time.Time
+}
+
 func newTasks(limit time.Duration, now time.Time) *tasks {
-	return &tasks{limit: limit, started: map[string]time.Time{}, lastEvent: now}
+	return &tasks{limit: limit, lastEvent: now}
 }
 
 func (t *tasks) record(event check.Event, now time.Time) {
 	t.lastEvent = now
-	if event.Ended {
-		delete(t.started, event.Task)
-	} else {
-		t.started[event.Task] = now
+	if !event.Ended {
+		t.running = append(t.running, task{event.Task, event.Download, now})
+		return
 	}
-	switch {
-	case event.Download && !event.Ended:
-		t.downloads++
-	case event.Download:
-		// Any task in flight may have been waiting for the download.
-		t.downloads--
-		for task := range t.started {
-			t.started[task] = now
+	if i := slices.IndexFunc(t.running, func(r task) bool { return r.name == event.Task }); i >= 0 {
+		t.running = slices.Delete(t.running, i, i+1)
+	}
+	if event.Download {
+		// Any other task may have been waiting for it.
+		for i := range t.running {
+			t.running[i].started = now
 		}
 	}
 }
 
-func (t *tasks) inFlight() []string { return slices.Sorted(maps.Keys(t.started)) }
+func (t *tasks) inFlight() []string { return t.startedBy(t.lastEvent) }
 
 // overdue returns the tasks that have used up their time.
 func (t *tasks) overdue(now time.Time) []string {
-	if t.downloads > 0 {
+	if slices.ContainsFunc(t.running, func(r task) bool { return r.download }) {
 		return nil
 	}
-	return slices.DeleteFunc(t.inFlight(), func(task string) bool { return now.Sub(t.started[task]) < t.limit })
+	return t.startedBy(now.Add(-t.limit))
+}
+
+func (t *tasks) startedBy(when time.Time) []string {
+	var names []string
+	for _, r := range t.running {
+		if !r.started.After(when) {
+			names = append(names, r.name)
+		}
+	}
+	return names
 }
 
 // stalled reports whether the child is stuck between tasks. A short limit for
 // tasks does not shorten the time for that work.
 func (t *tasks) stalled(now time.Time) bool {
-	return len(t.started) == 0 && now.Sub(t.lastEvent) > max(t.limit, DefaultTimeout)
+	return len(t.running) == 0 && now.Sub(t.lastEvent) > max(t.limit, DefaultTimeout)
 }
