@@ -20,6 +20,10 @@ func TestMain(m *testing.M) {
 //
 //	examplechart DIR      copy testdata/app to DIR
 //	exits CODE PROG ARG…  like exec, but expect exactly this exit code
+//	checkout DIR          copy helmvet's source to DIR, and let go build it
+//	actionstep ID FILE    write the script of a step of action.yml to FILE
+//
+// The condition [client:PROG] holds if the program is installed.
 func TestScripts(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
 	if err != nil {
@@ -32,9 +36,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("CHECKOUT", checkout)
 			return isolateHome(env)
 		},
+		Condition: clientCondition,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"examplechart": exampleChart,
 			"exits":        exits,
+			"checkout":     copyCheckout,
+			"actionstep":   actionStep,
 		},
 	})
 }

@@ -1,0 +1,17 @@
+# Any text file can be part of a release, and helmvet passes over the others.
+# One process gets all the files, so that no release is checked twice.
+- id: helmvet
+  name: helmvet
+  description: Check the Helm releases that read the changed files.
+  entry: helmvet lint
+  language: golang
+  types: [text]
+  require_serial: true
+
+- id: helmvet-fix
+  name: helmvet (fix)
+  description: Check the Helm releases that read the changed files, and apply the safe fixes.
+  entry: helmvet lint --fix
+  language: golang
+  types: [text]
+  require_serial: true
