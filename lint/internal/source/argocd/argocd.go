@@ -35,7 +35,9 @@ func Find(repository *source.Repository) []source.Unit {
 			case object.Is(group, "Application"):
 				units = append(units, func(fs *workspace.FS) source.Found {
 					object := current(fs)
-					return readApplication(checkout, fs, object.Value, object)
+					found := readApplication(checkout, fs, object.Value, object.Doubt)
+					found.Files = object.Files
+					return found
 				})
 			case object.Is(group, "ApplicationSet"):
 				units = append(units, setUnits(checkout, current, first.Inputs)...)
@@ -58,26 +60,25 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.FS) *kustomiz
 			if i >= len(set.outcomes) {
 				return source.Found{}
 			}
-			application, failure := set.application(set.outcomes[i])
-			if failure != nil {
-				return set.unchecked(set.outcomes[i], *failure)
+			var found source.Found
+			if application, failure := set.application(set.outcomes[i]); failure != nil {
+				found = set.unchecked(set.outcomes[i], failure)
+			} else {
+				found = readApplication(checkout, fs, application, nil)
 			}
-			found := readApplication(checkout, fs, application, set.Object)
-			found.Files = slices.Concat(found.Files, set.outcomes[i].files)
+			found.Files = slices.Concat(set.Files, set.outcomes[i].files)
 			return found
 		}
 	}
 	return units
 }
 
-// unchecked stands for the Applications that an outcome should have given.
-func (set *applicationSet) unchecked(o outcome, why problem.Problem) source.Found {
-	found := source.Found{Files: slices.Concat(set.Files, o.files)}
-	if slices.ContainsFunc(sourcesOf(o.template), func(s *manifest.Value) bool { return isHelm(set.checkout, s) }) {
-		found.Releases = []*source.Release{{
-			Name: set.Name(), At: set.Get("metadata", "name").Place(), Unchecked: true, Problems: []problem.Problem{why},
-		}}
-	} else if why.Rule != "not-checked" || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm) {
+// unchecked stands for the Applications that an outcome should have given. Their
+// charts count as used, so that nothing tries them without their values.
+func (set *applicationSet) unchecked(o outcome, why *problem.Problem) source.Found {
+	standIn := o.template.With(set.Get("metadata"), "metadata")
+	found := readApplication(set.checkout, set.fs, standIn, why)
+	if len(found.Releases) == 0 && (why.Rule != "not-checked" || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)) {
 		// Nothing says that a chart is involved.
 		found.Problems = []problem.Problem{*manifest.Skipped(why.At, "%s", why.Message)}
 	}

@@ -40,11 +40,13 @@ func (f *fleet) readRelease(fs *workspace.FS, e entry) source.Found {
 	r.At = r.object.Get("metadata", "name").Place()
 	r.Name, r.Namespace = releaseName(r.object), cmp.Or(spec.Get("targetNamespace").String(), r.object.Namespace())
 	r.SkipSchema = spec.Get("install", "disableSchemaValidation").IsTrue() || spec.Get("upgrade", "disableSchemaValidation").IsTrue()
+	if !r.Unchecked {
+		r.readChart()
+	}
 	if doubt := e.object(fs).Doubt; doubt != nil {
 		r.giveUp(doubt)
 	}
 	if !r.Unchecked {
-		r.readChart()
 		r.addValues()
 	}
 	slices.Sort(r.Files)
