@@ -53,7 +53,12 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 		r.found.Problems = append(r.found.Problems, provider.CheckModule(module, r.versions["helm"])...)
 	}
 	read := r.run.Reads(func() { r.visit(r.run.Root(tree)) })
-	r.run.Quietly(r.checkProviders)
+	r.run.Quietly(func() {
+		for _, module := range r.instances {
+			module.FindSecrets()
+		}
+		r.checkProviders()
+	})
 	if lock == nil && isLibrary(tree.Module, r.run) {
 		for _, release := range r.found.Releases {
 			release.Sample = true

@@ -110,7 +110,8 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 		over = top.Eval(forEach.Value)
 		entries, isKnown := top.entries(over, forEach.Value)
 		if !isKnown {
-			entries, over = []Entry{{unknown(at), unknown(at)}}, unknown(at)
+			over = unknown(forEach.Value.Place())
+			entries = []Entry{{over, over}}
 		}
 		for _, entry := range entries {
 			scopes = append(scopes, top.with("each", entry.asObject()))
@@ -252,10 +253,14 @@ func (m *Module) outputObject(only string, at text.Place) *Value {
 }
 
 func (m *Module) concealIfSensitive(block *config.Block, v *Value) *Value {
-	if m.isSet(block, "sensitive", "true") || m.isSet(block, "ephemeral", "true") {
+	if m.isSensitive(block) {
 		return m.run.conceal(v)
 	}
 	return v
+}
+
+func (m *Module) isSensitive(block *config.Block) bool {
+	return m.isSet(block, "sensitive", "true") || m.isSet(block, "ephemeral", "true")
 }
 
 func (m *Module) isSet(block *config.Block, name, to string) bool {

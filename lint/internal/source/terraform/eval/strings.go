@@ -99,8 +99,8 @@ func replace(c *call) *Value {
 		return c.replacePattern(subject, pattern[1:len(pattern)-1], with)
 	}
 	t := subject.Text()
-	if t.IsUnknown() && strings.Contains(text.StandIn, pattern) ||
-		!c.run.afford(strings.Count(t.String(), pattern)*with.size, c.at) {
+	matchesStandIn := strings.Count(text.StandIn, pattern) > 0
+	if t.IsUnknown() && matchesStandIn || !c.run.afford(strings.Count(t.String(), pattern)*with.size, c.at) {
 		return unknown(c.at)
 	}
 	if pattern == "" {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -37,6 +38,16 @@ func (r *Run) readInputs() []*config.Body {
 	return inputs
 }
 
+// FindSecrets evaluates the sensitive variables that nothing has needed, since
+// they may be written beside a line that is shown.
+func (m *Module) FindSecrets() {
+	for _, declaration := range m.All("variable") {
+		if m.isSensitive(declaration) {
+			m.resolve("var", declaration.Name(), nil, declaration.Header.Place())
+		}
+	}
+}
+
 func (m *Module) variable(name string) *Value {
 	declaration := m.Block("variable", name)
 	want, defaults := declaredType(declaration)
@@ -57,7 +68,8 @@ func (m *Module) variable(name string) *Value {
 		return unknown(v.at)
 	}
 	if defaults != nil {
-		v = retrace(defaults.Apply(v.cty), v, declaration.Header.Place())
+		written := declaration.Attribute("type").Value
+		v = retrace(defaults.Apply(v.cty), m.withOptionals(v, written), written.Place())
 	}
 	converted, err := v.convertTo(want)
 	if err != nil {
@@ -78,6 +90,50 @@ func declaredType(declaration *config.Block) (cty.Type, *typeexpr.Defaults) {
 		}
 	}
 	return cty.DynamicPseudoType, nil
+}
+
+// withOptionals fills in the defaults that optional() gives within a type, as
+// a model of where they are written.
+func (m *Module) withOptionals(v *Value, typeExpr config.Expr) *Value {
+	constructor, ok := typeExpr.Syntax.(*hclsyntax.FunctionCallExpr)
+	if !ok || len(constructor.Args) == 0 {
+		return v
+	}
+	inner := typeExpr.Source.Expr(constructor.Args[0])
+	var filled *Value
+	switch members := inner.Object(); {
+	case constructor.Name == "optional":
+		if v.IsNull() && len(constructor.Args) > 1 {
+			v = m.Scope().Eval(typeExpr.Source.Expr(constructor.Args[1]))
+		}
+		return m.withOptionals(v, inner)
+	case v.IsList():
+		items := v.Items()
+		for i, item := range items {
+			items[i] = m.withOptionals(item, inner)
+		}
+		filled = tuple(items, v.Place())
+	case !v.IsMap():
+		return v
+	case members != nil:
+		entries := v.Entries()
+		for _, member := range members.Attributes {
+			key := bareKey(member.Name, member.Key)
+			if i, found := v.position(member.Name); found {
+				key = entries[i].Key
+			}
+			entries = append(entries, Entry{key, m.withOptionals(v.Get(member.Name), member.Value)})
+		}
+		filled = object(entries, v.Place())
+	default:
+		entries := v.Entries()
+		for i, entry := range entries {
+			entries[i].Value = m.withOptionals(entry.Value, inner)
+		}
+		filled = object(entries, v.Place())
+	}
+	filled.rewrite, filled.body = v.rewrite, v.body
+	return filled
 }
 
 // input returns the strongest value given for a root variable, or nil.

@@ -38,7 +38,7 @@ func (e *entry) respell(syntax lint.Syntax, with []values.Assignment, possible b
 	var change config.Change
 	body := e.object.Body()
 	switch {
-	case !possible || body == nil || e.repeated:
+	case !possible || body == nil:
 		change.Refuse()
 	case len(with) == 1 && with[0].Key == e.name.String() && (e.kind == "set" || e.isSensitive()):
 		if value := e.guarded(e.value); with[0].Value != value.String() {
@@ -56,6 +56,8 @@ func (e *entry) respell(syntax lint.Syntax, with []values.Assignment, possible b
 func (e *entry) retype(change *config.Change, syntax lint.Syntax) {
 	body := e.object.Body()
 	switch written := body.Attribute("type"); {
+	case e.repeated:
+		e.retypeByName(change, syntax)
 	case syntax == lint.SetString && written == nil:
 		change.Add(body, "type", `"string"`)
 	case syntax == lint.SetString && body.Holds(e.object.Get("type").Place()):
@@ -64,6 +66,23 @@ func (e *entry) retype(change *config.Change, syntax lint.Syntax) {
 		change.Remove(written.Whole())
 	default:
 		change.Refuse()
+	}
+}
+
+// retypeByName gives a type to one of the entries that a loop makes.
+func (e *entry) retypeByName(change *config.Change, syntax lint.Syntax) {
+	body := e.object.Body()
+	name := body.Attribute("name")
+	// An expression with spaces may bind less tightly than ==.
+	if syntax != lint.SetString || name == nil || strings.ContainsAny(name.Value.String(), " ?\n") {
+		change.Refuse()
+		return
+	}
+	condition := name.Value.String() + " == " + config.Spell(e.name.String()) + ` ? "string" : `
+	if written := body.Attribute("type"); written != nil {
+		change.Wrap(condition, written.Value.Part, "")
+	} else {
+		change.Add(body, "type", condition+`"auto"`)
 	}
 }
 
@@ -78,7 +97,7 @@ func (e *entry) rewrite(change *config.Change, with []values.Assignment) {
 	if kind == "set_list" && body.IsBlock() {
 		kind = "set"
 	}
-	if kind == "set_list" || kind == "set_string" || body.HasComment() || body.IsBlock() && body.Header.String() != e.kind {
+	if e.repeated || kind == "set_list" || kind == "set_string" || body.HasComment() || body.IsBlock() && body.Header.String() != e.kind {
 		change.Refuse()
 	}
 	bodies := make([][]config.Member, len(with))

@@ -192,7 +192,7 @@ func (r *report) checkNewer(block *config.Block) {
 func (r *report) checkMetadata(file *config.Body) {
 	for _, attribute := range file.Attributes {
 		if syntax, ok := attribute.Value.Syntax.(hclsyntax.Expression); ok {
-			hclsyntax.Walk(syntax, &metadataFinder{report: r, source: attribute.Value.Source})
+			_ = hclsyntax.Walk(syntax, &metadataFinder{report: r, source: attribute.Value.Source}) // It returns only what the finder does.
 		}
 	}
 	for _, block := range file.Blocks {

@@ -104,7 +104,7 @@ func VersionsOf(provider string, lock *config.Body, constraints []config.Expr) V
 	}
 	versions.possible, versions.name = admitted(history, bounds), "the provider"
 	if len(written) > 0 {
-		versions.name = "provider " + strings.Join(written, ", ")
+		versions.name = "provider " + strings.TrimLeft(strings.Join(written, ", "), "= ")
 	}
 
 	for _, block := range lock.Nested("provider") {
