@@ -19,7 +19,7 @@ func kindOf(generator *manifest.Value) manifest.Field {
 			return field
 		}
 	}
-	return manifest.Field{Key: generator}
+	return manifest.Field{}
 }
 
 // generate runs a generator. The second of a matrix is given each result of the first as outer.
@@ -40,11 +40,15 @@ func (set *applicationSet) generate(generator, outer *manifest.Value) (results [
 		results, failure = set.matrix(spec, outer)
 	case "merge":
 		results, failure = set.merge(spec, outer)
+	case "":
+		failure = manifest.Invalid(generator.Place(), "this generator does not say what kind it is")
 	default:
 		failure = manifest.Unchecked(kind.Key.Place(), "the Applications of this %s generator went unchecked, since it needs data that is not in the checkout", kind.Key)
 	}
 	if failure == nil {
 		failure = set.count(len(results), kind.Key)
+	} else if failure.At.File == nil {
+		failure.At = generator.Place()
 	}
 	if selector := generator.Get("selector"); selector != nil {
 		results = slices.DeleteFunc(results, func(result parameters) bool { return !selects(selector, flat(result.values)) })

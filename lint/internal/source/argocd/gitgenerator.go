@@ -16,6 +16,9 @@ import (
 // git runs a generator of folders or files. Each result also gets extra, as "values".
 func (set *applicationSet) git(spec, extra, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
 	url := spec.Get("repoURL")
+	if url == nil {
+		return nil, manifest.Invalid(spec.Place(), "this git generator has no repoURL")
+	}
 	if !set.checkout.MayBe(url.String()) {
 		return nil, manifest.Unchecked(url.Place(), "the Applications of this git generator went unchecked, since it reads another repository")
 	}

@@ -170,6 +170,10 @@ func (r *reader) addUnread(why *problem.Problem) {
 
 func (r *reader) addFileParameters(entries []*manifest.Value) {
 	for _, entry := range lastOfEachName(entries) {
+		if entry.Get("path").String() == "" {
+			r.giveUp(manifest.Invalid(entry.Place(), "this file parameter has no path"))
+			continue
+		}
 		f, content := r.resolve(entry.Get("path")), text.StandIn
 		if f.unread == nil {
 			r.Files = append(r.Files, f.path)
