@@ -68,11 +68,6 @@ func (l Line) isSet(name string) bool {
 	return on && err == nil
 }
 
-// Secrets returns the credentials on the line.
-func (l Line) Secrets() []text.Text {
-	return slices.Concat(l.Flag("--password"), l.Flag("--kube-token"))
-}
-
 // setSyntaxes are the --set flags in Helm's order of precedence, which
 // ignores their order on the line.
 var setSyntaxes = []lint.Syntax{lint.SetJSON, lint.Set, lint.SetString, lint.SetFile, lint.SetLiteral}

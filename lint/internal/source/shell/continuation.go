@@ -20,7 +20,7 @@ func (r *runner) rejoined(list []*syntax.Stmt) []*syntax.Stmt {
 	var joined []*syntax.Stmt
 	for _, statement := range list {
 		last := len(joined) - 1
-		if last < 0 || !r.continues(joined[last], statement) {
+		if last < 0 || !r.continues(joined[last], statement) || !r.spend(len(callOf(joined[last]).Args)) {
 			joined = append(joined, statement)
 			continue
 		}
