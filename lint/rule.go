@@ -60,8 +60,11 @@ type Subchart struct {
 // Usage is what a chart's templates can do with a value, whatever the other
 // values are.
 type Usage struct {
-	// Read is false only if nothing can read the value or any part of it.
+	// Read says that a template, or Helm, can read the value or a part of it.
 	Read bool
+	// Computed says that a template might read it all the same, since one
+	// takes all values at once or computes a top-level key.
+	Computed bool
 	// Tested says that a condition looks at it.
 	Tested bool
 	// Defaulted says that it goes through the default function, and

@@ -28,12 +28,13 @@ func invalidValue(p *lint.Pass) {
 			d.Message = fmt.Sprintf("the chart refuses %s as %s: %s", o.Path, describe(o), reason(f))
 		case f.Stage == lint.Rendering:
 			d.Message = fmt.Sprintf("%s is %s, which a template cannot use: %s", o.Path, describe(o), reason(f))
-		case f.Stage == lint.Parsing && strings.Contains(text(o.Value), "\n"):
-			d.Message = fmt.Sprintf("%s has several lines, and the chart prints it in a way that breaks the YAML", o.Path)
 		case f.Stage == lint.Parsing:
 			d.Message = fmt.Sprintf("%s is %s, and the chart prints it in a way that breaks the YAML", o.Path, describe(o))
 		default:
-			d.Message = fmt.Sprintf("Kubernetes refuses %s: %s", o.Path, reason(f))
+			d.Message = fmt.Sprintf("%s is %s, which Kubernetes refuses: %s", o.Path, describe(o), reason(f))
+			if f.Field.Last() == o.Path.Last() && (!o.Shape().IsScalar() || strings.HasPrefix(f.Want, "named")) {
+				d.Message = fmt.Sprintf("Kubernetes refuses %s: %s", o.Path, reason(f))
+			}
 			refine(p, f, &d)
 		}
 		p.Report(d)

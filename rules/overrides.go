@@ -101,6 +101,9 @@ func reachesText(effect lint.Effect, from, to string) (lint.FieldChange, bool) {
 func replacesText(before, after any, from, to string) bool {
 	old, wasString := before.(string)
 	changed, isString := after.(string)
-	return wasString && isString && old != changed && strings.Contains(changed, to) &&
-		strings.ReplaceAll(changed, to, from) == strings.ReplaceAll(old, to, from)
+	// Either text may occur elsewhere in the string, or be a part of the other.
+	if strings.Contains(from, to) {
+		from, to = to, from
+	}
+	return wasString && isString && old != changed && strings.ReplaceAll(changed, to, from) == strings.ReplaceAll(old, to, from)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -59,6 +60,9 @@ func toTyped(o *lint.Override, need lint.Shape) []lint.Suggestion {
 		if on, ok := truthOf(value); ok && need == lint.Boolean {
 			return []lint.Suggestion{replace(o, on, title, true)}
 		}
+		if duration, err := time.ParseDuration(value); err == nil && strings.HasSuffix(o.Path.Last().Key, "Seconds") {
+			value = literal(duration.Seconds())
+		}
 		var number json.Number
 		if json.Unmarshal([]byte(value), &number) != nil || need != lint.Number {
 			return nil
@@ -86,11 +90,9 @@ func toList(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 	switch value := o.Value.(type) {
 	case nil:
 	case map[string]any:
-		var entries, pairs []any
+		var pairs []any
 		for _, child := range o.Children {
-			key := child.Path.Last().Key
-			entries = append(entries, map[string]any{"name": key, "value": textOf(child)})
-			pairs = append(pairs, key+"="+textOf(child))
+			pairs = append(pairs, child.Path.Last().Key+"="+textOf(child))
 		}
 		// The fields of one item have names in camel case; variables have not.
 		wrapped := replace(o, []any{value}, "Make it the one item of a list", true)
@@ -98,7 +100,10 @@ func toList(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 			return []lint.Suggestion{wrapped}
 		}
 		wrapped.Safe = false
-		return []lint.Suggestion{replace(o, entries, "Write it as a list of name and value", true), wrapped, replace(o, pairs, title, false)}
+		return []lint.Suggestion{
+			replace(o, asObjects(pairs, "name"), "Write it as a list of name and value", true),
+			wrapped, replace(o, pairs, title, false), replace(o, asObjects(pairs, "key"), title, false),
+		}
 	case []any:
 		return toItems(p, o, value)
 	default:
@@ -149,17 +154,17 @@ func toItems(p *lint.Pass, list *lint.Override, items []any) []lint.Suggestion {
 func itemKeys(p *lint.Pass, item lint.Path) []string {
 	known := p.Keys(item)
 	if len(known) == 0 {
-		return []string{"name"}
+		return []string{"name", "key"}
 	}
-	return slices.DeleteFunc([]string{"name", "host", "path", "secretName"}, func(key string) bool { return !slices.Contains(known, key) })
+	return slices.DeleteFunc([]string{"name", "host", "path", "secretName", "key"}, func(key string) bool { return !slices.Contains(known, key) })
 }
 
 func asObjects(items []any, key string) []any {
 	objects := make([]any, len(items))
 	for i, item := range items {
 		objects[i] = map[string]any{key: item}
-		if name, value, ok := strings.Cut(text(item), "="); ok && key == "name" {
-			objects[i] = map[string]any{"name": name, "value": value}
+		if name, value, ok := strings.Cut(text(item), "="); ok && (key == "name" || key == "key") {
+			objects[i] = map[string]any{key: name, "value": value}
 		}
 	}
 	return objects
@@ -181,7 +186,7 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 		items, _ = listIn(textOf(o))
 	}
 	if entries := entriesIn(items); len(entries) > 0 {
-		fixes = append(fixes, replace(o, entries, title, true))
+		fixes = append(fixes, replace(o, entries, title, true), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
 	}
 	return fixes
 }

@@ -11,7 +11,8 @@ import (
 func unknownKey(p *lint.Pass) {
 	var suspects []*lint.Override
 	for o := range p.Overrides {
-		if isUnread(p, o) {
+		// Where the chart computes keys, it takes a known key that was evidently meant.
+		if isUnread(p, o) && (!p.Usage(o.Path).Computed || adviseOn(p, o).clause != "") {
 			suspects = append(suspects, o)
 		}
 	}

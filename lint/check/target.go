@@ -41,7 +41,9 @@ func targetOf(files *workspace.FS, options Options) (target, error) {
 		return oneRelease(files, options, helmcli.Line.Command)
 	case len(operands) == 1 && namesChart(files, operands[0], line, forOneRelease), len(operands) == 0 && forOneRelease && isChart("."):
 		return oneRelease(files, options, func(line helmcli.Line, files *workspace.FS) *source.Release {
-			return line.Release(files, append(line.Operands(), text.Plain("."))[0])
+			release := line.Release(files, append(line.Operands(), text.Plain("."))[0])
+			release.NoCluster = true
+			return release
 		})
 	}
 

@@ -32,6 +32,9 @@ type Verdict struct {
 	HelmSays string
 	// InSecret says that the failure lies in a Secret's manifest.
 	InSecret bool
+	// AsksCluster says that the failing template consults the cluster, which
+	// is empty here.
+	AsksCluster bool
 	// Untraced says that the budget ran out before the cause was found.
 	Untraced bool
 

@@ -109,8 +109,12 @@ func (t *trial) printedInField(v *Verdict) bool {
 			if outer := t.misshapen(o); outer != nil && outer != o {
 				return false // Most likely the trouble starts further out.
 			}
-			if v.Culprit = o; shapeWanted[v.Want] != o.Shape() {
-				v.Need = shapeWanted[v.Want]
+			need, isShape := shapeWanted[v.Want]
+			if !isShape && v.Stage == lint.Decoding && !o.Shape().IsScalar() {
+				need = lint.String // Quantities, times and the like are all written as strings.
+			}
+			if v.Culprit = o; need != o.Shape() {
+				v.Need = need
 			}
 			return true
 		}

@@ -35,6 +35,9 @@ func (t *trial) locate(v *Verdict) {
 		v.Template = nil
 	case f.Stage == lint.Rendering:
 		for _, frame := range f.Frames {
+			if v.Culprit == nil || v.Refused {
+				v.AsksCluster = v.AsksCluster || t.renderer.Chart.Templates.AsksCluster(frame.File, frame.Line)
+			}
 			if file := t.renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.InTpl || !namesValue(site)) {
 				site = templates.Site{File: file, Line: frame.Line}
 			}

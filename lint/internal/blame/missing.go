@@ -61,7 +61,7 @@ func (t *trial) absences() []lint.Path {
 	}
 	score := map[*usage.Absence]int{}
 	var candidates []*usage.Absence
-	for _, absence := range t.renderer.Chart.Usage().Absences(final) {
+	for _, absence := range t.renderer.Chart.Usage().Exact().Absences(final) {
 		// Of a list that the user gave, only the items among the suspects count.
 		owner := values.Nearest(t.merged.Root, absence.Path)
 		if slices.ContainsFunc(owner.Path, func(step lint.Step) bool { return step.IsIndex }) &&

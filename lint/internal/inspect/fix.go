@@ -58,7 +58,9 @@ func (s *inspection) tryTextFixes(p problem.Problem, reload Reload) []problem.Fi
 		}
 		after := s.Inspect(release, nil, nil)
 		if after.Checked && !slices.ContainsFunc(after.Problems, func(other problem.Problem) bool {
-			return s.serious([]problem.Problem{other}) > 0 && touches(other, p, fix.Edits)
+			// An edit that breaks an expression would make its value unknown.
+			objects := s.Severity(other) != lint.Info || other.Rule == "not-checked"
+			return objects && touches(other, p, fix.Edits)
 		}) {
 			return []problem.Fix{fix}
 		}

@@ -153,16 +153,17 @@ func equal(a, b any) bool {
 
 func (p *pass) usage(path lint.Path) lint.Usage {
 	loaded := p.renderer.Chart
-	templates := loaded.Usage()
+	templates := loaded.Usage().Exact()
 	readByHelm := slices.ContainsFunc(loaded.Subcharts, func(subchart lint.Subchart) bool {
 		return slices.ContainsFunc(subchart.Switches, func(own lint.Path) bool { return own.Within(path) })
 	})
-	readByText := sync.OnceValue(func() bool { return p.byUsersText().CanRead(path) || loaded.UsageByOwnText().CanRead(path) })
+	readByText := sync.OnceValue(func() bool { return p.byUsersText().CanRead(path) || loaded.UsageByOwnText().Exact().CanRead(path) })
 	found := lint.Usage{
 		Tested: templates.Has(path, usage.Tested), Defaulted: templates.Has(path, usage.Defaulted),
 		DefaultsTrue: templates.Has(path, usage.DefaultsTrue),
 		Read:         readByHelm || templates.CanRead(path) || readByText(),
 	}
+	found.Computed = !found.Read && (loaded.Usage().CanRead(path) || loaded.UsageByOwnText().CanRead(path))
 	for _, guard := range templates.Guards(path) {
 		value, given := guard.In(p.merged.Values)
 		if !given {
@@ -177,7 +178,7 @@ func (p *pass) usage(path lint.Path) lint.Usage {
 }
 
 func (p *pass) keys(path lint.Path) []string {
-	keys := p.renderer.Chart.Usage().Keys(path)
+	keys := p.renderer.Chart.Usage().Exact().Keys(path)
 	if declared, _ := path.In(p.renderer.Chart.Defaults); lint.ShapeOf(declared) == lint.Map {
 		entries, _ := declared.(map[string]any)
 		keys = slices.AppendSeq(keys, maps.Keys(entries))

@@ -54,6 +54,13 @@ func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 		}
 		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.merged.Place(o).Span})
 	}
+	if v.AsksCluster {
+		p.Help = "the template asks the cluster, which helmvet never does; --api-versions says which APIs it has"
+		if !s.release.NoCluster {
+			p.Rule, p.Severity = "not-checked", lint.Warning
+			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + p.Message
+		}
+	}
 	// Nobody deploys a sample, so it owes the chart no values.
 	if s.release.Sample && v.Culprit == nil && (v.Missing != nil || v.Refused || v.Stage == lint.Validation) {
 		p.Severity = lint.Info

@@ -53,7 +53,7 @@ func (in *Inspector) Trace(release *source.Release, secrets []text.Text, path li
 		if coalesced, err := s.renderer.Final(final); err == nil {
 			final = coalesced
 		}
-		trace.ReadBy = s.renderer.Chart.Usage().Sites(path)
+		trace.ReadBy = s.renderer.Chart.Usage().Exact().Sites(path)
 	}
 	value, set := path.In(final)
 	trace.Set, trace.Shape = set, lint.ShapeOf(value)

@@ -86,7 +86,7 @@ func (p Presenter) fileEdits(edits []text.Edit) []lint.Edit {
 func (p Presenter) preview(edits []text.Edit, changed map[string]*text.File) string {
 	shown := edits[max(slices.IndexFunc(edits, func(edit text.Edit) bool { return edit.With != "" }), 0)]
 	first, last := shown.File.Line(shown.File.LineAt(shown.Start)), shown.File.Line(shown.File.LineAt(shown.End))
-	if p.Secrets.Covers(shown.File.Span(first.Start, last.End)) {
+	if p.Secrets.Covers(shown.File.Span(first.Start, last.End)) || first.End-first.Start > maxLine {
 		return ""
 	}
 	start := shown.Start

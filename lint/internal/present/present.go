@@ -23,6 +23,11 @@ type Presenter struct {
 	Line helmcli.Line
 }
 
+// maxLine is the length past which a line is not shown beyond the mistake. A
+// generated file of one line, such as a Terraform plan, holds secrets that
+// belong to no release.
+const maxLine = 1000
+
 // maxText is the length past which Helm's words lose their middle.
 const maxText = 600
 
@@ -121,12 +126,13 @@ func (p Presenter) excerpt(span text.Span) lint.Excerpt {
 		_, argument := argumentAt(span)
 		line.Start, line.End = max(line.Start, argument.Start), min(line.End, argument.End)
 	}
-	// A file of one long line has no need to travel whole.
-	const context = 400
-	start, end := min(span.Start, line.End), min(span.End, line.End, span.Start+context)
+	start, end := min(span.Start, line.End), min(span.End, line.End, span.Start+maxLine)
+	if line.End-line.Start > maxLine {
+		line.Start, line.End = start, end
+	}
 	hidden := p.Secrets.Hidden(line)
 	piece := func(start, end int) string { return p.masked(span.File.Span(start, end), hidden) }
-	return lint.Excerpt{Before: piece(max(line.Start, start-context), start), Marked: piece(start, end), After: piece(end, min(line.End, end+context))}
+	return lint.Excerpt{Before: piece(line.Start, start), Marked: piece(start, end), After: piece(end, line.End)}
 }
 
 // masked returns the content of a span without the hidden ranges.

@@ -77,6 +77,9 @@ type Release struct {
 	Problems []problem.Problem
 	// Unchecked says that the release cannot be rendered. Problems says why.
 	Unchecked bool
+	// NoCluster says that the release is rendered as by helm template, so that
+	// it is certain what lookup and .Capabilities give.
+	NoCluster bool
 	// Sample marks a release that helmvet made up to try a chart that nothing
 	// deploys. A value that it lacks is no mistake.
 	Sample bool

@@ -36,15 +36,17 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 			mark(last, DefaultsTrue)
 		}
 		return either(arguments)
-	case "and", "or", "coalesce", "concat", "deepCopy", "mustDeepCopy":
+	case "and", "or", "coalesce", "deepCopy", "mustDeepCopy":
 		return either(arguments)
 	case "ternary":
 		mark(last, Tested)
 		return either(arguments[:min(2, len(arguments))])
 	case "not", "empty", "len", "kindIs", "kindOf", "typeIs", "typeOf", "typeIsLike":
 		return madeOf(arguments)
-	case "omit", "pick", "unset", "rest", "initial", "reverse", "compact", "slice":
+	case "omit", "pick", "unset":
 		return first
+	case "rest", "initial", "reverse", "compact", "slice", "concat":
+		return shuffled(either(arguments))
 	case "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite":
 		return in.merge(command, arguments, discarded)
 	case "set":
@@ -52,9 +54,9 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 	case "dict":
 		return dict(arguments)
 	case "list", "tuple":
-		return listOf(arguments...)
+		return tuple(arguments)
 	case "append", "prepend", "mustAppend", "mustPrepend":
-		return union(first, listOf(rest...))
+		return shuffled(union(first, listOf(rest...)))
 	case "index", "get":
 		return in.lookUp(first, rest)
 	case "hasKey":
@@ -179,7 +181,7 @@ func (in *interpreter) include(name, dot *value) {
 func (in *interpreter) tpl(content, data *value) *value {
 	result := in.readWhole(content)
 	data.eachNode(0, func(n *node) {
-		if !in.isChartValues(n) {
+		if !n.isTop {
 			in.record(&n.wholeReads)
 		}
 	}, func(*chartContext) {})
@@ -191,7 +193,7 @@ func (in *interpreter) tpl(content, data *value) *value {
 
 // pattern returns the one text that v is known to be, with anyKey for what is not known.
 func pattern(v *value) string {
-	if v == nil || len(v.texts) != 1 || len(v.nodes) > 0 {
+	if v == nil || len(v.texts) != 1 || len(v.nodes) > 0 || strings.HasPrefix(v.texts[0], itemKey) {
 		return anyKey
 	}
 	return v.texts[0]

@@ -54,7 +54,7 @@ func newInterpreter(set *templates.Set, scope *Scope) *interpreter {
 
 func (in *interpreter) addContext(scope *Scope, values *node) *chartContext {
 	context := &chartContext{scope: scope, values: values, subcharts: map[string]*value{}}
-	in.contexts = append(in.contexts, context)
+	in.contexts, values.isTop = append(in.contexts, context), true
 	for _, inner := range scope.Subcharts {
 		context.subcharts[inner.Name] = &value{contexts: []*chartContext{in.addContext(inner, in.child(values, inner.Name))}}
 	}
@@ -62,7 +62,7 @@ func (in *interpreter) addContext(scope *Scope, values *node) *chartContext {
 }
 
 func (in *interpreter) child(parent *node, key string) *node {
-	if key == "global" && in.isChartValues(parent) {
+	if key == "global" && parent.isTop {
 		parent = in.usage.root
 	}
 	if len(parent.path) > maxDepth {
@@ -79,10 +79,6 @@ func (in *interpreter) child(parent *node, key string) *node {
 	return parent.children[key]
 }
 
-func (in *interpreter) isChartValues(n *node) bool {
-	return slices.ContainsFunc(in.contexts, func(context *chartContext) bool { return context.values == n })
-}
-
 // field returns the entry of v under a key, or under any for anyKey.
 func (in *interpreter) field(v *value, key string) *value {
 	if v == nil {
@@ -97,9 +93,12 @@ func (in *interpreter) field(v *value, key string) *value {
 	if len(v.nodes) > 0 {
 		inner := &value{}
 		for _, n := range v.nodes {
-			if key == "AsMap" {
+			switch {
+			case key == "AsMap":
 				inner.nodes = appendNew(inner.nodes, n)
-			} else {
+			case strings.HasPrefix(key, itemKey):
+				inner.nodes = appendNew(inner.nodes, in.child(n, anyKey))
+			default:
 				inner.nodes = appendNew(inner.nodes, in.child(n, key))
 			}
 		}
@@ -351,6 +350,8 @@ func (in *interpreter) resolve(operand parse.Node, dot *value) *value {
 		return in.pipeline(operand, dot)
 	case *parse.StringNode:
 		return constant(operand.Text)
+	case *parse.NumberNode:
+		return constant(itemKey + operand.Text)
 	case *parse.IdentifierNode:
 		return in.function(operand.Ident, nil, nil, false)
 	}

@@ -30,7 +30,14 @@ type Scope struct {
 type Usage struct {
 	root  *node
 	scope *Scope
+	// exact leaves out the reads that could concern any value at all.
+	exact bool
 }
+
+// Exact returns the usage without the reads that take a chart's values whole,
+// or with a computed key. One helper that looks values up by name would
+// otherwise make every key count as read.
+func (u *Usage) Exact() *Usage { return &Usage{root: u.root, scope: u.scope, exact: true} }
 
 // anyKey is the key of the node that stands for every key and index.
 const anyKey = "\x00"
@@ -40,6 +47,8 @@ type node struct {
 	id       int
 	path     lint.Path
 	children map[string]*node
+	// isTop says that the node is the .Values of a chart.
+	isTop bool
 
 	// reads are the places that use the value itself, and wholeReads those
 	// that may look at everything beneath it.
@@ -129,13 +138,16 @@ func TemplateTexts(value any) []string {
 func (u *Usage) follow(path lint.Path) (exact, above []*node) {
 	exact = []*node{u.root}
 	for _, step := range u.withoutSubchartBeforeGlobal(path) {
-		above = append(above, exact...)
 		var next []*node
 		for _, n := range exact {
+			vague := u.exact && n.isTop
+			if !vague {
+				above = append(above, n)
+			}
 			if child := n.children[step.Key]; child != nil && !step.IsIndex {
 				next = append(next, child)
 			}
-			if child := n.children[anyKey]; child != nil {
+			if child := n.children[anyKey]; child != nil && !vague {
 				next = append(next, child)
 			}
 		}
@@ -270,7 +282,7 @@ func (u *Usage) Absences(final map[string]any) []Absence {
 				visit(n.children[key], path.Key(key), entries[key])
 			}
 		}
-		if each := n.children[anyKey]; each != nil {
+		if each := n.children[anyKey]; each != nil && (!u.exact || !n.isTop) {
 			items, _ := value.([]any)
 			for i, item := range items {
 				visit(each, path.Index(i), item)

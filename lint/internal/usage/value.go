@@ -14,8 +14,8 @@ type value struct {
 	nodes []*node
 	// contexts are the "." of whole charts.
 	contexts []*chartContext
-	// fields are the entries of a dict. The items of a list, and entries
-	// with computed keys, are under anyKey.
+	// fields are the entries of a dict, or the items of a list under
+	// itemKey and their index. Those whose key or index is computed are under anyKey.
 	fields map[string]*value
 	// texts are string constants, with anyKey for the parts that are computed.
 	texts []string
@@ -70,6 +70,29 @@ func appendNew[T comparable](list []T, items ...T) []T {
 }
 
 func constant(text string) *value { return &value{texts: []string{text}} }
+
+// itemKey starts the key of a list item whose index is known.
+const itemKey = "\x01"
+
+// tuple is a list that keeps its items apart, as when it carries the
+// arguments of a named template.
+func tuple(items []*value) *value {
+	list := &value{fields: map[string]*value{}}
+	for i, item := range items {
+		list.fields[itemKey+strconv.Itoa(i)] = item
+	}
+	return list
+}
+
+// shuffled is v, with the indexes of its items forgotten.
+func shuffled(v *value) *value {
+	if v == nil || len(v.fields) == 0 {
+		return v
+	}
+	copied := *v
+	copied.fields = listOf(slices.Collect(maps.Values(v.fields))...).fields
+	return &copied
+}
 
 func listOf(items ...*value) *value {
 	return &value{fields: map[string]*value{anyKey: union(items...)}}

@@ -175,6 +175,9 @@ func unknownLayer(layer *Layer) problem.Problem {
 
 func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *yamlpos.Entry) {
 	s := layer.Text.String()
+	if strings.Contains(later.Key.Value, text.StandIn) {
+		return
+	}
 	p := problem.Problem{
 		Rule: "duplicate-key", Key: path, At: layer.Text.Locate(later.Key.Range),
 		Message: fmt.Sprintf("%s is written twice, and Helm discards the first one whole", path),
