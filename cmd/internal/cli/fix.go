@@ -36,22 +36,27 @@ func (f *fixFlags) level() check.FixLevel {
 
 func (f *fixFlags) writes() bool { return (f.fix || f.unsafe) && !f.diff }
 
-// carryOut writes or shows a result's fixes, and says what it did.
+// carryOut writes or shows the fixes to files, and says what it did.
 func (f *fixFlags) carryOut(result *check.Result, out io.Writer, color display.Color) error {
-	if len(result.Rewrites) > 0 {
-		verb := "Applied"
-		if f.diff {
-			verb = "Would apply"
-			for _, r := range result.Rewrites {
-				fmt.Fprintln(out, report.Diff(r.Diff, color))
-			}
-		} else if err := rewrite.Apply(result.Rewrites); err != nil {
-			return err
+	if len(result.Rewrites) == 0 {
+		return nil
+	}
+	verb := "Applied"
+	if f.diff {
+		verb = "Would apply"
+		for _, r := range result.Rewrites {
+			fmt.Fprintln(out, report.Diff(r.Diff, color))
 		}
-		fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"), display.Count(len(result.Rewrites), "file"))
+	} else if err := rewrite.Apply(result.Rewrites); err != nil {
+		return err
 	}
-	if result.Arguments != nil {
-		fmt.Fprintf(out, "Corrected arguments:\n  %s\n", display.Line(display.Command(result.Arguments)))
-	}
+	fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"), display.Count(len(result.Rewrites), "file"))
 	return nil
+}
+
+// showArguments prints the fixes that only the user can make.
+func showArguments(result *check.Result, out io.Writer) {
+	if result.Arguments != nil {
+		fmt.Fprintf(out, "Corrected arguments, with any secret masked:\n  %s\n", display.Line(display.Command(result.Arguments)))
+	}
 }

@@ -88,7 +88,8 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if _, err := out.WriteTo(os.Stdout); err != nil {
 		return err
 	}
-	if r.Fails() || c.fixes.diff && (len(result.Rewrites) > 0 || result.Arguments != nil) {
+	showArguments(result, notes)
+	if r.Fails() || r.FixesPending || c.fixes.diff && result.Arguments != nil {
 		return errFailed
 	}
 	return nil
@@ -98,7 +99,8 @@ func (c *lintCommand) newReport(result *check.Result, arguments []string) *repor
 	version, _ := versions()
 	return &report.Report{
 		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked,
-		Strict: c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+		FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
+		Strict:       c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
 		Version: version, Repository: findRepository(arguments),
 	}
 }

@@ -16,6 +16,9 @@ type Report struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// FixesPending says that the findings are those that would remain after
+	// fixes which were shown but not written.
+	FixesPending bool
 
 	// Strict makes warnings fail the run.
 	Strict bool
@@ -77,7 +80,7 @@ func place(l lint.Location) string {
 	if l == (lint.Location{}) {
 		return ""
 	}
-	name := cmp.Or(l.File, l.Flag, "argument")
+	name := cmp.Or(l.File, l.Flag, "<command line>")
 	return fmt.Sprintf("%s:%d:%d", display.Line(name), max(l.Line, 1), max(l.Column, 1))
 }
 

@@ -75,7 +75,7 @@ func (p page) details(f lint.Finding, nameReleases bool) {
 		p.note(display.Blue, "help:", display.Line(f.Help))
 	}
 	if f.Fix != nil {
-		p.fix(f.Fix)
+		p.fix(f.Fix, f.Location.Flag)
 	}
 }
 
@@ -138,15 +138,20 @@ func templatePlace(t lint.TemplateLine) string {
 	return display.Line(t.File) + ":" + strconv.Itoa(t.Line)
 }
 
-func (p page) fix(fix *lint.Fix) {
+// fix shows a fix for a finding, which lies in flag unless that is empty.
+func (p page) fix(fix *lint.Fix, flag string) {
 	label := "fix, checked by rendering:"
 	if !fix.Safe {
 		label = "possible fix (a guess that renders):"
 	}
 	p.note(display.Green, label, display.Line(fix.Title))
 	if fix.Arguments != nil {
+		words := fix.Arguments.With
+		if flag != "" && len(words) > 0 && !strings.HasPrefix(words[0], "-") {
+			words = append([]string{flag}, words...)
+		}
 		// It is there to be copied, so it is never cut.
-		p.code(0, display.Line(display.Command(fix.Arguments.With)))
+		p.code(0, display.Line(display.Command(words)))
 		return
 	}
 	for line := range strings.Lines(fix.Preview) {
@@ -188,6 +193,9 @@ func (r *Report) summary() string {
 	summary := cmp.Or(strings.Join(counts, " and "), "No errors or warnings")
 	if total := r.Checked + r.Unchecked; total > 0 {
 		summary += " in " + display.Count(total, "release")
+	}
+	if r.FixesPending {
+		summary += " after these fixes"
 	}
 	if r.Unchecked > 0 {
 		summary += fmt.Sprintf(", %d not checked", r.Unchecked)
