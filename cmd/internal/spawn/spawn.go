@@ -55,8 +55,8 @@ func start() (*Child, error) {
 	farEnds := []*os.File{readers[0], writers[1], writers[2]}
 	defer closeAll(farEnds...)
 
-	// The collector has nothing to free during initialisation. The child turns
-	// it on once it knows its limit. Of two settings, the first counts.
+	// The collector has nothing to free during initialisation, and afterwards the
+	// child paces it with a memory limit. Of two settings, the first counts.
 	environment := append([]string{"GOGC=off"}, os.Environ()...)
 	child.Process, err = os.StartProcess(program, []string{os.Args[0], childArgument}, &os.ProcAttr{Files: farEnds, Env: environment})
 	if err != nil {

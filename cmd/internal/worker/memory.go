@@ -11,10 +11,11 @@ import (
 const (
 	// maxStack is a quarter of Go's default, so that endless recursion ends soon.
 	maxStack = 256 << 20
-	// Runs are short, so the heap may grow fivefold between collections until
-	// the process has reached easyMemory. From there it may only double.
-	gcPercent  = 400
+	// A single run collects no garbage until it has reached easyMemory, which
+	// one release seldom does. From there the heap may double between collections.
 	easyMemory = 320 << 20
+	// longLivedGCPercent keeps a child that serves an editor smaller than that.
+	longLivedGCPercent = 200
 
 	watchInterval = 20 * time.Millisecond
 	// outOfMemory is what Go's runtime says too.
@@ -22,9 +23,11 @@ const (
 )
 
 // limitMemory makes the process crash when it needs more than limit bytes.
-func limitMemory(limit int64) {
+func limitMemory(limit int64, longLived bool) {
 	debug.SetMaxStack(maxStack)
-	debug.SetGCPercent(gcPercent)
+	if longLived {
+		debug.SetGCPercent(longLivedGCPercent)
+	}
 	limitDataSegment(limit)
 	go watchMemory(limit)
 }

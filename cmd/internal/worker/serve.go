@@ -29,7 +29,7 @@ func Serve() {
 			return
 		}
 		if r.Operation != opCancel {
-			limitOnce.Do(func() { limitMemory(r.MaxMemory) })
+			limitOnce.Do(func() { limitMemory(r.MaxMemory, r.KeepCharts) })
 			cancel = s.start(r)
 		}
 	}
