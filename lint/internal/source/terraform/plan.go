@@ -1,6 +1,9 @@
 package terraform
 
 import (
+	"encoding/json"
+	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +12,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/provider"
+	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
@@ -30,34 +34,34 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 		return found
 	}
 	// A fix to a plan would change nothing that is deployed.
-	document, failure := config.ParseJSON(config.ReadOnly(file.Text()), config.Data)
-	if failure != nil {
+	document := config.ReadOnly(file.Text())
+	if failure := config.CheckJSON(document); failure != nil {
 		found.Problems = []problem.Problem{*failure}
 		return found
 	}
-	dir := path.Dir(name)
+	dir, plan := path.Dir(name), members(document)
 	run := newRun(repository, reader, dir)
-	versions := provider.VersionsOf("helm", readLock(reader, dir), plannedConstraints(document))
-	for _, planned := range member(document, "resource_changes").List() {
-		kind, change := planned.Object().Literal("type"), member(planned, "change")
-		after := change.Object().Attribute("after")
-		if kind != "helm_release" && kind != "helm_template" || after == nil || after.Value.Object() == nil {
+	versions := provider.VersionsOf("helm", readLock(reader, dir), plannedConstraints(plan["configuration"]))
+	for _, item := range elements(plan["resource_changes"]) {
+		planned := members(item)
+		kind := strings.Trim(planned["type"].String(), `"`)
+		if kind != "helm_release" && kind != "helm_template" {
 			continue
 		}
-		arguments := run.Data(after.Value)
-		if sensitive := change.Object().Attribute("after_sensitive"); sensitive != nil {
-			for _, secret := range arguments.Selected(run.Data(sensitive.Value)) {
-				found.Secrets = append(found.Secrets, secret.Texts()...)
-			}
+		expr, failure := config.ParseJSON(planned["change"], config.Data)
+		if failure != nil {
+			continue
 		}
-		if unknown := change.Object().Attribute("after_unknown"); unknown != nil {
-			arguments = arguments.Masked(run.Data(unknown.Value))
+		change := run.Data(expr)
+		if !change.Get("after").IsMap() {
+			continue // The release is to be deleted.
 		}
-		if run.IsExhausted() {
-			break
+		for _, secret := range change.Get("after").Selected(change.Get("after_sensitive")) {
+			found.Secrets = append(found.Secrets, secret.Texts()...)
 		}
 		release, secrets := provider.Resource{
-			Arguments: arguments, IsTemplate: kind == "helm_template", IsPlanned: true, At: member(planned, "address").Place(),
+			Arguments: change.Get("after").Masked(change.Get("after_unknown")), At: planned["address"].Place(),
+			IsTemplate: kind == "helm_template", IsPlanned: true,
 			Versions: versions, Dir: dir, FS: reader.FS, Getenv: repository.Getenv,
 		}.Release()
 		found.Releases, found.Secrets = append(found.Releases, release), append(found.Secrets, secrets...)
@@ -66,24 +70,38 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 	return found
 }
 
-// member returns the value under a key of a JSON object, or the object itself if it has none.
-func member(object config.Expr, key string) config.Expr {
-	if attribute := object.Object().Attribute(key); attribute != nil {
-		return attribute.Value
-	}
-	return object
-}
-
 // plannedConstraints returns the version constraints on the Helm provider.
-func plannedConstraints(plan config.Expr) []config.Expr {
+func plannedConstraints(configuration text.Text) []config.Expr {
 	var constraints []config.Expr
-	if providers := member(member(plan, "configuration"), "provider_config").Object(); providers != nil {
-		for _, entry := range providers.Attributes {
-			settings := entry.Value.Object()
-			if constraint := settings.Attribute("version_constraint"); constraint != nil && settings.Literal("name") == "helm" {
-				constraints = append(constraints, constraint.Value)
-			}
+	for _, item := range elements(members(configuration)["provider_config"]) {
+		settings := members(item)
+		constraint, failure := config.ParseJSON(settings["version_constraint"], config.Data)
+		if failure == nil && settings["name"].String() == `"helm"` {
+			constraints = append(constraints, constraint)
 		}
 	}
 	return constraints
 }
+
+// elements cuts a JSON object or array into its keys and values. Most of a
+// plan is about other providers, and this is far quicker than parsing it.
+func elements(container text.Text) iter.Seq2[string, text.Text] {
+	return func(yield func(string, text.Text) bool) {
+		decoder := json.NewDecoder(strings.NewReader(container.String()))
+		opening, err := decoder.Token()
+		for err == nil && decoder.More() {
+			var key json.Token
+			if opening == json.Delim('{') {
+				key, _ = decoder.Token() // If this fails, so does Decode.
+			}
+			var value json.RawMessage
+			err = decoder.Decode(&value)
+			name, _ := key.(string)
+			if end := int(decoder.InputOffset()); err == nil && !yield(name, container.Slice(end-len(value), end)) {
+				return
+			}
+		}
+	}
+}
+
+func members(object text.Text) map[string]text.Text { return maps.Collect(elements(object)) }

@@ -65,8 +65,10 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 		}
 	}
 	r.found.Files = slices.Concat(reader.Files, read)
-	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems))
-	r.found.Secrets = append(r.found.Secrets, r.run.Secrets...)
+	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems), func(p problem.Problem) said {
+		return said{p.At.Span, p.Message}
+	})
+	r.found.Secrets = distinct(append(r.found.Secrets, r.run.Secrets...), func(t text.Text) said { return said{t.Place().Span, t.String()} })
 	return r.found
 }
 
@@ -201,15 +203,17 @@ func (r *root) checkProviders() {
 	}
 }
 
+// said identifies a problem or a secret.
+type said struct {
+	at   text.Span
+	what string
+}
+
 // distinct drops the repeats that come of evaluating one text many times.
-func distinct(problems []problem.Problem) []problem.Problem {
-	type identity struct {
-		at      text.Span
-		message string
-	}
-	seen := map[identity]bool{}
-	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
-		key := identity{p.At.Span, p.Message}
+func distinct[T any](items []T, identify func(T) said) []T {
+	seen := map[said]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		key := identify(item)
 		repeated := seen[key]
 		seen[key] = true
 		return repeated

@@ -52,18 +52,24 @@ func parseNative(t text.Text, lex lexer, parse parser) (Expr, *problem.Problem) 
 	return source.Expr(syntax), nil
 }
 
+// CheckJSON returns the problem of a text that is not JSON, or nil.
+func CheckJSON(t text.Text) *problem.Problem {
+	invalid, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(t.String()), new(json.RawMessage)))
+	if !ok {
+		return nil
+	}
+	at := max(int(invalid.Offset)-1, 0)
+	return &problem.Problem{Rule: "file-syntax", At: t.Locate(text.Range{Start: at, End: at}), Message: "this is not valid JSON: " + invalid.Error()}
+}
+
 // ParseJSON parses text in one of the JSON dialects.
 func ParseJSON(t text.Text, dialect Dialect) (Expr, *problem.Problem) {
-	source, content := &Source{Text: t, Dialect: dialect}, []byte(t.String())
-	// Unlike HCL's parser, this one limits nesting.
-	if invalid, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(content, new(json.RawMessage))); ok {
-		at := max(int(invalid.Offset)-1, 0)
-		return Expr{}, &problem.Problem{
-			Rule: "file-syntax", At: t.Locate(text.Range{Start: at, End: at}),
-			Message: "Terraform cannot parse this JSON: " + invalid.Error(),
-		}
+	// Unlike HCL's parser, Go's limits nesting.
+	if failure := CheckJSON(t); failure != nil {
+		return Expr{}, failure
 	}
-	syntax, diagnostics := hcljson.ParseExpression(content, "")
+	source := &Source{Text: t, Dialect: dialect}
+	syntax, diagnostics := hcljson.ParseExpression([]byte(t.String()), "")
 	if diagnostics.HasErrors() {
 		return Expr{}, source.syntaxProblem(diagnostics)
 	}

@@ -2,6 +2,8 @@ package eval
 
 import (
 	_ "embed"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -146,6 +148,22 @@ func TestDerivedSecretsAreSecret(t *testing.T) {
 	if want := "hunter2 dXNlcjpodW50ZXIy"; strings.Join(got, " ") != want {
 		t.Errorf("secrets are %q, want %s", got, want)
 	}
+}
+
+func TestEveryFunctionSurvivesAnyArguments(t *testing.T) {
+	names := slices.Sorted(maps.Keys(newBuiltins()))
+	argument := rapid.SampledFrom([]string{
+		`null`, `tostring(null)`, `x.y`, `"a${x.y}"`, `""`, `"%s"`, `-1`, `1.5`, `1/0`, `true`, `[]`, `{}`, `[null]`, `[x.y, "a"]`,
+		`[[1], {a = null}]`, `{a = x.y, b = [1]}`, `toset(["a", null])`, `toset([{a = x.y}])`, `tomap({a = "b"})`, `sensitive(["s"])`,
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		arguments := strings.Join(rapid.SliceOfN(argument, 0, 3).Draw(t, "arguments"), ", ")
+		for _, name := range names {
+			if v, _ := evaluate("yamlencode([" + name + "(" + arguments + ")])"); v.String() == "" {
+				t.Fatalf("%s(%s) has no text", name, arguments)
+			}
+		}
+	})
 }
 
 func FuzzEval(f *testing.F) {

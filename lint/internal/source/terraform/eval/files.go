@@ -127,6 +127,23 @@ func templateString(c *call) *Value {
 	return c.expand(template)
 }
 
+// renderedTemplate evaluates the data source that came before templatefile.
+func (m *Module) renderedTemplate(name string, at text.Place) *Value {
+	block := m.Block("data", "template_file."+name)
+	if block == nil || block.Attribute("count") != nil || block.Attribute("for_each") != nil {
+		return unknown(at)
+	}
+	arguments := m.Scope().Block(block.Body)
+	variables, err := arguments.Get("vars").convertTo(cty.Map(cty.String))
+	if err != nil {
+		return m.run.fail(at, "the vars of template_file must be strings")
+	}
+	if variables.IsNull() {
+		variables = object(nil, at)
+	}
+	return templateString(&call{Scope: m.Scope(), name: "template_file", at: block.Header.Place(), args: []*Value{arguments.Get("template"), variables}})
+}
+
 // expand evaluates a template with the variables in the second argument.
 func (c *call) expand(template config.Expr) *Value {
 	variables := c.args[1]

@@ -159,6 +159,8 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 		return m.shared(reference, m.remember(reference, at, func() *Value { return m.Scope().Eval(local) })), rest
 	case root == "module" && m.Block("module", name) != nil:
 		return m.outputs(m.Block("module", name), rest, at), rest
+	case reference == "data.template_file" && len(rest) == 2 && attributeName(rest[1]) == "rendered":
+		return m.remember(reference+"."+attributeName(rest[0]), at, func() *Value { return m.renderedTemplate(attributeName(rest[0]), at) }), nil
 	case reference == "path.module":
 		relative, err := filepath.Rel(m.run.absolute("."), absolute(m.Dir))
 		if err != nil {
