@@ -38,7 +38,7 @@ type Pass struct {
 	Keys func(Path) []string
 	// Closest returns the candidate that a word is most likely a misspelling of, or "".
 	Closest func(word string, candidates []string) string
-	// Prints reports whether some string in the output contains a text.
+	// Prints reports whether the output contains a text, however YAML or a Secret spells it.
 	Prints func(string) bool
 	// Try renders the release with changes, and compares the output.
 	Try func(...Change) Effect
@@ -65,6 +65,9 @@ type Usage struct {
 	// Computed says that a template might read it all the same, since one
 	// takes all values at once or computes a top-level key.
 	Computed bool
+	// Direct says that a template handles the value itself, and not only as
+	// part of a map or list that it passes on whole.
+	Direct bool
 	// Tested says that a condition looks at it.
 	Tested bool
 	// Defaulted says that it goes through the default function, and

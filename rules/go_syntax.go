@@ -10,18 +10,18 @@ import (
 )
 
 func goSyntax(p *lint.Pass) {
-	printsMaps, printsNil, printsVerbs := p.Prints("map["), p.Prints("<nil>"), p.Prints("%!")
+	printsVerbs := p.Prints("%!s(")
 	for o := range p.Overrides {
 		switch shape := o.Shape(); {
-		case p.RepeatsDefault(o):
+		case shape.IsScalar() && !printsVerbs, p.RepeatsDefault(o), !p.Usage(o.Path).Direct:
 		case shape == lint.List && printsIndexes(p, o):
 			p.Report(lint.Diagnostic{
 				Override: o, Fixes: toMap(p, o),
 				Message: fmt.Sprintf("%s is a list, but the chart needs a map: it prints the list's indexes as names", o.Path),
 			})
-		case shape == lint.Map && printsMaps, shape == lint.List && len(o.Children) > 0, shape == lint.Null && printsNil:
+		case len(o.Children) > 0, shape == lint.Null:
 			reportGoText(p, o, fmt.Sprint(o.Value))
-		case shape.IsScalar() && printsVerbs:
+		case shape.IsScalar():
 			reportGoText(p, o, fmt.Sprintf("%%!s(%T=%[1]v)", o.Value))
 		}
 	}

@@ -16,7 +16,7 @@ func mangledValue(p *lint.Pass) {
 		mangledKey(p, o)
 		written, printed := asWritten(o), fmt.Sprint(o.Value)
 		why := mangling(o, written, printed)
-		if why == "" || !p.Prints(printed) {
+		if why == "" || !p.Usage(o.Path).Direct || !p.Prints(printed) {
 			continue
 		}
 		// Where the chart wants the number or the boolean, nothing is lost.

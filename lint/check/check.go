@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -54,7 +56,7 @@ func newRun(ctx context.Context, options Options) (*run, error) {
 		return nil, err
 	}
 	r := &run{Options: options, ctx: ctx, config: &config.Config{}, tasks: &tasks{progress: options.Progress, serial: options.Serial}}
-	r.inspector = &inspect.Inspector{Rules: rules.All(), FS: fs, Verdicts: &render.Verdicts{}}
+	r.inspector = &inspect.Inspector{Rules: rules.All(), FS: fs, Verdicts: &render.Verdicts{}, Budget: cmp.Or(options.Timeout, 30*time.Second) / 2}
 	for _, rule := range r.inspector.Rules {
 		r.ruleNames = append(r.ruleNames, rule.Name)
 	}
@@ -81,12 +83,7 @@ func (r *run) configPath() string {
 	if r.Config != "" {
 		return r.Config
 	}
-	if len(r.target.paths) > 0 {
-		if path := config.Find(folderOf(r.target.paths[0])); path != "" {
-			return path
-		}
-	}
-	return config.Find(".")
+	return cmp.Or(config.Find(r.target.folder()), config.Find("."))
 }
 
 func newWorkspace(options Options) (*workspace.FS, error) {

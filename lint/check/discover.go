@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/scan"
+	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/argocd"
 	"github.com/helmvet/helmvet/lint/internal/source/bare"
@@ -39,6 +40,7 @@ type group struct {
 	task, label string
 	unit        source.Unit
 	source.Found
+	secrets *secret.Set
 }
 
 // A release is one of a group's, by its index.
@@ -66,16 +68,16 @@ func (r *run) discover(fs *workspace.FS) *inventory {
 		r.read(fs, inv, "the command line", []source.Unit{r.target.release})
 		return inv
 	}
-	root := scan.Root(folderOf(r.target.paths[0]), r.config.Dir(), ".")
+	root := scan.Root(r.target.folder(), r.config.Dir(), ".")
 	scanner := scan.New(root, r.config.Exclude, r.config.Dir())
 	inv.excluded = scanner.Excludes
 	repository := &source.Repository{
 		Root: root, Files: scanner.Files(fs, r.target.paths), Named: r.target.paths, FS: fs,
 		Ignored: scanner.Ignores, Vars: r.Vars, VarFiles: r.VarFiles, Getenv: os.Getenv,
 	}
-	r.read(fs, inv, "the configuration", r.config.Units(r.ruleNames))
+	r.read(fs, inv, "the configuration", r.config.AllUnits(repository, r.ruleNames))
 	for _, finder := range finders {
-		search := &group{task: "search " + finder.name, label: "searching " + finder.name}
+		search := &group{task: "search " + finder.name, label: "searching " + finder.name, secrets: &secret.Set{}}
 		var units []source.Unit
 		if !r.abandoned(search) {
 			r.tasks.do(search.task, search.label, func() { units = finder.find(repository) })
@@ -104,7 +106,7 @@ func (r *run) read(fs *workspace.FS, inv *inventory, name string, units []source
 	})
 	folders := map[string][]string{}
 	for _, g := range slices.DeleteFunc(groups, func(g *group) bool { return g == nil }) {
-		inv.groups = append(inv.groups, g)
+		inv.groups, g.secrets = append(inv.groups, g), secret.Of(g.Secrets)
 		for i, found := range g.Releases {
 			local := cmp.Or(found.Chart.Path, r.config.LocalCopy(found.Chart))
 			if folders[local] == nil && local != "" {

@@ -6,7 +6,11 @@
 // follows it with [Options.Progress].
 package check
 
-import "github.com/helmvet/helmvet/lint"
+import (
+	"time"
+
+	"github.com/helmvet/helmvet/lint"
+)
 
 // Options say what to check. Paths are relative to the working folder.
 type Options struct {
@@ -30,6 +34,9 @@ type Options struct {
 	Vars, VarFiles []string
 	// Fetch allows downloading charts. Nothing else uses the network.
 	Fetch bool
+	// Timeout is the time that a caller will wait for one release, or 0 for 30
+	// seconds. Experiments stop well within it, and report what they know.
+	Timeout time.Duration
 	// Fix says which fixes go into [Result.Rewrites].
 	Fix FixLevel
 

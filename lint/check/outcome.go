@@ -76,9 +76,7 @@ func (r *run) check(fs *workspace.FS) (*outcome, error) {
 				add(p, nil, g)
 			}
 		}
-		for _, t := range g.Secrets {
-			o.secrets.AddText(t)
-		}
+		o.secrets.Merge(g.secrets)
 	}
 	if len(selected) == 0 && len(o.mistakes) == 0 && len(wanted.folders) > 0 {
 		return nil, fmt.Errorf("%w: there is no chart and no release in %s", ErrNothingToCheck, strings.Join(wanted.folders, ", "))
@@ -102,7 +100,7 @@ func (r *run) inspect(found *release, version *source.Release, reload inspect.Re
 			Help:    "look for a template or a tpl value that loops or grows without end; --timeout and --max-memory raise the limits",
 		}}}
 	}
-	r.tasks.do(task, "checking "+name, func() { report = r.inspector.Inspect(version, found.group.Secrets, reload) })
+	r.tasks.do(task, "checking "+name, func() { report = r.inspector.Inspect(version, found.group.secrets, reload) })
 	return report
 }
 

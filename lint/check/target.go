@@ -31,6 +31,12 @@ func targetOf(files *workspace.FS, options Options) (target, error) {
 			return target{}, err
 		}
 	}
+	if i := slices.IndexFunc(options.VarFiles, func(file string) bool { return !exists(files, file) }); i >= 0 {
+		return target{}, fmt.Errorf("%s: no such file", options.VarFiles[i])
+	}
+	if slices.ContainsFunc(options.Vars, func(assignment string) bool { return !strings.Contains(assignment, "=") }) {
+		return target{}, errors.New("--var takes NAME=VALUE")
+	}
 	operands := line.Operands()
 	forOneRelease := line.HasOverrides() || options.Name != ""
 	switch {
@@ -117,10 +123,14 @@ func isFolder(name string) bool {
 	return err == nil && info.IsDir()
 }
 
-// folderOf returns a folder itself, or the folder of a file.
-func folderOf(name string) string {
-	if isFolder(name) {
-		return name
+// folder returns the innermost folder that holds all the paths.
+func (t target) folder() string {
+	if len(t.paths) > 0 {
+		for folder := range workspace.Upward(t.paths[0]) {
+			if isFolder(folder) && !slices.ContainsFunc(t.paths, func(name string) bool { return !workspace.Within(name, folder) }) {
+				return folder
+			}
+		}
 	}
-	return path.Dir(name)
+	return "."
 }

@@ -61,12 +61,12 @@ func (r *run) trace(keyOf func(*release) lint.Path) []KeyTrace {
 		}
 		name := inspect.NameOf(found.Release)
 		if why, abandoned := r.Abandon[found.task()]; abandoned {
-			traces[i] = KeyTrace{Release: name, Key: "?", Note: "tracing " + why}
+			traces[i] = KeyTrace{Release: name, Key: keyOf(found).String(), Note: "tracing " + why}
 			return
 		}
 		r.tasks.do(found.task(), "tracing "+name, func() {
 			if path := keyOf(found); path != nil {
-				traces[i] = r.present(r.inspector.Trace(found.Release, found.group.Secrets, path), path)
+				traces[i] = r.present(r.inspector.Trace(found.Release, found.group.secrets, path), path)
 			}
 		})
 	})

@@ -17,12 +17,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-// The budget for one release. Past it, failures are reported as they are.
-const (
-	maxProbes   = 5000
-	maxDuration = 10 * time.Second
-	maxRounds   = 200
-)
+// maxRounds bounds the failures that can hide one behind the other.
+const maxRounds = 200
 
 // A Verdict is a failure with its blame.
 type Verdict struct {
@@ -66,9 +62,10 @@ type Analysis struct {
 	unsteady map[string]bool
 }
 
-// Analyze renders a release and traces all its failures.
-func Analyze(renderer *render.Renderer, merged *values.Merged) *Analysis {
-	a := &Analysis{renderer: renderer, merged: merged, tolerated: map[string]bool{}, deadline: time.Now().Add(maxDuration)}
+// Analyze renders a release and traces all its failures. Once the budget of
+// time is used up, failures are reported as they are.
+func Analyze(renderer *render.Renderer, merged *values.Merged, budget time.Duration) *Analysis {
+	a := &Analysis{renderer: renderer, merged: merged, tolerated: map[string]bool{}, deadline: time.Now().Add(budget)}
 	a.original = a.standIns(setting{root: merged.Root})
 	a.current = a.original
 	for range maxRounds {
@@ -90,14 +87,14 @@ func Analyze(renderer *render.Renderer, merged *values.Merged) *Analysis {
 // the render that had it.
 func (a *Analysis) handle(f *render.Failure, stale bool) {
 	t := &trial{Analysis: a, failure: f, scope: a.scopeOf(f)}
-	if !a.overBudget() && !t.reproduces(stale) {
+	if !a.OverBudget() && !t.reproduces(stale) {
 		return
 	}
 	var v *Verdict
-	if !a.overBudget() {
+	if !a.OverBudget() {
 		v = t.judge()
 	}
-	if a.overBudget() {
+	if a.OverBudget() {
 		// An experiment that was cut short proves nothing.
 		v = t.verdict()
 		v.Untraced = true
@@ -114,7 +111,8 @@ func (a *Analysis) handle(f *render.Failure, stale bool) {
 	t.neutralise(v)
 }
 
-func (a *Analysis) overBudget() bool { return a.Probes > maxProbes || time.Now().After(a.deadline) }
+// OverBudget reports whether the time for experiments is used up.
+func (a *Analysis) OverBudget() bool { return time.Now().After(a.deadline) }
 
 // scopeOf returns the least that has to be rendered to see a failure again.
 func (a *Analysis) scopeOf(f *render.Failure) render.Scope {
@@ -151,7 +149,7 @@ type trial struct {
 }
 
 func (t *trial) probe(s setting) *render.Result {
-	if t.Probes++; t.overBudget() {
+	if t.Probes++; t.OverBudget() {
 		return &render.Result{}
 	}
 	return t.renderer.Render(s.values(), t.scope)

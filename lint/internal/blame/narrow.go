@@ -44,7 +44,7 @@ func (t *trial) fewest(given, candidates []*lint.Override, atLeast int) []*lint.
 		t.evidence = result
 		return true
 	}
-	for len(candidates) > 0 && !t.overBudget() && (len(needed) < atLeast || !fails(0)) {
+	for len(candidates) > 0 && !t.OverBudget() && (len(needed) < atLeast || !fails(0)) {
 		passing, failing := 0, 1
 		for failing < len(candidates) && !fails(failing) {
 			passing, failing = failing, min(2*failing, len(candidates))

@@ -22,7 +22,7 @@ func (a *Analysis) TryAt(path lint.Path, value any) lint.Effect {
 }
 
 func (a *Analysis) compare(s setting) lint.Effect {
-	if a.Probes++; a.Output.Files == nil || a.overBudget() {
+	if a.Probes++; a.Output.Files == nil || a.OverBudget() {
 		return lint.Effect{}
 	}
 	scope := render.Scope{TemplatesOnly: true, Blank: a.blank}

@@ -127,7 +127,17 @@ func (f *form) checkEntries(node *yamlpos.Node, name string) error {
 	return nil
 }
 
+// A placedError is a mistake in a configuration file.
+type placedError struct {
+	at      text.Span
+	message string
+}
+
 func errorAt(at text.Span, format string, arguments ...any) error {
-	line, column := at.File.Position(at.Start)
-	return fmt.Errorf("%s:%d:%d: %s", at.File.Path, line, column, fmt.Sprintf(format, arguments...))
+	return &placedError{at, fmt.Sprintf(format, arguments...)}
+}
+
+func (e *placedError) Error() string {
+	line, column := e.at.File.Position(e.at.Start)
+	return fmt.Sprintf("%s:%d:%d: %s", e.at.File.Path, line, column, e.message)
 }

@@ -2,8 +2,11 @@ package config
 
 import (
 	"cmp"
+	"errors"
+	"path"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -18,8 +21,31 @@ var setKeys = []struct {
 	{"setJSON", lint.SetJSON}, {"set", lint.Set}, {"setString", lint.SetString}, {"setFile", lint.SetFile}, {"setLiteral", lint.SetLiteral},
 }
 
-// Units returns a unit for each release that the configuration declares.
-func (c *Config) Units(rules []string) []source.Unit {
+// AllUnits returns a unit for each release that the configuration declares,
+// and for each one in the repository's other configuration files.
+func (c *Config) AllUnits(repository *source.Repository, rules []string) []source.Unit {
+	units := c.units(rules)
+	for _, file := range repository.Files {
+		if path.Base(file) != Name || file == c.Path {
+			continue
+		}
+		other, err := Read(repository.FS, file, rules)
+		if err == nil {
+			units = append(units, other.units(rules)...)
+			continue
+		}
+		broken := problem.Problem{Rule: "file-syntax", Message: err.Error()}
+		if placed, ok := errors.AsType[*placedError](err); ok {
+			broken.Message, broken.At.Span = placed.message, placed.at
+		}
+		units = append(units, func(*workspace.FS) source.Found {
+			return source.Found{Files: []string{file}, Problems: []problem.Problem{broken}}
+		})
+	}
+	return units
+}
+
+func (c *Config) units(rules []string) []source.Unit {
 	units := make([]source.Unit, len(c.releases))
 	for i, declared := range c.releases {
 		units[i] = func(fs *workspace.FS) source.Found {
@@ -44,8 +70,10 @@ func (c *Config) release(fs *workspace.FS, node *yamlpos.Node) *source.Release {
 		Name: node.Get("name").String(), Namespace: node.Get("namespace").String(),
 		At:          cmp.Or(node.Get("name"), node.Get("chart")).Place(),
 		Chart:       source.ChartNamed(node.Get("chart").Text(), node.Get("repo").String(), c.Dir()),
-		KubeVersion: node.Get("kubeVersion").String(), SkipSchema: node.Get("skipSchemaValidation").String() == "true",
+		HelmVersion: c.HelmVersion, KubeVersion: cmp.Or(node.Get("kubeVersion").String(), c.KubeVersion),
+		SkipSchema: node.Get("skipSchemaValidation").String() == "true",
 	}
+	release.Chart.Path = cmp.Or(release.Chart.Path, c.LocalCopy(release.Chart))
 	release.Chart.Version = cmp.Or(release.Chart.Version, node.Get("version").String())
 	for _, version := range node.Get("apiVersions").List() {
 		release.APIVersions = append(release.APIVersions, version.String())

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -10,38 +11,47 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-// trySuggestions returns the first of a rule's fixes that holds: the source
-// can spell it, the edited text means just what the rule meant, the release
-// renders with it, and no rule objects to the result.
-func (s *inspection) trySuggestions(d diagnostic, reload Reload) []problem.Fix {
+// addFix gives a problem the first of its rule's fixes that holds.
+func (s *inspection) addFix(p *problem.Problem, d diagnostic, reload Reload) {
 	if reload == nil || d.Override == nil || d.Override.Unknown && !d.AtKey {
-		return nil
+		return
 	}
 	for _, suggestion := range d.Fixes {
+		if s.analysis.OverBudget() || d.verdict != nil && !s.analysis.MayCure(d.verdict, suggestion.Changes) {
+			continue
+		}
 		edits, spelt := s.merged.Spell(suggestion.Changes)
-		if !spelt || d.verdict != nil && !s.analysis.MayCure(d.verdict, suggestion.Changes) {
-			continue
+		if !spelt {
+			// The right fix is known, so a lesser one will not do.
+			p.Help = cmp.Or(p.Help, problem.Fix{Title: suggestion.Title}.Advice())
+			return
 		}
-		release := reload(edits)
-		if release == nil {
-			continue
-		}
-		edited := &inspection{Inspector: s.Inspector, release: release, merged: values.Merge(release.Layers), renderer: s.renderer}
-		if s.serious(release.Problems, edited.merged.Problems) > s.serious(s.release.Problems, s.merged.Problems) ||
-			!equal(edited.merged.Values, values.Changed(s.merged.Values, suggestion.Changes...)) {
-			continue
-		}
-		fixed := []lint.Path{d.Override.Path}
-		for _, change := range suggestion.Changes {
-			if change.MoveTo != nil {
-				fixed = append(fixed, change.MoveTo)
-			}
-		}
-		if edited.analysis = s.analysis.Recheck(edited.merged, fixed); edited.analysis != nil && len(edited.runRules(fixed)) == 0 {
-			return []problem.Fix{{Title: suggestion.Title, Safe: suggestion.Safe, Edits: edits}}
+		if s.holds(d.Override, suggestion.Changes, reload(edits)) {
+			p.Fixes = []problem.Fix{{Title: suggestion.Title, Safe: suggestion.Safe, Edits: edits}}
+			return
 		}
 	}
-	return nil
+}
+
+// holds reports whether a release, read again after a fix for an override,
+// means just what the changes meant, renders, and meets no rule's objection.
+func (s *inspection) holds(o *lint.Override, changes []lint.Change, release *source.Release) bool {
+	if release == nil {
+		return false
+	}
+	edited := &inspection{Inspector: s.Inspector, release: release, merged: values.Merge(release.Layers), renderer: s.renderer}
+	if s.serious(release.Problems, edited.merged.Problems) > s.serious(s.release.Problems, s.merged.Problems) ||
+		!equal(edited.merged.Values, values.Changed(s.merged.Values, changes...)) {
+		return false
+	}
+	fixed := []lint.Path{o.Path}
+	for _, change := range changes {
+		if change.MoveTo != nil {
+			fixed = append(fixed, change.MoveTo)
+		}
+	}
+	edited.analysis = s.analysis.Recheck(edited.merged, fixed)
+	return edited.analysis != nil && len(edited.runRules(fixed)) == 0 && !s.analysis.OverBudget()
 }
 
 // tryTextFixes returns the first fix for a problem in the text itself after

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
@@ -28,6 +29,8 @@ type Inspector struct {
 	Load     func(source.Chart) (*chart.Chart, error)
 	Verdicts *render.Verdicts
 	FS       *workspace.FS
+	// Budget is the time that experiments on one release may take.
+	Budget time.Duration
 }
 
 // ErrUnreachable marks an error of Load for a chart that helmvet could never
@@ -62,7 +65,7 @@ type Reload func([]text.Edit) *source.Release
 
 // Inspect checks a release. Each problem keeps at most one fix, which held
 // when it was tried. With a nil reload, none is tried or kept.
-func (in *Inspector) Inspect(release *source.Release, secrets []text.Text, reload Reload) *Report {
+func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reload Reload) *Report {
 	s := in.start(release, secrets)
 	var diagnostics []diagnostic
 	if s.analysis != nil {
@@ -74,7 +77,7 @@ func (in *Inspector) Inspect(release *source.Release, secrets []text.Text, reloa
 	}
 	for _, d := range diagnostics {
 		p := s.problemOf(d)
-		p.Fixes = s.trySuggestions(d, reload)
+		s.addFix(&p, d, reload)
 		s.Problems = append(s.Problems, p)
 	}
 	for _, t := range s.merged.Secrets {
@@ -82,18 +85,21 @@ func (in *Inspector) Inspect(release *source.Release, secrets []text.Text, reloa
 	}
 	if s.analysis != nil {
 		s.Renders = s.analysis.Probes
+		if s.analysis.OverBudget() {
+			s.Problems = append(s.Problems, problem.Problem{
+				Rule: "not-checked", At: release.At, Help: "--timeout gives it more",
+				Message: fmt.Sprintf("the time for experiments on %s ran out, so some of its mistakes and fixes may be missing", s.Name),
+			})
+		}
 	}
 	return &s.Report
 }
 
 // start takes a release as far as blame. The analysis stays nil if there is
 // nothing to render.
-func (in *Inspector) start(release *source.Release, secrets []text.Text) *inspection {
+func (in *Inspector) start(release *source.Release, secrets *secret.Set) *inspection {
 	s := &inspection{Inspector: in, release: release, merged: values.Merge(release.Layers)}
-	s.Name, s.Secrets = NameOf(release), &secret.Set{}
-	for _, t := range secrets {
-		s.Secrets.AddText(t)
-	}
+	s.Name, s.Secrets = NameOf(release), &secret.Set{Outer: secrets}
 	if release.Unchecked {
 		return s
 	}
@@ -113,7 +119,7 @@ func (in *Inspector) start(release *source.Release, secrets []text.Text) *inspec
 		return s
 	}
 	s.renderer = render.New(loaded, options, in.Verdicts)
-	s.analysis, s.Checked = blame.Analyze(s.renderer, s.merged), true
+	s.analysis, s.Checked = blame.Analyze(s.renderer, s.merged, in.Budget), true
 	s.markSecrets()
 	s.sayWhatWentUnchecked()
 	return s

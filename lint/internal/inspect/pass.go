@@ -161,6 +161,7 @@ func (p *pass) usage(path lint.Path) lint.Usage {
 	found := lint.Usage{
 		Tested: templates.Has(path, usage.Tested), Defaulted: templates.Has(path, usage.Defaulted),
 		DefaultsTrue: templates.Has(path, usage.DefaultsTrue),
+		Direct:       templates.ReadsDirectly(path) || p.byUsersText().ReadsDirectly(path),
 		Read:         readByHelm || templates.CanRead(path) || readByText(),
 	}
 	found.Computed = !found.Read && (loaded.Usage().CanRead(path) || loaded.UsageByOwnText().CanRead(path))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -33,7 +34,7 @@ type Layer struct {
 }
 
 // Trace follows the value at a path through a release.
-func (in *Inspector) Trace(release *source.Release, secrets []text.Text, path lint.Path) *Trace {
+func (in *Inspector) Trace(release *source.Release, secrets *secret.Set, path lint.Path) *Trace {
 	s := in.start(release, secrets)
 	for _, t := range s.merged.Secrets {
 		s.Secrets.AddText(t)

@@ -21,7 +21,7 @@ const maxPreview = 6
 func (p Presenter) addFix(f *lint.Finding, from problem.Fix) {
 	fix := &lint.Fix{Title: p.Text(from.Title), Safe: from.Safe}
 	// What cannot be applied or shown is still advice.
-	advise := func() { f.Help = strings.ToLower(fix.Title[:1]) + fix.Title[1:] }
+	advise := func() { f.Help = p.Text(from.Advice()) }
 	changed, _ := text.Apply(from.Edits) // They were applied when the fix was tried.
 	switch first := from.Edits[0]; first.File.Path {
 	case workspace.CommandLine:

@@ -3,6 +3,8 @@
 package problem
 
 import (
+	"strings"
+
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -38,6 +40,9 @@ type Fix struct {
 	Safe  bool
 	Edits []text.Edit
 }
+
+// Advice returns the title as a problem's Help, for a fix that cannot be given as edits.
+func (f Fix) Advice() string { return strings.ToLower(f.Title[:1]) + f.Title[1:] }
 
 // FixIn returns a fix that replaces a range of t, or none if the source of t
 // cannot spell it.

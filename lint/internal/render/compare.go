@@ -27,7 +27,10 @@ func (d *Document) readable() map[string]any {
 
 // SecretData returns the values that the rendered Secrets hold.
 func (r *Result) SecretData() []string {
-	var found []string
+	if r.secretData != nil {
+		return r.secretData
+	}
+	r.secretData = []string{}
 	for _, document := range r.Documents {
 		if document.Kind() != "Secret" {
 			continue
@@ -37,15 +40,15 @@ func (r *Result) SecretData() []string {
 			entries, _ := manifest[field].(map[string]any)
 			for _, value := range entries {
 				if s, ok := value.(string); ok {
-					found = append(found, s)
+					r.secretData = append(r.secretData, s)
 				}
 			}
 		}
 	}
-	return found
+	return r.secretData
 }
 
-// Prints reports whether some string in some manifest contains a text.
+// Prints reports whether some manifest contains a text.
 func (r *Result) Prints(s string) bool {
 	// YAML may fold or escape the text, but leaves its words whole.
 	var word string
@@ -57,8 +60,8 @@ func (r *Result) Prints(s string) bool {
 		}
 	}
 	return slices.ContainsFunc(r.Documents, func(d *Document) bool {
-		return (d.Kind() == "Secret" || strings.Contains(d.Content, word)) && contains(d.readable(), s)
-	})
+		return strings.Contains(d.Content, word) && (strings.Contains(d.Content, s) || contains(d.Manifest(), s))
+	}) || slices.ContainsFunc(r.SecretData(), func(data string) bool { return strings.Contains(data, s) })
 }
 
 func contains(value any, s string) bool {

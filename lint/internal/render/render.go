@@ -81,6 +81,8 @@ type Result struct {
 	Documents []*Document
 	// UnreachableSchemas are references whose schemas went unchecked.
 	UnreachableSchemas []string
+
+	secretData []string
 }
 
 // Find returns the failure that has the same signature as f, or nil.

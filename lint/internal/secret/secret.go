@@ -70,8 +70,22 @@ func Under(path lint.Path, value any) bool {
 
 // A Set holds the secrets that a check has met. The zero Set is empty.
 type Set struct {
+	// Outer, if not nil, holds more secrets, which several sets share.
+	Outer *Set
+
+	// fragments are the longest first, so that no part of one is left unmasked.
 	fragments []string
+	known     map[string]bool
 	spans     []text.Span
+}
+
+// Of returns the set of some texts.
+func Of(texts []text.Text) *Set {
+	s := &Set{}
+	for _, t := range texts {
+		s.AddText(t)
+	}
+	return s
 }
 
 // minFragment is the length below which a secret is masked only where it is
@@ -100,17 +114,20 @@ func (s *Set) Add(secret string) {
 	s.addFragments(forms)
 }
 
-// addFragments keeps the longest first, so that no part of one is left unmasked.
 func (s *Set) addFragments(forms []string) {
 	for _, form := range forms {
-		if form = strings.TrimSpace(form); len(form) >= minFragment && form != text.StandIn && !slices.Contains(s.fragments, form) {
+		if form = strings.TrimSpace(form); len(form) >= minFragment && form != text.StandIn && !s.known[form] {
+			if s.known == nil {
+				s.known = map[string]bool{}
+			}
+			s.known[form] = true
 			at, _ := slices.BinarySearchFunc(s.fragments, form, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 			s.fragments = slices.Insert(s.fragments, at, form)
 		}
 	}
 }
 
-// Merge adds the secrets of another set.
+// Merge adds the secrets of another set, without its outer ones.
 func (s *Set) Merge(other *Set) {
 	s.spans = append(s.spans, other.spans...)
 	s.addFragments(other.fragments)
@@ -120,15 +137,20 @@ func (s *Set) Merge(other *Set) {
 func (s *Set) Covers(span text.Span) bool {
 	return slices.ContainsFunc(s.spans, func(secret text.Span) bool {
 		return span.File != nil && secret.File.Path == span.File.Path && secret.Start < span.End && span.Start < secret.End
-	})
+	}) || s.Outer != nil && s.Outer.Covers(span)
 }
 
 var urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
 
 // Hide masks every secret in a message.
 func (s *Set) Hide(message string) string {
+	if s.Outer != nil {
+		message = s.Outer.Hide(message)
+	}
 	for _, fragment := range s.fragments {
-		message = hideWord(message, fragment)
+		if strings.Contains(message, fragment) {
+			message = hideWord(message, fragment)
+		}
 	}
 	return urlPassword.ReplaceAllString(message, "${1}"+Mask+"@")
 }

@@ -225,6 +225,12 @@ func (u *Usage) ReadsAt(path lint.Path, site templates.Site) bool {
 	return slices.ContainsFunc(exact, func(n *node) bool { return slices.Contains(n.reads.sites, site) })
 }
 
+// ReadsDirectly reports whether any line uses the very value at path.
+func (u *Usage) ReadsDirectly(path lint.Path) bool {
+	exact, _ := u.follow(path)
+	return slices.ContainsFunc(exact, func(n *node) bool { return len(n.reads.sites) > 0 })
+}
+
 // Has reports whether templates put the value at path to a use.
 func (u *Usage) Has(path lint.Path, use Use) bool {
 	exact, _ := u.follow(path)
