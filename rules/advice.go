@@ -154,7 +154,11 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 		above = append(above, parent[:depth])
 	}
 	siblings := under(parent)
-	for _, homes := range [][]lint.Path{above, siblings, under(parent.Parent()), under(siblings...)} {
+	uncles := under(parent.Parent())
+	if slices.ContainsFunc(p.Subcharts, func(subchart lint.Subchart) bool { return slices.Equal(subchart.Path, parent) }) {
+		uncles = nil // What is given to one chart is not meant for a part of another.
+	}
+	for _, homes := range [][]lint.Path{above, siblings, uncles, under(siblings...)} {
 		var places []lint.Path
 		for _, home := range homes {
 			if place := home.Key(o.Path.Last().Key); isKnown(p, place) && fits(p, o, place) {

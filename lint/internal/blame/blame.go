@@ -10,6 +10,7 @@ package blame
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/helmvet/helmvet/lint"
@@ -86,7 +87,7 @@ func Analyze(renderer *render.Renderer, merged *values.Merged, budget time.Durat
 // handle traces one failure. It is stale if something was neutralised since
 // the render that had it.
 func (a *Analysis) handle(f *render.Failure, stale bool) {
-	t := &trial{Analysis: a, failure: f, scope: a.scopeOf(f)}
+	t := &trial{Analysis: a, failure: f, scope: a.scopeOf(f), frames: a.framesOf(f)}
 	if !a.OverBudget() && !t.reproduces(stale) {
 		return
 	}
@@ -122,6 +123,18 @@ func (a *Analysis) scopeOf(f *render.Failure) render.Scope {
 	return render.Scope{TemplatesOnly: true, Only: a.renderer.Chart.Templates.Needs(f.Template), Blank: a.blank}
 }
 
+// framesOf returns a failure's frames, and for a refusal also the innermost
+// one, which Helm leaves out.
+func (a *Analysis) framesOf(f *render.Failure) []render.Frame {
+	if !f.Refused || len(f.Frames) == 0 {
+		return f.Frames
+	}
+	if site := a.renderer.Chart.Templates.Refusing(f.Frames[0].File, f.Cause); site.File != nil {
+		return append(slices.Clip(f.Frames), render.Frame{File: site.File.Path, Line: site.Line})
+	}
+	return f.Frames
+}
+
 // repeats reports whether two verdicts are the same fault of the chart, seen
 // through two templates.
 func (v *Verdict) repeats(other *Verdict) bool {
@@ -136,6 +149,7 @@ type trial struct {
 	*Analysis
 	failure *render.Failure
 	scope   render.Scope
+	frames  []render.Frame
 
 	// suspects are the fewest overrides that still fail, likeliest culprit
 	// first. least is the setting with only those, and evidence its render.
@@ -196,7 +210,7 @@ func (t *trial) verdict() *Verdict {
 // something that helmvet put in or took out.
 func (t *trial) isUsers(v *Verdict) bool {
 	switch {
-	case t.dependsOnUnknown(v):
+	case strings.Contains(v.Cause, suppliedWord), t.dependsOnUnknown(v):
 		return false
 	case v.Culprit != nil:
 		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {

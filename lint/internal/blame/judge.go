@@ -162,7 +162,7 @@ func (t *trial) passesKeyOn(o *lint.Override) bool {
 // leftOver blames a suspect for which no cure is known, if there is another
 // reason to think that it is more than a switch.
 func (t *trial) leftOver(v *Verdict) bool {
-	for _, test := range []func(*lint.Override) *lint.Override{t.misshapenAndNeeded, t.usedByFailure, t.refusedByChart} {
+	for _, test := range []func(*lint.Override) *lint.Override{t.misshapenAndNeeded, t.usedByFailure, t.badFormat, t.refusedByChart} {
 		for _, suspect := range t.suspects {
 			if v.Culprit = test(suspect); v.Culprit != nil {
 				if usual := t.defaultShape(v.Culprit.Path); usual != lint.Null && usual != v.Culprit.Shape() {
@@ -226,6 +226,17 @@ func (t *trial) shownOnLine(suspect *lint.Override, f *render.Failure) bool {
 	return f.Stage == lint.Validation || slices.ContainsFunc([]any{"x", "1"}, func(sample any) bool {
 		return t.probe(t.least.with(suspect, sample)).Find(f) == nil
 	})
+}
+
+// badFormat returns a string that a template parses, however far from where
+// it reads it. For a switch, either all other words fail or none does.
+func (t *trial) badFormat(suspect *lint.Override) *lint.Override {
+	fails := func(sample string) bool { return t.probe(t.least.with(suspect, sample)).Find(t.failure) != nil }
+	if t.failure.Stage != lint.Rendering || suspect.Shape() != lint.String || t.failure.Refused ||
+		!fails("x") || fails("1.0.0") && fails("1s") {
+		return nil
+	}
+	return suspect
 }
 
 // refusedByChart takes the chart's word that the suspects cannot go together.

@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -11,8 +10,15 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-// maxMissingCandidates bounds the paths that are tried for one failure.
-const maxMissingCandidates = 12
+const (
+	// maxAbsences bounds the paths that are tried for one failure.
+	maxAbsences = 12
+	// evident is the likelihood of a path that the failure all but names.
+	evident = 8
+	// suppliedWord stands in for a missing string. It is easy to recognise in
+	// the failures that it causes itself.
+	suppliedWord = "helmvet-x"
+)
 
 // lacksValue finds a value whose absence causes the failure. The parse trees
 // suggest paths, and supplying one confirms it.
@@ -22,82 +28,87 @@ func (t *trial) lacksValue(v *Verdict) bool {
 	}
 	if violation := t.failure.Violation; violation != nil {
 		_, v.Missing = t.current.find(t.probe(t.current).Find(t.failure).Violation.Path)
-		t.cure = "x" // A schema that wants another type will say so, and be let be.
+		t.cure = suppliedWord // A schema that wants another type will say so, and be let be.
 		return true
 	}
-	for _, path := range t.absences() {
-		for _, sample := range slices.Concat(samples(cmp.Or(nonNull(t.defaultShape(path)), lint.String)), samples(lint.Map), samples(lint.List)) {
-			result := t.probe(t.least.supplying(path, sample))
-			if result.Find(t.failure) != nil {
-				break
-			}
-			if v.Missing == nil || t.isBetter(result) {
-				v.Missing, t.cure = path, sample
-			}
-			if t.isBetter(result) {
-				break
-			}
-		}
-		if v.Missing != nil {
+	for _, candidate := range t.absences() {
+		if t.cure = t.fills(candidate); t.cure != nil {
+			v.Missing = candidate.path
 			return true
 		}
 	}
 	return false
 }
 
-func nonNull(shape lint.Shape) lint.Shape {
-	if shape == lint.Null {
-		return ""
+// fills returns a value that ends the failure when it is supplied, or nil.
+func (t *trial) fills(candidate absence) (cure any) {
+	tried := slices.Concat([]any{suppliedWord}, samples(lint.Map), samples(lint.List))
+	if usual := t.defaultShape(candidate.path); usual != lint.String {
+		tried = append(samples(usual), tried...)
 	}
-	return shape
+	for _, sample := range tried {
+		result := t.probe(t.least.supplying(candidate.path, sample))
+		switch {
+		case result.Find(t.failure) != nil:
+			return cure
+		case t.isBetter(result) && (!result.FailsBy(lint.Rendering) || !strings.Contains(result.Failures[0].Cause, suppliedWord)):
+			return sample
+		case cure == nil && candidate.likelihood >= evident:
+			// The sample fails in its own way, which proves nothing unless the path was evident.
+			cure = sample
+		}
+	}
+	return cure
+}
+
+// An absence is an empty value that may be behind a failure.
+type absence struct {
+	path       lint.Path
+	likelihood int
 }
 
 // absences returns the empty values that may be behind the failure, likeliest first.
-func (t *trial) absences() []lint.Path {
+func (t *trial) absences() []absence {
 	final, err := t.renderer.Final(t.original.values())
 	if err != nil {
 		final = values.CloneMap(t.renderer.Chart.Defaults)
 		values.Overlay(final, t.merged.Values)
 	}
-	score := map[*usage.Absence]int{}
-	var candidates []*usage.Absence
-	for _, absence := range t.renderer.Chart.Usage().Exact().Absences(final) {
+	var candidates []absence
+	for _, empty := range t.renderer.Chart.Usage().Exact().Absences(final) {
 		// Of a list that the user gave, only the items among the suspects count.
-		owner := values.Nearest(t.merged.Root, absence.Path)
+		owner := values.Nearest(t.merged.Root, empty.Path)
 		if slices.ContainsFunc(owner.Path, func(step lint.Step) bool { return step.IsIndex }) &&
 			!slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return owner.Path.Within(o.Path) }) {
 			continue
 		}
-		if n := t.likelihood(absence); n > 0 {
-			candidates, score[&absence] = append(candidates, &absence), n
+		if n := t.likelihood(empty); n > 0 {
+			candidates = append(candidates, absence{empty.Path, n})
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b *usage.Absence) int { return score[b] - score[a] })
-	var paths []lint.Path
-	for _, candidate := range candidates[:min(len(candidates), maxMissingCandidates)] {
-		paths = append(paths, candidate.Path)
-	}
-	return paths
+	slices.SortStableFunc(candidates, func(a, b absence) int { return b.likelihood - a.likelihood })
+	return candidates[:min(len(candidates), maxAbsences)]
 }
 
-func (t *trial) likelihood(absence usage.Absence) int {
-	f, key := t.failure, absence.Path.Last().Key
+func (t *trial) likelihood(empty usage.Absence) int {
+	f, key := t.failure, empty.Path.Last().Key
 	score := 0
 	add := func(points int, applies bool) {
 		if applies {
 			score += points
 		}
 	}
-	for _, frame := range f.Frames {
-		here := slices.Contains(absence.Sites, templates.Site{File: t.renderer.Chart.Templates.File(frame.File), Line: frame.Line})
+	for _, frame := range t.frames {
+		here := slices.Contains(empty.Sites, templates.Site{File: t.renderer.Chart.Templates.File(frame.File), Line: frame.Line})
 		add(4, here)
 		add(8, here && strings.HasSuffix(frame.Expression, "."+key))
 	}
 	if f.Refused {
-		add(5, absence.Use&usage.Required != 0)
-		add(1, absence.Use&usage.GuardsFail != 0)
+		add(5, empty.Use&usage.Required != 0)
+		add(1, empty.Use&usage.GuardsFail != 0)
 		add(3, score > 0 && strings.Contains(f.Cause, key))
-		add(3, len(absence.Path) > 1 && strings.Contains(f.Cause, absence.Path[len(absence.Path)-2:].String()))
+		add(3, len(empty.Path) > 1 && strings.Contains(f.Cause, empty.Path[len(empty.Path)-2:].String()))
 	}
+	add(2, score > 0 && len(empty.Path) > 1 && slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return o.Path.Within(empty.Path.Parent()) }))
 	return score
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	helmchart "helm.sh/helm/v3/pkg/chart"
 
@@ -129,7 +130,10 @@ func templateFailure(err error) *Failure {
 		f.Template = f.Frames[0].File
 	}
 	f.Absent = f.Refused || !f.InTpl && absence.MatchString(f.Cause)
-	f.Signature = signature(lint.Rendering, append(positions, f.Cause)...)
+	// A message may list the keys of a map, which come in any order.
+	words := strings.FieldsFunc(f.Cause, func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) })
+	slices.Sort(words)
+	f.Signature = signature(lint.Rendering, append(positions, words...)...)
 	return f
 }
 

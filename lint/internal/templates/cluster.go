@@ -7,17 +7,16 @@ import (
 
 // AsksCluster reports whether the outcome of a line may depend on a cluster:
 // whether lookup or .Capabilities.APIVersions is used on it, in a condition
-// around it, in a variable set before it, or in a template that it includes.
-func (s *Set) AsksCluster(name string, line int) bool {
+// around it, in a variable set before it, or, if that is asked for, in a template that it includes.
+func (s *Set) AsksCluster(name string, line int, included bool) bool {
 	file := s.files[name]
 	if file == nil {
 		return false
 	}
 	for _, tree := range file.Trees() {
 		if way, found := wayTo(file, tree.Root, line); found {
-			last := len(way) - 1
-			return slices.ContainsFunc(way[:last], func(node parse.Node) bool { return s.asksCluster(node, nil) }) ||
-				s.asksCluster(way[last], map[string]bool{})
+			return slices.ContainsFunc(way, func(node parse.Node) bool { return s.asksCluster(node, nil) }) ||
+				included && s.asksCluster(way[len(way)-1], map[string]bool{})
 		}
 	}
 	return false

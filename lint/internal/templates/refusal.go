@@ -1,0 +1,63 @@
+package templates
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"text/template/parse"
+)
+
+var formatVerb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)
+
+// Refusing returns the line of a partial whose call of fail or required has a
+// message that Helm attributes to a template. The result has no File unless that
+// line fits better than any other, in the template too.
+func (s *Set) Refusing(template, message string) Site {
+	const telling = 8 // characters of the message
+	var best []Site
+	bestLength := telling
+	for _, name := range s.names {
+		file := s.files[name]
+		if !IsPartial(name) && name != template || !strings.Contains(file.Content, "fail") && !strings.Contains(file.Content, "required") {
+			continue
+		}
+		for _, tree := range file.Trees() {
+			walk(tree.Root, func(node parse.Node) {
+				pipe, ok := node.(*parse.PipeNode)
+				if !ok || !slices.ContainsFunc(pipe.Cmds, isRefusal) {
+					return
+				}
+				site := Site{File: file, Line: file.LineAt(int(pipe.Pos))}
+				switch length := sharedText(pipe, message); {
+				case length > bestLength:
+					best, bestLength = []Site{site}, length
+				case length == bestLength && !slices.Contains(best, site):
+					best = append(best, site)
+				}
+			})
+		}
+	}
+	if len(best) != 1 || best[0].File.Path == template {
+		return Site{}
+	}
+	return best[0]
+}
+
+func isRefusal(command *parse.CommandNode) bool {
+	function, ok := command.Args[0].(*parse.IdentifierNode)
+	return ok && (function.Ident == "fail" || function.Ident == "required")
+}
+
+// sharedText counts the characters of a pipeline's strings that are in a message.
+func sharedText(pipe *parse.PipeNode, message string) (length int) {
+	walk(pipe, func(node parse.Node) {
+		if literal, ok := node.(*parse.StringNode); ok {
+			for _, piece := range formatVerb.Split(literal.Text, -1) {
+				if strings.Contains(message, piece) {
+					length += len(piece)
+				}
+			}
+		}
+	})
+	return length
+}
