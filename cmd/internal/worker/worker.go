@@ -85,7 +85,7 @@ func (b *breakdown) Error() string { return "the check " + b.cause }
 // until it is answered.
 func (w *Worker) call(ctx context.Context, options check.Options, r request) (reply, error) {
 	r.MaxMemory, r.KeepCharts = int64(w.MaxMemory), w.KeepCharts
-	options.Abandon = map[string]string{}
+	options.Timeout, options.Abandon = w.Timeout, map[string]string{}
 	for {
 		r.Options = toWire(options)
 		answer, err := w.attempt(ctx, r, options.Progress)
