@@ -172,10 +172,10 @@ func (d downloader) fromRegistry() (string, []byte, error) {
 		return "", nil, err
 	}
 	name, version := d.wanted.repository+"/"+d.wanted.name, d.wanted.version
-	if isDigest(version) {
+	if _, sum, found := strings.Cut(version, "sha256:"); found {
 		// With both a tag and a digest, the digest decides.
 		untagged, _, _ := strings.Cut(d.wanted.name, ":")
-		archive, err := d.pull(client, d.wanted.repository+"/"+untagged+"@"+version[strings.Index(version, "sha256:"):])
+		archive, err := d.pull(client, d.wanted.repository+"/"+untagged+"@sha256:"+sum)
 		return version, archive, err
 	}
 	if d.wanted.isRange() {

@@ -83,7 +83,7 @@ func canonical(address string) string {
 // isPinned reports whether the answer to a request is the same for good.
 func (r request) isPinned() bool {
 	_, err := semver.StrictNewVersion(strings.TrimPrefix(r.version, "v"))
-	return err == nil || isDigest(r.version)
+	return err == nil || strings.Contains(r.version, "sha256:")
 }
 
 // isRange reports whether a registry's tags have to be listed. As in Helm, 1.2
@@ -93,8 +93,6 @@ func (r request) isRange() bool {
 	_, rangeErr := semver.NewConstraint(r.version)
 	return versionErr != nil && rangeErr == nil
 }
-
-func isDigest(version string) bool { return strings.Contains(version, "sha256:") }
 
 // choose picks a version as Helm does: the one that is spelt like the request,
 // or else the highest that meets it.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -24,9 +25,9 @@ import (
 )
 
 // isolate gives the test empty homes for helmvet, Helm and Docker.
-func isolate(t *testing.T) (home string) {
+func isolate(t *testing.T) {
 	t.Helper()
-	home = t.TempDir()
+	home := t.TempDir()
 	for _, name := range []string{"HELMVET_CACHE_HOME", "HELM_CACHE_HOME", "HELM_CONFIG_HOME", "DOCKER_CONFIG"} {
 		t.Setenv(name, filepath.Join(home, name))
 	}
@@ -36,7 +37,6 @@ func isolate(t *testing.T) (home string) {
 	// With no credentials at all, Helm's client would look for this machine's keychain.
 	write(t, filepath.Join(home, "HELM_CONFIG_HOME/registry/config.json"), `{"auths": {"unused.invalid": {}}}`)
 	write(t, filepath.Join(home, "DOCKER_CONFIG/config.json"), `{"auths": {"unused.invalid": {}}}`)
-	return home
 }
 
 func write(t *testing.T, path, content string) {
@@ -111,9 +111,7 @@ func (s *server) wrap(honest http.Handler) http.Handler {
 		}
 		answer := httptest.NewRecorder()
 		honest.ServeHTTP(answer, r)
-		for name, values := range answer.Header() {
-			w.Header()[name] = values
-		}
+		maps.Copy(w.Header(), answer.Header())
 		body := answer.Body.Bytes()
 		if isArchive := strings.HasPrefix(string(body), "\x1f\x8b"); isArchive {
 			w.Header().Set("Content-Length", strconv.Itoa(len(body)))

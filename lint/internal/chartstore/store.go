@@ -47,7 +47,7 @@ func (s *Store) Find(ctx context.Context, chart source.Chart) (string, error) {
 		archive, err = s.archives.get(wanted, func() (string, error) { return s.find(ctx, chart, wanted) })
 	}
 	if err != nil {
-		return "", errors.New(withoutCredentials(err.Error()))
+		return "", errors.New(withoutCredentials(fmt.Sprintf("the chart %s is not available: %v", chart, err)))
 	}
 	return archive, nil
 }

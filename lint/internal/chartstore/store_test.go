@@ -67,6 +67,7 @@ func cachedFiles(t *testing.T) (contents []string) {
 
 func TestOfflineMakesNoRequest(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		wantError(t, offline, s.chart("2.0.0"), "run once with --fetch")
 		if s.requestCount() != 0 {
 			t.Errorf("made %d requests", s.requestCount())
@@ -76,6 +77,7 @@ func TestOfflineMakesNoRequest(t *testing.T) {
 
 func TestAnswersAreRememberedAfterTheServerStops(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		answers := map[string]string{"1.9.0": "1.9.0", "^1": "1.10.0", "": "2.0.0", "1.0.0+build.7": "1.0.0+build.7"}
 		devel := s.chart("")
 		devel.Devel = true
@@ -96,6 +98,7 @@ func TestAnswersAreRememberedAfterTheServerStops(t *testing.T) {
 
 func TestOnlyFetchMovesARange(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		wantVersion(t, fetch, s.chart("^1"), "1.10.0")
 		s.publish("1.11.0")
 		wantVersion(t, offline, s.chart("^1"), "1.10.0")
@@ -106,6 +109,7 @@ func TestOnlyFetchMovesARange(t *testing.T) {
 
 func TestRepositoriesDoNotCollide(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0")
 		other := s.chart("2.0.0")
 		other.Repository += "/"
@@ -119,6 +123,7 @@ func TestRepositoriesDoNotCollide(t *testing.T) {
 
 func TestCutConnection(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		s.set(faults{cuts: 3})
 		wantError(t, fetch, s.chart("2.0.0"), "connection was cut")
 		if left := cachedFiles(t); len(left) > 0 {
@@ -131,6 +136,7 @@ func TestCutConnection(t *testing.T) {
 
 func TestWrongDigest(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		s.set(faults{corrupt: true})
 		wantError(t, fetch, s.chart("2.0.0"), "does not have the digest")
 		wantError(t, offline, s.chart("2.0.0"), "--fetch")
@@ -139,6 +145,7 @@ func TestWrongDigest(t *testing.T) {
 
 func TestDamagedCacheIsRefilled(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		write(t, wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0"), "damaged")
 		wantError(t, offline, s.chart("2.0.0"), "--fetch")
 		wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0")
@@ -147,6 +154,7 @@ func TestDamagedCacheIsRefilled(t *testing.T) {
 
 func TestRunsAtOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		var runs sync.WaitGroup
 		for range 8 {
 			runs.Go(func() { wantVersion(t, fetch, s.chart("^2"), "2.0.0") })
@@ -160,6 +168,7 @@ func TestRunsAtOnce(t *testing.T) {
 
 func TestOneRunDownloadsOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		var events []string
 		store := &chartstore.Store{Fetch: true, Downloading: func(chart source.Chart) func() {
 			events = append(events, "start "+chart.Name)
@@ -198,6 +207,7 @@ func TestCancellation(t *testing.T) {
 
 func TestCredentials(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
 		s.set(faults{password: "sesame"})
 		wantError(t, fetch, s.chart("2.0.0"), "give Helm the credentials")
 

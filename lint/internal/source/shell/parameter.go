@@ -59,8 +59,13 @@ func joinWords(words []text.Text) text.Text {
 	return text.Concat(parts...)
 }
 
-// maxTrail is the number of variables that a finding names on the way to a value.
-const maxTrail = 8
+// A finding names the variables on the way to a value, but no more than
+// maxTrail, and none that holds more than maxTrailedSize bytes. A trail grows
+// with each append, and would come to cost more than the rest of the run.
+const (
+	maxTrail       = 8
+	maxTrailedSize = 256
+)
 
 // parameter expands $name and its forms in braces.
 func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
@@ -83,12 +88,12 @@ func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
 		if i > 0 {
 			words = append(words, placeholder(markBoundary))
 		}
-		switch place := item.Place(); {
+		switch place := item.Locate(text.Range{End: min(1, len(item.String()))}); {
 		case item.String() == "":
 			item = text.Text{}
 		case place.File == nil:
 			item = text.Computed(item.String(), at)
-		case len(place.Trail) < maxTrail:
+		case len(place.Trail) < maxTrail && len(item.String()) <= maxTrailedSize:
 			item = item.Via(text.Stop{Span: at.Span, Message: "it is used here, as $" + parameter.Param.Value})
 		}
 		if words = append(words, expanded(item, in)); isList && in != bare && item.String() == "" {

@@ -17,8 +17,11 @@ const (
 	maxBraceWords = 1000
 	maxReleases   = 500
 	maxSteps      = 50_000
+	maxNesting    = 200
 	// bytesPerStep is the amount of text that counts as much as a command.
 	bytesPerStep = 100
+	// bytesPerPart is what each part of a word counts on top of its length.
+	bytesPerPart = 10
 	// maxValueSize is the size past which a variable counts as unknown.
 	maxValueSize = 64 << 10
 	// maxDepth limits calls and evals within one another.
@@ -65,7 +68,8 @@ type runner struct {
 	printed []string
 	// jumps are the paths that have left by break, continue or return, and not yet arrived.
 	jumps []jump
-	depth int
+	// depth counts the calls that are under way, and nesting the expansions.
+	depth, nesting int
 	// including holds the files that are being sourced.
 	including []string
 	// rehearsing says that the run is only to learn which variables change.

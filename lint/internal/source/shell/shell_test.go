@@ -210,6 +210,8 @@ func TestLimits(t *testing.T) {
 		{"touch " + strings.Repeat("{a,b}", 40) + "; H --wait", "W"},
 		{"A=x\n" + strings.Repeat("A=$A$A\n", 18) + "H --set a=${#A}", "W [a=?]"},
 		{strings.Repeat("for a in 1 2 3 4; do ", 20) + ":" + strings.Repeat("; done", 20) + "; H --wait", "!limit-exceeded"},
+		{"H --set a=" + strings.Repeat("$(", 300) + "x" + strings.Repeat(")", 300), "!limit-exceeded"},
+		{"A=x\n" + strings.Repeat("A=x$A\n", 1000) + "H --set a=$A", "W [a=" + strings.Repeat("x", 1001) + "]"},
 		{`A='eval "$A"; eval "$A"'; eval "$A"; H --wait`, "!limit-exceeded"},
 	})
 }

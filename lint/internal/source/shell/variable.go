@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -63,25 +64,25 @@ func (r *runner) assign(assignment *syntax.Assign) {
 // declare follows export, local, readonly, declare and typeset.
 func (r *runner) declare(clause *syntax.DeclClause) {
 	isLocal := clause.Variant.Value != "export" && clause.Variant.Value != "readonly"
-	options := ""
+	var options []byte
 	for _, argument := range clause.Args {
 		if argument.Name == nil {
 			if word := r.value(argument.Value).String(); strings.HasPrefix(word, "-") {
-				options += word
+				options = append(options, word...)
 			} else {
 				r.forgetAllButPaths() // as in export $(cat .env)
 			}
 			continue
 		}
 		name := argument.Name.Value
-		if isLocal && !strings.Contains(options, "g") {
+		if isLocal && !bytes.ContainsRune(options, 'g') {
 			r.makeLocal(name)
 		}
 		if !argument.Naked {
 			r.assign(argument)
 		}
 		// These options change what an assignment means.
-		if strings.ContainsAny(options, "Ailnu") || argument.Naked && isLocal {
+		if bytes.ContainsAny(options, "Ailnu") || argument.Naked && isLocal {
 			delete(r.state.variables, name)
 		}
 	}

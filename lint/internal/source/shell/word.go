@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -81,9 +82,13 @@ func (r *runner) expand(w *syntax.Word) word {
 }
 
 func (r *runner) parts(parts []syntax.WordPart, in quoting) word {
+	if r.nesting++; r.nesting > maxNesting {
+		r.exceed(r.code.Locate(text.Range{}), fmt.Sprintf("its expansions are nested more than %d deep", maxNesting))
+	}
+	defer func() { r.nesting-- }()
 	words := make([]word, len(parts))
 	for i, part := range parts {
-		if !r.spend(1) {
+		if !r.spend(bytesPerPart) {
 			return expanded(unknown(), in)
 		}
 		words[i] = r.part(part, in)
