@@ -70,7 +70,7 @@ func Analyze(renderer *render.Renderer, merged *values.Merged, budget time.Durat
 	a.original = a.standIns(setting{root: merged.Root})
 	a.current = a.original
 	for range maxRounds {
-		a.Output = renderer.Render(a.current.values(), render.Scope{Blank: a.blank})
+		a.Output = renderer.Update(a.Output, a.current.values(), render.Scope{Blank: a.blank})
 		before := len(a.neutralised) + len(a.blank)
 		for _, f := range a.Output.Failures {
 			if !a.tolerated[f.Signature] {

@@ -81,7 +81,9 @@ func (t *trial) deletesValue(v *Verdict) bool {
 	if i < 0 || len(t.suspects) > 1 && !t.failure.Absent && !t.suspects[i].Path.Last().IsIndex {
 		return false
 	}
-	if v.Culprit = t.suspects[i]; t.defaultShape(v.Culprit.Path) != lint.Null {
+	if o := t.suspects[i]; o.Path.Last().IsIndex && o.Text == "" && o.Syntax != lint.YAML {
+		v.Culprit = o.Parent // One index made all these nulls.
+	} else if v.Culprit = o; t.defaultShape(v.Culprit.Path) != lint.Null {
 		v.Need = t.defaultShape(v.Culprit.Path)
 	}
 	return true

@@ -26,7 +26,7 @@ func (a *Analysis) compare(s setting) lint.Effect {
 		return lint.Effect{}
 	}
 	scope := render.Scope{TemplatesOnly: true, Blank: a.blank}
-	result := a.renderer.Render(s.values(), scope)
+	result := a.renderer.Update(a.Output, s.values(), scope)
 	if result.Files == nil || slices.ContainsFunc(result.Failures, func(f *render.Failure) bool {
 		return f.Stage == lint.Parsing && a.Output.Find(f) == nil
 	}) {
@@ -77,7 +77,7 @@ func (a *Analysis) Recheck(edited *values.Merged, fixed []lint.Path) *Analysis {
 			again.current = again.current.alter(same, alteration)
 		}
 	}
-	again.Output = a.renderer.Render(again.Values(), render.Scope{Blank: a.blank})
+	again.Output = a.renderer.Update(a.Output, again.Values(), render.Scope{Blank: a.blank})
 	if again.Output.Files == nil || slices.ContainsFunc(again.Output.Failures, func(f *render.Failure) bool { return !a.tolerated[f.Signature] }) {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"os"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -151,6 +152,13 @@ func (c *Chart) IsLibrary() bool { return isLibrary(c.loaded) }
 
 // KubeVersion returns the range of Kubernetes versions that the chart accepts, or "".
 func (c *Chart) KubeVersion() string { return c.loaded.Metadata.KubeVersion }
+
+// SwitchesSubchart reports whether a subchart's condition or tag lies at or beneath a path.
+func (c *Chart) SwitchesSubchart(path lint.Path) bool {
+	return slices.ContainsFunc(c.Subcharts, func(subchart lint.Subchart) bool {
+		return slices.ContainsFunc(subchart.Switches, func(own lint.Path) bool { return own.Within(path) })
+	})
+}
 
 // OwnValues returns the chart's values.yaml, without those of its subcharts.
 func (c *Chart) OwnValues() map[string]any { return c.loaded.Values }

@@ -154,9 +154,7 @@ func equal(a, b any) bool {
 func (p *pass) usage(path lint.Path) lint.Usage {
 	loaded := p.renderer.Chart
 	templates := loaded.Usage().Exact()
-	readByHelm := slices.ContainsFunc(loaded.Subcharts, func(subchart lint.Subchart) bool {
-		return slices.ContainsFunc(subchart.Switches, func(own lint.Path) bool { return own.Within(path) })
-	})
+	readByHelm := loaded.SwitchesSubchart(path)
 	readByText := sync.OnceValue(func() bool { return p.byUsersText().CanRead(path) || loaded.UsageByOwnText().Exact().CanRead(path) })
 	found := lint.Usage{
 		Tested: templates.Has(path, usage.Tested), Defaulted: templates.Has(path, usage.Defaulted),

@@ -6,19 +6,16 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 	helmchart "helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/schema"
-	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -39,7 +36,7 @@ type Options struct {
 	IsUpgrade       bool
 }
 
-// A Renderer renders one release with any values.
+// A Renderer renders one release with any values. It is not safe for concurrent use.
 type Renderer struct {
 	Chart *chart.Chart
 
@@ -47,6 +44,9 @@ type Renderer struct {
 	capabilities *chartutil.Capabilities
 	validator    schema.Validator
 	verdicts     *Verdicts
+	// unreachable holds what can be left out of the partials, for each list of
+	// templates. It is nil for a list that turned out to need more.
+	unreachable map[string]map[string][]text.Edit
 }
 
 // New returns a renderer that remembers its verdicts on documents in verdicts.
@@ -56,7 +56,7 @@ func New(c *chart.Chart, options Options, verdicts *Verdicts) *Renderer {
 	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, options.APIVersions)
 	capabilities.HelmVersion.Version = "v" + options.Helm.String()
 	return &Renderer{
-		Chart: c, options: options, capabilities: capabilities, verdicts: verdicts,
+		Chart: c, options: options, capabilities: capabilities, verdicts: verdicts, unreachable: map[string]map[string][]text.Edit{},
 		validator: schema.Validator(options.Helm.LessThan(semver.New(3, 18, 5, "", ""))),
 	}
 }
@@ -82,6 +82,8 @@ type Result struct {
 	// UnreachableSchemas are references whose schemas went unchecked.
 	UnreachableSchemas []string
 
+	overrides  map[string]any
+	blank      []string
 	secretData []string
 }
 
@@ -117,7 +119,7 @@ func (r *Renderer) coalesce(overrides map[string]any) (*helmchart.Chart, map[str
 
 // Render renders the release with overrides, which it does not change.
 func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
-	result := &Result{}
+	result := &Result{overrides: overrides, blank: scope.Blank}
 	instance, final, err := r.coalesce(overrides)
 	if err != nil {
 		result.Failures = []*Failure{mergeFailure(err)}
@@ -129,7 +131,7 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 	if len(result.Failures) > 0 || scope.SchemaOnly {
 		return result
 	}
-	if result.Files, err = r.execute(instance, final, scope, nil); err != nil {
+	if result.Files, err = r.execute(instance, final, overrides, scope, nil); err != nil {
 		result.Files, result.Failures = nil, []*Failure{templateFailure(err)}
 		return result
 	}
@@ -139,11 +141,18 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 		}
 	}
 	r.verdicts.judge(result.Documents)
-	for _, document := range result.Documents {
-		result.Failures = append(result.Failures, document.failures()...)
-	}
-	slices.SortStableFunc(result.Failures, func(a, b *Failure) int { return cmp.Compare(a.Stage, b.Stage) })
+	result.collectFailures()
 	return result
+}
+
+// collectFailures lists the failures of the documents.
+func (r *Result) collectFailures() {
+	slices.SortStableFunc(r.Documents, func(a, b *Document) int { return strings.Compare(a.Template, b.Template) })
+	r.Failures = nil
+	for _, document := range r.Documents {
+		r.Failures = append(r.Failures, document.failures()...)
+	}
+	slices.SortStableFunc(r.Failures, func(a, b *Failure) int { return cmp.Compare(a.Stage, b.Stage) })
 }
 
 // validate checks the values of a chart, which lie at a path, and those of its subcharts.
@@ -163,50 +172,6 @@ func (r *Renderer) validate(c *helmchart.Chart, values map[string]any, at lint.P
 			r.validate(subchart, inner, at.Key(subchart.Name()), result)
 		}
 	}
-}
-
-// execute runs Helm's engine on the templates in scope, with marks added to their source.
-func (r *Renderer) execute(instance *helmchart.Chart, final map[string]any, scope Scope, marks map[string][]text.Edit) (map[string]string, error) {
-	prepared := chart.Copy(instance, func(*helmchart.Chart) {})
-	if r.prepare(prepared, scope, marks) {
-		prepared.Templates = append(prepared.Templates, &helmchart.File{Name: templates.SteadyPartial, Data: templates.SteadyDefinitions()})
-	}
-	return engine.Render(prepared, chartutil.Values{
-		"Chart":        prepared.Metadata,
-		"Capabilities": r.capabilities,
-		"Values":       chartutil.Values(final),
-		"Release": map[string]any{
-			"Name": r.options.Name, "Namespace": r.options.Namespace, "Service": "Helm",
-			"Revision": 1, "IsInstall": !r.options.IsUpgrade, "IsUpgrade": r.options.IsUpgrade,
-		},
-	})
-}
-
-// prepare gives a copy of a chart the templates to run, and reports whether
-// any of them needs the steady definitions.
-func (r *Renderer) prepare(c *helmchart.Chart, scope Scope, marks map[string][]text.Edit) (steadied bool) {
-	all := c.Templates
-	c.Templates = nil
-	prefix := c.ChartFullPath()
-	for _, template := range all {
-		name := path.Join(prefix, template.Name)
-		file := r.Chart.Templates.File(name)
-		switch {
-		case slices.Contains(scope.Blank, name):
-			template = &helmchart.File{Name: template.Name}
-		case file == nil:
-		case scope.Only != nil && !templates.IsPartial(name) && !slices.Contains(scope.Only, name):
-			continue
-		case len(file.Steady) > 0 || len(marks[name]) > 0:
-			template = &helmchart.File{Name: template.Name, Data: []byte(file.With(slices.Concat(marks[name], file.Steady)))}
-			steadied = steadied || len(file.Steady) > 0
-		}
-		c.Templates = append(c.Templates, template)
-	}
-	for _, subchart := range c.Dependencies() {
-		steadied = r.prepare(subchart, scope, marks) || steadied
-	}
-	return steadied
 }
 
 // ParseKubeVersion reads a version as --kube-version does.

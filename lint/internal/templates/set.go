@@ -29,6 +29,8 @@ type File struct {
 	// Steady holds the edits that make the file print the same one of its
 	// possible outputs every time. They keep all line numbers.
 	Steady []text.Edit
+
+	defineSpans func() map[string]text.Span
 }
 
 // A Tree is the body of a file or of a define.
@@ -71,6 +73,7 @@ func NewFile(name, content string) *File {
 		}
 		return trees
 	})
+	f.defineSpans = sync.OnceValue(f.findDefineSpans)
 	return f
 }
 

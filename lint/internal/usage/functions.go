@@ -41,9 +41,15 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 	case "ternary":
 		mark(last, Tested)
 		return either(arguments[:min(2, len(arguments))])
-	case "not", "empty", "len", "kindIs", "kindOf", "typeIs", "typeOf", "typeIsLike":
+	case "len":
+		in.read(in.field(first, anyKey))
 		return madeOf(arguments)
-	case "omit", "pick", "unset":
+	case "not", "empty", "kindIs", "kindOf", "typeIs", "typeOf", "typeIsLike":
+		return madeOf(arguments)
+	case "omit", "pick":
+		return first
+	case "unset":
+		in.write(in.entries(shared(first), argument(1)))
 		return first
 	case "rest", "initial", "reverse", "compact", "slice", "concat":
 		return shuffled(either(arguments))
@@ -106,13 +112,18 @@ func mark(v *value, use Use) {
 
 func (in *interpreter) lookUp(container *value, keys []*value) *value {
 	for _, key := range keys {
-		var found []*value
-		for _, name := range key.keys() {
-			found = append(found, in.field(container, name))
-		}
-		container = union(found...)
+		container = in.entries(container, key)
 	}
 	return in.read(container)
+}
+
+// entries returns what a container may hold under a key.
+func (in *interpreter) entries(container, key *value) *value {
+	var found []*value
+	for _, name := range key.keys() {
+		found = append(found, in.field(container, name))
+	}
+	return union(found...)
 }
 
 func dict(arguments []*value) *value {
@@ -125,9 +136,32 @@ func dict(arguments []*value) *value {
 	return d
 }
 
+// write notes that a function changes its argument, in case that is among the values.
+func (in *interpreter) write(target *value) {
+	if target == nil {
+		return
+	}
+	targets := slices.Clone(target.nodes)
+	for _, context := range target.contexts {
+		targets = append(targets, context.values)
+	}
+	if len(targets) > 0 {
+		in.usage.writes = append(in.usage.writes, write{in.invocation, targets})
+	}
+}
+
+// shared returns the part of v that outlives the running template.
+func shared(v *value) *value {
+	if v == nil {
+		return nil
+	}
+	return &value{nodes: v.nodes, contexts: v.contexts}
+}
+
 // set changes a dict in place, as the real one does. What is put anywhere
 // else can no longer be followed.
 func (in *interpreter) set(target, key, item *value) *value {
+	in.write(in.entries(shared(target), key))
 	if target == nil || target.fields == nil || len(target.nodes) > 0 || len(target.contexts) > 0 {
 		in.readWhole(item)
 		return target
@@ -144,6 +178,10 @@ func (in *interpreter) merge(command *parse.CommandNode, arguments []*value, dis
 	merged := union(arguments...)
 	if command == nil || len(command.Args) < 2 {
 		return merged
+	}
+	// A copy is written in parentheses: merge (deepCopy .a) .b.
+	if !strings.Contains(command.Args[1].String(), "eepCopy") {
+		in.write(arguments[0])
 	}
 	if target, ok := command.Args[1].(*parse.VariableNode); ok && len(target.Ident) == 1 && target.Ident[0] != "$" {
 		in.assign(target.Ident[0], merged, true)

@@ -14,11 +14,12 @@ type interpreter struct {
 	defined  map[string][]templates.Tree
 	contexts []*chartContext
 	nodes    int
-	// called holds the guards under which each call has been followed.
-	called map[string][]*node
+	// called holds the invocations, by name and argument.
+	called map[string]*invocation
 	depth  int
 
 	frame
+	invocation *invocation
 	// guards are the values known to be true here, and tested those that the
 	// innermost condition looks at.
 	guards, tested []*node
@@ -46,7 +47,7 @@ const (
 func newInterpreter(set *templates.Set, scope *Scope) *interpreter {
 	in := &interpreter{
 		usage:   &Usage{root: &node{}, scope: scope},
-		defined: set.Defined(), called: map[string][]*node{},
+		defined: set.Defined(), called: map[string]*invocation{}, invocation: &invocation{},
 	}
 	in.addContext(scope, in.usage.root)
 	return in
@@ -123,6 +124,9 @@ func (in *interpreter) record(a *accesses) {
 	}
 	a.guards = intersect(a.guards, in.guards)
 	a.sites = appendNew(a.sites, in.site)
+	if n := len(a.invocations); n == 0 || a.invocations[n-1] != in.invocation {
+		a.invocations = append(a.invocations, in.invocation)
+	}
 }
 
 // read records that the current line uses v itself.
@@ -161,10 +165,12 @@ func (in *interpreter) call(name string, dot *value) {
 	var key strings.Builder
 	key.WriteString(name + " ")
 	dot.identify(&key, 0)
-	outer := in.guards
-	defer func() { in.guards = outer }()
-	if earlier, ok := in.called[key.String()]; ok {
-		if in.guards = intersect(earlier, outer); len(in.guards) == len(earlier) {
+	caller, outer := in.invocation, in.guards
+	defer func() { in.invocation, in.guards = caller, outer }()
+	callee, again := in.called[key.String()]
+	if again {
+		callee.callers = appendNew(callee.callers, caller)
+		if in.guards = intersect(callee.guards, outer); len(in.guards) == len(callee.guards) {
 			return
 		}
 	}
@@ -172,7 +178,11 @@ func (in *interpreter) call(name string, dot *value) {
 		in.readWhole(dot)
 		return
 	}
-	in.called[key.String()] = in.guards
+	if !again {
+		callee = &invocation{callers: []*invocation{caller}}
+		in.called[key.String()] = callee
+	}
+	in.invocation, callee.guards = callee, in.guards
 	for _, tree := range in.defined[name] {
 		in.run(tree, dot)
 	}

@@ -30,6 +30,7 @@ type Scope struct {
 type Usage struct {
 	root  *node
 	scope *Scope
+	writes []write
 	// exact leaves out the reads that could concern any value at all.
 	exact bool
 }
@@ -58,7 +59,8 @@ type node struct {
 
 // accesses are the reads of one kind of one node.
 type accesses struct {
-	sites []templates.Site
+	sites       []templates.Site
+	invocations []*invocation
 	// guards are the values that are true at every one of the sites.
 	guards []*node
 }
@@ -88,6 +90,7 @@ func Analyze(set *templates.Set, scope *Scope) *Usage {
 			in.guards = []*node{guard}
 		}
 		for _, name := range context.scope.Templates {
+			in.invocation = &invocation{template: name}
 			in.call(name, &value{contexts: []*chartContext{context}})
 		}
 	}

@@ -1,0 +1,81 @@
+package render
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// Update is Render for overrides that differ little from those of an earlier
+// result with the same scope. It runs only the templates that can read what
+// changed, and takes the rest from that result.
+func (r *Renderer) Update(earlier *Result, overrides map[string]any, scope Scope) *Result {
+	if earlier == nil || earlier.Files == nil || !slices.Equal(earlier.blank, scope.Blank) {
+		return r.Render(overrides, scope)
+	}
+	affected, known := r.affected(earlier.overrides, overrides)
+	if !known {
+		return r.Render(overrides, scope)
+	}
+	for _, template := range affected {
+		scope.Only = append(scope.Only, r.Chart.Templates.Needs(template)...)
+	}
+	result := r.Render(overrides, scope)
+	if result.Files == nil {
+		return r.Render(overrides, Scope{TemplatesOnly: scope.TemplatesOnly, Blank: scope.Blank})
+	}
+	for _, document := range earlier.Documents {
+		if _, again := result.Files[document.Template]; !again {
+			result.Documents = append(result.Documents, document)
+		}
+	}
+	files := maps.Clone(earlier.Files)
+	maps.Copy(files, result.Files)
+	result.Files = files
+	result.collectFailures()
+	return result
+}
+
+// affected returns the templates that a change of overrides can affect. It
+// reports false if that may be any, and also if it seems to be none: callers
+// render to find out whether that is true.
+func (r *Renderer) affected(before, after map[string]any) ([]string, bool) {
+	changed := r.changedPaths(nil, before, after)
+	byText := r.Chart.UsageByText([]any{before, after})
+	for _, path := range changed {
+		if !r.Chart.Usage().Exact().CanRead(path) || r.Chart.SwitchesSubchart(path) || byText.CanRead(path) || r.Chart.UsageByOwnText().CanRead(path) {
+			return nil, false
+		}
+	}
+	affected := r.Chart.Usage().Affected(changed)
+	return affected, len(affected) > 0
+}
+
+// changedPaths returns the outermost paths at which templates see a difference.
+func (r *Renderer) changedPaths(path lint.Path, before, after map[string]any) (changed []lint.Path) {
+	for _, key := range sortedUnion(before, after) {
+		old, had := before[key]
+		now, has := after[key]
+		if had == has && reflect.DeepEqual(old, now) {
+			continue
+		}
+		// A map that is never empty looks the same from outside.
+		usual, _ := path.Key(key).In(r.Chart.Defaults)
+		defaults, _ := usual.(map[string]any)
+		oldMap, _ := old.(map[string]any)
+		newMap, _ := now.(map[string]any)
+		if (len(oldMap) > 0 || !had && len(defaults) > 0) && (len(newMap) > 0 || !has && len(defaults) > 0) &&
+			!holdsNull(oldMap) && !holdsNull(newMap) {
+			changed = append(changed, r.changedPaths(path.Key(key), oldMap, newMap)...)
+		} else {
+			changed = append(changed, path.Key(key))
+		}
+	}
+	return changed
+}
+
+func holdsNull(entries map[string]any) bool {
+	return slices.Contains(slices.Collect(maps.Values(entries)), nil)
+}
