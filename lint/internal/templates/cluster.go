@@ -56,8 +56,20 @@ func wayTo(file *File, list *parse.ListNode, line int) (way []parse.Node, found 
 		if file.LineAt(int(branch.Pos)) == line {
 			return append(way, branch.Pipe), true
 		}
+		if assigns(node) {
+			way = append(way, node)
+		}
 	}
 	return nil, false
+}
+
+// assigns reports whether a block changes a variable that outlives it.
+func assigns(block parse.Node) (found bool) {
+	walk(block, func(node parse.Node) {
+		pipe, ok := node.(*parse.PipeNode)
+		found = found || ok && pipe.IsAssign
+	})
+	return found
 }
 
 // asksCluster follows includes if it has a set to remember them in.

@@ -4,42 +4,65 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"text/template/parse"
 )
 
 // Needs returns the files, apart from partials, that a render of one template
-// may need: itself, those that define something, and those that it or a
-// partial of its chart includes by file name.
+// needs: itself, and those that hold something which it includes.
 //
-// It only looks at the text, so a caller checks that the result renders alike.
+// It misses what only a tpl text or a computed name includes, so a caller
+// checks that the result renders alike.
 func (s *Set) Needs(name string) []string {
 	if s.files[name] == nil {
 		return nil
 	}
 	needed := []string{name}
-	prefix, _, _ := strings.Cut(name[strings.LastIndex(name, "/charts/")+1:], "/templates/")
-	var searched []string
-	for _, other := range s.names {
-		switch {
-		case IsPartial(other) && strings.Contains(other, prefix+"/templates/"):
-			searched = append(searched, other)
-		case !IsPartial(other) && other != name && s.files[other].defines():
-			needed = append(needed, other)
-		}
-	}
-	for searched = append(searched, needed...); len(searched) > 0; searched = searched[1:] {
-		content := s.files[searched[0]].Content
-		if !strings.Contains(content, "BasePath") && !strings.Contains(content, "/templates/") {
-			continue
-		}
-		for _, other := range s.names {
-			_, relative, inChart := strings.Cut(other, prefix+"/templates")
-			if inChart && !slices.Contains(needed, other) && !IsPartial(other) &&
-				(strings.Contains(content, relative+`"`) || strings.Contains(content, `"`+path.Base(other)+`"`)) {
-				needed, searched = append(needed, other), append(searched, other)
+	for reached := range s.reach(name) {
+		for _, tree := range s.Defined()[reached] {
+			if file := tree.File.Path; !IsPartial(file) && !slices.Contains(needed, file) {
+				needed = append(needed, file)
 			}
 		}
 	}
+	slices.Sort(needed)
 	return needed
 }
 
-func (f *File) defines() bool { return strings.Contains(f.Content, `define "`) }
+// reach returns the names of the templates that a file names, directly or
+// through others, and its own.
+func (s *Set) reach(file string) map[string]bool {
+	remembered, _ := s.reached.Load(file)
+	if reached, ok := remembered.(map[string]bool); ok {
+		return reached
+	}
+	basePath := file[:max(strings.LastIndex(file, "/templates/"), 0)] + "/templates/"
+	reached := map[string]bool{}
+	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
+		if name := queue[0]; !reached[name] {
+			reached[name] = true
+			for _, tree := range s.Defined()[name] {
+				queue = append(queue, s.namedIn(tree.Root, basePath)...)
+			}
+		}
+	}
+	s.reached.Store(file, reached)
+	return reached
+}
+
+// namedIn returns the templates whose names occur in a tree. A file is named
+// by what follows .Template.BasePath.
+func (s *Set) namedIn(root parse.Node, basePath string) (names []string) {
+	walk(root, func(node parse.Node) {
+		switch node := node.(type) {
+		case *parse.TemplateNode:
+			names = append(names, node.Name)
+		case *parse.StringNode:
+			for _, name := range []string{node.Text, path.Join(basePath, strings.TrimPrefix(node.Text, "%s"))} {
+				if s.Defined()[name] != nil {
+					names = append(names, name)
+				}
+			}
+		}
+	})
+	return names
+}

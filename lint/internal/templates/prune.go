@@ -18,13 +18,8 @@ import (
 // tells the error that follows.
 func (s *Set) Unreachable(from []string) map[string][]text.Edit {
 	reached := map[string]bool{}
-	for queue := slices.Clone(from); len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !reached[name] {
-			reached[name] = true
-			for _, tree := range s.Defined()[name] {
-				queue = append(queue, s.namedIn(tree.Root)...)
-			}
-		}
+	for _, file := range from {
+		maps.Copy(reached, s.reach(file))
 	}
 	edits := map[string][]text.Edit{}
 	for _, name := range s.names {
@@ -42,21 +37,6 @@ func (s *Set) Unreachable(from []string) map[string][]text.Edit {
 // IsUndefined reports whether the engine failed for want of a named template.
 func IsUndefined(err error) bool {
 	return err != nil && (strings.Contains(err.Error(), "no template ") || strings.Contains(err.Error(), " not defined"))
-}
-
-// namedIn returns the templates whose names occur in a tree.
-func (s *Set) namedIn(root parse.Node) (names []string) {
-	walk(root, func(node parse.Node) {
-		switch node := node.(type) {
-		case *parse.TemplateNode:
-			names = append(names, node.Name)
-		case *parse.StringNode:
-			if s.Defined()[node.Text] != nil {
-				names = append(names, node.Text)
-			}
-		}
-	})
-	return names
 }
 
 var defineStart = regexp.MustCompile(`^\{\{-?\s*define\s+"([^"\\]+)"`)

@@ -13,8 +13,9 @@ import (
 
 // A Set holds templates by the names that Helm gives them.
 type Set struct {
-	files map[string]*File
-	names []string
+	files   map[string]*File
+	names   []string
+	reached sync.Map // the results of reach
 	// Defined returns the named templates, and the files themselves, by name.
 	// A name that is defined several times has several trees.
 	Defined func() map[string][]Tree
