@@ -19,7 +19,7 @@ type advice struct {
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, splitKey, aliasedSubchart, misspeltKey, misplacedKey, similarKey,
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, misspeltKey, misplacedKey, needlessLevel, similarKey,
 	} {
 		if found := explain(p, o); found.clause != "" {
 			return found
@@ -174,6 +174,23 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 		}
 	}
 	return advice{}
+}
+
+// needlessLevel finds a key that wraps known ones, such as the chart's own name.
+func needlessLevel(p *lint.Pass, o *lint.Override) advice {
+	fix := lint.Suggestion{Title: "Take the key " + o.Path.Last().Key + " out"}
+	var places []lint.Path
+	for _, child := range o.Children {
+		place := o.Path.Parent().Key(child.Path.Last().Key)
+		if !isKnown(p, place) || !fits(p, child, place) {
+			return advice{}
+		}
+		places, fix.Changes = append(places, place), append(fix.Changes, lint.Change{Override: child, MoveTo: place})
+	}
+	if len(places) == 0 {
+		return advice{}
+	}
+	return advice{fmt.Sprintf("; what is under it belongs one level up, as in %s", places[0]), []lint.Suggestion{fix}}
 }
 
 // similarKey finds a key that was guessed or renamed: username for user,

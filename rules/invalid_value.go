@@ -32,7 +32,7 @@ func invalidValue(p *lint.Pass) {
 			d.Message = fmt.Sprintf("%s is %s, and the chart prints it in a way that breaks the YAML", o.Path, describe(o))
 		default:
 			d.Message = fmt.Sprintf("%s is %s, which Kubernetes refuses: %s", o.Path, describe(o), reason(f))
-			if f.Field.Last() == o.Path.Last() && (!o.Shape().IsScalar() || strings.HasPrefix(f.Want, "named")) {
+			if !o.Shape().IsScalar() || strings.HasPrefix(f.Want, "named") {
 				d.Message = fmt.Sprintf("Kubernetes refuses %s: %s", o.Path, reason(f))
 			}
 			refine(p, f, &d)

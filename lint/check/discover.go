@@ -130,7 +130,9 @@ func (r *run) abandoned(g *group) bool {
 func (r *run) call(unit source.Unit, fs *workspace.FS) source.Found {
 	found := unit(fs)
 	for _, release := range found.Releases {
-		release.HelmVersion = cmp.Or(release.HelmVersion, r.HelmVersion, r.config.HelmVersion)
+		if release.HelmVersion == "" {
+			release.UseHelm(cmp.Or(r.HelmVersion, r.config.HelmVersion))
+		}
 		if r.target.release != nil {
 			// On the command line, the verdict is that of helm template.
 			release.KubeVersion = cmp.Or(release.KubeVersion, r.config.KubeVersion, render.KubeVersion)

@@ -196,6 +196,11 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 	case f.InTpl && strings.Contains(fmt.Sprint(suspect.Value, suspect.Path), "{{"), f.Violation != nil:
 		return suspect
 	case f.Document != nil && f.Absent:
+		for inner := range suspect.All() {
+			if inner.Path.Last() == f.Fault.Field.Last() && (inner.Value == "" || !inner.Shape().IsScalar() && len(inner.Children) == 0) {
+				return inner
+			}
+		}
 		if suspect.Path.Last().IsIndex || suspect.Value == "" {
 			return suspect
 		}
@@ -264,6 +269,14 @@ func (t *trial) widenToList(v *Verdict) {
 	o := v.Culprit
 	if o == nil || !o.Path.Last().IsIndex || v.Need == "" || v.Need == o.Shape() || len(o.Parent.Children) < 2 ||
 		slices.ContainsFunc(o.Parent.Children, func(item *lint.Override) bool { return item.Shape() != o.Shape() }) {
+		return
+	}
+	// A schema may ask something else of each item.
+	if t.failure.Violation != nil && slices.ContainsFunc(o.Parent.Children, func(item *lint.Override) bool {
+		return !slices.ContainsFunc(t.evidence.Failures, func(f *render.Failure) bool {
+			return f.Signature == t.failure.Signature && f.Violation.Path.Last() == item.Path.Last()
+		})
+	}) {
 		return
 	}
 	v.Culprit, v.Need, v.NeedItems = o.Parent, lint.List, v.Need

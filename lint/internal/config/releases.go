@@ -70,8 +70,8 @@ func (c *Config) release(fs *workspace.FS, node *yamlpos.Node) *source.Release {
 		Name: node.Get("name").String(), Namespace: node.Get("namespace").String(),
 		At:          cmp.Or(node.Get("name"), node.Get("chart")).Place(),
 		Chart:       source.ChartNamed(node.Get("chart").Text(), node.Get("repo").String(), c.Dir()),
-		HelmVersion: c.HelmVersion, KubeVersion: cmp.Or(node.Get("kubeVersion").String(), c.KubeVersion),
-		SkipSchema: node.Get("skipSchemaValidation").String() == "true",
+		KubeVersion: cmp.Or(node.Get("kubeVersion").String(), c.KubeVersion),
+		SkipSchema:  node.Get("skipSchemaValidation").String() == "true",
 	}
 	release.Chart.Path = cmp.Or(release.Chart.Path, c.LocalCopy(release.Chart))
 	release.Chart.Version = cmp.Or(release.Chart.Version, node.Get("version").String())

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -11,6 +12,10 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
+
+// onlyHelm4 matches the errors for what Helm 4 added: some functions, and
+// .Chart as a map.
+var onlyHelm4 = regexp.MustCompile(`function "(mustTo(Yaml|Toml|Duration)|duration\w+)" not defined|in type struct \{ chart\.Metadata`)
 
 // maxInvolved is the number of switches that a finding points to.
 const maxInvolved = 4
@@ -59,6 +64,13 @@ func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 		if !s.release.NoCluster {
 			p.Rule, p.Severity = "not-checked", lint.Warning
 			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + p.Message
+		}
+	}
+	if onlyHelm4.MatchString(v.Cause) {
+		p.Help = "this works in Helm 4 only; if that is what deploys it, say so with --helm-version"
+		if s.release.IsHelm4() {
+			p.Rule, p.Severity, p.Help, p.HelmSays = "not-checked", lint.Warning, "", ""
+			p.Message = "a template needs Helm 4, and helmvet renders with Helm 3, so it went unchecked: " + v.Cause
 		}
 	}
 	// Nobody deploys a sample, so it owes the chart no values.

@@ -48,6 +48,12 @@ func (p Presenter) argumentEdit(before, after *text.File) *lint.ArgumentEdit {
 	for len(old) > 1 && len(changed) > 0 && old[len(old)-1].String() == changed[len(changed)-1].String() {
 		old, changed = old[:len(old)-1], changed[:len(changed)-1]
 	}
+	// A flag alone would not show what it is for.
+	if next := edit.Start + len(old); len(old) == 1 && len(changed) == 1 && strings.HasPrefix(old[0].String(), "--set") && !strings.Contains(old[0].String(), "=") {
+		if value := helmcli.ArgumentSpans(before)[next]; !p.Secrets.Covers(value) && p.Secrets.Hide(value.String()) == value.String() {
+			old, changed = []text.Span{old[0], value}, []text.Span{changed[0], value}
+		}
+	}
 	edit.End = edit.Start + len(old)
 	for _, argument := range changed {
 		if p.Secrets.Hide(argument.String()) != argument.String() {

@@ -57,7 +57,7 @@ func (p Presenter) Finding(from problem.Problem, releases []string) lint.Finding
 		}
 	}
 	for _, related := range from.Related {
-		if related.At != from.At.Span {
+		if related.At != from.At.Span || related.At.File == nil {
 			f.Related = append(f.Related, lint.Related{Message: p.Text(related.Message), Key: p.key(related.Key, related.At), Location: p.Location(related.At)})
 		}
 	}

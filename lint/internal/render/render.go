@@ -126,7 +126,11 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 		return result
 	}
 	if !r.options.SkipSchema && !scope.TemplatesOnly {
-		r.validate(instance, final, nil, result)
+		validated := final
+		if r.options.Helm.Major() >= 4 {
+			validated = withoutNullDefaults(final, overrides)
+		}
+		r.validate(instance, validated, nil, result)
 	}
 	if len(result.Failures) > 0 || scope.SchemaOnly {
 		return result
@@ -153,6 +157,21 @@ func (r *Result) collectFailures() {
 		r.Failures = append(r.Failures, document.failures()...)
 	}
 	slices.SortStableFunc(r.Failures, func(a, b *Failure) int { return cmp.Compare(a.Stage, b.Stage) })
+}
+
+// withoutNullDefaults returns final values as Helm 4 gives them to a schema.
+func withoutNullDefaults(final, overrides map[string]any) map[string]any {
+	kept := make(map[string]any, len(final))
+	for key, value := range final {
+		given, overridden := overrides[key]
+		if inner, ok := value.(map[string]any); ok {
+			innerGiven, _ := given.(map[string]any)
+			kept[key] = withoutNullDefaults(inner, innerGiven)
+		} else if value != nil || overridden {
+			kept[key] = value
+		}
+	}
+	return kept
 }
 
 // validate checks the values of a chart, which lie at a path, and those of its subcharts.

@@ -6,6 +6,8 @@
 package source
 
 import (
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -83,6 +85,20 @@ type Release struct {
 	// Sample marks a release that helmvet made up to try a chart that nothing
 	// deploys. A value that it lacks is no mistake.
 	Sample bool
+}
+
+// UseHelm has the release deployed by Helm's own command line of a version.
+func (r *Release) UseHelm(version string) {
+	r.HelmVersion = version
+	for i := range r.Layers {
+		r.Layers[i].AllDocuments = r.IsHelm4()
+	}
+}
+
+// IsHelm4 reports whether the release is deployed by Helm 4 or later.
+func (r *Release) IsHelm4() bool {
+	version, err := semver.NewVersion(r.HelmVersion)
+	return err == nil && version.Major() >= 4
 }
 
 // A Chart says where a release's chart is: at Path, or else in a repository.
