@@ -1,8 +1,10 @@
 package text
 
 import (
+	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -10,6 +12,8 @@ import (
 type Quoting struct {
 	// Backslash says that a backslash starts a C-like escape such as \n or \u00e9.
 	Backslash bool
+	// Doubled is the quote that stands for itself when it is written twice, if any.
+	Doubled string
 	// Escape spells a fragment of a string, or reports that it cannot be
 	// written here. If it is nil, nothing can be edited.
 	Escape func(fragment string) (string, bool)
@@ -53,10 +57,12 @@ func (q Quoting) Align(raw, value string) []Range {
 	ranges := make([]Range, 0, len(value))
 	at := 0
 	for len(ranges) < len(value) {
-		char, size := utf8.DecodeRuneInString(value[len(ranges):])
-		source, found := q.find(raw, at, value[len(ranges):][:size], char == ' ' || char == '\n')
-		if !found {
-			source = Range{at, at}
+		rest := value[len(ranges):]
+		_, size := utf8.DecodeRuneInString(rest)
+		source := q.find(raw, at, rest[:size])
+		if strings.HasSuffix(source.Of(raw), "\n") {
+			// The indentation that the value lacks comes and goes with the line break.
+			source.End += max(indentation(raw[source.End:])-indentation(rest[size:]), 0)
 		}
 		for range size {
 			ranges = append(ranges, source)
@@ -66,24 +72,43 @@ func (q Quoting) Align(raw, value string) []Range {
 	return ranges
 }
 
-// escapeLength holds the escapes that are longer than two bytes.
-var escapeLength = map[byte]int{'x': 4, 'u': 6, 'U': 10}
+func indentation(s string) int { return len(s) - len(strings.TrimLeft(s, " ")) }
 
-// find returns the next bytes of raw that can stand for char.
-func (q Quoting) find(raw string, at int, char string, blank bool) (Range, bool) {
-	for ; at < len(raw); at++ {
+// find returns the next bytes of raw that can stand for char, or else an
+// empty range at from.
+func (q Quoting) find(raw string, from int, char string) Range {
+	blank := char == " " || char == "\n"
+	for at := from; at < len(raw); at++ {
 		switch rest := raw[at:]; {
 		case q.Backslash && len(rest) > 1 && rest[0] == '\\':
 			if rest[1] != '\n' && rest[1] != '\r' {
-				return Range{at, min(at+max(escapeLength[rest[1]], 2), len(raw))}, true
+				return Range{at, min(at+escapeLength(rest), len(raw))}
 			}
+		case char == q.Doubled && strings.HasPrefix(rest, char+char):
+			return Range{at, at + 2*len(char)}
 		case strings.HasPrefix(rest, char):
-			return Range{at, at + len(char)}, true
+			return Range{at, at + len(char)}
 		case blank && strings.HasPrefix(rest, "\r\n"):
-			return Range{at, at + 2}, true
+			return Range{at, at + 2}
 		case blank && rest[0] == '\n':
-			return Range{at, at + 1}, true
+			return Range{at, at + 1}
 		}
 	}
-	return Range{}, false
+	return Range{from, from}
+}
+
+// escapeLength returns the length of the escape that s starts with.
+func escapeLength(s string) int {
+	switch s[1] {
+	case 'x':
+		return len(`\xe9`)
+	case 'u':
+		if code, err := strconv.ParseUint(s[2:min(6, len(s))], 16, 16); err == nil && utf16.IsSurrogate(rune(code)) {
+			return len(`\ud83d\ude00`)
+		}
+		return len(`\u00e9`)
+	case 'U':
+		return len(`\U0001f600`)
+	}
+	return len(`\n`)
 }

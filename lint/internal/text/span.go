@@ -92,7 +92,8 @@ func Apply(edits []Edit) (map[string]*File, bool) {
 			if edit.Start < done {
 				return nil, false
 			}
-			content.WriteString(old.Content[done:edit.Start] + edit.With)
+			content.WriteString(old.Content[done:edit.Start])
+			content.WriteString(edit.With)
 			done = edit.End
 		}
 		changed[path] = &File{Path: path, Content: content.String() + old.Content[done:], mark: old.mark}

@@ -193,49 +193,15 @@ func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 
 // linkPairs sets Preceding.
 func (m *Merged) linkPairs() {
+	byPair := map[*pair]*lint.Override{}
+	for o := range m.Root.All() {
+		if p := m.origins[o].pair; p != nil && slices.Equal(o.Path, p.path) {
+			byPair[p] = o
+		}
+	}
 	for _, o := range m.Root.Children {
-		p := m.origins[o].pair
-		if p == nil || p.previous == nil {
-			continue
-		}
-		if before := Find(m.Root, p.previous.path); before != nil && m.origins[before].pair == p.previous {
-			o.Preceding = before
+		if p := m.origins[o].pair; p != nil {
+			o.Preceding = byPair[p.previous]
 		}
 	}
-}
-
-// Place returns the text that a user would edit to change an override: its
-// value where that starts beside the key, and else the key.
-func (m *Merged) Place(o *lint.Override) text.Place {
-	w := m.origins[o]
-	if w == nil {
-		return text.Place{}
-	}
-	apart := w.key.Start < w.key.End && w.key.End <= w.at.Start &&
-		strings.Contains(w.layer.Text.String()[w.key.End:w.at.Start], "\n")
-	aliasedBlock := w.entry != nil && w.entry.Alias && w.node.Kind != yamlpos.Scalar
-	if w.at.Start == w.at.End && w.key.Start < w.key.End || apart || aliasedBlock {
-		return m.KeyPlace(o)
-	}
-	return w.locate(w.at, w.key)
-}
-
-// KeyPlace returns where the last step of an override's path is written.
-func (m *Merged) KeyPlace(o *lint.Override) text.Place {
-	w := m.origins[o]
-	if w == nil {
-		return text.Place{}
-	}
-	return w.locate(w.key, w.at)
-}
-
-// locate returns the place of r, or of fallback if no user wrote r.
-func (w *write) locate(r, fallback text.Range) text.Place {
-	if place := w.layer.Text.Locate(r); place.File != nil && r.Start < r.End {
-		return place
-	}
-	if place := w.layer.Text.Locate(fallback); place.File != nil {
-		return place
-	}
-	return w.layer.Text.Place()
 }

@@ -36,22 +36,31 @@ func (m *Merged) addSet(layer *Layer) {
 			})
 			continue
 		}
-		// A pair that fails alone is tried alone, since Helm's parser leaves
-		// half of it behind.
-		alone := map[string]any{}
-		err := layer.parseInto(s[p.Start:p.next], alone)
-		if err == nil {
-			err = layer.parseInto(s[p.Start:p.next], target)
-		}
-		if err != nil {
+		if alone, err := layer.apply(p, target); err != nil {
 			m.reportPair(layer, p, err)
-			continue
+		} else {
+			m.recordPair(layer, p, alone)
 		}
-		m.recordPair(layer, p, alone)
 	}
 	if layer.Separate {
 		Overlay(m.Values, target)
 	}
+}
+
+// apply sets a pair in target, and returns what it would set in an empty map.
+// It tries the pair elsewhere first, since Helm's parser leaves half of a bad
+// one behind.
+func (l *Layer) apply(p *pair, target map[string]any) (alone map[string]any, err error) {
+	written := l.Text.String()[p.Start:p.next]
+	alone = map[string]any{}
+	if err := l.parseInto(written, alone); err != nil {
+		// Helm lets "a.=x" pass if a has entries already.
+		top := p.path[0].Key
+		if existing, ok := target[top]; !ok || l.parseInto(written, map[string]any{top: Clone(existing)}) != nil {
+			return nil, err
+		}
+	}
+	return alone, l.parseInto(written, target)
 }
 
 func listSlots(path lint.Path) int {
@@ -121,9 +130,9 @@ func (m *Merged) recordPair(layer *Layer, p *pair, given map[string]any) {
 			m.recordYAML(path, h, value, w) // the inside of a JSON value
 			continue
 		}
-		for i, item := range list {
-			itemPath := path.Index(i)
-			m.record(itemPath, h.at(itemPath[len(path):]), write{layer: layer, pair: p, value: item, key: p.value, at: p.items[i]})
+		for index, item := range list {
+			itemPath := path.Index(index)
+			m.record(itemPath, h.at(itemPath[len(path):]), write{layer: layer, pair: p, value: item, key: p.value, at: p.items[index]})
 		}
 	}
 }

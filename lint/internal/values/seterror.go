@@ -34,7 +34,6 @@ func (m *Merged) reportCutValue(layer *Layer, p, last *pair) {
 		return
 	}
 
-	asText := problem.FixIn(layer.Text, meant, escapeSeparators(written), "Escape the commas", true)
 	if p.items != nil {
 		found.Message = fmt.Sprintf("the value of %s starts with {, so Helm reads a list that ends at the first }", p.path)
 		found.Help = `to pass it as text, write \{ and \, or use a values file`
@@ -42,6 +41,7 @@ func (m *Merged) reportCutValue(layer *Layer, p, last *pair) {
 	} else {
 		found.Message = fmt.Sprintf("a comma ends the value of %s, and Helm reads what follows as a key with no value", p.path)
 		found.Help = `write \, for a comma in a value, or {a,b} for a list`
+		asText := problem.FixIn(layer.Text, meant, escapeSeparators(written), "Escape the commas", true)
 		list := strings.Trim(written, `"'`)
 		if bracketed := strings.Trim(list, "{}[]<>"); len(bracketed) == len(list)-2 {
 			list, asText = bracketed, nil

@@ -1,7 +1,6 @@
 package values
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -102,8 +101,7 @@ func assignments(path lint.Path, value any, preferred lint.Syntax) []Assignment 
 			return parts
 		}
 	}
-	encoded, _ := json.Marshal(value) // Helm's values all came through JSON.
-	return []Assignment{{lint.SetJSON, path.String(), string(encoded)}}
+	return []Assignment{{lint.SetJSON, path.String(), spellJSON(value)}}
 }
 
 // setValue spells a scalar or a list of scalars for --set or --set-string.

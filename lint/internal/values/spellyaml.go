@@ -1,6 +1,7 @@
 package values
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,15 +19,18 @@ func (w *write) replaceYAML(value any) ([]text.Edit, bool) {
 		return nil, false
 	}
 	s, old := w.layer.Text.String(), w.node
-	if old.Kind != yamlpos.Scalar && strings.Contains(old.Of(s), "#") {
-		return nil, false // A comment might be lost.
+	if mayHoldComment(old, s) {
+		return nil, false
+	}
+	if json.Valid([]byte(s)) {
+		return w.layer.Text.Edit(old.Range, spellJSON(value))
 	}
 	eol := yamlpos.LineEnd(s)
 	spelt := flowYAML(value)
 	content, isString := value.(string)
 	switch shape := lint.ShapeOf(value); {
 	case old.InFlow:
-	case isString && strings.Count(content, "\n") > 1 && strings.HasSuffix(content, "\n") && w.entry != nil:
+	case isString && suitsBlock(content) && w.isAloneOnLine():
 		margin := eol + strings.Repeat(" ", w.entry.Key.Indent()+2)
 		block := ": |" + margin + strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", margin)
 		return w.layer.Text.Edit(text.Range{Start: w.entry.Key.End, End: old.End}, block)
@@ -43,6 +47,41 @@ func (w *write) replaceYAML(value any) ([]text.Edit, bool) {
 		spelt = deeper + strings.Join(blockYAML(value), eol+strings.Repeat(" ", old.Indent())+deeper)
 	}
 	return w.layer.Text.Edit(old.Range, spelt)
+}
+
+// mayHoldComment reports whether replacing a node might lose a comment.
+func mayHoldComment(n *yamlpos.Node, s string) bool {
+	written := n.Of(s)
+	if n.Kind == yamlpos.Scalar {
+		header, _, _ := strings.Cut(written, "\n")
+		return n.Style == yamlpos.Block && strings.Contains(header, "#")
+	}
+	return strings.Contains(written, "#")
+}
+
+// suitsBlock reports whether a string has several lines, and reads back the same after a bare |.
+func suitsBlock(s string) bool {
+	return strings.Count(s, "\n") > 1 && s == strings.TrimSpace(s)+"\n" && yamlpos.FitsBlock(s)
+}
+
+// isAloneOnLine reports whether w is an entry with nothing but a colon between
+// its key and its value, and nothing after it: no anchor, alias or comment.
+func (w *write) isAloneOnLine() bool {
+	if w.entry == nil || w.entry.Alias {
+		return false
+	}
+	s := w.layer.Text.String()
+	return strings.TrimSpace(s[w.entry.Key.End:w.node.Start]) == ":" &&
+		strings.TrimSpace(s[w.node.End:wholeLines(s, w.node.Range).End]) == ""
+}
+
+// spellJSON spells a value on one line, with no escapes for HTML.
+func spellJSON(value any) string {
+	var spelt strings.Builder
+	encoder := json.NewEncoder(&spelt)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // Helm's values all came through JSON.
+	return strings.TrimSpace(spelt.String())
 }
 
 // flowYAML spells a value on one line.
@@ -89,81 +128,4 @@ func blockYAML(value any) []string {
 		return []string{flowYAML(value)}
 	}
 	return lines
-}
-
-// moveYAML renames an entry, or moves its lines, comments included, under
-// another key of the same document.
-func (w *write) moveYAML(from, to lint.Path) ([]text.Edit, bool) {
-	if w.entry == nil || to.Last().IsIndex {
-		return nil, false
-	}
-	if slices.Equal(from.Parent(), to.Parent()) {
-		return w.layer.Text.Edit(w.entry.Key.Range, yamlpos.Quote(to.Last().Key))
-	}
-
-	// An entry that is left with nothing would be null, so it goes as well.
-	removed, depth := w.entry, len(from)
-	for ; depth > 1 && !to.Within(from[:depth-1]); depth-- {
-		parent := w.document.Get(keysOf(from[:depth-2])...).Entry(from[depth-2].Key)
-		if parent == nil || len(parent.Value.Entries) != 1 {
-			break
-		}
-		removed = parent
-	}
-	home, rest := w.document, to
-	for len(rest) > 1 && home.Entry(rest[0].Key) != nil && home.Entry(rest[0].Key) != removed {
-		home, rest = home.Get(rest[0].Key), rest[1:]
-	}
-	s := w.layer.Text.String()
-	oldLines := wholeLines(s, removed.Range)
-	above := s[oldLines.Start:wholeLines(s, w.entry.Range).Start]
-	if taken := home.Entry(rest[0].Key); taken != nil && taken != removed ||
-		home.Kind != yamlpos.Mapping || home.Style != yamlpos.Block || w.entry.Key.InFlow ||
-		len(keysOf(rest)) < len(rest) || strings.TrimSpace(s[oldLines.Start:removed.Start]) != "" || strings.Contains(above, "#") {
-		return nil, false
-	}
-
-	eol, indent := yamlpos.LineEnd(s), home.Entries[0].Key.Indent()
-	var lines []string
-	for _, step := range rest.Parent() {
-		lines = append(lines, strings.Repeat(" ", indent)+yamlpos.Quote(step.Key)+":")
-		indent += 2
-	}
-	oldMargin := strings.Repeat(" ", w.entry.Key.Indent())
-	for line := range strings.SplitSeq(yamlpos.Quote(to.Last().Key)+s[w.entry.Key.End:oldLines.End], eol) {
-		if line != "" {
-			line = strings.Repeat(" ", indent) + strings.TrimPrefix(line, oldMargin)
-		}
-		lines = append(lines, line)
-	}
-	end := wholeLines(s, home.Range).End
-	if end == oldLines.End || slices.Contains(home.Entries, removed) {
-		return w.layer.Text.Edit(oldLines, strings.Join(lines, eol))
-	}
-	insertion, canInsert := w.layer.Text.Edit(text.Range{Start: end, End: end}, eol+strings.Join(lines, eol))
-	if strings.HasSuffix(s[:oldLines.Start], eol) {
-		oldLines.Start -= len(eol)
-	} else {
-		oldLines.End = min(oldLines.End+len(eol), len(s))
-	}
-	removal, canRemove := w.layer.Text.Edit(oldLines, "")
-	return append(insertion, removal...), canInsert && canRemove
-}
-
-// keysOf returns the keys of a path, without its indexes.
-func keysOf(path lint.Path) []string {
-	var keys []string
-	for _, step := range path {
-		if !step.IsIndex {
-			keys = append(keys, step.Key)
-		}
-	}
-	return keys
-}
-
-// wholeLines widens r to the lines that it touches, without the last line end.
-func wholeLines(s string, r text.Range) text.Range {
-	r.Start = strings.LastIndexByte(s[:r.Start], '\n') + 1
-	r.End += strings.IndexAny(s[r.End:]+"\n", "\r\n")
-	return r
 }

@@ -32,7 +32,7 @@ func (m *Merged) addYAML(layer *Layer) {
 		})
 		return
 	}
-	if layer.AllDocuments && len(documents) > 1 || layer.AllDocuments && len(documents) == 1 && err != nil {
+	if layer.AllDocuments && (len(documents) > 1 || len(documents) == 1 && err != nil) {
 		for _, document := range documents {
 			m.addDocument(layer, document.Document().String(), document, nil)
 		}
@@ -117,12 +117,16 @@ func (m *Merged) entriesByKey(path lint.Path, mapping write) ([]string, map[stri
 	}
 	var keys []string
 	entries := map[string]*yamlpos.Entry{}
+	isOwn := func(entry *yamlpos.Entry) bool {
+		i, found := slices.BinarySearchFunc(mapping.node.Entries, entry, func(a, b *yamlpos.Entry) int { return a.Start - b.Start })
+		return found && mapping.node.Entries[i] == entry
+	}
 	for _, entry := range mapping.node.Merged() {
 		key := helmKey(entry.Key)
 		// Overriding what a merge key brought in is the purpose of merge keys.
 		if earlier := entries[key]; earlier == nil {
 			keys = append(keys, key)
-		} else if slices.Contains(mapping.node.Entries, earlier) && slices.Contains(mapping.node.Entries, entry) {
+		} else if isOwn(earlier) && isOwn(entry) {
 			m.reportDuplicate(mapping.layer, path.Key(key), earlier, entry)
 		}
 		entries[key] = entry
@@ -135,7 +139,7 @@ var maybeTyped = regexp.MustCompile(`^([-+.0-9]|(?i:y|n|yes|no|on|off|true|false
 
 // helmKey returns the string that Helm makes of a key: "true" for on, "493" for 0755.
 func helmKey(key *yamlpos.Node) string {
-	if key.Style != yamlpos.Plain || !maybeTyped.MatchString(key.Value) {
+	if key.Style != yamlpos.Plain || key.Tag == "!!str" || !maybeTyped.MatchString(key.Value) {
 		return key.Value
 	}
 	var parsed map[string]any
@@ -155,11 +159,8 @@ func (m *Merged) reportYAML(layer *Layer, cause *yamlpos.Error, helmSays string)
 		return
 	}
 	p := problem.Problem{Rule: "values-syntax", Message: cause.Message, At: layer.Text.Locate(cause.Range), HelmSays: helmSays}
-	switch {
-	case strings.TrimSpace(cause.Repair) != "":
-		p.Fixes = problem.FixIn(layer.Text, cause.Range, cause.Repair, "Put the value in quotes", true)
-	case cause.Repair != "":
-		p.Fixes = problem.FixIn(layer.Text, cause.Range, "", "Remove the comma", true)
+	if cause.Repair != nil {
+		p.Fixes = problem.FixIn(layer.Text, cause.Range, cause.Repair.With, cause.Repair.Title, true)
 	}
 	m.Problems = append(m.Problems, p)
 }
@@ -188,47 +189,4 @@ func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *y
 		p.Severity = lint.Info // Nothing is lost.
 	}
 	m.Problems = append(m.Problems, p)
-}
-
-func (m *Merged) reportIgnored(layer *Layer, documents []*yamlpos.Node) {
-	for _, document := range documents {
-		if len(document.Entries) == 0 {
-			continue
-		}
-		// One key, to its innermost part, shows what is lost.
-		var path lint.Path
-		for node := document; len(node.Entries) == 1 || len(path) == 0; node = node.Entries[0].Value {
-			path = path.Key(helmKey(node.Entries[0].Key))
-		}
-		m.ignored = append(m.ignored, ignoredDocument{document, len(m.Problems)})
-		m.Problems = append(m.Problems, problem.Problem{
-			Rule: "ignored-document", Key: path, At: layer.Text.Locate(document.Entries[0].Key.Range),
-			Message: ignoredMessage(path),
-			Help:    "move these values into the first document, or into a file of their own",
-		})
-	}
-}
-
-type ignoredDocument struct {
-	top *yamlpos.Node
-	// problem is its index in Problems.
-	problem int
-}
-
-// BlameIgnored reports whether a value that the chart lacks is given in a
-// document that Helm ignores. If so, the problem of that document becomes an error.
-func (m *Merged) BlameIgnored(missing lint.Path, helmSays string) bool {
-	for _, document := range m.ignored {
-		if entry := document.top.Get(keysOf(missing.Parent())...).Entry(missing.Last().Key); entry != nil {
-			p := &m.Problems[document.problem]
-			p.Severity, p.Key, p.At, p.HelmSays = lint.Error, missing, entry.Key.Place(), helmSays
-			p.Message = ignoredMessage(missing)
-			return true
-		}
-	}
-	return false
-}
-
-func ignoredMessage(path lint.Path) string {
-	return fmt.Sprintf("%s comes after a --- line, and only the first document is read (Helm 4 reads all documents of a -f file)", path)
 }

@@ -26,8 +26,7 @@ func (c *cursor) offset(line, column int) int {
 		}
 		c.at += size
 		c.column++
-		// The parser follows YAML 1.1 in what ends a line.
-		if char == '\n' || char == '\r' || char == '\u0085' || char == '\u2028' || char == '\u2029' {
+		if (char < ' ' || char > '~') && strings.ContainsRune(lineBreaks, char) {
 			c.line, c.column = c.line+1, 1
 		}
 	}

@@ -13,10 +13,12 @@ func (n *Node) Document() text.Text {
 	if n.IsNull() {
 		return text.Text{}
 	}
-	end := n.End
-	// A block scalar at the very end keeps its final line break only if it has one.
-	if s := n.source.String(); n.Style == Block && strings.TrimSpace(s[end:endOfLine(s, end)]) == "" {
-		end = startOfNextLine(s, end)
+	s, end := n.source.String(), n.End
+	// The line breaks after a block scalar at the very end are part of it.
+	if n.Style == Block {
+		if end = skip(s, end, " \t\r\n"); end < len(s) {
+			end = max(startOfLine(s, end), n.End)
+		}
 	}
 	return text.Concat(text.Plain(strings.Repeat(" ", n.Indent())), n.source.Slice(n.Start, end))
 }

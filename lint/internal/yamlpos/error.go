@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -15,11 +16,16 @@ import (
 type Error struct {
 	text.Range
 	Message string
-	// Repair, if not empty, is what the user most likely meant to write in Range.
-	Repair string
+	// Repair, if not nil, is what the user most likely meant to write in Range.
+	Repair *Repair
 	// OverLimit says that the text may be valid, but is too big to check.
 	OverLimit bool
 }
+
+// A Repair is a replacement for the range of an [Error].
+type Repair struct{ Title, With string }
+
+func inQuotes(value string) *Repair { return &Repair{"Put the value in quotes", Quote(value)} }
 
 func (e *Error) Error() string { return e.Message }
 
@@ -48,7 +54,7 @@ func explain(err error, s string) *Error {
 	case strings.Contains(cause.ContextMsg, "quoted scalar") && !strings.Contains(cause.Message, "escape"):
 		return restOfLine(context, "this quote is never closed")
 	case strings.Contains(cause.Message, "escape"):
-		return restOfLine(at, "a backslash in double quotes starts an escape; double it, or use single quotes")
+		return explainEscape(s, at)
 	}
 	if found := explainLine(s, at); found != nil {
 		return found
@@ -59,7 +65,8 @@ func explain(err error, s string) *Error {
 	case strings.HasPrefix(s[at:], ","):
 		return &Error{
 			Range:   text.Range{Start: at, End: at + 1},
-			Message: "a comma follows the value; unlike JSON, YAML has none between lines", Repair: " ",
+			Message: "a comma follows the value; unlike JSON, YAML has none between lines",
+			Repair:  &Repair{Title: "Remove the comma"},
 		}
 	case strings.Contains(cause.Message, "mapping values are not allowed"):
 		return restOfLine(startOfContent(s, at), "this line is indented under a key that already has a value")
@@ -93,7 +100,7 @@ func explainLine(s string, at int) *Error {
 	}
 	value := text.Range{Start: start + match[2], End: start + match[3]}
 	needsQuotes := func(why string) *Error {
-		return &Error{Range: value, Message: "this value needs quotes: " + why, Repair: Quote(value.Of(s))}
+		return &Error{Range: value, Message: "this value needs quotes: " + why, Repair: inQuotes(value.Of(s))}
 	}
 	switch written := value.Of(s); {
 	case strings.HasPrefix(written, "{{"):
@@ -120,14 +127,10 @@ func badEncoding(s string) *Error {
 			return &Error{Range: here, Message: "this byte is not UTF-8; the file may be saved as Latin-1 or Windows-1252, so save it as UTF-8"}
 		case char == 0:
 			return &Error{Range: here, Message: "it holds zero bytes; the file may be UTF-16 with no byte order mark, so save it as UTF-8"}
-		case char < ' ' && !strings.ContainsRune("\t\r\n", char):
+		case unicode.IsControl(char) && !strings.ContainsRune(whiteSpace, char):
+			here.End = at + utf8.RuneLen(char)
 			return &Error{Range: here, Message: "YAML does not allow this control character"}
 		}
 	}
 	return nil
-}
-
-func startOfContent(s string, at int) int {
-	start := startOfLine(s, at)
-	return start + len(s[start:at]) - len(strings.TrimLeft(s[start:at], " \t"))
 }

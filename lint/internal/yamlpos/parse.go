@@ -66,15 +66,15 @@ func (b *builder) build(from *yaml.Node, depth int, inFlow bool) (*Node, text.Ra
 	}
 
 	n := &Node{source: b.source, InFlow: inFlow, size: 1 + len(from.Value)}
-	n.Start = start
 	if from.Style&yaml.TaggedStyle != 0 {
 		n.Tag = from.Tag
 	}
-	if from.Anchor != "" || n.Tag != "" {
-		n.Start = b.skipProperties(start)
+	afterProperties := b.skipProperties(from, start)
+	if n.Start = start; afterProperties > start {
+		n.Start = b.skipFiller(afterProperties, "")
 	}
 	if from.Kind == yaml.ScalarNode {
-		b.scalar(n, from, start)
+		b.scalar(n, from, afterProperties)
 	} else if err := b.collection(n, from, depth); err != nil {
 		return nil, text.Range{}, err
 	}
@@ -123,7 +123,7 @@ func (b *builder) collection(n *Node, from *yaml.Node, depth int) *Error {
 	return nil
 }
 
-func (b *builder) scalar(n *Node, from *yaml.Node, propertiesStart int) {
+func (b *builder) scalar(n *Node, from *yaml.Node, afterProperties int) {
 	n.Value = from.Value
 	switch {
 	case from.Style&yaml.DoubleQuotedStyle != 0:
@@ -131,24 +131,29 @@ func (b *builder) scalar(n *Node, from *yaml.Node, propertiesStart int) {
 	case from.Style&yaml.SingleQuotedStyle != 0:
 		n.Style, n.End = SingleQuoted, b.closingQuote(n.Start, '\'', `''`)
 	case from.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		n.Style, n.End = Block, min(n.Start+1, len(b.s))
-		if content := strings.TrimSpace(n.Value); content != "" {
+		n.Style, n.End = Block, skip(b.s, n.Start, "|>+-123456789")
+		if content := strings.Trim(n.Value, whiteSpace); content != "" {
 			n.End = b.endOfContent(endOfLine(b.s, n.Start), content)
 		}
 	case n.Value == "":
-		n.Range = text.Range{Start: propertiesStart, End: propertiesStart}
+		n.Range = text.Range{Start: afterProperties, End: afterProperties}
 	default:
 		n.End = b.endOfContent(n.Start, n.Value)
 	}
 }
 
-// endOfContent returns where an unquoted scalar ends, given its content.
-func (b *builder) endOfContent(start int, content string) int {
-	if strings.HasPrefix(b.s[start:], content) {
-		return start + len(content)
+// endOfContent returns where an unquoted scalar ends. Its text differs from
+// its content only in white space.
+func (b *builder) endOfContent(at int, content string) int {
+	if strings.HasPrefix(b.s[at:], content) {
+		return at + len(content)
 	}
-	ranges := text.Quoting{}.Align(b.s[start:], content)
-	return start + ranges[len(ranges)-1].End
+	for word := range strings.FieldsFuncSeq(content, func(char rune) bool { return strings.ContainsRune(whiteSpace, char) }) {
+		if gap := strings.Index(b.s[at:], word); gap >= 0 {
+			at += gap + len(word)
+		}
+	}
+	return at
 }
 
 // closingQuote returns the offset after the quote that closes the one at start.
@@ -163,36 +168,28 @@ func (b *builder) closingQuote(start int, quote byte, escape string) int {
 	return len(b.s)
 }
 
-// skipProperties skips an anchor and a tag.
-func (b *builder) skipProperties(at int) int {
-	for at < len(b.s) && (b.s[at] == '&' || b.s[at] == '!') {
-		length := strings.IndexAny(b.s[at:], " \t\r\n")
-		if length < 0 {
-			return len(b.s)
-		}
-		at = b.skipFiller(at+length, "")
-	}
-	return at
-}
-
-// skipFiller skips white space, comments and the bytes in also.
-func (b *builder) skipFiller(at int, also string) int {
-	for ; at < len(b.s); at++ {
-		if b.s[at] == '#' {
-			at = endOfLine(b.s, at) - 1
-		} else if !strings.ContainsRune(" \t\r\n"+also, rune(b.s[at])) {
+// skipProperties returns the offset after a node's anchor and tag.
+func (b *builder) skipProperties(from *yaml.Node, at int) int {
+	anchored, tagged := from.Anchor != "", from.Style&yaml.TaggedStyle != 0
+	for anchored || tagged {
+		at = b.skipFiller(at, "")
+		if anchored && strings.HasPrefix(b.s[at:], "&") {
+			at, anchored = min(at+1+len(from.Anchor), len(b.s)), false
+		} else if strings.HasPrefix(b.s[at:], "!") {
+			at, tagged = nextOf(b.s, at, whiteSpace), false
+		} else {
 			break
 		}
 	}
 	return at
 }
 
-// endOfLine returns the offset of the next line end, or the end of s.
-func endOfLine(s string, at int) int {
-	if length := strings.IndexAny(s[at:], "\r\n"); length >= 0 {
-		return at + length
+// skipFiller skips white space, comments and the bytes in also.
+func (b *builder) skipFiller(at int, also string) int {
+	for {
+		if at = skip(b.s, at, whiteSpace+also); !strings.HasPrefix(b.s[at:], "#") {
+			return at
+		}
+		at = endOfLine(b.s, at)
 	}
-	return len(s)
 }
-
-func startOfLine(s string, at int) int { return strings.LastIndexAny(s[:at], "\r\n") + 1 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -24,15 +25,16 @@ func (n *Node) Text() text.Text {
 			return quoted[1 : len(quoted)-1], true
 		}}
 	case SingleQuoted:
-		quoting.Escape = func(fragment string) (string, bool) {
-			return strings.ReplaceAll(fragment, "'", "''"), !strings.Contains(fragment, "\n")
-		}
+		quoting = text.Quoting{Doubled: "'", Escape: func(fragment string) (string, bool) {
+			return strings.ReplaceAll(fragment, "'", "''"), isOneLine(fragment)
+		}}
 	case Block:
 		body = text.Range{Start: min(startOfNextLine(s, n.Start), n.End), End: n.End}
 		quoting.Escape = func(fragment string) (string, bool) {
 			content := strings.TrimLeft(body.Of(s), "\r\n")
 			indent := content[:len(content)-len(strings.TrimLeft(content, " "))]
-			return strings.ReplaceAll(fragment, "\n", LineEnd(s)+indent), s[n.Start] == '|' || !strings.Contains(fragment, "\n")
+			fits := isOneLine(fragment) || s[n.Start] == '|' && FitsBlock(fragment)
+			return strings.ReplaceAll(fragment, "\n", LineEnd(s)+indent), fits && indent != ""
 		}
 	default:
 		return n.plainText()
@@ -46,7 +48,11 @@ func (n *Node) plainText() text.Text {
 	return text.New(value, text.Origin{
 		Locate: text.Quoting{}.Decoded(n.Raw(), value).Locate,
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			return n.source.Edit(n.Range, Quote(value[:r.Start]+with+value[r.End:]))
+			spelt := Quote(value[:r.Start] + with + value[r.End:])
+			if n.Start == n.End {
+				spelt = " " + spelt // It would touch the colon or the dash.
+			}
+			return n.source.Edit(n.Range, spelt)
 		},
 	})
 }
@@ -62,23 +68,16 @@ func Quote(s string) string {
 	switch {
 	case plainWord.MatchString(s) && !typedWord.MatchString(s):
 		return s
-	case strings.ContainsAny(s, `"\`) && !strings.Contains(s, "'") && strconv.CanBackquote(s):
+	case strings.ContainsAny(s, `"\`) && !strings.Contains(s, "'") && isOneLine(s):
 		return "'" + s + "'"
 	}
 	return strconv.Quote(s)
 }
 
-// LineEnd returns the line end that s uses.
-func LineEnd(s string) string {
-	if first, _, _ := strings.Cut(s, "\n"); strings.HasSuffix(first, "\r") {
-		return "\r\n"
-	}
-	return "\n"
+// isOneLine reports whether s can be written on one line with no escapes.
+func isOneLine(s string) bool {
+	return utf8.ValidString(s) && !strings.ContainsFunc(s, func(char rune) bool { return char != '\t' && !strconv.IsGraphic(char) })
 }
 
-func startOfNextLine(s string, at int) int {
-	if length := strings.IndexByte(s[at:], '\n'); length >= 0 {
-		return at + length + 1
-	}
-	return len(s)
-}
+// FitsBlock reports whether s can be written after a |, which has no escapes.
+func FitsBlock(s string) bool { return isOneLine(strings.ReplaceAll(s, "\n", "")) }

@@ -1,0 +1,45 @@
+package values
+
+import (
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// Place returns the text that a user would edit to change an override: its
+// value where that starts beside the key, and else the key.
+func (m *Merged) Place(o *lint.Override) text.Place {
+	w := m.origins[o]
+	if w == nil {
+		return text.Place{}
+	}
+	apart := w.key.Start < w.key.End && w.key.End <= w.at.Start &&
+		strings.Contains(w.layer.Text.String()[w.key.End:w.at.Start], "\n")
+	aliasedBlock := w.entry != nil && w.entry.Alias && w.node.Kind != yamlpos.Scalar
+	if w.at.Start == w.at.End && w.key.Start < w.key.End || apart || aliasedBlock {
+		return m.KeyPlace(o)
+	}
+	return w.locate(w.at, w.key)
+}
+
+// KeyPlace returns where the last step of an override's path is written.
+func (m *Merged) KeyPlace(o *lint.Override) text.Place {
+	w := m.origins[o]
+	if w == nil {
+		return text.Place{}
+	}
+	return w.locate(w.key, w.at)
+}
+
+// locate returns the place of r, or of fallback if no user wrote r.
+func (w *write) locate(r, fallback text.Range) text.Place {
+	if place := w.layer.Text.Locate(r); place.File != nil && r.Start < r.End {
+		return place
+	}
+	if place := w.layer.Text.Locate(fallback); place.File != nil {
+		return place
+	}
+	return w.layer.Text.Place()
+}

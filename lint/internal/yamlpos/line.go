@@ -1,0 +1,38 @@
+package yamlpos
+
+import "strings"
+
+// lineBreaks holds what ends a line for the parser, which follows YAML 1.1 in this.
+const lineBreaks = "\r\n\u0085\u2028\u2029"
+
+// whiteSpace holds what separates tokens.
+const whiteSpace = " \t" + lineBreaks
+
+// LineEnd returns the line end that s uses.
+func LineEnd(s string) string {
+	if first, _, _ := strings.Cut(s, "\n"); strings.HasSuffix(first, "\r") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// endOfLine returns the offset of the next line end, or the end of s.
+func endOfLine(s string, at int) int { return nextOf(s, at, lineBreaks) }
+
+func startOfLine(s string, at int) int { return strings.LastIndexAny(s[:at], "\r\n") + 1 }
+
+func startOfNextLine(s string, at int) int { return min(nextOf(s, at, "\n")+1, len(s)) }
+
+// startOfContent returns the offset after the indentation of a line.
+func startOfContent(s string, at int) int { return skip(s[:at], startOfLine(s, at), " \t") }
+
+// nextOf returns the offset of the next of chars, or the end of s.
+func nextOf(s string, at int, chars string) int {
+	if length := strings.IndexAny(s[at:], chars); length >= 0 {
+		return at + length
+	}
+	return len(s)
+}
+
+// skip returns the offset of the next character that is none of chars.
+func skip(s string, at int, chars string) int { return len(s) - len(strings.TrimLeft(s[at:], chars)) }
