@@ -7,11 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"iter"
 	"maps"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -99,57 +96,4 @@ func withoutPath(err error) error {
 		return pathErr.Err
 	}
 	return err
-}
-
-// Clean returns the one spelling of a path that helmvet uses: relative to the
-// working folder, with forward slashes.
-func Clean(path string) string {
-	path = filepath.Clean(path)
-	if filepath.IsAbs(path) || strings.HasPrefix(path, "..") {
-		// Where the path has no relative form, as on another drive, it stays.
-		if dir, err := os.Getwd(); err == nil {
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(dir, path)
-			}
-			if relative, err := filepath.Rel(dir, path); err == nil {
-				path = relative
-			}
-		}
-	}
-	return filepath.ToSlash(path)
-}
-
-// Join resolves a path that a user wrote against the folder it is relative to.
-func Join(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return Clean(path)
-	}
-	return Clean(filepath.Join(dir, path))
-}
-
-// Within reports whether a clean path is dir or lies beneath it.
-func Within(path, dir string) bool {
-	if !strings.HasPrefix(dir, "..") && !strings.HasPrefix(path, "..") && !filepath.IsAbs(path) {
-		return dir == "." || path == dir || strings.HasPrefix(path, dir+"/")
-	}
-	absPath, pathErr := filepath.Abs(path)
-	absDir, dirErr := filepath.Abs(dir)
-	relative, err := filepath.Rel(absDir, absPath)
-	return errors.Join(pathErr, dirErr, err) == nil && filepath.IsLocal(relative)
-}
-
-// Upward yields a folder and each one above it, as clean paths.
-func Upward(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		folder, err := filepath.Abs(dir)
-		for previous := ""; err == nil && folder != previous && yield(Clean(folder)); {
-			previous, folder = folder, filepath.Dir(folder)
-		}
-	}
-}
-
-// IsGitRoot reports whether a folder is the top of a Git work tree.
-func IsGitRoot(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
 }
