@@ -1,20 +1,27 @@
 // Package spelling guesses which name a user meant.
 package spelling
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Closest returns the candidate that word is most likely a misspelling of, or
 // "". Letter case, dashes and underscores count for next to nothing.
 func Closest(word string, candidates []string) string {
-	limit := 1
-	if len(word) > 5 {
+	limit, folded := 1, fold(word)
+	if utf8.RuneCountInString(word) > 5 {
 		limit = 2
 	}
 	best, bestCost := "", 0
 	for _, candidate := range candidates {
-		edits := distance(fold(word), fold(candidate))
+		other := fold(candidate)
+		if candidate == word || len(other) > len(folded)+limit || len(folded) > len(other)+limit {
+			continue
+		}
+		edits := distance(folded, other)
 		// Any short word is a few edits from any other.
-		if candidate == word || edits > limit || 2*edits >= len(candidate) {
+		if edits > limit || 2*edits >= utf8.RuneCountInString(candidate) {
 			continue
 		}
 		if cost := 100*edits + distance([]rune(word), []rune(candidate)); best == "" || cost < bestCost {
