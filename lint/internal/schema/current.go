@@ -15,7 +15,7 @@ import (
 
 // Load implements jsonschema.URLLoader. Like Helm, it lets a URN accept anything.
 func (l *offlineLoader) Load(address string) (any, error) {
-	if strings.HasPrefix(address, "urn:") {
+	if address == anything || strings.HasPrefix(address, "urn:") {
 		return true, nil
 	}
 	return nil, l.refuse(address)

@@ -16,6 +16,9 @@ type legacyDocument struct {
 func (d legacyDocument) LoaderFactory() gojsonschema.JSONLoaderFactory { return d }
 
 func (d legacyDocument) New(address string) gojsonschema.JSONLoader {
+	if address == anything {
+		return gojsonschema.NewStringLoader("{}")
+	}
 	return refusedDocument{gojsonschema.NewReferenceLoader(address), d.loader.refuse(address)}
 }
 
@@ -56,6 +59,8 @@ func legacyViolation(values map[string]any, failed gojsonschema.ResultError) Vio
 		v.Kind, v.Path = Missing, path.Key(fmt.Sprint(failed.Details()["property"]))
 	case "additional_property_not_allowed":
 		v.Kind, v.Path = Forbidden, path.Key(fmt.Sprint(failed.Details()["property"]))
+	case "false":
+		v.Kind = Forbidden
 	case "invalid_type":
 		v.Kind, v.Want = WrongType, shapes(strings.Split(strings.Trim(fmt.Sprint(failed.Details()["expected"]), "[]"), ","))
 	case "number_any_of", "number_one_of", "number_not":

@@ -55,7 +55,7 @@ func (s *Schema) Validate(values map[string]any) []Violation {
 	}
 	violations := s.validate(values)
 	if len(s.Unreachable) > 0 {
-		// Any alternative may hang on a reference that was taken out.
+		// Any alternative may hang on a reference that was bypassed.
 		violations = slices.DeleteFunc(violations, func(v Violation) bool { return v.Kind == NoMatch })
 	}
 	slices.SortFunc(violations, func(a, b Violation) int {
@@ -96,7 +96,7 @@ func compile(content []byte, validator Validator) *Schema {
 	s := &Schema{}
 	document, err := decode(content)
 	if err == nil {
-		s.Unreachable = dropRemoteReferences(document)
+		s.Unreachable = bypassRemoteReferences(document)
 		loader := &offlineLoader{}
 		if validator == Legacy {
 			s.validate, err = compileLegacy(document, loader)
