@@ -59,6 +59,9 @@ type checker struct {
 }
 
 func (c *checker) add(fault Fault, beneath ...string) {
+	if fault.Stage == lint.Validation && !c.isValidated() {
+		return
+	}
 	fault.Field = slices.Clone(c.path)
 	for _, key := range beneath {
 		fault.Field = fault.Field.Key(key)
@@ -146,6 +149,8 @@ func (c *checker) mismatch(value any, goType reflect.Type) string {
 		}
 		limit := math.Ldexp(1, goType.Bits()-1)
 		return unless(-limit <= number && number < limit || number == limit && goType.Bits() == 64, "a smaller integer")
+	case reflect.Uint8:
+		return unless(isNumber && number == float64(uint8(number)), "a byte")
 	case reflect.Float64:
 		return unless(isNumber, string(lint.Number))
 	case reflect.Slice:

@@ -25,7 +25,9 @@ var (
 
 	labelValue    = format{validation.IsValidLabelValue, "up to 63 letters, digits, -, _ and ., with a letter or digit at each end"}
 	annotationKey = format{func(key string) []string { return labelKey.faults(strings.ToLower(key)) }, labelKey.want}
-	host          = format{
+	// The API reads the names in envFrom as prefixes, which may end in a dash.
+	subdomainPrefix = format{func(name string) []string { return subdomain.faults(strings.TrimRight(name, "-")) }, subdomain.want}
+	host            = format{
 		func(name string) []string { return subdomain.faults(strings.TrimPrefix(name, "*.")) },
 		"a host name in lower case, with no scheme, port or path",
 	}
@@ -44,7 +46,9 @@ func (c *checker) name(kind string, manifest object) {
 	c.within(lint.Step{Key: "metadata"}, func() {
 		if rule, ok := nameFormats[kind]; ok {
 			c.format(child(manifest, "metadata"), "name", *rule)
-			c.format(child(manifest, "metadata"), "namespace", dnsLabel)
+			if kind != "Namespace" { // It is in none, whatever it says.
+				c.format(child(manifest, "metadata"), "namespace", dnsLabel)
+			}
 		}
 	})
 }

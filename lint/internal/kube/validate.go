@@ -27,7 +27,10 @@ func (c *checker) validate(o object, goType reflect.Type) {
 		c.keys(o, "annotations", annotationKey)
 	case *metav1.LabelSelector:
 		c.labels(o, "matchLabels")
-	case *corev1.ConfigMap, *corev1.Secret:
+	case *corev1.ConfigMap:
+		c.keys(o, "data", dataKey)
+		c.keys(o, "binaryData", dataKey)
+	case *corev1.Secret:
 		c.keys(o, "data", dataKey)
 		c.keys(o, "stringData", dataKey)
 	case *corev1.PodSpec:
@@ -38,7 +41,9 @@ func (c *checker) validate(o object, goType reflect.Type) {
 		c.format(o, "name", dnsLabel)
 	case *corev1.Volume:
 		c.format(o, "name", dnsLabel)
-	case *corev1.SecretEnvSource, *corev1.ConfigMapEnvSource, *corev1.SecretKeySelector, *corev1.ConfigMapKeySelector:
+	case *corev1.SecretEnvSource, *corev1.ConfigMapEnvSource:
+		c.format(o, "name", subdomainPrefix)
+	case *corev1.SecretKeySelector, *corev1.ConfigMapKeySelector:
 		c.format(o, "name", subdomain)
 	case *corev1.EnvVar:
 		c.required(o, "name")
@@ -63,8 +68,10 @@ func (c *checker) validate(o object, goType reflect.Type) {
 		c.fileMode(o, "defaultMode")
 	case *corev1.KeyToPath:
 		c.fileMode(o, "mode")
-	case *corev1.Probe, *corev1.LifecycleHandler:
-		c.atMostOne(o, "exec", "httpGet", "tcpSocket", "grpc", "sleep")
+	case *corev1.Probe:
+		c.atMostOne(o, "exec", "httpGet", "tcpSocket", "grpc")
+	case *corev1.LifecycleHandler:
+		c.atMostOne(o, "exec", "httpGet", "tcpSocket", "sleep")
 	case *corev1.ResourceRequirements:
 		c.resources(o)
 	case *policyv1.PodDisruptionBudgetSpec:
@@ -85,6 +92,19 @@ func (c *checker) validate(o object, goType reflect.Type) {
 			c.invalid("a path that starts with /", "path")
 		}
 	}
+}
+
+// isValidated reports whether the API server validates the field being looked
+// at. It resets an object's status, and stores some templates unread.
+func (c *checker) isValidated() bool {
+	for i, step := range c.path {
+		next := c.path[min(i+1, len(c.path)-1)]
+		if step.Key == "status" && (i == 0 || c.path[i-1].IsIndex) ||
+			step.Key == "volumeClaimTemplates" || step.Key == "jobTemplate" && next.Key == "metadata" {
+			return false
+		}
+	}
+	return true
 }
 
 const maxPort = 65535
