@@ -150,7 +150,7 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 		return inner
 	}
 	var above []lint.Path
-	for depth := len(parent) - 1; depth >= 0; depth-- {
+	for depth := range slices.Backward(parent) {
 		above = append(above, parent[:depth])
 	}
 	siblings := under(parent)

@@ -151,6 +151,8 @@ type trial struct {
 	scope   render.Scope
 	frames  []render.Frame
 
+	// candidates are overrides that together are known to fail.
+	candidates []*lint.Override
 	// suspects are the fewest overrides that still fail, likeliest culprit
 	// first. least is the setting with only those, and evidence its render.
 	suspects []*lint.Override
@@ -172,6 +174,14 @@ func (t *trial) probe(s setting) *render.Result {
 // reproduces reports whether the failure shows again, and widens the scope if
 // it must: templates can change the values for one another.
 func (t *trial) reproduces(stale bool) bool {
+	// The likeliest override often shows it alone, and at less cost.
+	t.candidates = t.current.units(t.current.root)
+	if t.rank(t.candidates); len(t.candidates) > 1 && !t.failure.Absent && namedAfter(t.candidates[0], t.failure.Fault.Field) != nil {
+		if t.evidence = t.probe(t.current.only(t.candidates[:1])); t.evidence.Find(t.failure) != nil {
+			t.candidates = t.candidates[:1]
+			return true
+		}
+	}
 	if t.evidence = t.probe(t.current); t.evidence.Find(t.failure) != nil {
 		return true
 	}

@@ -10,7 +10,7 @@ import (
 
 // narrow finds the fewest overrides that still fail.
 func (t *trial) narrow() {
-	t.suspects = t.fewest(nil, t.current.units(t.current.root), 0)
+	t.suspects = t.fewest(nil, t.candidates, 0)
 	// A failure for want of something would come back with every field taken away.
 	for i := 0; i < len(t.suspects) && !t.failure.Absent; {
 		item := t.suspects[i]
@@ -19,6 +19,7 @@ func (t *trial) narrow() {
 			i++
 			continue
 		}
+		t.rank(parts)
 		others := slices.Delete(slices.Clone(t.suspects), i, i+1)
 		t.suspects = slices.Insert(others, i, t.fewest(others, parts, 1)...)
 	}
@@ -27,14 +28,13 @@ func (t *trial) narrow() {
 }
 
 // fewest returns some candidates that fail together with the given overrides,
-// at least atLeast, and none of which can be left out. All the candidates
-// together are known to fail.
+// at least atLeast, and none of which can be left out. The candidates are
+// ranked, and all together are known to fail.
 //
 // It looks for the shortest run of likeliest candidates that fails. The last
 // one of that run is needed, and the search goes on among those before it, so
 // each result costs a number of renders that grows with the logarithm of its rank.
 func (t *trial) fewest(given, candidates []*lint.Override, atLeast int) []*lint.Override {
-	t.rank(candidates)
 	var needed []*lint.Override
 	fails := func(n int) bool {
 		result := t.probe(t.current.only(slices.Concat(given, needed, candidates[:n])))

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -68,15 +69,18 @@ func (a *Analysis) MayCure(v *Verdict, changes []lint.Change) bool {
 func (a *Analysis) Recheck(edited *values.Merged, fixed []lint.Path) *Analysis {
 	again := &Analysis{renderer: a.renderer, merged: edited, tolerated: a.tolerated, blank: a.blank, deadline: a.deadline}
 	again.current = again.standIns(setting{root: edited.Root})
+	altered := map[*lint.Override]alteration{}
+	maps.Copy(altered, again.current.altered)
 	for o, alteration := range a.current.altered {
 		isFixed := slices.ContainsFunc(fixed, func(path lint.Path) bool { return o.Path.Within(path) || o.Parent != nil && path.Within(o.Path) })
 		alteration.supplied = slices.DeleteFunc(slices.Clone(alteration.supplied), func(s supply) bool {
 			return values.Find(edited.Root, slices.Concat(o.Path, s.path)) != nil
 		})
 		if same := values.Find(edited.Root, o.Path); same != nil && !isFixed {
-			again.current = again.current.alter(same, alteration)
+			altered[same] = alteration
 		}
 	}
+	again.current.altered = altered
 	again.Output = a.renderer.Update(a.Output, again.Values(), render.Scope{Blank: a.blank})
 	if again.Output.Files == nil || slices.ContainsFunc(again.Output.Failures, func(f *render.Failure) bool { return !a.tolerated[f.Signature] }) {
 		return nil

@@ -41,18 +41,24 @@ func (names switchNames) project(overrides map[string]any) map[string]any {
 	return projected
 }
 
-type instance func() (*helmchart.Chart, error)
+// An Instance is a chart as Helm renders it with certain subcharts switched on:
+// aliases applied, the other subcharts removed, values imported. It must not be changed.
+type Instance struct {
+	*helmchart.Chart
+	withoutOverrides func() (map[string]any, error)
+}
 
-// Instance returns the chart as Helm renders it with these overrides: aliases
-// applied, disabled subcharts removed, values imported. That work is done once
-// for each setting of the switches, so the result must not be changed.
-func (c *Chart) Instance(overrides map[string]any) (*helmchart.Chart, error) {
+type instanceOnce func() (*Instance, error)
+
+// Instance returns the instance for some overrides. It is made once for each
+// setting of the switches.
+func (c *Chart) Instance(overrides map[string]any) (*Instance, error) {
 	switches := c.switches.project(overrides)
 	key, err := json.Marshal(switches)
 	if err != nil {
 		return nil, err
 	}
-	process, _ := c.instances.LoadOrStore(string(key), instance(sync.OnceValues(func() (*helmchart.Chart, error) {
+	process, _ := c.instances.LoadOrStore(string(key), instanceOnce(sync.OnceValues(func() (*Instance, error) {
 		processed := Copy(c.loaded, func(copied *helmchart.Chart) {
 			metadata := *copied.Metadata
 			metadata.Dependencies = slices.Clone(metadata.Dependencies)
@@ -61,9 +67,11 @@ func (c *Chart) Instance(overrides map[string]any) (*helmchart.Chart, error) {
 			}
 			copied.Metadata = &metadata
 		})
-		return processed, chartutil.ProcessDependenciesWithMerge(processed, switches)
+		instance := &Instance{Chart: processed}
+		instance.withoutOverrides = sync.OnceValues(func() (map[string]any, error) { return instance.Coalesce(nil) })
+		return instance, chartutil.ProcessDependenciesWithMerge(processed, switches)
 	})))
-	return process.(instance)() //nolint:forcetypeassert // Nothing else is stored.
+	return process.(instanceOnce)() //nolint:forcetypeassert // Nothing else is stored.
 }
 
 // Copy returns a shallow copy of a chart and its subcharts, and lets adjust

@@ -45,8 +45,6 @@ type Report struct {
 	// Checked is false if the release could not be rendered at all.
 	Checked bool
 	Secrets *secret.Set
-	// Renders counts the renders beyond the first.
-	Renders int
 }
 
 // An inspection is the state of the work on one release.
@@ -83,14 +81,11 @@ func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reloa
 	for _, t := range s.merged.Secrets {
 		s.Secrets.AddText(t)
 	}
-	if s.analysis != nil {
-		s.Renders = s.analysis.Probes
-		if s.analysis.OverBudget() {
-			s.Problems = append(s.Problems, problem.Problem{
-				Rule: "not-checked", At: release.At, Help: "--timeout gives it more",
-				Message: fmt.Sprintf("the time for experiments on %s ran out, so some of its mistakes and fixes may be missing", s.Name),
-			})
-		}
+	if s.analysis != nil && s.analysis.OverBudget() {
+		s.Problems = append(s.Problems, problem.Problem{
+			Rule: "not-checked", At: release.At, Help: "--timeout gives it more",
+			Message: fmt.Sprintf("the time for experiments on %s ran out, so some of its mistakes and fixes may be missing", s.Name),
+		})
 	}
 	return &s.Report
 }

@@ -27,7 +27,7 @@ func (r *Renderer) Locate(overrides map[string]any, scope Scope, template, outpu
 		for _, tree := range r.Chart.Templates.Find(name) {
 			marker.Mark(tree)
 		}
-		instance, final, err := r.coalesce(overrides)
+		instance, final, err := r.coalesce(overrides, scope)
 		if err != nil {
 			break
 		}

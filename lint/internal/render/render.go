@@ -104,23 +104,27 @@ func (r *Result) FailsBy(stage lint.Stage) bool {
 
 // Final returns the values that templates see with these overrides.
 func (r *Renderer) Final(overrides map[string]any) (map[string]any, error) {
-	_, final, err := r.coalesce(overrides)
+	_, final, err := r.coalesce(overrides, Scope{})
 	return final, err
 }
 
-func (r *Renderer) coalesce(overrides map[string]any) (*helmchart.Chart, map[string]any, error) {
+func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*helmchart.Chart, map[string]any, error) {
 	instance, err := r.Chart.Instance(overrides)
 	if err != nil {
 		return nil, nil, err
 	}
-	final, err := chartutil.CoalesceValues(instance, overrides)
-	return instance, final, err
+	coalesce := instance.Coalesce
+	if scope.Only != nil || scope.SchemaOnly {
+		coalesce = instance.CoalesceAgain
+	}
+	final, err := coalesce(overrides)
+	return instance.Chart, final, err
 }
 
 // Render renders the release with overrides, which it does not change.
 func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 	result := &Result{overrides: overrides, blank: scope.Blank}
-	instance, final, err := r.coalesce(overrides)
+	instance, final, err := r.coalesce(overrides, scope)
 	if err != nil {
 		result.Failures = []*Failure{mergeFailure(err)}
 		return result

@@ -197,11 +197,12 @@ func (in *interpreter) include(name, dot *value) {
 		patterns = name.texts
 	}
 	for _, pattern := range patterns {
-		if !strings.Contains(pattern, anyKey) {
+		known := strings.Split(pattern, anyKey)
+		if len(known) == 1 {
 			in.call(pattern, dot)
 			continue
 		}
-		prefix, suffix := pattern[:strings.Index(pattern, anyKey)], pattern[strings.LastIndex(pattern, anyKey)+1:]
+		prefix, suffix := known[0], known[len(known)-1]
 		if prefix == "" && suffix == "" {
 			in.readWhole(dot)
 			continue

@@ -332,8 +332,8 @@ func (in *interpreter) assign(name string, v *value, exists bool) {
 }
 
 func (in *interpreter) variable(name string) *variable {
-	for i := len(in.variables) - 1; i >= 0; i-- {
-		if in.variables[i].name == name {
+	for i, declared := range slices.Backward(in.variables) {
+		if declared.name == name {
 			return &in.variables[i]
 		}
 	}

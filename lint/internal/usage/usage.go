@@ -28,9 +28,10 @@ type Scope struct {
 
 // Usage is the result of an analysis. It is safe for concurrent use.
 type Usage struct {
-	root  *node
-	scope *Scope
+	root   *node
+	scope  *Scope
 	writes []write
+
 	// exact leaves out the reads that could concern any value at all.
 	exact bool
 }

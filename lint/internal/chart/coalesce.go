@@ -1,0 +1,102 @@
+package chart
+
+import (
+	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// Coalesce returns the values that templates see with overrides.
+func (in *Instance) Coalesce(overrides map[string]any) (map[string]any, error) {
+	return chartutil.CoalesceValues(in.Chart, overrides)
+}
+
+// CoalesceAgain is Coalesce for the many renders of an experiment. Helm copies
+// all defaults by reflection each time, which takes longer than one template
+// does. So it is given only those that the overrides can touch, and the others
+// come from one earlier run without overrides.
+func (in *Instance) CoalesceAgain(overrides map[string]any) (map[string]any, error) {
+	untouched, err := in.withoutOverrides()
+	touched := reachOf(in.Chart, overrides)
+	reduced, exact := reduce(in.Chart, touched, untouched)
+	if err != nil || !exact {
+		return in.Coalesce(overrides)
+	}
+	final, err := chartutil.CoalesceValues(reduced, overrides)
+	if err == nil {
+		touched.complete(final, untouched)
+	}
+	return final, err
+}
+
+// A reach is a tree of keys. A key without a subtree stands for all beneath it.
+type reach map[string]reach
+
+// reachOf returns the keys of overrides, and the globals and subcharts of a chart.
+func reachOf(c *helmchart.Chart, overrides map[string]any) reach {
+	keys := keysOf(overrides)
+	for _, subchart := range c.Dependencies() {
+		inner, _ := overrides[subchart.Name()].(map[string]any)
+		keys[subchart.Name()] = reachOf(subchart, inner)
+	}
+	keys[chartutil.GlobalKey] = nil
+	return keys
+}
+
+func keysOf(overrides map[string]any) reach {
+	keys := reach{}
+	for key, value := range overrides {
+		keys[key] = nil
+		if inner, ok := value.(map[string]any); ok {
+			keys[key] = keysOf(inner)
+		}
+	}
+	return keys
+}
+
+// reduce returns a copy of a chart with only the defaults within reach. It
+// reports false if some map among them is not in untouched, because a parent
+// chart replaces it: an override can bring that back.
+func reduce(c *helmchart.Chart, keys reach, untouched map[string]any) (reduced *helmchart.Chart, exact bool) {
+	copied := *c
+	copied.Values, exact = keys.of(c.Values, untouched)
+	copied.SetDependencies()
+	for _, subchart := range c.Dependencies() {
+		inner, _ := untouched[subchart.Name()].(map[string]any)
+		reducedSubchart, innerExact := reduce(subchart, keys[subchart.Name()], inner)
+		copied.AddDependency(reducedSubchart)
+		exact = exact && innerExact
+	}
+	return &copied, exact
+}
+
+func (r reach) of(defaults, untouched map[string]any) (kept map[string]any, exact bool) {
+	kept, exact = map[string]any{}, true
+	for key, beneath := range r {
+		value, declared := defaults[key]
+		if inner, ok := value.(map[string]any); ok && beneath != nil {
+			innerUntouched, survives := untouched[key].(map[string]any)
+			var innerExact bool
+			value, innerExact = beneath.of(inner, innerUntouched)
+			exact = exact && survives && innerExact
+		}
+		if declared {
+			kept[key] = value
+		}
+	}
+	return kept, exact
+}
+
+// complete adds the values that are out of reach.
+func (r reach) complete(final, untouched map[string]any) {
+	for key, value := range untouched {
+		beneath, within := r[key]
+		inner, isMap := final[key].(map[string]any)
+		if innerUntouched, _ := value.(map[string]any); !within {
+			final[key] = values.Clone(value)
+		} else if beneath != nil && isMap {
+			beneath.complete(inner, innerUntouched)
+		}
+	}
+}
