@@ -32,7 +32,18 @@ func (t *trial) judge() *Verdict {
 			v.Involved = append(v.Involved, o)
 		}
 	}
+	v.Involved = slices.DeleteFunc(v.Involved, t.onlyRequired)
 	return v
+}
+
+// onlyRequired reports whether a suspect has no part in the failure, but keeps
+// an earlier one from hiding it.
+func (t *trial) onlyRequired(o *lint.Override) bool {
+	if o.Shape() == lint.Boolean {
+		return false
+	}
+	without := t.probe(t.least.without(o))
+	return without.FailsBy(lint.Rendering) && without.Failures[0].Absent && without.Find(t.failure) == nil
 }
 
 // sharesItem reports whether two paths lie in one list item, whose other

@@ -44,6 +44,9 @@ func (t *trial) locate(v *Verdict) {
 			}
 		}
 	case f.Document != nil:
+		if f.Stage > lint.Parsing {
+			f = t.restoreItems(f)
+		}
 		first, last := t.guiltyLines(v, f)
 		site = t.renderer.Locate(t.least.values(), t.scope, f.Template, t.evidence.Files[f.Template], first, namesValue)
 		v.Template.Rendered = excerpt(t.evidence, f, first, last)
@@ -51,6 +54,29 @@ func (t *trial) locate(v *Verdict) {
 	if site.File != nil {
 		v.Template.File, v.Template.Line, v.Template.Text = site.File.Path, site.Line, site.File.Line(site.Line).String()
 	}
+}
+
+// restoreItems gives the suspects' list items their other fields back, so that
+// the user knows the rendered lines again, and returns the failure among those.
+func (t *trial) restoreItems(f *render.Failure) *render.Failure {
+	whole := slices.Clone(t.suspects)
+	for i, o := range whole {
+		for ; o != nil; o = o.Parent {
+			if o.Path.Last().IsIndex {
+				whole[i] = o
+			}
+		}
+	}
+	if slices.Equal(whole, t.suspects) {
+		return f
+	}
+	restored := t.current.only(whole)
+	result := t.probe(restored)
+	if result.Find(f) == nil {
+		return f
+	}
+	t.least, t.evidence = restored, result
+	return result.Find(f)
 }
 
 func outputLine(result *render.Result, f *render.Failure, line int) string {

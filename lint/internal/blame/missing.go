@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,13 +24,11 @@ const (
 // lacksValue finds a value whose absence causes the failure. The parse trees
 // suggest paths, and supplying one confirms it.
 func (t *trial) lacksValue(v *Verdict) bool {
+	if t.failure.Violation != nil {
+		return t.lacksForSchema(v)
+	}
 	if !t.failure.Absent || t.failure.Document != nil {
 		return false
-	}
-	if violation := t.failure.Violation; violation != nil {
-		_, v.Missing = t.current.find(t.probe(t.current).Find(t.failure).Violation.Path)
-		t.cure = suppliedWord // A schema that wants another type will say so, and be let be.
-		return true
 	}
 	for _, candidate := range t.absences() {
 		if t.cure = t.fills(candidate); t.cure != nil {
@@ -38,6 +37,25 @@ func (t *trial) lacksValue(v *Verdict) bool {
 		}
 	}
 	return false
+}
+
+// lacksForSchema takes the path from the schema, which may also refuse an
+// empty default in order to have it replaced.
+func (t *trial) lacksForSchema(v *Verdict) bool {
+	seen := t.probe(t.current).Find(t.failure)
+	if seen == nil {
+		return false
+	}
+	_, path := t.current.find(seen.Violation.Path)
+	if usual, declared := path.In(t.renderer.Chart.Defaults); !t.failure.Absent && (!declared || usual != nil && usual != "") {
+		v.Cause = fmt.Sprintf("%s: %s", path, v.Cause)
+		return false
+	}
+	v.Missing, t.cure = path, suppliedWord
+	if len(seen.Violation.Want) > 0 {
+		t.cure = samples(seen.Violation.Want[0])[0]
+	}
+	return true
 }
 
 // fills returns a value that ends the failure when it is supplied, or nil.

@@ -37,8 +37,10 @@ type reach map[string]reach
 func reachOf(c *helmchart.Chart, overrides map[string]any) reach {
 	keys := keysOf(overrides)
 	for _, subchart := range c.Dependencies() {
-		inner, _ := overrides[subchart.Name()].(map[string]any)
-		keys[subchart.Name()] = reachOf(subchart, inner)
+		given, overridden := overrides[subchart.Name()]
+		if inner, isMap := given.(map[string]any); isMap || !overridden {
+			keys[subchart.Name()] = reachOf(subchart, inner)
+		}
 	}
 	keys[chartutil.GlobalKey] = nil
 	return keys
@@ -56,8 +58,8 @@ func keysOf(overrides map[string]any) reach {
 }
 
 // reduce returns a copy of a chart with only the defaults within reach. It
-// reports false if some map among them is not in untouched, because a parent
-// chart replaces it: an override can bring that back.
+// reports false if an override can bring back what a parent chart replaces: a
+// map that is not in untouched, or all of a subchart's values.
 func reduce(c *helmchart.Chart, keys reach, untouched map[string]any) (reduced *helmchart.Chart, exact bool) {
 	copied := *c
 	copied.Values, exact = keys.of(c.Values, untouched)
@@ -66,7 +68,7 @@ func reduce(c *helmchart.Chart, keys reach, untouched map[string]any) (reduced *
 		inner, _ := untouched[subchart.Name()].(map[string]any)
 		reducedSubchart, innerExact := reduce(subchart, keys[subchart.Name()], inner)
 		copied.AddDependency(reducedSubchart)
-		exact = exact && innerExact
+		exact = exact && innerExact && keys[subchart.Name()] != nil
 	}
 	return &copied, exact
 }

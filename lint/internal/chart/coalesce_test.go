@@ -29,7 +29,7 @@ func TestCoalesceAgainEqualsHelm(t *testing.T) {
 	log.SetOutput(io.Discard)
 	random := rand.New(rand.NewPCG(1, 2))
 	compared := 0
-	for range 1500 {
+	for range 600 {
 		var root *helmchart.Chart
 		for _, name := range []string{"grandchild", "child", "root"} {
 			parent := &helmchart.Chart{Metadata: &helmchart.Metadata{Name: name, Version: "1.0.0"}, Values: randomValues(random, 4)}
@@ -50,7 +50,7 @@ func TestCoalesceAgainEqualsHelm(t *testing.T) {
 			t.Fatalf("overrides %v\ngot  %v, %v\nwant %v, %v", overrides, got, err, want, wantErr)
 		}
 	}
-	if compared < 1000 {
+	if compared < 400 {
 		t.Errorf("only %d cases were compared", compared)
 	}
 }

@@ -24,7 +24,7 @@ type form struct {
 	required []string
 	// each is the form of a list's items, or of the values under free keys.
 	each *form
-	// valid checks a scalar.
+	// valid checks a scalar. Its error completes "must be".
 	valid func(string) error
 }
 
@@ -33,7 +33,7 @@ func oneOf(choices ...string) *form {
 		if slices.Contains(choices, value) {
 			return nil
 		}
-		return errors.New("it must be one of " + strings.Join(choices, ", "))
+		return errors.New("one of " + strings.Join(choices, ", "))
 	}}
 }
 
@@ -41,12 +41,14 @@ func layout(rules []string) *form {
 	word := &form{}
 	words := &form{kind: yamlpos.Sequence, each: word}
 	kubeVersion := &form{valid: func(value string) error {
-		_, err := render.ParseKubeVersion(value)
-		return err
+		if _, err := render.ParseKubeVersion(value); err != nil {
+			return errors.New("a version such as 1.33")
+		}
+		return nil
 	}}
 	helmVersion := &form{valid: func(value string) error {
 		if _, err := semver.NewVersion(value); err != nil {
-			return errors.New("it must be a version such as 3.19.0")
+			return errors.New("a version such as 3.19.0")
 		}
 		return nil
 	}}
@@ -80,7 +82,7 @@ func (f *form) check(node *yamlpos.Node, name string) error {
 		return errorAt(node.Place().Span, "%s must be %s, not %s", name, kindNames[f.kind], kindNames[node.Kind])
 	case f.valid != nil:
 		if err := f.valid(node.Value); err != nil {
-			return errorAt(node.Place().Span, "%s is wrong: %v", name, err)
+			return errorAt(node.Place().Span, "%s must be %v", name, err)
 		}
 	}
 	for _, item := range node.Items {
@@ -115,6 +117,9 @@ func (f *form) checkEntries(node *yamlpos.Node, name string) error {
 		if inner == nil {
 			known := slices.Sorted(maps.Keys(f.fields))
 			advice := "the keys here are " + strings.Join(known, ", ")
+			if name == "rules" {
+				advice = "helmvet rules lists them"
+			}
 			if meant := spelling.Closest(key, known); meant != "" {
 				advice = "did you mean " + meant + "?"
 			}

@@ -81,10 +81,8 @@ func (s *inspection) unavailable(err error) problem.Problem {
 	case isMissing:
 		p.Message = fmt.Sprintf("the chart %s needs %s, which is not in its charts/ folder", wanted, missing.Name)
 		p.Help = "run `helm dependency build` in the chart's folder"
-		p.Related = []problem.Related{{Message: fmt.Sprintf("helmvet has no copy of %s either: %v", missing.Name, missing.Cause)}}
-	case wanted.Path == "":
-		p.Message = fmt.Sprintf("the chart %s is not available: %v", wanted, err)
-	default:
+		p.Related = []problem.Related{{Message: missing.Cause.Error()}}
+	case wanted.Path != "":
 		p.Message = fmt.Sprintf("the chart %s does not load: %v", wanted, err)
 		// Helm gives no place for a mistake in the chart's own YAML.
 		for _, name := range []string{"Chart.yaml", "values.yaml"} {

@@ -63,7 +63,7 @@ func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 		p.Help = "the template asks the cluster, which helmvet never does; --api-versions says which APIs it has"
 		if !s.release.NoCluster {
 			p.Rule, p.Severity = "not-checked", lint.Warning
-			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + p.Message
+			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + strings.Join(strings.Fields(v.Cause), " ")
 		}
 	}
 	if onlyHelm4.MatchString(v.Cause) {

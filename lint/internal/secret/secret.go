@@ -136,8 +136,13 @@ func (s *Set) Merge(other *Set) {
 // Covers reports whether a span overlaps the place of a secret.
 func (s *Set) Covers(span text.Span) bool {
 	return slices.ContainsFunc(s.spans, func(secret text.Span) bool {
-		return span.File != nil && secret.File.Path == span.File.Path && secret.Start < span.End && span.Start < secret.End
+		return overlap(secret, span)
 	}) || s.Outer != nil && s.Outer.Covers(span)
+}
+
+// overlap tells a file from its other versions, before and after a fix.
+func overlap(a, b text.Span) bool {
+	return a.File != nil && b.File != nil && a.Start < b.End && b.Start < a.End && a.File.Path == b.File.Path && a.File.Content == b.File.Content
 }
 
 var urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
@@ -187,7 +192,7 @@ func (s *Set) Hidden(line text.Span) []text.Range {
 		return slices.ContainsFunc(hidden, func(r text.Range) bool { return r.Start <= at+1 && at < r.End })
 	}
 	for _, secret := range s.spans {
-		if secret.File.Path == line.File.Path && secret.Start < line.End && line.Start < secret.End {
+		if overlap(secret, line) {
 			hidden = append(hidden, text.Range{Start: max(secret.Start, line.Start), End: min(secret.End, line.End)})
 		}
 	}
