@@ -89,5 +89,14 @@ func placeOf(f lint.Finding) string {
 	if f.Location == (lint.Location{}) && f.Template != nil {
 		return place(lint.Location{File: f.Template.File, Line: f.Template.Line})
 	}
-	return cmp.Or(place(f.Location), "helmvet")
+	return cmp.Or(operandOf(f), place(f.Location), "helmvet")
+}
+
+// operandOf returns the operand, such as a chart, that a finding concerns as a
+// whole, or "". A line, a column and an underline would add nothing to it.
+func operandOf(f lint.Finding) string {
+	if !f.Location.IsArgument() || f.Location.Flag != "" || f.Excerpt.Before+f.Excerpt.After != "" {
+		return ""
+	}
+	return shorten(f.Excerpt.Marked)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,9 @@ func printText(out *bytes.Buffer, r *Report) {
 	p := page{out, r.Color}
 	for _, f := range r.shown() {
 		fmt.Fprintln(out, headline(f, r.Color))
-		p.excerpt(f)
+		if operandOf(f) == "" {
+			p.excerpt(f)
+		}
 		p.details(f, r.hasSeveralReleases())
 		fmt.Fprintln(out)
 	}
@@ -45,7 +48,9 @@ type page struct {
 func Explain(f lint.Finding, nameReleases bool) string {
 	p := page{out: new(bytes.Buffer)}
 	fmt.Fprintln(p.out, display.Line(f.Message))
-	if f.Location.IsArgument() {
+	if operand := operandOf(f); operand != "" {
+		p.note(display.Faint, "given as", operand)
+	} else if f.Location.IsArgument() {
 		p.note(display.Faint, "given in", cmp.Or(display.Line(f.Location.Flag), "an argument"))
 		p.excerpt(f)
 	}
@@ -63,7 +68,7 @@ func (p page) details(f lint.Finding, nameReleases bool) {
 		}
 	}
 	if f.Template != nil {
-		p.template(f.Template)
+		p.template(f.Template, liesInTemplate(f))
 	}
 	if f.HelmSays != "" {
 		p.note(display.Faint, "Helm would say:", shortenHelm(f.HelmSays))
@@ -114,14 +119,23 @@ func (p page) excerpt(f lint.Finding) {
 	p.code(0, strings.Repeat(" ", display.Width(before))+p.color.Paint(styleOf(f.Severity), underline))
 }
 
-func (p page) template(t *lint.TemplateLine) {
+// liesInTemplate reports whether a finding is placed on its own template line.
+// The names do not tell: Helm's starts with the chart's name, not its folder.
+func liesInTemplate(f lint.Finding) bool {
+	return f.Location.Line == f.Template.Line && path.Base(f.Location.File) == path.Base(f.Template.File) &&
+		f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After == f.Template.Text
+}
+
+func (p page) template(t *lint.TemplateLine, alreadyShown bool) {
 	verb := "used in"
 	if len(t.Rendered) > 0 {
 		verb = "printed by"
 	}
-	p.note(display.Faint, verb, templatePlace(*t))
-	if t.Text != "" {
-		p.code(t.Line, shorten(t.Text))
+	if !alreadyShown {
+		p.note(display.Faint, verb, templatePlace(*t))
+		if t.Text != "" {
+			p.code(t.Line, shorten(t.Text))
+		}
 	}
 	if len(t.Rendered) > 0 {
 		p.note(display.Faint, "which renders", "")
