@@ -28,24 +28,30 @@ type gitLabPipeline struct {
 // for one in another file.
 type gitLabJob []*yamlpos.Node
 
+// globalKeywords are the keys of a pipeline that name no job.
+var globalKeywords = []string{
+	"after_script", "before_script", "cache", "default", "image", "include", "services", "stages", "variables", "workflow",
+}
+
 func readGitLab(repository *source.Repository, fs *workspace.FS, file *text.File) source.Found {
 	p := gitLabPipeline{runner: newRunner(repository, fs, repository.Root), used: map[*yamlpos.Node]bool{}}
 	p.top = p.parsePipeline(file)
 	p.takesFiles = path.Join(repository.Root, ".gitlab-ci.yml") != file.Path ||
 		slices.ContainsFunc([]string{"artifacts:", "cache:", "include:", "GIT_SUBMODULE"}, func(word string) bool { return strings.Contains(file.Content, word) })
 
-	var templates []*yamlpos.Node
+	// The top level may hold the default scripts, in their older form.
+	templates := []*yamlpos.Node{p.top}
 	for _, entry := range p.top.Merged() {
 		switch name := entry.Key.Value; {
-		case strings.HasPrefix(name, "."):
+		case strings.HasPrefix(name, "."), name == "default":
 			templates = append(templates, entry.Value)
-		case name != "default" && name != "variables":
+		case !slices.Contains(globalKeywords, name):
 			p.runJob(p.lineage(entry.Value, 0))
 		}
 	}
 	// A job in another file may extend these, with any variables.
 	for _, template := range slices.Backward(templates) {
-		if script := cmp.Or(template.Get("script"), template.Get("before_script")); script != nil && !p.used[script] {
+		if script := cmp.Or(template.Get("script"), template.Get("before_script"), template.Get("after_script")); script != nil && !p.used[script] {
 			p.runJob(append(p.lineage(template, 0), nil))
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -91,7 +90,11 @@ func (r *runner) runText(code text.Text) bool {
 	if !r.spend(10*bytesPerStep + len(code.String())) {
 		return false
 	}
-	parsed, err := syntax.NewParser().Parse(strings.NewReader(parseable(code.String())), "")
+	parsed, err := parse(code.String())
+	if errors.Is(err, errTooDeep) {
+		r.exceed(code.Locate(text.Range{}), err.Error())
+		return false
+	}
 	if err != nil {
 		r.files.anyMayAppear = true
 		r.reportSyntax(code, err)
@@ -125,30 +128,4 @@ func (r *runner) reportSyntax(code text.Text, err error) {
 		found.Severity = lint.Warning
 	}
 	r.report(found)
-}
-
-// withoutCarriageReturns reads CRLF as the LF that a checkout on the
-// deploying machine has.
-func withoutCarriageReturns(code text.Text) text.Text {
-	var lines []text.Text
-	for s, start := code.String(), 0; ; {
-		length := strings.Index(s[start:], "\r\n")
-		if length < 0 {
-			return text.Concat(append(lines, code.Slice(start, len(s)))...)
-		}
-		lines = append(lines, code.Slice(start, start+length))
-		start += length + 1
-	}
-}
-
-// parseable replaces the bytes that a shell takes and the parser refuses, such
-// as Latin-1 in a comment, and keeps every offset.
-func parseable(code string) string {
-	valid := []byte(code)
-	for at, char := range code {
-		if char == utf8.RuneError && !strings.HasPrefix(code[at:], string(utf8.RuneError)) {
-			valid[at] = '_'
-		}
-	}
-	return string(valid)
 }

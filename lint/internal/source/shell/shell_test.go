@@ -211,6 +211,10 @@ func TestLimits(t *testing.T) {
 		{"A=x\n" + strings.Repeat("A=$A$A\n", 18) + "H --set a=${#A}", "W [a=?]"},
 		{strings.Repeat("for a in 1 2 3 4; do ", 20) + ":" + strings.Repeat("; done", 20) + "; H --wait", "!limit-exceeded"},
 		{"H --set a=" + strings.Repeat("$(", 300) + "x" + strings.Repeat(")", 300), "!limit-exceeded"},
+		{"H --set a=" + strings.Repeat("$(", 200_000), "!limit-exceeded"},
+		{strings.Repeat("if ", 500_000) + "H --wait", "!limit-exceeded"},
+		{"[[ " + strings.Repeat("! ", 500_000) + "a ]]; H --wait", "!limit-exceeded"},
+		{strings.Repeat("{ ", 500) + "H --wait" + strings.Repeat("; }", 500), "W"},
 		{"A=x\n" + strings.Repeat("A=x$A\n", 1000) + "H --set a=$A", "W [a=" + strings.Repeat("x", 1001) + "]"},
 		{`A='eval "$A"; eval "$A"'; eval "$A"; H --wait`, "!limit-exceeded"},
 	})
@@ -243,6 +247,8 @@ func TestGitLab(t *testing.T) {
 		{"job:\n  script:\n  - A=1\n  - !reference [.elsewhere, script]\n  - H --set a=$A", "W [a=?]"},
 		{"job: {variables: {A: x}, rules: [{variables: {A: y}}], script: [H --set a=$A]}", "W [a=?]"},
 		{"spec: {inputs: {a: {}}}\n---\njob:\n  script: H --set a=$[[ inputs.a ]]", "W [a=?]"},
+		{"stages: [a]\nvariables: {E: absent}\ndefault: {before_script: [H -f $E.yaml]}\njob: {variables: {E: dev}, script: [ls]}", "W [env: dev]"},
+		{"include: jobs.yml\nvariables: {E: absent}\nbefore_script: [H -f $E.yaml]", "W [?]"},
 		{"a: {extends: b}\nb: {extends: a, script: [H --wait]}", "W"},
 	})
 }
