@@ -66,6 +66,8 @@ func TestRefusesDeepNesting(t *testing.T) {
 	for name, content := range map[string]string{
 		"brackets.tf":  release("values = " + strings.Repeat("[", 50_000)),
 		"operators.tf": release("wait = " + strings.Repeat("!", 50_000) + "true"),
+		"ternaries.tf": release("wait = " + strings.Repeat("a?b:", 60_000) + "c"),
+		"splats.tf":    release("wait = a" + strings.Repeat("[*]", 60_000)),
 		"deep.tf.json": `{"helm": ` + strings.Repeat("[", 50_000),
 	} {
 		if problems := read(name, content).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "dep") && problems[0].Rule != "limit-exceeded" {

@@ -21,6 +21,9 @@ import (
 const (
 	maxSize    = 2 << 20
 	maxNesting = 200
+	// maxChained limits the tokens that can nest without brackets: those of
+	// conditionals, splats and template directives.
+	maxChained = 50_000
 	// harmlessSize is too little text to exhaust a stack, however it nests.
 	harmlessSize = 16 << 10
 )
@@ -130,12 +133,16 @@ func (s *Source) overLimit(lex lexer) *problem.Problem {
 		return refuse(Part{Source: s}, fmt.Sprintf("is larger than %d MiB", maxSize>>20))
 	}
 	tokens, _ := lex([]byte(content), "", hcl.InitialPos) // The parser reports the same errors.
-	depth, prefixes := 0, 0
+	depth, prefixes, chained := 0, 0, 0
 	for _, token := range tokens {
 		switch token.Type {
 		case hclsyntax.TokenBang, hclsyntax.TokenMinus:
 			prefixes++
 		case hclsyntax.TokenNewline, hclsyntax.TokenComment:
+		case hclsyntax.TokenQuestion, hclsyntax.TokenStar, hclsyntax.TokenTemplateControl:
+			if prefixes, chained = 0, chained+1; chained > maxChained {
+				return refuse(s.Part(token.Range), fmt.Sprintf("has more than %d conditionals, splats and directives", maxChained))
+			}
 		default:
 			prefixes = 0
 		}
