@@ -108,12 +108,17 @@ func (b *builder) addEntry(e *entry, contested bool) {
 		b.addLiteral(e)
 		return
 	}
-	layer := values.Layer{
-		Syntax: syntax, Text: text.Concat(e.name.Text(), text.Plain("="), value),
-		Separate: e.kind == "set_wo" && !b.IsTemplate,
+	whole := text.Concat(e.name.Text(), text.Plain("="), value)
+	layer := values.Layer{Syntax: syntax, Text: whole, Separate: e.kind == "set_wo" && !b.IsTemplate}
+	if b.report.newest().has(helm2Parser) {
+		if isPastHelm3Limits(e.key()) {
+			b.skipPastLimits(e)
+			return
+		}
+		layer.Text = keepingEmptyField(whole)
 	}
 	layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
-		return e.respell(syntax, with, pair == layer.Text.All() && b.report.newest().has(setType))
+		return e.respell(syntax, with, pair == whole.All() && b.report.newest().has(setType))
 	}
 	b.addLayer(layer)
 }

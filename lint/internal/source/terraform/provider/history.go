@@ -19,6 +19,8 @@ const (
 	// attributes is the rewrite in 3.0.0: attributes in place of blocks, set
 	// entries in the order written, set_wo, and the type "literal".
 	attributes
+	// helm2Parser parses entries with Helm 2's parser, though Helm 3 deploys them.
+	helm2Parser
 	// exactChartVersion fails a plan unless `version` is the chart's own.
 	exactChartVersion
 	// deploysMask sends the mask of a nested set_sensitive value to the cluster.
@@ -75,7 +77,7 @@ var helmHistory = []era{
 	{from: "2.15.0", helm: "3.15.3", gains: upgradeInstall},
 	{
 		from: "3.0.0", helm: "3.17.2",
-		gains: attributes | exactChartVersion | pathsOverrule | deploysMask | readsProxy,
+		gains: attributes | helm2Parser | exactChartVersion | pathsOverrule | deploysMask | readsProxy,
 		loses: dropsEmptyItems | upgradeInstall | readsProxyURL,
 	},
 	{from: "3.0.2", helm: "3.17.2", gains: readsProxyURL, loses: deploysMask | readsProxy},
