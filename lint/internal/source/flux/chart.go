@@ -35,7 +35,10 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 	case "OCIRepository":
 		if url := spec.Get("url"); strings.HasPrefix(url.String(), "oci://") {
 			r.Chart = source.ChartNamed(url.Text(), "", r.fleet.checkout.Root)
-			tag := strings.TrimSuffix(spec.Get("ref", "tag").String(), "latest")
+			tag := spec.Get("ref", "tag").String()
+			if tag == "latest" {
+				tag = ""
+			}
 			r.Chart.Version = cmp.Or(spec.Get("ref", "digest").String(), spec.Get("ref", "semver").String(), tag)
 			return
 		}

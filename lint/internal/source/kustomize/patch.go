@@ -41,7 +41,7 @@ func (b *builder) applyPatches(objects []*Object, patches []*manifest.Value, ent
 		if selector := entry.Get("target"); selector != nil {
 			targets = b.selected(objects, selector)
 		} else if targets = find(objects, patch); len(targets) == 0 && !b.partial && bearsOnValues(patch) {
-			b.report(manifest.Invalid(patch.Get("metadata", "name").Place(),
+			b.report(manifest.Invalid(cmp.Or(patch.Get("metadata", "name"), patch).Place(),
 				"kustomize refuses this patch: no %s in the build has its apiVersion, name and namespace", patch.Kind()))
 		}
 		for _, target := range targets {
