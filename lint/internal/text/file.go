@@ -74,9 +74,13 @@ func (f *File) LineAt(offset int) int { return sort.SearchInts(f.index(), offset
 // Line returns line n without its line end, or the last line if there are fewer.
 func (f *File) Line(n int) Span {
 	starts := f.index()
-	start := starts[min(max(n, 1), len(starts))-1]
-	line, _, _ := strings.Cut(f.Content[start:], "\n")
-	return f.Span(start, start+len(strings.TrimSuffix(line, "\r")))
+	n = min(max(n, 1), len(starts))
+	start := starts[n-1]
+	end := len(f.Content)
+	if n < len(starts) {
+		end = starts[n] - 1
+	}
+	return f.Span(start, start+len(strings.TrimSuffix(f.Content[start:end], "\r")))
 }
 
 // Span returns the part of f from start up to end.
@@ -88,8 +92,12 @@ func (f *File) Text() Text { return f.Span(0, len(f.Content)).Text() }
 func (f *File) index() []int {
 	f.indexOnce.Do(func() {
 		f.lineStarts = []int{0}
+		lineEnd := byte('\n')
+		if !strings.Contains(f.Content, "\n") {
+			lineEnd = '\r' // as on old Macs
+		}
 		for i := range len(f.Content) {
-			if f.Content[i] == '\n' {
+			if f.Content[i] == lineEnd {
 				f.lineStarts = append(f.lineStarts, i+1)
 			}
 		}

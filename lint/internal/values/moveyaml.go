@@ -105,7 +105,7 @@ func keysOf(path lint.Path) []string {
 
 // wholeLines widens r to the lines that it touches, without the last line end.
 func wholeLines(s string, r text.Range) text.Range {
-	r.Start = strings.LastIndexByte(s[:r.Start], '\n') + 1
+	r.Start = strings.LastIndexAny(s[:r.Start], "\r\n") + 1
 	if length := strings.IndexAny(s[r.End:], "\r\n"); length >= 0 {
 		r.End += length
 	} else {

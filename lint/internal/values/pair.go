@@ -142,7 +142,8 @@ func (sc *pairScanner) until(stop string) string {
 		}
 		unescaped.WriteByte(sc.s[sc.at])
 	}
-	return unescaped.String()
+	// Helm reads runes, and so replaces each byte that is not UTF-8.
+	return string([]rune(unescaped.String()))
 }
 
 func (sc *pairScanner) take(char byte) bool {

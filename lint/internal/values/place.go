@@ -16,7 +16,7 @@ func (m *Merged) Place(o *lint.Override) text.Place {
 		return text.Place{}
 	}
 	apart := w.key.Start < w.key.End && w.key.End <= w.at.Start &&
-		strings.Contains(w.layer.Text.String()[w.key.End:w.at.Start], "\n")
+		strings.ContainsAny(w.layer.Text.String()[w.key.End:w.at.Start], "\r\n")
 	aliasedBlock := w.entry != nil && w.entry.Alias && w.node.Kind != yamlpos.Scalar
 	if w.at.Start == w.at.End && w.key.Start < w.key.End || apart || aliasedBlock {
 		return m.KeyPlace(o)

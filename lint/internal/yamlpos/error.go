@@ -49,6 +49,8 @@ func explain(err error, s string) *Error {
 	}
 
 	switch {
+	case strings.Contains(cause.Message, "expected ':'") && strings.Contains(s[context:endOfLine(s, context)], ":\u00a0"):
+		return restOfLine(context, "a no-break space follows the colon, where YAML needs an ordinary space")
 	case strings.Contains(cause.Message, "expected ':'"):
 		return restOfLine(context, "this line is neither a `key: value` pair nor a list item")
 	case strings.Contains(cause.ContextMsg, "quoted scalar") && !strings.Contains(cause.Message, "escape"):
@@ -62,6 +64,8 @@ func explain(err error, s string) *Error {
 	switch {
 	case strings.Contains(cause.ContextMsg, "flow"):
 		return restOfLine(context, "this bracket is never closed, or a comma is missing inside it")
+	case strings.HasPrefix(s[at:], "```"):
+		return restOfLine(at, "this line is a Markdown fence, not YAML; remove it")
 	case strings.HasPrefix(s[at:], ","):
 		return &Error{
 			Range:   text.Range{Start: at, End: at + 1},

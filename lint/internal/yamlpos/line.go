@@ -10,7 +10,10 @@ const whiteSpace = " \t" + lineBreaks
 
 // LineEnd returns the line end that s uses.
 func LineEnd(s string) string {
-	if first, _, _ := strings.Cut(s, "\n"); strings.HasSuffix(first, "\r") {
+	switch first, _, found := strings.Cut(s, "\n"); {
+	case !found && strings.Contains(s, "\r"):
+		return "\r"
+	case strings.HasSuffix(first, "\r"):
 		return "\r\n"
 	}
 	return "\n"

@@ -4,7 +4,6 @@ package yamlpos
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -146,6 +145,4 @@ func (n *Node) Place() text.Place {
 }
 
 // Indent returns the column at which the node starts, counted from 0.
-func (n *Node) Indent() int {
-	return n.Start - strings.LastIndexByte(n.source.String()[:n.Start], '\n') - 1
-}
+func (n *Node) Indent() int { return n.Start - startOfLine(n.source.String(), n.Start) }

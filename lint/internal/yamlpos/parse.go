@@ -170,7 +170,8 @@ func (b *builder) closingQuote(start int, quote byte, escape string) int {
 
 // skipProperties returns the offset after a node's anchor and tag.
 func (b *builder) skipProperties(from *yaml.Node, at int) int {
-	anchored, tagged := from.Anchor != "", from.Style&yaml.TaggedStyle != 0
+	// The parser does not report a bare !, but no scalar's own text starts with one.
+	anchored, tagged := from.Anchor != "", from.Style&yaml.TaggedStyle != 0 || from.Value != ""
 	for anchored || tagged {
 		at = b.skipFiller(at, "")
 		if anchored && strings.HasPrefix(b.s[at:], "&") {
