@@ -92,15 +92,16 @@ var umbrellaKeys = rapid.SampledFrom([]string{
 })
 
 var valuesFiles = rapid.Custom(func(t *rapid.T) string {
-	file := "base: &base {name: anchored, enabled: no}\n"
+	var file strings.Builder
+	file.WriteString("base: &base {name: anchored, enabled: no}\n")
 	for _, key := range rapid.SliceOfN(umbrellaKeys, 0, 3).Draw(t, "keys") {
 		for depth, step := range strings.Split(key, ".") {
-			file += "\n" + strings.Repeat("  ", depth) + step + ":"
+			fmt.Fprintf(&file, "\n%s%s:", strings.Repeat("  ", depth), step)
 		}
-		file += " " + oneOf(t, "yes", "false", "true", "word", "0755", "1.10", "~", "", "1e3", "'a: b'", "12:30", "[a, 1]", "{}",
-			"*base", "{<<: *base, name: own}", "{name: own, <<: [*base]}", "!!str 1", "*none", ".inf")
+		file.WriteString(" " + oneOf(t, "yes", "false", "true", "word", "0755", "1.10", "~", "", "1e3", "'a: b'", "12:30", "[a, 1]", "{}",
+			"*base", "{<<: *base, name: own}", "{name: own, <<: [*base]}", "!!str 1", "*none", ".inf"))
 	}
-	return file
+	return file.String()
 })
 
 // A given is one flag with its argument, or with the content of its file.

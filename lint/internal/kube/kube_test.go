@@ -16,7 +16,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-var manifests = []string{`
+var manifests = []string{
+	`
 apiVersion: apps/v1
 kind: Deployment
 metadata: {name: a, labels: {app: a}, creationTimestamp: "2020-01-01T00:00:00Z", generation: 1}

@@ -54,16 +54,16 @@ func (c *checker) validate(o object, goType reflect.Type) {
 		c.required(o, "name")
 		c.required(o, "mountPath")
 	case *corev1.ContainerPort:
-		c.between(o, "containerPort", 1, maxPort)
-		c.between(o, "hostPort", 0, maxPort)
+		c.port(o, "containerPort", 1)
+		c.port(o, "hostPort", 0)
 		c.format(o, "name", portName)
 	case *corev1.ServicePort:
-		c.between(o, "port", 1, maxPort)
-		c.between(o, "targetPort", 0, maxPort)
-		c.between(o, "nodePort", 0, maxPort)
+		c.port(o, "port", 1)
+		c.port(o, "targetPort", 0)
+		c.port(o, "nodePort", 0)
 		c.format(o, "name", dnsLabel)
 	case *corev1.HTTPGetAction, *corev1.TCPSocketAction:
-		c.between(o, "port", 1, maxPort)
+		c.port(o, "port", 1)
 	case *corev1.SecretVolumeSource, *corev1.ConfigMapVolumeSource, *corev1.ProjectedVolumeSource, *corev1.DownwardAPIVolumeSource:
 		c.fileMode(o, "defaultMode")
 	case *corev1.KeyToPath:
@@ -119,9 +119,9 @@ func (c *checker) required(o object, field string) {
 	}
 }
 
-func (c *checker) between(o object, field string, low, high float64) {
-	if number, ok := o[field].(float64); ok && (number < low || number > high) {
-		c.invalid(fmt.Sprintf("a port from 1 to %v", high), field)
+func (c *checker) port(o object, field string, lowest float64) {
+	if number, ok := o[field].(float64); ok && (number < lowest || number > maxPort) {
+		c.invalid(fmt.Sprintf("a port from 1 to %d", maxPort), field)
 	}
 }
 

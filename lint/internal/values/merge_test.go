@@ -64,7 +64,8 @@ func TestRefusalsHaveTheirPlace(t *testing.T) {
 		{`{"a": "x\/y"}`, `"x\/y"`, `\/`},
 		{`{"a": "\ud83d\ude00"}`, `\ud83d\ude00`, "surrogate"},
 		{`a: "C:\dir"`, `\dir"`, "backslash"},
-		{"a: 1\nb:\u00a0c\nd: 1\n", "b:\u00a0c", "no-break space"},
+		{"a: 1\nb:\u00a0c\nd: 1\n", "\u00a0", "no-break space"},
+		{"a:\u00a01\nb:\n  c: 1\n", "\u00a0", "no-break space"},
 		{"```yaml\na: 1\n```\n", "```yaml", "Markdown"},
 		{"a:\n\tb: 1\n", "\t", "tab"},
 	} {

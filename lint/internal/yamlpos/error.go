@@ -48,9 +48,10 @@ func explain(err error, s string) *Error {
 		return &Error{Range: text.Range{Start: from, End: endOfLine(s, from)}, Message: message}
 	}
 
+	if found := explainNoBreakSpace(s, at); found != nil {
+		return found
+	}
 	switch {
-	case strings.Contains(cause.Message, "expected ':'") && strings.Contains(s[context:endOfLine(s, context)], ":\u00a0"):
-		return restOfLine(context, "a no-break space follows the colon, where YAML needs an ordinary space")
 	case strings.Contains(cause.Message, "expected ':'"):
 		return restOfLine(context, "this line is neither a `key: value` pair nor a list item")
 	case strings.Contains(cause.ContextMsg, "quoted scalar") && !strings.Contains(cause.Message, "escape"):
@@ -119,6 +120,22 @@ func explainLine(s string, at int) *Error {
 		return needsQuotes(`a bare ": " starts a map in YAML`)
 	}
 	return nil
+}
+
+var noBreakSpaceAfterKey = regexp.MustCompile(`(?m)^[ -]*[\w./-]+:(\x{a0})`)
+
+// explainNoBreakSpace looks on the line of an offset and on the one before,
+// since the parser takes such a pair for a word that goes on in the next line.
+func explainNoBreakSpace(s string, at int) *Error {
+	start := startOfLine(s, len(strings.TrimRight(s[:startOfLine(s, at)], whiteSpace)))
+	match := noBreakSpaceAfterKey.FindStringSubmatchIndex(s[start:endOfLine(s, at)])
+	if match == nil {
+		return nil
+	}
+	return &Error{
+		Range: text.Range{Start: start + match[2], End: start + match[3]}, Repair: &Repair{"Write an ordinary space", " "},
+		Message: "a no-break space follows the colon, where YAML needs an ordinary space",
+	}
 }
 
 var anchorName = regexp.MustCompile(`^\*[\w-]+$`)

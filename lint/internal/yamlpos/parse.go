@@ -173,13 +173,13 @@ func (b *builder) skipProperties(from *yaml.Node, at int) int {
 	// The parser does not report a bare !, but no scalar's own text starts with one.
 	anchored, tagged := from.Anchor != "", from.Style&yaml.TaggedStyle != 0 || from.Value != ""
 	for anchored || tagged {
-		at = b.skipFiller(at, "")
-		if anchored && strings.HasPrefix(b.s[at:], "&") {
+		switch at = b.skipFiller(at, ""); {
+		case anchored && strings.HasPrefix(b.s[at:], "&"):
 			at, anchored = min(at+1+len(from.Anchor), len(b.s)), false
-		} else if strings.HasPrefix(b.s[at:], "!") {
+		case strings.HasPrefix(b.s[at:], "!"):
 			at, tagged = nextOf(b.s, at, whiteSpace), false
-		} else {
-			break
+		default:
+			return at
 		}
 	}
 	return at
