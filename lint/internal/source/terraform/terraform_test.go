@@ -49,6 +49,7 @@ func TestGluesEntriesAsTheProviderDoes(t *testing.T) {
 		`set = [{ name = "a", value = 1.10 }, { name = "b", value = 007, type = "string" }]`: "--set a=1.1; --set-string b=7",
 		`set_list = [{ name = "a", value = ["x", "", null, 1] }]`:                            "--set a={x,,1}",
 		"set_list {\nname = \"a\"\nvalue = [\"x\", \"\"]\n}":                                 "--set a={x}",
+		`set = [{ name = "a[0].b", value = "x==" }, { name = "c", value = "1,d[0].e=" }]`:    "--set a[0].b=x==; --set c=1,d[0].e=,",
 		`set_list = [{ name = "a", value = [] }]`:                                            "--set a={}",
 		`set = [{ name = "a", value = "[1]", type = "literal" }]`:                            "--values a: [1]",
 	} {

@@ -17,7 +17,8 @@ import (
 // Helm 3 drops a new list item if the text ends at the = of its field, as in
 // "list[0].field=", but not if a comma follows.
 func keepingEmptyField(pair text.Text) text.Text {
-	if name, value, _ := strings.Cut(pair.String(), "="); value == "" && strings.Contains(name, "]") {
+	last := pair.String()[strings.LastIndexByte(pair.String(), ',')+1:]
+	if name, value, isPair := strings.Cut(last, "="); isPair && value == "" && strings.Contains(name, "]") {
 		return text.Concat(pair, text.Plain(","))
 	}
 	return pair
