@@ -70,7 +70,7 @@ func (s *Store) inHelmCache(wanted request) (string, bool) {
 		return "", false // A large index takes seconds to parse.
 	}
 	indexFile := filepath.Join(helm3, helmpath.CacheIndexFile(wanted.alias))
-	listed, err := s.indexes.get(indexKey{location: indexFile}, func() (*index, error) {
+	listed, err := s.indexes.Get(indexKey{location: indexFile}, func() (*index, error) {
 		stored, err := os.ReadFile(indexFile)
 		if err != nil {
 			return nil, err

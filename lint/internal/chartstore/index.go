@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/source"
 )
 
@@ -27,6 +28,8 @@ type indexKey struct {
 	location string
 	access   source.Access
 }
+
+type indexCache = once.Map[indexKey, *index, error]
 
 func parseIndex(stored []byte) (*index, error) {
 	var parsed index

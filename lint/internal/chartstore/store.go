@@ -15,12 +15,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
-
-// ErrUnknown is the error for a chart that only the deploy can identify.
-var ErrUnknown = errors.New("its repository or version is known only at deploy time")
 
 // A Store is safe for concurrent use. It answers each question once, so it is
 // meant to last for one run.
@@ -31,20 +29,20 @@ type Store struct {
 	// chart, and its result afterwards.
 	Downloading func(source.Chart) (done func())
 
-	archives memo[request, string]
-	indexes  memo[indexKey, *index]
+	archives once.Map[request, string, error]
+	indexes  indexCache
 }
 
 // Find returns the path of the archive of a remote chart. An error is worded
 // for the user, says what to do, and holds no credentials.
 func (s *Store) Find(ctx context.Context, chart source.Chart) (string, error) {
 	if strings.Contains(chart.Repository+chart.Name+chart.Version, text.StandIn) {
-		return "", ErrUnknown
+		return "", errors.New("its repository or version is known only at deploy time")
 	}
 	wanted, err := newRequest(chart)
 	archive := ""
 	if err == nil {
-		archive, err = s.archives.get(wanted, func() (string, error) { return s.find(ctx, chart, wanted) })
+		archive, err = s.archives.Get(wanted, func() (string, error) { return s.find(ctx, chart, wanted) })
 	}
 	if err != nil {
 		return "", errors.New(withoutCredentials(fmt.Sprintf("the chart %s is not available: %v", chart, err)))
@@ -95,22 +93,3 @@ var urlSecrets = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func withoutCredentials(s string) string { return urlSecrets().ReplaceAllString(s, "$1$2") }
-
-// A memo computes the value for each key once, while other callers wait.
-type memo[K comparable, V any] struct {
-	mutex   sync.Mutex
-	results map[K]func() (V, error)
-}
-
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	m.mutex.Lock()
-	if m.results == nil {
-		m.results = map[K]func() (V, error){}
-	}
-	if m.results[key] == nil {
-		m.results[key] = sync.OnceValues(compute)
-	}
-	result := m.results[key]
-	m.mutex.Unlock()
-	return result()
-}

@@ -3,7 +3,6 @@ package chartstore_test
 import (
 	"context"
 	"encoding/base64"
-	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -322,7 +321,7 @@ func TestChartsThatCannotBeFetched(t *testing.T) {
 	wantError(t, offline, source.Chart{Repository: "https://git.invalid/x", Name: "web", Git: true}, "`charts:`")
 	wantError(t, offline, source.Chart{Repository: "https://ali:sesame@%", Name: "web"}, "not a valid URL")
 	_, err := new(chartstore.Store).Find(t.Context(), source.Chart{Repository: "own", Name: "web", Version: text.StandIn})
-	if !errors.Is(err, chartstore.ErrUnknown) {
+	if err == nil || !strings.Contains(err.Error(), "only at deploy time") {
 		t.Errorf("got error %v for an unknown version", err)
 	}
 }

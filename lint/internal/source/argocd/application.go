@@ -16,12 +16,11 @@ import (
 
 // A reader makes a release of one source of an Application.
 type reader struct {
-	*source.Release
+	manifest.Draft
 	checkout *manifest.Checkout
 	fs       *workspace.FS
 
 	application, source *manifest.Value
-	secrets             []text.Text
 }
 
 // readApplication returns a release for each Helm source. With a doubt, they go unchecked.
@@ -31,15 +30,14 @@ func readApplication(checkout *manifest.Checkout, fs *workspace.FS, application 
 		if !isHelm(checkout, s) {
 			continue
 		}
-		r := &reader{checkout: checkout, fs: fs, application: application, source: s, Release: &source.Release{
-			Name: application.Name(), At: application.Get("metadata", "name").Place(), HelmVersion: manifest.HelmVersion,
-		}}
+		r := &reader{checkout: checkout, fs: fs, application: application, source: s, Draft: manifest.NewDraft()}
+		r.Name, r.At = application.Name(), application.Get("metadata", "name").Place()
 		if r.Chart = r.chart(); doubt != nil {
-			r.giveUp(doubt)
+			r.GiveUp(doubt)
 		} else {
 			r.read()
 		}
-		found.Releases, found.Secrets = append(found.Releases, r.Release), append(found.Secrets, r.secrets...)
+		found.Releases, found.Secrets = append(found.Releases, r.Release), append(found.Secrets, r.Secrets...)
 	}
 	return found
 }
@@ -78,13 +76,6 @@ func usesOtherTool(s *manifest.Value) bool {
 
 func isOCI(s *manifest.Value) bool { return strings.HasPrefix(s.Get("repoURL").String(), "oci://") }
 
-func (r *reader) report(p *problem.Problem) { r.Problems = append(r.Problems, *p) }
-
-func (r *reader) giveUp(why *problem.Problem) {
-	r.Unchecked = true
-	r.report(why)
-}
-
 func (r *reader) read() {
 	helm := r.withOverrideFiles().Get("helm")
 	r.Name = cmp.Or(helm.Get("releaseName").String(), r.Name)
@@ -105,7 +96,7 @@ func (r *reader) read() {
 func (r *reader) list(helm *manifest.Value, key string) []*manifest.Value {
 	field := helm.Field(key)
 	if shape := field.Value.Shape(); shape != lint.Null && shape != lint.List {
-		r.giveUp(manifest.Invalid(field.Key.Place(), "%s is %s, but an Application takes a list here", key, shape))
+		r.GiveUp(manifest.Invalid(field.Key.Place(), "%s is %s, but an Application takes a list here", key, shape))
 	}
 	return field.Value.Items()
 }
@@ -141,13 +132,13 @@ func (r *reader) withOverrideFiles() *manifest.Value {
 		file, err := r.fs.Read(name)
 		if err != nil {
 			if r.checkout.Has(name) {
-				r.giveUp(manifest.Unreadable(r.Chart.At, name, err))
+				r.GiveUp(manifest.Unreadable(r.Chart.At, name, err))
 			}
 			continue
 		}
 		r.Files = append(r.Files, name)
 		if documents, broken := r.checkout.Parse(file); broken != nil {
-			r.giveUp(broken)
+			r.GiveUp(broken)
 		} else if len(documents) > 0 {
 			merged = merged.Merge(documents[0])
 		}

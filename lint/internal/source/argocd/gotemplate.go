@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"text/template"
 	"text/template/parse"
 
@@ -131,8 +130,7 @@ func (w *recorder) Write(output []byte) (int, error) {
 }
 
 func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, *problem.Problem) {
-	compiled, _ := r.compiled.LoadOrStore(source.String(), sync.OnceValues(func() (*goTemplate, error) { return compile(source.String(), r.options) }))
-	t, err := compiled.(func() (*goTemplate, error))() //nolint:forcetypeassert // Nothing else is stored.
+	t, err := r.compiled.Get(source.String(), func() (*goTemplate, error) { return compile(source.String(), r.options) })
 	if err != nil {
 		p := manifest.Invalid(source.Place(), "the ApplicationSet's template does not parse: %s", cause(err))
 		p.Help = "to pass {{ on to the chart, write {{`{{`}}"

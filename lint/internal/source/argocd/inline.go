@@ -37,12 +37,12 @@ func (r *reader) addYAML(content text.Text) {
 func (r *reader) refuseField(field manifest.Field, wanted, other string, suitsOther bool) {
 	p := manifest.Invalid(field.Key.Place(), "%s is %s, but an Application takes %s here", field.Key, field.Value.Shape(), wanted)
 	if !suitsOther {
-		r.giveUp(p)
+		r.GiveUp(p)
 		return
 	}
 	key := field.Key.Text()
 	p.Fixes = problem.FixIn(key, key.All(), other, "Rename it to "+other, true)
-	r.report(p)
+	r.Report(p)
 	if field.Value.Shape() == lint.String {
 		r.addYAML(field.Value.Text())
 	} else {
@@ -72,8 +72,8 @@ func (r *reader) reportDiscarded(discarded *manifest.Value, kept manifest.Field)
 		}
 	}
 	// The discarded text reaches no layer, so nothing else would see its secrets.
-	r.secrets = append(r.secrets, values.Merge([]values.Layer{{Syntax: lint.YAML, Text: discarded.Text()}}).Secrets...)
-	r.report(&p)
+	r.Secrets = append(r.Secrets, values.Merge([]values.Layer{{Syntax: lint.YAML, Text: discarded.Text()}}).Secrets...)
+	r.Report(&p)
 }
 
 // firstLost returns the path and key of the first value in discarded that kept does not repeat.

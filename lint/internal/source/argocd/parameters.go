@@ -38,14 +38,14 @@ func lastOfEachName(entries []*manifest.Value) []*manifest.Value {
 
 func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 	if entry.Shape() != lint.Map {
-		r.giveUp(manifest.Invalid(entry.Place(), "this parameter is %s, but an Application takes a map with a name and a value", entry.Shape()))
+		r.GiveUp(manifest.Invalid(entry.Place(), "this parameter is %s, but an Application takes a map with a name and a value", entry.Shape()))
 		return
 	}
 	name, value := entry.Get("name").Text(), entry.Get("value")
 	key, _ := values.ParsePath(name.String())
 	written := value.Text()
 	if secret.Under(key, written.String()) {
-		r.secrets = append(r.secrets, written)
+		r.Secrets = append(r.Secrets, written)
 	}
 	if shape := value.Shape(); shape != lint.String && shape != lint.Null {
 		p := manifest.Invalid(value.Place(), "the value of the parameter %s is %s, but an Application takes only a string", key, shape)
@@ -55,11 +55,11 @@ func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 		} else if !shape.IsScalar() {
 			p.Help, written = `write a list as "{a,b}", or use valuesObject`, text.Unknown(value.Place())
 		}
-		r.report(p)
+		r.Report(p)
 	}
 	expanded, lost := r.expand(written)
 	if len(lost) > 0 {
-		r.report(emptyVariable(written, lost, key))
+		r.Report(emptyVariable(written, lost, key))
 	}
 	layer := values.Layer{Syntax: syntax, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded))}
 	if node := entry.Written(); node != nil && !written.IsUnknown() && !hasVariables(written) {

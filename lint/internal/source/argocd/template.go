@@ -3,9 +3,9 @@ package argocd
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -15,7 +15,7 @@ import (
 type renderer struct {
 	goTemplate bool
 	options    []string
-	compiled   sync.Map // string → func() (*goTemplate, error)
+	compiled   once.Map[string, *goTemplate, error]
 }
 
 func newRenderer(spec *manifest.Value) *renderer {

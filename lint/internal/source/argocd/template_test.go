@@ -6,7 +6,6 @@ import (
 	"testing"
 	"text/template"
 
-	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -16,7 +15,7 @@ func FuzzExpand(f *testing.F) {
 	for _, seed := range []string{"/$2x $$ $ $é", "${ARGOCD_APP_NAME}-$ARGOCD_APP_NAME_X", "${} ${$} ${open", "a$", "${*}$-"} {
 		f.Add(seed)
 	}
-	r := &reader{Release: &source.Release{}, application: orEmpty(nil).With(manifest.Plain("web"), "metadata", "name")}
+	r := &reader{Draft: manifest.NewDraft(), application: orEmpty(nil).With(manifest.Plain("web"), "metadata", "name")}
 	f.Fuzz(func(t *testing.T, written string) {
 		want := os.Expand(written, func(name string) string {
 			value, _ := r.variable(name)

@@ -53,7 +53,7 @@ func (r *reader) resolve(entry *manifest.Value) fileName {
 			f.unread = p
 			return f
 		}
-		r.report(p)
+		r.Report(p)
 	}
 	switch {
 	case expanded.IsUnknown():
@@ -163,7 +163,7 @@ func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 // addUnread adds a layer that may set anything, unless why is nil.
 func (r *reader) addUnread(why *problem.Problem) {
 	if why != nil {
-		r.report(why)
+		r.Report(why)
 		r.addYAML(text.Unknown(why.At))
 	}
 }
@@ -171,7 +171,7 @@ func (r *reader) addUnread(why *problem.Problem) {
 func (r *reader) addFileParameters(entries []*manifest.Value) {
 	for _, entry := range lastOfEachName(entries) {
 		if entry.Get("path").String() == "" {
-			r.giveUp(manifest.Invalid(entry.Place(), "this file parameter has no path"))
+			r.GiveUp(manifest.Invalid(entry.Place(), "this file parameter has no path"))
 			continue
 		}
 		f, content := r.resolve(entry.Get("path")), text.StandIn
@@ -184,7 +184,7 @@ func (r *reader) addFileParameters(entries []*manifest.Value) {
 		}
 		if f.unread != nil {
 			f.unread.Key, _ = values.ParsePath(entry.Get("name").String())
-			r.report(f.unread)
+			r.Report(f.unread)
 		}
 		r.Layers = append(r.Layers, values.Layer{
 			Syntax:   lint.SetFile,

@@ -18,7 +18,7 @@ func (r *reader) readChart() {
 	case reference.IsNull():
 		r.readHelmChart(template, r.object.Namespace())
 	case template != nil:
-		r.giveUp(manifest.Invalid(reference.Place(), "a HelmRelease takes either chart or chartRef, and this one has both"))
+		r.GiveUp(manifest.Invalid(reference.Place(), "a HelmRelease takes either chart or chartRef, and this one has both"))
 	default:
 		r.followChartRef(reference)
 	}
@@ -45,7 +45,7 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 		fallthrough
 	default:
 		name := reference.Get("name")
-		r.giveUp(manifest.Unchecked(cmp.Or(name, reference).Place(), "this release went unchecked, since the checkout does not tell which chart the %s %s is", reference.Kind(), name))
+		r.GiveUp(manifest.Unchecked(cmp.Or(name, reference).Place(), "this release went unchecked, since the checkout does not tell which chart the %s %s is", reference.Kind(), name))
 	}
 }
 
@@ -86,7 +86,7 @@ func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
 			if file, err := r.fs.Read(local); err == nil {
 				r.addYAML(file.Text())
 			} else if !ignoreMissing || !errors.Is(err, fs.ErrNotExist) {
-				r.report(manifest.Unreadable(name.Place(), local, err))
+				r.Report(manifest.Unreadable(name.Place(), local, err))
 				r.addYAML(text.Unknown(name.Place()))
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -18,24 +17,23 @@ import (
 
 // A reader makes a release of a HelmRelease.
 type reader struct {
-	*source.Release
+	manifest.Draft
 	fleet *fleet
 	fs    *workspace.FS
 
-	entry   entry
-	object  *manifest.Value
-	secrets []text.Text
+	entry  entry
+	object *manifest.Value
 }
 
 func (f *fleet) readRelease(fs *workspace.FS, e entry) source.Found {
-	r := &reader{fleet: f, fs: fs, entry: e, Release: &source.Release{HelmVersion: manifest.HelmVersion}}
+	r := &reader{fleet: f, fs: fs, entry: e, Draft: manifest.NewDraft()}
 	r.object = r.deployed(e)
 	spec := r.object.Get("spec")
 	if spec.Get("chartRef") == nil && (spec.Get("chart", "spec", "chart") == nil || spec.Get("chart", "spec", "sourceRef") == nil) {
 		if e.by.build == nil && f.checkout.Has(e.path) {
 			return source.Found{} // A patch alone is not a release.
 		}
-		r.giveUp(manifest.Unchecked(r.object.Get("metadata", "name").Place(), "this HelmRelease went unchecked, since nothing gives it a chart and a source"))
+		r.GiveUp(manifest.Unchecked(r.object.Get("metadata", "name").Place(), "this HelmRelease went unchecked, since nothing gives it a chart and a source"))
 	}
 	r.At = r.object.Get("metadata", "name").Place()
 	r.Name, r.Namespace = releaseName(r.object), cmp.Or(spec.Get("targetNamespace").String(), r.object.Namespace())
@@ -44,14 +42,14 @@ func (f *fleet) readRelease(fs *workspace.FS, e entry) source.Found {
 		r.readChart()
 	}
 	if doubt := e.object(fs).Doubt; doubt != nil {
-		r.giveUp(doubt)
+		r.GiveUp(doubt)
 	}
 	if !r.Unchecked {
 		r.addValues()
 	}
 	slices.Sort(r.Files)
 	r.Files = slices.Compact(r.Files)
-	return source.Found{Releases: []*source.Release{r.Release}, Secrets: r.secrets}
+	return source.Found{Releases: []*source.Release{r.Release}, Secrets: r.Secrets}
 }
 
 // deployed returns an object as it reaches the cluster, and notes what the
@@ -60,7 +58,7 @@ func (r *reader) deployed(e entry) *manifest.Value {
 	object, variables := e.object(r.fs), r.fleet.variables(r.fs, e.build)
 	value := variables.substitute(object.Value)
 	r.Files = slices.Concat(r.Files, object.Files, variables.files)
-	r.Problems, r.secrets = append(r.Problems, variables.problems...), append(r.secrets, variables.secrets...)
+	r.Problems, r.Secrets = append(r.Problems, variables.problems...), append(r.Secrets, variables.secrets...)
 	return value
 }
 
@@ -78,13 +76,6 @@ func (r *reader) find(reference *manifest.Value, namespace string) (entry, bool)
 		}
 	}
 	return entry{}, false
-}
-
-func (r *reader) report(p *problem.Problem) { r.Problems = append(r.Problems, *p) }
-
-func (r *reader) giveUp(why *problem.Problem) {
-	r.Unchecked = true
-	r.report(why)
 }
 
 // addYAML adds values. Although it renders with Helm 4, Flux reads only their first document.

@@ -42,7 +42,7 @@ func (r *reader) addTargetPath(reference referenced, inline *manifest.Value, ear
 	if path, _ := values.ParsePath(target.String()); !content.IsUnknown() && isContested(path, inline, earlier, later) {
 		p := manifest.Skipped(target.Place(), "%s went unchecked, since it is also set elsewhere and Flux does not always let targetPath win", path)
 		p.Key = path
-		r.report(p)
+		r.Report(p)
 		r.Layers = append(r.Layers, values.Layer{Syntax: lint.Set, Text: text.Concat(target, text.Plain("="), text.Unknown(target.Place()))})
 	}
 }

@@ -49,7 +49,7 @@ func (r *reader) addValues() {
 	case inline.Text().IsUnknown():
 		r.addYAML(text.Unknown(inline.Place()))
 	case !inline.IsNull():
-		r.giveUp(manifest.Invalid(spec.Field("values").Key.Place(), "values is %s, but a HelmRelease takes a map here", inline.Shape()))
+		r.GiveUp(manifest.Invalid(spec.Field("values").Key.Place(), "values is %s, but a HelmRelease takes a map here", inline.Shape()))
 	}
 	for i, reference := range references {
 		if reference.targetPath() != "" {
@@ -72,7 +72,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 			// The files of a generated Secret are often kept out of Git.
 			doubt = manifest.Skipped(doubt.At, "%s", doubt.Message)
 		}
-		r.report(doubt)
+		r.Report(doubt)
 		return unknown, true
 	}
 	object := r.deployed(found)
@@ -92,7 +92,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 		p := manifest.Invalid(cmp.Or(reference.Get("valuesKey"), name).Place(), "Flux fails the release, since the %s %s has no key %s", object.Kind(), name, key)
 		p.Help = "name one of its keys in valuesKey"
 		p.Related = []problem.Related{{Message: "it is declared here", At: object.Get("metadata", "name").Place().Span}}
-		r.report(p)
+		r.Report(p)
 	}
 	return unknown, true
 }
@@ -100,17 +100,17 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 // hide marks content from a Secret. Of a whole file of values, the keys may be shown.
 func (r *reader) hide(secret *manifest.Value, content text.Text, isYAML bool) {
 	for _, field := range secret.Get("data").Fields() {
-		r.secrets = append(r.secrets, field.Value.Text())
+		r.Secrets = append(r.Secrets, field.Value.Text())
 	}
 	documents, broken := manifest.Parse(content)
 	if !isYAML || broken != nil {
-		r.secrets = append(r.secrets, content)
+		r.Secrets = append(r.Secrets, content)
 		return
 	}
 	var hideScalars func(value *manifest.Value)
 	hideScalars = func(value *manifest.Value) {
 		if shape := value.Shape(); shape == lint.String || shape == lint.Number {
-			r.secrets = append(r.secrets, value.Text())
+			r.Secrets = append(r.Secrets, value.Text())
 		}
 		for _, field := range value.Fields() {
 			hideScalars(field.Value)
@@ -143,5 +143,5 @@ func (r *reader) checkRenamed(reference *manifest.Value) {
 	if objects[i].Hashed {
 		p.Help += ", or set disableNameSuffixHash"
 	}
-	r.report(p)
+	r.Report(p)
 }

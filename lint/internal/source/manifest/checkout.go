@@ -3,11 +3,11 @@ package manifest
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -22,7 +22,7 @@ type Checkout struct {
 	Manifests []string
 
 	remotes func() []string
-	parsed  sync.Map // *text.File → func() ([]*Value, *problem.Problem)
+	parsed  once.Map[*text.File, []*Value, *problem.Problem]
 }
 
 // Open returns the checkout of a repository.
@@ -71,8 +71,7 @@ func (c *Checkout) Mentioning(lists ...[]string) []string {
 
 // Parse is like the function [Parse], but parses each file once.
 func (c *Checkout) Parse(file *text.File) ([]*Value, *problem.Problem) {
-	parse, _ := c.parsed.LoadOrStore(file, sync.OnceValues(func() ([]*Value, *problem.Problem) { return Parse(file.Text()) }))
-	return parse.(func() ([]*Value, *problem.Problem))() //nolint:forcetypeassert // Nothing else is stored.
+	return c.parsed.Get(file, func() ([]*Value, *problem.Problem) { return Parse(file.Text()) })
 }
 
 // Resolve returns the clean path of a name that is relative to dir, or to the
@@ -89,61 +88,6 @@ func (c *Checkout) Resolve(dir, name string) (string, bool) {
 func (c *Checkout) IsChart(name string) bool {
 	_, err := c.FS.Read(path.Join(name, "Chart.yaml"))
 	return err == nil || strings.HasSuffix(name, ".tgz") && c.Has(name)
-}
-
-// MayBe reports whether a Git URL may name this repository: one of its remotes
-// has the same name, as a fork or a mirror would, or it has no remote to tell by.
-func (c *Checkout) MayBe(url string) bool {
-	return len(c.remotes()) == 0 || slices.ContainsFunc(c.remotes(), func(remote string) bool {
-		return path.Base(hostAndPath(remote)) == path.Base(hostAndPath(url))
-	})
-}
-
-// Lacks reports whether a clean path that is not here is also missing from a
-// revision of the repository at url. In doubt, it says no.
-func (c *Checkout) Lacks(name, url, revision string) bool {
-	if !slices.Contains([]string{"", "HEAD", "main", "master"}, revision) || strings.Contains(name, text.StandIn) {
-		return false
-	}
-	if len(c.remotes()) > 0 {
-		return slices.ContainsFunc(c.remotes(), func(remote string) bool { return hostAndPath(remote) == hostAndPath(url) })
-	}
-	dir := path.Dir(name)
-	return dir != c.Root && len(Beneath(c.Files, dir)) > 0
-}
-
-// ChartIn returns the chart at a path of a Git repository.
-func (c *Checkout) ChartIn(url, revision string, name *Value) source.Chart {
-	local, inside := c.Resolve(c.Root, name.String())
-	if inside && (c.IsChart(local) || c.Lacks(local, url, revision)) {
-		return source.Chart{Path: local, At: name.Place()}
-	}
-	chart := source.Chart{Git: true, Repository: url, Name: path.Base(name.String()), At: name.Place()}
-	if chart.Name == "." || chart.Name == "/" {
-		chart.Name = path.Base(hostAndPath(url))
-	}
-	return chart
-}
-
-func (c *Checkout) readRemotes() []string {
-	config, err := c.FS.Read(path.Join(c.Root, ".git", "config"))
-	if err != nil {
-		return nil
-	}
-	var urls []string
-	for _, match := range regexp.MustCompile(`(?m)^\[remote [^\[]*?^\s*url\s*=\s*(\S+)`).FindAllStringSubmatch(config.Content, -1) {
-		urls = append(urls, match[1])
-	}
-	return urls
-}
-
-// hostAndPath returns what is left of a Git URL without the way to connect.
-func hostAndPath(url string) string {
-	if _, rest, hasScheme := strings.Cut(url, "://"); hasScheme {
-		url = rest
-	}
-	url = strings.Replace(url[strings.LastIndex(url, "@")+1:], ":", "/", 1)
-	return strings.ToLower(strings.TrimSuffix(strings.TrimSuffix(url, "/"), ".git"))
 }
 
 // Beneath returns those of the sorted files that lie beneath dir.

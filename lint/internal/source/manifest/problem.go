@@ -8,9 +8,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// HelmVersion is that of the Helm with which Argo CD and Flux render.
-const HelmVersion = "4.0.0"
-
 // Invalid returns the problem of a manifest that the tool refuses.
 func Invalid(at text.Place, format string, args ...any) *problem.Problem {
 	return &problem.Problem{Rule: "invalid-manifest", At: at, Message: fmt.Sprintf(format, args...)}

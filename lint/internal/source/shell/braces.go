@@ -2,8 +2,10 @@ package shell
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -95,4 +97,62 @@ func describe(key lint.Path) string {
 		return "this value"
 	}
 	return "the value of " + key.String()
+}
+
+var sequence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(-?\d+\.\.-?\d+|[a-zA-Z]\.\.[a-zA-Z])(\.\.-?\d+)?$`)
+})
+
+// expandBraces expands {a,b}. A sequence such as {1..5} becomes unknown, since
+// it nearly always counts retries. It reports false past maxBraceWords.
+func (r *runner) expandBraces(whole word) ([]word, bool) {
+	if r.shell != "bash" && r.shell != "ksh" {
+		return []word{whole}, true
+	}
+	var done []word
+	for todo := []word{whole}; len(todo) > 0; {
+		w := todo[len(todo)-1]
+		todo = todo[:len(todo)-1]
+		cuts := firstBraces(w)
+		if cuts == nil {
+			done = append(done, w)
+			continue
+		}
+		if len(done)+len(todo)+len(cuts)-1 > maxBraceWords || !r.spend(len(cuts)*len(w.marks)) {
+			return nil, false
+		}
+		before, after := w.slice(0, cuts[0]), w.slice(cuts[len(cuts)-1]+1, len(w.marks))
+		for i := len(cuts) - 1; i > 0; i-- {
+			middle := w.slice(cuts[i-1]+1, cuts[i])
+			if len(cuts) == 2 {
+				middle = expanded(text.Unknown(middle.text.Place()), doubleQuoted)
+			}
+			todo = append(todo, concat(before, middle, after))
+		}
+	}
+	return done, true
+}
+
+// firstBraces returns the offsets of the braces and commas of the leftmost
+// brace expression, or nil.
+func firstBraces(w word) []int {
+	var first []int
+	var open [][]int
+	for at := range len(w.marks) {
+		top := len(open) - 1
+		switch mark := w.marks[at]; {
+		case mark == '{':
+			open = append(open, []int{at})
+		case mark == ',' && top >= 0:
+			open[top] = append(open[top], at)
+		case mark == '}' && top >= 0:
+			cuts := append(open[top], at) //nolint:gocritic // open[top] is dropped.
+			open = open[:top]
+			isSequence := strings.Trim(w.marks[cuts[0]+1:at], string(markBare)) == "" && sequence().MatchString(w.text.String()[cuts[0]+1:at])
+			if (len(cuts) > 2 || isSequence) && (first == nil || cuts[0] < first[0]) {
+				first = cuts
+			}
+		}
+	}
+	return first
 }

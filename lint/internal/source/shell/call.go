@@ -1,17 +1,14 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // wrappers are programs that run the command in their arguments, here.
@@ -69,141 +66,6 @@ func (r *runner) isHelm(f field) bool {
 	name := strings.ToLower(strings.Trim(r.written(f.from), `"${}`))
 	return helmcli.IsHelm(r.withDefaults(f.text).String()) ||
 		slices.Contains([]string{"helm", "helm_bin", "helm_binary", "helm_cmd", "helm_exe"}, name)
-}
-
-// builtin follows the commands that change the shell's own state.
-func (r *runner) builtin(name string, arguments []text.Text) (outcome, bool) {
-	words := stringsOf(arguments)
-	switch name {
-	case ":", "true":
-		return succeeds, true
-	case "false":
-		return fails, true
-	case "test":
-		return r.test(arguments), true
-	case "[":
-		return r.test(arguments[:max(len(arguments)-1, 0)]), true
-	case "cd", "pushd":
-		return r.changeDir(name, arguments), true
-	case "popd":
-		r.state.dir = text.StandIn
-		if last := len(r.state.dirStack) - 1; last >= 0 && len(words) == 0 {
-			r.state.dir, r.state.dirStack = r.state.dirStack[last], r.state.dirStack[:last]
-		}
-		return succeeds, true
-	case "exit":
-		r.state.ended = true
-	case "return", "break", "continue":
-		r.leave(name)
-	case "shift":
-		r.shift(words)
-	case "set":
-		if len(words) > 0 && (slices.Contains(words, "--") || !strings.ContainsAny(words[0], "-+")) {
-			delete(r.state.variables, "@")
-		}
-	case "read", "readarray", "mapfile", "getopts", "unset":
-		r.forget(append(words, "REPLY", "MAPFILE", "OPTARG", "OPTIND"))
-	case "printf":
-		if len(words) < 2 || words[0] != "-v" {
-			return mayFail, false
-		}
-		r.forget(words[1:2])
-	case "source", ".":
-		r.include(arguments)
-	case "eval":
-		r.eval(joinWords(arguments))
-	default:
-		return mayFail, false
-	}
-	return mayFail, true
-}
-
-func (r *runner) forget(names []string) {
-	for _, name := range names {
-		name, _, _ = strings.Cut(name, "[")
-		delete(r.state.variables, name)
-	}
-}
-
-func (r *runner) changeDir(name string, arguments []text.Text) outcome {
-	if name == "pushd" {
-		r.state.dirStack = append(r.state.dirStack, r.state.dir)
-	}
-	dir := text.StandIn
-	if at := slices.IndexFunc(arguments, func(t text.Text) bool { return !strings.HasPrefix(t.String(), "-") }); at >= 0 {
-		dir = r.state.resolve(r.withDefaults(arguments[at]).String())
-	}
-	r.state.dir = dir
-	if _, err := os.Stat(dir); err != nil {
-		return mayFail
-	}
-	return succeeds
-}
-
-func (r *runner) shift(words []string) {
-	count, err := strconv.Atoi(append(words, "1")[0])
-	arguments := r.state.variables["@"]
-	if err != nil || count < 0 || count > len(arguments) || slices.ContainsFunc(arguments[:count], isUncounted) {
-		arguments = nil
-	} else {
-		arguments = arguments[count:]
-	}
-	r.restore("@", arguments)
-}
-
-// include follows a sourced file, if it will be what it is now.
-func (r *runner) include(arguments []text.Text) {
-	name := text.StandIn
-	if len(arguments) == 1 {
-		name = r.state.resolve(r.withDefaults(arguments[0]).String())
-	}
-	if slices.Contains(r.including, name) {
-		return
-	}
-	followed := false
-	if clean := workspace.Clean(name); r.inCheckout(name) && !r.files.isChanged(name) && !r.repository.Ignored(clean) {
-		if file, err := r.fs.Read(clean); err != nil {
-			r.missing++
-		} else {
-			followed = r.includeFile(name, file)
-		}
-	}
-	if !followed {
-		r.files.anyMayAppear = true
-		r.forgetAllButPaths()
-	}
-}
-
-func (r *runner) includeFile(name string, file *text.File) bool {
-	if !slices.Contains(r.found.Files, file.Path) {
-		r.found.Files = append(r.found.Files, file.Path)
-	}
-	caller, jumps, defined := r.state.variables["BASH_SOURCE"], r.takeJumps(), len(r.functions)
-	r.state.variables["BASH_SOURCE"] = variable{text.Plain(name)}
-	r.including = append(r.including, name)
-
-	parsed := r.runText(file.Text())
-	r.arrive("return")
-
-	r.including, r.jumps = r.including[:len(r.including)-1], jumps
-	r.restore("BASH_SOURCE", caller)
-	// Those that this script does not call are checked when their own file is read.
-	for _, f := range r.functions[defined:] {
-		f.called = true
-	}
-	return parsed
-}
-
-func (r *runner) eval(code text.Text) {
-	if r.depth >= maxDepth {
-		return
-	}
-	r.depth++
-	r.runText(code)
-	r.depth--
-	if strings.HasPrefix(code.String(), text.StandIn) {
-		r.forgetAllButPaths()
-	}
 }
 
 // pathPrintedBy knows the programs with which scripts find their own place.

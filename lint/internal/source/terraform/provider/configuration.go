@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/agext/levenshtein"
-
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -70,14 +68,6 @@ func (c Configuration) Check() []problem.Problem {
 	return r.problems
 }
 
-// placeOf returns where the value of a key is given, as near to the block as possible.
-func placeOf(object *eval.Value, key string) text.Place {
-	if attribute := object.Body().Attribute(key); attribute != nil {
-		return attribute.Key.Place()
-	}
-	return object.Get(key).Place()
-}
-
 func (r *report) checkManifestExperiment(c Configuration) {
 	experiments := single(c.Arguments.Get("experiments"))
 	manifest := experiments.Get("manifest")
@@ -118,33 +108,4 @@ func (r *report) checkClusterArguments(cluster *eval.Value) {
 		}
 		r.add(p)
 	}
-}
-
-// strayKey is the problem of a key that is none of the valid ones.
-func (r *report) strayKey(object, key *eval.Value, within string, valid []string) problem.Problem {
-	p := problem.Problem{
-		Rule: "provider-silent-trap", At: key.Place(),
-		Message: fmt.Sprintf("%s has no %s, and the provider drops it without a word", within, key),
-	}
-	if object.Body() != nil && object.Body().IsBlock() || r.none(attributes) {
-		p.Rule, p.Message = "provider-syntax", fmt.Sprintf("%s has no argument %s", within, key)
-	}
-	if meant := meantKey(object, key.String(), valid); meant != "" {
-		p.Message += fmt.Sprintf("; did you mean %s?", meant)
-		p.Fixes = problem.FixIn(key.Text(), key.Text().All(), meant, "Rename it to "+meant, true)
-	}
-	return p
-}
-
-// meantKey returns the valid key that an object lacks and that name is a slip for, or "".
-func meantKey(object *eval.Value, name string, valid []string) string {
-	const maxSlips = 2
-	for slips := 1; slips <= min(maxSlips, len(name)/2); slips++ {
-		for _, candidate := range valid {
-			if levenshtein.Distance(name, candidate, nil) == slips && object.Get(candidate).IsNull() {
-				return candidate
-			}
-		}
-	}
-	return ""
 }

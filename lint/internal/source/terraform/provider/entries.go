@@ -3,7 +3,6 @@ package provider
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -209,33 +208,4 @@ func (b *builder) addLiteral(e *entry) {
 	} else {
 		b.addUnknown(name.Place())
 	}
-}
-
-// checkKeys finds the keys of an entry that the provider does not know. It
-// reports whether one of them is a slip for a key that is missing.
-func (b *builder) checkKeys(e *entry) (misspelt bool) {
-	valid := []string{"name", "value", "type"}
-	if e.kind == "set_list" || e.kind == "set_string" {
-		valid = valid[:2]
-	}
-	if !e.object.IsMap() {
-		return false
-	}
-	for _, member := range e.object.Entries() {
-		name := member.Key.String()
-		if slices.Contains(valid, name) || member.Value.IsNull() {
-			continue
-		}
-		isSlip := meantKey(e.object, strings.ToLower(name), valid) != "" || slices.Contains(valid, strings.ToLower(name))
-		// An object from elsewhere may have more uses, and more keys for them.
-		if body := b.Arguments.Body(); isSlip || body != nil && body.Holds(member.Key.Place()) {
-			p := b.report.strayKey(e.object, member.Key, "a "+e.kind+" entry", valid)
-			if p.Key = e.key(); e.name.IsNull() {
-				p.Severity = lint.Error
-			}
-			b.report.add(p)
-		}
-		misspelt = misspelt || isSlip
-	}
-	return misspelt
 }

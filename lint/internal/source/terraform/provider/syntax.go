@@ -2,11 +2,7 @@ package provider
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -67,24 +63,6 @@ func CheckModule(module *config.Module, versions Versions) []problem.Problem {
 		}
 	}
 	return r.problems
-}
-
-// A report collects the problems that some versions of the provider have.
-type report struct {
-	Versions
-	problems []problem.Problem
-}
-
-func (r *report) add(p problem.Problem) { r.problems = append(r.problems, p) }
-
-// fix returns the fix that a change makes, or none if it cannot be spelt.
-func fix(title string, safe bool, spell func(*config.Change)) []problem.Fix {
-	var change config.Change
-	spell(&change)
-	if edits, ok := change.Edits(); ok {
-		return []problem.Fix{{Title: title, Safe: safe, Edits: edits}}
-	}
-	return nil
 }
 
 // accepting returns those of the versions that accept the syntax of a body,
@@ -152,14 +130,6 @@ func (r *report) refuseBlocks(argument nested, blocks []*config.Block) {
 	r.add(p)
 }
 
-// selectedHere points at the text that selects the version.
-func (v Versions) selectedHere() []problem.Related {
-	if v.pin.File == nil {
-		return nil
-	}
-	return []problem.Related{{Message: "the provider's version is selected here", At: v.pin.Span}}
-}
-
 // argument returns the name of an argument, in whichever syntax it is given.
 func argument(body *config.Body, name string) (config.Part, bool) {
 	if attribute := body.Attribute(name); attribute != nil {
@@ -186,60 +156,4 @@ func (r *report) checkNewer(block *config.Block) {
 			lacks(at, newer.name, newer.since)
 		}
 	}
-}
-
-// checkMetadata finds helm_release.NAME.metadata[0], which was a list until 3.0.0.
-func (r *report) checkMetadata(file *config.Body) {
-	for _, attribute := range file.Attributes {
-		if syntax, ok := attribute.Value.Syntax.(hclsyntax.Expression); ok {
-			_ = hclsyntax.Walk(syntax, &metadataFinder{report: r, source: attribute.Value.Source}) // It returns only what the finder does.
-		}
-	}
-	for _, block := range file.Blocks {
-		r.checkMetadata(block.Body)
-	}
-}
-
-type metadataFinder struct {
-	*report
-	source *config.Source
-	// caught counts the calls of try and can around the node.
-	caught int
-}
-
-func catches(node hclsyntax.Node) bool {
-	call, ok := node.(*hclsyntax.FunctionCallExpr)
-	return ok && (call.Name == "try" || call.Name == "can")
-}
-
-func (f *metadataFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	if catches(node) {
-		f.caught++
-	}
-	reference, ok := node.(*hclsyntax.ScopeTraversalExpr)
-	if !ok || f.caught > 0 || reference.Traversal.RootName() != "helm_release" || len(reference.Traversal) < 4 {
-		return nil
-	}
-	steps := reference.Traversal[2:]
-	at := slices.IndexFunc(steps, func(step hcl.Traverser) bool { _, isName := step.(hcl.TraverseAttr); return isName })
-	if at < 0 || at+1 == len(steps) {
-		return nil
-	}
-	name, _ := steps[at].(hcl.TraverseAttr)
-	index := f.source.Part(steps[at+1].SourceRange())
-	if name.Name == "metadata" && (index.String() == "[0]" || index.String() == ".0") {
-		f.add(problem.Problem{
-			Rule: "provider-syntax", At: index.Place(), Related: f.selectedHere(),
-			Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", f.name),
-			Fixes:   fix("Remove the index", true, func(change *config.Change) { change.Replace(index, "") }),
-		})
-	}
-	return nil
-}
-
-func (f *metadataFinder) Exit(node hclsyntax.Node) hcl.Diagnostics {
-	if catches(node) {
-		f.caught--
-	}
-	return nil
 }

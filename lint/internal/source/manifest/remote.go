@@ -1,0 +1,66 @@
+package manifest
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// MayBe reports whether a Git URL may name this repository: one of its remotes
+// has the same name, as a fork or a mirror would, or it has no remote to tell by.
+func (c *Checkout) MayBe(url string) bool {
+	return len(c.remotes()) == 0 || slices.ContainsFunc(c.remotes(), func(remote string) bool {
+		return path.Base(hostAndPath(remote)) == path.Base(hostAndPath(url))
+	})
+}
+
+// Lacks reports whether a clean path that is not here is also missing from a
+// revision of the repository at url. In doubt, it says no.
+func (c *Checkout) Lacks(name, url, revision string) bool {
+	if !slices.Contains([]string{"", "HEAD", "main", "master"}, revision) || strings.Contains(name, text.StandIn) {
+		return false
+	}
+	if len(c.remotes()) > 0 {
+		return slices.ContainsFunc(c.remotes(), func(remote string) bool { return hostAndPath(remote) == hostAndPath(url) })
+	}
+	dir := path.Dir(name)
+	return dir != c.Root && len(Beneath(c.Files, dir)) > 0
+}
+
+// ChartIn returns the chart at a path of a Git repository.
+func (c *Checkout) ChartIn(url, revision string, name *Value) source.Chart {
+	local, inside := c.Resolve(c.Root, name.String())
+	if inside && (c.IsChart(local) || c.Lacks(local, url, revision)) {
+		return source.Chart{Path: local, At: name.Place()}
+	}
+	chart := source.Chart{Git: true, Repository: url, Name: path.Base(name.String()), At: name.Place()}
+	if chart.Name == "." || chart.Name == "/" {
+		chart.Name = path.Base(hostAndPath(url))
+	}
+	return chart
+}
+
+func (c *Checkout) readRemotes() []string {
+	config, err := c.FS.Read(path.Join(c.Root, ".git", "config"))
+	if err != nil {
+		return nil
+	}
+	var urls []string
+	for _, match := range regexp.MustCompile(`(?m)^\[remote [^\[]*?^\s*url\s*=\s*(\S+)`).FindAllStringSubmatch(config.Content, -1) {
+		urls = append(urls, match[1])
+	}
+	return urls
+}
+
+// hostAndPath returns what is left of a Git URL without the way to connect.
+func hostAndPath(url string) string {
+	if _, rest, hasScheme := strings.Cut(url, "://"); hasScheme {
+		url = rest
+	}
+	url = strings.Replace(url[strings.LastIndex(url, "@")+1:], ":", "/", 1)
+	return strings.ToLower(strings.TrimSuffix(strings.TrimSuffix(url, "/"), ".git"))
+}

@@ -1,0 +1,134 @@
+package terraform
+
+import (
+	"errors"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// A folder is a module, as far as a search of its text can tell. Parsing every
+// module of a large repository would take longer than checking its releases.
+type folder struct {
+	files        []string
+	mentionsHelm bool
+	// calls are the folders of its local modules.
+	calls []string
+	// standsAlone says that it is applied by itself, even if something calls it.
+	standsAlone bool
+}
+
+var (
+	kubernetesProvider = regexp.MustCompile(`provider\s+"?kubernetes\b`)
+	backend            = regexp.MustCompile(`(?m)^\s*backend\s+"`)
+)
+
+// rootModules returns the folders that no other calls, and that lead to Helm.
+func rootModules(repository *source.Repository, cache *config.Cache) []string {
+	folders := map[string]*folder{}
+	for _, file := range repository.Files {
+		if dir := path.Dir(file); config.IsModuleFile(file) && !config.IsDownloaded(file) {
+			if folders[dir] == nil {
+				folders[dir] = &folder{}
+			}
+			folders[dir].files = append(folders[dir].files, file)
+		}
+	}
+	dirs := slices.Sorted(maps.Keys(folders))
+	for _, dir := range dirs {
+		folders[dir].search(repository.FS, dir)
+	}
+	if !slices.ContainsFunc(dirs, func(dir string) bool { return folders[dir].mentionsHelm }) {
+		return nil
+	}
+	called := map[string]bool{}
+	for _, dir := range dirs {
+		folders[dir].findCalls(&config.Reader{FS: repository.FS, Cache: cache}, dir)
+		for _, callee := range folders[dir].calls {
+			called[callee] = true
+		}
+	}
+
+	var roots []string
+	reached := map[string]bool{}
+	addRoot := func(dir string) {
+		beneath := map[string]bool{}
+		if leadsToHelm(folders, dir, beneath) {
+			roots = append(roots, dir)
+		}
+		maps.Copy(reached, beneath)
+	}
+	for _, dir := range dirs {
+		if !called[dir] || folders[dir].standsAlone {
+			addRoot(dir)
+		}
+	}
+	for _, dir := range dirs {
+		if !reached[dir] { // Modules that only call each other have no root.
+			addRoot(dir)
+		}
+	}
+	slices.Sort(roots)
+	return roots
+}
+
+func (f *folder) search(fs *workspace.FS, dir string) {
+	for _, name := range f.files {
+		file, err := fs.Read(name)
+		if err != nil {
+			// It might, and the unit will say why nobody knows. A dangling link cannot.
+			f.mentionsHelm = f.mentionsHelm || !errors.Is(err, os.ErrNotExist)
+			continue
+		}
+		f.mentionsHelm = f.mentionsHelm || strings.Contains(file.Content, "helm") || kubernetesProvider.MatchString(file.Content)
+		f.standsAlone = f.standsAlone || strings.Contains(file.Content, "backend ") && backend.MatchString(file.Content)
+	}
+	if _, err := fs.Read(path.Join(dir, "terraform.tfvars")); err == nil {
+		f.standsAlone = true
+	}
+	if _, err := fs.Read(path.Join(dir, config.ManifestPath)); err == nil && !f.mentionsHelm {
+		f.mentionsHelm = installsHelm(fs, dir)
+	}
+}
+
+// installsHelm reports whether `terraform init` may have found Helm in a module that it downloaded.
+func installsHelm(fs *workspace.FS, dir string) bool {
+	lock, err := fs.Read(path.Join(dir, lockFile))
+	return err != nil || strings.Contains(lock.Content, "/helm\"")
+}
+
+func (f *folder) findCalls(reader *config.Reader, dir string) {
+	for _, name := range f.files {
+		file, err := reader.FS.Read(name)
+		if err != nil || !strings.Contains(file.Content, "module") || !strings.Contains(file.Content, `".`) {
+			continue
+		}
+		for _, call := range reader.File(name).Nested("module") {
+			if callee, isLocal := call.LocalSource(dir); isLocal {
+				f.calls = append(f.calls, callee)
+			}
+		}
+	}
+}
+
+// leadsToHelm reports whether a folder or one that it calls mentions Helm, and
+// marks them all as seen.
+func leadsToHelm(folders map[string]*folder, dir string, seen map[string]bool) bool {
+	f := folders[dir]
+	if seen[dir] || f == nil {
+		return f == nil // Nothing is known of a folder outside the search.
+	}
+	seen[dir] = true
+	leads := f.mentionsHelm
+	for _, callee := range f.calls {
+		leads = leadsToHelm(folders, callee, seen) || leads
+	}
+	return leads
+}
