@@ -65,8 +65,15 @@ func paths(value any, at lint.Path) (all []lint.Path) {
 func TestFaultsAgreeWithTheStrictDecoder(t *testing.T) {
 	decoder := serializer.NewCodecFactory(scheme.Scheme, serializer.EnableStrict).UniversalDeserializer()
 	replacements := []any{
-		nil, true, "", "word!", "1Gi", 1.0, -1.0, 1.5, 3e9, 1e30, []any{}, []any{"x"}, []any{1.0}, []any{300.0}, []any{nil},
-		map[string]any{}, map[string]any{"Name": "x"}, map[string]any{"name": 1.0},
+		nil, true, "", "word!", "1Gi", 1.0, -1.0, 1.5, 3e9, 1e30,
+		[]any{},
+		[]any{"x"},
+		[]any{1.0},
+		[]any{300.0},
+		[]any{nil},
+		map[string]any{},
+		map[string]any{"Name": "x"},
+		map[string]any{"name": 1.0},
 	}
 	for _, content := range manifests {
 		original := parse(t, content)
