@@ -65,6 +65,9 @@ func (l Line) Command(fs *workspace.FS) *source.Release {
 	}
 	release := l.Release(fs, chart)
 	release.At = at
+	if c.chart == absent {
+		release.Chart = source.Chart{Name: text.StandIn, At: at} // It is no path to look for.
+	}
 	if c.name != absent {
 		release.Name = l.Words[c.name].String()
 	} else if c.makesName() {
