@@ -33,7 +33,11 @@ func OwnLine(fs *workspace.FS) Line {
 	file := fs.Overlay()[workspace.CommandLine]
 	spans := ArgumentSpans(file)
 	line := Line{Dir: ".", Rewrite: func(first, last int, with []string) ([]text.Edit, bool) {
-		return []text.Edit{{Span: file.Span(spans[first].Start, spans[last].End), With: strings.Join(with, workspace.ArgumentEnd)}}, true
+		edit := text.Edit{Span: file.Span(spans[first].Start, spans[last].End), With: strings.Join(with, workspace.ArgumentEnd)}
+		if len(with) == 0 {
+			edit.End += len(workspace.ArgumentEnd) // Or an empty argument would remain.
+		}
+		return []text.Edit{edit}, true
 	}}
 	for _, span := range spans {
 		line.Words = append(line.Words, span.Text())
