@@ -46,6 +46,8 @@ type Failure struct {
 	// It is the culprit's own shape when only its content is wrong. NeedItems
 	// is the shape of the items of a list.
 	Need, NeedItems Shape
+	// ByKey says that it is the culprit's key that is wrong, not its value.
+	ByKey bool
 	// Unquoted says that the template prints the culprit with no quotes, so
 	// that YAML makes something else of it.
 	Unquoted bool

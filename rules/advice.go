@@ -19,7 +19,7 @@ type advice struct {
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, splitKey, aliasedSubchart, misspeltKey, misplacedKey, needlessLevel, similarKey,
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, misspeltKey, needlessLevel, misplacedKey, misspeltParent, similarKey,
 	} {
 		if found := explain(p, o); found.clause != "" {
 			return found
@@ -48,20 +48,26 @@ func rename(o *lint.Override, key string) lint.Suggestion {
 
 // cleanKey removes what quoting and pasting leave in a key.
 func cleanKey(key string) string {
-	return strings.Map(func(char rune) rune {
-		if unicode.IsSpace(char) || unicode.In(char, unicode.Cf, unicode.Quotation_Mark) {
+	return strings.TrimSpace(strings.Map(func(char rune) rune {
+		if unicode.In(char, unicode.Cf, unicode.Quotation_Mark) {
 			return -1
 		}
 		return char
-	}, key)
+	}, key))
 }
 
 func strayCharacters(p *lint.Pass, o *lint.Override) advice {
 	key := o.Path.Last().Key
 	clean := cleanKey(key)
 	switch {
-	case clean == key || !isKnown(p, o.Path.Parent().Key(clean)):
+	case clean == key:
 		return advice{}
+	case strings.HasPrefix(key, "\u00a0"):
+		return advice{clause: "; the line is indented with no-break spaces, which YAML takes for part of the key"}
+	case !isKnown(p, o.Path.Parent().Key(clean)):
+		return advice{}
+	case o.Syntax != lint.YAML && strings.HasPrefix(o.Text, " "):
+		return advice{clause: "; the spaces around = became part of the key and of the value"}
 	case !strings.ContainsFunc(key, func(char rune) bool { return unicode.Is(unicode.Quotation_Mark, char) }):
 		return advice{"; it is " + clean + " with a space or an invisible character", []lint.Suggestion{rename(o, clean)}}
 	}
@@ -121,20 +127,31 @@ func pointTo(o *lint.Override, places []lint.Path, clause string, safe bool) adv
 }
 
 func misspeltKey(p *lint.Pass, o *lint.Override) advice {
-	parent, key := o.Path.Parent(), o.Path.Last().Key
-	siblings := p.Keys(parent)
-	first := p.Closest(key, siblings)
-	for meant := first; meant != ""; meant = p.Closest(key, siblings) {
-		if fits(p, o, parent.Key(meant)) {
-			first = meant
-			break
+	parent := o.Path.Parent()
+	fitting := slices.DeleteFunc(p.Keys(parent), func(sibling string) bool {
+		return p.Closest(o.Path.Last().Key, []string{sibling}) == "" || !fits(p, o, parent.Key(sibling))
+	})
+	return didYouMean(o, p.Closest(o.Path.Last().Key, fitting))
+}
+
+// misspeltParent is misspeltKey for a map that has another mistake inside.
+func misspeltParent(p *lint.Pass, o *lint.Override) advice {
+	meant := p.Closest(o.Path.Last().Key, p.Keys(o.Path.Parent()))
+	found := didYouMean(o, meant)
+	if meant != "" && len(o.Children) == 1 {
+		child, home := o.Children[0], o.Path.Parent().Key(meant)
+		if inner := p.Closest(child.Path.Last().Key, p.Keys(home)); inner != "" {
+			found.fixes = []lint.Suggestion{move(child, home.Key(inner), false)}
 		}
-		siblings = slices.DeleteFunc(siblings, func(sibling string) bool { return sibling == meant })
 	}
-	if first == "" {
+	return found
+}
+
+func didYouMean(o *lint.Override, key string) advice {
+	if key == "" {
 		return advice{}
 	}
-	return advice{"; did you mean " + first + "?", []lint.Suggestion{rename(o, first)}}
+	return advice{"; did you mean " + key + "?", []lint.Suggestion{rename(o, key)}}
 }
 
 // misplacedKey looks for the same key in ever wider circles: further out,
@@ -161,7 +178,7 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 	for _, homes := range [][]lint.Path{above, siblings, uncles, under(siblings...)} {
 		var places []lint.Path
 		for _, home := range homes {
-			if place := home.Key(o.Path.Last().Key); isKnown(p, place) && fits(p, o, place) {
+			if place := home.Key(o.Path.Last().Key); isKnown(p, place) && fits(p, o, place) && !slices.Equal(place, o.Path) {
 				places = append(places, place)
 			}
 		}

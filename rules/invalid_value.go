@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,12 @@ func invalidValue(p *lint.Pass) {
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f}
 		switch {
+		case f.ByKey:
+			d.AtKey, d.Message = true, fmt.Sprintf("the chart cannot print the key of %s as it is: %s", o.Path, reason(f))
+			if written := o.KeyText; o.Syntax == lint.YAML && typedKey.MatchString(written) && written != o.Path.Last().Key {
+				d.Message = fmt.Sprintf("YAML reads the key %s as %s, but %s", written, o.Path.Last().Key, reason(f))
+				d.Fixes = []lint.Suggestion{quoteKey(o)}
+			}
 		case f.Stage == lint.Schema && f.Refused:
 			d.AtKey, d.Message = true, fmt.Sprintf("the chart's schema does not allow the key %s", o.Path)
 			if o.Anchor {
@@ -41,6 +48,9 @@ func invalidValue(p *lint.Pass) {
 	}
 }
 
+// bytesUnit matches sizes as other programs write them: 512MB, 1gi, 2 GiB.
+var bytesUnit = regexp.MustCompile(`(?i)^([\d.]+) ?([kmgt])(i?)b?$`)
+
 // refine adds what can be guessed about a value that the API refuses.
 func refine(p *lint.Pass, f *lint.Failure, d *lint.Diagnostic) {
 	o := f.Culprit
@@ -51,10 +61,14 @@ func refine(p *lint.Pass, f *lint.Failure, d *lint.Diagnostic) {
 	if clean := cleanKey(key); clean != key && clean != "" {
 		d.AtKey, d.Fixes = true, []lint.Suggestion{rename(o, clean)}
 	}
-	if mode, err := strconv.ParseInt(asWritten(o), 8, 64); err == nil && strings.HasSuffix(strings.ToLower(key), "mode") {
+	if mode, err := strconv.ParseInt(asWritten(o), 8, 64); err == nil && isFileMode(o) {
 		d.Fixes = []lint.Suggestion{replace(o, mode, fmt.Sprintf("Write %d, which is octal %#o", mode, mode), true)}
 	}
-	if usual, ok := p.Default(o.Path.Parent()); ok && strings.Contains(f.Want, "only one") && lint.ShapeOf(usual) == lint.Map {
-		d.AtKey, d.Help = true, "maps merge with the chart's defaults; set the other one to null"
+	if match := bytesUnit.FindStringSubmatch(text(o.Value)); match != nil && strings.Contains(f.Want, "quantity") {
+		meant := match[1] + strings.ToUpper(match[2]) + "i"
+		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, match[3] != "")}
+	}
+	if usual, ok := p.Default(o.Path.Parent()); ok && (strings.Contains(f.Want, "only one") || strings.Contains(f.Want, "is set")) && lint.ShapeOf(usual) == lint.Map {
+		d.AtKey, d.Help = true, "maps merge with the chart's defaults; set the other key to null"
 	}
 }

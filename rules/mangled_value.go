@@ -68,14 +68,18 @@ func mangledKey(p *lint.Pass, o *lint.Override) {
 	if o.Syntax != lint.YAML || step.IsIndex || written == "" || strings.EqualFold(written, step.Key) || !typedKey.MatchString(written) {
 		return
 	}
-	fix := move(o, o.Path.Parent().Key(written), true)
-	fix.Title = "Put the key in quotes"
-	if len(p.Try(fix.Changes...).Fields) > 0 {
+	if fix := quoteKey(o); len(p.Try(fix.Changes...).Fields) > 0 {
 		p.Report(lint.Diagnostic{
 			Override: o, AtKey: true, Fixes: []lint.Suggestion{fix},
 			Message: fmt.Sprintf("the key %s becomes %s, since YAML does not take it for text", written, o.Path),
 		})
 	}
+}
+
+func quoteKey(o *lint.Override) lint.Suggestion {
+	fix := move(o, o.Path.Parent().Key(o.KeyText), true)
+	fix.Title = "Put the key in quotes"
+	return fix
 }
 
 var typedKey = regexp.MustCompile(`^([-+]?\d[\w.+-]*|(?i:y|n|yes|no|on|off))$`)

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"strings"
+	"unicode"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -45,5 +46,6 @@ func quotedSetValue(p *lint.Pass) {
 func quotedString(o *lint.Override) (inner string, quoted bool) {
 	s, _ := o.Value.(string)
 	inner, quoted = unquote(s)
-	return inner, quoted && isSetFlag(o)
+	// Plain quotes within a YAML string were put there on purpose; curly ones never are.
+	return inner, quoted && (isSetFlag(o) || o.Text == s && s[0] > unicode.MaxASCII)
 }

@@ -63,6 +63,9 @@ func toTyped(o *lint.Override, need lint.Shape) []lint.Suggestion {
 		if duration, err := time.ParseDuration(value); err == nil && strings.HasSuffix(o.Path.Last().Key, "Seconds") {
 			value = literal(duration.Seconds())
 		}
+		if mode, err := strconv.ParseInt(value, 8, 64); err == nil && strings.HasPrefix(value, "0") && isFileMode(o) {
+			value = literal(mode)
+		}
 		var number json.Number
 		if json.Unmarshal([]byte(value), &number) != nil || need != lint.Number {
 			return nil
@@ -75,6 +78,10 @@ func toTyped(o *lint.Override, need lint.Shape) []lint.Suggestion {
 		}
 	}
 	return nil
+}
+
+func isFileMode(o *lint.Override) bool {
+	return strings.HasSuffix(strings.ToLower(o.Path.Last().Key), "mode")
 }
 
 // truthOf reads the words that people use for booleans.
@@ -128,6 +135,12 @@ func listIn(s string) (items []any, certain bool) {
 			}
 			return items, true
 		}
+	}
+	if arguments := strings.Fields(s); len(arguments) > 1 && strings.HasPrefix(s, "-") {
+		for _, argument := range arguments {
+			items = append(items, argument)
+		}
+		return items, false
 	}
 	return []any{s}, !strings.ContainsAny(s, ", \n")
 }
@@ -186,7 +199,9 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 		items, _ = listIn(textOf(o))
 	}
 	if entries := entriesIn(items); len(entries) > 0 {
-		fixes = append(fixes, replace(o, entries, title, true), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
+		// Without a space, a colon may be part of one value, as in an image.
+		certain := !strings.Contains(textOf(o), ":") || strings.Contains(textOf(o), ": ")
+		fixes = append(fixes, replace(o, entries, title, certain), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
 	}
 	return fixes
 }
@@ -206,6 +221,9 @@ func entriesIn(items []any) map[string]any {
 		key, value, ok := strings.Cut(text(item), ": ")
 		if !ok {
 			key, value, ok = strings.Cut(text(item), "=")
+		}
+		if !ok && strings.Count(text(item), ":") == 1 && !strings.Contains(text(item), ":/") {
+			key, value, ok = strings.Cut(text(item), ":")
 		}
 		if !ok || key == "" || strings.Contains(value, "\n") {
 			return nil

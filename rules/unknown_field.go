@@ -14,10 +14,11 @@ func unknownField(p *lint.Pass) {
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s has no effect: %s", o.Path, reason(f))}
 		if d.AtKey = o.Path.Last() == f.Field.Last(); d.AtKey {
-			if meant := p.Closest(o.Path.Last().Key, f.Choices); meant != "" {
-				d.Message += "; did you mean " + meant + "?"
-				d.Fixes = []lint.Suggestion{rename(o, meant)}
+			found := didYouMean(o, p.Closest(o.Path.Last().Key, f.Choices))
+			if found.clause == "" {
+				found = misplacedKey(p, o)
 			}
+			d.Message, d.Fixes = d.Message+found.clause, found.fixes
 		} else if f.Need != "" && f.Need != o.Shape() {
 			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s; as it is, %s", o.Path, describe(o), needed(f), reason(f))
 			d.Fixes = reshape(p, f)

@@ -17,7 +17,11 @@ func describe(o *lint.Override) string {
 	if s, ok := o.Value.(string); ok && (len(s) > 40 || strings.Contains(s, "\n")) {
 		return string(o.Shape())
 	}
-	return "the " + strings.TrimPrefix(string(o.Shape()), "a ") + " " + literal(o.Value)
+	described := "the " + strings.TrimPrefix(string(o.Shape()), "a ") + " " + literal(o.Value)
+	if o.Shape() != lint.String && !strings.EqualFold(asWritten(o), literal(o.Value)) {
+		described += " (written " + asWritten(o) + ")"
+	}
+	return described
 }
 
 // literal spells a scalar for a message.

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -17,6 +18,9 @@ func wrongType(p *lint.Pass) {
 		case o.Value == nil && !o.Path.Last().IsIndex:
 			d.Message = fmt.Sprintf("%s is null, which deletes the chart's default, but the chart needs %s", o.Path, needed(f))
 			d.Help = "to keep the default, take the key out; a key with only comments under it is null too"
+		case isSetFlag(o) && o.Shape() == lint.List && f.Need == lint.Map && o.Text != "":
+			d.Message = fmt.Sprintf("%s is a list, since braces make one for %s, but the chart needs a map", o.Path, o.Syntax)
+			d.Help = "set each key by itself, or give JSON with --set-json"
 		case f.Need == lint.Number && isInteger:
 			d.Message = fmt.Sprintf("%s is an integer, but the chart uses it with a float, as all numbers in values files are", o.Path)
 		case f.Need == lint.Number && o.Shape() == lint.Number:
@@ -32,8 +36,20 @@ func wrongType(p *lint.Pass) {
 			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s", o.Path, describe(o), needed(f))
 		}
 		d.Fixes = reshape(p, f)
+		if top := (lint.Path{o.Path.Last()}); len(o.Path) > 1 && belongsAtTop(p, o, top) {
+			d.Help = fmt.Sprintf("if this is the chart's own %s, it is indented too deep", top)
+			d.Fixes = []lint.Suggestion{move(o, top, false)}
+		}
 		p.Report(d)
 	}
+}
+
+// belongsAtTop reports whether an entry of a free-form map has the name and
+// the shape of a top-level value. A single word could be there by chance.
+func belongsAtTop(p *lint.Pass, o *lint.Override, top lint.Path) bool {
+	usual, declared := p.Default(top)
+	key := top.Last().Key
+	return declared && !isKnown(p, o.Path) && lint.ShapeOf(usual) == o.Shape() && (key != strings.ToLower(key) || !o.Shape().IsScalar())
 }
 
 // needed names the shape that the chart needs.

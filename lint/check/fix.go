@@ -69,7 +69,7 @@ func (r *run) isWorse(before, after *inspect.Report) bool {
 }
 
 // maxFixRounds bounds how often a fix may bring another mistake to light.
-const maxFixRounds = 20
+const maxFixRounds = 100
 
 // fix applies fixes until none is left. Those to arguments come last and
 // apart, since only the user can make them.
@@ -111,8 +111,8 @@ func (r *run) settle(current *outcome, allowed func(text.Edit) bool) (*outcome, 
 		}
 		next, err := r.after(current, fixes)
 		// Fixes that each hold may still clash. One alone is known to hold.
-		if err == nil && len(fixes) > 1 && next.errorCount() > current.errorCount() {
-			fixes = fixes[:1]
+		for err == nil && len(fixes) > 1 && next.hasMistakeNotIn(current) {
+			fixes = fixes[:len(fixes)/2]
 			next, err = r.after(current, fixes)
 		}
 		if err != nil {
@@ -144,12 +144,10 @@ func (r *run) after(current *outcome, fixes [][]text.Edit) (*outcome, error) {
 	return r.check(edited)
 }
 
-func (o *outcome) errorCount() int {
-	count := 0
-	for _, m := range o.mistakes {
-		if m.Severity == lint.Error {
-			count++
-		}
+func (o *outcome) hasMistakeNotIn(earlier *outcome) bool {
+	known := map[string]bool{}
+	for _, m := range earlier.mistakes {
+		known[m.Rule+" "+m.Key.String()] = true
 	}
-	return count
+	return slices.ContainsFunc(o.mistakes, func(m *mistake) bool { return m.Severity != lint.Info && !known[m.Rule+" "+m.Key.String()] })
 }

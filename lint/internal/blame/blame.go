@@ -3,8 +3,8 @@
 // Helm stops at its first error and describes it in terms of rendered text, so
 // its message cannot name a culprit. Instead, overrides are taken away until
 // the fewest that still fail remain (narrow.go), each of those is tried in
-// other shapes to tell the culprit from the switch that exposed it (judge.go,
-// repair.go, missing.go), and the culprit is neutralised so that the next
+// other shapes to tell the culprit from the switch that exposed it (judge.go
+// and the kinds of evidence that it lists), and the culprit is neutralised so that the next
 // mistake can show.
 package blame
 

@@ -36,9 +36,10 @@ func (t *trial) wrongShape(v *Verdict) bool {
 		if o == nil {
 			continue
 		}
-		// Some charts take several shapes, so the mistake may lie further in.
-		if (o != suspect || t.failure.InTpl) && t.cures(v, suspect, t.respellings(suspect)) ||
-			t.cures(v, o, samples(t.defaultShape(o.Path))) {
+		// Some charts take a text or a structure, so the mistake may lie further in.
+		usual := t.defaultShape(o.Path)
+		further := o != suspect && usual.IsScalar() || t.failure.InTpl
+		if further && t.cures(v, suspect, t.respellings(suspect)) || t.cures(v, o, samples(usual)) {
 			return true
 		}
 	}

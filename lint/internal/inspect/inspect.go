@@ -95,6 +95,9 @@ func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reloa
 func (in *Inspector) start(release *source.Release, secrets *secret.Set) *inspection {
 	s := &inspection{Inspector: in, release: release, merged: values.Merge(release.Layers)}
 	s.Name, s.Secrets = NameOf(release), &secret.Set{Outer: secrets}
+	for _, layer := range release.Layers {
+		s.Secrets.AddEmbedded(layer.Text.String())
+	}
 	if release.Unchecked {
 		return s
 	}

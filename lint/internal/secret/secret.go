@@ -26,6 +26,7 @@ var (
 		"masterkey", "authkey", "appkey", "clientkey", "sshkey", "tlskey", "accountkey",
 		"connectionstring", "webhookurl", "dockerconfigjson",
 	}
+	misspeltPassword = regexp.MustCompile(`p[as]{2,4}w[ord]{2,5}$`)
 	// referenceWords mark a key that names a Secret object instead of holding a secret.
 	referenceWords = []string{"existing", "pullsecret", "tlssecret", "envfrom"}
 	// containerNames are keys under which everything is secret.
@@ -48,7 +49,7 @@ func IsName(name string) bool {
 		return false
 	}
 	lower := strings.ToLower(name)
-	return lower == "pass" || strings.HasSuffix(lower, "_pass") || strings.HasSuffix(name, "Pass") || strings.HasSuffix(name, "_KEY") ||
+	return misspeltPassword.MatchString(word) || lower == "pass" || strings.HasSuffix(lower, "_pass") || strings.HasSuffix(name, "Pass") || strings.HasSuffix(name, "_KEY") ||
 		slices.ContainsFunc(secretEndings, func(ending string) bool { return strings.HasSuffix(word, ending) })
 }
 
@@ -181,7 +182,7 @@ func hideWord(message, fragment string) string {
 }
 
 // assignment finds key: value and key=value in any of the languages that helmvet quotes.
-var assignment = regexp.MustCompile(`([\w.-]+)["']?\s*(?::\s|:"|=)\s*`)
+var assignment = regexp.MustCompile(`([\w.-]+)["']?\s*[:=]\s*`)
 
 // Hidden returns the ranges of a line of the user's text that hold secrets.
 // Beyond the known ones, that is whatever follows a key that names one, since

@@ -1,0 +1,65 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/render"
+)
+
+// probeKey is a key that no chart knows and that is valid everywhere.
+const probeKey = "helmvet-probe"
+
+// printedAsKey blames an override whose key is the field that the API refuses.
+func (t *trial) printedAsKey(v *Verdict) bool {
+	if t.failure.Stage < lint.Validation || t.failure.Absent {
+		return false
+	}
+	// Of fields that exclude each other, the one at hand may be the chart's.
+	seen := t.evidence.Find(t.failure)
+	rivals := []*render.Failure{seen}
+	for _, f := range t.evidence.Failures {
+		if f.Stage == lint.Validation && f.Document == seen.Document && slices.Equal(f.Fault.Field.Parent(), seen.Fault.Field.Parent()) {
+			rivals = append(rivals, f)
+		}
+	}
+	for _, f := range rivals {
+		for _, suspect := range t.suspects {
+			if o := namedAfter(suspect, f.Fault.Field); o != nil && (f.Stage == lint.Validation || t.passesKeyOn(o)) {
+				v.Culprit, v.Field, v.Want = o, f.Fault.Field, f.Fault.Want
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// passesKeyOn reports whether the chart prints the user's key, and not one of
+// its own that is spelt the same.
+func (t *trial) passesKeyOn(o *lint.Override) bool {
+	return slices.ContainsFunc(t.renamed(o).Failures, func(f *render.Failure) bool { return f.Fault.Field.Last().Key == probeKey })
+}
+
+// oddKey blames a key of the user's choosing that a template cannot print.
+func (t *trial) oddKey(v *Verdict) bool {
+	if t.failure.Document == nil {
+		return false
+	}
+	for _, o := range t.suspects {
+		for ; o.Parent != nil && t.defaultShape(o.Path) == lint.Null; o = o.Parent {
+			if step := o.Path.Last(); step.IsIndex || isPlain(step.Key) {
+				continue
+			}
+			if result := t.renamed(o); t.isBetter(result) && strings.Contains(result.Files[t.failure.Template], probeKey) {
+				v.Culprit, v.ByKey, t.cured = o, true, result
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *trial) renamed(o *lint.Override) *render.Result {
+	return t.probe(t.least.changed(lint.Change{Override: o, MoveTo: o.Path.Parent().Key(probeKey)}))
+}
