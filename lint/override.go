@@ -35,7 +35,7 @@ type Override struct {
 	// Earlier is what an earlier layer had at this path. It has no Children.
 	Earlier *Override
 	// Preceding is the override before the comma, for the top-level key of a
-	// pair that shares its --set string with an earlier pair.
+	// pair that shares its --set string with an earlier pair. Either may be an Earlier one.
 	Preceding *Override
 
 	// Anchor says that the value carries a YAML anchor which is used elsewhere.
@@ -70,7 +70,7 @@ type Change struct {
 	MoveTo Path
 	// Value is the new value, unless the override is moved.
 	Value any
-	// Absorbs is a later pair of the same --set string that becomes part of
-	// the new value.
-	Absorbs *Override
+	// Absorbs are the next pairs of the same --set string, in order, which
+	// become part of the new value.
+	Absorbs []*Override
 }

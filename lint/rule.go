@@ -108,10 +108,11 @@ type Diagnostic struct {
 	// Severity defaults to that of the rule.
 	Severity      Severity
 	Message, Help string
-	// Other is a second override that has a part in the mistake, and
-	// OtherMessage says which.
-	Other        *Override
-	OtherMessage string
+	// Tail are pairs that a comma cut off the override's value. They are
+	// secret if it is.
+	Tail []*Override
+	// Dropped is an override that this one makes void.
+	Dropped *Override
 	// Fixes are candidates, best first. The first that holds is offered.
 	Fixes []Suggestion
 }

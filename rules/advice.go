@@ -19,7 +19,7 @@ type advice struct {
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, splitKey, aliasedSubchart, misspeltKey, needlessLevel, misplacedKey, misspeltParent, similarKey,
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, templatePrefix, misspeltKey, needlessLevel, misplacedKey, misspeltParent, similarKey, distantKey,
 	} {
 		if found := explain(p, o); found.clause != "" {
 			return found
@@ -40,10 +40,11 @@ func fits(p *lint.Pass, o *lint.Override, path lint.Path) bool {
 	})
 }
 
+var withoutSeparators = strings.NewReplacer("-", "", "_", "").Replace
+
 // rename is safe where the two keys differ only in how they are written.
 func rename(o *lint.Override, key string) lint.Suggestion {
-	bare := strings.NewReplacer("-", "", "_", "").Replace
-	return move(o, o.Path.Parent().Key(key), strings.EqualFold(bare(cleanKey(o.Path.Last().Key)), bare(key)))
+	return move(o, o.Path.Parent().Key(key), strings.EqualFold(withoutSeparators(cleanKey(o.Path.Last().Key)), withoutSeparators(key)))
 }
 
 // cleanKey removes what quoting and pasting leave in a key.
@@ -84,6 +85,9 @@ func dottedKey(p *lint.Pass, o *lint.Override) advice {
 	meant := o.Path.Parent()
 	for _, key := range keys {
 		meant = meant.Key(key)
+	}
+	if strings.Contains(o.KeyText, "]") && o.Syntax == lint.YAML {
+		return advice{clause: "; dots and indexes are the syntax of --set, and in a file they are part of one name"}
 	}
 	if len(keys) == 1 || !isKnown(p, meant[:len(o.Path)]) || !isKnown(p, meant) && !p.Usage(meant).Read {
 		return advice{}
@@ -154,43 +158,67 @@ func didYouMean(o *lint.Override, key string) advice {
 	return advice{"; did you mean " + key + "?", []lint.Suggestion{rename(o, key)}}
 }
 
-// misplacedKey looks for the same key in ever wider circles: further out,
-// then under a sibling, then further away.
+// misplacedKey looks for the same key further out, and then under a sibling.
 func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 	parent := o.Path.Parent()
-	under := func(homes ...lint.Path) (inner []lint.Path) {
-		for _, home := range homes {
-			for _, key := range p.Keys(home) {
-				inner = append(inner, home.Key(key))
-			}
-		}
-		return inner
-	}
 	var above []lint.Path
 	for depth := range slices.Backward(parent) {
 		above = append(above, parent[:depth])
 	}
-	siblings := under(parent)
-	uncles := under(parent.Parent())
-	if slices.ContainsFunc(p.Subcharts, func(subchart lint.Subchart) bool { return slices.Equal(subchart.Path, parent) }) {
-		uncles = nil // What is given to one chart is not meant for a part of another.
+	places := placesFor(p, o, above)
+	if len(places) == 0 {
+		places = placesFor(p, o, under(p, parent))
 	}
-	for _, homes := range [][]lint.Path{above, siblings, uncles, under(siblings...)} {
-		var places []lint.Path
-		for _, home := range homes {
-			if place := home.Key(o.Path.Last().Key); isKnown(p, place) && fits(p, o, place) && !slices.Equal(place, o.Path) {
-				places = append(places, place)
-			}
-		}
-		// A key that is everywhere, such as enabled, points nowhere.
-		if len(places) > 3 {
-			break
-		}
-		if len(places) > 0 {
-			return pointTo(o, places, "; did you mean %s?", false)
+	return pointTo(o, places, "; did you mean %s?", false)
+}
+
+// distantKey looks further afield, where the same key may well belong to
+// another component. So it offers no fix.
+func distantKey(p *lint.Pass, o *lint.Override) advice {
+	parent := o.Path.Parent()
+	places := placesFor(p, o, under(p, under(p, parent)...))
+	// What is given to one chart is not meant for a part of another.
+	if len(places) == 0 && !slices.ContainsFunc(p.Subcharts, func(subchart lint.Subchart) bool { return slices.Equal(subchart.Path, parent) }) {
+		places = placesFor(p, o, under(p, parent.Parent()))
+	}
+	return advice{clause: pointTo(o, places, "; the chart has %s", false).clause}
+}
+
+func under(p *lint.Pass, homes ...lint.Path) (inner []lint.Path) {
+	for _, home := range homes {
+		for _, key := range p.Keys(home) {
+			inner = append(inner, home.Key(key))
 		}
 	}
-	return advice{}
+	return inner
+}
+
+// placesFor returns where among some maps an override's key is at home. A key
+// that is everywhere, such as enabled, points nowhere.
+func placesFor(p *lint.Pass, o *lint.Override, homes []lint.Path) (places []lint.Path) {
+	for _, home := range homes {
+		if place := home.Key(o.Path.Last().Key); isKnown(p, place) && fits(p, o, place) && !slices.Equal(place, o.Path) {
+			places = append(places, place)
+		}
+	}
+	if len(places) > 3 {
+		return nil
+	}
+	return slices.DeleteFunc(places, func(place lint.Path) bool { return !matters(p, o, place) })
+}
+
+// matters reports whether an override would be more than tolerated at a path.
+func matters(p *lint.Pass, o *lint.Override, path lint.Path) bool {
+	_, declared := p.Default(path)
+	return declared || p.Usage(path).Off != nil || !p.Try(lint.Change{Override: o, MoveTo: path}).None()
+}
+
+// templatePrefix finds a key that was copied from a template, .Values and all.
+func templatePrefix(p *lint.Pass, o *lint.Override) advice {
+	if !strings.EqualFold(o.Path.String(), "Values") {
+		return advice{}
+	}
+	return needlessLevel(p, o)
 }
 
 // needlessLevel finds a key that wraps known ones, such as the chart's own name.
@@ -199,7 +227,7 @@ func needlessLevel(p *lint.Pass, o *lint.Override) advice {
 	var places []lint.Path
 	for _, child := range o.Children {
 		place := o.Path.Parent().Key(child.Path.Last().Key)
-		if !isKnown(p, place) || !fits(p, child, place) {
+		if !isKnown(p, place) || !fits(p, child, place) || !matters(p, child, place) {
 			return advice{}
 		}
 		places, fix.Changes = append(places, place), append(fix.Changes, lint.Change{Override: child, MoveTo: place})
@@ -213,14 +241,26 @@ func needlessLevel(p *lint.Pass, o *lint.Override) advice {
 // similarKey finds a key that was guessed or renamed: username for user,
 // replicas for replicaCount.
 func similarKey(p *lint.Pass, o *lint.Override) advice {
-	const shortest = 4
-	stem := func(key string) string { return strings.TrimSuffix(strings.ToLower(key), "s") }
+	const shortest, longStart = 4, 8
+	stem := func(key string) string { return strings.TrimSuffix(strings.ToLower(withoutSeparators(key)), "s") }
 	given := stem(o.Path.Last().Key)
-	var places []lint.Path
+	var places, startAlike []lint.Path
 	for _, key := range p.Keys(o.Path.Parent()) {
-		if known := stem(key); min(len(known), len(given)) >= shortest && (strings.Contains(known, given) || strings.Contains(given, known)) {
+		known := stem(key)
+		common := min(len(known), len(given))
+		if common >= shortest && (strings.Contains(known, given) || strings.Contains(given, known)) {
 			places = append(places, o.Path.Parent().Key(key))
+		} else if common >= longStart && known[:longStart] == given[:longStart] {
+			startAlike = append(startAlike, o.Path.Parent().Key(key))
 		}
 	}
+	// A start that several keys share is only a prefix.
+	if len(places) == 0 && len(startAlike) == 1 {
+		places = startAlike
+	}
+	places = slices.DeleteFunc(places, func(place lint.Path) bool {
+		usual, _ := p.Default(place)
+		return usual != nil && lint.ShapeOf(usual).IsScalar() != o.Shape().IsScalar()
+	})
 	return pointTo(o, places, "; did you mean %s?", false)
 }

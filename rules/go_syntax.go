@@ -47,7 +47,10 @@ func reportGoText(p *lint.Pass, o *lint.Override, goText string) {
 		Message: fmt.Sprintf("%s is %s, but the chart needs a string: %s gets Go's text %s", o.Path, describe(o), change.Object, cmp.Or(looks, "%!s(…)")),
 	}
 	if changes := flatten(o); changes != nil && isFreeForm(p, o.Path.Parent()) {
-		d.Fixes = []lint.Suggestion{{Title: "Write it as one key with dots", Changes: changes}}
+		d.Fixes = []lint.Suggestion{{Title: "Write it as one key with dots", Safe: isImplied(o), Changes: changes}}
+		if isImplied(o) {
+			d.Help = `each dot makes a nested map; write \. for a dot that is part of a name`
+		}
 	}
 	p.Report(d)
 }

@@ -69,6 +69,6 @@ func refine(p *lint.Pass, f *lint.Failure, d *lint.Diagnostic) {
 		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, match[3] != "")}
 	}
 	if usual, ok := p.Default(o.Path.Parent()); ok && (strings.Contains(f.Want, "only one") || strings.Contains(f.Want, "is set")) && lint.ShapeOf(usual) == lint.Map {
-		d.AtKey, d.Help = true, "maps merge with the chart's defaults; set the other key to null"
+		d.AtKey, d.Help = !o.Shape().IsScalar(), "maps merge with the chart's defaults; set the other key to null"
 	}
 }

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -16,16 +17,23 @@ func mangledValue(p *lint.Pass) {
 		mangledKey(p, o)
 		written, printed := asWritten(o), fmt.Sprint(o.Value)
 		why := mangling(o, written, printed)
-		if why == "" || !p.Usage(o.Path).Direct || !p.Prints(printed) {
+		direct, lossy := why != "" && p.Usage(o.Path).Direct, why != "" && isLossy(o, written)
+		if !direct && !lossy || !p.Prints(printed) && !p.Prints(literal(o.Value)) {
 			continue
 		}
 		// Where the chart wants the number or the boolean, nothing is lost.
-		change, reaches := reachesText(p.Try(lint.Change{Override: o, Value: written}), printed, written)
+		effect := p.Try(lint.Change{Override: o, Value: written})
+		change, reaches := reachesText(effect, printed, written)
+		if !reaches && lossy {
+			// In a file that toYaml or toJson writes, the string gets quotes.
+			printed = literal(o.Value)
+			change, reaches = reachesText(effect, printed, strconv.Quote(written))
+		}
 		if within := change.Field.Parent().Last().Key; reaches && within != "requests" && within != "limits" {
 			p.Report(lint.Diagnostic{
 				Override: o,
 				Message:  fmt.Sprintf("%s is written %s but reaches %s as %s: %s", o.Path, shown(o, written), change.Object, shown(o, printed), why),
-				Fixes:    []lint.Suggestion{replace(o, written, "Make it a string", true)},
+				Fixes:    []lint.Suggestion{replace(o, written, "Make it a string", o.Shape() != lint.Boolean || lossy)},
 			})
 		}
 	}
@@ -34,6 +42,7 @@ func mangledValue(p *lint.Pass) {
 var (
 	trailingZero = regexp.MustCompile(`^\d+\.\d*0$`)
 	versionLike  = regexp.MustCompile(`^[1-9]\d*\.\d+0$`)
+	octalKey     = regexp.MustCompile(`(?i)mode|perm|mask`)
 	versionKey   = regexp.MustCompile(`(?i)tag|version|image|release|revision|build`)
 )
 
@@ -61,6 +70,17 @@ func mangling(o *lint.Override, written, printed string) string {
 		return "a number has no plus sign"
 	}
 	return ""
+}
+
+// isLossy reports whether a value is wrong even for a program that reads YAML
+// and wants a number or a boolean there. To such a one, yes is true, and a file
+// mode of 0644 is 420.
+func isLossy(o *lint.Override, written string) bool {
+	if o.Shape() == lint.Boolean {
+		return written == "NO" // Norway
+	}
+	return written != literal(o.Value) && !octalKey.MatchString(o.Path.Last().Key) && written[0] != '+' &&
+		(!trailingZero.MatchString(written) || versionKey.MatchString(o.Path.Last().Key)) && (!strings.ContainsAny(written, "eE") || len(written) > 5)
 }
 
 func mangledKey(p *lint.Pass, o *lint.Override) {

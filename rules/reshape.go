@@ -44,7 +44,8 @@ func toString(o *lint.Override) []lint.Suggestion {
 			replace(o, strconv.Quote(asWritten(o)), "Make it a string, with quotes of its own for the template", true),
 		}
 	}
-	if inner := leaves(o); len(inner) == 1 && inner[0].Shape().IsScalar() {
+	// Any other key says something that would be lost.
+	if inner := leaves(o); len(inner) == 1 && inner[0].Shape().IsScalar() && slices.Contains([]string{"", "name", "value", "secretName"}, inner[0].Path.Last().Key) {
 		return []lint.Suggestion{replace(o, text(inner[0].Value), "Give only the value", false)}
 	}
 	return nil
@@ -148,6 +149,9 @@ func listIn(s string) (items []any, certain bool) {
 // toItems turns each scalar of a list into a map.
 func toItems(p *lint.Pass, list *lint.Override, items []any) []lint.Suggestion {
 	var fixes []lint.Suggestion
+	if fields := fieldsIn(items); fields != nil {
+		fixes = append(fixes, replace(list, []any{fields}, "Write them as the fields of one item", false))
+	}
 	for _, key := range itemKeys(p, list.Path.Index(0)) {
 		objects := asObjects(items, key)
 		fix := replace(list, objects, "Write each item as a map", key == "name")
@@ -187,6 +191,9 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 	const title = "Write it as a map"
 	var fixes []lint.Suggestion
 	if o.Path.Last().IsIndex && o.Shape().IsScalar() {
+		if fields := fieldsIn([]any{o.Value}); fields != nil {
+			fixes = append(fixes, replace(o, fields, title, false))
+		}
 		for _, key := range itemKeys(p, o.Path) {
 			fixes = append(fixes, replace(o, asObjects([]any{o.Value}, key)[0], title, key == "name"))
 		}
@@ -204,6 +211,15 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 		fixes = append(fixes, replace(o, entries, title, certain), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
 	}
 	return fixes
+}
+
+// fieldsIn reads items such as key=a, operator=Exists as one object, which
+// always has a name or a key.
+func fieldsIn(items []any) map[string]any {
+	if fields := entriesIn(items); len(fields) == len(items) && (fields["name"] != nil || fields["key"] != nil) {
+		return fields
+	}
+	return nil
 }
 
 // entriesIn reads items such as a=b, "a: b" or small maps as one map. It

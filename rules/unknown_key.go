@@ -2,8 +2,8 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -11,16 +11,23 @@ import (
 func unknownKey(p *lint.Pass) {
 	var suspects []*lint.Override
 	for o := range p.Overrides {
-		// Where the chart computes keys, it takes a known key that was evidently meant.
-		if isUnread(p, o) && (!p.Usage(o.Path).Computed || adviseOn(p, o).clause != "") {
+		// Where the chart computes keys, it takes an evident slip.
+		if isUnread(p, o) && (!p.Usage(o.Path).Computed || tailFrom(o, nil) != nil || adviseOn(p, o).clause != "") {
 			suspects = append(suspects, o)
 		}
 	}
-	for _, o := range withoutEffect(p, suspects) {
+	unread := withoutEffect(p, suspects)
+	absorbed := map[*lint.Override]bool{}
+	for _, o := range unread {
+		if absorbed[o] {
+			continue
+		}
 		advice := adviseOn(p, o)
-		if before := o.Preceding; before != nil && before.Shape() == lint.String && len(advice.fixes) == 0 &&
-			(before.Secret || strings.Contains(before.Text, "=")) {
-			p.Report(cutByComma(before, o))
+		if tail := tailFrom(o, unread); tail != nil && len(advice.fixes) == 0 {
+			p.Report(cutByComma(tail[0].Preceding, tail))
+			for _, piece := range tail {
+				absorbed[piece] = true
+			}
 			continue
 		}
 		p.Report(lint.Diagnostic{
@@ -56,7 +63,7 @@ func withoutEffect(p *lint.Pass, overrides []*lint.Override) []*lint.Override {
 			changes = append(changes, lint.Change{Override: leaf, Value: different(leaf.Value)})
 		}
 	}
-	if len(overrides) == 0 || p.Try(changes...).None() {
+	if len(overrides) == 0 || onlyChecksums(p.Try(changes...)) {
 		return overrides
 	}
 	if len(overrides) == 1 {
@@ -64,6 +71,16 @@ func withoutEffect(p *lint.Pass, overrides []*lint.Override) []*lint.Override {
 	}
 	half := len(overrides) / 2
 	return slices.Concat(withoutEffect(p, overrides[:half]), withoutEffect(p, overrides[half:]))
+}
+
+var checksum = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// onlyChecksums reports whether nothing changes but checksums, which some
+// charts take of all values in order to restart their pods.
+func onlyChecksums(effect lint.Effect) bool {
+	return effect.Renders && !slices.ContainsFunc(effect.Fields, func(change lint.FieldChange) bool {
+		return !checksum.MatchString(text(change.After))
+	})
 }
 
 func different(value any) any {
@@ -78,19 +95,4 @@ func different(value any) any {
 		return value + "x"
 	}
 	return "x"
-}
-
-// cutByComma reports a stray key that is really the tail of the value before it.
-func cutByComma(before, stray *lint.Override) lint.Diagnostic {
-	d := lint.Diagnostic{
-		Override: before,
-		Message:  fmt.Sprintf("a comma cuts the value of %s short, and what follows it sets a key that nothing reads", before.Path),
-		Help:     `write \, for a comma in a value`,
-		Other:    stray, OtherMessage: "this is read as a key of its own",
-	}
-	if stray.Shape().IsScalar() {
-		whole := text(before.Value) + "," + stray.Path.Last().Key + "=" + textOf(stray)
-		d.Fixes = []lint.Suggestion{{Title: "Escape the comma", Safe: true, Changes: []lint.Change{{Override: before, Value: whole, Absorbs: stray}}}}
-	}
-	return d
 }

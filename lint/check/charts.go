@@ -3,20 +3,16 @@ package check
 import (
 	"context"
 	"fmt"
-	"hash/maphash"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/config"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // charts finds and loads each chart of a run once.
@@ -26,10 +22,8 @@ type charts struct {
 	store   *chartstore.Store
 	unsaved map[string]*text.File
 	kept    *Cache
-	loading sync.Map // by chartKey
+	loaded  once.Map[string, *chart.Chart, error]
 }
-
-type loadOnce func() (*chart.Chart, error)
 
 func (c *charts) load(wanted source.Chart) (*chart.Chart, error) {
 	var err error
@@ -37,7 +31,7 @@ func (c *charts) load(wanted source.Chart) (*chart.Chart, error) {
 		return nil, err
 	}
 	key := fmt.Sprint(wanted.Path, wanted.ValuesFiles, wanted.WithoutDefaults)
-	once, _ := c.loading.LoadOrStore(key, loadOnce(sync.OnceValues(func() (*chart.Chart, error) {
+	return c.loaded.Get(key, func() (*chart.Chart, error) {
 		if _, err := os.Stat(wanted.Path); err != nil {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
@@ -45,9 +39,8 @@ func (c *charts) load(wanted source.Chart) (*chart.Chart, error) {
 		if c.kept == nil {
 			return load()
 		}
-		return c.kept.get(key, c.kept.stamp(wanted.Path, c.unsaved), load)
-	})))
-	return once.(loadOnce)() //nolint:forcetypeassert // Nothing else is stored.
+		return c.kept.get(key, stamp(wanted.Path, c.unsaved), load)
+	})
 }
 
 // find returns the path of a chart on this machine.
@@ -64,55 +57,4 @@ func (c *charts) find(wanted source.Chart) (string, error) {
 		return "", fmt.Errorf("the chart %s is in another repository, so %w", wanted, inspect.ErrUnreachable)
 	}
 	return c.store.Find(c.ctx, wanted)
-}
-
-// A Cache keeps charts loaded between runs, for as long as their files stay
-// the same. The zero Cache is ready for concurrent use.
-type Cache struct {
-	mu     sync.Mutex
-	charts map[string]keptChart
-}
-
-type keptChart struct {
-	stamp uint64
-	chart *chart.Chart
-}
-
-func (c *Cache) get(key string, stamp uint64, load loadOnce) (*chart.Chart, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if kept, ok := c.charts[key]; ok && kept.stamp == stamp {
-		return kept.chart, nil
-	}
-	loaded, err := load()
-	if c.charts == nil {
-		c.charts = map[string]keptChart{}
-	}
-	if err == nil {
-		c.charts[key] = keptChart{stamp, loaded}
-	}
-	return loaded, err
-}
-
-var stampSeed = maphash.MakeSeed()
-
-// stamp returns a number that changes when a file of the chart does.
-func (*Cache) stamp(chartPath string, unsaved map[string]*text.File) uint64 {
-	var hash maphash.Hash
-	hash.SetSeed(stampSeed)
-	for _, folder := range chart.Folders(chartPath) {
-		// What cannot be read is left out of the stamp, and the loader reports it.
-		_ = filepath.WalkDir(folder+"/", func(path string, entry fs.DirEntry, _ error) error {
-			if entry != nil && entry.Name() == ".git" {
-				return fs.SkipDir
-			}
-			if file := unsaved[workspace.Clean(path)]; file != nil && isPartOfChart(strings.TrimPrefix(file.Path, folder+"/")) {
-				hash.WriteString(file.Content)
-			} else if info, err := os.Stat(filepath.Clean(path)); err == nil {
-				fmt.Fprintln(&hash, path, info.Size(), info.ModTime().UnixNano())
-			}
-			return nil
-		})
-	}
-	return hash.Sum64()
 }

@@ -229,6 +229,9 @@ func (t *trial) isUsers(v *Verdict) bool {
 	case v.Missing != nil:
 		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Within(path) || path.Within(v.Missing) })
 	}
+	if v.Refused && slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
+		return false
+	}
 	return len(t.neutralised) == 0 || t.probe(t.original).Find(t.failure) != nil
 }
 

@@ -2,10 +2,12 @@ package blame
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/usage"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -30,13 +32,45 @@ func (t *trial) lacksValue(v *Verdict) bool {
 	if !t.failure.Absent || t.failure.Document != nil {
 		return false
 	}
-	for _, candidate := range t.absences() {
-		if t.cure = t.fills(candidate); t.cure != nil {
+	candidates := slices.Concat(t.absences(), t.fieldsOfItems())
+	for _, candidate := range candidates {
+		if t.cure = t.fills(candidate); t.cure == nil {
+			continue
+		}
+		if owner := values.Nearest(t.merged.Root, candidate.path); len(owner.Path) < len(candidate.path) && owner.Shape().IsScalar() {
+			v.Culprit, v.Need, t.cure = owner, lint.Map, values.WithInside(nil, candidate.path[len(owner.Path):], t.cure)
+		} else {
+			v.Missing = candidate.path
+		}
+		return true
+	}
+	// A chart that wants one of a few words refuses every sample too.
+	for _, candidate := range candidates {
+		if t.failure.Refused && candidate.use&usage.GuardsFail != 0 && names(t.failure.Cause, candidate.path.Last().Key) && len(t.accused()) == 0 {
 			v.Missing = candidate.path
 			return true
 		}
 	}
 	return false
+}
+
+// relativeField matches an expression such as .url or $item.tls.name.
+var relativeField = regexp.MustCompile(`^(?:\$\w+)?((?:\.[a-z]\w*)+)$`)
+
+// fieldsOfItems tries the failing expression on each suspect list item. The
+// parse trees lose track of an item that goes through fromYaml.
+func (t *trial) fieldsOfItems() (candidates []absence) {
+	if len(t.frames) == 0 {
+		return nil
+	}
+	match := relativeField.FindStringSubmatch(t.frames[len(t.frames)-1].Expression)
+	for _, o := range t.suspects {
+		if match != nil && o.Path.Last().IsIndex {
+			field, _ := values.ParsePath(match[1][1:])
+			candidates = append(candidates, absence{path: slices.Concat(o.Path, field)})
+		}
+	}
+	return candidates
 }
 
 // lacksForSchema takes the path from the schema, which may also refuse an
@@ -69,19 +103,40 @@ func (t *trial) fills(candidate absence) (cure any) {
 		switch {
 		case result.Find(t.failure) != nil:
 			return cure
-		case t.isBetter(result) && (!result.FailsBy(lint.Rendering) || !strings.Contains(result.Failures[0].Cause, suppliedWord)):
+		case !result.FailsBy(lint.Rendering):
 			return sample
-		case cure == nil && candidate.likelihood >= evident:
-			// The sample fails in its own way, which proves nothing unless the path was evident.
-			cure = sample
+		case !t.comesAfter(result.Failures[0], candidate):
+		case result.Failures[0].Absent:
+			return sample
+		case cure == nil:
+			cure = sample // The path is right, and another shape may suit it better.
 		}
 	}
 	return cure
 }
 
+// comesAfter reports whether a render with a supplied value got past the
+// failure before it met another. An earlier one would only hide it.
+func (t *trial) comesAfter(next *render.Failure, candidate absence) bool {
+	if len(next.Frames) == 0 || next.Template != t.failure.Template {
+		return candidate.likelihood >= evident && !next.Refused
+	}
+	for i, frame := range t.framesOf(next) {
+		if i == len(t.frames) || frame.File != t.frames[i].File {
+			break
+		}
+		if frame.Line != t.frames[i].Line {
+			return frame.Line > t.frames[i].Line
+		}
+	}
+	return candidate.likelihood >= evident && (!t.failure.Refused || candidate.use&usage.Required != 0) ||
+		candidate.use&usage.Required != 0 && !strings.Contains(next.Cause, suppliedWord)
+}
+
 // An absence is an empty value that may be behind a failure.
 type absence struct {
 	path       lint.Path
+	use        usage.Use
 	likelihood int
 }
 
@@ -101,7 +156,7 @@ func (t *trial) absences() []absence {
 			continue
 		}
 		if n := t.likelihood(empty); n > 0 {
-			candidates = append(candidates, absence{empty.Path, n})
+			candidates = append(candidates, absence{empty.Path, empty.Use, n})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b absence) int { return b.likelihood - a.likelihood })

@@ -59,8 +59,8 @@ func (s setting) supplying(path lint.Path, value any) setting {
 
 func (s setting) changed(changes ...lint.Change) setting {
 	for _, change := range changes {
-		if change.Absorbs != nil {
-			s = s.without(change.Absorbs)
+		for _, absorbed := range change.Absorbs {
+			s = s.without(absorbed)
 		}
 		if change.MoveTo != nil {
 			s = s.without(change.Override).supplying(change.MoveTo, values.Moved(s.root.Value, change))

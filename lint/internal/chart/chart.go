@@ -15,6 +15,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/schema"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/usage"
@@ -27,6 +28,10 @@ type Chart struct {
 	Path string
 	// Borrowed names the dependencies that charts/ lacks and that were found elsewhere.
 	Borrowed []string
+
+	// Lacking names the dependencies of subcharts that their charts/ lack. Helm
+	// notices only when a template of theirs is missed.
+	Lacking []string
 
 	// Templates holds the templates of the chart and all its subcharts.
 	Templates *templates.Set
@@ -47,7 +52,7 @@ type Chart struct {
 	folders map[string]string
 
 	switches  switchNames
-	instances sync.Map // by the values that switch subcharts
+	instances once.Map[string, *Instance, error] // by the values that switch subcharts
 }
 
 func newChart(chartPath string, loaded *helmchart.Chart) *Chart {
@@ -71,6 +76,12 @@ func (c *Chart) index(loaded *helmchart.Chart, prefix, folder string, at lint.Pa
 		c.Templates.Add(name, file.Data)
 		if !templates.IsPartial(name) && !isLibrary(loaded) {
 			scope.Templates = append(scope.Templates, name)
+		}
+	}
+
+	for _, declared := range loaded.Metadata.Dependencies {
+		if !slices.ContainsFunc(loaded.Dependencies(), func(c *helmchart.Chart) bool { return c.Name() == declared.Name }) {
+			c.Lacking = append(c.Lacking, declared.Name+" in "+path.Join(folder, "charts"))
 		}
 	}
 

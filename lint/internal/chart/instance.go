@@ -48,8 +48,6 @@ type Instance struct {
 	withoutOverrides func() (map[string]any, error)
 }
 
-type instanceOnce func() (*Instance, error)
-
 // Instance returns the instance for some overrides. It is made once for each
 // setting of the switches.
 func (c *Chart) Instance(overrides map[string]any) (*Instance, error) {
@@ -58,7 +56,7 @@ func (c *Chart) Instance(overrides map[string]any) (*Instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	process, _ := c.instances.LoadOrStore(string(key), instanceOnce(sync.OnceValues(func() (*Instance, error) {
+	return c.instances.Get(string(key), func() (*Instance, error) {
 		processed := Copy(c.loaded, func(copied *helmchart.Chart) {
 			metadata := *copied.Metadata
 			metadata.Dependencies = slices.Clone(metadata.Dependencies)
@@ -70,8 +68,7 @@ func (c *Chart) Instance(overrides map[string]any) (*Instance, error) {
 		instance := &Instance{Chart: processed}
 		instance.withoutOverrides = sync.OnceValues(func() (map[string]any, error) { return instance.Coalesce(nil) })
 		return instance, chartutil.ProcessDependenciesWithMerge(processed, switches)
-	})))
-	return process.(instanceOnce)() //nolint:forcetypeassert // Nothing else is stored.
+	})
 }
 
 // Copy returns a shallow copy of a chart and its subcharts, and lets adjust

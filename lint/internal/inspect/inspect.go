@@ -69,7 +69,7 @@ func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reloa
 	if s.analysis != nil {
 		diagnostics = s.runRules(nil)
 	}
-	s.Problems = slices.Concat(release.Problems, s.merged.Problems, s.Problems)
+	s.Problems = slices.Concat(release.Problems, withoutRepeats(slices.Concat(s.merged.Problems, s.Problems), release.Problems))
 	for i, p := range s.Problems {
 		s.Problems[i].Fixes = s.tryTextFixes(p, reload)
 	}
@@ -88,6 +88,14 @@ func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reloa
 		})
 	}
 	return &s.Report
+}
+
+// withoutRepeats drops the notes on stand-ins that their source has explained.
+func withoutRepeats(problems, explanations []problem.Problem) []problem.Problem {
+	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
+		return p.Rule == "not-checked" && p.Severity == lint.Info &&
+			slices.ContainsFunc(explanations, func(explanation problem.Problem) bool { return explanation.At.Span == p.At.Span })
+	})
 }
 
 // start takes a release as far as blame. The analysis stays nil if there is
@@ -156,42 +164,4 @@ func (s *inspection) chartPlace() text.Place {
 		return s.release.Chart.At
 	}
 	return s.release.At
-}
-
-// markSecrets finds the overrides that are secret for where they come from or
-// where they go, and not for their name.
-func (s *inspection) markSecrets() {
-	markAll := func(o *lint.Override) {
-		for _, inner := range append(slices.Collect(o.All()), o) {
-			if inner.Shape().IsScalar() {
-				s.merged.MarkSecret(inner)
-			}
-		}
-	}
-	for _, v := range s.analysis.Verdicts {
-		if v.InSecret && v.Culprit != nil && !v.Field.Within(lint.Path{}.Key("metadata")) {
-			markAll(v.Culprit)
-		}
-	}
-	if len(s.merged.Values) == 0 {
-		return
-	}
-	data := s.analysis.Output.SecretData()
-	for o := range s.merged.Root.All() {
-		if !o.Shape().IsScalar() {
-			continue
-		}
-		// A short word inside a configuration file in a Secret proves nothing.
-		const telling = 16
-		value := fmt.Sprint(o.Value)
-		inSecret := o.Shape() != lint.Boolean && value != "" && slices.ContainsFunc(data, func(held string) bool {
-			return held == value || len(value) >= telling && strings.Contains(held, value)
-		})
-		if inSecret || s.Secrets.Covers(s.merged.Place(o).Span) || s.Secrets.Hide(value) != value {
-			s.merged.MarkSecret(o)
-		}
-		if o.Secret {
-			s.Secrets.Add(value)
-		}
-	}
 }

@@ -114,10 +114,9 @@ func (p *pass) report(rule lint.Rule, reported lint.Diagnostic) {
 	if d.verdict == nil && d.Override.Unknown && !d.AtKey {
 		return
 	}
-	if d.Other != nil && d.Other.Preceding == d.Override {
-		p.reported[d.Other] = true
-		if d.Override.Secret {
-			p.merged.MarkKeySecret(d.Other)
+	for _, piece := range d.Tail {
+		if p.reported[piece] = true; d.Override.Secret {
+			p.merged.MarkKeySecret(piece)
 		}
 	}
 	p.reported[d.Override] = true
@@ -162,7 +161,9 @@ func (p *pass) usage(path lint.Path) lint.Usage {
 		Direct:       templates.ReadsDirectly(path) || p.byUsersText().ReadsDirectly(path),
 		Read:         readByHelm || templates.CanRead(path) || readByText(),
 	}
-	found.Computed = !found.Read && (loaded.Usage().CanRead(path) || loaded.UsageByOwnText().CanRead(path))
+	// A chart computes its keys from words that it holds.
+	found.Computed = !found.Read && (loaded.Usage().ReadsAll() || loaded.UsageByOwnText().CanRead(path) ||
+		loaded.Usage().CanRead(path) && loaded.Templates.Quotes(path.Last().Key))
 	for _, guard := range templates.Guards(path) {
 		value, given := guard.In(p.merged.Values)
 		if !given {

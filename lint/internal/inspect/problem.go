@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -28,8 +29,14 @@ func (s *inspection) problemOf(d diagnostic) problem.Problem {
 			p.At = s.merged.KeyPlace(o)
 		}
 	}
-	if d.Other != nil {
-		p.Related = append(p.Related, problem.Related{Message: d.OtherMessage, Key: d.Other.Path, At: s.merged.KeyPlace(d.Other).Span})
+	relate := func(o *lint.Override, message string) {
+		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.merged.KeyPlace(o).Span})
+	}
+	if d.Dropped != nil {
+		relate(d.Dropped, "this list is dropped")
+	}
+	if len(d.Tail) > 0 {
+		relate(d.Tail[0], "this is read as a key of its own")
 	}
 	if v := d.verdict; v != nil {
 		s.addVerdict(&p, v)
@@ -59,6 +66,12 @@ func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 		}
 		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.merged.Place(o).Span})
 	}
+	s.qualify(p, v)
+}
+
+// qualify corrects a problem whose failure may come from how helmvet renders,
+// and not from what the user deploys.
+func (s *inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	if v.AsksCluster {
 		p.Help = "the template asks the cluster, which helmvet never does; --api-versions says which APIs it has"
 		if !s.release.NoCluster {
@@ -71,6 +84,13 @@ func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 		if s.release.IsHelm4() {
 			p.Rule, p.Severity, p.Help, p.HelmSays = "not-checked", lint.Warning, "", ""
 			p.Message = "a template needs Helm 4, and helmvet renders with Helm 3, so it went unchecked: " + v.Cause
+		}
+	}
+	if lacking := s.renderer.Chart.Lacking; len(lacking) > 0 && v.Culprit == nil && templates.IsUndefined(v.Cause) {
+		*p = problem.Problem{
+			Rule: "chart-unavailable", At: s.chartPlace(), HelmSays: v.HelmSays,
+			Message: "a subchart lacks its own dependency: there is no " + strings.Join(lacking, ", no "),
+			Help:    "run `helm dependency build` in the subchart's folder",
 		}
 	}
 	// Nobody deploys a sample, so it owes the chart no values.

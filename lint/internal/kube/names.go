@@ -20,6 +20,7 @@ var (
 	subdomain = format{validation.IsDNS1123Subdomain, "a name of lower-case letters, digits, - and ., 253 at most"}
 	dnsLabel  = format{validation.IsDNS1123Label, "a name of lower-case letters, digits and -, 63 at most"}
 	portName  = format{validation.IsValidPortName, "a port name of lower-case letters, digits and -, 15 at most"}
+	namedPort = format{validation.IsValidPortName, "a number without quotes, or the name of a port"}
 	dataKey   = format{validation.IsConfigMapKey, "named with letters, digits, -, _ and . only"}
 	labelKey  = format{validation.IsQualifiedName, "named with up to 63 letters, digits, -, _ and ., after an optional domain and /"}
 
@@ -27,7 +28,14 @@ var (
 	annotationKey = format{func(key string) []string { return labelKey.faults(strings.ToLower(key)) }, labelKey.want}
 	// The API reads the names in envFrom as prefixes, which may end in a dash.
 	subdomainPrefix = format{func(name string) []string { return subdomain.faults(strings.TrimRight(name, "-")) }, subdomain.want}
-	host            = format{
+	// A CronJob adds 11 characters to name its Jobs.
+	cronJobName = format{func(name string) []string {
+		if len(name) > 52 {
+			return []string{validation.MaxLenError(52)}
+		}
+		return subdomain.faults(name)
+	}, "a name of lower-case letters, digits, - and ., 52 at most"}
+	host = format{
 		func(name string) []string { return subdomain.faults(strings.TrimPrefix(name, "*.")) },
 		"a host name in lower case, with no scheme, port or path",
 	}
@@ -38,7 +46,7 @@ var nameFormats = map[string]*format{
 	"Service": &dnsLabel, "Namespace": &dnsLabel,
 	"ConfigMap": &subdomain, "Secret": &subdomain, "ServiceAccount": &subdomain, "PersistentVolumeClaim": &subdomain,
 	"Pod": &subdomain, "Deployment": &subdomain, "StatefulSet": &subdomain, "DaemonSet": &subdomain,
-	"Job": &subdomain, "CronJob": &subdomain, "Ingress": &subdomain, "NetworkPolicy": &subdomain,
+	"Job": &subdomain, "CronJob": &cronJobName, "Ingress": &subdomain, "NetworkPolicy": &subdomain,
 	"HorizontalPodAutoscaler": &subdomain,
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	policyv1 "k8s.io/api/policy/v1"
@@ -21,6 +22,7 @@ import (
 // linked, so these are the few that users meet most, and that every supported
 // version of Kubernetes has.
 func (c *checker) validate(o object, goType reflect.Type) {
+	c.validateCombinations(o, goType)
 	switch reflect.Zero(reflect.PointerTo(goType)).Interface().(type) {
 	case *metav1.ObjectMeta:
 		c.labels(o, "labels")
@@ -123,6 +125,7 @@ func (c *checker) port(o object, field string, lowest float64) {
 	if number, ok := o[field].(float64); ok && (number < lowest || number > maxPort) {
 		c.invalid(fmt.Sprintf("a port from 1 to %d", maxPort), field)
 	}
+	c.format(o, field, namedPort)
 }
 
 func (c *checker) fileMode(o object, field string) {
@@ -173,6 +176,7 @@ var enums = map[reflect.Type][]string{
 	reflect.TypeFor[appsv1.DeploymentStrategyType]():        {"RollingUpdate", "Recreate"},
 	reflect.TypeFor[appsv1.DaemonSetUpdateStrategyType]():   {"RollingUpdate", "OnDelete"},
 	reflect.TypeFor[appsv1.PodManagementPolicyType]():       {"OrderedReady", "Parallel"},
+	reflect.TypeFor[batchv1.ConcurrencyPolicy]():            {"Allow", "Forbid", "Replace"},
 	reflect.TypeFor[networkingv1.PathType]():                {"Prefix", "Exact", "ImplementationSpecific"},
 	reflect.TypeFor[networkingv1.PolicyType]():              {"Ingress", "Egress"},
 }

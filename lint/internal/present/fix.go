@@ -85,7 +85,21 @@ func (p Presenter) fileEdits(edits []text.Edit) []lint.Edit {
 			})
 		}
 	}
-	return spelt
+	return joinTouching(spelt)
+}
+
+// joinTouching makes one edit of those that touch, so that a client can apply
+// them in any order.
+func joinTouching(edits []lint.Edit) (joined []lint.Edit) {
+	slices.SortStableFunc(edits, func(a, b lint.Edit) int { return cmp.Or(strings.Compare(a.File, b.File), a.Start-b.Start, a.End-b.End) })
+	for _, edit := range edits {
+		if last := len(joined) - 1; last >= 0 && joined[last].File == edit.File && joined[last].End == edit.Start {
+			joined[last].End, joined[last].Text = edit.End, joined[last].Text+edit.Text
+		} else {
+			joined = append(joined, edit)
+		}
+	}
+	return joined
 }
 
 // preview returns the lines that the first edit which writes something leads to.

@@ -50,7 +50,7 @@ func (p Presenter) Finding(from problem.Problem, releases []string) lint.Finding
 		Releases: releases, Key: key, HelmSays: shorten(p.Text(from.HelmSays)),
 		Location: p.Location(from.At.Span), Excerpt: p.excerpt(from.At.Span),
 	}
-	if key == "" && from.Template == nil && strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
+	if strings.HasSuffix(from.Rule, "-syntax") && from.Template == nil && strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
 		f.HelmSays = "" // A parser may quote any piece of a line that it cannot read.
 	}
 	if from.Template != nil {

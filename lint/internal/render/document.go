@@ -17,6 +17,8 @@ type Document struct {
 	FirstLine int
 
 	verdict *verdict
+	// refusal is Helm's error, if it cannot read the document.
+	refusal error
 }
 
 // split cuts output into documents as Helm does: at each line that starts

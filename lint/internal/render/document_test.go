@@ -46,7 +46,10 @@ func TestVerdictAgreesWithHelm(t *testing.T) {
 	for seed := range 3000 {
 		output := documents.Example(seed)
 		_, _, want := releaseutil.SortManifests(map[string]string{"t": output}, nil, releaseutil.InstallOrder)
-		refused := slices.ContainsFunc(split("t", output), func(d *Document) bool { return judge(d.Content).refusal != nil })
+		refused := slices.ContainsFunc(split("t", output), func(d *Document) bool {
+			_, refusal := judge(d.Content)
+			return refusal != nil
+		})
 		if refused != (want != nil) {
 			t.Fatalf("refused is %v for %q, but Helm says %v", refused, output, want)
 		}

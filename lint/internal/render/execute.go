@@ -35,7 +35,7 @@ func (r *Renderer) execute(instance *helmchart.Chart, final, overrides map[strin
 			"Revision": 1, "IsInstall": !r.options.IsUpgrade, "IsUpgrade": r.options.IsUpgrade,
 		},
 	})
-	if len(blanks) == 0 || !templates.IsUndefined(err) {
+	if len(blanks) == 0 || err == nil || !templates.IsUndefined(err.Error()) {
 		return files, err
 	}
 	// The templates may have changed the values before they failed.

@@ -141,8 +141,8 @@ var parserLine = regexp.MustCompile(`line \d+: `)
 
 // failures returns what Helm or the API would find wrong with the document.
 func (d *Document) failures() []*Failure {
-	if d.verdict.refusal != nil {
-		refusal := d.verdict.refusal.Error()
+	if d.refusal != nil {
+		refusal := d.refusal.Error()
 		cause := parserLine.ReplaceAllString(strings.TrimPrefix(refusal, "error converting YAML to JSON: yaml: "), "")
 		// The key of the line tells two syntax errors in one template apart.
 		// Its value may be random.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/kube"
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
@@ -24,15 +25,16 @@ import (
 // A verdict is what Helm and the API make of one document.
 type verdict struct {
 	kind, name string
-	// refusal is Helm's error, and refusedLine its true line.
-	refusal     error
+	// refusedLine is the true line of Helm's error, if there is one.
 	refusedLine int
 	faults      []kube.Fault
 }
 
 // Verdicts remembers verdicts by content, since most documents stay the same
 // from one render to the next. The zero Verdicts is ready for concurrent use.
-type Verdicts struct{ byDigest sync.Map }
+type Verdicts struct {
+	byDigest once.Map[[sha256.Size]byte, *verdict, error]
+}
 
 // judge gives each document its verdict.
 func (v *Verdicts) judge(documents []*Document) {
@@ -42,8 +44,7 @@ func (v *Verdicts) judge(documents []*Document) {
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(len(queue)); i = next.Add(1) - 1 {
 			content := queue[i].Content
-			once, _ := v.byDigest.LoadOrStore(sha256.Sum256([]byte(content)), sync.OnceValue(func() *verdict { return judge(content) }))
-			queue[i].verdict = once.(func() *verdict)() //nolint:forcetypeassert // Nothing else is stored.
+			queue[i].verdict, queue[i].refusal = v.byDigest.Get(sha256.Sum256([]byte(content)), func() (*verdict, error) { return judge(content) })
 		}
 	}
 	var workers sync.WaitGroup
@@ -54,7 +55,8 @@ func (v *Verdicts) judge(documents []*Document) {
 	workers.Wait()
 }
 
-func judge(content string) *verdict {
+// judge returns the verdict on a document, and the error that Helm refuses it with.
+func judge(content string) (*verdict, error) {
 	manifest, plain := parse(content)
 	v := &verdict{}
 	v.kind, _ = manifest["kind"].(string)
@@ -63,15 +65,15 @@ func judge(content string) *verdict {
 	}
 	// Helm accepts every ordinary manifest, which spares a second parse.
 	if !plain || !hasOrdinaryHead(manifest) {
-		if v.refusal = yaml.Unmarshal([]byte(content), &releaseutil.SimpleHead{}); v.refusal != nil {
+		if err := yaml.Unmarshal([]byte(content), &releaseutil.SimpleHead{}); err != nil {
 			v.refusedLine = refusedLine(content, manifest)
-			return v
+			return v, err
 		}
 	}
 	if len(manifest) > 0 {
 		v.faults = kube.Check(manifest)
 	}
-	return v
+	return v, nil
 }
 
 // parse reads a document as the API would get it. It reports whether the

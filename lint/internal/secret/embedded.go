@@ -19,6 +19,8 @@ var (
 		regexp.MustCompile(`--` + namePattern + `["']?(?:,\s*|\s+-\s+| )` + valuePattern),
 		regexp.MustCompile(`name["']?: *["']?` + namePattern + `["']?,?\s+["']?value["']?: *` + valuePattern),
 	}
+	// block finds the lines of a block scalar, however they are indented.
+	block = regexp.MustCompile(namePattern + `: *[|>][-+]?\r?\n((?:[ \t]*[^\s:#-][^\s:]*\r?(?:\n|$))+)`)
 	// recognisable finds what is a secret by its look.
 	recognisable = regexp.MustCompile(`(?:Bearer|Basic) +([\w.~+/=-]{8,})|/(?:services/T\w+/B\w+|api/webhooks/\d+)/([\w-]{8,})`)
 	telltales    = []string{"pas", "pwd", "secret", "token", "credential", "key", "dsn", "connection", "webhook", "bearer", "basic", "/services/"}
@@ -44,6 +46,11 @@ func (s *Set) AddEmbedded(content string) {
 			}
 			// The value may hold the next name, as in env=PASSWORD=x.
 			rest = rest[at[3]:]
+		}
+	}
+	for _, match := range block.FindAllStringSubmatch(content, -1) {
+		if IsName(match[1]) {
+			s.addFragments(strings.Fields(match[2]))
 		}
 	}
 	for _, match := range recognisable.FindAllStringSubmatch(content, -1) {

@@ -30,7 +30,7 @@ var (
 	// referenceWords mark a key that names a Secret object instead of holding a secret.
 	referenceWords = []string{"existing", "pullsecret", "tlssecret", "envfrom"}
 	// containerNames are keys under which everything is secret.
-	containerNames = []string{"secrets", "stringdata", "secretdata", "secretenv", "envsecret", "secretfiles", "envrendersecret"}
+	containerNames = []string{"secrets", "stringdata", "secretdata", "secretenv", "envsecret", "secretfiles", "envrendersecret", "securejsondata"}
 )
 
 func letters(name string) string {
@@ -109,7 +109,11 @@ func (s *Set) Add(secret string) {
 	quoted := strconv.Quote(secret)
 	forms := []string{secret, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(secret))}
 	// Helm's parsers cut at these, and quote the pieces in their errors.
-	for _, separators := range []string{"\r\n", ",", ",.=[]{}\\\"' \t\r\n"} {
+	cuts := []string{"\r\n", ",", ",.=[]{}\\\"' \t\r\n"}
+	if strings.Count(secret, "\n") > 1 {
+		cuts = cuts[:2] // A whole file has too many ordinary words.
+	}
+	for _, separators := range cuts {
 		forms = append(forms, strings.FieldsFunc(secret, func(char rune) bool { return strings.ContainsRune(separators, char) })...)
 	}
 	s.addFragments(forms)

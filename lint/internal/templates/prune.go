@@ -34,9 +34,9 @@ func (s *Set) Unreachable(from []string) map[string][]text.Edit {
 	return edits
 }
 
-// IsUndefined reports whether the engine failed for want of a named template.
-func IsUndefined(err error) bool {
-	return err != nil && (strings.Contains(err.Error(), "no template ") || strings.Contains(err.Error(), " not defined"))
+// IsUndefined reports whether an error of the engine is for want of a named template.
+func IsUndefined(message string) bool {
+	return strings.Contains(message, "no template ") || strings.Contains(message, " not defined")
 }
 
 var defineStart = regexp.MustCompile(`^\{\{-?\s*define\s+"([^"\\]+)"`)

@@ -4,6 +4,7 @@ package templates
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"text/template/parse"
@@ -92,6 +93,15 @@ func (s *Set) Find(name string) []Tree {
 		}
 	}
 	return found
+}
+
+// Quotes reports whether a template has a key in quotes, alone or in a dotted path.
+func (s *Set) Quotes(key string) bool {
+	return slices.ContainsFunc(s.names, func(name string) bool {
+		return slices.ContainsFunc([]string{`"` + key + `"`, "." + key + `"`, `"` + key + "."}, func(quoted string) bool {
+			return strings.Contains(s.files[name].Content, quoted)
+		})
+	})
 }
 
 // IsPartial reports whether Helm only parses the file, and does not run it.

@@ -208,6 +208,9 @@ func (n *node) each(visit func(*node)) {
 // CanRead reports whether any template can read the value at path or a part of it.
 func (u *Usage) CanRead(path lint.Path) bool { return len(u.accessesOf(path)) > 0 }
 
+// ReadsAll reports whether some template takes the values of the top chart whole.
+func (u *Usage) ReadsAll() bool { return len(u.root.wholeReads.sites) > 0 }
+
 // Sites returns the lines that can read the value at path or a part of it.
 func (u *Usage) Sites(path lint.Path) []templates.Site {
 	var sites []templates.Site

@@ -194,14 +194,14 @@ func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 // linkPairs sets Preceding.
 func (m *Merged) linkPairs() {
 	byPair := map[*pair]*lint.Override{}
-	for o := range m.Root.All() {
-		if p := m.origins[o].pair; p != nil && slices.Equal(o.Path, p.path) {
-			byPair[p] = o
+	for o, w := range m.origins {
+		if w.pair != nil && slices.Equal(o.Path, w.pair.path) {
+			byPair[w.pair] = o
 		}
 	}
-	for _, o := range m.Root.Children {
-		if p := m.origins[o].pair; p != nil {
-			o.Preceding = byPair[p.previous]
+	for o, w := range m.origins {
+		if w.pair != nil && len(o.Path) == 1 {
+			o.Preceding = byPair[w.pair.previous]
 		}
 	}
 }

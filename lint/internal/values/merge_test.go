@@ -3,12 +3,14 @@ package values_test
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
 	"helm.sh/helm/v3/pkg/strvals"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -36,7 +38,8 @@ func FuzzSetAgreesWithHelm(f *testing.F) {
 			}
 			want := map[string]any{"m": map[string]any{"k": "v"}, "l": []any{"x"}}
 			err := parse(s, want)
-			if (err != nil) != (len(merged.Problems) > 0) || err == nil && !reflect.DeepEqual(merged.Values, want) {
+			refused := slices.ContainsFunc(merged.Problems, func(p problem.Problem) bool { return p.Severity != lint.Warning })
+			if (err != nil) != refused || err == nil && !reflect.DeepEqual(merged.Values, want) {
 				t.Fatalf("%s %q gives %v, %v; Helm gives %v, %v", syntax, s, merged.Values, merged.Problems, want, err)
 			}
 			for o := range merged.Root.All() {

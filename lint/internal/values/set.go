@@ -115,7 +115,8 @@ func (m *Merged) recordPair(layer *Layer, p *pair, given map[string]any) {
 		path := p.path[:i+1]
 		value, ok := path.In(given)
 		if !ok {
-			return // Helm drops some pairs without a word, such as "=x".
+			m.reportDropped(layer, p)
+			return
 		}
 		h = h.at(path[i:])
 		w := write{layer: layer, pair: p, value: value, key: p.steps[i]}

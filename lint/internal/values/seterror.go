@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"helm.sh/helm/v3/pkg/strvals"
+
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
@@ -89,8 +91,11 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 		m.explainObstacle(&found, layer, p, obstacle)
 	case strings.Contains(err.Error(), "index") || strings.Contains(err.Error(), "nested level"):
 		found.At = layer.Text.Locate(text.Range{Start: p.Start, End: max(p.value.Start-1, p.steps[0].End)})
-		found.Message = fmt.Sprintf("the key %s does not parse: %v", p.path, err)
-		found.Help = `an index is a number from 0 to 65536 in brackets; write \[ for a bracket in a name`
+		found.Message = fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.path, strvals.MaxIndex)
+		found.Help = `write \[ for a bracket that is part of a name`
+		if strings.Contains(err.Error(), "nested level") {
+			found.Message, found.Help = fmt.Sprintf("this key has more than %d dots, which is Helm's limit", strvals.MaxNestedNameLevel), ""
+		}
 	case layer.Syntax == lint.SetJSON:
 		found.Message = fmt.Sprintf("the value of %s is not valid JSON", p.path)
 		found.Help = "keys and strings need double quotes, which a shell removes unless the whole argument is in single quotes"
@@ -148,4 +153,20 @@ func (m *Merged) setProblem(layer *Layer, p *pair, value text.Range, err error) 
 		found.HelmSays = fmt.Sprintf("failed parsing %s data: %v", layer.Syntax, err)
 	}
 	return found
+}
+
+// reportDropped reports a pair that Helm drops without a word, such as ".a=x".
+func (m *Merged) reportDropped(layer *Layer, p *pair) {
+	if !p.hasValue || !slices.Contains(p.path, lint.Step{}) {
+		return
+	}
+	key := text.Range{Start: p.Start, End: p.value.Start - len("=")}
+	found := problem.Problem{
+		Rule: "set-syntax", Severity: lint.Warning, Key: p.path, At: layer.Text.Locate(key),
+		Message: "Helm ignores this pair, since a part of its key is empty", Help: "a key has no dot at either end",
+	}
+	if meant := strings.Trim(strings.TrimPrefix(key.Of(layer.Text.String()), ".Values."), "."); meant != "" {
+		found.Fixes = problem.FixIn(layer.Text, key, meant, "Write the key as "+meant, true)
+	}
+	m.Problems = append(m.Problems, found)
 }

@@ -53,8 +53,8 @@ func (m *Merged) spell(w *write, change lint.Change, first bool) ([]text.Edit, b
 
 	// The change lies within the value of the pair.
 	p := *w.pair
-	if change.Absorbs != nil {
-		p.End = m.origins[change.Absorbs].pair.End
+	for _, absorbed := range change.Absorbs {
+		p.End = m.origins[absorbed].pair.End
 		p.value.End = p.End
 	}
 	value, _ := p.path.In(Changed(m.Values, change))

@@ -105,8 +105,8 @@ func Without(values map[string]any, path lint.Path) map[string]any {
 func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 	for _, change := range changes {
 		o := change.Override
-		if change.Absorbs != nil {
-			values = Without(values, change.Absorbs.Path)
+		for _, absorbed := range change.Absorbs {
+			values = Without(values, absorbed.Path)
 		}
 		if change.MoveTo == nil {
 			values = With(values, o.Path, change.Value)

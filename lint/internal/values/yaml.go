@@ -160,7 +160,10 @@ func (m *Merged) reportYAML(layer *Layer, cause *yamlpos.Error, helmSays string)
 	}
 	p := problem.Problem{Rule: "values-syntax", Message: cause.Message, At: layer.Text.Locate(cause.Range), HelmSays: helmSays}
 	if cause.Repair != nil {
-		p.Fixes = problem.FixIn(layer.Text, cause.Range, cause.Repair.With, cause.Repair.Title, true)
+		// Braces that are not Helm's are a placeholder that nothing has filled in.
+		written := cause.Of(layer.Text.String())
+		safe := !strings.HasPrefix(written, "{{") || strings.HasPrefix(strings.TrimLeft(written, "{- $"), ".") || strings.Contains(written, `include "`)
+		p.Fixes = problem.FixIn(layer.Text, cause.Range, cause.Repair.With, cause.Repair.Title, safe)
 	}
 	m.Problems = append(m.Problems, p)
 }

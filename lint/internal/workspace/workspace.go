@@ -9,8 +9,8 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -34,13 +34,13 @@ var ErrTooLarge = fmt.Errorf("it is larger than helmvet's limit of %d MiB", MaxF
 // An FS reads each file once. It is safe for concurrent use.
 type FS struct {
 	overlay map[string]*text.File
-	disk    *sync.Map // path → func() (*text.File, error)
+	disk    *once.Map[string, *text.File, error]
 }
 
 // New returns a view of the disk in which the given files, by path, take the
 // place of the stored ones.
 func New(overlay map[string]*text.File) *FS {
-	return &FS{overlay: overlay, disk: new(sync.Map)}
+	return &FS{overlay: overlay, disk: new(once.Map[string, *text.File, error])}
 }
 
 // With returns the workspace as it would be after edits. It reports false if
@@ -65,14 +65,13 @@ func (w *FS) Read(path string) (*text.File, error) {
 	if file, ok := w.overlay[path]; ok {
 		return file, nil
 	}
-	read, _ := w.disk.LoadOrStore(path, sync.OnceValues(func() (*text.File, error) {
+	return w.disk.Get(path, func() (*text.File, error) {
 		stored, err := ReadBytes(path)
 		if err != nil {
 			return nil, err
 		}
 		return text.Decode(path, stored)
-	}))
-	return read.(func() (*text.File, error))() //nolint:forcetypeassert // Nothing else is stored.
+	})
 }
 
 // ReadBytes reads a regular file of at most MaxFileSize from disk, as it is.

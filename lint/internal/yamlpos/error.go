@@ -48,6 +48,9 @@ func explain(err error, s string) *Error {
 		return &Error{Range: text.Range{Start: from, End: endOfLine(s, from)}, Message: message}
 	}
 
+	if marker := strings.Index("\n"+s, "\n<<<<<<< "); marker >= 0 {
+		return restOfLine(marker, "this is the start of an unresolved Git conflict")
+	}
 	if found := explainNoBreakSpace(s, at); found != nil {
 		return found
 	}
