@@ -36,13 +36,14 @@ func cutByComma(before *lint.Override, tail []*lint.Override) lint.Diagnostic {
 		Message: fmt.Sprintf("a comma cuts the value of %s short, and what follows it sets a key that nothing reads", before.Path),
 		Help:    `write \, for a comma in a value`,
 	}
-	whole := text(before.Value)
+	pieces := []string{text(before.Value)}
 	for _, piece := range tail {
 		if !piece.Shape().IsScalar() {
 			return d
 		}
-		whole += "," + piece.Path.Last().Key + "=" + textOf(piece)
+		pieces = append(pieces, piece.Path.Last().Key+"="+textOf(piece))
 	}
-	d.Fixes = []lint.Suggestion{{Title: "Escape the commas", Safe: true, Changes: []lint.Change{{Override: before, Value: whole, Absorbs: tail}}}}
+	whole := lint.Change{Override: before, Value: strings.Join(pieces, ","), Absorbs: tail}
+	d.Fixes = []lint.Suggestion{{Title: "Escape the commas", Safe: true, Changes: []lint.Change{whole}}}
 	return d
 }

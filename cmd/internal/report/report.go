@@ -89,7 +89,10 @@ func placeOf(f lint.Finding) string {
 	if f.Location == (lint.Location{}) && f.Template != nil {
 		return place(lint.Location{File: f.Template.File, Line: f.Template.Line})
 	}
-	return cmp.Or(operandOf(f), place(f.Location), "helmvet")
+	if operand := operandOf(f); operand != "" {
+		return operand + ":1:1"
+	}
+	return cmp.Or(place(f.Location), "helmvet")
 }
 
 // operandOf returns the operand, such as a chart, that a finding concerns as a

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -30,8 +31,12 @@ func (r *Release) AddValuesFile(fs *workspace.FS, dir string, name text.Text) {
 		r.Files = append(r.Files, path)
 		file, err := fs.Read(path)
 		if err != nil {
+			rule := "unreadable-file"
+			if errors.Is(err, workspace.ErrTooLarge) {
+				rule = "limit-exceeded"
+			}
 			r.Problems = append(r.Problems, problem.Problem{
-				Rule: "unreadable-file", At: name.Place(),
+				Rule: rule, At: name.Place(),
 				Message: fmt.Sprintf("the values file %s cannot be read: %v", path, err),
 			})
 			break

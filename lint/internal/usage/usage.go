@@ -78,66 +78,6 @@ const (
 	Tested                       // looked at by a condition
 )
 
-// Analyze follows every template that Helm would run, with all subcharts enabled.
-func Analyze(set *templates.Set, scope *Scope) *Usage {
-	in := newInterpreter(set, scope)
-	for _, context := range in.contexts {
-		in.guards = nil
-		if condition := context.scope.Condition; condition != nil {
-			guard := in.usage.root
-			for _, step := range condition {
-				guard = in.child(guard, step.Key)
-			}
-			in.guards = []*node{guard}
-		}
-		for _, name := range context.scope.Templates {
-			in.invocation = &invocation{template: name}
-			in.call(name, &value{contexts: []*chartContext{context}})
-		}
-	}
-	return in.usage
-}
-
-// AnalyzeTexts follows texts as if each chart gave them to tpl.
-func AnalyzeTexts(set *templates.Set, scope *Scope, texts []string) *Usage {
-	in := newInterpreter(set, scope)
-	for _, content := range texts {
-		file := templates.NewFile("", content)
-		for _, tree := range file.Trees() {
-			for _, context := range in.contexts {
-				in.run(templates.Tree{File: file, Root: tree.Root}, &value{contexts: []*chartContext{context}})
-			}
-		}
-	}
-	return in.usage
-}
-
-// MayReadValues reports whether a text could read values if tpl were given it.
-func MayReadValues(content string) bool {
-	return strings.Contains(content, "{{") &&
-		(strings.Contains(content, "Values") || strings.Contains(content, "include") || strings.Contains(content, "template"))
-}
-
-// TemplateTexts returns the keys and strings in a Helm value that may read values.
-func TemplateTexts(value any) []string {
-	var texts []string
-	switch value := value.(type) {
-	case string:
-		if MayReadValues(value) {
-			texts = append(texts, value)
-		}
-	case []any:
-		for _, item := range value {
-			texts = append(texts, TemplateTexts(item)...)
-		}
-	case map[string]any:
-		for key, item := range value {
-			texts = slices.Concat(texts, TemplateTexts(key), TemplateTexts(item))
-		}
-	}
-	return texts
-}
-
 // follow returns the nodes that match path, and those that match a part of it.
 func (u *Usage) follow(path lint.Path) (exact, above []*node) {
 	exact = []*node{u.root}
@@ -272,51 +212,6 @@ func (u *Usage) Keys(path lint.Path) []string {
 	}
 	slices.Sort(keys)
 	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == anyKey })
-}
-
-// An Absence is a value that templates read and that a release leaves empty.
-type Absence struct {
-	Path  lint.Path
-	Use   Use
-	Sites []templates.Site
-}
-
-// Absences returns what templates read and final lacks, or holds as null or empty.
-func (u *Usage) Absences(final map[string]any) []Absence {
-	var found []Absence
-	var visit func(n *node, path lint.Path, value any)
-	visit = func(n *node, path lint.Path, value any) {
-		if len(path) > 0 && isEmpty(value) && len(n.reads.sites) > 0 {
-			found = append(found, Absence{path, n.use, n.reads.sites})
-		}
-		entries, _ := value.(map[string]any)
-		for _, key := range slices.Sorted(maps.Keys(n.children)) {
-			if key != anyKey && (entries != nil || value == nil) {
-				visit(n.children[key], path.Key(key), entries[key])
-			}
-		}
-		if each := n.children[anyKey]; each != nil && (!u.exact || !n.isTop) {
-			items, _ := value.([]any)
-			for i, item := range items {
-				visit(each, path.Index(i), item)
-			}
-			for _, key := range slices.Sorted(maps.Keys(entries)) {
-				visit(each, path.Key(key), entries[key])
-			}
-		}
-	}
-	visit(u.root, nil, final)
-	return found
-}
-
-func isEmpty(value any) bool {
-	switch value := value.(type) {
-	case []any:
-		return len(value) == 0
-	case map[string]any:
-		return len(value) == 0
-	}
-	return value == nil || value == ""
 }
 
 func intersect(a, b []*node) []*node {

@@ -73,6 +73,7 @@ func (l Line) Command(fs *workspace.FS) *source.Release {
 	} else if c.makesName() {
 		release.Name = text.StandIn
 	}
+	release.NoCluster = c.verb == "template" && !l.isSet("--validate") && l.Last("--dry-run") != "server"
 	release.IsUpgrade = release.IsUpgrade || c.verb == "upgrade" && !l.isSet("--install")
 	if c.reusesValues() {
 		release.Layers = slices.Insert(release.Layers, 0, unknownLayer(at))

@@ -1,0 +1,123 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/render"
+)
+
+// A trial is the investigation of one failure.
+type trial struct {
+	*Analysis
+	failure *render.Failure
+	scope   render.Scope
+	frames  []render.Frame
+
+	// candidates are overrides that together are known to fail.
+	candidates []*lint.Override
+	// suspects are the fewest overrides that still fail, likeliest culprit
+	// first. least is the setting with only those, and evidence its render.
+	suspects []*lint.Override
+	least    setting
+	evidence *render.Result
+	// cure is the value, at the culprit or the missing path, that ends the
+	// failure, and cured the render with it. Both are nil if none was found.
+	cure  any
+	cured *render.Result
+}
+
+func (t *trial) probe(s setting) *render.Result {
+	if t.Probes++; t.OverBudget() {
+		return &render.Result{}
+	}
+	return t.renderer.Render(s.values(), t.scope)
+}
+
+// reproduces reports whether the failure shows again, and widens the scope if
+// it must: templates can change the values for one another.
+func (t *trial) reproduces(stale bool) bool {
+	// The likeliest override often shows it alone, and at less cost.
+	t.candidates = t.current.units(t.current.root)
+	if t.rank(t.candidates); len(t.candidates) > 1 && !t.failure.Absent && namedAfter(t.candidates[0], t.failure.Fault.Field) != nil {
+		if t.evidence = t.probe(t.current.only(t.candidates[:1])); t.evidence.Find(t.failure) != nil {
+			t.candidates = t.candidates[:1]
+			return true
+		}
+	}
+	if t.evidence = t.probe(t.current); t.evidence.Find(t.failure) != nil {
+		return true
+	}
+	if stale {
+		return false // If it is still there, the next round has it.
+	}
+	t.scope.Only = nil
+	if t.evidence = t.probe(t.current); t.evidence.Find(t.failure) == nil {
+		// Its wording is random. It is a failure all the same.
+		v := t.verdict()
+		v.Untraced = true
+		t.Verdicts = append(t.Verdicts, v)
+		t.tolerated[t.failure.Signature] = true
+		return false
+	}
+	return true
+}
+
+// verdict starts the verdict with what the failure itself tells.
+func (t *trial) verdict() *Verdict {
+	f := t.failure
+	v := &Verdict{HelmSays: f.HelmSays, failure: f, scope: t.scope, Failure: lint.Failure{
+		Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.InTpl,
+		Field: f.Fault.Field, Want: f.Fault.Want, Choices: f.Fault.Known,
+	}}
+	if f.Template != "" {
+		v.Template = &lint.TemplateLine{File: f.Template}
+	}
+	if f.Document != nil {
+		v.Kind, v.InSecret = f.Document.Kind(), f.Document.IsSecret()
+	}
+	return v
+}
+
+// isUsers reports whether a verdict is about the user's release, and not about
+// something that helmvet put in or took out.
+func (t *trial) isUsers(v *Verdict) bool {
+	switch {
+	case strings.Contains(v.Cause, suppliedWord), t.dependsOnUnknown(v):
+		return false
+	case v.Culprit != nil:
+		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {
+			return v.Culprit.Path.Within(path) || t.failure.Absent && path.Within(v.Culprit.Path)
+		})
+	case v.Missing != nil:
+		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Within(path) || path.Within(v.Missing) })
+	}
+	if v.Refused && slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
+		return false
+	}
+	return len(t.neutralised) == 0 || t.probe(t.original).Find(t.failure) != nil
+}
+
+// neutralise gets a failure out of the way.
+func (t *trial) neutralise(v *Verdict) {
+	switch o := v.Culprit; {
+	case o != nil:
+		// A default stands in best, but a field of a list item has none.
+		inList := slices.ContainsFunc(o.Path, func(step lint.Step) bool { return step.IsIndex })
+		if t.cure != nil && inList && !t.current.altered[o].replaced {
+			t.current = t.current.with(o, t.cure)
+		} else {
+			t.current = t.current.without(o)
+		}
+		t.neutralised = append(t.neutralised, o.Path)
+	case v.Missing != nil && t.cure != nil:
+		t.current = t.current.supplying(v.Missing, t.cure)
+		t.neutralised = append(t.neutralised, v.Missing)
+	default:
+		t.tolerated[t.failure.Signature] = true
+		if v.Stage == lint.Rendering && t.failure.Template != "" && !slices.Contains(t.blank, t.failure.Template) {
+			t.blank = append(slices.Clip(t.blank), t.failure.Template)
+		}
+	}
+}
