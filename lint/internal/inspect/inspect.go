@@ -87,7 +87,7 @@ func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reloa
 			Message: fmt.Sprintf("the time for experiments on %s ran out, so some of its mistakes and fixes may be missing", s.Name),
 		})
 	}
-	return &s.Report
+	return new(s.Report) // A copy, which keeps the renders from being kept.
 }
 
 // withoutRepeats drops the notes on stand-ins that their source has explained.
