@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -18,8 +19,7 @@ func truthyString(p *lint.Pass) {
 		if !isWord || meant && !isCondition || p.RepeatsDefault(o) || !isCondition && !p.Usage(o.Path).Tested {
 			continue
 		}
-		// A chart that also prints the word, or compares it, does not act as for the opposite.
-		if !p.Try(lint.Change{Override: o, Value: !meant}).None() || len(p.Try(lint.Change{Override: o, Value: meant}).Fields) == 0 {
+		if !actsAsOpposite(p, o, meant) {
 			continue
 		}
 		message := fmt.Sprintf("%s is %s, and a template takes any text for true", o.Path, describe(o))
@@ -28,4 +28,19 @@ func truthyString(p *lint.Pass) {
 		}
 		p.Report(lint.Diagnostic{Override: o, Message: message, Fixes: []lint.Suggestion{replace(o, meant, "Make it a boolean", true)}})
 	}
+}
+
+// actsAsOpposite reports whether a word does what the opposite boolean would.
+// Where the chart only prints it, a string is the way to get "false" past an if.
+func actsAsOpposite(p *lint.Pass, o *lint.Override, meant bool) bool {
+	word := text(o.Value)
+	apartFromWord := func(change lint.FieldChange) bool {
+		return !strings.Contains(fmt.Sprint(change.Before), word) && !checksum.MatchString(text(change.Before))
+	}
+	opposite := p.Try(lint.Change{Override: o, Value: !meant})
+	if !opposite.Renders || slices.ContainsFunc(opposite.Fields, apartFromWord) {
+		return false
+	}
+	changes := p.Try(lint.Change{Override: o, Value: meant}).Fields
+	return len(opposite.Fields) == 0 && len(changes) > 0 || slices.ContainsFunc(changes, apartFromWord)
 }
