@@ -32,7 +32,7 @@ func invalidValue(p *lint.Pass) {
 		case f.Stage == lint.Schema:
 			d.Message = fmt.Sprintf("%s is %s, which the chart's schema refuses: %s", o.Path, describe(o), reason(f))
 		case f.Refused:
-			d.Message = fmt.Sprintf("the chart refuses %s as %s: %s", o.Path, describe(o), reason(f))
+			d.Message = fmt.Sprintf("the chart refuses %s, which is %s: %s", o.Path, describe(o), reason(f))
 		case f.Stage == lint.Rendering:
 			d.Message = fmt.Sprintf("%s is %s, which a template cannot use: %s", o.Path, describe(o), reason(f))
 		case f.Stage == lint.Parsing:

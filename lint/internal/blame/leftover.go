@@ -1,11 +1,9 @@
 package blame
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/render"
@@ -95,47 +93,4 @@ func (t *trial) badFormat(suspect *lint.Override) *lint.Override {
 		return nil
 	}
 	return suspect
-}
-
-// refusedByChart takes the chart's word that the suspects cannot go together.
-// Switches come last, since the user clearly wants what they turn on.
-func (t *trial) refusedByChart(*lint.Override) *lint.Override {
-	accused := t.accused()
-	if !t.failure.Refused || len(accused) == 0 {
-		return nil
-	}
-	weight := func(o *lint.Override) (n int) {
-		if strings.Contains(t.failure.Cause, o.Path.String()) {
-			n += 2
-		}
-		if !t.isSwitch(o) {
-			n++
-		}
-		return n
-	}
-	return slices.MaxFunc(accused, func(a, b *lint.Override) int { return cmp.Compare(weight(a), weight(b)) })
-}
-
-// accused returns the suspects that a refusal can be about. One that merely
-// keeps an earlier refusal away is neither named nor tested by this one.
-func (t *trial) accused() []*lint.Override {
-	return slices.DeleteFunc(slices.Clone(t.suspects), func(o *lint.Override) bool {
-		if len(t.frames) == 0 || names(t.failure.Cause, o.Path.Last().Key) {
-			return false
-		}
-		innermost := t.frames[len(t.frames)-1]
-		for line := innermost.Line - 1; line <= innermost.Line; line++ {
-			if t.renderer.Chart.Usage().ReadsAt(o.Path, templates.Site{File: t.renderer.Chart.Templates.File(innermost.File), Line: line}) {
-				return false
-			}
-		}
-		return t.onlyRequired(o)
-	})
-}
-
-// names reports whether a message has a key as a word of its own.
-func names(message, key string) bool {
-	return slices.Contains(strings.FieldsFunc(message, func(char rune) bool {
-		return !unicode.IsLetter(char) && !unicode.IsDigit(char) && char != '_' && char != '-'
-	}), key)
 }

@@ -34,11 +34,8 @@ func (t *trial) locate(v *Verdict) {
 	case f.Stage == lint.Schema && (v.Culprit != nil || v.Missing != nil):
 		v.Template = nil
 	case f.Stage == lint.Rendering:
+		v.AsksCluster = (v.Culprit == nil || v.Refused) && t.asksCluster()
 		for _, frame := range t.frames {
-			if v.Culprit == nil || v.Refused {
-				// With one frame only, a refusal may come from anything that it includes.
-				v.AsksCluster = v.AsksCluster || t.renderer.Chart.Templates.AsksCluster(frame.File, frame.Line, v.Refused && len(t.frames) == 1)
-			}
 			if file := t.renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.InTpl || !namesValue(site)) {
 				site = templates.Site{File: file, Line: frame.Line}
 			}

@@ -178,7 +178,8 @@ func (t *trial) likelihood(empty usage.Absence) int {
 	}
 	if f.Refused {
 		add(5, empty.Use&usage.Required != 0)
-		add(1, empty.Use&usage.GuardsFail != 0)
+		// Any other empty switch might only lead around the refusal.
+		add(1, empty.Use&usage.GuardsFail != 0 && (names(f.Cause, key) || t.testedByRefusal(empty.Path) && !t.asksCluster()))
 		add(3, score > 0 && strings.Contains(f.Cause, key))
 		add(3, len(empty.Path) > 1 && strings.Contains(f.Cause, empty.Path[len(empty.Path)-2:].String()))
 	}
