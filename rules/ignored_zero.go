@@ -15,7 +15,7 @@ func ignoredZero(p *lint.Pass) {
 		}
 		switch usage := p.Usage(o.Path); {
 		case isZero && usage.Defaulted:
-			if printed := printedForZero(p, o); printed != "" {
+			if printed := printedInPlace(p, o); printed != "" && printed != "0" {
 				p.Report(lint.Diagnostic{
 					Override: o,
 					Message:  fmt.Sprintf("%s is 0, which the template's default function takes for unset, so %s is used instead", o.Path, printed),
@@ -32,14 +32,15 @@ func ignoredZero(p *lint.Pass) {
 	}
 }
 
-// printedForZero returns what stands in the output where any other number would.
-func printedForZero(p *lint.Pass, o *lint.Override) string {
+// printedInPlace returns what stands in the output where a number in the
+// override's place would, or "".
+func printedInPlace(p *lint.Pass, o *lint.Override) string {
 	const marker = "7919"
 	for _, change := range p.Try(lint.Change{Override: o, Value: int64(7919)}).Fields {
 		prefix, suffix, marked := strings.Cut(text(change.After), marker)
 		printed := strings.TrimSuffix(strings.TrimPrefix(text(change.Before), prefix), suffix)
 		if marked && lint.ShapeOf(change.Before).IsScalar() && prefix+printed+suffix == text(change.Before) &&
-			printed != "0" && !strings.Contains(printed, "\n") {
+			!strings.Contains(printed, "\n") {
 			return printed
 		}
 	}

@@ -42,6 +42,7 @@ func invalidValue(p *lint.Pass) {
 			if !o.Shape().IsScalar() || strings.HasPrefix(f.Want, "named") {
 				d.Message = fmt.Sprintf("Kubernetes refuses %s: %s", o.Path, reason(f))
 			}
+			d.AtKey = strings.HasPrefix(f.Want, "named")
 			refine(p, f, &d)
 		}
 		p.Report(d)

@@ -15,9 +15,10 @@ func mangledValue(p *lint.Pass) {
 			continue
 		}
 		mangledKey(p, o)
+		notANumber(p, o)
 		written, printed := asWritten(o), fmt.Sprint(o.Value)
 		why := mangling(o, written, printed)
-		direct, lossy := why != "" && p.Usage(o.Path).Direct, why != "" && isLossy(o, written)
+		direct, lossy := why != "" && isDirect(p, o), why != "" && isLossy(o, written)
 		if !direct && !lossy || !p.Prints(printed) && !p.Prints(literal(o.Value)) {
 			continue
 		}
@@ -81,6 +82,26 @@ func isLossy(o *lint.Override, written string) bool {
 	}
 	return written != literal(o.Value) && !octalKey.MatchString(o.Path.Last().Key) && written[0] != '+' &&
 		(!trailingZero.MatchString(written) || versionKey.MatchString(o.Path.Last().Key)) && (!strings.ContainsAny(written, "eE") || len(written) > 5)
+}
+
+// isDirect also counts the items of a list that a template joins.
+func isDirect(p *lint.Pass, o *lint.Override) bool {
+	return p.Usage(o.Path).Direct || o.Path.Last().IsIndex && p.Usage(o.Path.Parent()).Direct
+}
+
+// notANumber reports text that a template converts to a number, which gives 0.
+func notANumber(p *lint.Pass, o *lint.Override) {
+	s, _ := o.Value.(string)
+	usual, _ := p.Default(o.Path)
+	if _, err := strconv.ParseFloat(s, 64); s == "" || err == nil || lint.ShapeOf(usual) != lint.Number || p.Prints(s) {
+		return
+	}
+	if printedInPlace(p, o) == "0" {
+		p.Report(lint.Diagnostic{
+			Override: o, Fixes: toTyped(o, lint.Number),
+			Message: fmt.Sprintf("%s is %s, which the chart converts to the number 0", o.Path, describe(o)),
+		})
+	}
 }
 
 func mangledKey(p *lint.Pass, o *lint.Override) {

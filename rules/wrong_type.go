@@ -18,9 +18,9 @@ func wrongType(p *lint.Pass) {
 		case o.Value == nil && !o.Path.Last().IsIndex:
 			d.Message = fmt.Sprintf("%s is null, which deletes the chart's default, but the chart needs %s", o.Path, needed(f))
 			d.Help = "to keep the default, take the key out; a key with only comments under it is null too"
-		case isSetFlag(o) && o.Shape() == lint.List && f.Need == lint.Map && o.Text != "":
-			d.Message = fmt.Sprintf("%s is a list, since braces make one for %s, but the chart needs a map", o.Path, o.Syntax)
-			d.Help = "set each key by itself, or give JSON with --set-json"
+		case isSetFlag(o) && o.Shape() == lint.List && f.Need != lint.List && o.Text != "":
+			d.Message = fmt.Sprintf("%s is a list, since braces make one for %s, but the chart needs %s", o.Path, o.Syntax, f.Need)
+			d.Help = "a values file takes a map, or text with braces, as it is"
 		case f.Need == lint.Number && isInteger:
 			d.Message = fmt.Sprintf("%s is an integer, but the chart uses it with a float, as all numbers in values files are", o.Path)
 		case f.Need == lint.Number && o.Shape() == lint.Number:

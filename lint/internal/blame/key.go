@@ -25,8 +25,14 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 		}
 	}
 	for _, f := range rivals {
+		refused, _ := f.Fault.Field.In(f.Document.Manifest())
 		for _, suspect := range t.suspects {
-			if o := namedAfter(suspect, f.Fault.Field); o != nil && (f.Stage == lint.Validation || t.passesKeyOn(o)) {
+			o := namedAfter(suspect, f.Fault.Field)
+			// The map image is not the field image, which is made of its parts.
+			if o == nil || f.Stage == lint.Validation && o.Shape().IsScalar() != lint.ShapeOf(refused).IsScalar() {
+				continue
+			}
+			if f.Stage == lint.Validation || t.passesKeyOn(o) {
 				v.Culprit, v.Field, v.Want = o, f.Fault.Field, f.Fault.Want
 				return true
 			}

@@ -183,6 +183,13 @@ func (p *pass) keys(path lint.Path) []string {
 		entries, _ := declared.(map[string]any)
 		keys = slices.AppendSeq(keys, maps.Keys(entries))
 	}
+	for _, subchart := range p.renderer.Chart.Subcharts {
+		for _, own := range subchart.Switches {
+			if len(own) > len(path) && own.Within(path) {
+				keys = append(keys, own[len(path)].Key)
+			}
+		}
+	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
 }

@@ -24,6 +24,12 @@ func (c *checker) validateCombinations(o object, goType reflect.Type) {
 		}
 	case *corev1.ServiceSpec:
 		c.nodePorts(o)
+	case *corev1.Volume:
+		c.atMostOne(o, slices.DeleteFunc(slices.Sorted(maps.Keys(o)), func(key string) bool { return key == "name" || fieldsOf(goType)[key] == nil })...)
+	case *corev1.Toleration:
+		if text(o, "operator") == "Exists" && text(o, "value") != "" {
+			c.invalid("left out when the operator is Exists", "value")
+		}
 	case *batchv1.JobSpec:
 		if text(child(child(o, "template"), "spec"), "restartPolicy") == "Always" {
 			c.invalid("OnFailure or Never in a job", "template", "spec", "restartPolicy")

@@ -40,6 +40,9 @@ func (c *checker) validate(o object, goType reflect.Type) {
 		c.format(o, "serviceAccountName", subdomain)
 		c.format(o, "priorityClassName", subdomain)
 	case *corev1.Container:
+		if image := text(o, "image"); image != strings.TrimSpace(image) {
+			c.invalid("free of spaces at its ends", "image")
+		}
 		c.format(o, "name", dnsLabel)
 	case *corev1.Volume:
 		c.format(o, "name", dnsLabel)
@@ -151,7 +154,7 @@ func (c *checker) resources(o object) {
 		request, requestErr := resource.ParseQuantity(fmt.Sprint(requests[name]))
 		limit, limitErr := resource.ParseQuantity(fmt.Sprint(limits[name]))
 		if requestErr == nil && limitErr == nil && request.Cmp(limit) > 0 {
-			c.invalid("no more than its limit", "requests", name)
+			c.invalid("no more than its limit of "+limit.String(), "requests", name)
 		}
 	}
 }

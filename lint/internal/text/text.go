@@ -54,6 +54,9 @@ func Computed(value string, at Place) Text {
 // Unknown returns a stand-in for the expression at a place.
 func Unknown(at Place) Text { return Computed(StandIn, at) }
 
+// ReadOnly returns t with its places, but closed to edits.
+func ReadOnly(t Text) Text { return New(t.value, Origin{Locate: t.Locate}) }
+
 // Concat joins texts.
 func Concat(texts ...Text) Text {
 	var value strings.Builder

@@ -62,6 +62,9 @@ func explain(err error, s string) *Error {
 	case strings.Contains(cause.Message, "escape"):
 		return explainEscape(s, at)
 	}
+	if opening, found := unclosedQuote(s, at); found {
+		return restOfLine(opening, "this quote is not closed on its line")
+	}
 	if found := explainLine(s, at); found != nil {
 		return found
 	}
@@ -157,4 +160,14 @@ func badEncoding(s string) *Error {
 		}
 	}
 	return nil
+}
+
+// unclosedQuote finds a quote on an earlier line that took the opening quote of
+// a later value, just before an offset, for its end.
+func unclosedQuote(s string, at int) (opening int, found bool) {
+	if at < 2 || !strings.Contains(`"'`, s[at-1:at]) || s[at-2] != ' ' {
+		return 0, false
+	}
+	opening = strings.LastIndex(s[:at-1], s[at-1:at])
+	return opening, opening > 0 && opening < startOfLine(s, at) && s[opening-1] == ' '
 }

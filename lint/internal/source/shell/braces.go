@@ -35,7 +35,7 @@ func (r *runner) noteBraces(from *syntax.Word, fields []field) {
 	stop := text.Stop{Span: r.place(from).Span, Message: "the shell expands these braces into several words"}
 	for i, f := range fields {
 		// The fields share text, so a fix to one would change the others.
-		fields[i].text = readOnly(f.text.Via(stop))
+		fields[i].text = text.ReadOnly(f.text.Via(stop))
 	}
 	flag, rest, _ := strings.Cut(r.written(from), "=")
 	if before, _, _ := strings.Cut(rest, "{"); len(fields) > 0 && helmcli.IsSetFlag(flag) && strings.Contains(before, "=") {

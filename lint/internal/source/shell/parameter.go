@@ -96,11 +96,20 @@ func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
 		case len(place.Trail) < maxTrail && len(item.String()) <= maxTrailedSize:
 			item = item.Via(text.Stop{Span: at.Span, Message: "it is used here, as $" + parameter.Param.Value})
 		}
+		if r.isShared(parameter.Param.Value) {
+			item = text.ReadOnly(item)
+		}
 		if words = append(words, expanded(item, in)); isList && in != bare && item.String() == "" {
 			words = append(words, placeholder(markEmpty))
 		}
 	}
 	return concat(words...)
+}
+
+// isShared reports whether a variable is used more than once. Escaping its
+// value for Helm would then change it for some other command.
+func (r *runner) isShared(name string) bool {
+	return strings.Count(r.code.String(), "$"+name)+strings.Count(r.code.String(), "${"+name) > 1
 }
 
 // operator applies the operator of ${name:-word} and the like. It reports
@@ -146,7 +155,7 @@ func (r *runner) operand(operand *syntax.Word, in quoting) word {
 	}
 	result := r.parts(operand.Parts, in)
 	// Inside the braces no quoting holds that a fix could rely on.
-	result.text = readOnly(result.text)
+	result.text = text.ReadOnly(result.text)
 	result.marks = strings.Map(func(mark rune) rune {
 		if strings.ContainsRune(activeMarks+string(markBare), mark) {
 			return markExpanded

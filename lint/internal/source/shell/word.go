@@ -41,8 +41,6 @@ func expanded(value text.Text, in quoting) word {
 	return word{value, strings.Repeat(string(mark), len(value.String()))}
 }
 
-func readOnly(t text.Text) text.Text { return text.New(t.String(), text.Origin{Locate: t.Locate}) }
-
 func concat(words ...word) word {
 	texts, marks := make([]text.Text, len(words)), make([]string, len(words))
 	for i, w := range words {

@@ -34,7 +34,7 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 		return found
 	}
 	// A fix to a plan would change nothing that is deployed.
-	document := config.ReadOnly(file.Text())
+	document := text.ReadOnly(file.Text())
 	if failure := config.CheckJSON(document); failure != nil {
 		found.Problems = []problem.Problem{*failure}
 		return found

@@ -33,13 +33,10 @@ type Reader struct {
 // not the user's to edit.
 func Text(file *text.File) text.Text {
 	if IsDownloaded(file.Path) {
-		return ReadOnly(file.Text())
+		return text.ReadOnly(file.Text())
 	}
 	return file.Text()
 }
-
-// ReadOnly returns t without the means to edit it.
-func ReadOnly(t text.Text) text.Text { return text.New(t.String(), text.Origin{Locate: t.Locate}) }
 
 // IsDownloaded reports whether a path lies in one of Terraform's or Terragrunt's caches.
 func IsDownloaded(path string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -44,7 +45,7 @@ func (b *builder) addEntries() {
 		}
 		entries := b.entries(kind)
 		for _, e := range entries {
-			if e.isSensitive() {
+			if e.isSensitive() || secret.Under(e.key(), e.value.String()) {
 				b.secrets = append(b.secrets, e.value.Texts()...)
 			}
 		}
@@ -152,6 +153,7 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 	case isCollection(v):
 		return refuse("has structure, but "+e.kind+" takes a string", "give it in values, with yamlencode()", nil)
 	}
+	b.checkNumber(e)
 	return e.guarded(e.value), true
 }
 
