@@ -165,7 +165,7 @@ func badEncoding(s string) *Error {
 // unclosedQuote finds a quote on an earlier line that took the opening quote of
 // a later value, just before an offset, for its end.
 func unclosedQuote(s string, at int) (opening int, found bool) {
-	if at < 2 || !strings.Contains(`"'`, s[at-1:at]) || s[at-2] != ' ' {
+	if at < 2 || s[at-1] != '"' && s[at-1] != '\'' || s[at-2] != ' ' {
 		return 0, false
 	}
 	opening = strings.LastIndex(s[:at-1], s[at-1:at])
