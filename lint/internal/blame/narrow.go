@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
 // narrow finds the fewest overrides that still fail.
@@ -114,15 +115,12 @@ func namedAfter(o *lint.Override, field lint.Path) *lint.Override {
 	return nil
 }
 
-var (
-	plainWord = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
-	typedWord = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
-)
+var plainWord = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
 
 // isPlain reports whether a scalar reads the same however a template prints it.
 func isPlain(value any) bool {
 	if s, ok := value.(string); ok {
-		return plainWord.MatchString(s) && !typedWord.MatchString(s)
+		return plainWord.MatchString(s) && yamlpos.Quote(s) == s
 	}
 	return lint.ShapeOf(value).IsScalar()
 }

@@ -7,7 +7,8 @@ import (
 	"text/template/parse"
 )
 
-var formatVerb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)
+// FormatVerb matches a verb in the format of printf.
+var FormatVerb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)
 
 // Refusing returns the line of a partial whose call of fail or required has a
 // message that Helm attributes to a template. The result has no File unless that
@@ -52,7 +53,7 @@ func isRefusal(command *parse.CommandNode) bool {
 func sharedText(pipe *parse.PipeNode, message string) (length int) {
 	walk(pipe, func(node parse.Node) {
 		if literal, ok := node.(*parse.StringNode); ok {
-			for _, piece := range formatVerb.Split(literal.Text, -1) {
+			for _, piece := range FormatVerb.Split(literal.Text, -1) {
 				if strings.Contains(message, piece) {
 					length += len(piece)
 				}

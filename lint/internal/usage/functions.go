@@ -1,10 +1,11 @@
 package usage
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"text/template/parse"
+
+	"github.com/helmvet/helmvet/lint/internal/templates"
 )
 
 // function models a call. Its command is nil for a call with no arguments.
@@ -246,10 +247,8 @@ func concatenation(parts []*value) *value {
 	return constant(joined.String())
 }
 
-var formatVerb = regexp.MustCompile(`%[^a-zA-Z%]*[a-zA-Z]`)
-
 func formatted(format *value, arguments []*value) *value {
-	return constant(formatVerb.ReplaceAllStringFunc(pattern(format), func(verb string) string {
+	return constant(templates.FormatVerb.ReplaceAllStringFunc(pattern(format), func(verb string) string {
 		if len(arguments) == 0 || verb != "%s" && verb != "%v" {
 			arguments = nil
 			return anyKey

@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agext/levenshtein"
-
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
+	"github.com/helmvet/helmvet/lint/internal/spelling"
 )
 
 // strayKey is the problem of a key that is none of the valid ones.
@@ -30,15 +29,8 @@ func (r *report) strayKey(object, key *eval.Value, within string, valid []string
 
 // meantKey returns the valid key that an object lacks and that name is a slip for, or "".
 func meantKey(object *eval.Value, name string, valid []string) string {
-	const maxSlips = 2
-	for slips := 1; slips <= min(maxSlips, len(name)/2); slips++ {
-		for _, candidate := range valid {
-			if levenshtein.Distance(name, candidate, nil) == slips && object.Get(candidate).IsNull() {
-				return candidate
-			}
-		}
-	}
-	return ""
+	lacking := slices.DeleteFunc(slices.Clone(valid), func(key string) bool { return !object.Get(key).IsNull() })
+	return spelling.Closest(name, lacking)
 }
 
 // checkKeys finds the keys of an entry that the provider does not know. It
