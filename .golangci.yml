@@ -42,7 +42,7 @@ linters:
           allow: [$gostd]
         rules:
           files: ["${base-path}/rules/*.go", "!$test"]
-          allow: [$gostd, github.com/helmvet/helmvet/lint$]
+          allow: [$gostd, github.com/helmvet/helmvet/lint$, github.com/helmvet/helmvet/internal/rule$]
         binary:
           files: ["!$test"]
           deny:

@@ -19,6 +19,23 @@ const (
 	UnknownField
 )
 
+// A Code says in which way the Kubernetes API finds fault with a field.
+type Code int
+
+// The codes. A failure that is not the API's has none, which is the zero Code.
+const (
+	// BadValue is any fault that has no code of its own.
+	BadValue Code = iota + 1
+	// BadShape is a value of another shape than the field has.
+	BadShape
+	// BadQuantity is a value that is no quantity, such as 512MB.
+	BadQuantity
+	// BadKey is a key that a map does not take, whatever its value.
+	BadKey
+	// Conflict is a field that is valid alone, but not beside another.
+	Conflict
+)
+
 // A Failure is something that stops a deploy, traced to its cause by
 // experiment. If it has neither a Culprit nor a Missing path, the chart is at fault.
 type Failure struct {
@@ -39,6 +56,9 @@ type Failure struct {
 	Field   Path
 	Want    string
 	Choices []string
+	// Code is Want for a program. WantShape is the field's shape, for BadShape.
+	Code      Code
+	WantShape Shape
 
 	// Culprit is the outermost override that is wrong.
 	Culprit *Override

@@ -39,10 +39,10 @@ func invalidValue(p *lint.Pass) {
 			d.Message = fmt.Sprintf("%s is %s, and the chart prints it in a way that breaks the YAML", o.Path, describe(o))
 		default:
 			d.Message = fmt.Sprintf("%s is %s, which Kubernetes refuses: %s", o.Path, describe(o), reason(f))
-			if !o.Shape().IsScalar() || strings.HasPrefix(f.Want, "named") {
+			if !o.Shape().IsScalar() || f.Code == lint.BadKey {
 				d.Message = fmt.Sprintf("Kubernetes refuses %s: %s", o.Path, reason(f))
 			}
-			d.AtKey = strings.HasPrefix(f.Want, "named")
+			d.AtKey = f.Code == lint.BadKey
 			refine(p, f, &d)
 		}
 		p.Report(d)
@@ -65,11 +65,11 @@ func refine(p *lint.Pass, f *lint.Failure, d *lint.Diagnostic) {
 	if mode, err := strconv.ParseInt(asWritten(o), 8, 64); err == nil && isFileMode(o) {
 		d.Fixes = []lint.Suggestion{replace(o, mode, fmt.Sprintf("Write %d, which is octal %#o", mode, mode), true)}
 	}
-	if match := bytesUnit.FindStringSubmatch(text(o.Value)); match != nil && strings.Contains(f.Want, "quantity") {
+	if match := bytesUnit.FindStringSubmatch(text(o.Value)); match != nil && f.Code == lint.BadQuantity {
 		meant := match[1] + strings.ToUpper(match[2]) + "i"
 		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, match[3] != "")}
 	}
-	if usual, ok := p.Default(o.Path.Parent()); ok && (strings.Contains(f.Want, "only one") || strings.Contains(f.Want, "is set")) && lint.ShapeOf(usual) == lint.Map {
+	if usual, _ := p.Default(o.Path.Parent()); f.Code == lint.Conflict && lint.ShapeOf(usual) == lint.Map {
 		d.AtKey, d.Help = !o.Shape().IsScalar(), "maps merge with the chart's defaults; set the other key to null"
 	}
 }

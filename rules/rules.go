@@ -7,17 +7,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 )
 
 //go:embed *.md
 var docs embed.FS
 
-// rule describes a rule. Its run function is nil if its findings come from
+// builtIn describes a rule. Its run function is nil if its findings come from
 // reading the user's files or loading the chart.
-func rule(name string, severity lint.Severity, run func(*lint.Pass)) lint.Rule {
-	doc, _ := docs.ReadFile(name + ".md") // A test sees to it that each rule has one.
-	return lint.Rule{Name: name, Severity: severity, Doc: strings.ReplaceAll(string(doc), "\r\n", "\n"), Run: run}
+func builtIn(name rule.Name, severity lint.Severity, run func(*lint.Pass)) lint.Rule {
+	doc, _ := docs.ReadFile(name.String() + ".md") // A test sees to it that each rule has one.
+	return lint.Rule{Name: name.String(), Severity: severity, Doc: strings.ReplaceAll(string(doc), "\r\n", "\n"), Run: run}
 }
 
 // All returns every rule, in the order in which they run.
@@ -28,20 +29,20 @@ func All() []lint.Rule {
 // inputRules are reported while the user's files and the chart are read.
 func inputRules() []lint.Rule {
 	return []lint.Rule{
-		rule("values-syntax", lint.Error, nil),
-		rule("set-syntax", lint.Error, nil),
-		rule("file-syntax", lint.Error, nil),
-		rule("unreadable-file", lint.Error, nil),
-		rule("stray-argument", lint.Error, nil),
-		rule("chart-unavailable", lint.Error, nil),
-		rule("invalid-release", lint.Error, nil),
-		rule("kube-version", lint.Error, nil),
-		rule("limit-exceeded", lint.Error, nil),
-		rule("untraced-failure", lint.Error, nil),
-		rule("not-checked", lint.Warning, nil),
-		rule("duplicate-key", lint.Warning, nil),
-		rule("ignored-document", lint.Warning, nil),
-		rule("unused-ignore", lint.Warning, nil),
+		builtIn(rule.ValuesSyntax, lint.Error, nil),
+		builtIn(rule.SetSyntax, lint.Error, nil),
+		builtIn(rule.FileSyntax, lint.Error, nil),
+		builtIn(rule.UnreadableFile, lint.Error, nil),
+		builtIn(rule.StrayArgument, lint.Error, nil),
+		builtIn(rule.ChartUnavailable, lint.Error, nil),
+		builtIn(rule.InvalidRelease, lint.Error, nil),
+		builtIn(rule.KubeVersion, lint.Error, nil),
+		builtIn(rule.LimitExceeded, lint.Error, nil),
+		builtIn(rule.UntracedFailure, lint.Error, nil),
+		builtIn(rule.NotChecked, lint.Warning, nil),
+		builtIn(rule.DuplicateKey, lint.Warning, nil),
+		builtIn(rule.IgnoredDocument, lint.Warning, nil),
+		builtIn(rule.UnusedIgnore, lint.Warning, nil),
 	}
 }
 
@@ -50,16 +51,16 @@ func inputRules() []lint.Rule {
 // the last one takes any.
 func failureRules() []lint.Rule {
 	return []lint.Rule{
-		rule("chart-fault", lint.Error, chartFault),
-		rule("missing-value", lint.Error, missingValue),
-		rule("broken-tpl", lint.Error, brokenTpl),
-		rule("unknown-field", lint.Warning, unknownField),
-		rule("quoted-set-value", lint.Error, quotedSetValue),
-		rule("unescaped-dot", lint.Error, unescapedDot),
-		rule("indexed-set", lint.Warning, indexedSet),
-		rule("weak-template", lint.Error, weakTemplate),
-		rule("wrong-type", lint.Error, wrongType),
-		rule("invalid-value", lint.Error, invalidValue),
+		builtIn(rule.ChartFault, lint.Error, chartFault),
+		builtIn(rule.MissingValue, lint.Error, missingValue),
+		builtIn(rule.BrokenTpl, lint.Error, brokenTpl),
+		builtIn(rule.UnknownField, lint.Warning, unknownField),
+		builtIn(rule.QuotedSetValue, lint.Error, quotedSetValue),
+		builtIn(rule.UnescapedDot, lint.Error, unescapedDot),
+		builtIn(rule.IndexedSet, lint.Warning, indexedSet),
+		builtIn(rule.WeakTemplate, lint.Error, weakTemplate),
+		builtIn(rule.WrongType, lint.Error, wrongType),
+		builtIn(rule.InvalidValue, lint.Error, invalidValue),
 	}
 }
 
@@ -67,19 +68,19 @@ func failureRules() []lint.Rule {
 // the first rule that reports it.
 func silentRules() []lint.Rule {
 	return []lint.Rule{
-		rule("mangled-value", lint.Warning, mangledValue),
-		rule("go-syntax", lint.Warning, goSyntax),
-		rule("unknown-key", lint.Warning, unknownKey),
-		rule("overruled-global", lint.Warning, overruledGlobal),
-		rule("truthy-string", lint.Warning, truthyString),
-		rule("ignored-zero", lint.Warning, ignoredZero),
-		rule("lost-backslash", lint.Warning, lostBackslash),
-		rule("folded-certificate", lint.Warning, foldedCertificate),
-		rule("unrendered-template", lint.Warning, unrenderedTemplate),
-		rule("tiny-quantity", lint.Warning, tinyQuantity),
-		rule("empty-map", lint.Warning, emptyMap),
-		rule("replaced-list", lint.Info, replacedList),
-		rule("same-as-default", lint.Info, sameAsDefault),
-		rule("switched-off", lint.Info, switchedOff),
+		builtIn(rule.MangledValue, lint.Warning, mangledValue),
+		builtIn(rule.GoSyntax, lint.Warning, goSyntax),
+		builtIn(rule.UnknownKey, lint.Warning, unknownKey),
+		builtIn(rule.OverruledGlobal, lint.Warning, overruledGlobal),
+		builtIn(rule.TruthyString, lint.Warning, truthyString),
+		builtIn(rule.IgnoredZero, lint.Warning, ignoredZero),
+		builtIn(rule.LostBackslash, lint.Warning, lostBackslash),
+		builtIn(rule.FoldedCertificate, lint.Warning, foldedCertificate),
+		builtIn(rule.UnrenderedTemplate, lint.Warning, unrenderedTemplate),
+		builtIn(rule.TinyQuantity, lint.Warning, tinyQuantity),
+		builtIn(rule.EmptyMap, lint.Warning, emptyMap),
+		builtIn(rule.ReplacedList, lint.Info, replacedList),
+		builtIn(rule.SameAsDefault, lint.Info, sameAsDefault),
+		builtIn(rule.SwitchedOff, lint.Info, switchedOff),
 	}
 }

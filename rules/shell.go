@@ -1,13 +1,16 @@
 package rules
 
-import "github.com/helmvet/helmvet/lint"
+import (
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+)
 
 // shellRules are reported while a command line or a script is read.
 func shellRules() []lint.Rule {
 	return []lint.Rule{
-		rule("brace-expansion", lint.Error, nil),
-		rule("broken-continuation", lint.Error, nil),
-		rule("missing-argument", lint.Error, nil),
-		rule("unknown-flag", lint.Warning, nil),
+		builtIn(rule.BraceExpansion, lint.Error, nil),
+		builtIn(rule.BrokenContinuation, lint.Error, nil),
+		builtIn(rule.MissingArgument, lint.Error, nil),
+		builtIn(rule.UnknownFlag, lint.Warning, nil),
 	}
 }

@@ -1,15 +1,18 @@
 package rules
 
-import "github.com/helmvet/helmvet/lint"
+import (
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+)
 
 // terraformRules concern Terraform's Helm provider, and need no chart.
 func terraformRules() []lint.Rule {
 	return []lint.Rule{
-		rule("provider-syntax", lint.Error, nil),
-		rule("provider-silent-trap", lint.Warning, nil),
-		rule("provider-auth-conflict", lint.Error, nil),
-		rule("provider-env-ignored", lint.Warning, nil),
-		rule("provider-manifest-bug", lint.Warning, nil),
-		rule("helm2-leftover", lint.Error, nil),
+		builtIn(rule.ProviderSyntax, lint.Error, nil),
+		builtIn(rule.ProviderSilentTrap, lint.Warning, nil),
+		builtIn(rule.ProviderAuthConflict, lint.Error, nil),
+		builtIn(rule.ProviderEnvIgnored, lint.Warning, nil),
+		builtIn(rule.ProviderManifestBug, lint.Warning, nil),
+		builtIn(rule.Helm2Leftover, lint.Error, nil),
 	}
 }

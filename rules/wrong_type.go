@@ -30,7 +30,7 @@ func wrongType(p *lint.Pass) {
 			d.Message = fmt.Sprintf("each item of %s is %s, but the chart needs %s", o.Path, o.Children[0].Shape(), f.NeedItems)
 		case f.Need == o.Shape():
 			continue
-		case f.Stage == lint.Decoding && f.Need.IsScalar() && f.Want != string(lint.List) && f.Want != string(lint.Map):
+		case f.Stage == lint.Decoding && f.Need.IsScalar() && f.WantShape != lint.List && f.WantShape != lint.Map:
 			d.Message = fmt.Sprintf("%s is %s, but Kubernetes needs %s for %s", o.Path, describe(o), f.Want, field(f))
 		default:
 			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s", o.Path, describe(o), needed(f))

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/render"
@@ -120,7 +121,7 @@ func (r *run) read(fs *workspace.FS, inv *inventory, name string, units []source
 func (r *run) abandoned(g *group) bool {
 	why, abandoned := r.Abandon[g.task]
 	if abandoned {
-		g.Problems = []problem.Problem{{Rule: "limit-exceeded", Message: fmt.Sprintf("%s %s, so the releases there went unchecked", g.label, why)}}
+		g.Problems = []problem.Problem{{Rule: rule.LimitExceeded, Message: fmt.Sprintf("%s %s, so the releases there went unchecked", g.label, why)}}
 	}
 	return abandoned
 }

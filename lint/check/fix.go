@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -52,7 +53,7 @@ func (r *run) harmsNoOther(o *outcome, m *mistake, fix problem.Fix) bool {
 			before = r.inspect(other, other.Release, nil)
 		}
 		// A file that did not parse hid its other mistakes.
-		if m.Rule != "values-syntax" && m.Rule != "file-syntax" && r.isWorse(before, r.inspect(other, edited, nil)) {
+		if m.Rule != rule.ValuesSyntax && m.Rule != rule.FileSyntax && r.isWorse(before, r.inspect(other, edited, nil)) {
 			return false
 		}
 	}
@@ -147,7 +148,7 @@ func (r *run) after(current *outcome, fixes [][]text.Edit) (*outcome, error) {
 func (o *outcome) hasMistakeNotIn(earlier *outcome) bool {
 	known := map[string]bool{}
 	for _, m := range earlier.mistakes {
-		known[m.Rule+" "+m.Key.String()] = true
+		known[m.Rule.String()+" "+m.Key.String()] = true
 	}
-	return slices.ContainsFunc(o.mistakes, func(m *mistake) bool { return m.Severity != lint.Info && !known[m.Rule+" "+m.Key.String()] })
+	return slices.ContainsFunc(o.mistakes, func(m *mistake) bool { return m.Severity != lint.Info && !known[m.Rule.String()+" "+m.Key.String()] })
 }

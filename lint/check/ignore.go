@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/config"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/spelling"
@@ -14,7 +15,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
-var ignoreComment = regexp.MustCompile(`(?:^|\s)(?:#|//)[ \t]*(helmvet:ignore\b[ \t]*([\w,-]*))`)
+var ignoreComment = regexp.MustCompile(`(?:^|\s)(?:#|//)[ \t]*(helmvet:[ \t]*ignore\b[ \t]*([\w,-]*))`)
 
 // An ignore is one rule in a helmvet:ignore comment.
 type ignore struct {
@@ -26,7 +27,7 @@ type ignore struct {
 }
 
 func ignoresIn(file *text.File) []*ignore {
-	if !strings.Contains(file.Content, "helmvet:ignore") {
+	if !strings.Contains(file.Content, "helmvet:") {
 		return nil
 	}
 	var found, waiting []*ignore
@@ -66,7 +67,7 @@ func (r *run) applyIgnores(o *outcome, wanted *selection) {
 		silenced := false
 		if m.At.File != nil {
 			for _, comment := range in(m.At.File) {
-				if comment.rule == m.Rule && slices.Contains(comment.lines, m.At.File.LineAt(m.At.Start)) {
+				if comment.rule == m.Rule.String() && slices.Contains(comment.lines, m.At.File.LineAt(m.At.Start)) {
 					comment.used, silenced = true, true
 				}
 			}
@@ -96,7 +97,7 @@ func (r *run) applyIgnores(o *outcome, wanted *selection) {
 }
 
 func (r *run) reportUnused(o *outcome, comment *ignore) {
-	p := problem.Problem{Rule: "unused-ignore", At: text.Place{Span: comment.at}}
+	p := problem.Problem{Rule: rule.UnusedIgnore, At: text.Place{Span: comment.at}}
 	switch meant := spelling.Closest(comment.rule, r.ruleNames); {
 	case comment.used || r.config.Rules[comment.rule] == config.Off:
 		return

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/config"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
@@ -95,7 +96,7 @@ func (r *run) inspect(found *release, version *source.Release, reload inspect.Re
 	task := found.task()
 	if why, abandoned := r.Abandon[task]; abandoned {
 		return &inspect.Report{Name: name, Secrets: &secret.Set{}, Problems: []problem.Problem{{
-			Rule: "limit-exceeded", At: version.At,
+			Rule: rule.LimitExceeded, At: version.At,
 			Message: fmt.Sprintf("checking the release %s %s, so it went unchecked", name, why),
 			Help:    "look for a template or a tpl value that loops or grows without end; --timeout and --max-memory raise the limits",
 		}}}
@@ -123,7 +124,7 @@ func gravity(severity lint.Severity) int {
 // isReadElsewhere reports whether a key is unknown to one chart, but stands in
 // a file that is shared with another chart that may read it.
 func (o *outcome) isReadElsewhere(m *mistake) bool {
-	if m.Rule != "unknown-key" || m.At.File == nil {
+	if m.Rule != rule.UnknownKey || m.At.File == nil {
 		return false
 	}
 	ofItsCharts := func(other *release) bool {
@@ -139,7 +140,7 @@ func (o *outcome) isReadElsewhere(m *mistake) bool {
 func (r *run) applySeverities(o *outcome) {
 	for _, m := range o.mistakes {
 		usual := r.inspector.Severity(problem.Problem{Rule: m.Rule})
-		if severity, set := r.config.Rules[m.Rule]; set && (severity == config.Off || m.Severity != lint.Info || usual == lint.Info) {
+		if severity, set := r.config.Rules[m.Rule.String()]; set && (severity == config.Off || m.Severity != lint.Info || usual == lint.Info) {
 			m.Severity = severity
 		}
 	}

@@ -97,12 +97,6 @@ func (t *trial) deletesValue(v *Verdict) bool {
 	return true
 }
 
-// shapeWanted holds the shape for each thing that the API can want of a field.
-var shapeWanted = map[string]lint.Shape{
-	string(lint.String): lint.String, string(lint.Boolean): lint.Boolean, string(lint.Number): lint.Number,
-	string(lint.List): lint.List, string(lint.Map): lint.Map, "an integer": lint.Number,
-}
-
 // printedInField blames an override that is the very value which the API refuses.
 func (t *trial) printedInField(v *Verdict) bool {
 	if t.failure.Stage != lint.Decoding && t.failure.Stage != lint.Validation || t.failure.Absent {
@@ -126,8 +120,8 @@ func (t *trial) printedInField(v *Verdict) bool {
 			if outer := t.misshapen(o); outer != nil && outer != o {
 				return false // Most likely the trouble starts further out.
 			}
-			need, isShape := shapeWanted[v.Want]
-			if !isShape && v.Stage == lint.Decoding && !o.Shape().IsScalar() {
+			need := v.WantShape
+			if v.Code != lint.BadShape && v.Stage == lint.Decoding && !o.Shape().IsScalar() {
 				need = lint.String // Quantities, times and the like are all written as strings.
 			}
 			if v.Culprit = o; need != o.Shape() {

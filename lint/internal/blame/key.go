@@ -33,7 +33,8 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 				continue
 			}
 			if f.Stage == lint.Validation || t.passesKeyOn(o) {
-				v.Culprit, v.Field, v.Want = o, f.Fault.Field, f.Fault.Want
+				v.Culprit = o
+				v.setFault(f.Fault)
 				return true
 			}
 		}

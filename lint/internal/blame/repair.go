@@ -136,8 +136,7 @@ func (t *trial) isBetter(result *render.Result) bool {
 			return false
 		case f.Stage == lint.Decoding:
 			// A word is no quantity, yet it shows that a string is what parses.
-			_, wantsShape := shapeWanted[f.Fault.Want]
-			return wantsShape
+			return f.Fault.Code == lint.BadShape
 		}
 		return !f.Absent || t.failure.Stage != lint.Rendering
 	})

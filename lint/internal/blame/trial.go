@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/render"
 )
 
@@ -69,8 +70,9 @@ func (t *trial) verdict() *Verdict {
 	f := t.failure
 	v := &Verdict{HelmSays: f.HelmSays, failure: f, scope: t.scope, Failure: lint.Failure{
 		Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.InTpl,
-		Field: f.Fault.Field, Want: f.Fault.Want, Choices: f.Fault.Known,
+		Choices: f.Fault.Known,
 	}}
+	v.setFault(f.Fault)
 	if f.Template != "" {
 		v.Template = &lint.TemplateLine{File: f.Template}
 	}
@@ -78,6 +80,10 @@ func (t *trial) verdict() *Verdict {
 		v.Kind, v.InSecret = f.Document.Kind(), f.Document.IsSecret()
 	}
 	return v
+}
+
+func (v *Verdict) setFault(fault kube.Fault) {
+	v.Field, v.Code, v.Want, v.WantShape = fault.Field, fault.Code, fault.Want, fault.Shape
 }
 
 // isUsers reports whether a verdict is about the user's release, and not about

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -34,7 +35,7 @@ func (c *Config) AllUnits(repository *source.Repository, rules []string) []sourc
 			units = append(units, other.units(rules)...)
 			continue
 		}
-		broken := problem.Problem{Rule: "file-syntax", Message: err.Error()}
+		broken := problem.Problem{Rule: rule.FileSyntax, Message: err.Error()}
 		if placed, ok := errors.AsType[*placedError](err); ok {
 			broken.Message, broken.At.Span = placed.message, placed.at
 		}

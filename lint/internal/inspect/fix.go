@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -69,7 +70,7 @@ func (s *inspection) tryTextFixes(p problem.Problem, reload Reload) []problem.Fi
 		after := s.Inspect(release, nil, nil)
 		if after.Checked && !slices.ContainsFunc(after.Problems, func(other problem.Problem) bool {
 			// An edit that breaks an expression would make its value unknown.
-			objects := s.Severity(other) != lint.Info || other.Rule == "not-checked"
+			objects := s.Severity(other) != lint.Info || other.Rule == rule.NotChecked
 			return objects && touches(other, p, fix.Edits)
 		}) {
 			return []problem.Fix{fix}
@@ -103,7 +104,7 @@ func (in *Inspector) serious(lists ...[]problem.Problem) int {
 
 // Severity returns a problem's own severity, or else that of its rule.
 func (in *Inspector) Severity(p problem.Problem) lint.Severity {
-	if i := slices.IndexFunc(in.Rules, func(rule lint.Rule) bool { return rule.Name == p.Rule }); i >= 0 && p.Severity == "" {
+	if i := slices.IndexFunc(in.Rules, func(r lint.Rule) bool { return r.Name == p.Rule.String() }); i >= 0 && p.Severity == "" {
 		return in.Rules[i].Severity
 	}
 	return p.Severity

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/chart"
@@ -83,7 +84,7 @@ func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reloa
 	}
 	if s.analysis != nil && s.analysis.OverBudget() {
 		s.Problems = append(s.Problems, problem.Problem{
-			Rule: "not-checked", At: release.At, Help: "--timeout gives it more",
+			Rule: rule.NotChecked, At: release.At, Help: "--timeout gives it more",
 			Message: fmt.Sprintf("the time for experiments on %s ran out, so some of its mistakes and fixes may be missing", s.Name),
 		})
 	}
@@ -93,7 +94,7 @@ func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reloa
 // withoutRepeats drops the notes on stand-ins that their source has explained.
 func withoutRepeats(problems, explanations []problem.Problem) []problem.Problem {
 	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
-		return p.Rule == "not-checked" && p.Severity == lint.Info &&
+		return p.Rule == rule.NotChecked && p.Severity == lint.Info &&
 			slices.ContainsFunc(explanations, func(explanation problem.Problem) bool { return explanation.At.Span == p.At.Span })
 	})
 }

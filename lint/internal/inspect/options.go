@@ -8,6 +8,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"helm.sh/helm/v3/pkg/chartutil"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/render"
@@ -17,8 +18,8 @@ import (
 // options makes the checks that Helm makes before it renders.
 func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
 	release := s.release
-	refuse := func(rule string, at text.Place, message, help string) (render.Options, bool) {
-		s.Problems = append(s.Problems, problem.Problem{Rule: rule, At: at, Message: message, Help: help})
+	refuse := func(name rule.Name, at text.Place, message, help string) (render.Options, bool) {
+		s.Problems = append(s.Problems, problem.Problem{Rule: name, At: at, Message: message, Help: help})
 		return render.Options{}, false
 	}
 	// The shortest stand-in cannot be what makes a name too long.
@@ -28,15 +29,15 @@ func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
 		APIVersions: release.APIVersions, SkipSchema: release.SkipSchema, IsUpgrade: release.IsUpgrade,
 	}
 	if loaded.IsLibrary() {
-		return refuse("invalid-release", s.chartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
+		return refuse(rule.InvalidRelease, s.chartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
 	}
 	if chartutil.ValidateReleaseName(options.Name) != nil {
-		return refuse("invalid-release", release.At, fmt.Sprintf("Helm refuses the release name %q", s.Name),
+		return refuse(rule.InvalidRelease, release.At, fmt.Sprintf("Helm refuses the release name %q", s.Name),
 			"a name has up to 53 lower-case letters, digits, - and ., with a letter or digit at each end")
 	}
 	var err error
 	if options.Helm, err = semver.NewVersion(cmp.Or(release.HelmVersion, render.HelmVersion)); err != nil {
-		return refuse("invalid-release", release.At, fmt.Sprintf("%q is not a Helm version", release.HelmVersion), "")
+		return refuse(rule.InvalidRelease, release.At, fmt.Sprintf("%q is not a Helm version", release.HelmVersion), "")
 	}
 
 	version := release.KubeVersion
@@ -44,10 +45,10 @@ func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
 		version = newestKubeVersion(loaded.KubeVersion())
 	}
 	if options.Kube, err = render.ParseKubeVersion(version); err != nil {
-		return refuse("kube-version", release.At, err.Error(), "")
+		return refuse(rule.KubeVersion, release.At, err.Error(), "")
 	}
 	if wanted := loaded.KubeVersion(); wanted != "" && !chartutil.IsCompatibleRange(wanted, options.Kube.Version) {
-		return refuse("kube-version", s.chartPlace(),
+		return refuse(rule.KubeVersion, s.chartPlace(),
 			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, options.Kube.Version),
 			"give your cluster's version with --kube-version, or as kubeVersion in .helmvet.yaml")
 	}

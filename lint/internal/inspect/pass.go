@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -69,7 +70,7 @@ func (s *inspection) runRules(focus []lint.Path) []diagnostic {
 
 func (s *inspection) untraced(v *blame.Verdict) problem.Problem {
 	p := problem.Problem{
-		Rule: "untraced-failure", At: s.release.At, Template: v.Template, HelmSays: v.HelmSays,
+		Rule: rule.UntracedFailure, At: s.release.At, Template: v.Template, HelmSays: v.HelmSays,
 		Message: "the release fails, and helmvet could not trace it to an override: " + v.Cause,
 	}
 	if v.Field != nil {

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -23,7 +24,7 @@ const maxInvolved = 4
 
 // problemOf gives a rule's report its places.
 func (s *inspection) problemOf(d diagnostic) problem.Problem {
-	p := problem.Problem{Rule: d.rule, Severity: d.Severity, Message: d.Message, Help: d.Help}
+	p := problem.Problem{Rule: rule.Named(d.rule), Severity: d.Severity, Message: d.Message, Help: d.Help}
 	if o := d.Override; o != nil {
 		if p.Key, p.At = o.Path, s.merged.Place(o); d.AtKey {
 			p.At = s.merged.KeyPlace(o)
@@ -75,20 +76,20 @@ func (s *inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	if v.AsksCluster {
 		p.Help = "the template asks the cluster, which helmvet never does; --api-versions says which APIs it has"
 		if !s.release.NoCluster {
-			p.Rule, p.Severity = "not-checked", lint.Warning
+			p.Rule, p.Severity = rule.NotChecked, lint.Warning
 			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + strings.Join(strings.Fields(v.Cause), " ")
 		}
 	}
 	if onlyHelm4.MatchString(v.Cause) {
 		p.Help = "this works in Helm 4 only; if that is what deploys it, say so with --helm-version"
 		if s.release.IsHelm4() {
-			p.Rule, p.Severity, p.Help, p.HelmSays = "not-checked", lint.Warning, "", ""
+			p.Rule, p.Severity, p.Help, p.HelmSays = rule.NotChecked, lint.Warning, "", ""
 			p.Message = "a template needs Helm 4, and helmvet renders with Helm 3, so it went unchecked: " + v.Cause
 		}
 	}
 	if lacking := s.renderer.Chart.Lacking; len(lacking) > 0 && v.Culprit == nil && templates.IsUndefined(v.Cause) {
 		*p = problem.Problem{
-			Rule: "chart-unavailable", At: s.chartPlace(), HelmSays: v.HelmSays,
+			Rule: rule.ChartUnavailable, At: s.chartPlace(), HelmSays: v.HelmSays,
 			Message: "a subchart lacks its own dependency: there is no " + strings.Join(lacking, ", no "),
 			Help:    "run `helm dependency build` in the subchart's folder",
 		}

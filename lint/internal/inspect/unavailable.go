@@ -6,6 +6,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -15,11 +16,11 @@ import (
 // unavailable reports a chart that could not be loaded.
 func (s *inspection) unavailable(err error) problem.Problem {
 	wanted := s.release.Chart
-	p := problem.Problem{Rule: "chart-unavailable", At: s.chartPlace(), Message: err.Error()}
+	p := problem.Problem{Rule: rule.ChartUnavailable, At: s.chartPlace(), Message: err.Error()}
 	missing, isMissing := errors.AsType[*chart.MissingDependencyError](err)
 	switch {
 	case errors.Is(err, ErrUnreachable):
-		p.Rule, p.Help = "not-checked", "map the chart to a local copy under charts: in .helmvet.yaml"
+		p.Rule, p.Help = rule.NotChecked, "map the chart to a local copy under charts: in .helmvet.yaml"
 	case isMissing:
 		p.Message = fmt.Sprintf("the chart %s needs %s, which is not in its charts/ folder", wanted, missing.Name)
 		p.Help = "run `helm dependency build` in the chart's folder"
@@ -33,7 +34,7 @@ func (s *inspection) unavailable(err error) problem.Problem {
 				continue
 			}
 			for _, cause := range values.Merge([]values.Layer{{Syntax: lint.YAML, Text: file.Text()}}).Problems {
-				if cause.Rule == "values-syntax" {
+				if cause.Rule == rule.ValuesSyntax {
 					p.At, p.Message, p.HelmSays = cause.At, "the chart does not load: "+cause.Message, err.Error()
 				}
 			}

@@ -20,7 +20,7 @@ func (c *checker) validateCombinations(o object, goType reflect.Type) {
 	switch reflect.Zero(reflect.PointerTo(goType)).Interface().(type) {
 	case *appsv1.DeploymentStrategy, *appsv1.StatefulSetUpdateStrategy:
 		if kind := text(o, "type"); (kind == "Recreate" || kind == "OnDelete") && o["rollingUpdate"] != nil {
-			c.invalid("RollingUpdate as long as rollingUpdate is set", "type")
+			c.conflict("RollingUpdate as long as rollingUpdate is set", "type")
 		}
 	case *corev1.ServiceSpec:
 		c.nodePorts(o)
@@ -45,7 +45,7 @@ func (c *checker) validateCombinations(o object, goType reflect.Type) {
 		for _, field := range []string{"limits", "requests"} {
 			for _, name := range slices.Sorted(maps.Keys(child(child(o, "resources"), field))) {
 				if !slices.Contains(containerResources, name) && !strings.Contains(name, "/") && !strings.HasPrefix(name, "hugepages-") {
-					c.invalid("named cpu, memory, ephemeral-storage or hugepages-…, or with a domain and /", "resources", field, name)
+					c.invalidKey("named cpu, memory, ephemeral-storage or hugepages-…, or with a domain and /", "resources", field, name)
 				}
 			}
 		}

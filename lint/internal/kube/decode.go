@@ -3,6 +3,7 @@
 package kube
 
 import (
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"maps"
@@ -27,12 +28,21 @@ type Fault struct {
 	// Stage is lint.Decoding, lint.UnknownField or lint.Validation.
 	Stage lint.Stage
 	Field lint.Path
-	// Want completes "must be …".
+	Code  lint.Code
+	// Want completes "must be …". It is for people: code goes by Code and Shape.
 	Want string
+	// Shape is that of the field, for lint.BadShape.
+	Shape lint.Shape
 	// Absent says that the fault is something left out.
 	Absent bool
 	// Known lists the fields that exist beside an unknown one.
 	Known []string
+}
+
+func badValue(want string) *Fault { return &Fault{Code: lint.BadValue, Want: want} }
+
+func badShape(shape lint.Shape) *Fault {
+	return &Fault{Code: lint.BadShape, Want: string(shape), Shape: shape}
 }
 
 // An object is a YAML mapping as JSON would have it.
@@ -62,7 +72,7 @@ func (c *checker) add(fault Fault, beneath ...string) {
 	if fault.Stage == lint.Validation && !c.isValidated() {
 		return
 	}
-	fault.Field = slices.Clone(c.path)
+	fault.Code, fault.Field = cmp.Or(fault.Code, lint.BadValue), slices.Clone(c.path)
 	for _, key := range beneath {
 		fault.Field = fault.Field.Key(key)
 	}
@@ -104,12 +114,12 @@ func (c *checker) manifest(manifest object) {
 }
 
 // selfDecoding holds the types with a syntax of their own, and what they take.
-var selfDecoding = map[reflect.Type]string{
-	reflect.TypeFor[resource.Quantity]():  "a quantity such as 250m or 512Mi",
-	reflect.TypeFor[intstr.IntOrString](): "an integer or a string",
-	reflect.TypeFor[metav1.Time]():        "a time such as 2006-01-02T15:04:05Z",
-	reflect.TypeFor[metav1.MicroTime]():   "a time such as 2006-01-02T15:04:05.000000Z",
-	reflect.TypeFor[metav1.Duration]():    "a duration such as 90s",
+var selfDecoding = map[reflect.Type]*Fault{
+	reflect.TypeFor[resource.Quantity]():  {Code: lint.BadQuantity, Want: "a quantity such as 250m or 512Mi"},
+	reflect.TypeFor[intstr.IntOrString](): badValue("an integer or a string"),
+	reflect.TypeFor[metav1.Time]():        badValue("a time such as 2006-01-02T15:04:05Z"),
+	reflect.TypeFor[metav1.MicroTime]():   badValue("a time such as 2006-01-02T15:04:05.000000Z"),
+	reflect.TypeFor[metav1.Duration]():    badValue("a duration such as 90s"),
 }
 
 func (c *checker) value(value any, goType reflect.Type) {
@@ -119,19 +129,19 @@ func (c *checker) value(value any, goType reflect.Type) {
 	for goType.Kind() == reflect.Pointer {
 		goType = goType.Elem()
 	}
-	if want := c.mismatch(value, goType); want != "" {
-		c.add(Fault{Stage: lint.Decoding, Want: want})
+	if fault := c.mismatch(value, goType); fault != nil {
+		c.add(Fault{Stage: lint.Decoding, Code: fault.Code, Want: fault.Want, Shape: fault.Shape})
 	}
 }
 
-// mismatch checks what is inside a value, and returns what the type takes if
-// the value itself does not fit.
-func (c *checker) mismatch(value any, goType reflect.Type) string {
-	unless := func(fits bool, want string) string {
+// mismatch checks what is inside a value, and returns the fault of the value
+// itself, or nil if it fits.
+func (c *checker) mismatch(value any, goType reflect.Type) *Fault {
+	unless := func(fits bool, fault *Fault) *Fault {
 		if fits {
-			return ""
+			return nil
 		}
-		return want
+		return fault
 	}
 	s, isString := value.(string)
 	number, isNumber := value.(float64)
@@ -140,46 +150,46 @@ func (c *checker) mismatch(value any, goType reflect.Type) string {
 		if isString {
 			c.enum(s, goType)
 		}
-		return unless(isString, string(lint.String))
+		return unless(isString, badShape(lint.String))
 	case reflect.Bool:
-		return unless(lint.ShapeOf(value) == lint.Boolean, string(lint.Boolean))
+		return unless(lint.ShapeOf(value) == lint.Boolean, badShape(lint.Boolean))
 	case reflect.Int32, reflect.Int64, reflect.Int:
 		if !isNumber || number != math.Trunc(number) {
-			return "an integer"
+			return &Fault{Code: lint.BadShape, Want: "an integer", Shape: lint.Number}
 		}
 		limit := math.Ldexp(1, goType.Bits()-1)
-		return unless(-limit <= number && number < limit || number == limit && goType.Bits() == 64, "a smaller integer")
+		return unless(-limit <= number && number < limit || number == limit && goType.Bits() == 64, badValue("a smaller integer"))
 	case reflect.Uint8:
-		return unless(isNumber && number == float64(uint8(number)), "a byte")
+		return unless(isNumber && number == float64(uint8(number)), badValue("a byte"))
 	case reflect.Float64:
-		return unless(isNumber, string(lint.Number))
+		return unless(isNumber, badShape(lint.Number))
 	case reflect.Slice:
 		if isString && goType.Elem().Kind() == reflect.Uint8 {
 			_, err := base64.StdEncoding.DecodeString(s)
-			return unless(err == nil, "base64")
+			return unless(err == nil, badValue("base64"))
 		}
 		items, isList := value.([]any)
 		for i, item := range items {
 			c.within(lint.Step{Index: i, IsIndex: true}, func() { c.value(item, goType.Elem()) })
 		}
 		if goType.Elem().Kind() == reflect.Uint8 {
-			return unless(isList, "a string in base64")
+			return unless(isList, badValue("a string in base64"))
 		}
-		return unless(isList, string(lint.List))
+		return unless(isList, badShape(lint.List))
 	case reflect.Map:
 		entries, isMap := value.(object)
 		for _, key := range slices.Sorted(maps.Keys(entries)) {
 			c.within(lint.Step{Key: key}, func() { c.value(entries[key], goType.Elem()) })
 		}
-		return unless(isMap, string(lint.Map))
+		return unless(isMap, badShape(lint.Map))
 	case reflect.Struct:
 		if want, ok := selfDecoding[goType]; ok {
 			encoded, err := json.Marshal(value)
 			return unless(err == nil && json.Unmarshal(encoded, reflect.New(goType).Interface()) == nil, want)
 		}
-		return unless(c.structure(value, goType), string(lint.Map))
+		return unless(c.structure(value, goType), badShape(lint.Map))
 	default:
-		return ""
+		return nil
 	}
 }
 

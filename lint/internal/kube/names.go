@@ -71,7 +71,7 @@ func (c *checker) format(o object, field string, rule format) {
 func (c *checker) keys(o object, field string, rule format) {
 	for _, key := range slices.Sorted(maps.Keys(child(o, field))) {
 		if len(rule.faults(key)) > 0 {
-			c.invalid(rule.want, field, key)
+			c.invalidKey(rule.want, field, key)
 		}
 	}
 }

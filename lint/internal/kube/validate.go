@@ -53,7 +53,7 @@ func (c *checker) validate(o object, goType reflect.Type) {
 	case *corev1.EnvVar:
 		c.required(o, "name")
 		if text(o, "value") != "" && o["valueFrom"] != nil {
-			c.invalid("left out where value is set", "valueFrom")
+			c.conflict("left out where value is set", "valueFrom")
 		}
 	case *corev1.VolumeMount:
 		c.required(o, "name")
@@ -118,6 +118,14 @@ func (c *checker) invalid(want string, field ...string) {
 	c.add(Fault{Stage: lint.Validation, Want: want}, field...)
 }
 
+func (c *checker) conflict(want string, field ...string) {
+	c.add(Fault{Stage: lint.Validation, Code: lint.Conflict, Want: want}, field...)
+}
+
+func (c *checker) invalidKey(want string, field ...string) {
+	c.add(Fault{Stage: lint.Validation, Code: lint.BadKey, Want: want}, field...)
+}
+
 func (c *checker) required(o object, field string) {
 	if o[field] == nil || o[field] == "" {
 		c.add(Fault{Stage: lint.Validation, Want: "set", Absent: true}, field)
@@ -143,7 +151,7 @@ func (c *checker) atMostOne(o object, fields ...string) {
 	set := slices.DeleteFunc(fields, func(field string) bool { return o[field] == nil })
 	for i, field := range set {
 		if len(set) > 1 {
-			c.invalid("the only one of its kind, but "+set[(i+1)%len(set)]+" is set too", field)
+			c.conflict("the only one of its kind, but "+set[(i+1)%len(set)]+" is set too", field)
 		}
 	}
 }

@@ -46,11 +46,11 @@ func (p Presenter) Finding(from problem.Problem, releases []string) lint.Finding
 		return strings.Join(pieces, key)
 	}
 	f := lint.Finding{
-		Rule: from.Rule, Severity: from.Severity, Message: hide(from.Message), Help: hide(from.Help),
+		Rule: from.Rule.String(), Severity: from.Severity, Message: hide(from.Message), Help: hide(from.Help),
 		Releases: releases, Key: key, HelmSays: shorten(p.Text(from.HelmSays)),
 		Location: p.Location(from.At.Span), Excerpt: p.excerpt(from.At.Span),
 	}
-	if strings.HasSuffix(from.Rule, "-syntax") && from.Template == nil && strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
+	if from.Rule.IsSyntax() && from.Template == nil && strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
 		f.HelmSays = "" // A parser may quote any piece of a line that it cannot read.
 	}
 	if from.Template != nil {

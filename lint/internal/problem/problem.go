@@ -5,14 +5,14 @@ package problem
 import (
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // A Problem becomes a [lint.Finding], whose fields explain most of these.
 type Problem struct {
-	// Rule is the name of one of the rules in package rules.
-	Rule string
+	Rule rule.Name
 	// Severity is empty for that of the rule.
 	Severity lint.Severity
 	Message  string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -20,7 +21,7 @@ func (r *Release) AddValuesFile(fs *workspace.FS, dir string, name text.Text) {
 	case name.IsUnknown():
 	case strings.Contains(name.String(), "://"):
 		r.Problems = append(r.Problems, problem.Problem{
-			Rule: "not-checked", At: name.Place(),
+			Rule: rule.NotChecked, At: name.Place(),
 			Message: "this values file is a URL, which helmvet does not download, so its values went unchecked",
 		})
 	default:
@@ -31,12 +32,12 @@ func (r *Release) AddValuesFile(fs *workspace.FS, dir string, name text.Text) {
 		r.Files = append(r.Files, path)
 		file, err := fs.Read(path)
 		if err != nil {
-			rule := "unreadable-file"
+			broken := rule.UnreadableFile
 			if errors.Is(err, workspace.ErrTooLarge) {
-				rule = "limit-exceeded"
+				broken = rule.LimitExceeded
 			}
 			r.Problems = append(r.Problems, problem.Problem{
-				Rule: rule, At: name.Place(),
+				Rule: broken, At: name.Place(),
 				Message: fmt.Sprintf("the values file %s cannot be read: %v", path, err),
 			})
 			break

@@ -3,6 +3,7 @@ package values
 import (
 	"fmt"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
@@ -21,7 +22,7 @@ func (m *Merged) reportIgnored(layer *Layer, documents []*yamlpos.Node) {
 		}
 		m.ignored = append(m.ignored, ignoredDocument{document, len(m.Problems)})
 		m.Problems = append(m.Problems, problem.Problem{
-			Rule: "ignored-document", Key: path, At: layer.Text.Locate(document.Entries[0].Key.Range),
+			Rule: rule.IgnoredDocument, Key: path, At: layer.Text.Locate(document.Entries[0].Key.Range),
 			Message: ignoredMessage(path),
 			Help:    "move these values into the first document, or into a file of their own",
 		})

@@ -9,6 +9,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -33,7 +34,7 @@ func FuzzSetAgreesWithHelm(f *testing.F) {
 	f.Fuzz(func(t *testing.T, s string) {
 		for syntax, parse := range parsers {
 			merged := values.Merge([]values.Layer{layer(lint.YAML, "{m: {k: v}, l: [x]}"), layer(syntax, s)})
-			if len(merged.Problems) > 0 && merged.Problems[0].Rule == "limit-exceeded" {
+			if len(merged.Problems) > 0 && merged.Problems[0].Rule == rule.LimitExceeded {
 				continue
 			}
 			want := map[string]any{"m": map[string]any{"k": "v"}, "l": []any{"x"}}

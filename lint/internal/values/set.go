@@ -6,6 +6,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -31,7 +32,7 @@ func (m *Merged) addSet(layer *Layer) {
 		if listSlots(p.path) > maxListSlots {
 			m.Partial = true
 			m.Problems = append(m.Problems, problem.Problem{
-				Rule: "limit-exceeded", At: layer.Text.Locate(p.Range),
+				Rule: rule.LimitExceeded, At: layer.Text.Locate(p.Range),
 				Message: fmt.Sprintf("this key was not read: its indexes make more than %d list items", maxListSlots),
 			})
 			continue

@@ -8,6 +8,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
@@ -79,7 +80,7 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 	unreadable, isUnreadable := errors.AsType[unreadableError](err)
 	switch obstacle := m.obstacle(p.path); {
 	case isUnreadable:
-		found.Rule, found.Message, found.HelmSays = "unreadable-file", unreadable.Error(), ""
+		found.Rule, found.Message, found.HelmSays = rule.UnreadableFile, unreadable.Error(), ""
 	case !p.hasValue && layer.Syntax == lint.SetJSON && strings.HasPrefix(written, "{"):
 		found.Key, found.Message = nil, "Helm 3 takes only key=JSON here; a whole JSON object needs Helm 4"
 	case !p.hasValue && !strings.Contains(written, "["):
@@ -124,7 +125,7 @@ func (m *Merged) explainObstacle(found *problem.Problem, layer *Layer, p *pair, 
 	value, _ := obstacle.In(m.Values)
 	if s, ok := value.(string); ok && strings.Contains(s, text.StandIn) {
 		*found = problem.Problem{
-			Rule: "not-checked", Severity: lint.Info, Key: p.path, At: found.At,
+			Rule: rule.NotChecked, Severity: lint.Info, Key: p.path, At: found.At,
 			Message: fmt.Sprintf("%s went unchecked, since %s is known only at deploy time", p.path, obstacle),
 		}
 		return
@@ -148,7 +149,7 @@ func (m *Merged) setProblem(layer *Layer, p *pair, value text.Range, err error) 
 	if p.hasValue && secret.Under(p.path, value.Of(layer.Text.String())) {
 		m.Secrets = append(m.Secrets, layer.Text.Slice(value.Start, value.End))
 	}
-	found := problem.Problem{Rule: "set-syntax", Key: p.path, At: layer.Text.Locate(value)}
+	found := problem.Problem{Rule: rule.SetSyntax, Key: p.path, At: layer.Text.Locate(value)}
 	if err != nil {
 		found.HelmSays = fmt.Sprintf("failed parsing %s data: %v", layer.Syntax, err)
 	}
@@ -162,7 +163,7 @@ func (m *Merged) reportDropped(layer *Layer, p *pair) {
 	}
 	key := text.Range{Start: p.Start, End: p.value.Start - len("=")}
 	found := problem.Problem{
-		Rule: "set-syntax", Severity: lint.Warning, Key: p.path, At: layer.Text.Locate(key),
+		Rule: rule.SetSyntax, Severity: lint.Warning, Key: p.path, At: layer.Text.Locate(key),
 		Message: "Helm ignores this pair, since a part of its key is empty", Help: "a key has no dot at either end",
 	}
 	if meant := strings.Trim(strings.TrimPrefix(key.Of(layer.Text.String()), ".Values."), "."); meant != "" {

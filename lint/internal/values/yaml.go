@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -27,7 +28,7 @@ func (m *Merged) addYAML(layer *Layer) {
 	if positionErr != nil && positionErr.OverLimit && (len(documents) == 0 || layer.AllDocuments) {
 		m.Partial = true
 		m.Problems = append(m.Problems, problem.Problem{
-			Rule: "limit-exceeded", At: layer.Text.Locate(positionErr.Range),
+			Rule: rule.LimitExceeded, At: layer.Text.Locate(positionErr.Range),
 			Message: "these values were not read: " + positionErr.Message,
 		})
 		return
@@ -158,7 +159,7 @@ func (m *Merged) reportYAML(layer *Layer, cause *yamlpos.Error, helmSays string)
 		m.Problems = append(m.Problems, unknownLayer(layer))
 		return
 	}
-	p := problem.Problem{Rule: "values-syntax", Message: cause.Message, At: layer.Text.Locate(cause.Range), HelmSays: helmSays}
+	p := problem.Problem{Rule: rule.ValuesSyntax, Message: cause.Message, At: layer.Text.Locate(cause.Range), HelmSays: helmSays}
 	if cause.Repair != nil {
 		// Braces that are not Helm's are a placeholder that nothing has filled in.
 		written := cause.Of(layer.Text.String())
@@ -171,7 +172,7 @@ func (m *Merged) reportYAML(layer *Layer, cause *yamlpos.Error, helmSays string)
 func unknownLayer(layer *Layer) problem.Problem {
 	at := strings.Index(layer.Text.String(), text.StandIn)
 	return problem.Problem{
-		Rule: "not-checked", Severity: lint.Info,
+		Rule: rule.NotChecked, Severity: lint.Info,
 		At:      layer.Text.Locate(text.Range{Start: at, End: at + len(text.StandIn)}),
 		Message: "these values are known only at deploy time, so they went unchecked",
 	}
@@ -183,7 +184,7 @@ func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *y
 		return
 	}
 	p := problem.Problem{
-		Rule: "duplicate-key", Key: path, At: layer.Text.Locate(later.Key.Range),
+		Rule: rule.DuplicateKey, Key: path, At: layer.Text.Locate(later.Key.Range),
 		Message: fmt.Sprintf("%s is written twice, and Helm discards the first one whole", path),
 		Help:    "merge the two into one",
 		Related: []problem.Related{{Message: "this one is discarded", Key: path, At: layer.Text.Locate(earlier.Key.Range).Span}},

@@ -4,6 +4,7 @@ package argocd
 import (
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
@@ -78,7 +79,7 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.FS) *kustomiz
 func (set *applicationSet) unchecked(o outcome, why *problem.Problem) source.Found {
 	standIn := o.template.With(set.Get("metadata"), "metadata")
 	found := readApplication(set.checkout, set.fs, standIn, why)
-	if len(found.Releases) == 0 && (why.Rule != "not-checked" || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)) {
+	if len(found.Releases) == 0 && (why.Rule != rule.NotChecked || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)) {
 		// Nothing says that a chart is involved.
 		found.Problems = []problem.Problem{*manifest.Skipped(why.At, "%s", why.Message)}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -53,7 +54,7 @@ func (r *reader) refuseField(field manifest.Field, wanted, other string, suitsOt
 func (r *reader) reportDiscarded(discarded *manifest.Value, kept manifest.Field) {
 	documents, broken := manifest.Parse(discarded.Text())
 	p := problem.Problem{
-		Rule: "argocd-discarded-values", At: discarded.Place(),
+		Rule: rule.ArgoCDDiscardedValues, At: discarded.Place(),
 		Message: "Argo CD discards all of `values`, since `valuesObject` is present",
 		Help:    "move these values into valuesObject",
 		Related: []problem.Related{{Message: "only these values apply", At: kept.Key.Place().Span}},

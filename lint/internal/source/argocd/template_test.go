@@ -6,6 +6,7 @@ import (
 	"testing"
 	"text/template"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -42,7 +43,7 @@ func FuzzExecute(f *testing.F) {
 			return
 		}
 		got, failure := (&renderer{goTemplate: true}).text((&text.File{Content: written}).Text(), documents[0])
-		if failure != nil && failure.Rule == "limit-exceeded" {
+		if failure != nil && failure.Rule == rule.LimitExceeded {
 			return
 		}
 		var want strings.Builder

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
@@ -81,7 +82,7 @@ func emptyVariable(written text.Text, lost []text.Range, key lint.Path) *problem
 		variable = "the $ and what follows it"
 	}
 	p := &problem.Problem{
-		Rule: "argocd-empty-variable", Key: key, At: written.Locate(lost[0]),
+		Rule: rule.ArgoCDEmptyVariable, Key: key, At: written.Locate(lost[0]),
 		Message: fmt.Sprintf("Argo CD replaces %s in %s with nothing, since it has no variable of that name", variable, where),
 		Help:    "write $$ for a dollar sign; only Argo CD's own ARGOCD_APP_ variables have a value here",
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
-var chartComment = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*helmvet:chart[ \t]+(\S.*?)[ \t\r]*$`)
+var chartComment = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*helmvet:[ \t]*chart[ \t]+(\S.*?)[ \t\r]*$`)
 
 // FindAnnotated finds the values files that name their chart in a comment.
 func FindAnnotated(repository *source.Repository) []source.Unit {
@@ -24,7 +24,7 @@ func FindAnnotated(repository *source.Repository) []source.Unit {
 		if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" {
 			continue
 		}
-		if file, err := repository.FS.Read(name); err == nil && strings.Contains(file.Content, "helmvet:chart") {
+		if file, err := repository.FS.Read(name); err == nil && strings.Contains(file.Content, "helmvet:") && chartComment.MatchString(file.Content) {
 			units = append(units, func(fs *workspace.FS) source.Found { return annotated(fs, name) })
 		}
 	}

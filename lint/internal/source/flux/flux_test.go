@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -63,7 +64,7 @@ func TestRemoteAddressesMakeNoConnection(t *testing.T) {
 		"resources: [web.yaml]\nconfigMapGenerator: [{name: settings, files: [%s/values.yaml], options: {disableNameSuffixHash: true}}]",
 	} {
 		found := find(t, map[string]string{"web.yaml": webRelease, "kustomization.yaml": fmt.Sprintf(fields, server.URL)})
-		if len(found.Releases) != 1 || len(found.Problems) == 0 || found.Problems[0].Rule != "not-checked" {
+		if len(found.Releases) != 1 || len(found.Problems) == 0 || found.Problems[0].Rule != rule.NotChecked {
 			t.Errorf("%s: got %d releases and %+v, want one release and a word on what went unchecked", fields, len(found.Releases), found.Problems)
 		}
 	}
@@ -77,7 +78,7 @@ func TestIncludesAreLimited(t *testing.T) {
 	for i := 1; i < 40; i++ {
 		files[fmt.Sprintf("%d/kustomization.yaml", i)] = fmt.Sprintf("resources: [../%d, ../%[1]d]", i-1)
 	}
-	if found := find(t, files); len(found.Problems) != 1 || found.Problems[0].Rule != "limit-exceeded" {
+	if found := find(t, files); len(found.Problems) != 1 || found.Problems[0].Rule != rule.LimitExceeded {
 		t.Errorf("got %+v, want limit-exceeded", found.Problems)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/fluxcd/pkg/envsubst"
 	"sigs.k8s.io/yaml"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -123,7 +124,7 @@ func (v *variables) evaluate(expression text.Text, key lint.Path) text.Text {
 	switch {
 	case err != nil && v.enabled && lastName != "" && !isDefined && !v.open:
 		v.problems = append(v.problems, problem.Problem{
-			Rule: "flux-undefined-variable", Key: key, At: use,
+			Rule: rule.FluxUndefinedVariable, Key: key, At: use,
 			Message: fmt.Sprintf("the variable %s is not defined, so Flux fails the build (before kustomize-controller 1.9, it becomes empty)", lastName),
 			Help:    "define it, give it a default as in ${NAME:=default}, or write $${NAME} to keep the text",
 			Related: []problem.Related{{Message: "the variables come from here", At: v.at}},

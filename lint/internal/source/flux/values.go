@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
@@ -135,7 +136,7 @@ func (r *reader) checkRenamed(reference *manifest.Value) {
 		return
 	}
 	p := &problem.Problem{
-		Rule: "flux-renamed-values", At: name.Place(),
+		Rule: rule.FluxRenamedValues, At: name.Place(),
 		Message: fmt.Sprintf("kustomize renames the %s %s but not this reference to it, so Flux does not find these values", reference.Kind(), name),
 		Help:    "add a nameReference for spec/valuesFrom/name to the kustomization's configurations",
 		Related: []problem.Related{{Message: "it is declared here", At: objects[i].Get("metadata", "name").Place().Span}},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -87,7 +88,7 @@ func (l Line) Command(fs *workspace.FS) *source.Release {
 		release.Unchecked, release.Problems = true, append(release.Problems, refusal)
 	} else if isUnknown(chart, release.Chart) {
 		release.Unchecked, release.Problems = true, []problem.Problem{{
-			Rule: "not-checked", At: chart.Place(),
+			Rule: rule.NotChecked, At: chart.Place(),
 			Message: "the chart is known only when the command runs, so this release went unchecked",
 			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",
 		}}

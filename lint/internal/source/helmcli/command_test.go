@@ -46,7 +46,7 @@ func TestCommand(t *testing.T) {
 				got += " [" + layer.Text.String() + "]"
 			}
 			for _, p := range release.Problems {
-				got += " !" + p.Rule
+				got += " !" + p.Rule.String()
 			}
 		}
 		if got = strings.ReplaceAll(got, text.StandIn, "?"); got != want {

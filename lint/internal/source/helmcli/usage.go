@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -16,7 +17,7 @@ func (c *command) unknownFlags() []problem.Problem {
 	for _, f := range c.flags {
 		if !isKnownFlag(f.name) && !strings.Contains(f.name, text.StandIn) {
 			found = append(found, problem.Problem{
-				Rule: "unknown-flag", At: c.Words[f.first].Locate(text.Range{End: len(f.name)}),
+				Rule: rule.UnknownFlag, At: c.Words[f.first].Locate(text.Range{End: len(f.name)}),
 				Message: fmt.Sprintf("helm %s has no flag %s in Helm 3.19 or 4.2", c.verb, f.name),
 				Help:    fmt.Sprintf("`helm %s --help` lists the flags", c.verb),
 			})
@@ -28,7 +29,7 @@ func (c *command) unknownFlags() []problem.Problem {
 // refusal returns the reason why Helm would not even look for the chart.
 func (c *command) refusal() (problem.Problem, bool) {
 	missing := func(index int, message string) (problem.Problem, bool) {
-		return problem.Problem{Rule: "missing-argument", At: c.Words[index].Place(), Message: message}, true
+		return problem.Problem{Rule: rule.MissingArgument, At: c.Words[index].Place(), Message: message}, true
 	}
 	if last := len(c.flags) - 1; last >= 0 && c.flags[last].lacksValue {
 		return missing(c.flags[last].first, c.flags[last].name+" needs a value, and the command ends here")
@@ -47,7 +48,7 @@ func (c *command) refusal() (problem.Problem, bool) {
 
 func (c *command) stray(index int) problem.Problem {
 	found := problem.Problem{
-		Rule: "stray-argument", At: c.Words[index].Place(),
+		Rule: rule.StrayArgument, At: c.Words[index].Place(),
 		Message: "helm " + c.verb + " takes a name and a chart, and this is a third argument",
 		Help:    "if it is part of a value, put the whole value in quotes",
 	}

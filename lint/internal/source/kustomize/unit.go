@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -40,7 +41,7 @@ func declares(content string, kinds []string) bool {
 
 // excuseTemplate takes a file with template statements for input to some other program.
 func excuseTemplate(p problem.Problem) problem.Problem {
-	if p.Rule == "file-syntax" && regexp.MustCompile(`(?m)^(\{\{|\s*\{%|\s*%\{)`).MatchString(p.At.File.Content) {
+	if p.Rule == rule.FileSyntax && regexp.MustCompile(`(?m)^(\{\{|\s*\{%|\s*%\{)`).MatchString(p.At.File.Content) {
 		return *manifest.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
 	}
 	return p

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
@@ -35,9 +36,9 @@ func Parse(source text.Text) ([]*Value, *problem.Problem) {
 	if !failed {
 		return documents, nil
 	}
-	found := &problem.Problem{Rule: "file-syntax", Message: cause.Message, At: source.Locate(cause.Range)}
+	found := &problem.Problem{Rule: rule.FileSyntax, Message: cause.Message, At: source.Locate(cause.Range)}
 	if cause.OverLimit {
-		found.Rule, found.Message = "limit-exceeded", "this document was not read: "+cause.Message
+		found.Rule, found.Message = rule.LimitExceeded, "this document was not read: "+cause.Message
 	}
 	return documents, found
 }

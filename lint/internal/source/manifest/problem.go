@@ -3,6 +3,7 @@ package manifest
 import (
 	"fmt"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -10,12 +11,12 @@ import (
 
 // Invalid returns the problem of a manifest that the tool refuses.
 func Invalid(at text.Place, format string, args ...any) *problem.Problem {
-	return &problem.Problem{Rule: "invalid-manifest", At: at, Message: fmt.Sprintf(format, args...)}
+	return &problem.Problem{Rule: rule.InvalidManifest, At: at, Message: fmt.Sprintf(format, args...)}
 }
 
 // Unchecked returns the problem of a release that cannot be evaluated.
 func Unchecked(at text.Place, format string, args ...any) *problem.Problem {
-	return &problem.Problem{Rule: "not-checked", At: at, Message: fmt.Sprintf(format, args...)}
+	return &problem.Problem{Rule: rule.NotChecked, At: at, Message: fmt.Sprintf(format, args...)}
 }
 
 // Skipped returns the problem of a lesser part that cannot be evaluated.
@@ -27,10 +28,10 @@ func Skipped(at text.Place, format string, args ...any) *problem.Problem {
 
 // Unreadable returns the problem of a file that a manifest names in vain.
 func Unreadable(at text.Place, file string, cause error) *problem.Problem {
-	return &problem.Problem{Rule: "unreadable-file", At: at, Message: fmt.Sprintf("%s cannot be read: %v", file, cause)}
+	return &problem.Problem{Rule: rule.UnreadableFile, At: at, Message: fmt.Sprintf("%s cannot be read: %v", file, cause)}
 }
 
 // OverLimit returns the problem of input that is too big to check.
 func OverLimit(at text.Place, format string, args ...any) *problem.Problem {
-	return &problem.Problem{Rule: "limit-exceeded", At: at, Message: fmt.Sprintf(format, args...)}
+	return &problem.Problem{Rule: rule.LimitExceeded, At: at, Message: fmt.Sprintf(format, args...)}
 }

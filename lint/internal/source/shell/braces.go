@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
@@ -49,7 +50,7 @@ func (r *runner) noteBraces(from *syntax.Word, fields []field) {
 // braceProblem starts the problem for a word whose pairs, up to the first
 // brace, are before.
 func (r *runner) braceProblem(flag string, from *syntax.Word, before string) problem.Problem {
-	found := problem.Problem{Rule: "brace-expansion", At: r.place(from), Help: "put the value in quotes"}
+	found := problem.Problem{Rule: rule.BraceExpansion, At: r.place(from), Help: "put the value in quotes"}
 	at, written := r.rangeOf(from), r.written(from)
 	if equals := strings.LastIndexByte(before, '='); equals > 0 {
 		key := before[:equals]

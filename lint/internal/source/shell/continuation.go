@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -73,7 +74,7 @@ func (r *runner) mendBreaks(words []*syntax.Word, fields []field) ([]field, []pr
 func (r *runner) spaceAfterBackslash(at int) problem.Problem {
 	backslash := text.Range{Start: at, End: at + 1}
 	found := problem.Problem{
-		Rule: "broken-continuation", At: r.code.Locate(backslash),
+		Rule: rule.BrokenContinuation, At: r.code.Locate(backslash),
 		Message: "a space follows this backslash, so it continues no line and Helm gets a stray argument",
 	}
 	rest, _, _ := strings.Cut(r.code.String()[backslash.End:], "\n")
@@ -101,7 +102,7 @@ func (r *runner) lostContinuation(before, after *syntax.Word) (problem.Problem, 
 		return problem.Problem{}, false
 	}
 	found := problem.Problem{
-		Rule: "broken-continuation", At: r.place(after),
+		Rule: rule.BrokenContinuation, At: r.place(after),
 		Message: "the helm command ends before this line, so Helm runs without it and the shell then fails on it",
 		Help:    `end the line before with a \, and leave no blank line between`,
 	}

@@ -9,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -50,7 +51,7 @@ func (r *runner) otherHelmCommand(line helmcli.Line) {
 	case len(operands) > 1 && (operands[0] == "secrets" || operands[0] == text.StandIn) && len(line.Flag("--help")) == 0:
 		r.files.anyMayAppear = true
 		r.report(problem.Problem{
-			Rule: "not-checked", Severity: lint.Info, At: line.Words[0].Place(),
+			Rule: rule.NotChecked, Severity: lint.Info, At: line.Words[0].Place(),
 			Message: "this command went unchecked: it runs a plugin, or a subcommand that is known only then",
 		})
 	case slices.Contains([]string{"create", "fetch", "package", "pull"}, operands[0]):
@@ -70,7 +71,7 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 	}
 	if at := slices.IndexFunc(fields, func(f field) bool { return f.tooMany }); at >= 0 {
 		mistakes = append(mistakes, problem.Problem{
-			Rule: "limit-exceeded", At: r.place(fields[at].from),
+			Rule: rule.LimitExceeded, At: r.place(fields[at].from),
 			Message: fmt.Sprintf("these braces went unchecked: they expand to more than %d words", maxBraceWords),
 		})
 	}
@@ -157,7 +158,7 @@ func (r *runner) locateChart(release *source.Release, name string, dirIsSure boo
 		r.missing++
 		release.Unchecked = true
 		release.Problems = []problem.Problem{{
-			Rule: "not-checked", At: chart.At,
+			Rule: rule.NotChecked, At: chart.At,
 			Message: "this release went unchecked: its chart is not in this checkout, and may be made or fetched when the script runs",
 			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",
 		}}

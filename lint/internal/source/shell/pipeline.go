@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
@@ -16,11 +17,11 @@ func (r *runner) parsePipeline(file *text.File) *yamlpos.Node {
 	documents, err := yamlpos.Parse(r.code)
 	if mistake, failed := errors.AsType[*yamlpos.Error](err); failed {
 		found := problem.Problem{
-			Rule: "file-syntax", At: r.code.Locate(mistake.Range),
+			Rule: rule.FileSyntax, At: r.code.Locate(mistake.Range),
 			Message: "the pipeline does not parse, so its Helm commands went unchecked: " + mistake.Message,
 		}
 		if mistake.OverLimit {
-			found.Rule = "limit-exceeded"
+			found.Rule = rule.LimitExceeded
 		}
 		if _, runsHelm := findHelmCommand(r.code); runsHelm {
 			r.report(found)

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -125,13 +126,13 @@ func (r *runner) exceed(at text.Place, why string) {
 	if !r.overLimit {
 		r.overLimit = true
 		r.found.Problems = append(r.found.Problems, problem.Problem{
-			Rule: "limit-exceeded", At: at, Message: "the rest of this file went unchecked: " + why,
+			Rule: rule.LimitExceeded, At: at, Message: "the rest of this file went unchecked: " + why,
 		})
 	}
 }
 
 func (r *runner) report(found problem.Problem) {
-	if r.isNew(found.Rule, found.At) {
+	if r.isNew(found.Rule.String(), found.At) {
 		r.found.Problems = append(r.found.Problems, found)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -80,7 +81,7 @@ func (r *runner) runScript(script text.Text) {
 
 func (r *runner) reportSkipped(script text.Text, why string) {
 	if at, found := findHelmCommand(script); found {
-		r.report(problem.Problem{Rule: "not-checked", At: at, Message: "this command went unchecked: " + why})
+		r.report(problem.Problem{Rule: rule.NotChecked, At: at, Message: "this command went unchecked: " + why})
 	}
 }
 
@@ -120,7 +121,7 @@ func (r *runner) reportSyntax(code text.Text, err error) {
 	start := min(int(mistake.Pos.Offset()), len(code.String()))
 	line, _, _ := strings.Cut(code.String()[start:], "\n")
 	found := problem.Problem{
-		Rule: "file-syntax", At: code.Locate(text.Range{Start: start, End: start + len(line)}),
+		Rule: rule.FileSyntax, At: code.Locate(text.Range{Start: start, End: start + len(line)}),
 		Message: "the script does not parse, so its Helm commands went unchecked: " + mistake.Text,
 	}
 	// Bash is more lenient than this parser, but not with a quote or a block left open.

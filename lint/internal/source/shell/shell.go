@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -53,7 +54,7 @@ func Find(repository *source.Repository) []source.Unit {
 
 func unread(name string, err error) source.Found {
 	return source.Found{Files: []string{name}, Problems: []problem.Problem{{
-		Rule: "not-checked", Severity: lint.Info, At: text.Place{Span: (&text.File{Path: name}).Span(0, 0)},
+		Rule: rule.NotChecked, Severity: lint.Info, At: text.Place{Span: (&text.File{Path: name}).Span(0, 0)},
 		Message: fmt.Sprintf("this file was not searched for Helm commands: %v", err),
 	}}}
 }

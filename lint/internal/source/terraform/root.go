@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -107,7 +108,7 @@ func (r *root) visit(module *eval.Module) {
 			}
 			if len(scopes) == 0 && !r.run.IsExhausted() {
 				r.found.Problems = append(r.found.Problems, problem.Problem{
-					Rule: "not-checked", Severity: lint.Info, At: block.Header.Place(),
+					Rule: rule.NotChecked, Severity: lint.Info, At: block.Header.Place(),
 					Message: "this release went unchecked: with these variables, it has no instances",
 				})
 			}

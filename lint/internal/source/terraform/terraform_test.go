@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -71,7 +72,7 @@ func TestRefusesDeepNesting(t *testing.T) {
 		"splats.tf":    release("wait = a" + strings.Repeat("[*]", 60_000)),
 		"deep.tf.json": `{"helm": ` + strings.Repeat("[", 50_000),
 	} {
-		if problems := read(name, content).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "dep") && problems[0].Rule != "limit-exceeded" {
+		if problems := read(name, content).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "dep") && problems[0].Rule != rule.LimitExceeded {
 			t.Errorf("%s gives %v", name, problems)
 		}
 	}

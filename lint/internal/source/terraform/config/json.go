@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -32,7 +33,7 @@ func parseJSONFile(path string, t text.Text) (*Body, *problem.Problem) {
 	object := root.Object()
 	switch {
 	case object == nil:
-		return nil, &problem.Problem{Rule: "file-syntax", At: root.Place(), Message: "Terraform needs a JSON object here"}
+		return nil, &problem.Problem{Rule: rule.FileSyntax, At: root.Place(), Message: "Terraform needs a JSON object here"}
 	case dialect == Data:
 		return object, nil
 	}

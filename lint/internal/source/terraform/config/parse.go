@@ -12,6 +12,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -62,7 +63,7 @@ func CheckJSON(t text.Text) *problem.Problem {
 		return nil
 	}
 	at := max(int(invalid.Offset)-1, 0)
-	return &problem.Problem{Rule: "file-syntax", At: t.Locate(text.Range{Start: at, End: at}), Message: "this is not valid JSON: " + invalid.Error()}
+	return &problem.Problem{Rule: rule.FileSyntax, At: t.Locate(text.Range{Start: at, End: at}), Message: "this is not valid JSON: " + invalid.Error()}
 }
 
 // ParseJSON parses text in one of the JSON dialects.
@@ -114,7 +115,7 @@ func (s *Source) body(syntax *hclsyntax.Body) *Body {
 // syntaxProblem reports the first error, since the others follow from it.
 func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
 	first := diagnostics[0]
-	p := &problem.Problem{Rule: "file-syntax", Message: "Terraform cannot parse this: " + first.Summary, Help: first.Detail, At: s.Text.Place()}
+	p := &problem.Problem{Rule: rule.FileSyntax, Message: "Terraform cannot parse this: " + first.Summary, Help: first.Detail, At: s.Text.Place()}
 	if first.Subject != nil {
 		p.At = s.Part(*first.Subject).Place()
 	}
@@ -124,7 +125,7 @@ func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
 func (s *Source) overLimit(lex lexer) *problem.Problem {
 	content := s.Text.String()
 	refuse := func(at Part, limit string) *problem.Problem {
-		return &problem.Problem{Rule: "limit-exceeded", At: at.Place(), Message: "this HCL was not read: it " + limit}
+		return &problem.Problem{Rule: rule.LimitExceeded, At: at.Place(), Message: "this HCL was not read: it " + limit}
 	}
 	switch {
 	case len(content) <= harmlessSize:

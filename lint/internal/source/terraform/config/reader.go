@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -60,9 +61,9 @@ func (r *Reader) File(path string) *Body {
 
 // Unreadable is the problem of a file that could not be read.
 func Unreadable(path string, err error, at text.Place) problem.Problem {
-	p := problem.Problem{Rule: "unreadable-file", At: at, Message: fmt.Sprintf("the file %s cannot be read: %v", path, err)}
+	p := problem.Problem{Rule: rule.UnreadableFile, At: at, Message: fmt.Sprintf("the file %s cannot be read: %v", path, err)}
 	if errors.Is(err, workspace.ErrTooLarge) {
-		p.Rule = "limit-exceeded"
+		p.Rule = rule.LimitExceeded
 	}
 	return p
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -73,12 +74,12 @@ func (t *treeReader) read(key string, dirs []string) *Tree {
 }
 
 func (t *treeReader) call(call *Block, key string, dirs []string) *Tree {
-	report := func(rule string, severity lint.Severity, format string, args ...any) {
+	report := func(name rule.Name, severity lint.Severity, format string, args ...any) {
 		at := call.Header
 		if source := call.Attribute("source"); source != nil {
 			at = source.Value.Part
 		}
-		t.Problems = append(t.Problems, problem.Problem{Rule: rule, Severity: severity, At: at.Place(), Message: fmt.Sprintf(format, args...)})
+		t.Problems = append(t.Problems, problem.Problem{Rule: name, Severity: severity, At: at.Place(), Message: fmt.Sprintf(format, args...)})
 	}
 	dir, isLocal := call.LocalSource(dirs[len(dirs)-1])
 	if !isLocal {
@@ -88,10 +89,10 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Tree {
 	case t.calls > maxCalls+1:
 		return nil
 	case t.calls > maxCalls || len(dirs) > maxCallDepth:
-		report("limit-exceeded", "", "this module was not read: a root module may make %d calls, %d deep", maxCalls, maxCallDepth)
+		report(rule.LimitExceeded, "", "this module was not read: a root module may make %d calls, %d deep", maxCalls, maxCallDepth)
 		return nil
 	case slices.Contains(dirs, dir):
-		report("limit-exceeded", "", "this module was not read: it calls itself without end")
+		report(rule.LimitExceeded, "", "this module was not read: it calls itself without end")
 		return nil
 	case dir != "":
 		if child := t.read(key, append(slices.Clip(dirs), dir)); child != nil {
@@ -99,9 +100,9 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Tree {
 		}
 	}
 	if isLocal {
-		report("not-checked", "", "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name())
+		report(rule.NotChecked, "", "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name())
 	} else {
-		report("not-checked", lint.Info, "module %s is not installed, so any release in it went unchecked; `terraform get` installs it", call.Name())
+		report(rule.NotChecked, lint.Info, "module %s is not installed, so any release in it went unchecked; `terraform get` installs it", call.Name())
 	}
 	return nil
 }

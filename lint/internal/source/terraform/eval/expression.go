@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -162,7 +163,7 @@ func (s *Scope) reference(e config.Expr, traversal hcl.Traversal) *Value {
 		v = s.variables.Get(root)
 	case s.module == nil:
 		return s.run.report(problem.Problem{
-			Rule: "file-syntax", At: at,
+			Rule: rule.FileSyntax, At: at,
 			Message: "Terraform reads " + root + " as a variable, and this template is given none of that name",
 			Help:    "pass it to the template, or write $${ for a plain ${",
 		})

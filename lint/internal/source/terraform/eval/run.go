@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -103,7 +104,7 @@ func (r *Run) fail(at text.Place, format string, args ...any) *Value {
 }
 
 func notChecked(at text.Place, why string) problem.Problem {
-	return problem.Problem{Rule: "not-checked", Severity: lint.Info, At: at, Message: "this expression went unchecked: " + why}
+	return problem.Problem{Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: "this expression went unchecked: " + why}
 }
 
 func (r *Run) report(p problem.Problem) *Value {
@@ -114,7 +115,7 @@ func (r *Run) report(p problem.Problem) *Value {
 func (r *Run) exceed(at text.Place, format string, args ...any) {
 	if r.exceeded == nil {
 		r.exceeded = &problem.Problem{
-			Rule: "limit-exceeded", At: at,
+			Rule: rule.LimitExceeded, At: at,
 			Message: "the rest of this root module was not evaluated: " + fmt.Sprintf(format, args...),
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -75,7 +76,7 @@ func (m *Module) variable(name string) *Value {
 	if err != nil {
 		m.concealIfSensitive(declaration, v)
 		return m.run.report(problem.Problem{
-			Rule: "not-checked", At: v.Place(),
+			Rule: rule.NotChecked, At: v.Place(),
 			Message: fmt.Sprintf("this value went unchecked: it does not fit the type of var.%s (%v)", name, err),
 		})
 	}

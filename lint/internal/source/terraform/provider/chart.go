@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -20,7 +21,7 @@ func (b *builder) addChart() {
 	chart, repository := get("chart"), strings.TrimSpace(get("repository").String())
 	if chart.String() == "" || !chart.IsKnown() {
 		b.release.Unchecked = true
-		p := problem.Problem{Rule: "not-checked", At: b.At, Message: "this release went unchecked: it names no chart"}
+		p := problem.Problem{Rule: rule.NotChecked, At: b.At, Message: "this release went unchecked: it names no chart"}
 		if !chart.IsKnown() {
 			p.At, p.Message = placeOf(b.Arguments, "chart"), "this release went unchecked: its chart is known only at deploy time"
 			p.Help = "give the variables with --var or --var-file, or lint the output of `terraform show -json` for a plan"
@@ -80,7 +81,7 @@ func (b *builder) checkVersion() {
 	if b.IsTemplate || b.IsPlanned || !b.report.all(exactChartVersion) || !version.IsKnown() || version.IsNull() {
 		return
 	}
-	p := problem.Problem{Rule: "provider-syntax", At: version.Text().Place(), Help: "write the chart's exact version, or leave version out"}
+	p := problem.Problem{Rule: rule.ProviderSyntax, At: version.Text().Place(), Help: "write the chart's exact version, or leave version out"}
 	own := b.localVersion()
 	switch {
 	case own != "" && strings.TrimPrefix(own, "v") != strings.TrimPrefix(version.String(), "v"):

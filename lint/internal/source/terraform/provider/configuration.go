@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -75,7 +76,7 @@ func (r *report) checkManifestExperiment(c Configuration) {
 		return
 	}
 	r.add(problem.Problem{
-		Rule: "provider-manifest-bug", At: placeOf(experiments, "manifest"), Related: r.selectedHere(),
+		Rule: rule.ProviderManifestBug, At: placeOf(experiments, "manifest"), Related: r.selectedHere(),
 		Message: fmt.Sprintf(`with the manifest experiment, %s fails every plan with "duplicate entry" if the cluster defines any kind twice`, r.name),
 		Help:    "turn the experiment off, or pin provider 3.0.2",
 		Fixes:   fix("Turn the experiment off", false, func(change *config.Change) { manifest.Rewrite(change, false) }),
@@ -102,7 +103,7 @@ func (r *report) checkClusterArguments(cluster *eval.Value) {
 		p := r.strayKey(cluster, entry.Key, "kubernetes", clusterArguments)
 		switch name {
 		case "in_cluster":
-			p.Rule, p.Severity, p.Help = "helm2-leftover", lint.Warning, inClusterHelp
+			p.Rule, p.Severity, p.Help = rule.Helm2Leftover, lint.Warning, inClusterHelp
 		case "load_config_file":
 			p.Help = "delete it; from provider 2.0.0, a kubeconfig is read only if config_path names one"
 		}

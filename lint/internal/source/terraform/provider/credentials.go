@@ -3,6 +3,7 @@ package provider
 import (
 	"fmt"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -52,7 +53,7 @@ func (r *report) checkCredentials(c Configuration) {
 
 func (r *report) reportConflict(c Configuration, token, basic *credential) {
 	p := problem.Problem{
-		Rule: "provider-auth-conflict", At: token.at, Help: "keep one way to authenticate: the token, or the username and password",
+		Rule: rule.ProviderAuthConflict, At: token.at, Help: "keep one way to authenticate: the token, or the username and password",
 		Message: fmt.Sprintf("%s and %s are both set, and the Kubernetes client refuses a token together with basic authentication", token.name, basic.name),
 	}
 	if !token.certain || !basic.certain {
@@ -79,7 +80,7 @@ func (r *report) checkKubeconfig(c Configuration, given *credential) {
 		return
 	}
 	p := problem.Problem{
-		Rule: "provider-auth-conflict", Severity: lint.Warning, At: given.at, Related: r.selectedHere(),
+		Rule: rule.ProviderAuthConflict, Severity: lint.Warning, At: given.at, Related: r.selectedHere(),
 		Message: fmt.Sprintf("%s lays %s over the kubeconfig of whoever deploys, and fails if that authenticates in another way", r.name, given.name),
 		Help:    "set load_config_file = false",
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
@@ -95,7 +96,7 @@ func (b *builder) addEntry(e *entry, contested bool) {
 	misspelt := b.checkKeys(e)
 	if e.name.String() == "" || misspelt && e.value.IsNull() {
 		if b.addUnknown(e.object.Place()); e.name.IsNull() && !misspelt {
-			b.report.add(problem.Problem{Rule: "provider-syntax", At: e.object.Place(), Message: "this " + e.kind + " entry has no name"})
+			b.report.add(problem.Problem{Rule: rule.ProviderSyntax, At: e.object.Place(), Message: "this " + e.kind + " entry has no name"})
 		}
 		return
 	}
@@ -128,7 +129,7 @@ func (b *builder) addEntry(e *entry, contested bool) {
 func (b *builder) valueText(e *entry) (text.Text, bool) {
 	refuse := func(message, help string, fixes []problem.Fix) (text.Text, bool) {
 		b.report.add(problem.Problem{
-			Rule: "provider-syntax", Key: e.key(), At: e.value.Place(), Help: help, Fixes: fixes,
+			Rule: rule.ProviderSyntax, Key: e.key(), At: e.value.Place(), Help: help, Fixes: fixes,
 			Message: fmt.Sprintf("the value of %s %s", e.name, message),
 		})
 		return text.Text{}, false
@@ -194,7 +195,7 @@ func (b *builder) syntax(e *entry) (lint.Syntax, bool) {
 		return lint.YAML, true
 	}
 	b.report.add(problem.Problem{
-		Rule: "provider-syntax", Key: e.key(), At: valueType.Place(), Help: `write "auto" or "string"`,
+		Rule: rule.ProviderSyntax, Key: e.key(), At: valueType.Place(), Help: `write "auto" or "string"`,
 		Message: fmt.Sprintf("the provider refuses the type %q for this %s entry", valueType, e.kind),
 	})
 	return lint.Set, false

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -47,7 +48,7 @@ func (r *report) checkEnvironment(c Configuration) {
 	}
 	if anySet("KUBE_CONFIG_PATHS") && r.all(pathsOverrule) && anyGiven("config_path") {
 		r.add(problem.Problem{
-			Rule: "provider-env-ignored", At: placeOf(c.cluster(), "config_path"), Help: "unset KUBE_CONFIG_PATHS, or remove config_path",
+			Rule: rule.ProviderEnvIgnored, At: placeOf(c.cluster(), "config_path"), Help: "unset KUBE_CONFIG_PATHS, or remove config_path",
 			Message: fmt.Sprintf("KUBE_CONFIG_PATHS is set, and %s lets it overrule config_path", r.name),
 		})
 	}
@@ -68,7 +69,7 @@ func (r *report) checkProxy(getenv func(string) string, at text.Place) {
 
 func (r *report) ignores(at text.Place, variable, effect, help string) {
 	r.add(problem.Problem{
-		Rule: "provider-env-ignored", At: at, Help: help,
+		Rule: rule.ProviderEnvIgnored, At: at, Help: help,
 		Message: fmt.Sprintf("%s is set, but %s does not read it, so %s", variable, r.name, effect),
 	})
 }

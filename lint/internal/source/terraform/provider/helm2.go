@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -80,7 +81,7 @@ func (r *report) retypeSetString(entry *config.Block) []problem.Fix {
 // leftover reports something that only the versions with a trait still have.
 func (r *report) leftover(at config.Part, name string, needs trait, goneIn, help string, fixes []problem.Fix) {
 	p := problem.Problem{
-		Rule: "helm2-leftover", Severity: lint.Warning, At: at.Place(), Help: help, Fixes: fixes,
+		Rule: rule.Helm2Leftover, Severity: lint.Warning, At: at.Place(), Help: help, Fixes: fixes,
 		Message: fmt.Sprintf("%s is left over from Helm 2, and provider %s removes it", name, goneIn),
 	}
 	if r.none(needs) {
@@ -102,7 +103,7 @@ func (r *report) checkGruntwork(call *config.Block) {
 		help = "this module has moved to gruntwork-io/terraform-kubernetes-namespace"
 	}
 	r.add(problem.Problem{
-		Rule: "helm2-leftover", Severity: lint.Warning, At: call.Attribute("source").Value.Place(), Help: help,
+		Rule: rule.Helm2Leftover, Severity: lint.Warning, At: call.Attribute("source").Value.Place(), Help: help,
 		Message: "gruntwork-io/terraform-kubernetes-helm was made for Helm 2, and is deprecated",
 	})
 }

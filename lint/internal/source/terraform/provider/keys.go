@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
@@ -14,11 +15,11 @@ import (
 // strayKey is the problem of a key that is none of the valid ones.
 func (r *report) strayKey(object, key *eval.Value, within string, valid []string) problem.Problem {
 	p := problem.Problem{
-		Rule: "provider-silent-trap", At: key.Place(),
+		Rule: rule.ProviderSilentTrap, At: key.Place(),
 		Message: fmt.Sprintf("%s has no %s, and the provider drops it without a word", within, key),
 	}
 	if object.Body() != nil && object.Body().IsBlock() || r.none(attributes) {
-		p.Rule, p.Message = "provider-syntax", fmt.Sprintf("%s has no argument %s", within, key)
+		p.Rule, p.Message = rule.ProviderSyntax, fmt.Sprintf("%s has no argument %s", within, key)
 	}
 	if meant := meantKey(object, key.String(), valid); meant != "" {
 		p.Message += fmt.Sprintf("; did you mean %s?", meant)

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
@@ -52,7 +53,7 @@ func (f *metadataFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
 	index := f.source.Part(steps[at+1].SourceRange())
 	if name.Name == "metadata" && (index.String() == "[0]" || index.String() == ".0") {
 		f.add(problem.Problem{
-			Rule: "provider-syntax", At: index.Place(), Related: f.selectedHere(),
+			Rule: rule.ProviderSyntax, At: index.Place(), Related: f.selectedHere(),
 			Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", f.name),
 			Fixes:   fix("Remove the index", true, func(change *config.Change) { change.Replace(index, "") }),
 		})

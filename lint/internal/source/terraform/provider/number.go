@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -26,7 +27,7 @@ func (b *builder) checkNumber(e *entry) {
 		return
 	}
 	b.report.add(problem.Problem{
-		Rule: "mangled-value", Key: e.key(), At: at,
+		Rule: rule.MangledValue, Key: e.key(), At: at,
 		Message: fmt.Sprintf("%s is written %s but reaches Helm as %s: Terraform takes it for a number", e.key(), written, given),
 		Fixes:   []problem.Fix{{Title: "Make it a string", Safe: true, Edits: []text.Edit{{Span: at.Span, With: strconv.Quote(written)}}}},
 	})

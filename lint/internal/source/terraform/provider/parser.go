@@ -5,6 +5,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/strvals"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -41,7 +42,7 @@ func isPastHelm3Limits(key lint.Path) bool {
 
 func (b *builder) skipPastLimits(e *entry) {
 	b.report.add(problem.Problem{
-		Rule: "not-checked", Severity: lint.Info, At: e.name.Place(),
+		Rule: rule.NotChecked, Severity: lint.Info, At: e.name.Place(),
 		Message: "this entry went unchecked: its name is too deep, or has too large an index, for the parser in helmvet",
 	})
 	b.addUnknown(e.name.Place())

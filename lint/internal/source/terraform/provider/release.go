@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -67,7 +68,7 @@ func (r Resource) Release() (*source.Release, []text.Text) {
 	if b.report.all(tiller) {
 		b.release.Unchecked = true
 		b.report.add(problem.Problem{
-			Rule: "not-checked", Severity: lint.Info, At: r.At, Related: b.report.selectedHere(),
+			Rule: rule.NotChecked, Severity: lint.Info, At: r.At, Related: b.report.selectedHere(),
 			Message: fmt.Sprintf("this release was not rendered: %s deploys with Helm 2", b.report.name),
 		})
 	}
@@ -97,7 +98,7 @@ func (b *builder) addUnknown(at text.Place) {
 
 // refuse reports a value that the provider does not take. What was meant is unknown.
 func (b *builder) refuse(v *eval.Value, p problem.Problem) {
-	p.Rule, p.At = "provider-syntax", v.Place()
+	p.Rule, p.At = rule.ProviderSyntax, v.Place()
 	b.report.add(p)
 	b.addUnknown(v.Place())
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -93,7 +94,7 @@ func (r *report) checkNested(body *config.Body) {
 		// JSON has one syntax for both, and so had the Terraform of Tiller's days.
 		case attribute != nil && body.IsBlock() && r.none(attributes|tiller) && argument.block != "set_wo":
 			r.add(problem.Problem{
-				Rule: "provider-syntax", At: attribute.Key.Place(), Related: r.selectedHere(),
+				Rule: rule.ProviderSyntax, At: attribute.Key.Place(), Related: r.selectedHere(),
 				Message: fmt.Sprintf("%s is an attribute here, but %s takes it as a block", attribute.Name, r.name),
 				Help:    fmt.Sprintf("write %s { … }, or upgrade the provider to 3.x", argument.block),
 			})
@@ -107,7 +108,7 @@ func (r *report) refuseBlocks(argument nested, blocks []*config.Block) {
 		form = argument.attribute + " = [{ … }]"
 	}
 	p := problem.Problem{
-		Rule: "provider-syntax", At: blocks[0].Header.Place(), Related: r.selectedHere(),
+		Rule: rule.ProviderSyntax, At: blocks[0].Header.Place(), Related: r.selectedHere(),
 		Message: fmt.Sprintf("%s is a block here, but %s takes it as an attribute", argument.block, r.name),
 		Help:    fmt.Sprintf("write %s, or keep the provider at ~> 2.17", form),
 	}
@@ -144,7 +145,7 @@ func argument(body *config.Body, name string) (config.Part, bool) {
 func (r *report) checkNewer(block *config.Block) {
 	lacks := func(at config.Part, name, since string) {
 		r.add(problem.Problem{
-			Rule: "provider-syntax", At: at.Place(), Related: r.selectedHere(),
+			Rule: rule.ProviderSyntax, At: at.Place(), Related: r.selectedHere(),
 			Message: fmt.Sprintf("%s does not have %s", r.name, name), Help: "it needs provider " + since,
 		})
 	}

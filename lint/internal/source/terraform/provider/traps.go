@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -16,7 +17,7 @@ import (
 
 // trap reports an entry that deploys, but not as it is written.
 func (b *builder) trap(e *entry, at *eval.Value, p problem.Problem) {
-	p.Rule, p.Key, p.At = "provider-silent-trap", e.key(), at.Place()
+	p.Rule, p.Key, p.At = rule.ProviderSilentTrap, e.key(), at.Place()
 	b.report.add(p)
 }
 
@@ -27,7 +28,7 @@ func (b *builder) hasRevision(first *entry) bool {
 		return true
 	}
 	p := problem.Problem{
-		Rule: "provider-silent-trap", Key: first.key(), At: placeOf(b.Arguments, "set_wo"),
+		Rule: rule.ProviderSilentTrap, Key: first.key(), At: placeOf(b.Arguments, "set_wo"),
 		Message: "set_wo is ignored without a set_wo_revision of 1 or more",
 		Help:    "add set_wo_revision = 1, and raise it whenever the values change",
 	}
