@@ -9,6 +9,7 @@ linters:
     - durationcheck
     - errname
     - errorlint
+    - forbidigo
     - forcetypeassert
     - gocognit
     - gocritic
@@ -30,6 +31,11 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(os\.[A-Z]\w*|filepath\.(Abs|EvalSymlinks|Glob|Walk|WalkDir))$
+          msg: the user's files and environment are reached through workspace.Snapshot
     misspell:
       ignore-rules: [colour]
     nolintlint:
@@ -43,6 +49,11 @@ linters:
         rules:
           files: ["${base-path}/rules/*.go", "!$test"]
           allow: [$gostd, github.com/helmvet/helmvet/lint$, github.com/helmvet/helmvet/internal/rule$]
+        helm:
+          files: ["!$test", "!${base-path}/lint/internal/helm/*.go"]
+          deny:
+            - pkg: helm.sh/helm
+              desc: only lint/internal/helm imports Helm
         binary:
           files: ["!$test"]
           deny:
@@ -50,6 +61,10 @@ linters:
               desc: it can reach a cluster; only tests use it, as an oracle
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The commands own the process, and chartstore its cache and Helm's settings.
+      - linters: [forbidigo]
+        path: (^cmd/|^lint/internal/(workspace|chartstore)/|_test\.go$)
 
 formatters:
   enable: [gofumpt, goimports]

@@ -4,13 +4,10 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
+	"path"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/chart"
-	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
@@ -45,20 +42,26 @@ func (c *Cache) get(key string, stamp uint64, load func() (*chart.Chart, error))
 var stampSeed = maphash.MakeSeed()
 
 // stamp returns a number that changes when a file of the chart does.
-func stamp(chartPath string, unsaved map[string]*text.File) uint64 {
+func stamp(snapshot *workspace.Snapshot, chartPath string) uint64 {
 	var hash maphash.Hash
 	hash.SetSeed(stampSeed)
-	for _, folder := range chart.Folders(chartPath) {
+	add := func(file string) {
+		if info, err := snapshot.Stat(file); err == nil {
+			fmt.Fprintln(&hash, file, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	add(chartPath)
+	for _, folder := range chart.Folders(snapshot, chartPath) {
 		// What cannot be read is left out of the stamp, and the loader reports it.
-		_ = filepath.WalkDir(folder+"/", func(path string, entry fs.DirEntry, _ error) error {
-			if entry != nil && entry.Name() == ".git" {
+		_ = fs.WalkDir(snapshot.Folder(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
+			if name == ".git" {
 				return fs.SkipDir
 			}
-			if file := unsaved[workspace.Clean(path)]; file != nil && isPartOfChart(strings.TrimPrefix(file.Path, folder+"/")) {
-				hash.WriteString(file.Content)
-			} else if info, err := os.Stat(filepath.Clean(path)); err == nil {
-				fmt.Fprintln(&hash, path, info.Size(), info.ModTime().UnixNano())
+			file := path.Join(folder, name)
+			if unsaved := snapshot.Overlay()[snapshot.OwnPath(file)]; unsaved != nil && isPartOfChart(name) {
+				hash.WriteString(unsaved.Content)
 			}
+			add(file)
 			return nil
 		})
 	}

@@ -3,7 +3,6 @@ package check
 import (
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/chart"
@@ -11,40 +10,41 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/config"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/once"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // charts finds and loads each chart of a run once.
 type charts struct {
-	ctx     context.Context
-	config  *config.Config
-	store   *chartstore.Store
-	unsaved map[string]*text.File
-	kept    *Cache
-	loaded  once.Map[string, *chart.Chart, error]
+	ctx      context.Context
+	config   *config.Config
+	store    *chartstore.Store
+	snapshot *workspace.Snapshot
+	kept     *Cache
+	loaded   once.Map[string, *chart.Chart, error]
 }
 
-func (c *charts) load(wanted source.Chart) (*chart.Chart, error) {
+func (c *charts) load(wanted release.Chart) (*chart.Chart, error) {
 	var err error
 	if wanted.Path, err = c.find(wanted); err != nil {
 		return nil, err
 	}
 	key := fmt.Sprint(wanted.Path, wanted.ValuesFiles, wanted.WithoutDefaults)
 	return c.loaded.Get(key, func() (*chart.Chart, error) {
-		if _, err := os.Stat(wanted.Path); err != nil {
+		if !c.snapshot.Exists(wanted.Path) {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
-		load := func() (*chart.Chart, error) { return chart.Loader{Unsaved: c.unsaved, Find: c.find}.Load(wanted) }
+		load := func() (*chart.Chart, error) { return chart.Loader{Snapshot: c.snapshot, Find: c.find}.Load(wanted) }
 		if c.kept == nil {
 			return load()
 		}
-		return c.kept.get(key, stamp(wanted.Path, c.unsaved), load)
+		return c.kept.get(key, stamp(c.snapshot, wanted.Path), load)
 	})
 }
 
 // find returns the path of a chart on this machine.
-func (c *charts) find(wanted source.Chart) (string, error) {
+func (c *charts) find(wanted release.Chart) (string, error) {
 	if wanted.Path != "" {
 		return wanted.Path, nil
 	}

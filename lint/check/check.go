@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/helmvet/helmvet/lint/internal/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/config"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
@@ -29,7 +32,7 @@ func Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := r.check(r.inspector.FS)
+	outcome, err := r.check(r.inspector.Snapshot)
 	if err != nil {
 		return nil, err
 	}
@@ -51,52 +54,53 @@ type run struct {
 }
 
 func newRun(ctx context.Context, options Options) (*run, error) {
-	fs, err := newWorkspace(options)
+	snapshot, err := newSnapshot(options)
 	if err != nil {
 		return nil, err
 	}
 	r := &run{Options: options, ctx: ctx, config: &config.Config{}, tasks: &tasks{progress: options.Progress, serial: options.Serial}}
-	r.inspector = &inspect.Inspector{Rules: rules.All(), FS: fs, Verdicts: &render.Verdicts{}, Budget: cmp.Or(options.Timeout, 30*time.Second) / 2}
+	r.inspector = &inspect.Inspector{Rules: rules.All(), Snapshot: snapshot, Verdicts: &render.Verdicts{}, Budget: cmp.Or(options.Timeout, 30*time.Second) / 2}
 	for _, rule := range r.inspector.Rules {
 		r.ruleNames = append(r.ruleNames, rule.Name)
 	}
 	if _, err := semver.NewVersion(options.HelmVersion); err != nil && options.HelmVersion != "" {
-		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, render.HelmVersion)
+		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, helm.Version)
 	}
-	if r.target, err = targetOf(fs, options); err != nil {
+	if r.target, err = targetOf(snapshot, options); err != nil {
 		return nil, err
 	}
-	if path := r.configPath(); path != "" {
-		if r.config, err = config.Read(fs, path, r.ruleNames); err != nil {
+	if path := r.configPath(snapshot); path != "" {
+		if r.config, err = config.Read(snapshot, path, r.ruleNames); err != nil {
 			return nil, err
 		}
 	}
 	charts := &charts{
-		ctx: ctx, config: r.config, kept: options.Cache, unsaved: fs.Overlay(),
+		ctx: ctx, config: r.config, kept: options.Cache, snapshot: snapshot,
 		store: &chartstore.Store{Fetch: options.Fetch, Downloading: r.tasks.download},
 	}
 	r.inspector.Load = charts.load
 	return r, nil
 }
 
-func (r *run) configPath() string {
+func (r *run) configPath(snapshot *workspace.Snapshot) string {
 	if r.Config != "" {
 		return r.Config
 	}
-	return cmp.Or(config.Find(r.target.folder()), config.Find("."))
+	return cmp.Or(config.Find(snapshot, r.target.folder(snapshot)), config.Find(snapshot, "."))
 }
 
-func newWorkspace(options Options) (*workspace.FS, error) {
-	overlay := map[string]*text.File{workspace.CommandLine: helmcli.JoinArguments(options.Arguments)}
-	add := func(path string, stored []byte) (err error) {
-		if overlay[path], err = text.Decode(path, stored); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+func newSnapshot(options Options) (*workspace.Snapshot, error) {
+	commandLine := helmcli.JoinArguments(options.Arguments)
+	unsaved := []*text.File{commandLine}
+	stored := map[string][]byte{workspace.Stdin: options.Stdin}
+	maps.Copy(stored, options.Unsaved)
+	for path, content := range stored {
+		file, err := text.Decode(path, content)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-		return nil
+		unsaved = append(unsaved, file)
 	}
-	err := add(workspace.Stdin, options.Stdin)
-	for path, stored := range options.Unsaved {
-		err = errors.Join(err, add(workspace.Clean(path), stored))
-	}
-	return workspace.New(overlay), err
+	named := helmcli.OwnLine(workspace.New(unsaved[:1])).Paths()
+	return workspace.New(unsaved, slices.Concat(named, options.VarFiles, []string{cmp.Or(options.Config, ".")})...), nil
 }

@@ -3,13 +3,13 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/scan"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -44,38 +44,38 @@ type group struct {
 }
 
 // A release is one of a group's, by its index.
-type release struct {
-	*source.Release
+type member struct {
+	*release.Spec
 	group *group
 	index int
 	// reads holds its files apart from the chart, and charts the local paths of that.
 	reads, charts []string
 }
 
-func (r *release) task() string { return fmt.Sprintf("%s release %d", r.group.task, r.index) }
+func (r *member) task() string { return fmt.Sprintf("%s release %d", r.group.task, r.index) }
 
 // An inventory is all that a repository holds.
 type inventory struct {
 	groups   []*group
-	releases []*release
+	releases []*member
 	// excluded reports whether the configuration excludes a file.
 	excluded func(string) bool
 }
 
-func (r *run) discover(fs *workspace.FS) *inventory {
+func (r *run) discover(snapshot *workspace.Snapshot) *inventory {
 	inv := &inventory{excluded: func(string) bool { return false }}
 	if r.target.release != nil {
-		r.read(fs, inv, "the command line", []source.Unit{r.target.release})
+		r.read(snapshot, inv, "the command line", []source.Unit{r.target.release})
 		return inv
 	}
-	root := scan.Root(r.target.folder(), r.config.Dir(), ".")
+	root := scan.Root(snapshot, r.target.folder(snapshot), r.config.Dir(), ".")
 	scanner := scan.New(root, r.config.Exclude, r.config.Dir())
 	inv.excluded = scanner.Excludes
 	repository := &source.Repository{
-		Root: root, Files: scanner.Files(fs, r.target.paths), Named: r.target.paths, FS: fs,
-		Ignored: scanner.Ignores, Vars: r.Vars, VarFiles: r.VarFiles, Getenv: os.Getenv,
+		Root: root, Files: scanner.Files(snapshot, r.target.paths), Named: r.target.paths, Snapshot: snapshot,
+		Ignored: scanner.Ignores, Vars: r.Vars, VarFiles: r.VarFiles,
 	}
-	r.read(fs, inv, "the configuration", r.config.AllUnits(repository, r.ruleNames))
+	r.read(snapshot, inv, "the configuration", r.config.AllUnits(repository, r.ruleNames))
 	for _, finder := range finders {
 		search := &group{task: "search " + finder.name, label: "searching " + finder.name, secrets: &secret.Set{}}
 		var units []source.Unit
@@ -83,7 +83,7 @@ func (r *run) discover(fs *workspace.FS) *inventory {
 			r.tasks.do(search.task, search.label, func() { units = finder.find(repository) })
 		}
 		inv.groups = append(inv.groups, search)
-		r.read(fs, inv, finder.name, units)
+		r.read(snapshot, inv, finder.name, units)
 	}
 	used := map[string]bool{}
 	for _, found := range inv.releases {
@@ -91,17 +91,17 @@ func (r *run) discover(fs *workspace.FS) *inventory {
 			used[found.charts[0]] = true
 		}
 	}
-	r.read(fs, inv, "charts", bare.FindSamples(repository, used))
+	r.read(snapshot, inv, "charts", bare.Guess(repository, used))
 	return inv
 }
 
 // read calls units, and adds what they hold to an inventory.
-func (r *run) read(fs *workspace.FS, inv *inventory, name string, units []source.Unit) {
+func (r *run) read(snapshot *workspace.Snapshot, inv *inventory, name string, units []source.Unit) {
 	groups := make([]*group, len(units))
 	r.tasks.each(r.ctx, len(units), func(i int) {
 		g := &group{task: fmt.Sprintf("read %s %d", name, i), label: "reading " + name, unit: units[i]}
 		if groups[i] = g; !r.abandoned(g) {
-			r.tasks.do(g.task, g.label, func() { g.Found = r.call(g.unit, fs) })
+			r.tasks.do(g.task, g.label, func() { g.Found = r.call(g.unit, snapshot) })
 		}
 	})
 	folders := map[string][]string{}
@@ -110,9 +110,9 @@ func (r *run) read(fs *workspace.FS, inv *inventory, name string, units []source
 		for i, found := range g.Releases {
 			local := cmp.Or(found.Chart.Path, r.config.LocalCopy(found.Chart))
 			if folders[local] == nil && local != "" {
-				folders[local] = chart.Folders(local)
+				folders[local] = chart.Folders(snapshot, local)
 			}
-			inv.releases = append(inv.releases, &release{Release: found, group: g, index: i, reads: filesOf(g, found), charts: folders[local]})
+			inv.releases = append(inv.releases, &member{Spec: found, group: g, index: i, reads: filesOf(g, found), charts: folders[local]})
 		}
 	}
 }
@@ -127,29 +127,29 @@ func (r *run) abandoned(g *group) bool {
 }
 
 // call reads a unit, and fills in what its releases leave to the run.
-func (r *run) call(unit source.Unit, fs *workspace.FS) source.Found {
-	found := unit(fs)
-	for _, release := range found.Releases {
-		if release.HelmVersion == "" {
-			release.UseHelm(cmp.Or(r.HelmVersion, r.config.HelmVersion))
+func (r *run) call(unit source.Unit, snapshot *workspace.Snapshot) source.Found {
+	found := unit(snapshot)
+	for _, spec := range found.Releases {
+		if spec.HelmVersion == "" {
+			spec.UseHelm(cmp.Or(r.HelmVersion, r.config.HelmVersion))
 		}
 		if r.target.release != nil {
 			// On the command line, the verdict is that of helm template.
-			release.KubeVersion = cmp.Or(release.KubeVersion, r.config.KubeVersion, render.KubeVersion)
+			spec.KubeVersion = cmp.Or(spec.KubeVersion, r.config.KubeVersion, helm.KubeVersion)
 			continue
 		}
-		flags := helmcli.OwnLine(fs).Release(fs, text.Text{})
-		release.KubeVersion = cmp.Or(flags.KubeVersion, release.KubeVersion, r.config.KubeVersion)
-		release.Namespace = cmp.Or(release.Namespace, flags.Namespace)
-		release.APIVersions = slices.Concat(release.APIVersions, flags.APIVersions)
-		release.SkipSchema, release.IsUpgrade = release.SkipSchema || flags.SkipSchema, release.IsUpgrade || flags.IsUpgrade
+		flags := helmcli.OwnLine(snapshot).Release(text.Text{})
+		spec.KubeVersion = cmp.Or(flags.KubeVersion, spec.KubeVersion, r.config.KubeVersion)
+		spec.Namespace = cmp.Or(spec.Namespace, flags.Namespace)
+		spec.APIVersions = slices.Concat(spec.APIVersions, flags.APIVersions)
+		spec.SkipSchema, spec.IsUpgrade = spec.SkipSchema || flags.SkipSchema, spec.IsUpgrade || flags.IsUpgrade
 	}
 	return found
 }
 
 // reload reads a release again, from text with edits.
-func (r *run) reload(fs *workspace.FS, old *release, edits []text.Edit) *source.Release {
-	edited, ok := fs.With(edits)
+func (r *run) reload(snapshot *workspace.Snapshot, old *member, edits []text.Edit) *release.Spec {
+	edited, ok := snapshot.With(edits)
 	if !ok {
 		return nil
 	}
@@ -160,7 +160,7 @@ func (r *run) reload(fs *workspace.FS, old *release, edits []text.Edit) *source.
 	return found.Releases[old.index]
 }
 
-func filesOf(g *group, found *source.Release) []string {
+func filesOf(g *group, found *release.Spec) []string {
 	files := slices.Concat(g.Files, found.Files)
 	places := []text.Place{found.At}
 	for _, layer := range found.Layers {

@@ -31,7 +31,7 @@ func (r *run) curesGroup(o *outcome, m *mistake, fix problem.Fix) bool {
 	if m.group == nil {
 		return true
 	}
-	edited, ok := o.fs.With(fix.Edits)
+	edited, ok := o.snapshot.With(fix.Edits)
 	return ok && len(r.call(m.group.unit, edited).Problems) < len(m.group.Problems)
 }
 
@@ -41,16 +41,16 @@ func (r *run) harmsNoOther(o *outcome, m *mistake, fix problem.Fix) bool {
 		if !reads || len(m.releases) == 1 && other == m.releases[0] {
 			continue
 		}
-		edited := r.reload(o.fs, other, fix.Edits)
+		edited := r.reload(o.snapshot, other, fix.Edits)
 		if edited == nil {
 			return false
 		}
-		if inspect.SameInput(other.Release, edited) {
+		if inspect.SameInput(other.Spec, edited) {
 			continue
 		}
 		before := o.reports[other]
 		if before == nil {
-			before = r.inspect(other, other.Release, nil)
+			before = r.inspect(other, other.Spec, nil)
 		}
 		// A file that did not parse hid its other mistakes.
 		if m.Rule != rule.ValuesSyntax && m.Rule != rule.FileSyntax && r.isWorse(before, r.inspect(other, edited, nil)) {
@@ -91,11 +91,11 @@ func (r *run) fix(first *outcome) (*Result, error) {
 	result := fixed.result()
 	result.Fixed = count
 	if argumentFixes > 0 {
-		result.Arguments = withArguments.presenter().Arguments(withArguments.fs.Overlay()[workspace.CommandLine])
+		result.Arguments = withArguments.presenter().Arguments(withArguments.snapshot.Overlay()[workspace.CommandLine])
 	}
-	for _, path := range slices.Sorted(maps.Keys(fixed.fs.Overlay())) {
-		after := fixed.fs.Overlay()[path]
-		if before, err := first.fs.Read(path); err == nil && before.Content != after.Content {
+	for _, path := range slices.Sorted(maps.Keys(fixed.snapshot.Overlay())) {
+		after := fixed.snapshot.Overlay()[path]
+		if before, err := first.snapshot.Read(path); err == nil && before.Content != after.Content {
 			result.Rewrites = append(result.Rewrites, Rewrite{File: path, Old: before.Bytes(), New: after.Bytes(), Diff: fixed.presenter().Diff(before, after)})
 		}
 	}
@@ -141,7 +141,7 @@ func (r *run) compatibleFixes(o *outcome, allowed func(text.Edit) bool) (fixes [
 }
 
 func (r *run) after(current *outcome, fixes [][]text.Edit) (*outcome, error) {
-	edited, _ := current.fs.With(slices.Concat(fixes...)) // They do not overlap.
+	edited, _ := current.snapshot.With(slices.Concat(fixes...)) // They do not overlap.
 	return r.check(edited)
 }
 

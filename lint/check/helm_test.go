@@ -2,8 +2,6 @@ package check_test
 
 import (
 	"fmt"
-	"io"
-	"log"
 	"os"
 	"reflect"
 	"slices"
@@ -21,6 +19,8 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -154,7 +154,7 @@ func helmInstall(t *testing.T, options helmvalues.Options) (merged, final map[st
 	}
 	client := action.NewInstall(&action.Configuration{Log: t.Logf})
 	client.ReleaseName, client.DryRun, client.ClientOnly = "release", true, true
-	if _, err = client.Run(loaded, values.CloneMap(merged)); err != nil {
+	if _, err = client.Run(loaded, helm.CloneMap(merged)); err != nil {
 		return merged, nil, err
 	}
 	// Run has processed the chart's dependencies in place.
@@ -167,15 +167,14 @@ func TestAgreesWithHelm(t *testing.T) {
 	if err := txtar.Write(txtar.Parse([]byte(umbrella)), "."); err != nil {
 		t.Fatal(err)
 	}
-	log.SetOutput(io.Discard) // Helm's merge warns there.
-	t.Cleanup(func() { log.SetOutput(os.Stderr) })
+	helm.MuteLog()
 
 	// One chart serves every case, as it serves every release of a run.
-	shared, err := chart.Loader{}.Load(source.Chart{Path: "top"})
+	shared, err := chart.Loader{Snapshot: workspace.New(nil)}.Load(release.Chart{Path: "top"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	renderer := render.New(shared, render.Options{Helm: semver.MustParse(render.HelmVersion)}, &render.Verdicts{})
+	renderer := render.New(shared, render.Options{Release: helm.Release{Helm: semver.MustParse(helm.Version)}}, &render.Verdicts{})
 	cache := &check.Cache{}
 
 	const cases = 400

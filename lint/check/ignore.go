@@ -88,7 +88,7 @@ func (r *run) applyIgnores(o *outcome, wanted *selection) {
 		if !allChecked[path] || !wanted.holds(path) {
 			continue
 		}
-		if file, err := o.fs.Read(path); err == nil {
+		if file, err := o.snapshot.Read(path); err == nil {
 			for _, comment := range in(file) {
 				r.reportUnused(o, comment)
 			}

@@ -12,8 +12,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/present"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -21,9 +21,9 @@ import (
 
 // An outcome is one look at the workspace, as it is or after some fixes.
 type outcome struct {
-	fs        *workspace.FS
+	snapshot  *workspace.Snapshot
 	inventory *inventory
-	reports   map[*release]*inspect.Report
+	reports   map[*member]*inspect.Report
 	mistakes  []*mistake
 	secrets   *secret.Set
 }
@@ -31,19 +31,19 @@ type outcome struct {
 // A mistake is a problem, and the releases that have it.
 type mistake struct {
 	problem.Problem
-	releases []*release
+	releases []*member
 	// group is set for a problem of a whole group.
 	group *group
 }
 
-func (r *run) check(fs *workspace.FS) (*outcome, error) {
-	o := &outcome{fs: fs, inventory: r.discover(fs), reports: map[*release]*inspect.Report{}, secrets: &secret.Set{}}
+func (r *run) check(snapshot *workspace.Snapshot) (*outcome, error) {
+	o := &outcome{snapshot: snapshot, inventory: r.discover(snapshot), reports: map[*member]*inspect.Report{}, secrets: &secret.Set{}}
 	wanted := r.selection(o.inventory)
-	selected := slices.DeleteFunc(slices.Clone(o.inventory.releases), func(found *release) bool { return !wanted.selects(found) })
+	selected := slices.DeleteFunc(slices.Clone(o.inventory.releases), func(found *member) bool { return !wanted.selects(found) })
 	reports := make([]*inspect.Report, len(selected))
 	r.tasks.count(0, len(selected))
 	r.tasks.each(r.ctx, len(selected), func(i int) {
-		reports[i] = r.inspect(selected[i], selected[i].Release, func(edits []text.Edit) *source.Release { return r.reload(fs, selected[i], edits) })
+		reports[i] = r.inspect(selected[i], selected[i].Spec, func(edits []text.Edit) *release.Spec { return r.reload(snapshot, selected[i], edits) })
 		r.tasks.count(1, 0)
 	})
 	if err := r.ctx.Err(); err != nil {
@@ -51,7 +51,7 @@ func (r *run) check(fs *workspace.FS) (*outcome, error) {
 	}
 
 	byIdentity := map[string]*mistake{}
-	add := func(p problem.Problem, from *release, whole *group) {
+	add := func(p problem.Problem, from *member, whole *group) {
 		p.Severity = r.inspector.Severity(p)
 		m := byIdentity[identity(p)]
 		if m == nil {
@@ -91,8 +91,8 @@ func (r *run) check(fs *workspace.FS) (*outcome, error) {
 }
 
 // inspect checks a version of a release, as a task.
-func (r *run) inspect(found *release, version *source.Release, reload inspect.Reload) (report *inspect.Report) {
-	name := inspect.NameOf(version)
+func (r *run) inspect(found *member, version *release.Spec, reload inspect.Reload) (report *inspect.Report) {
+	name := version.Title()
 	task := found.task()
 	if why, abandoned := r.Abandon[task]; abandoned {
 		return &inspect.Report{Name: name, Secrets: &secret.Set{}, Problems: []problem.Problem{{
@@ -127,11 +127,11 @@ func (o *outcome) isReadElsewhere(m *mistake) bool {
 	if m.Rule != rule.UnknownKey || m.At.File == nil {
 		return false
 	}
-	ofItsCharts := func(other *release) bool {
-		return slices.ContainsFunc(m.releases, func(own *release) bool { return own.Chart.String() == other.Chart.String() })
+	ofItsCharts := func(other *member) bool {
+		return slices.ContainsFunc(m.releases, func(own *member) bool { return own.Chart.String() == other.Chart.String() })
 	}
-	return slices.ContainsFunc(o.inventory.releases, func(other *release) bool {
-		return !ofItsCharts(other) && slices.Contains(other.reads, m.At.File.Path) && inspect.KeyAt(other.Release, m.At.File.Path, m.At.Start) != nil
+	return slices.ContainsFunc(o.inventory.releases, func(other *member) bool {
+		return !ofItsCharts(other) && slices.Contains(other.reads, m.At.File.Path) && inspect.KeyAt(other.Spec, m.At.File.Path, m.At.Start) != nil
 	})
 }
 
@@ -148,7 +148,7 @@ func (r *run) applySeverities(o *outcome) {
 }
 
 func (o *outcome) presenter() present.Presenter {
-	return present.Presenter{Secrets: o.secrets, Line: helmcli.OwnLine(o.fs)}
+	return present.Presenter{Secrets: o.secrets, Line: helmcli.OwnLine(o.snapshot)}
 }
 
 func (o *outcome) result() *Result {

@@ -19,7 +19,7 @@ func (r *run) selection(inv *inventory) *selection {
 	}
 	s := &selection{files: map[string]bool{}}
 	for _, path := range r.target.paths {
-		if isFolder(path) {
+		if r.inspector.Snapshot.IsFolder(path) {
 			s.folders = append(s.folders, path)
 		} else if !inv.excluded(path) {
 			s.files[path] = true
@@ -33,7 +33,7 @@ func (s *selection) holds(file string) bool {
 }
 
 // selects reports whether a release reads any of the paths.
-func (s *selection) selects(found *release) bool {
+func (s *selection) selects(found *member) bool {
 	if s == nil || slices.ContainsFunc(found.reads, s.holds) || slices.ContainsFunc(found.charts, s.holds) {
 		return true
 	}

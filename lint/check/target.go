@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/config"
-	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -24,14 +23,14 @@ type target struct {
 	paths   []string
 }
 
-func targetOf(files *workspace.FS, options Options) (target, error) {
-	line := helmcli.OwnLine(files)
+func targetOf(snapshot *workspace.Snapshot, options Options) (target, error) {
+	line := helmcli.OwnLine(snapshot)
 	if version := line.Last("--kube-version"); version != "" {
-		if _, err := render.ParseKubeVersion(version); err != nil {
+		if _, err := helm.ParseKubeVersion(version); err != nil {
 			return target{}, err
 		}
 	}
-	if i := slices.IndexFunc(options.VarFiles, func(file string) bool { return !exists(files, file) }); i >= 0 {
+	if i := slices.IndexFunc(options.VarFiles, func(file string) bool { return !snapshot.Exists(file) }); i >= 0 {
 		return target{}, fmt.Errorf("%s: no such file", options.VarFiles[i])
 	}
 	if slices.ContainsFunc(options.Vars, func(assignment string) bool { return !strings.Contains(assignment, "=") }) {
@@ -40,22 +39,22 @@ func targetOf(files *workspace.FS, options Options) (target, error) {
 	operands := line.Operands()
 	forOneRelease := line.HasOverrides() || options.Name != ""
 	switch {
-	case len(operands) > 1 && helmcli.IsHelm(operands[0].String()) && !exists(files, operands[1].String()):
-		if line.Command(files) == nil {
+	case len(operands) > 1 && helmcli.IsHelm(operands[0].String()) && !snapshot.Exists(operands[1].String()):
+		if line.Command() == nil {
 			return target{}, errors.New("the command must be helm install, upgrade or template, with a chart")
 		}
-		return oneRelease(files, options, helmcli.Line.Command)
-	case len(operands) == 1 && namesChart(files, operands[0], line, forOneRelease), len(operands) == 0 && forOneRelease && isChart("."):
-		return oneRelease(files, options, func(line helmcli.Line, files *workspace.FS) *source.Release {
-			release := line.Release(files, append(line.Operands(), text.Plain("."))[0])
-			release.NoCluster = true
-			return release
+		return oneRelease(snapshot, options, helmcli.Line.Command)
+	case len(operands) == 1 && namesChart(snapshot, operands[0], line, forOneRelease), len(operands) == 0 && forOneRelease && isChart(snapshot, "."):
+		return oneRelease(snapshot, options, func(line helmcli.Line) *release.Spec {
+			spec := line.Release(append(line.Operands(), text.Plain("."))[0])
+			spec.NoCluster = true
+			return spec
 		})
 	}
 
 	t := target{}
 	for _, operand := range operands {
-		if !exists(files, operand.String()) && (!forOneRelease || len(operands) == 1) {
+		if !snapshot.Exists(operand.String()) && (!forOneRelease || len(operands) == 1) {
 			return t, fmt.Errorf("%s: no such file or folder", operand)
 		}
 		t.paths = append(t.paths, workspace.Clean(operand.String()))
@@ -71,21 +70,17 @@ func targetOf(files *workspace.FS, options Options) (target, error) {
 	return t, nil
 }
 
-func oneRelease(files *workspace.FS, options Options, read func(helmcli.Line, *workspace.FS) *source.Release) (target, error) {
-	unit := func(files *workspace.FS) source.Found {
-		line := helmcli.OwnLine(files)
-		release := read(line, files)
-		release.Name = cmp.Or(options.Name, release.Name)
-		release.Namespace = cmp.Or(release.Namespace, os.Getenv("HELM_NAMESPACE"))
-		return source.Found{Releases: []*source.Release{release}, Secrets: line.Secrets()}
+func oneRelease(snapshot *workspace.Snapshot, options Options, read func(helmcli.Line) *release.Spec) (target, error) {
+	unit := func(snapshot *workspace.Snapshot) source.Found {
+		line := helmcli.OwnLine(snapshot)
+		spec := read(line)
+		spec.Name = cmp.Or(options.Name, spec.Name)
+		spec.Namespace = cmp.Or(spec.Namespace, snapshot.Getenv("HELM_NAMESPACE"))
+		return source.Found{Releases: []*release.Spec{spec}, Secrets: line.Secrets()}
 	}
-	release := unit(files).Releases[0]
-	named := append(slices.Clone(release.Files), release.Chart.Path)
-	for _, layer := range release.Layers {
-		named = append(named, layer.Files()...)
-	}
-	for _, file := range named {
-		if file != "" && file != "-" && !strings.Contains(file, "://") && !exists(files, file) {
+	spec := unit(snapshot).Releases[0]
+	for _, file := range append(slices.Clone(spec.Files), spec.Chart.Path) {
+		if file != "" && !snapshot.Exists(file) {
 			return target{}, fmt.Errorf("%s: no such file or folder", file)
 		}
 	}
@@ -93,41 +88,30 @@ func oneRelease(files *workspace.FS, options Options, read func(helmcli.Line, *w
 }
 
 // namesChart tells a chart argument from a path to search.
-func namesChart(files *workspace.FS, operand text.Text, line helmcli.Line, forOneRelease bool) bool {
-	chart := source.ChartNamed(operand, line.Last("--repo"), ".")
+func namesChart(snapshot *workspace.Snapshot, operand text.Text, line helmcli.Line, forOneRelease bool) bool {
+	chart := source.ChartNamed(snapshot, operand, line.Last("--repo"), ".")
 	if chart.Path == "" {
 		// A mistyped path looks like repo/name.
 		extension := path.Ext(chart.Name)
-		looksLikePath := exists(files, operand.String()) || chart.Repository != "" && exists(files, chart.Repository) ||
+		looksLikePath := snapshot.Exists(operand.String()) || chart.Repository != "" && snapshot.Exists(chart.Repository) ||
 			extension == ".yaml" || extension == ".yml" || extension == ".tf"
 		return !looksLikePath || line.Last("--version") != ""
 	}
 	if strings.HasSuffix(chart.Path, ".tgz") || strings.HasSuffix(chart.Path, ".tar.gz") {
 		return true
 	}
-	return isChart(chart.Path) && (forOneRelease || !exists(files, path.Join(chart.Path, config.Name)))
+	return isChart(snapshot, chart.Path) && (forOneRelease || !snapshot.Exists(path.Join(chart.Path, config.Name)))
 }
 
-func isChart(dir string) bool {
-	_, err := os.Stat(path.Join(dir, "Chart.yaml"))
-	return err == nil
-}
-
-func exists(files *workspace.FS, name string) bool {
-	_, err := os.Stat(name)
-	return !errors.Is(err, fs.ErrNotExist) || files.Overlay()[workspace.Clean(name)] != nil
-}
-
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
+func isChart(snapshot *workspace.Snapshot, dir string) bool {
+	return snapshot.Exists(path.Join(dir, "Chart.yaml"))
 }
 
 // folder returns the innermost folder that holds all the paths.
-func (t target) folder() string {
+func (t target) folder(snapshot *workspace.Snapshot) string {
 	if len(t.paths) > 0 {
 		for folder := range workspace.Upward(t.paths[0]) {
-			if isFolder(folder) && !slices.ContainsFunc(t.paths, func(name string) bool { return !workspace.Within(name, folder) }) {
+			if snapshot.IsFolder(folder) && !slices.ContainsFunc(t.paths, func(name string) bool { return !workspace.Within(name, folder) }) {
 				return folder
 			}
 		}

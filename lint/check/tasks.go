@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 )
 
 // tasks runs work on all cores, and reports on it.
@@ -44,7 +44,7 @@ func (t *tasks) do(task, label string, work func()) {
 }
 
 // download reports the start of a download, and returns what reports its end.
-func (t *tasks) download(chart source.Chart) func() {
+func (t *tasks) download(chart release.Chart) func() {
 	event := Event{Task: "download " + chart.Name + " " + chart.Version, Label: "downloading " + chart.Name, Download: true}
 	t.report(event)
 	return func() {

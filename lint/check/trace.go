@@ -25,7 +25,7 @@ func Trace(ctx context.Context, options Options, key string) ([]KeyTrace, error)
 	if err != nil {
 		return nil, err
 	}
-	traces := r.trace(func(*release) lint.Path { return path })
+	traces := r.trace(func(*member) lint.Path { return path })
 	if len(traces) == 0 && ctx.Err() == nil {
 		return nil, fmt.Errorf("%w: no release reads %s", ErrNothingToCheck, strings.Join(r.target.paths, ", "))
 	}
@@ -39,19 +39,19 @@ func TraceAt(ctx context.Context, options Options, file string, line, column int
 	if err != nil {
 		return nil, err
 	}
-	content, err := r.inspector.FS.Read(file)
+	content, err := r.inspector.Snapshot.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	span := content.Line(line)
 	chars := []rune(span.String())
 	offset := span.Start + len(string(chars[:min(max(column-1, 0), len(chars))]))
-	return r.trace(func(found *release) lint.Path { return inspect.KeyAt(found.Release, workspace.Clean(file), offset) }), ctx.Err()
+	return r.trace(func(found *member) lint.Path { return inspect.KeyAt(found.Spec, workspace.Clean(file), offset) }), ctx.Err()
 }
 
 // trace traces each selected release for which there is a key.
-func (r *run) trace(keyOf func(*release) lint.Path) []KeyTrace {
-	inv := r.discover(r.inspector.FS)
+func (r *run) trace(keyOf func(*member) lint.Path) []KeyTrace {
+	inv := r.discover(r.inspector.Snapshot)
 	wanted := r.selection(inv)
 	traces := make([]KeyTrace, len(inv.releases))
 	r.tasks.each(r.ctx, len(inv.releases), func(i int) {
@@ -59,14 +59,14 @@ func (r *run) trace(keyOf func(*release) lint.Path) []KeyTrace {
 		if !wanted.selects(found) {
 			return
 		}
-		name := inspect.NameOf(found.Release)
+		name := found.Title()
 		if why, abandoned := r.Abandon[found.task()]; abandoned {
 			traces[i] = KeyTrace{Release: name, Key: keyOf(found).String(), Note: "tracing " + why}
 			return
 		}
 		r.tasks.do(found.task(), "tracing "+name, func() {
 			if path := keyOf(found); path != nil {
-				traces[i] = r.present(r.inspector.Trace(found.Release, found.group.secrets, path), path)
+				traces[i] = r.present(r.inspector.Trace(found.Spec, found.group.secrets, path), path)
 			}
 		})
 	})
@@ -74,7 +74,7 @@ func (r *run) trace(keyOf func(*release) lint.Path) []KeyTrace {
 }
 
 func (r *run) present(from *inspect.Trace, path lint.Path) KeyTrace {
-	presenter := present.Presenter{Secrets: from.Secrets, Line: helmcli.OwnLine(r.inspector.FS)}
+	presenter := present.Presenter{Secrets: from.Secrets, Line: helmcli.OwnLine(r.inspector.Snapshot)}
 	oneLine := func(value any) string {
 		var line strings.Builder
 		encoder := json.NewEncoder(&line)

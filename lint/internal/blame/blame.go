@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
@@ -31,6 +33,8 @@ type Verdict struct {
 	// AsksCluster says that the failing template consults the cluster, which
 	// is empty here.
 	AsksCluster bool
+	// Undefined and NeedsHelm4 are those of the [helm.TemplateError].
+	Undefined, NeedsHelm4 bool
 	// Untraced says that the budget ran out before the cause was found.
 	Untraced bool
 
@@ -57,9 +61,12 @@ type Analysis struct {
 	neutralised []lint.Path
 	// tolerated holds the signatures of the failures that cannot be neutralised.
 	tolerated map[string]bool
-	blank     []string
+	blank     []render.Blank
 
-	unsteady map[string]bool
+	// varying holds the IDs of the fields that differ between equal renders. It
+	// is nil until that matters.
+	varying   map[string]bool
+	variation templates.Variation
 }
 
 // Analyze renders a release and traces all its failures. Once the budget of
@@ -124,14 +131,14 @@ func (a *Analysis) scopeOf(f *render.Failure) render.Scope {
 
 // framesOf returns a failure's frames, and for a refusal also the innermost
 // one, which Helm leaves out.
-func (a *Analysis) framesOf(f *render.Failure) []render.Frame {
-	if !f.Refused || len(f.Frames) == 0 {
-		return f.Frames
+func (a *Analysis) framesOf(f *render.Failure) []helm.Frame {
+	if !f.Refused || len(f.Engine.Frames) == 0 {
+		return f.Engine.Frames
 	}
-	if site := a.renderer.Chart.Templates.Refusing(f.Frames[0].File, f.Cause); site.File != nil {
-		return append(slices.Clip(f.Frames), render.Frame{File: site.File.Path, Line: site.Line})
+	if site := a.renderer.Chart.Templates.Refusing(f.Engine.Frames[0].File, f.Cause); site.File != nil {
+		return append(slices.Clip(f.Engine.Frames), helm.Frame{File: site.File.Path, Line: site.Line})
 	}
-	return f.Frames
+	return f.Engine.Frames
 }
 
 // repeats reports whether two verdicts are the same fault of the chart, seen

@@ -15,19 +15,21 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
-	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 func exampleRenderer(t *testing.T) *render.Renderer {
 	t.Helper()
-	loaded, err := chart.Loader{}.Load(source.Chart{Path: "../../../testdata/app"})
+	loaded, err := chart.Loader{Snapshot: workspace.New(nil)}.Load(release.Chart{Path: "../../../testdata/app"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return render.New(loaded, render.Options{Name: "web", Helm: semver.MustParse(render.HelmVersion)}, &render.Verdicts{})
+	return render.New(loaded, render.Options{Release: helm.Release{Name: "web", Helm: semver.MustParse(helm.Version)}}, &render.Verdicts{})
 }
 
 func merge(pairs []string) *values.Merged {

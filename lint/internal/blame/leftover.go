@@ -42,7 +42,7 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 	f := t.evidence.Find(t.failure)
 	switch {
 	case t.isSwitch(suspect):
-	case f.InTpl && strings.Contains(fmt.Sprint(suspect.Value, suspect.Path), "{{"), f.Violation != nil:
+	case f.Engine.InTpl && strings.Contains(fmt.Sprint(suspect.Value, suspect.Path), "{{"), f.Violation != nil:
 		return suspect
 	case f.Document != nil && f.Absent:
 		for inner := range suspect.All() {
@@ -57,8 +57,8 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 		if suspect.Shape() != lint.Boolean && t.shownOnLine(suspect, f) {
 			return suspect
 		}
-	case len(f.Frames) > 0 && !f.Refused:
-		innermost := f.Frames[len(f.Frames)-1]
+	case len(f.Engine.Frames) > 0 && !f.Refused:
+		innermost := f.Engine.Frames[len(f.Engine.Frames)-1]
 		site := templates.Site{File: t.renderer.Chart.Templates.File(innermost.File), Line: innermost.Line}
 		for o := suspect; o.Parent != nil && (o == suspect || t.defaultShape(o.Path) != lint.Map); o = o.Parent {
 			if t.renderer.Chart.Usage().ReadsAt(o.Path, site) {

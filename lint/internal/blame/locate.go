@@ -36,7 +36,7 @@ func (t *trial) locate(v *Verdict) {
 	case f.Stage == lint.Rendering:
 		v.AsksCluster = (v.Culprit == nil || v.Refused) && t.asksCluster()
 		for _, frame := range t.frames {
-			if file := t.renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.InTpl || !namesValue(site)) {
+			if file := t.renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.Engine.InTpl || !namesValue(site)) {
 				site = templates.Site{File: file, Line: frame.Line}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/usage"
@@ -118,7 +119,7 @@ func (t *trial) fills(candidate absence) (cure any) {
 // comesAfter reports whether a render with a supplied value got past the
 // failure before it met another. An earlier one would only hide it.
 func (t *trial) comesAfter(next *render.Failure, candidate absence) bool {
-	if len(next.Frames) == 0 || next.Template != t.failure.Template {
+	if len(next.Engine.Frames) == 0 || next.Template != t.failure.Template {
 		return candidate.likelihood >= evident && !next.Refused
 	}
 	for i, frame := range t.framesOf(next) {
@@ -144,8 +145,8 @@ type absence struct {
 func (t *trial) absences() []absence {
 	final, err := t.renderer.Final(t.original.values())
 	if err != nil {
-		final = values.CloneMap(t.renderer.Chart.Defaults)
-		values.Overlay(final, t.merged.Values)
+		final = helm.CloneMap(t.renderer.Chart.Defaults)
+		helm.Overlay(final, t.merged.Values)
 	}
 	var candidates []absence
 	for _, empty := range t.renderer.Chart.Usage().Exact().Absences(final) {

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 )
 
@@ -53,7 +53,7 @@ func (t *trial) testedByRefusal(path lint.Path) bool {
 
 // asksCluster reports whether the failing templates consult the cluster.
 func (t *trial) asksCluster() bool {
-	return slices.ContainsFunc(t.frames, func(frame render.Frame) bool {
+	return slices.ContainsFunc(t.frames, func(frame helm.Frame) bool {
 		// With one frame only, a refusal may come from anything that it includes.
 		return t.renderer.Chart.Templates.AsksCluster(frame.File, frame.Line, t.failure.Refused && len(t.frames) == 1)
 	})

@@ -38,7 +38,7 @@ func (t *trial) wrongShape(v *Verdict) bool {
 		}
 		// Some charts take a text or a structure, so the mistake may lie further in.
 		usual := t.defaultShape(o.Path)
-		further := o != suspect && usual.IsScalar() || t.failure.InTpl
+		further := o != suspect && usual.IsScalar() || t.failure.Engine.InTpl
 		if further && t.cures(v, suspect, t.respellings(suspect)) || t.cures(v, o, samples(usual)) {
 			return true
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/render"
 )
@@ -14,7 +15,7 @@ type trial struct {
 	*Analysis
 	failure *render.Failure
 	scope   render.Scope
-	frames  []render.Frame
+	frames  []helm.Frame
 
 	// candidates are overrides that together are known to fail.
 	candidates []*lint.Override
@@ -68,10 +69,10 @@ func (t *trial) reproduces(stale bool) bool {
 // verdict starts the verdict with what the failure itself tells.
 func (t *trial) verdict() *Verdict {
 	f := t.failure
-	v := &Verdict{HelmSays: f.HelmSays, failure: f, scope: t.scope, Failure: lint.Failure{
-		Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.InTpl,
-		Choices: f.Fault.Known,
-	}}
+	v := &Verdict{
+		Failure:  lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl, Choices: f.Fault.Known},
+		HelmSays: f.HelmSays, Undefined: f.Engine.Undefined, NeedsHelm4: f.Engine.NeedsHelm4, failure: f, scope: t.scope,
+	}
 	v.setFault(f.Fault)
 	if f.Template != "" {
 		v.Template = &lint.TemplateLine{File: f.Template}
@@ -92,6 +93,8 @@ func (t *trial) isUsers(v *Verdict) bool {
 	switch {
 	case strings.Contains(v.Cause, suppliedWord), t.dependsOnUnknown(v):
 		return false
+	case v.Undefined && !t.failure.Engine.Unparsable && slices.ContainsFunc(t.blank, func(b render.Blank) bool { return b.Whole }):
+		return false // The define may be in the file that does not parse.
 	case v.Culprit != nil:
 		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {
 			return v.Culprit.Path.Within(path) || t.failure.Absent && path.Within(v.Culprit.Path)
@@ -122,8 +125,9 @@ func (t *trial) neutralise(v *Verdict) {
 		t.neutralised = append(t.neutralised, v.Missing)
 	default:
 		t.tolerated[t.failure.Signature] = true
-		if v.Stage == lint.Rendering && t.failure.Template != "" && !slices.Contains(t.blank, t.failure.Template) {
-			t.blank = append(slices.Clip(t.blank), t.failure.Template)
+		blank := render.Blank{Template: t.failure.Template, Whole: t.failure.Engine.Unparsable}
+		if v.Stage == lint.Rendering && blank.Template != "" && !slices.Contains(t.blank, blank) {
+			t.blank = append(slices.Clip(t.blank), blank)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
@@ -34,22 +35,30 @@ func (a *Analysis) compare(s setting) lint.Effect {
 		return lint.Effect{}
 	}
 	differences := render.Compare(a.Output, result)
-	if len(differences) > 0 && a.unsteady == nil {
-		// What differs between two equal renders says nothing about a change.
-		a.unsteady = map[string]bool{}
-		if a.renderer.Chart.Templates.IsVolatile() {
-			for _, difference := range render.Compare(a.Output, a.renderer.Render(a.Values(), scope)) {
-				a.unsteady[difference.ID] = true
-			}
-		}
+	if len(differences) > 0 {
+		a.findVarying(scope)
 	}
 	effect := lint.Effect{Renders: true}
 	for _, difference := range differences {
-		if !a.unsteady[difference.ID] {
+		if !a.varying[difference.ID] {
 			effect.Fields = append(effect.Fields, difference.FieldChange)
 		}
 	}
 	return effect
+}
+
+// findVarying notes what differs between two equal renders, which says nothing
+// about a change. The clock has to be read again after each trial.
+func (a *Analysis) findVarying(scope render.Scope) {
+	isFirst := a.varying == nil
+	if isFirst {
+		a.varying, a.variation = map[string]bool{}, a.renderer.Chart.Variation(a.merged.Values)
+	}
+	if a.variation == templates.ByClock || a.variation == templates.ByChance && isFirst {
+		for _, difference := range render.Compare(a.Output, a.renderer.Render(a.Values(), scope)) {
+			a.varying[difference.ID] = true
+		}
+	}
 }
 
 // MayCure is a quick test of whether changes end the failure of a verdict

@@ -5,25 +5,22 @@ package chart
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
-
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/schema"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/usage"
-	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
 // A Chart is a loaded chart with its subcharts. It is safe for concurrent use.
 type Chart struct {
+	helm.Chart
 	// Path is the folder or archive that it was loaded from.
 	Path string
 	// Borrowed names the dependencies that charts/ lacks and that were found elsewhere.
@@ -46,41 +43,46 @@ type Chart struct {
 	// Schemas compiles each values.schema.json once.
 	Schemas schema.Cache
 
-	loaded *helmchart.Chart
-	scope  *usage.Scope
+	scope *usage.Scope
 	// folders maps a chart's prefix in template names to its folder within Path.
 	folders map[string]string
 
+	// ownVariation is that of the templates, and of what the chart can give to tpl.
+	ownVariation func() templates.Variation
+
 	switches  switchNames
-	instances once.Map[string, *Instance, error] // by the values that switch subcharts
+	instances once.Map[string, *helm.Instance, error] // by the values that switch subcharts
 }
 
-func newChart(chartPath string, loaded *helmchart.Chart) *Chart {
+func newChart(chartPath string, loaded helm.Chart) *Chart {
 	c := &Chart{
-		Path: chartPath, loaded: loaded, Templates: templates.NewSet(),
+		Path: chartPath, Chart: loaded, Templates: templates.NewSet(),
 		folders: map[string]string{}, switches: switchNames{},
 	}
 	c.scope, c.Defaults = c.index(loaded, loaded.Name(), "", nil)
 	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.scope) })
 	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
+	c.ownVariation = sync.OnceValue(func() templates.Variation {
+		return max(c.Templates.Variation(), templates.VariationOf(usage.TemplateTexts(c.ownTexts())))
+	})
 	return c
 }
 
 // index records a chart whose templates Helm names with prefix and whose values
 // lie at the path at. It returns the chart's scope and its defaults.
-func (c *Chart) index(loaded *helmchart.Chart, prefix, folder string, at lint.Path) (*usage.Scope, map[string]any) {
+func (c *Chart) index(loaded helm.Chart, prefix, folder string, at lint.Path) (*usage.Scope, map[string]any) {
 	c.folders[prefix] = folder
 	scope := &usage.Scope{Name: path.Base(prefix), Prefix: prefix}
-	for _, file := range loaded.Templates {
+	for _, file := range loaded.Templates() {
 		name := path.Join(prefix, file.Name)
 		c.Templates.Add(name, file.Data)
-		if !templates.IsPartial(name) && !isLibrary(loaded) {
+		if !templates.IsPartial(name) && !loaded.IsLibrary() {
 			scope.Templates = append(scope.Templates, name)
 		}
 	}
 
-	for _, declared := range loaded.Metadata.Dependencies {
-		if !slices.ContainsFunc(loaded.Dependencies(), func(c *helmchart.Chart) bool { return c.Name() == declared.Name }) {
+	for _, declared := range loaded.Dependencies() {
+		if !loaded.HasSubchart(declared.Name) {
 			c.Lacking = append(c.Lacking, declared.Name+" in "+path.Join(folder, "charts"))
 		}
 	}
@@ -88,7 +90,7 @@ func (c *Chart) index(loaded *helmchart.Chart, prefix, folder string, at lint.Pa
 	defaults := map[string]any{}
 	for _, use := range subchartUses(loaded) {
 		name := cmp.Or(use.Alias, use.chart.Name())
-		subchart := lint.Subchart{Path: at.Key(name), Name: use.chart.Name(), Library: isLibrary(use.chart)}
+		subchart := lint.Subchart{Path: at.Key(name), Name: use.chart.Name(), Library: use.chart.IsLibrary()}
 		c.switches.add(subchart.Path, false)
 		for condition := range strings.SplitSeq(strings.TrimSpace(use.Condition), ",") {
 			if condition != "" {
@@ -110,7 +112,7 @@ func (c *Chart) index(loaded *helmchart.Chart, prefix, folder string, at lint.Pa
 		}
 		scope.Subcharts = append(scope.Subcharts, inner)
 	}
-	values.Overlay(defaults, loaded.Values)
+	helm.Overlay(defaults, loaded.Values())
 	return scope, defaults
 }
 
@@ -123,18 +125,18 @@ func dotted(at lint.Path, keys string) lint.Path {
 
 // A subchartUse is a subchart under one of its names.
 type subchartUse struct {
-	helmchart.Dependency
-	chart *helmchart.Chart
+	helm.Dependency
+	chart helm.Chart
 }
 
 // subchartUses pairs subcharts with their declarations, by name and version as Helm does.
-func subchartUses(parent *helmchart.Chart) []subchartUse {
+func subchartUses(parent helm.Chart) []subchartUse {
 	var uses []subchartUse
-	for _, subchart := range parent.Dependencies() {
+	for _, subchart := range parent.Subcharts() {
 		before := len(uses)
-		for _, declared := range parent.Metadata.Dependencies {
-			if declared.Name == subchart.Name() && chartutil.IsCompatibleRange(declared.Version, subchart.Metadata.Version) {
-				uses = append(uses, subchartUse{*declared, subchart})
+		for _, declared := range parent.Dependencies() {
+			if declared.Name == subchart.Name() && helm.InRange(declared.Version, subchart.Version()) {
+				uses = append(uses, subchartUse{declared, subchart})
 			}
 		}
 		if len(uses) > before {
@@ -143,9 +145,9 @@ func subchartUses(parent *helmchart.Chart) []subchartUse {
 		// A subchart that misses its declared version keeps its own name, and
 		// still obeys a declaration under that name.
 		use := subchartUse{chart: subchart}
-		for _, declared := range parent.Metadata.Dependencies {
+		for _, declared := range parent.Dependencies() {
 			if cmp.Or(declared.Alias, declared.Name) == subchart.Name() {
-				use.Dependency = *declared
+				use.Dependency = declared
 			}
 		}
 		uses = append(uses, use)
@@ -153,26 +155,12 @@ func subchartUses(parent *helmchart.Chart) []subchartUse {
 	return uses
 }
 
-func isLibrary(c *helmchart.Chart) bool { return strings.EqualFold(c.Metadata.Type, "library") }
-
-// Name returns the chart's name.
-func (c *Chart) Name() string { return c.loaded.Name() }
-
-// IsLibrary reports whether the chart only holds helpers for other charts.
-func (c *Chart) IsLibrary() bool { return isLibrary(c.loaded) }
-
-// KubeVersion returns the range of Kubernetes versions that the chart accepts, or "".
-func (c *Chart) KubeVersion() string { return c.loaded.Metadata.KubeVersion }
-
 // SwitchesSubchart reports whether a subchart's condition or tag lies at or beneath a path.
 func (c *Chart) SwitchesSubchart(path lint.Path) bool {
 	return slices.ContainsFunc(c.Subcharts, func(subchart lint.Subchart) bool {
 		return slices.ContainsFunc(subchart.Switches, func(own lint.Path) bool { return own.Within(path) })
 	})
 }
-
-// OwnValues returns the chart's values.yaml, without those of its subcharts.
-func (c *Chart) OwnValues() map[string]any { return c.loaded.Values }
 
 // UsageByText tells which values would be read if tpl were given the strings in a value.
 func (c *Chart) UsageByText(value any) *usage.Usage {
@@ -182,8 +170,8 @@ func (c *Chart) UsageByText(value any) *usage.Usage {
 // ownTexts returns all that the chart itself could give to tpl.
 func (c *Chart) ownTexts() []any {
 	texts := []any{c.Defaults}
-	for loaded := range tree(c.loaded) {
-		for _, file := range loaded.Files {
+	for queue := []helm.Chart{c.Chart}; len(queue) > 0; queue = append(queue[1:], queue[0].Subcharts()...) {
+		for _, file := range queue[0].Files() {
 			if bytes.Contains(file.Data, []byte("{{")) && !strings.HasSuffix(file.Name, ".md") && !strings.HasPrefix(file.Name, "ci/") {
 				texts = append(texts, string(file.Data))
 			}
@@ -192,15 +180,16 @@ func (c *Chart) ownTexts() []any {
 	return texts
 }
 
-// StoredAt returns the path on disk of a template, or "" if it is in an archive.
+// Variation tells what two renders with the same overrides can differ by.
+func (c *Chart) Variation(overrides map[string]any) templates.Variation {
+	return max(c.ownVariation(), templates.VariationOf(usage.TemplateTexts(overrides)))
+}
+
+// StoredAt returns the path that a template has if it is not in an archive.
 func (c *Chart) StoredAt(template string) string {
 	for prefix := path.Dir(template); prefix != "."; prefix = path.Dir(prefix) {
 		if folder, ok := c.folders[prefix]; ok {
-			stored := path.Join(c.Path, folder, strings.TrimPrefix(template, prefix))
-			if _, err := os.Stat(stored); err == nil {
-				return stored
-			}
-			break
+			return path.Join(c.Path, folder, strings.TrimPrefix(template, prefix))
 		}
 	}
 	return ""

@@ -2,14 +2,9 @@ package chart
 
 import (
 	"encoding/json"
-	"iter"
-	"slices"
-	"sync"
-
-	helmchart "helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // switchNames holds every key that occurs in the path of a subchart, a
@@ -41,53 +36,13 @@ func (names switchNames) project(overrides map[string]any) map[string]any {
 	return projected
 }
 
-// An Instance is a chart as Helm renders it with certain subcharts switched on:
-// aliases applied, the other subcharts removed, values imported. It must not be changed.
-type Instance struct {
-	*helmchart.Chart
-	withoutOverrides func() (map[string]any, error)
-}
-
 // Instance returns the instance for some overrides. It is made once for each
 // setting of the switches.
-func (c *Chart) Instance(overrides map[string]any) (*Instance, error) {
+func (c *Chart) Instance(overrides map[string]any) (*helm.Instance, error) {
 	switches := c.switches.project(overrides)
 	key, err := json.Marshal(switches)
 	if err != nil {
 		return nil, err
 	}
-	return c.instances.Get(string(key), func() (*Instance, error) {
-		processed := Copy(c.loaded, func(copied *helmchart.Chart) {
-			metadata := *copied.Metadata
-			metadata.Dependencies = slices.Clone(metadata.Dependencies)
-			for i, dependency := range metadata.Dependencies {
-				metadata.Dependencies[i] = new(*dependency)
-			}
-			copied.Metadata = &metadata
-		})
-		instance := &Instance{Chart: processed}
-		instance.withoutOverrides = sync.OnceValues(func() (map[string]any, error) { return instance.Coalesce(nil) })
-		return instance, chartutil.ProcessDependenciesWithMerge(processed, switches)
-	})
-}
-
-// Copy returns a shallow copy of a chart and its subcharts, and lets adjust
-// change each one.
-func Copy(original *helmchart.Chart, adjust func(*helmchart.Chart)) *helmchart.Chart {
-	copied := *original
-	adjust(&copied)
-	copied.SetDependencies()
-	for _, subchart := range original.Dependencies() {
-		copied.AddDependency(Copy(subchart, adjust))
-	}
-	return &copied
-}
-
-// tree yields a chart and its subcharts at every depth.
-func tree(root *helmchart.Chart) iter.Seq[*helmchart.Chart] {
-	return func(yield func(*helmchart.Chart) bool) {
-		for queue := []*helmchart.Chart{root}; len(queue) > 0 && yield(queue[0]); {
-			queue = append(queue[1:], queue[0].Dependencies()...)
-		}
-	}
+	return c.instances.Get(string(key), func() (*helm.Instance, error) { return c.Chart.Instance(switches) })
 }

@@ -10,7 +10,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 )
 
 // Limits on a download. docs/remote-charts.md states them.
@@ -22,7 +22,7 @@ const (
 	retryPause  = 100 * time.Millisecond
 )
 
-func newClient(ctx context.Context, access source.Access) (*http.Client, error) {
+func newClient(ctx context.Context, access release.Access) (*http.Client, error) {
 	config := &tls.Config{InsecureSkipVerify: access.InsecureTLS}
 	if access.CertFile != "" && access.KeyFile != "" {
 		certificate, err := tls.LoadX509KeyPair(access.CertFile, access.KeyFile)

@@ -1,7 +1,6 @@
 package chartstore
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -11,8 +10,7 @@ import (
 	"path"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/chart/loader"
-	"helm.sh/helm/v3/pkg/registry"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // download returns the archive that meets a request, and the version under
@@ -25,7 +23,7 @@ func (s *Store) download(ctx context.Context, wanted request, own cache) (versio
 	defer client.CloseIdleConnections()
 	d := downloader{ctx: ctx, client: client, wanted: wanted}
 	switch {
-	case registry.IsOCI(wanted.repository):
+	case helm.IsOCI(wanted.repository):
 		version, archive, err = d.fromRegistry()
 	case wanted.name == "":
 		archive, err = d.get(wanted.repository)
@@ -35,11 +33,11 @@ func (s *Store) download(ctx context.Context, wanted request, own cache) (versio
 	if err != nil {
 		return "", nil, err
 	}
-	loaded, err := loader.LoadArchive(bytes.NewReader(archive))
+	loaded, err := helm.LoadArchive(archive)
 	if err != nil {
 		return "", nil, fmt.Errorf("what %s sent is not a chart: %w", wanted.repository, err)
 	}
-	return cmp.Or(version, loaded.Metadata.Version), archive, nil
+	return cmp.Or(version, loaded.Version()), archive, nil
 }
 
 // A downloader serves one request.
@@ -65,7 +63,7 @@ func (d downloader) fromRepository(indexes *indexCache, own cache) (string, []by
 	if err != nil {
 		return "", nil, err
 	}
-	if registry.IsOCI(address) {
+	if helm.IsOCI(address) {
 		// The registry's own digests are checked, and the repository's password is not for it.
 		if !d.wanted.access.PassCredentials {
 			d.wanted.access.Username, d.wanted.access.Password = "", ""

@@ -12,10 +12,10 @@ import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/helmpath"
 	"sigs.k8s.io/yaml"
 
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/release"
 )
 
 // A helmRepository is an entry of the file that helm repo add writes.
@@ -32,7 +32,7 @@ type helmRepository struct {
 }
 
 func helmRepositories() ([]helmRepository, error) {
-	name := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helmpath.ConfigPath("repositories.yaml"))
+	name := cmp.Or(os.Getenv("HELM_REPOSITORY_CONFIG"), helm.ConfigPath("repositories.yaml"))
 	stored, err := os.ReadFile(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -50,7 +50,7 @@ func helmRepositories() ([]helmRepository, error) {
 }
 
 // complete fills in what the command line leaves out.
-func (r helmRepository) complete(given source.Access) source.Access {
+func (r helmRepository) complete(given release.Access) release.Access {
 	if given.Username == "" {
 		given.Username, given.Password = r.Username, r.Password
 	}
@@ -64,12 +64,12 @@ func (r helmRepository) complete(given source.Access) source.Access {
 // tell where it came from, so it counts only with the digest that Helm's copy
 // of the repository's index gives.
 func (s *Store) inHelmCache(wanted request) (string, bool) {
-	helm3 := cmp.Or(os.Getenv("HELM_REPOSITORY_CACHE"), helmpath.CachePath("repository"))
-	helm4 := cmp.Or(os.Getenv("HELM_CONTENT_CACHE"), helmpath.CachePath("content"))
+	helm3 := cmp.Or(os.Getenv("HELM_REPOSITORY_CACHE"), helm.CachePath("repository"))
+	helm4 := cmp.Or(os.Getenv("HELM_CONTENT_CACHE"), helm.CachePath("content"))
 	if wanted.alias == "" || wanted.name == "" || !hasEntry(helm3, wanted.name+"-", ".tgz") && !hasEntry(helm4, "", "") {
 		return "", false // A large index takes seconds to parse.
 	}
-	indexFile := filepath.Join(helm3, helmpath.CacheIndexFile(wanted.alias))
+	indexFile := filepath.Join(helm3, helm.IndexFile(wanted.alias))
 	listed, err := s.indexes.Get(indexKey{location: indexFile}, func() (*index, error) {
 		stored, err := os.ReadFile(indexFile)
 		if err != nil {

@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/helmvet/helmvet/lint/internal/once"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 )
 
 // An index is the index.yaml of an HTTP repository, cut down to what finds an archive.
@@ -26,7 +26,7 @@ type indexEntry struct {
 
 type indexKey struct {
 	location string
-	access   source.Access
+	access   release.Access
 }
 
 type indexCache = once.Map[indexKey, *index, error]

@@ -5,22 +5,17 @@ import (
 	"os"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/registry"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 const registryLogin = "`helm registry login`"
 
-func (d downloader) registryClient() (*registry.Client, error) {
-	options := []registry.ClientOption{
-		registry.ClientOptHTTPClient(d.client),
-		registry.ClientOptEnableCache(true),
-		registry.ClientOptCredentialsFile(os.Getenv("HELM_REGISTRY_CONFIG")),
-		registry.ClientOptBasicAuth(d.wanted.access.Username, d.wanted.access.Password),
-	}
-	if d.wanted.access.PlainHTTP {
-		options = append(options, registry.ClientOptPlainHTTP())
-	}
-	client, err := registry.NewClient(options...)
+func (d downloader) registryClient() (*helm.Registry, error) {
+	access := d.wanted.access
+	client, err := helm.NewRegistry(helm.RegistryOptions{
+		Client: d.client, CredentialsFile: os.Getenv("HELM_REGISTRY_CONFIG"),
+		Username: access.Username, Password: access.Password, PlainHTTP: access.PlainHTTP,
+	})
 	if err != nil {
 		return nil, fmt.Errorf("the credentials of `helm registry login` cannot be read: %w", err)
 	}
@@ -40,7 +35,7 @@ func (d downloader) fromRegistry() (string, []byte, error) {
 		return version, archive, err
 	}
 	if d.wanted.isRange() {
-		tags, err := retry(d.ctx, func() ([]string, error) { return client.Tags(strings.TrimPrefix(name, "oci://")) })
+		tags, err := retry(d.ctx, func() ([]string, error) { return client.Tags(name) })
 		if err != nil {
 			return "", nil, explain(err, name, registryLogin)
 		}
@@ -52,10 +47,7 @@ func (d downloader) fromRegistry() (string, []byte, error) {
 	return version, archive, err
 }
 
-func (d downloader) pull(client *registry.Client, reference string) ([]byte, error) {
-	pulled, err := retry(d.ctx, func() (*registry.PullResult, error) { return client.Pull(reference) })
-	if err != nil {
-		return nil, explain(err, reference, registryLogin)
-	}
-	return pulled.Chart.Data, nil
+func (d downloader) pull(client *helm.Registry, reference string) ([]byte, error) {
+	archive, err := retry(d.ctx, func() ([]byte, error) { return client.Pull(reference) })
+	return archive, explain(err, reference, registryLogin)
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 )
 
 // A request names a chart in one way, however the user spelt it.
@@ -20,12 +20,12 @@ type request struct {
 	repository, name string
 	// version is a version, a range, a tag or a digest.
 	version string
-	access  source.Access
+	access  release.Access
 	// alias is the name under which Helm knows the repository, if it does.
 	alias string
 }
 
-func newRequest(chart source.Chart) (request, error) {
+func newRequest(chart release.Chart) (request, error) {
 	if chart.Git {
 		return request{}, errors.New("helmvet downloads no chart from Git or a bucket; give its path under `charts:` in .helmvet.yaml")
 	}

@@ -21,7 +21,7 @@ import (
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/registry"
 
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 )
 
 // isolate gives the test empty homes for helmvet, Helm and Docker.
@@ -68,7 +68,7 @@ func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(cont
 type server struct {
 	*httptest.Server
 	repository string
-	access     source.Access
+	access     release.Access
 	publish    func(version string)
 
 	mutex    sync.Mutex
@@ -83,8 +83,8 @@ type faults struct {
 	password string
 }
 
-func (s *server) chart(version string) source.Chart {
-	return source.Chart{Repository: s.repository, Name: "web", Version: version, Access: s.access}
+func (s *server) chart(version string) release.Chart {
+	return release.Chart{Repository: s.repository, Name: "web", Version: version, Access: s.access}
 }
 
 func (s *server) set(f faults) {
@@ -145,7 +145,7 @@ func startRepository(t *testing.T) *server {
 
 func startRegistry(t *testing.T) *server {
 	t.Helper()
-	s := &server{access: source.Access{CAFile: filepath.Join(t.TempDir(), "ca.pem")}}
+	s := &server{access: release.Access{CAFile: filepath.Join(t.TempDir(), "ca.pem")}}
 	s.Server = httptest.NewUnstartedServer(s.wrap(ociregistry.New(ociregistry.Logger(log.New(io.Discard, "", 0)))))
 	s.Config.ErrorLog = log.New(io.Discard, "", 0)
 	s.StartTLS()

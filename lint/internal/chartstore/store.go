@@ -16,7 +16,7 @@ import (
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/once"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -27,7 +27,7 @@ type Store struct {
 	Fetch bool
 	// Downloading, if not nil, is called before the network is used for a
 	// chart, and its result afterwards.
-	Downloading func(source.Chart) (done func())
+	Downloading func(release.Chart) (done func())
 
 	archives once.Map[request, string, error]
 	indexes  indexCache
@@ -35,7 +35,7 @@ type Store struct {
 
 // Find returns the path of the archive of a remote chart. An error is worded
 // for the user, says what to do, and holds no credentials.
-func (s *Store) Find(ctx context.Context, chart source.Chart) (string, error) {
+func (s *Store) Find(ctx context.Context, chart release.Chart) (string, error) {
 	if strings.Contains(chart.Repository+chart.Name+chart.Version, text.StandIn) {
 		return "", errors.New("its repository or version is known only at deploy time")
 	}
@@ -50,7 +50,7 @@ func (s *Store) Find(ctx context.Context, chart source.Chart) (string, error) {
 	return archive, nil
 }
 
-func (s *Store) find(ctx context.Context, chart source.Chart, wanted request) (string, error) {
+func (s *Store) find(ctx context.Context, chart release.Chart, wanted request) (string, error) {
 	own, err := openCache()
 	if err != nil {
 		return "", err

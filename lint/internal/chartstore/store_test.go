@@ -16,7 +16,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 
 	"github.com/helmvet/helmvet/lint/internal/chartstore"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -26,7 +26,7 @@ const (
 )
 
 // wantVersion finds a chart as a new run would, and returns the archive's path.
-func wantVersion(t *testing.T, mayFetch bool, chart source.Chart, want string) string {
+func wantVersion(t *testing.T, mayFetch bool, chart release.Chart, want string) string {
 	t.Helper()
 	path, err := (&chartstore.Store{Fetch: mayFetch}).Find(t.Context(), chart)
 	if err != nil {
@@ -42,7 +42,7 @@ func wantVersion(t *testing.T, mayFetch bool, chart source.Chart, want string) s
 	return path
 }
 
-func wantError(t *testing.T, mayFetch bool, chart source.Chart, want string) {
+func wantError(t *testing.T, mayFetch bool, chart release.Chart, want string) {
 	t.Helper()
 	_, err := (&chartstore.Store{Fetch: mayFetch}).Find(t.Context(), chart)
 	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "sesame") {
@@ -169,7 +169,7 @@ func TestOneRunDownloadsOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
 		t.Helper()
 		var events []string
-		store := &chartstore.Store{Fetch: true, Downloading: func(chart source.Chart) func() {
+		store := &chartstore.Store{Fetch: true, Downloading: func(chart release.Chart) func() {
 			events = append(events, "start "+chart.Name)
 			return func() { events = append(events, "done") }
 		}}
@@ -196,7 +196,7 @@ func TestCancellation(t *testing.T) {
 			cancel()
 			<-r.Context().Done()
 		}))
-		chart := source.Chart{Repository: scheme + "://" + silent.Listener.Addr().String(), Name: "web", Access: source.Access{PlainHTTP: true}}
+		chart := release.Chart{Repository: scheme + "://" + silent.Listener.Addr().String(), Name: "web", Access: release.Access{PlainHTTP: true}}
 		if _, err := (&chartstore.Store{Fetch: true}).Find(ctx, chart); err == nil || !strings.Contains(err.Error(), "canceled") {
 			t.Errorf("%s: got error %v", scheme, err)
 		}
@@ -249,7 +249,7 @@ func TestIndexThatPointsElsewhere(t *testing.T) {
 			{"version": "3.0.0", "urls": ["index.yaml"]}]}}`, archives.repository, images.repository)
 	})))
 	defer front.Close()
-	front.repository, front.access = front.URL, source.Access{Username: "ali", Password: "sesame", CAFile: images.access.CAFile}
+	front.repository, front.access = front.URL, release.Access{Username: "ali", Password: "sesame", CAFile: images.access.CAFile}
 
 	// The other servers refuse any password, so this shows that they get none.
 	wantVersion(t, fetch, front.chart("1.0.0"), "1.0.0")
@@ -261,7 +261,7 @@ func TestArchiveURL(t *testing.T) {
 	isolate(t)
 	s := startRepository(t)
 	s.publish("1.0.0")
-	chart := source.Chart{Name: s.repository + "/web-1.0.0.tgz"}
+	chart := release.Chart{Name: s.repository + "/web-1.0.0.tgz"}
 	wantVersion(t, fetch, chart, "1.0.0")
 	s.Close()
 	wantVersion(t, offline, chart, "1.0.0")
@@ -297,11 +297,11 @@ entries:
 	write(t, filepath.Join(helmCache, "content", digest(two)[:2], digest(two)+".chart"), string(two))
 
 	for _, repository := range []string{"own", "@own", "alias:own", "https://charts.invalid/"} {
-		wantVersion(t, offline, source.Chart{Repository: repository, Name: "web", Version: "1.0.0"}, "1.0.0")
+		wantVersion(t, offline, release.Chart{Repository: repository, Name: "web", Version: "1.0.0"}, "1.0.0")
 	}
-	wantVersion(t, offline, source.Chart{Repository: "own", Name: "web"}, "2.0.0")
-	wantError(t, offline, source.Chart{Repository: "own", Name: "web", Version: "0.1.0"}, "--fetch")
-	wantError(t, offline, source.Chart{Repository: "https://other.invalid", Name: "web", Version: "1.0.0"}, "--fetch")
+	wantVersion(t, offline, release.Chart{Repository: "own", Name: "web"}, "2.0.0")
+	wantError(t, offline, release.Chart{Repository: "own", Name: "web", Version: "0.1.0"}, "--fetch")
+	wantError(t, offline, release.Chart{Repository: "https://other.invalid", Name: "web", Version: "1.0.0"}, "--fetch")
 }
 
 // The names and the record are spelt out here, since caches of this layout are on users' disks.
@@ -311,16 +311,16 @@ func TestLayoutV1StillOpens(t *testing.T) {
 	write(t, dir+"/archives/"+digest(archive)+".tgz", string(archive))
 	write(t, dir+"/answers/"+digest([]byte("https://charts.invalid/stable\nweb\n*"))+".json",
 		`{"repository":"https://charts.invalid/stable","name":"web","requested":"*","version":"1.2.3","digest":"`+digest(archive)+`"}`)
-	wantVersion(t, offline, source.Chart{Repository: "https://user:word@Charts.invalid/stable/", Name: "web"}, "1.2.3")
+	wantVersion(t, offline, release.Chart{Repository: "https://user:word@Charts.invalid/stable/", Name: "web"}, "1.2.3")
 }
 
 func TestChartsThatCannotBeFetched(t *testing.T) {
 	isolate(t)
-	wantError(t, offline, source.Chart{Repository: "nobody", Name: "web"}, "helm repo add nobody")
-	wantError(t, offline, source.Chart{Repository: "s3://bucket", Name: "web"}, "needs a Helm plugin")
-	wantError(t, offline, source.Chart{Repository: "https://git.invalid/x", Name: "web", Git: true}, "`charts:`")
-	wantError(t, offline, source.Chart{Repository: "https://ali:sesame@%", Name: "web"}, "not a valid URL")
-	_, err := new(chartstore.Store).Find(t.Context(), source.Chart{Repository: "own", Name: "web", Version: text.StandIn})
+	wantError(t, offline, release.Chart{Repository: "nobody", Name: "web"}, "helm repo add nobody")
+	wantError(t, offline, release.Chart{Repository: "s3://bucket", Name: "web"}, "needs a Helm plugin")
+	wantError(t, offline, release.Chart{Repository: "https://git.invalid/x", Name: "web", Git: true}, "`charts:`")
+	wantError(t, offline, release.Chart{Repository: "https://ali:sesame@%", Name: "web"}, "not a valid URL")
+	_, err := new(chartstore.Store).Find(t.Context(), release.Chart{Repository: "own", Name: "web", Version: text.StandIn})
 	if err == nil || !strings.Contains(err.Error(), "only at deploy time") {
 		t.Errorf("got error %v for an unknown version", err)
 	}

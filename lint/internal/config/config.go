@@ -4,14 +4,12 @@ package config
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
@@ -37,12 +35,12 @@ type Config struct {
 
 // Find returns the path of the nearest configuration file at or above a
 // folder, within its Git repository, or "".
-func Find(dir string) string {
+func Find(snapshot *workspace.Snapshot, dir string) string {
 	for folder := range workspace.Upward(dir) {
-		if _, err := os.Stat(filepath.Join(folder, Name)); err == nil {
+		if snapshot.Exists(workspace.Join(folder, Name)) {
 			return workspace.Join(folder, Name)
 		}
-		if workspace.IsGitRoot(folder) {
+		if snapshot.IsGitRoot(folder) {
 			break
 		}
 	}
@@ -51,12 +49,12 @@ func Find(dir string) string {
 
 // Read reads a configuration that may set the severity of the named rules. An
 // error starts with the place of the mistake.
-func Read(fs *workspace.FS, file string, rules []string) (*Config, error) {
-	content, err := fs.Read(file)
+func Read(snapshot *workspace.Snapshot, file string, rules []string) (*Config, error) {
+	content, err := snapshot.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	c := &Config{Path: content.Path, Rules: map[string]lint.Severity{}, charts: map[string]string{}}
+	c := &Config{Path: workspace.Clean(file), Rules: map[string]lint.Severity{}, charts: map[string]string{}}
 	documents, err := yamlpos.Parse(content.Text())
 	if broken, ok := errors.AsType[*yamlpos.Error](err); ok {
 		return nil, errorAt(content.Span(broken.Start, broken.End), "%s", broken.Message)
@@ -90,7 +88,7 @@ func Read(fs *workspace.FS, file string, rules []string) (*Config, error) {
 func (c *Config) Dir() string { return path.Dir(c.Path) }
 
 // LocalCopy returns the path that the configuration gives for a remote chart, or "".
-func (c *Config) LocalCopy(remote source.Chart) string {
+func (c *Config) LocalCopy(remote release.Chart) string {
 	inRepository := strings.TrimSuffix(remote.Repository, "/") + "/" + remote.Name
 	names := []string{inRepository, strings.TrimPrefix(inRepository, "oci://"), remote.Name}
 	if i := slices.IndexFunc(names, func(name string) bool { return c.charts[name] != "" }); i >= 0 {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/spelling"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
@@ -41,7 +41,7 @@ func layout(rules []string) *form {
 	word := &form{}
 	words := &form{kind: yamlpos.Sequence, each: word}
 	kubeVersion := &form{valid: func(value string) error {
-		if _, err := render.ParseKubeVersion(value); err != nil {
+		if _, err := helm.ParseKubeVersion(value); err != nil {
 			return errors.New("a version such as 1.33")
 		}
 		return nil

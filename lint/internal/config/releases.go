@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -30,7 +31,7 @@ func (c *Config) AllUnits(repository *source.Repository, rules []string) []sourc
 		if path.Base(file) != Name || file == c.Path {
 			continue
 		}
-		other, err := Read(repository.FS, file, rules)
+		other, err := Read(repository.Snapshot, file, rules)
 		if err == nil {
 			units = append(units, other.units(rules)...)
 			continue
@@ -39,7 +40,7 @@ func (c *Config) AllUnits(repository *source.Repository, rules []string) []sourc
 		if placed, ok := errors.AsType[*placedError](err); ok {
 			broken.Message, broken.At.Span = placed.message, placed.at
 		}
-		units = append(units, func(*workspace.FS) source.Found {
+		units = append(units, func(*workspace.Snapshot) source.Found {
 			return source.Found{Files: []string{file}, Problems: []problem.Problem{broken}}
 		})
 	}
@@ -49,47 +50,47 @@ func (c *Config) AllUnits(repository *source.Repository, rules []string) []sourc
 func (c *Config) units(rules []string) []source.Unit {
 	units := make([]source.Unit, len(c.releases))
 	for i, declared := range c.releases {
-		units[i] = func(fs *workspace.FS) source.Found {
+		units[i] = func(snapshot *workspace.Snapshot) source.Found {
 			found := source.Found{Files: []string{c.Path}}
 			node := declared
-			if file, err := fs.Read(c.Path); err != nil || file != declared.Place().File {
-				edited, err := Read(fs, c.Path, rules)
+			if file, err := snapshot.Read(c.Path); err != nil || file != declared.Place().File {
+				edited, err := Read(snapshot, c.Path, rules)
 				if err != nil || len(edited.releases) != len(c.releases) {
 					return found
 				}
 				node = edited.releases[i]
 			}
-			found.Releases = []*source.Release{c.release(fs, node)}
+			found.Releases = []*release.Spec{c.release(snapshot, node)}
 			return found
 		}
 	}
 	return units
 }
 
-func (c *Config) release(fs *workspace.FS, node *yamlpos.Node) *source.Release {
-	release := &source.Release{
+func (c *Config) release(snapshot *workspace.Snapshot, node *yamlpos.Node) *release.Spec {
+	spec := &release.Spec{
 		Name: node.Get("name").String(), Namespace: node.Get("namespace").String(),
 		At:          cmp.Or(node.Get("name"), node.Get("chart")).Place(),
-		Chart:       source.ChartNamed(node.Get("chart").Text(), node.Get("repo").String(), c.Dir()),
+		Chart:       source.ChartNamed(snapshot, node.Get("chart").Text(), node.Get("repo").String(), c.Dir()),
 		KubeVersion: cmp.Or(node.Get("kubeVersion").String(), c.KubeVersion),
 		SkipSchema:  node.Get("skipSchemaValidation").String() == "true",
 	}
-	release.Chart.Path = cmp.Or(release.Chart.Path, c.LocalCopy(release.Chart))
-	release.Chart.Version = cmp.Or(release.Chart.Version, node.Get("version").String())
+	spec.Chart.Path = cmp.Or(spec.Chart.Path, c.LocalCopy(spec.Chart))
+	spec.Chart.Version = cmp.Or(spec.Chart.Version, node.Get("version").String())
 	for _, version := range node.Get("apiVersions").List() {
-		release.APIVersions = append(release.APIVersions, version.String())
+		spec.APIVersions = append(spec.APIVersions, version.String())
 	}
 	for _, file := range node.Get("values").List() {
-		release.AddValuesFile(fs, c.Dir(), file.Text())
+		source.AddValuesFile(snapshot, spec, c.Dir(), file.Text())
 	}
 	for _, set := range setKeys {
 		for _, item := range node.Get(set.key).List() {
-			layer := values.Layer{Syntax: set.syntax, Text: item.Text(), ReadFile: source.FileReader(fs, c.Dir())}
+			layer := values.Layer{Syntax: set.syntax, Text: item.Text(), ReadFile: source.FileReader(snapshot, c.Dir())}
 			for _, file := range layer.Files() {
-				release.Files = append(release.Files, workspace.Join(c.Dir(), file))
+				spec.Files = append(spec.Files, workspace.Join(c.Dir(), file))
 			}
-			release.Layers = append(release.Layers, layer)
+			spec.Layers = append(spec.Layers, layer)
 		}
 	}
-	return release
+	return spec
 }

@@ -6,8 +6,9 @@ import (
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -36,13 +37,13 @@ func (s *inspection) addFix(p *problem.Problem, d diagnostic, reload Reload) {
 
 // holds reports whether a release, read again after a fix for an override,
 // means just what the changes meant, renders, and meets no rule's objection.
-func (s *inspection) holds(o *lint.Override, changes []lint.Change, release *source.Release) bool {
+func (s *inspection) holds(o *lint.Override, changes []lint.Change, release *release.Spec) bool {
 	if release == nil {
 		return false
 	}
 	edited := &inspection{Inspector: s.Inspector, release: release, merged: values.Merge(release.Layers), renderer: s.renderer}
 	if s.serious(release.Problems, edited.merged.Problems) > s.serious(s.release.Problems, s.merged.Problems) ||
-		!equal(edited.merged.Values, values.Changed(s.merged.Values, changes...)) {
+		!helm.Equal(edited.merged.Values, values.Changed(s.merged.Values, changes...)) {
 		return false
 	}
 	fixed := []lint.Path{o.Path}
@@ -111,7 +112,7 @@ func (in *Inspector) Severity(p problem.Problem) lint.Severity {
 }
 
 // SameInput reports whether two releases give Helm the same overrides.
-func SameInput(a, b *source.Release) bool {
+func SameInput(a, b *release.Spec) bool {
 	return slices.EqualFunc(a.Layers, b.Layers, func(a, b values.Layer) bool {
 		return a.Syntax == b.Syntax && a.Text.String() == b.Text.String()
 	})

@@ -3,11 +3,9 @@
 package inspect
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/helmvet/helmvet/internal/rule"
@@ -15,9 +13,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -27,9 +25,9 @@ import (
 type Inspector struct {
 	Rules []lint.Rule
 	// Load returns a release's chart. Its errors are worded for the user.
-	Load     func(source.Chart) (*chart.Chart, error)
+	Load     func(release.Chart) (*chart.Chart, error)
 	Verdicts *render.Verdicts
-	FS       *workspace.FS
+	Snapshot *workspace.Snapshot
 	// Budget is the time that experiments on one release may take.
 	Budget time.Duration
 }
@@ -52,7 +50,7 @@ type Report struct {
 type inspection struct {
 	*Inspector
 	Report
-	release  *source.Release
+	release  *release.Spec
 	merged   *values.Merged
 	renderer *render.Renderer
 	analysis *blame.Analysis
@@ -60,11 +58,11 @@ type inspection struct {
 
 // A Reload reads the release again, from text with edits. It returns nil if
 // the release is no longer there.
-type Reload func([]text.Edit) *source.Release
+type Reload func([]text.Edit) *release.Spec
 
 // Inspect checks a release. Each problem keeps at most one fix, which held
 // when it was tried. With a nil reload, none is tried or kept.
-func (in *Inspector) Inspect(release *source.Release, secrets *secret.Set, reload Reload) *Report {
+func (in *Inspector) Inspect(release *release.Spec, secrets *secret.Set, reload Reload) *Report {
 	s := in.start(release, secrets)
 	var diagnostics []diagnostic
 	if s.analysis != nil {
@@ -101,9 +99,9 @@ func withoutRepeats(problems, explanations []problem.Problem) []problem.Problem 
 
 // start takes a release as far as blame. The analysis stays nil if there is
 // nothing to render.
-func (in *Inspector) start(release *source.Release, secrets *secret.Set) *inspection {
+func (in *Inspector) start(release *release.Spec, secrets *secret.Set) *inspection {
 	s := &inspection{Inspector: in, release: release, merged: values.Merge(release.Layers)}
-	s.Name, s.Secrets = NameOf(release), &secret.Set{Outer: secrets}
+	s.Name, s.Secrets = release.Title(), &secret.Set{Outer: secrets}
 	for _, layer := range release.Layers {
 		s.Secrets.AddEmbedded(layer.Text.String())
 	}
@@ -130,17 +128,4 @@ func (in *Inspector) start(release *source.Release, secrets *secret.Set) *inspec
 	s.markSecrets()
 	s.sayWhatWentUnchecked()
 	return s
-}
-
-// NameOf names a release whose chart is not loaded.
-func NameOf(release *source.Release) string {
-	name := cmp.Or(release.Name, release.Chart.Name, release.Chart.Path)
-	return strings.ReplaceAll(name, text.StandIn, "…")
-}
-
-func (s *inspection) chartPlace() text.Place {
-	if s.release.Chart.At.File != nil {
-		return s.release.Chart.At
-	}
-	return s.release.At
 }

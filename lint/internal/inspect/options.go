@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -24,19 +24,19 @@ func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
 	}
 	// The shortest stand-in cannot be what makes a name too long.
 	known := strings.NewReplacer(text.StandIn, "x").Replace
-	options := render.Options{
+	options := render.Options{SkipSchema: release.SkipSchema, Release: helm.Release{
 		Name: cmp.Or(known(release.Name), "release-name"), Namespace: cmp.Or(known(release.Namespace), "default"),
-		APIVersions: release.APIVersions, SkipSchema: release.SkipSchema, IsUpgrade: release.IsUpgrade,
-	}
+		APIVersions: release.APIVersions, IsUpgrade: release.IsUpgrade,
+	}}
 	if loaded.IsLibrary() {
-		return refuse(rule.InvalidRelease, s.chartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
+		return refuse(rule.InvalidRelease, s.release.ChartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
 	}
-	if chartutil.ValidateReleaseName(options.Name) != nil {
+	if !helm.IsReleaseName(options.Name) {
 		return refuse(rule.InvalidRelease, release.At, fmt.Sprintf("Helm refuses the release name %q", s.Name),
 			"a name has up to 53 lower-case letters, digits, - and ., with a letter or digit at each end")
 	}
 	var err error
-	if options.Helm, err = semver.NewVersion(cmp.Or(release.HelmVersion, render.HelmVersion)); err != nil {
+	if options.Helm, err = semver.NewVersion(cmp.Or(release.HelmVersion, helm.Version)); err != nil {
 		return refuse(rule.InvalidRelease, release.At, fmt.Sprintf("%q is not a Helm version", release.HelmVersion), "")
 	}
 
@@ -44,12 +44,12 @@ func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
 	if version == "" || strings.Contains(version, text.StandIn) {
 		version = newestKubeVersion(loaded.KubeVersion())
 	}
-	if options.Kube, err = render.ParseKubeVersion(version); err != nil {
+	if options.KubeVersion, err = helm.ParseKubeVersion(version); err != nil {
 		return refuse(rule.KubeVersion, release.At, err.Error(), "")
 	}
-	if wanted := loaded.KubeVersion(); wanted != "" && !chartutil.IsCompatibleRange(wanted, options.Kube.Version) {
-		return refuse(rule.KubeVersion, s.chartPlace(),
-			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, options.Kube.Version),
+	if wanted := loaded.KubeVersion(); wanted != "" && !helm.InRange(wanted, options.KubeVersion) {
+		return refuse(rule.KubeVersion, s.release.ChartPlace(),
+			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, options.KubeVersion),
 			"give your cluster's version with --kube-version, or as kubeVersion in .helmvet.yaml")
 	}
 	return options, true
@@ -58,11 +58,11 @@ func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
 // newestKubeVersion stands in for a cluster that nobody named: the newest
 // release that the chart accepts.
 func newestKubeVersion(accepted string) string {
-	newest := semver.MustParse(render.KubeVersion)
+	newest := semver.MustParse(helm.KubeVersion)
 	for minor := newest.Minor(); minor > 0 && accepted != ""; minor-- {
-		if version := fmt.Sprintf("1.%d.0", minor); chartutil.IsCompatibleRange(accepted, version) {
+		if version := fmt.Sprintf("1.%d.0", minor); helm.InRange(accepted, version) {
 			return version
 		}
 	}
-	return render.KubeVersion
+	return helm.KubeVersion
 }

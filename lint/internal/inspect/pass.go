@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/spelling"
 	"github.com/helmvet/helmvet/lint/internal/usage"
@@ -125,30 +126,12 @@ func (p *pass) report(rule lint.Rule, reported lint.Diagnostic) {
 }
 
 func (p *pass) repeatsDefault(o *lint.Override) bool {
-	for _, defaults := range []map[string]any{p.renderer.Chart.OwnValues(), p.renderer.Chart.Defaults} {
-		if usual, ok := o.Path.In(defaults); ok && equal(usual, o.Value) {
+	for _, defaults := range []map[string]any{p.renderer.Chart.Values(), p.renderer.Chart.Defaults} {
+		if usual, ok := o.Path.In(defaults); ok && helm.Equal(usual, o.Value) {
 			return true
 		}
 	}
 	return false
-}
-
-// equal compares Helm values, with no regard to how numbers are stored.
-func equal(a, b any) bool {
-	switch a := a.(type) {
-	case map[string]any:
-		other, ok := b.(map[string]any)
-		return ok && maps.EqualFunc(a, other, equal)
-	case []any:
-		other, ok := b.([]any)
-		return ok && slices.EqualFunc(a, other, equal)
-	case int64:
-		return equal(float64(a), b)
-	}
-	if integer, ok := b.(int64); ok {
-		b = float64(integer)
-	}
-	return lint.ShapeOf(a) == lint.ShapeOf(b) && a == b
 }
 
 func (p *pass) usage(path lint.Path) lint.Usage {

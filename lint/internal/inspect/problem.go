@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/helmvet/helmvet/internal/rule"
@@ -10,14 +9,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
-
-// onlyHelm4 matches the errors for what Helm 4 added: some functions, and
-// .Chart as a map.
-var onlyHelm4 = regexp.MustCompile(`function "(mustTo(Yaml|Toml|Duration)|duration\w+)" not defined|in type struct \{ chart\.Metadata`)
 
 // maxInvolved is the number of switches that a finding points to.
 const maxInvolved = 4
@@ -80,22 +74,22 @@ func (s *inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + strings.Join(strings.Fields(v.Cause), " ")
 		}
 	}
-	if onlyHelm4.MatchString(v.Cause) {
+	if v.NeedsHelm4 {
 		p.Help = "this works in Helm 4 only; if that is what deploys it, say so with --helm-version"
 		if s.release.IsHelm4() {
 			p.Rule, p.Severity, p.Help, p.HelmSays = rule.NotChecked, lint.Warning, "", ""
 			p.Message = "a template needs Helm 4, and helmvet renders with Helm 3, so it went unchecked: " + v.Cause
 		}
 	}
-	if lacking := s.renderer.Chart.Lacking; len(lacking) > 0 && v.Culprit == nil && templates.IsUndefined(v.Cause) {
+	if lacking := s.renderer.Chart.Lacking; len(lacking) > 0 && v.Culprit == nil && v.Undefined {
 		*p = problem.Problem{
-			Rule: rule.ChartUnavailable, At: s.chartPlace(), HelmSays: v.HelmSays,
+			Rule: rule.ChartUnavailable, At: s.release.ChartPlace(), HelmSays: v.HelmSays,
 			Message: "a subchart lacks its own dependency: there is no " + strings.Join(lacking, ", no "),
 			Help:    "run `helm dependency build` in the subchart's folder",
 		}
 	}
-	// Nobody deploys a sample, so it owes the chart no values.
-	if s.release.Sample && v.Culprit == nil && (v.Missing != nil || v.Refused || v.Stage == lint.Validation) {
+	// Nobody deploys a guessed release, so it owes the chart no values.
+	if s.release.Guessed && v.Culprit == nil && (v.Missing != nil || v.Refused || v.Stage == lint.Validation) {
 		p.Severity = lint.Info
 	}
 }
@@ -115,7 +109,7 @@ func (s *inspection) placeForMissing(v *blame.Verdict) text.Place {
 // the override that leads there.
 func (s *inspection) placeInChart(v *blame.Verdict) text.Place {
 	if v.Template != nil && s.release.Chart.Path != "" {
-		if file, err := s.FS.Read(s.renderer.Chart.StoredAt(v.Template.File)); err == nil {
+		if file, err := s.Snapshot.Read(s.renderer.Chart.StoredAt(v.Template.File)); err == nil {
 			line := file.Line(cmp.Or(v.Template.Line, 1))
 			line.Start = line.End - len(strings.TrimLeft(line.String(), " \t"))
 			return text.Place{Span: line}
@@ -124,5 +118,5 @@ func (s *inspection) placeInChart(v *blame.Verdict) text.Place {
 	if len(v.Involved) > 0 {
 		return s.merged.Place(v.Involved[0])
 	}
-	return s.chartPlace()
+	return s.release.ChartPlace()
 }

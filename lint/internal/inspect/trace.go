@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -34,7 +35,7 @@ type Layer struct {
 }
 
 // Trace follows the value at a path through a release.
-func (in *Inspector) Trace(release *source.Release, secrets *secret.Set, path lint.Path) *Trace {
+func (in *Inspector) Trace(release *release.Spec, secrets *secret.Set, path lint.Path) *Trace {
 	s := in.start(release, secrets)
 	for _, t := range s.merged.Secrets {
 		s.Secrets.AddText(t)
@@ -96,7 +97,7 @@ func contributes(own, final any, stronger []Layer) bool {
 				return
 			}
 		}
-		if kept, ok := path.In(final); ok && equal(kept, value) {
+		if kept, ok := path.In(final); ok && helm.Equal(kept, value) {
 			parts = append(parts, path)
 		}
 	}
@@ -105,7 +106,7 @@ func contributes(own, final any, stronger []Layer) bool {
 		return !slices.ContainsFunc(stronger, func(layer Layer) bool {
 			value, ok := part.In(layer.Value)
 			mine, _ := part.In(own)
-			return ok && equal(value, mine)
+			return ok && helm.Equal(value, mine)
 		})
 	})
 }
@@ -118,7 +119,7 @@ func (s *inspection) traceEffect(trace *Trace, path lint.Path, value any) {
 		}
 	}
 	for _, other := range []any{varied(value), nil, map[string]any{"helmvet": "x"}, []any{map[string]any{"name": "x"}}} {
-		if effect := s.analysis.TryAt(path, other); effect.Renders && !equal(other, value) {
+		if effect := s.analysis.TryAt(path, other); effect.Renders && !helm.Equal(other, value) {
 			trace.Changes = effect.Fields
 			return
 		}
@@ -160,7 +161,7 @@ func varied(value any) any {
 }
 
 // KeyAt returns the path of the override that is written at an offset of a file, or nil.
-func KeyAt(release *source.Release, file string, offset int) lint.Path {
+func KeyAt(release *release.Spec, file string, offset int) lint.Path {
 	merged := values.Merge(release.Layers)
 	var found lint.Path
 	for last := range merged.Root.All() {

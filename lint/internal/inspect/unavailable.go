@@ -16,7 +16,7 @@ import (
 // unavailable reports a chart that could not be loaded.
 func (s *inspection) unavailable(err error) problem.Problem {
 	wanted := s.release.Chart
-	p := problem.Problem{Rule: rule.ChartUnavailable, At: s.chartPlace(), Message: err.Error()}
+	p := problem.Problem{Rule: rule.ChartUnavailable, At: s.release.ChartPlace(), Message: err.Error()}
 	missing, isMissing := errors.AsType[*chart.MissingDependencyError](err)
 	switch {
 	case errors.Is(err, ErrUnreachable):
@@ -29,7 +29,7 @@ func (s *inspection) unavailable(err error) problem.Problem {
 		p.Message = fmt.Sprintf("the chart %s does not load: %v", wanted, err)
 		// Helm gives no place for a mistake in the chart's own YAML.
 		for _, name := range []string{"Chart.yaml", "values.yaml"} {
-			file, readErr := s.FS.Read(path.Join(wanted.Path, name))
+			file, readErr := s.Snapshot.Read(path.Join(wanted.Path, name))
 			if readErr != nil || !strings.Contains(err.Error(), name) {
 				continue
 			}

@@ -15,11 +15,11 @@ func (s *inspection) sayWhatWentUnchecked() {
 		s.Problems = append(s.Problems, problem.Problem{Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: fmt.Sprintf(format, arguments...)})
 	}
 	if remote := s.analysis.Output.UnreachableSchemas; len(remote) > 0 {
-		note(s.chartPlace(), "the chart's schema refers to %s, which helmvet does not load, so that part of it went unchecked", remote[0])
+		note(s.release.ChartPlace(), "the chart's schema refers to %s, which helmvet does not load, so that part of it went unchecked", remote[0])
 	}
 	if borrowed := s.renderer.Chart.Borrowed; len(borrowed) > 0 {
 		s.Problems = append(s.Problems, problem.Problem{
-			Rule: rule.ChartUnavailable, Severity: lint.Info, At: s.chartPlace(),
+			Rule: rule.ChartUnavailable, Severity: lint.Info, At: s.release.ChartPlace(),
 			Message: "charts/ lacks " + strings.Join(borrowed, ", ") + "; helmvet found a copy, but Helm will not look for one",
 			Help:    "see that `helm dependency build` runs before the deploy",
 		})

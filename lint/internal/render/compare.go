@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // readable returns a manifest with a Secret's data decoded.
@@ -101,7 +102,7 @@ func Compare(before, after *Result) []Difference {
 		}
 	}
 	for _, name := range sortedUnion(before.Files, after.Files) {
-		if a, b := before.Files[name], after.Files[name]; strings.HasSuffix(name, "NOTES.txt") && a != b {
+		if a, b := before.Files[name], after.Files[name]; helm.IsNotes(name) && a != b {
 			found = append(found, Difference{lint.FieldChange{Object: "NOTES.txt", Before: a, After: b}, name})
 		}
 	}

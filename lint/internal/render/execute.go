@@ -1,76 +1,69 @@
 package render
 
 import (
-	"path"
+	"errors"
 	"slices"
 	"strings"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
-
-	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // execute runs Helm's engine on the templates in scope, with marks added to their source.
-func (r *Renderer) execute(instance *helmchart.Chart, final, overrides map[string]any, scope Scope, marks map[string][]text.Edit) (map[string]string, error) {
+func (r *Renderer) execute(instance *helm.Instance, final, overrides map[string]any, scope Scope, marks map[string][]text.Edit) (map[string]string, *helm.TemplateError) {
 	key := strings.Join(scope.Only, "\n")
-	blanks, known := r.unreachable[key]
+	pruned, known := r.unreachable[key]
 	if !known && scope.Only != nil {
-		blanks = r.Chart.Templates.Unreachable(scope.Only)
-		r.unreachable[key] = blanks
+		pruned = r.Chart.Templates.Unreachable(scope.Only)
+		r.unreachable[key] = pruned
 	}
-	prepared := chart.Copy(instance, func(*helmchart.Chart) {})
-	if r.prepare(prepared, scope, marks, blanks) {
-		prepared.Templates = append(prepared.Templates, &helmchart.File{Name: templates.SteadyPartial, Data: templates.SteadyDefinitions()})
-	}
-	files, err := engine.Render(prepared, chartutil.Values{
-		"Chart":        prepared.Metadata,
-		"Capabilities": r.capabilities,
-		"Values":       chartutil.Values(final),
-		"Release": map[string]any{
-			"Name": r.options.Name, "Namespace": r.options.Namespace, "Service": "Helm",
-			"Revision": 1, "IsInstall": !r.options.IsUpgrade, "IsUpgrade": r.options.IsUpgrade,
+	files, failure := instance.Execute(final, r.options.Release, helm.Rewrite{
+		Partial: r.Chart.Templates.FixedTextPartial(),
+		Source: func(name string, stored []byte) ([]byte, bool) {
+			return r.source(name, stored, scope, marks[name], pruned[name])
 		},
 	})
-	if len(blanks) == 0 || err == nil || !templates.IsUndefined(err.Error()) {
-		return files, err
+	if len(pruned) == 0 || failure == nil || !failure.Undefined {
+		return files, failure
 	}
-	// The templates may have changed the values before they failed.
+	// A computed name or a tpl text needs a define that seemed out of reach.
 	r.unreachable[key] = nil
-	if final, err = r.Final(overrides); err != nil {
-		return nil, err
-	}
+	// The templates may have changed the values, which have been merged once without an error.
+	final, _ = r.Final(overrides)
 	return r.execute(instance, final, overrides, scope, marks)
 }
 
-// prepare gives a copy of a chart the templates to run, and reports whether
-// any of them needs the steady definitions.
-func (r *Renderer) prepare(c *helmchart.Chart, scope Scope, marks, blanks map[string][]text.Edit) (steadied bool) {
-	all := c.Templates
-	c.Templates = nil
-	prefix := c.ChartFullPath()
-	for _, template := range all {
-		name := path.Join(prefix, template.Name)
-		switch file := r.Chart.Templates.File(name); {
-		case slices.Contains(scope.Blank, name):
-			template = &helmchart.File{Name: template.Name}
-		case file == nil:
-		case scope.Only != nil && !templates.IsPartial(name) && !slices.Contains(scope.Only, name):
-			continue
-		case len(file.Steady)+len(marks[name])+len(blanks[name]) > 0:
-			edits := slices.DeleteFunc(slices.Concat(marks[name], file.Steady), func(edit text.Edit) bool {
-				return slices.ContainsFunc(blanks[name], func(blank text.Edit) bool { return blank.Start <= edit.Start && edit.Start < blank.End })
-			})
-			template = &helmchart.File{Name: template.Name, Data: []byte(file.With(append(edits, blanks[name]...)))}
-			steadied = steadied || len(file.Steady) > 0
-		}
-		c.Templates = append(c.Templates, template)
+// source returns what to run for a template, or false to leave it out.
+func (r *Renderer) source(name string, stored []byte, scope Scope, marks, removals []text.Edit) ([]byte, bool) {
+	file := r.Chart.Templates.File(name)
+	switch {
+	case slices.Contains(scope.Blank, Blank{Template: name, Whole: true}):
+		return nil, true
+	case file == nil:
+		return stored, true
+	case slices.Contains(scope.Blank, Blank{Template: name}):
+		removals = file.WithoutBody()
+	case scope.Only != nil && !templates.IsPartial(name) && !slices.Contains(scope.Only, name):
+		return nil, false
+	case len(file.FixedText)+len(marks)+len(removals) == 0:
+		return stored, true
 	}
-	for _, subchart := range c.Dependencies() {
-		steadied = r.prepare(subchart, scope, marks, blanks) || steadied
+	edits := slices.DeleteFunc(slices.Concat(marks, file.FixedText), func(edit text.Edit) bool {
+		return slices.ContainsFunc(removals, func(removal text.Edit) bool { return removal.Start <= edit.Start && edit.Start < removal.End })
+	})
+	return []byte(file.With(append(edits, removals...))), true
+}
+
+// Manifests runs the templates just as they are stored, random text included.
+func (r *Renderer) Manifests(overrides map[string]any) ([]helm.Manifest, error) {
+	instance, final, err := r.coalesce(overrides, Scope{})
+	if err != nil {
+		return nil, err
 	}
-	return steadied
+	files, failure := instance.Execute(final, r.options.Release, helm.Rewrite{})
+	if failure != nil {
+		return nil, errors.New(failure.Text)
+	}
+	return helm.Manifests(files)
 }

@@ -1,16 +1,15 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
-
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/schema"
 )
@@ -35,21 +34,12 @@ type Failure struct {
 	// the top of the release's values.
 	Violation *schema.Violation
 
-	// Frames are the templates that were running, outermost first.
-	Frames []Frame
-	InTpl  bool
+	// Engine is set at the Rendering stage.
+	Engine helm.TemplateError
 
 	// Document is set from the Parsing stage on, and Fault from Decoding on.
 	Document *Document
 	Fault    kube.Fault
-}
-
-// A Frame is a place in a running template.
-type Frame struct {
-	File string
-	Line int
-	// Expression is the one being evaluated, if Helm tells it.
-	Expression string
 }
 
 func signature(stage lint.Stage, parts ...string) string {
@@ -72,18 +62,18 @@ func mergeFailure(err error) *Failure {
 
 const schemaHeading = "values don't meet the specifications of the schema(s) in the following chart(s): "
 
-func brokenSchemaFailure(c *helmchart.Chart, err error) *Failure {
+func brokenSchemaFailure(c helm.Chart, err error) *Failure {
 	return &Failure{
-		Stage: lint.Schema, Signature: signature(lint.Schema, c.ChartFullPath()),
-		Template: c.ChartFullPath() + "/values.schema.json",
+		Stage: lint.Schema, Signature: signature(lint.Schema, c.Prefix()),
+		Template: c.Prefix() + "/values.schema.json",
 		Cause:    strings.Join(strings.Fields(err.Error()), " "),
 	}
 }
 
-func schemaFailure(c *helmchart.Chart, at lint.Path, violation schema.Violation) *Failure {
+func schemaFailure(c helm.Chart, at lint.Path, violation schema.Violation) *Failure {
 	f := &Failure{
 		Stage: lint.Schema, Cause: violation.Message, Violation: &violation,
-		Template: c.ChartFullPath() + "/values.schema.json",
+		Template: c.Prefix() + "/values.schema.json",
 		HelmSays: fmt.Sprintf("%s%s: %s: %s", schemaHeading, c.Name(), violation.Path, violation.Message),
 		Absent:   violation.Kind == schema.Missing, Refused: violation.Kind == schema.Forbidden,
 	}
@@ -92,44 +82,13 @@ func schemaFailure(c *helmchart.Chart, at lint.Path, violation schema.Violation)
 	return f
 }
 
-var (
-	// Helm rewrites the errors of required and fail, and those of the parser.
-	rewritten = regexp.MustCompile(`(?s)^(execution|parse) error at \((.+?):(\d+)(:\d+)?\): (.*)`)
-	frame     = regexp.MustCompile(`template: ([^:"]+):(\d+)(:\d+)?: (?:executing ".*?" at <(.*?)>: )?`)
-	absence   = regexp.MustCompile(`nil pointer|untyped nil|nil data|invalid value; expected|got interface \{\}$|zero Value|invalid type for comparison`)
-)
-
-// maxFrames bounds what is kept of a runaway recursion.
-const maxFrames = 20
-
-// templateFailure takes apart the engine's error, which exists only as text.
-func templateFailure(err error) *Failure {
-	f := &Failure{Stage: lint.Rendering, HelmSays: err.Error(), Cause: err.Error()}
+func templateFailure(e *helm.TemplateError) *Failure {
+	f := &Failure{Stage: lint.Rendering, HelmSays: e.Text, Cause: e.Cause, Absent: e.Absent, Refused: e.Refused, Engine: *e}
 	var positions []string
-	add := func(file, line, column, expression string) {
-		number, _ := strconv.Atoi(line) // The patterns admit only digits.
-		switch {
-		case file == "gotpl":
-			f.InTpl = true
-		case len(f.Frames) < maxFrames && !strings.HasSuffix(file, "_helmvet.tpl"):
-			f.Frames = append(f.Frames, Frame{file, number, expression})
-			positions = append(positions, file+":"+line+column)
-		}
+	for _, frame := range e.Frames {
+		f.Template = cmp.Or(f.Template, frame.File)
+		positions = append(positions, fmt.Sprint(frame.File, ":", frame.Line, ":", frame.Column))
 	}
-	if match := rewritten.FindStringSubmatch(f.HelmSays); match != nil {
-		add(match[2], match[3], match[4], "")
-		f.Cause, f.Refused = match[5], match[1] == "execution"
-	} else {
-		for _, at := range frame.FindAllStringSubmatchIndex(f.HelmSays, -1) {
-			group := func(i int) string { return f.HelmSays[max(at[2*i], 0):max(at[2*i+1], 0)] }
-			add(group(1), group(2), group(3), group(4))
-			f.Cause = f.HelmSays[at[1]:]
-		}
-	}
-	if len(f.Frames) > 0 {
-		f.Template = f.Frames[0].File
-	}
-	f.Absent = f.Refused || !f.InTpl && absence.MatchString(f.Cause)
 	// A message may list the keys of a map, which come in any order.
 	words := strings.FieldsFunc(f.Cause, func(char rune) bool { return !unicode.IsLetter(char) && !unicode.IsDigit(char) })
 	slices.Sort(words)
@@ -137,20 +96,17 @@ func templateFailure(err error) *Failure {
 	return f
 }
 
-var parserLine = regexp.MustCompile(`line \d+: `)
-
 // failures returns what Helm or the API would find wrong with the document.
 func (d *Document) failures() []*Failure {
 	if d.refusal != nil {
-		refusal := d.refusal.Error()
-		cause := parserLine.ReplaceAllString(strings.TrimPrefix(refusal, "error converting YAML to JSON: yaml: "), "")
+		cause := helm.ParseCause(d.refusal)
 		// The key of the line tells two syntax errors in one template apart.
 		// Its value may be random.
 		key, _, _ := strings.Cut(d.line(d.verdict.refusedLine), ":")
 		return []*Failure{{
 			Stage: lint.Parsing, Template: d.Template, Document: d, Cause: cause,
 			Signature: signature(lint.Parsing, d.Template, cause, strings.TrimSpace(key)),
-			HelmSays:  fmt.Sprintf("YAML parse error on %s: %s", d.Template, refusal),
+			HelmSays:  fmt.Sprintf("YAML parse error on %s: %s", d.Template, d.refusal),
 		}}
 	}
 	failures := make([]*Failure, len(d.verdict.faults))

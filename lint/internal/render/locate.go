@@ -31,9 +31,9 @@ func (r *Renderer) Locate(overrides map[string]any, scope Scope, template, outpu
 		if err != nil {
 			break
 		}
-		files, err := r.execute(instance, final, overrides, scope, marker.Edits)
+		files, failure := r.execute(instance, final, overrides, scope, marker.Edits)
 		site, content := marker.Source(files[template], line)
-		if key, _, _ := strings.Cut(strings.TrimSpace(content), ":"); err != nil || site.File == nil || key != wantKey {
+		if key, _, _ := strings.Cut(strings.TrimSpace(content), ":"); failure != nil || site.File == nil || key != wantKey {
 			break
 		}
 		if found = site; stop(site) {

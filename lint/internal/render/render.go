@@ -4,46 +4,32 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	helmchart "helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/schema"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// What a release build of the embedded Helm reports. The library alone would
-// claim Kubernetes 1.20.
-const (
-	HelmVersion = "3.22.1"
-	KubeVersion = "1.37.0"
-)
-
 // Options are all that a render depends on, apart from the chart and the values.
 type Options struct {
-	Name, Namespace string
-	Kube            chartutil.KubeVersion
-	APIVersions     []string
-	Helm            *semver.Version
-	SkipSchema      bool
-	IsUpgrade       bool
+	helm.Release
+	SkipSchema bool
 }
 
 // A Renderer renders one release with any values. It is not safe for concurrent use.
 type Renderer struct {
 	Chart *chart.Chart
 
-	options      Options
-	capabilities *chartutil.Capabilities
-	validator    schema.Validator
-	verdicts     *Verdicts
+	options   Options
+	validator schema.Validator
+	verdicts  *Verdicts
 	// unreachable holds what can be left out of the partials, for each list of
 	// templates. It is nil for a list that turned out to need more.
 	unreachable map[string]map[string][]text.Edit
@@ -51,12 +37,8 @@ type Renderer struct {
 
 // New returns a renderer that remembers its verdicts on documents in verdicts.
 func New(c *chart.Chart, options Options, verdicts *Verdicts) *Renderer {
-	capabilities := chartutil.DefaultCapabilities.Copy()
-	capabilities.KubeVersion = options.Kube
-	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, options.APIVersions)
-	capabilities.HelmVersion.Version = "v" + options.Helm.String()
 	return &Renderer{
-		Chart: c, options: options, capabilities: capabilities, verdicts: verdicts, unreachable: map[string]map[string][]text.Edit{},
+		Chart: c, options: options, verdicts: verdicts, unreachable: map[string]map[string][]text.Edit{},
 		validator: schema.Validator(options.Helm.LessThan(semver.New(3, 18, 5, "", ""))),
 	}
 }
@@ -66,9 +48,15 @@ type Scope struct {
 	// SchemaOnly stops before the templates, and TemplatesOnly skips the schemas.
 	SchemaOnly, TemplatesOnly bool
 	// Only, if not nil, lists the templates to run.
-	Only []string
-	// Blank lists templates that count as empty.
-	Blank []string
+	Only  []string
+	Blank []Blank
+}
+
+// A Blank is a template that prints nothing, so that the others can run.
+type Blank struct {
+	Template string
+	// Whole takes its defines away too, for a template that does not parse.
+	Whole bool
 }
 
 // A Result is the outcome of a render.
@@ -83,7 +71,7 @@ type Result struct {
 	UnreachableSchemas []string
 
 	overrides  map[string]any
-	blank      []string
+	blank      []Blank
 	secretData []string
 }
 
@@ -108,7 +96,7 @@ func (r *Renderer) Final(overrides map[string]any) (map[string]any, error) {
 	return final, err
 }
 
-func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*helmchart.Chart, map[string]any, error) {
+func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*helm.Instance, map[string]any, error) {
 	instance, err := r.Chart.Instance(overrides)
 	if err != nil {
 		return nil, nil, err
@@ -118,7 +106,7 @@ func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*helmchart.C
 		coalesce = instance.CoalesceAgain
 	}
 	final, err := coalesce(overrides)
-	return instance.Chart, final, err
+	return instance, final, err
 }
 
 // Render renders the release with overrides, which it does not change.
@@ -134,17 +122,18 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 		if r.options.Helm.Major() >= 4 {
 			validated = withoutNullDefaults(final, overrides)
 		}
-		r.validate(instance, validated, nil, result)
+		r.validate(instance.Chart, validated, nil, result)
 	}
 	if len(result.Failures) > 0 || scope.SchemaOnly {
 		return result
 	}
-	if result.Files, err = r.execute(instance, final, overrides, scope, nil); err != nil {
-		result.Files, result.Failures = nil, []*Failure{templateFailure(err)}
+	var failure *helm.TemplateError
+	if result.Files, failure = r.execute(instance, final, overrides, scope, nil); failure != nil {
+		result.Failures = []*Failure{templateFailure(failure)}
 		return result
 	}
 	for _, name := range slices.Sorted(maps.Keys(result.Files)) {
-		if !strings.HasSuffix(name, "NOTES.txt") {
+		if !helm.IsNotes(name) {
 			result.Documents = append(result.Documents, split(name, result.Files[name])...)
 		}
 	}
@@ -179,9 +168,9 @@ func withoutNullDefaults(final, overrides map[string]any) map[string]any {
 }
 
 // validate checks the values of a chart, which lie at a path, and those of its subcharts.
-func (r *Renderer) validate(c *helmchart.Chart, values map[string]any, at lint.Path, result *Result) {
-	if c.Schema != nil {
-		compiled := r.Chart.Schemas.Compile(c.Schema, r.validator)
+func (r *Renderer) validate(c helm.Chart, values map[string]any, at lint.Path, result *Result) {
+	if c.Schema() != nil {
+		compiled := r.Chart.Schemas.Compile(c.Schema(), r.validator)
 		result.UnreachableSchemas = append(result.UnreachableSchemas, compiled.Unreachable...)
 		if compiled.Invalid != nil {
 			result.Failures = append(result.Failures, brokenSchemaFailure(c, compiled.Invalid))
@@ -190,18 +179,9 @@ func (r *Renderer) validate(c *helmchart.Chart, values map[string]any, at lint.P
 			result.Failures = append(result.Failures, schemaFailure(c, at, violation))
 		}
 	}
-	for _, subchart := range c.Dependencies() {
+	for _, subchart := range c.Subcharts() {
 		if inner, ok := values[subchart.Name()].(map[string]any); ok {
 			r.validate(subchart, inner, at.Key(subchart.Name()), result)
 		}
 	}
-}
-
-// ParseKubeVersion reads a version as --kube-version does.
-func ParseKubeVersion(version string) (chartutil.KubeVersion, error) {
-	parsed, err := chartutil.ParseKubeVersion(version)
-	if err != nil {
-		return chartutil.KubeVersion{}, fmt.Errorf("%q is not a Kubernetes version such as 1.33", version)
-	}
-	return *parsed, nil
 }

@@ -12,10 +12,10 @@ import (
 	"sync/atomic"
 
 	yamlv2 "go.yaml.in/yaml/v2"
-	"helm.sh/helm/v3/pkg/releaseutil"
 	"sigs.k8s.io/yaml"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -65,7 +65,7 @@ func judge(content string) (*verdict, error) {
 	}
 	// Helm accepts every ordinary manifest, which spares a second parse.
 	if !plain || !hasOrdinaryHead(manifest) {
-		if err := yaml.Unmarshal([]byte(content), &releaseutil.SimpleHead{}); err != nil {
+		if err := helm.ReadHead(content); err != nil {
 			v.refusedLine = refusedLine(content, manifest)
 			return v, err
 		}

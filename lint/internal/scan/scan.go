@@ -2,9 +2,7 @@
 package scan
 
 import (
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -31,11 +29,9 @@ func New(root string, exclude []string, excludeDir string) *Scanner {
 
 // Root returns the top of the repository that a folder belongs to: the Git
 // work tree, or else the first of the fallbacks that holds it, or the folder itself.
-func Root(dir string, fallbacks ...string) string {
-	for folder := range workspace.Upward(dir) {
-		if workspace.IsGitRoot(folder) {
-			return folder
-		}
+func Root(snapshot *workspace.Snapshot, dir string, fallbacks ...string) string {
+	if root, found := snapshot.GitRoot(dir); found {
+		return root
 	}
 	for _, fallback := range fallbacks {
 		if workspace.Within(dir, fallback) {
@@ -48,8 +44,7 @@ func Root(dir string, fallbacks ...string) string {
 // segments splits a clean path as the patterns want it. Absolute paths spare
 // them the ".." of relative ones.
 func segments(clean string) []string {
-	absolute, _ := filepath.Abs(clean) // Without a working folder, nothing gets this far.
-	return strings.FieldsFunc(filepath.ToSlash(absolute), func(char rune) bool { return char == '/' })
+	return strings.FieldsFunc(workspace.Absolute(clean), func(char rune) bool { return char == '/' })
 }
 
 func parse(lines []string, dir string) []gitignore.Pattern {
@@ -64,15 +59,14 @@ func parse(lines []string, dir string) []gitignore.Pattern {
 
 // Files returns the files beneath the root that Git does not ignore, and the
 // named files and folders even if it does. What is excluded is always left out.
-func (s *Scanner) Files(fs *workspace.FS, named []string) []string {
-	files := s.walk(fs, s.root, segments(s.root), readPatterns(fs, s.root, ".git/info/exclude"), nil)
+func (s *Scanner) Files(snapshot *workspace.Snapshot, named []string) []string {
+	files := s.walk(snapshot, s.root, segments(s.root), readPatterns(snapshot, s.root, ".git/info/exclude"), nil)
 	for _, name := range named {
-		info, err := os.Stat(name)
 		_, seen := s.ignore[name]
 		switch {
 		case s.Excludes(name) || seen:
-		case err == nil && info.IsDir():
-			files = s.walk(fs, name, segments(name), nil, files)
+		case snapshot.IsFolder(name):
+			files = s.walk(snapshot, name, segments(name), nil, files)
 		default:
 			files = append(files, name)
 		}
@@ -81,8 +75,8 @@ func (s *Scanner) Files(fs *workspace.FS, named []string) []string {
 	return slices.Compact(files)
 }
 
-func readPatterns(fs *workspace.FS, dir, name string) []gitignore.Pattern {
-	file, err := fs.Read(path.Join(dir, name))
+func readPatterns(snapshot *workspace.Snapshot, dir, name string) []gitignore.Pattern {
+	file, err := snapshot.Read(path.Join(dir, name))
 	if err != nil {
 		return nil
 	}
@@ -90,10 +84,12 @@ func readPatterns(fs *workspace.FS, dir, name string) []gitignore.Pattern {
 }
 
 // walk follows no links to folders, which could lead in circles or out of the repository.
-func (s *Scanner) walk(fs *workspace.FS, dir string, at []string, patterns []gitignore.Pattern, files []string) []string {
-	entries, _ := os.ReadDir(dir) // A folder that cannot be read holds nothing to check.
-	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return entry.Name() == ".gitignore" }) {
-		patterns = slices.Concat(patterns, readPatterns(fs, dir, ".gitignore"))
+func (s *Scanner) walk(snapshot *workspace.Snapshot, dir string, at []string, patterns []gitignore.Pattern, files []string) []string {
+	entries, _ := snapshot.ReadDir(dir) // A folder that cannot be read holds nothing to check.
+	for _, entry := range entries {
+		if entry.Name() == ".gitignore" {
+			patterns = slices.Concat(patterns, readPatterns(snapshot, dir, entry.Name()))
+		}
 	}
 	s.ignore[dir] = patterns
 	ignored := gitignore.NewMatcher(patterns)
@@ -107,7 +103,7 @@ func (s *Scanner) walk(fs *workspace.FS, dir string, at []string, patterns []git
 		case !entry.IsDir():
 			files = append(files, name)
 		case !slices.Contains(skipped, entry.Name()):
-			files = s.walk(fs, name, inner, patterns, files)
+			files = s.walk(snapshot, name, inner, patterns, files)
 		}
 	}
 	return files

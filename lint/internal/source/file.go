@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -15,12 +16,12 @@ import (
 
 // AddValuesFile adds the values file that name gives, relative to dir. A file
 // that cannot be read is a problem of the release, and its content unknown.
-func (r *Release) AddValuesFile(fs *workspace.FS, dir string, name text.Text) {
+func AddValuesFile(snapshot *workspace.Snapshot, spec *release.Spec, dir string, name text.Text) {
 	layer := values.Layer{Syntax: lint.YAML, Text: text.Unknown(name.Place())}
 	switch {
 	case name.IsUnknown():
 	case strings.Contains(name.String(), "://"):
-		r.Problems = append(r.Problems, problem.Problem{
+		spec.Problems = append(spec.Problems, problem.Problem{
 			Rule: rule.NotChecked, At: name.Place(),
 			Message: "this values file is a URL, which helmvet does not download, so its values went unchecked",
 		})
@@ -29,14 +30,14 @@ func (r *Release) AddValuesFile(fs *workspace.FS, dir string, name text.Text) {
 		if strings.TrimSpace(name.String()) == "-" {
 			path = workspace.Stdin
 		}
-		r.Files = append(r.Files, path)
-		file, err := fs.Read(path)
+		spec.Files = append(spec.Files, path)
+		file, err := snapshot.Read(path)
 		if err != nil {
 			broken := rule.UnreadableFile
 			if errors.Is(err, workspace.ErrTooLarge) {
 				broken = rule.LimitExceeded
 			}
-			r.Problems = append(r.Problems, problem.Problem{
+			spec.Problems = append(spec.Problems, problem.Problem{
 				Rule: broken, At: name.Place(),
 				Message: fmt.Sprintf("the values file %s cannot be read: %v", path, err),
 			})
@@ -44,12 +45,12 @@ func (r *Release) AddValuesFile(fs *workspace.FS, dir string, name text.Text) {
 		}
 		layer.Text = file.Text()
 	}
-	r.Layers = append(r.Layers, layer)
+	spec.Layers = append(spec.Layers, layer)
 }
 
 // FileReader returns the ReadFile of a --set-file layer whose paths are
 // relative to dir.
-func FileReader(fs *workspace.FS, dir string) func(string) (string, error) {
+func FileReader(snapshot *workspace.Snapshot, dir string) func(string) (string, error) {
 	return func(name string) (string, error) {
 		path := workspace.Join(dir, name)
 		switch {
@@ -58,10 +59,7 @@ func FileReader(fs *workspace.FS, dir string) func(string) (string, error) {
 		case strings.TrimSpace(name) == "-":
 			path = workspace.Stdin
 		}
-		if file, ok := fs.Overlay()[path]; ok {
-			return string(file.Bytes()), nil
-		}
-		content, err := workspace.ReadBytes(path)
+		content, err := snapshot.Bytes(path)
 		return string(content), err
 	}
 }

@@ -28,9 +28,9 @@ type File struct {
 	// Trees returns the file's body, under its Path, and what it defines. It
 	// is empty if the file does not parse, which Helm will report.
 	Trees func() map[string]*parse.Tree
-	// Steady holds the edits that make the file print the same one of its
-	// possible outputs every time. They keep all line numbers.
-	Steady []text.Edit
+	// FixedText holds the edits that make randAlphaNum and its kin print the
+	// same text every time. They keep all line numbers.
+	FixedText []text.Edit
 
 	defineSpans func() map[string]text.Span
 }
@@ -59,7 +59,7 @@ func NewSet() *Set {
 // Add adds a template file.
 func (s *Set) Add(name string, content []byte) {
 	file := NewFile(name, string(content))
-	file.Steady = file.steadyEdits()
+	file.FixedText = file.fixedTextEdits()
 	s.files[name] = file
 	s.names = append(s.names, name)
 }
@@ -143,4 +143,12 @@ func walk(node parse.Node, visit func(parse.Node)) {
 	case *parse.WithNode:
 		branch(&node.BranchNode)
 	}
+}
+
+// With returns the file's source after edits that do not overlap.
+func (f *File) With(edits []text.Edit) string {
+	if changed, ok := text.Apply(edits); ok && len(edits) > 0 {
+		return changed[f.Path].Content
+	}
+	return f.Content
 }

@@ -49,6 +49,14 @@ func Decode(path string, stored []byte) (*File, error) {
 	return file, nil
 }
 
+// At returns the same file under another path.
+func (f *File) At(path string) *File {
+	if path == f.Path {
+		return f
+	}
+	return &File{Path: path, Content: f.Content, mark: f.mark}
+}
+
 // Bytes returns the file as it is stored.
 func (f *File) Bytes() []byte { return f.encode(f.Content) }
 

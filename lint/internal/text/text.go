@@ -176,3 +176,6 @@ func (t Text) touching(r Range) []part {
 }
 
 func (p part) inOrigin() Range { return Range{p.Start + p.shift, p.End + p.shift} }
+
+// IsEncrypted reports whether text holds a value that SOPS has encrypted.
+func IsEncrypted(content string) bool { return strings.Contains(content, "ENC[AES256_GCM,") }

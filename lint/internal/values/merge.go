@@ -92,19 +92,6 @@ func (m *Merged) record(path lint.Path, h *history, w write) {
 	}
 }
 
-// Overlay merges one file's values over another's: maps merge, and anything
-// else replaces.
-func Overlay(base, top map[string]any) {
-	for key, value := range top {
-		topMap, topIsMap := value.(map[string]any)
-		if baseMap, ok := base[key].(map[string]any); ok && topIsMap {
-			Overlay(baseMap, topMap)
-		} else {
-			base[key] = Clone(value)
-		}
-	}
-}
-
 // grow gives an override its children, each tied to its last write.
 func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
 	add := func(path lint.Path, value any) {

@@ -4,10 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/strvals"
-
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -44,7 +43,7 @@ func (m *Merged) addSet(layer *Layer) {
 		}
 	}
 	if layer.Separate {
-		Overlay(m.Values, target)
+		helm.Overlay(m.Values, target)
 	}
 }
 
@@ -57,7 +56,7 @@ func (l *Layer) apply(p *pair, target map[string]any) (alone map[string]any, err
 	if err := l.parseInto(written, alone); err != nil {
 		// Helm lets "a.=x" pass if a has entries already.
 		top := p.path[0].Key
-		if existing, ok := target[top]; !ok || l.parseInto(written, map[string]any{top: Clone(existing)}) != nil {
+		if existing, ok := target[top]; !ok || l.parseInto(written, map[string]any{top: helm.Clone(existing)}) != nil {
 			return nil, err
 		}
 	}
@@ -67,31 +66,20 @@ func (l *Layer) apply(p *pair, target map[string]any) (alone map[string]any, err
 func listSlots(path lint.Path) int {
 	slots := 0
 	for _, step := range path {
-		slots += min(step.Index, strvals.MaxIndex)
+		slots += min(step.Index, helm.MaxIndex)
 	}
 	return slots
 }
 
 // parseInto hands a --set string to the parser that Helm uses for the layer.
 func (l *Layer) parseInto(s string, target map[string]any) error {
-	switch l.Syntax {
-	case lint.SetJSON:
-		return strvals.ParseJSON(s, target)
-	case lint.SetString:
-		return strvals.ParseIntoString(s, target)
-	case lint.SetLiteral:
-		return strvals.ParseLiteralInto(s, target)
-	case lint.SetFile:
-		return strvals.ParseIntoFile(s, target, func(path []rune) (any, error) {
-			content, err := l.ReadFile(string(path))
-			if err != nil {
-				return nil, unreadableError{string(path), err}
-			}
-			return content, nil
-		})
-	default:
-		return strvals.ParseInto(s, target)
-	}
+	return helm.ParseSet(l.Syntax, s, target, func(path string) (string, error) {
+		content, err := l.ReadFile(path)
+		if err != nil {
+			return "", unreadableError{path, err}
+		}
+		return content, nil
+	})
 }
 
 // lastFragment returns the index of the last pair that is really a piece of

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/strvals"
-
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -77,6 +76,7 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 		at = p.value
 	}
 	found := m.setProblem(layer, p, at, err)
+	keyPlace := layer.Text.Locate(text.Range{Start: p.Start, End: max(p.value.Start-1, p.steps[0].End)})
 	unreadable, isUnreadable := errors.AsType[unreadableError](err)
 	switch obstacle := m.obstacle(p.path); {
 	case isUnreadable:
@@ -90,13 +90,11 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 		}
 	case obstacle != nil:
 		m.explainObstacle(&found, layer, p, obstacle)
-	case strings.Contains(err.Error(), "index") || strings.Contains(err.Error(), "nested level"):
-		found.At = layer.Text.Locate(text.Range{Start: p.Start, End: max(p.value.Start-1, p.steps[0].End)})
-		found.Message = fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.path, strvals.MaxIndex)
+	case helm.HasTooManyDots(err):
+		found.At, found.Message = keyPlace, fmt.Sprintf("this key has more than %d dots, which is Helm's limit", helm.MaxDots)
+	case helm.IsBadIndex(err):
+		found.At, found.Message = keyPlace, fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.path, helm.MaxIndex)
 		found.Help = `write \[ for a bracket that is part of a name`
-		if strings.Contains(err.Error(), "nested level") {
-			found.Message, found.Help = fmt.Sprintf("this key has more than %d dots, which is Helm's limit", strvals.MaxNestedNameLevel), ""
-		}
 	case layer.Syntax == lint.SetJSON:
 		found.Message = fmt.Sprintf("the value of %s is not valid JSON", p.path)
 		found.Help = "keys and strings need double quotes, which a shell removes unless the whole argument is in single quotes"

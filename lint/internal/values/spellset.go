@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"helm.sh/helm/v3/pkg/strvals"
-
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -116,7 +115,8 @@ func setValue(value any, syntax lint.Syntax) (string, bool) {
 		return strconv.FormatInt(value, 10), typed
 	case string:
 		spelt := escapeSeparators(strings.ReplaceAll(value, `\`, `\\`))
-		parsed, err := strvals.Parse("v=" + spelt)
+		parsed := map[string]any{}
+		err := helm.ParseSet(lint.Set, "v="+spelt, parsed, nil)
 		return spelt, syntax == lint.SetString || typed && err == nil && parsed["v"] == value
 	case []any:
 		items := make([]string, len(value))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // Find returns the override at path, or nil.
@@ -25,30 +26,6 @@ func Nearest(root *lint.Override, path lint.Path) *lint.Override {
 		root = root.Children[i]
 	}
 	return root
-}
-
-// Clone returns a deep copy of a Helm value.
-func Clone(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		return CloneMap(value)
-	case []any:
-		clone := make([]any, len(value))
-		for i, item := range value {
-			clone[i] = Clone(item)
-		}
-		return clone
-	}
-	return value
-}
-
-// CloneMap returns a deep copy of a map of Helm values, which is never nil.
-func CloneMap(values map[string]any) map[string]any {
-	clone := make(map[string]any, len(values))
-	for key, value := range values {
-		clone[key] = Clone(value)
-	}
-	return clone
 }
 
 // With returns values with another value at a path that starts with a key.
@@ -125,7 +102,7 @@ func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 // Moved returns the value at the target of a move, where two maps merge.
 func Moved(values any, change lint.Change) any {
 	existing, _ := change.MoveTo.In(values)
-	merged := map[string]any{"": Clone(existing)}
-	Overlay(merged, map[string]any{"": change.Override.Value})
+	merged := map[string]any{"": helm.Clone(existing)}
+	helm.Overlay(merged, map[string]any{"": change.Override.Value})
 	return merged[""]
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
@@ -61,7 +62,7 @@ func (m *Merged) addDocument(layer *Layer, content string, document *yamlpos.Nod
 		return
 	}
 	m.recordYAML(nil, m.history, given, write{layer: layer, document: document, node: document})
-	Overlay(m.Values, given)
+	helm.Overlay(m.Values, given)
 }
 
 // recordYAML records what lies beneath a value that was itself written by parent.

@@ -12,6 +12,9 @@ import (
 // working folder, with forward slashes.
 func Clean(path string) string {
 	path = filepath.Clean(path)
+	if IsStream(path) {
+		return path
+	}
 	if filepath.IsAbs(path) || strings.HasPrefix(path, "..") {
 		// Where the path has no relative form, as on another drive, it stays.
 		if relative, err := fromWorkingFolder(path); err == nil {
@@ -21,11 +24,24 @@ func Clean(path string) string {
 	return filepath.ToSlash(path)
 }
 
+// IsStream reports whether a path stands for nothing or for an open file of a
+// process, as /dev/stdin does, and the /dev/fd/63 that a shell makes of <(…).
+func IsStream(path string) bool {
+	dir := filepath.Dir(path)
+	return path == os.DevNull || path == "/dev/stdin" || dir == "/dev/fd" || dir == "/proc/self/fd"
+}
+
+// Absolute returns the absolute form of a path, with forward slashes.
+func Absolute(path string) string {
+	full, _ := filepath.Abs(path) // Without a working folder, no file is found to begin with.
+	return filepath.ToSlash(full)
+}
+
 // fromWorkingFolder returns the shortest way to a path. The working folder may
 // have been entered through a link, and ".." leads out of its real place.
 func fromWorkingFolder(path string) (string, error) {
 	entered, enteredErr := os.Getwd()
-	actual, actualErr := absolute(".")
+	actual, actualErr := realAbsolute(".")
 	switch {
 	case enteredErr != nil || actualErr != nil:
 		return "", errors.Join(enteredErr, actualErr)
@@ -42,8 +58,8 @@ func fromWorkingFolder(path string) (string, error) {
 	return filepath.Rel(actual, path)
 }
 
-// absolute is [filepath.Abs] from the real place of the working folder.
-func absolute(path string) (string, error) {
+// realAbsolute is [filepath.Abs] from the real place of the working folder.
+func realAbsolute(path string) (string, error) {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path), nil
 	}
@@ -67,8 +83,8 @@ func Within(path, dir string) bool {
 	if !strings.HasPrefix(dir, "..") && !strings.HasPrefix(path, "..") && !filepath.IsAbs(path) {
 		return dir == "." || path == dir || strings.HasPrefix(path, dir+"/")
 	}
-	absPath, pathErr := absolute(path)
-	absDir, dirErr := absolute(dir)
+	absPath, pathErr := realAbsolute(path)
+	absDir, dirErr := realAbsolute(dir)
 	relative, err := filepath.Rel(absDir, absPath)
 	return errors.Join(pathErr, dirErr, err) == nil && filepath.IsLocal(relative)
 }
@@ -76,15 +92,9 @@ func Within(path, dir string) bool {
 // Upward yields a folder and each one above it, as clean paths.
 func Upward(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		folder, err := absolute(dir)
+		folder, err := realAbsolute(dir)
 		for previous := ""; err == nil && folder != previous && yield(Clean(folder)); {
 			previous, folder = folder, filepath.Dir(folder)
 		}
 	}
-}
-
-// IsGitRoot reports whether a folder is the top of a Git work tree.
-func IsGitRoot(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
 }

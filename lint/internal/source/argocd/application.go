@@ -8,6 +8,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -18,26 +19,26 @@ import (
 type reader struct {
 	manifest.Draft
 	checkout *manifest.Checkout
-	fs       *workspace.FS
+	snapshot *workspace.Snapshot
 
 	application, source *manifest.Value
 }
 
 // readApplication returns a release for each Helm source. With a doubt, they go unchecked.
-func readApplication(checkout *manifest.Checkout, fs *workspace.FS, application *manifest.Value, doubt *problem.Problem) source.Found {
+func readApplication(checkout *manifest.Checkout, snapshot *workspace.Snapshot, application *manifest.Value, doubt *problem.Problem) source.Found {
 	var found source.Found
 	for _, s := range sourcesOf(application) {
 		if !isHelm(checkout, s) {
 			continue
 		}
-		r := &reader{checkout: checkout, fs: fs, application: application, source: s, Draft: manifest.NewDraft()}
+		r := &reader{checkout: checkout, snapshot: snapshot, application: application, source: s, Draft: manifest.NewDraft()}
 		r.Name, r.At = application.Name(), application.Get("metadata", "name").Place()
 		if r.Chart = r.chart(); doubt != nil {
 			r.GiveUp(doubt)
 		} else {
 			r.read()
 		}
-		found.Releases, found.Secrets = append(found.Releases, r.Release), append(found.Secrets, r.Secrets...)
+		found.Releases, found.Secrets = append(found.Releases, r.Spec), append(found.Secrets, r.Secrets...)
 	}
 	return found
 }
@@ -101,19 +102,19 @@ func (r *reader) list(helm *manifest.Value, key string) []*manifest.Value {
 	return field.Value.Items()
 }
 
-func (r *reader) chart() source.Chart {
+func (r *reader) chart() release.Chart {
 	url, name, revision := r.source.Get("repoURL"), r.source.Get("chart"), r.source.Get("targetRevision").String()
-	var chart source.Chart
+	var chart release.Chart
 	switch {
 	case isOCI(r.source):
 		// Such a URL is that of the chart itself.
-		chart = source.ChartNamed(url.Text(), "", r.checkout.Root)
+		chart = source.ChartNamed(r.snapshot, url.Text(), "", r.checkout.Root)
 	case name.String() == "":
 		return r.checkout.ChartIn(url.String(), revision, cmp.Or(r.source.Get("path"), manifest.String(text.Computed(".", url.Place()))))
 	case strings.Contains(url.String(), "://"):
-		chart = source.Chart{Repository: url.String(), Name: name.String(), At: name.Place()}
+		chart = release.Chart{Repository: url.String(), Name: name.String(), At: name.Place()}
 	default:
-		chart = source.ChartNamed(text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()), "", r.checkout.Root)
+		chart = source.ChartNamed(r.snapshot, text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()), "", r.checkout.Root)
 	}
 	if revision != "HEAD" {
 		chart.Version = cmp.Or(revision, chart.Version)
@@ -129,7 +130,7 @@ func (r *reader) withOverrideFiles() *manifest.Value {
 	}
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + r.application.Name() + ".yaml"} {
 		name = path.Join(r.Chart.Path, name)
-		file, err := r.fs.Read(name)
+		file, err := r.snapshot.Read(name)
 		if err != nil {
 			if r.checkout.Has(name) {
 				r.GiveUp(manifest.Unreadable(r.Chart.At, name, err))

@@ -18,7 +18,7 @@ const maxParameterSets = 20_000
 type applicationSet struct {
 	*kustomize.Object
 	checkout *manifest.Checkout
-	fs       *workspace.FS
+	snapshot *workspace.Snapshot
 	renderer *renderer
 
 	outcomes []outcome
@@ -41,9 +41,9 @@ type parameters struct {
 	files []string
 }
 
-func expand(checkout *manifest.Checkout, fs *workspace.FS, object *kustomize.Object) *applicationSet {
+func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *kustomize.Object) *applicationSet {
 	spec := object.Get("spec")
-	set := &applicationSet{Object: object, checkout: checkout, fs: fs, renderer: newRenderer(spec), inputs: manifest.Inputs{}}
+	set := &applicationSet{Object: object, checkout: checkout, snapshot: snapshot, renderer: newRenderer(spec), inputs: manifest.Inputs{}}
 	for _, generator := range spec.Get("generators").Items() {
 		template := fillIn(kindOf(generator).Value.Get("template"), spec.Get("template"))
 		results, failure := set.generate(generator, nil)

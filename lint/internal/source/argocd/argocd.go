@@ -24,19 +24,19 @@ func Find(repository *source.Repository) []source.Unit {
 	}
 	var units []source.Unit
 	for _, root := range kustomize.Roots(checkout, files) {
-		compute := func(fs *workspace.FS) *kustomize.Result {
-			return kustomize.Target{Path: root, AsWritten: true}.Build(checkout, fs)
+		compute := func(snapshot *workspace.Snapshot) *kustomize.Result {
+			return kustomize.Target{Path: root, AsWritten: true}.Build(checkout, snapshot)
 		}
-		first := compute(checkout.FS)
+		first := compute(checkout.Snapshot)
 		build := manifest.Memo(first, first.Inputs.ChangedIn, compute)
 		units = append(units, kustomize.Unit(build, "Application", "ApplicationSet"))
 		for i, object := range first.Objects {
-			current := func(fs *workspace.FS) *kustomize.Object { return build(fs).Object(i) }
+			current := func(snapshot *workspace.Snapshot) *kustomize.Object { return build(snapshot).Object(i) }
 			switch {
 			case object.Is(group, "Application"):
-				units = append(units, func(fs *workspace.FS) source.Found {
-					object := current(fs)
-					found := readApplication(checkout, fs, object.Value, object.Doubt)
+				units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+					object := current(snapshot)
+					found := readApplication(checkout, snapshot, object.Value, object.Doubt)
 					found.Files = object.Files
 					return found
 				})
@@ -49,15 +49,19 @@ func Find(repository *source.Repository) []source.Unit {
 }
 
 // setUnits returns a unit for each outcome of an ApplicationSet's generators.
-func setUnits(checkout *manifest.Checkout, current func(*workspace.FS) *kustomize.Object, inputs manifest.Inputs) []source.Unit {
-	compute := func(fs *workspace.FS) *applicationSet { return expand(checkout, fs, current(fs)) }
-	first := compute(checkout.FS)
-	expanded := manifest.Memo(first, func(fs *workspace.FS) bool { return inputs.ChangedIn(fs) || first.inputs.ChangedIn(fs) }, compute)
+func setUnits(checkout *manifest.Checkout, current func(*workspace.Snapshot) *kustomize.Object, inputs manifest.Inputs) []source.Unit {
+	compute := func(snapshot *workspace.Snapshot) *applicationSet {
+		return expand(checkout, snapshot, current(snapshot))
+	}
+	first := compute(checkout.Snapshot)
+	expanded := manifest.Memo(first, func(snapshot *workspace.Snapshot) bool {
+		return inputs.ChangedIn(snapshot) || first.inputs.ChangedIn(snapshot)
+	}, compute)
 
 	units := make([]source.Unit, len(first.outcomes))
 	for i := range units {
-		units[i] = func(fs *workspace.FS) source.Found {
-			set := expanded(fs)
+		units[i] = func(snapshot *workspace.Snapshot) source.Found {
+			set := expanded(snapshot)
 			if i >= len(set.outcomes) {
 				return source.Found{}
 			}
@@ -65,7 +69,7 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.FS) *kustomiz
 			if application, failure := set.application(set.outcomes[i]); failure != nil {
 				found = set.unchecked(set.outcomes[i], failure)
 			} else {
-				found = readApplication(checkout, fs, application, nil)
+				found = readApplication(checkout, snapshot, application, nil)
 			}
 			found.Files = slices.Concat(set.Files, set.outcomes[i].files)
 			return found
@@ -78,7 +82,7 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.FS) *kustomiz
 // charts count as used, so that nothing tries them without their values.
 func (set *applicationSet) unchecked(o outcome, why *problem.Problem) source.Found {
 	standIn := o.template.With(set.Get("metadata"), "metadata")
-	found := readApplication(set.checkout, set.fs, standIn, why)
+	found := readApplication(set.checkout, set.snapshot, standIn, why)
 	if len(found.Releases) == 0 && (why.Rule != rule.NotChecked || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)) {
 		// Nothing says that a chart is involved.
 		found.Problems = []problem.Problem{*manifest.Skipped(why.At, "%s", why.Message)}

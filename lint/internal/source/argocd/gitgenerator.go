@@ -108,8 +108,8 @@ func (set *applicationSet) gitFiles(spec *manifest.Value) ([]parameters, *proble
 		return slices.DeleteFunc(set.tracked(pattern), func(file string) bool { return err != nil || !matcher.MatchString(file) })
 	}) {
 		local, _ := set.checkout.Resolve(set.checkout.Root, name)
-		file, err := set.fs.Read(local)
-		if set.inputs[local] = file; err != nil {
+		file, err := set.inputs.Read(set.snapshot, local)
+		if err != nil {
 			return nil, manifest.Unreadable(spec.Get("files").Place(), local, err)
 		}
 		documents, broken := set.checkout.Parse(file)

@@ -7,10 +7,10 @@ import (
 	"text/template"
 	"text/template/parse"
 
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
 // Limits on one run of one template.
@@ -138,7 +138,7 @@ func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, 
 	}
 	w := &recorder{goTemplate: t, source: source, given: given}
 	// Functions such as set change the parameters.
-	switch err := t.Execute(w, values.Clone(given.Data())); {
+	switch err := t.Execute(w, helm.Clone(given.Data())); {
 	case errors.Is(err, errRunaway):
 		return text.Text{}, manifest.OverLimit(source.Place(), "this template was stopped: %v", errRunaway)
 	case err != nil:

@@ -149,11 +149,11 @@ func (r *reader) matching(pattern string) []string {
 
 func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 	r.Files = append(r.Files, f.path)
-	file, err := r.fs.Read(f.path)
+	file, err := r.snapshot.Read(f.path)
 	switch {
 	case err != nil:
 		r.addUnread(r.failure(f, err, ignoreMissing))
-	case manifest.IsEncrypted(file.Content):
+	case text.IsEncrypted(file.Content):
 		r.addUnread(manifest.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
 	default:
 		r.addYAML(file.Text())
@@ -178,7 +178,7 @@ func (r *reader) addFileParameters(entries []*manifest.Value) {
 		if f.unread == nil {
 			r.Files = append(r.Files, f.path)
 			var err error
-			if content, err = source.FileReader(r.fs, ".")(f.path); err != nil {
+			if content, err = source.FileReader(r.snapshot, ".")(f.path); err != nil {
 				content, f.unread = text.StandIn, r.failure(f, err, false)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -24,32 +25,32 @@ func FindAnnotated(repository *source.Repository) []source.Unit {
 		if extension := path.Ext(name); extension != ".yaml" && extension != ".yml" {
 			continue
 		}
-		if file, err := repository.FS.Read(name); err == nil && strings.Contains(file.Content, "helmvet:") && chartComment.MatchString(file.Content) {
-			units = append(units, func(fs *workspace.FS) source.Found { return annotated(fs, name) })
+		if file, err := repository.Snapshot.Read(name); err == nil && strings.Contains(file.Content, "helmvet:") && chartComment.MatchString(file.Content) {
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found { return annotated(snapshot, name) })
 		}
 	}
 	return units
 }
 
-func annotated(fs *workspace.FS, name string) source.Found {
+func annotated(snapshot *workspace.Snapshot, name string) source.Found {
 	found := source.Found{Files: []string{name}}
-	file, err := fs.Read(name)
+	file, err := snapshot.Read(name)
 	if err != nil {
 		return found
 	}
 	for _, at := range chartComment.FindAllStringSubmatchIndex(file.Content, -1) {
 		chart := file.Span(at[2], at[3]).Text()
-		found.Releases = append(found.Releases, &source.Release{
-			At: chart.Place(), Chart: source.ChartNamed(chart, "", path.Dir(name)),
+		found.Releases = append(found.Releases, &release.Spec{
+			At: chart.Place(), Chart: source.ChartNamed(snapshot, chart, "", path.Dir(name)),
 			Layers: []values.Layer{{Syntax: lint.YAML, Text: file.Text()}},
 		})
 	}
 	return found
 }
 
-// FindSamples finds the charts that are not among the used ones. Each is tried
-// with its defaults, and with each of its example values files.
-func FindSamples(repository *source.Repository, used map[string]bool) []source.Unit {
+// Guess makes up releases for the charts that are not among the used ones:
+// each with its defaults, and with each of its example values files.
+func Guess(repository *source.Repository, used map[string]bool) []source.Unit {
 	var charts []string
 	for _, name := range repository.Files {
 		if path.Base(name) == "Chart.yaml" {
@@ -63,7 +64,7 @@ func FindSamples(repository *source.Repository, used map[string]bool) []source.U
 			continue
 		}
 		examples := slices.DeleteFunc(slices.Clone(repository.Files), func(name string) bool { return !isExample(name, dir) })
-		units = append(units, func(fs *workspace.FS) source.Found { return samples(fs, dir, examples) })
+		units = append(units, func(snapshot *workspace.Snapshot) source.Found { return guesses(snapshot, dir, examples) })
 	}
 	return units
 }
@@ -77,23 +78,23 @@ func isExample(name, dir string) bool {
 		strings.HasSuffix(base, "-values.yaml") && path.Clean(folder) == path.Join(dir, "ci")
 }
 
-func samples(fs *workspace.FS, dir string, examples []string) source.Found {
+func guesses(snapshot *workspace.Snapshot, dir string, examples []string) source.Found {
 	var found source.Found
 	var at text.Place
-	if file, err := fs.Read(path.Join(dir, "Chart.yaml")); err == nil {
+	if file, err := snapshot.Read(path.Join(dir, "Chart.yaml")); err == nil {
 		at.Span = file.Line(1)
 		if documents, _ := yamlpos.Parse(file.Text()); len(documents) > 0 && documents[0].Get("type").String() == "library" {
 			return found
 		}
 	}
-	sample := func() *source.Release {
-		release := &source.Release{At: at, Chart: source.Chart{Path: dir, At: at}, Sample: true}
-		found.Releases = append(found.Releases, release)
-		return release
+	guess := func() *release.Spec {
+		spec := &release.Spec{At: at, Chart: release.Chart{Path: dir, At: at}, Guessed: true}
+		found.Releases = append(found.Releases, spec)
+		return spec
 	}
-	sample()
+	guess()
 	for _, name := range examples {
-		sample().AddValuesFile(fs, ".", text.Computed(name, at))
+		source.AddValuesFile(snapshot, guess(), ".", text.Computed(name, at))
 	}
 	return found
 }

@@ -7,6 +7,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -34,7 +35,7 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 		r.readHelmChart(spec, object.Namespace())
 	case "OCIRepository":
 		if url := spec.Get("url"); strings.HasPrefix(url.String(), "oci://") {
-			r.Chart = source.ChartNamed(url.Text(), "", r.fleet.checkout.Root)
+			r.Chart = source.ChartNamed(r.snapshot, url.Text(), "", r.fleet.checkout.Root)
 			tag := spec.Get("ref", "tag").String()
 			if tag == "latest" {
 				tag = ""
@@ -59,7 +60,7 @@ func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
 	// A source that is declared elsewhere still has a name that charts can be mapped by.
 	url := cmp.Or(origin.Get("url").String(), reference.Get("name").String())
 	if reference.Kind() == "HelmRepository" {
-		r.Chart = source.Chart{Repository: url, Name: name.String(), Version: spec.Get("version").String(), At: name.Place()}
+		r.Chart = release.Chart{Repository: url, Name: name.String(), Version: spec.Get("version").String(), At: name.Place()}
 	} else {
 		revision := origin.Get("ref", "branch").String()
 		if len(origin.Get("ref").Without("branch").Fields()) > 0 || origin == nil || reference.Kind() != "GitRepository" {
@@ -83,7 +84,7 @@ func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
 			// As layers, the files can be blamed.
 			r.Chart.WithoutDefaults = r.Chart.WithoutDefaults || i == 0
 			r.Files = append(r.Files, local)
-			if file, err := r.fs.Read(local); err == nil {
+			if file, err := r.snapshot.Read(local); err == nil {
 				r.addYAML(file.Text())
 			} else if !ignoreMissing || !errors.Is(err, fs.ErrNotExist) {
 				r.Report(manifest.Unreadable(name.Place(), local, err))

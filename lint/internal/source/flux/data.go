@@ -25,7 +25,7 @@ func dataOf(object *manifest.Value) map[string]text.Text {
 		data[field.Key.String()] = field.Value.Text()
 	}
 	for key, content := range data {
-		if manifest.IsEncrypted(content.String()) {
+		if text.IsEncrypted(content.String()) {
 			data[key] = text.Unknown(content.Place())
 		}
 	}

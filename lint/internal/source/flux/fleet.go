@@ -44,7 +44,7 @@ type build struct {
 	// by is the Kustomization that asks for it. For a root, by.build is nil.
 	by     entry
 	first  *kustomize.Result
-	result func(*workspace.FS) *kustomize.Result
+	result func(*workspace.Snapshot) *kustomize.Result
 	// templated are the indexes of the objects that have a variable in their name.
 	templated []int
 	// renamed holds the objects that kustomize has renamed, by each former name.
@@ -57,7 +57,9 @@ type entry struct {
 	index int
 }
 
-func (e entry) object(fs *workspace.FS) *kustomize.Object { return e.result(fs).Object(e.index) }
+func (e entry) object(snapshot *workspace.Snapshot) *kustomize.Object {
+	return e.result(snapshot).Object(e.index)
+}
 
 // discover builds the roots and follows their Kustomizations. A root that a
 // Kustomization deploys counts only in the form that this gives it.
@@ -119,14 +121,14 @@ func (b *build) deploys() map[string]bool {
 
 // add runs a build and makes it part of its tree.
 func (f *fleet) add(b *build) {
-	compute := func(fs *workspace.FS) *kustomize.Result {
+	compute := func(snapshot *workspace.Snapshot) *kustomize.Result {
 		target := kustomize.Target{Path: b.path}
 		if b.by.build != nil {
-			target.Extra = overlayOf(f.kustomization(fs, b.by).Get("spec"))
+			target.Extra = overlayOf(f.kustomization(snapshot, b.by).Get("spec"))
 		}
-		return target.Build(f.checkout, fs)
+		return target.Build(f.checkout, snapshot)
 	}
-	b.first = compute(f.checkout.FS)
+	b.first = compute(f.checkout.Snapshot)
 	b.result = manifest.Memo(b.first, b.changedIn, compute)
 	b.renamed = map[string][]*kustomize.Object{}
 	for i, object := range b.first.Objects {
@@ -141,8 +143,8 @@ func (f *fleet) add(b *build) {
 	f.index(b)
 }
 
-func (b *build) changedIn(fs *workspace.FS) bool {
-	return b != nil && (b.first.Inputs.ChangedIn(fs) || b.by.changedIn(fs))
+func (b *build) changedIn(snapshot *workspace.Snapshot) bool {
+	return b != nil && (b.first.Inputs.ChangedIn(snapshot) || b.by.changedIn(snapshot))
 }
 
 // overlayOf returns what a Kustomization adds to the kustomization file in its path.
@@ -168,7 +170,7 @@ func (f *fleet) grow(t *tree) {
 			if !object.Is(kustomizeGroup, "Kustomization") {
 				continue
 			}
-			k := f.kustomization(f.checkout.FS, entry{b, i})
+			k := f.kustomization(f.checkout.Snapshot, entry{b, i})
 			id := [2]string{k.Namespace(), k.Name()}
 			if followed[id] {
 				continue
@@ -196,9 +198,9 @@ func (f *fleet) follow(by entry, k *manifest.Value) *build {
 	isOurs := sourceRef.Kind() != "ExternalArtifact" && sourceRef.Get("name").String() == "flux-system"
 	if !isOurs && sourceRef.Kind() != "ExternalArtifact" {
 		// Every repository has a top folder, so that one tells nothing.
-		origin := f.find(f.checkout.FS, by, sourceRef, k.Namespace())
+		origin := f.find(f.checkout.Snapshot, by, sourceRef, k.Namespace())
 		isOurs = dir != f.checkout.Root && (origin.build == nil || sourceRef.Kind() != "GitRepository" ||
-			f.checkout.MayBe(origin.object(f.checkout.FS).Get("spec", "url").String()))
+			f.checkout.MayBe(origin.object(f.checkout.Snapshot).Get("spec", "url").String()))
 	}
 	at := k.Get("metadata", "name").Place()
 	if !inside || !isOurs || len(manifest.Beneath(f.checkout.Manifests, dir)) == 0 {
@@ -218,10 +220,10 @@ func (f *fleet) follow(by entry, k *manifest.Value) *build {
 }
 
 // kustomization returns a Kustomization as the one above it leaves it.
-func (f *fleet) kustomization(fs *workspace.FS, e entry) *manifest.Value {
+func (f *fleet) kustomization(snapshot *workspace.Snapshot, e entry) *manifest.Value {
 	if e.by.build == nil {
 		// Any variables in its patches are most likely its own.
-		return e.object(fs).Value
+		return e.object(snapshot).Value
 	}
-	return f.variables(fs, e.build).substitute(e.object(fs).Value)
+	return f.variables(snapshot, e.build).substitute(e.object(snapshot).Value)
 }

@@ -26,12 +26,12 @@ func Find(repository *source.Repository) []source.Unit {
 		[]string{"configMapGenerator"}, []string{"secretGenerator"})
 	fleet := discover(checkout, kustomize.Roots(checkout, files))
 
-	units := []source.Unit{func(*workspace.FS) source.Found { return source.Found{Problems: slices.Clone(fleet.problems)} }}
+	units := []source.Unit{func(*workspace.Snapshot) source.Found { return source.Found{Problems: slices.Clone(fleet.problems)} }}
 	for _, b := range fleet.builds {
 		units = append(units, kustomize.Unit(b.result, "HelmRelease", "Kustomization"))
 		for i, object := range b.first.Objects {
 			if object.Is(helmGroup, "HelmRelease") {
-				units = append(units, func(fs *workspace.FS) source.Found { return fleet.readRelease(fs, entry{b, i}) })
+				units = append(units, func(snapshot *workspace.Snapshot) source.Found { return fleet.readRelease(snapshot, entry{b, i}) })
 			}
 		}
 	}

@@ -34,10 +34,10 @@ func find(tb testing.TB, files map[string]string) (all source.Found) {
 		overlay[name] = &text.File{Path: name, Content: content}
 	}
 	repository := &source.Repository{
-		Root: ".", Files: slices.Sorted(maps.Keys(files)), FS: workspace.New(overlay), Ignored: func(string) bool { return false },
+		Root: ".", Files: slices.Sorted(maps.Keys(files)), Snapshot: workspace.New(slices.Collect(maps.Values(overlay))), Ignored: func(string) bool { return false },
 	}
 	for _, unit := range Find(repository) {
-		found := unit(repository.FS)
+		found := unit(repository.Snapshot)
 		all.Releases, all.Problems = append(all.Releases, found.Releases...), append(all.Problems, found.Problems...)
 		for _, release := range found.Releases {
 			all.Problems = append(all.Problems, release.Problems...)

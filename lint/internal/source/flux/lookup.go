@@ -32,7 +32,7 @@ func (f *fleet) index(b *build) {
 // find returns the object that a reference in from names, by default in a
 // namespace. It looks ever further away, as long as what it finds may go to the
 // same cluster. It returns the zero entry if there is none, or several that differ.
-func (f *fleet) find(fs *workspace.FS, from entry, reference *manifest.Value, namespace string) entry {
+func (f *fleet) find(snapshot *workspace.Snapshot, from entry, reference *manifest.Value, namespace string) entry {
 	kind, name := reference.Kind(), reference.Get("name").String()
 	namespace = cmp.Or(reference.Get("namespace").String(), namespace)
 	always := func(*tree) bool { return true }
@@ -57,10 +57,10 @@ func (f *fleet) find(fs *workspace.FS, from entry, reference *manifest.Value, na
 		var found entry
 		for _, candidate := range f.byName[scope.objectName] {
 			switch {
-			case !scope.admits(candidate.tree) || !mayBeSame(namespace, candidate.object(fs).Namespace()):
+			case !scope.admits(candidate.tree) || !mayBeSame(namespace, candidate.object(snapshot).Namespace()):
 			case found.build == nil:
 				found = candidate
-			case !reflect.DeepEqual(candidate.object(fs).Without("metadata").Data(), found.object(fs).Without("metadata").Data()):
+			case !reflect.DeepEqual(candidate.object(snapshot).Without("metadata").Data(), found.object(snapshot).Without("metadata").Data()):
 				return entry{}
 			}
 		}

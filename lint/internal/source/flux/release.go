@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -18,15 +19,15 @@ import (
 // A reader makes a release of a HelmRelease.
 type reader struct {
 	manifest.Draft
-	fleet *fleet
-	fs    *workspace.FS
+	fleet    *fleet
+	snapshot *workspace.Snapshot
 
 	entry  entry
 	object *manifest.Value
 }
 
-func (f *fleet) readRelease(fs *workspace.FS, e entry) source.Found {
-	r := &reader{fleet: f, fs: fs, entry: e, Draft: manifest.NewDraft()}
+func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found {
+	r := &reader{fleet: f, snapshot: snapshot, entry: e, Draft: manifest.NewDraft()}
 	r.object = r.deployed(e)
 	spec := r.object.Get("spec")
 	if spec.Get("chartRef") == nil && (spec.Get("chart", "spec", "chart") == nil || spec.Get("chart", "spec", "sourceRef") == nil) {
@@ -41,7 +42,7 @@ func (f *fleet) readRelease(fs *workspace.FS, e entry) source.Found {
 	if !r.Unchecked {
 		r.readChart()
 	}
-	if doubt := e.object(fs).Doubt; doubt != nil {
+	if doubt := e.object(snapshot).Doubt; doubt != nil {
 		r.GiveUp(doubt)
 	}
 	if !r.Unchecked {
@@ -49,13 +50,13 @@ func (f *fleet) readRelease(fs *workspace.FS, e entry) source.Found {
 	}
 	slices.Sort(r.Files)
 	r.Files = slices.Compact(r.Files)
-	return source.Found{Releases: []*source.Release{r.Release}, Secrets: r.Secrets}
+	return source.Found{Releases: []*release.Spec{r.Spec}, Secrets: r.Secrets}
 }
 
 // deployed returns an object as it reaches the cluster, and notes what the
 // release thereby depends on.
 func (r *reader) deployed(e entry) *manifest.Value {
-	object, variables := e.object(r.fs), r.fleet.variables(r.fs, e.build)
+	object, variables := e.object(r.snapshot), r.fleet.variables(r.snapshot, e.build)
 	value := variables.substitute(object.Value)
 	r.Files = slices.Concat(r.Files, object.Files, variables.files)
 	r.Problems, r.Secrets = append(r.Problems, variables.problems...), append(r.Secrets, variables.secrets...)
@@ -64,14 +65,14 @@ func (r *reader) deployed(e entry) *manifest.Value {
 
 // find returns the object that a reference names, and false if that is not in the checkout.
 func (r *reader) find(reference *manifest.Value, namespace string) (entry, bool) {
-	if found := r.fleet.find(r.fs, r.entry, reference, namespace); found.build != nil {
+	if found := r.fleet.find(r.snapshot, r.entry, reference, namespace); found.build != nil {
 		return found, true
 	}
 	// A component may name its objects with variables.
 	for _, candidate := range r.entry.templated {
-		object := r.entry.result(r.fs).Object(candidate)
+		object := r.entry.result(r.snapshot).Object(candidate)
 		if name := reference.Get("name"); object.Kind() == reference.Kind() && !name.Text().IsUnknown() &&
-			r.fleet.variables(r.fs, r.entry.build).substitute(object.Value).Name() == name.String() {
+			r.fleet.variables(r.snapshot, r.entry.build).substitute(object.Value).Name() == name.String() {
 			return entry{r.entry.build, candidate}, true
 		}
 	}

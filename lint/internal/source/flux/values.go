@@ -39,7 +39,7 @@ func (r *reader) addValues() {
 		}
 	}
 	inline := spec.Get("values").Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-		if manifest.IsEncrypted(scalar.String()) {
+		if text.IsEncrypted(scalar.String()) {
 			return manifest.String(text.Unknown(scalar.Place()))
 		}
 		return scalar
@@ -68,7 +68,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 		r.checkRenamed(reference)
 		return unknown, true
 	}
-	if doubt := found.object(r.fs).Doubt; doubt != nil {
+	if doubt := found.object(r.snapshot).Doubt; doubt != nil {
 		if reference.Kind() == "Secret" {
 			// The files of a generated Secret are often kept out of Git.
 			doubt = manifest.Skipped(doubt.At, "%s", doubt.Message)

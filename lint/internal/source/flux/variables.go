@@ -29,27 +29,27 @@ type variable struct {
 	isSecret bool
 }
 
-func (f *fleet) variables(fs *workspace.FS, b *build) *variables {
+func (f *fleet) variables(snapshot *workspace.Snapshot, b *build) *variables {
 	v := &variables{defined: map[string]variable{}, open: b.by.build == nil || b.tree.leftOut}
 	if b.by.build == nil {
 		return v
 	}
-	k := f.kustomization(fs, b.by)
+	k := f.kustomization(snapshot, b.by)
 	postBuild := k.Get("spec").Field("postBuild")
 	v.at = postBuild.Key.Place().Span
 	for by := b.by; by.build != nil; by = by.by {
-		v.files = append(v.files, by.object(fs).Files...)
-		v.open = v.open || by.object(fs).Doubt != nil
+		v.files = append(v.files, by.object(snapshot).Files...)
+		v.open = v.open || by.object(snapshot).Doubt != nil
 	}
 	for _, reference := range postBuild.Value.Get("substituteFrom").Items() {
-		found := f.find(fs, b.by, reference, k.Namespace())
-		if found.build == nil || found.object(fs).Doubt != nil {
+		found := f.find(snapshot, b.by, reference, k.Namespace())
+		if found.build == nil || found.object(snapshot).Doubt != nil {
 			// It may override any of the earlier ones.
 			clear(v.defined)
 			v.open, v.enabled = true, v.enabled || !reference.Get("optional").IsTrue()
 			continue
 		}
-		object := found.object(fs)
+		object := found.object(snapshot)
 		v.files = append(v.files, object.Files...)
 		for name, value := range dataOf(object.Value) {
 			v.define(name, value, object.Kind() == "Secret")

@@ -1,7 +1,6 @@
 package helmcli
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -9,7 +8,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -54,7 +53,7 @@ func (l Line) ChartIndex() (int, bool) {
 
 // Command reads a whole command: helm install, upgrade or template, with its
 // arguments. It returns nil for any other command.
-func (l Line) Command(fs *workspace.FS) *source.Release {
+func (l Line) Command() *release.Spec {
 	c := l.command()
 	if c == nil {
 		return nil
@@ -64,41 +63,41 @@ func (l Line) Command(fs *workspace.FS) *source.Release {
 	if c.chart != absent {
 		chart = l.Words[c.chart]
 	}
-	release := l.Release(fs, chart)
-	release.At = at
+	spec := l.Release(chart)
+	spec.At = at
 	if c.chart == absent {
-		release.Chart = source.Chart{Name: text.StandIn, At: at} // It is no path to look for.
+		spec.Chart = release.Chart{Name: text.StandIn, At: at} // It is no path to look for.
 	}
 	if c.name != absent {
-		release.Name = l.Words[c.name].String()
+		spec.Name = l.Words[c.name].String()
 	} else if c.makesName() {
-		release.Name = text.StandIn
+		spec.Name = text.StandIn
 	}
-	release.NoCluster = c.verb == "template" && !l.isSet("--validate") && l.Last("--dry-run") != "server"
-	release.IsUpgrade = release.IsUpgrade || c.verb == "upgrade" && !l.isSet("--install")
+	spec.NoCluster = c.verb == "template" && !l.isSet("--validate") && l.Last("--dry-run") != "server"
+	spec.IsUpgrade = spec.IsUpgrade || c.verb == "upgrade" && !l.isSet("--install")
 	if c.reusesValues() {
-		release.Layers = slices.Insert(release.Layers, 0, unknownLayer(at))
+		spec.Layers = slices.Insert(spec.Layers, 0, unknownLayer(at))
 	}
 	for _, index := range c.open {
-		release.Layers = append(release.Layers, unknownLayer(l.Words[index].Place()))
+		spec.Layers = append(spec.Layers, unknownLayer(l.Words[index].Place()))
 	}
 
-	release.Problems = append(release.Problems, c.unknownFlags()...)
+	spec.Problems = append(spec.Problems, c.unknownFlags()...)
 	if refusal, refused := c.refusal(); refused {
-		release.Unchecked, release.Problems = true, append(release.Problems, refusal)
-	} else if isUnknown(chart, release.Chart) {
-		release.Unchecked, release.Problems = true, []problem.Problem{{
+		spec.Unchecked, spec.Problems = true, append(spec.Problems, refusal)
+	} else if isUnknown(chart, spec.Chart) {
+		spec.Unchecked, spec.Problems = true, []problem.Problem{{
 			Rule: rule.NotChecked, At: chart.Place(),
 			Message: "the chart is known only when the command runs, so this release went unchecked",
 			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",
 		}}
 	}
-	return release
+	return spec
 }
 
 // isUnknown reports whether even the name of a chart is in doubt. One in an
 // unknown registry may still be mapped by its name.
-func isUnknown(word text.Text, chart source.Chart) bool {
+func isUnknown(word text.Text, chart release.Chart) bool {
 	return word.IsUnknown() && (!strings.HasPrefix(word.String(), "oci://") || strings.Contains(chart.Name, text.StandIn))
 }
 
@@ -173,9 +172,9 @@ func (c *command) likeliestChart(operands []int) int {
 	}
 	// A bare word is the chart if the name, or nothing else, can stand before it.
 	for at := 1; at < len(operands); at++ {
-		_, statErr := os.Stat(workspace.Join(c.Dir, c.Words[operands[at]].String()))
+		exists := c.Snapshot.Exists(workspace.Join(c.Dir, c.Words[operands[at]].String()))
 		followsName := !c.isOpaque(operands[at-1]) || at == len(operands)-1
-		if followsName && !c.isOpaque(operands[at]) && (statErr == nil || c.Last("--repo") != "") {
+		if followsName && !c.isOpaque(operands[at]) && (exists || c.Last("--repo") != "") {
 			return at
 		}
 	}

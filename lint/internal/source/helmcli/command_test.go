@@ -38,9 +38,9 @@ func TestCommand(t *testing.T) {
 		"helm plugin install https://plugins.invalid/diff --version 1": "none",
 	} {
 		own := JoinArguments(strings.Fields(strings.ReplaceAll(line, "?", text.StandIn)))
-		fs := workspace.New(map[string]*text.File{own.Path: own})
+		snapshot := workspace.New([]*text.File{own})
 		got := "none"
-		if release := OwnLine(fs).Command(fs); release != nil {
+		if release := OwnLine(snapshot).Command(); release != nil {
 			got = release.Name + " " + release.Chart.String()
 			for _, layer := range release.Layers {
 				got += " [" + layer.Text.String() + "]"

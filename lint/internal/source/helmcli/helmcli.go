@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -18,8 +19,10 @@ import (
 // A Line is a command line, as the program receives it.
 type Line struct {
 	Words []text.Text
-	// Dir is the folder that paths are relative to.
-	Dir string
+	// Snapshot holds the files that the line names, and Dir is the folder that
+	// their paths are relative to.
+	Snapshot *workspace.Snapshot
+	Dir      string
 	// Rewrite spells other words in place of those from first to last,
 	// inclusive. It is nil if the line cannot be rewritten.
 	Rewrite func(first, last int, with []string) ([]text.Edit, bool)
@@ -73,56 +76,61 @@ func (l Line) isSet(name string) bool {
 var setSyntaxes = []lint.Syntax{lint.SetJSON, lint.Set, lint.SetString, lint.SetFile, lint.SetLiteral}
 
 // Release returns the release of a chart that the line's flags describe.
-func (l Line) Release(fs *workspace.FS, chart text.Text) *source.Release {
-	release := &source.Release{
+func (l Line) Release(chart text.Text) *release.Spec {
+	spec := &release.Spec{
 		Namespace:  l.Last("--namespace"),
 		At:         chart.Place(),
-		Chart:      source.ChartNamed(chart, l.Last("--repo"), l.Dir),
+		Chart:      source.ChartNamed(l.Snapshot, chart, l.Last("--repo"), l.Dir),
 		SkipSchema: l.isSet("--skip-schema-validation"),
 		IsUpgrade:  l.isSet("--is-upgrade"),
 	}
-	release.Chart.Version = cmp.Or(release.Chart.Version, l.Last("--version"))
-	release.Chart.Devel, release.Chart.Access = l.isSet("--devel"), l.access()
+	spec.Chart.Version = cmp.Or(spec.Chart.Version, l.Last("--version"))
+	spec.Chart.Devel, spec.Chart.Access = l.isSet("--devel"), l.access()
 	if version := l.Last("--kube-version"); !strings.Contains(version, text.StandIn) {
-		release.KubeVersion = version
+		spec.KubeVersion = version
 	}
 	for _, version := range l.Flag("--api-versions") {
-		release.APIVersions = append(release.APIVersions, version.String())
+		spec.APIVersions = append(spec.APIVersions, version.String())
 	}
 	for _, name := range l.Flag("--values") {
 		content, provided := l.provided(name.String())
 		if !provided {
-			release.AddValuesFile(fs, l.Dir, name)
+			source.AddValuesFile(l.Snapshot, spec, l.Dir, name)
 			continue
 		}
 		if content.String() == text.StandIn {
 			content = text.Unknown(name.Place())
 		}
-		release.Layers = append(release.Layers, values.Layer{Syntax: lint.YAML, Text: content})
+		spec.Layers = append(spec.Layers, values.Layer{Syntax: lint.YAML, Text: content})
 	}
 	flags, _ := split(l.Words)
 	for _, syntax := range setSyntaxes {
 		for _, f := range flags {
-			if f.name == string(syntax) {
-				release.Layers = append(release.Layers, values.Layer{
-					Syntax: syntax, Text: f.value, ReadFile: l.fileReader(fs), Respell: l.respeller(f),
-				})
+			if f.name != string(syntax) {
+				continue
+			}
+			layer := values.Layer{Syntax: syntax, Text: f.value, ReadFile: l.fileReader(), Respell: l.respeller(f)}
+			spec.Layers = append(spec.Layers, layer)
+			for _, name := range layer.Files() {
+				if _, provided := l.provided(name); !provided && name != "-" && !strings.Contains(name, "://") {
+					spec.Files = append(spec.Files, workspace.Join(l.Dir, name))
+				}
 			}
 		}
 	}
-	return release
+	return spec
 }
 
 // access returns the flags for reaching a repository. In place of one that is
 // unknown, Helm's stored settings apply.
-func (l Line) access() source.Access {
+func (l Line) access() release.Access {
 	file := func(flag string) string {
 		if name := l.Last(flag); name != "" && !strings.Contains(name+l.Dir, text.StandIn) {
 			return workspace.Join(l.Dir, name)
 		}
 		return ""
 	}
-	access := source.Access{
+	access := release.Access{
 		CAFile: file("--ca-file"), CertFile: file("--cert-file"), KeyFile: file("--key-file"),
 		PlainHTTP: l.isSet("--plain-http"), InsecureTLS: l.isSet("--insecure-skip-tls-verify"), PassCredentials: l.isSet("--pass-credentials"),
 	}
@@ -139,13 +147,24 @@ func (l Line) provided(name string) (text.Text, bool) {
 	return l.Provide(name)
 }
 
-func (l Line) fileReader(fs *workspace.FS) func(string) (string, error) {
+func (l Line) fileReader() func(string) (string, error) {
 	return func(name string) (string, error) {
 		if content, provided := l.provided(name); provided {
 			return content.String(), nil
 		}
-		return source.FileReader(fs, l.Dir)(name)
+		return source.FileReader(l.Snapshot, l.Dir)(name)
 	}
+}
+
+// Paths returns every word, and every part of one, that may name a file.
+func (l Line) Paths() (paths []string) {
+	for _, word := range slices.Concat(l.Operands(), l.Flag(string(lint.YAML))) {
+		paths = append(paths, word.String())
+	}
+	for _, pairs := range l.Flag(string(lint.SetFile)) {
+		paths = append(paths, (&values.Layer{Syntax: lint.SetFile, Text: pairs}).Files()...)
+	}
+	return paths
 }
 
 // HasOverrides reports whether the line has a flag that gives values.

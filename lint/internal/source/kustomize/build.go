@@ -40,8 +40,8 @@ type Result struct {
 }
 
 // Build builds the target. It reads nothing outside the checkout.
-func (t Target) Build(checkout *manifest.Checkout, fs *workspace.FS) *Result {
-	b := &builder{checkout: checkout, fs: fs, Result: &Result{Inputs: manifest.Inputs{}}}
+func (t Target) Build(checkout *manifest.Checkout, snapshot *workspace.Snapshot) *Result {
+	b := &builder{checkout: checkout, snapshot: snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
 	if checkout.Has(t.Path) {
 		b.asWritten = t.AsWritten
 		b.Objects = b.objectsIn(t.Path, text.Place{})
@@ -67,7 +67,7 @@ func (t Target) Build(checkout *manifest.Checkout, fs *workspace.FS) *Result {
 type builder struct {
 	*Result
 	checkout  *manifest.Checkout
-	fs        *workspace.FS
+	snapshot  *workspace.Snapshot
 	asWritten bool
 
 	// open holds the folders whose build is under way.
@@ -94,7 +94,7 @@ func (b *builder) report(p *problem.Problem) {
 func (b *builder) load(dir string) *kustomization {
 	for _, name := range fileNames {
 		k := &kustomization{dir: dir, file: path.Join(dir, name)}
-		if _, err := b.fs.Read(k.file); err != nil {
+		if _, err := b.snapshot.Read(k.file); err != nil {
 			continue
 		}
 		documents, broken := b.parse(k.file, text.Place{})

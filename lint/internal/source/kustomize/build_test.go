@@ -27,7 +27,7 @@ func TestAgreesWithKustomize(t *testing.T) {
 	for _, name := range archives {
 		t.Run(filepath.Base(name), func(t *testing.T) {
 			checkout := unpack(t, name)
-			result := Target{Path: "top"}.Build(checkout, checkout.FS)
+			result := Target{Path: "top"}.Build(checkout, checkout.Snapshot)
 			var got []string
 			for _, object := range result.Objects {
 				if object.Doubt != nil {
@@ -91,7 +91,7 @@ func unpack(t *testing.T, name string) *manifest.Checkout {
 		t.Fatal(err)
 	}
 	t.Chdir(t.TempDir())
-	repository := &source.Repository{Root: ".", FS: workspace.New(nil), Ignored: func(string) bool { return false }}
+	repository := &source.Repository{Root: ".", Snapshot: workspace.New(nil), Ignored: func(string) bool { return false }}
 	for _, file := range archive.Files {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(file.Name), 0o700), os.WriteFile(file.Name, file.Data, 0o600)); err != nil {
 			t.Fatal(err)

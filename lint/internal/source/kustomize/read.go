@@ -34,8 +34,8 @@ func (b *builder) resolve(dir string, name text.Text) (string, *problem.Problem)
 }
 
 func (b *builder) read(name string, namedAt text.Place) (*text.File, *problem.Problem) {
-	file, err := b.fs.Read(name)
-	if b.Inputs[name] = file; err == nil {
+	file, err := b.Inputs.Read(b.snapshot, name)
+	if err == nil {
 		return file, nil
 	}
 	if namedAt.File == nil {

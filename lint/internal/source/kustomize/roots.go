@@ -20,7 +20,7 @@ func Roots(checkout *manifest.Checkout, files []string) []string {
 		}
 		dir := path.Dir(file)
 		namedBy[file] = append(namedBy[file], dir)
-		content, err := checkout.FS.Read(file)
+		content, err := checkout.Snapshot.Read(file)
 		if err != nil {
 			continue
 		}

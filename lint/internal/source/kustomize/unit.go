@@ -14,9 +14,9 @@ import (
 
 // Unit returns the unit that reports the problems of a build which concern a
 // tool with some kinds of objects. helmvet is no linter for other manifests.
-func Unit(build func(*workspace.FS) *Result, kinds ...string) source.Unit {
-	return func(fs *workspace.FS) source.Found {
-		result := build(fs)
+func Unit(build func(*workspace.Snapshot) *Result, kinds ...string) source.Unit {
+	return func(snapshot *workspace.Snapshot) source.Found {
+		result := build(snapshot)
 		if len(result.Problems) == 0 {
 			return source.Found{}
 		}

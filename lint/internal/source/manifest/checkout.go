@@ -57,7 +57,7 @@ func (c *Checkout) Has(file string) bool {
 func (c *Checkout) Mentioning(lists ...[]string) []string {
 	var found []string
 	for _, name := range c.Manifests {
-		file, err := c.FS.Read(name)
+		file, err := c.Snapshot.Read(name)
 		if err != nil {
 			continue // Nothing says that it is the tool's file.
 		}
@@ -86,7 +86,7 @@ func (c *Checkout) Resolve(dir, name string) (string, bool) {
 
 // IsChart reports whether a clean path is the folder or the archive of a chart.
 func (c *Checkout) IsChart(name string) bool {
-	_, err := c.FS.Read(path.Join(name, "Chart.yaml"))
+	_, err := c.Snapshot.Read(path.Join(name, "Chart.yaml"))
 	return err == nil || strings.HasSuffix(name, ".tgz") && c.Has(name)
 }
 
@@ -108,8 +108,6 @@ func (c *Checkout) FromRoot(name string) string {
 	if rest, found := strings.CutPrefix(name, c.Root+"/"); c.Root == "." || found && !strings.HasPrefix(c.Root, "..") {
 		return rest
 	}
-	root, _ := filepath.Abs(c.Root) // Only a working folder that is gone can make these fail.
-	file, _ := filepath.Abs(name)
-	relative, _ := filepath.Rel(root, file)
+	relative, _ := filepath.Rel(workspace.Absolute(c.Root), workspace.Absolute(name)) // Two absolute paths always have one.
 	return filepath.ToSlash(relative)
 }

@@ -2,7 +2,7 @@ package manifest
 
 import (
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -11,12 +11,12 @@ const helmVersion = "4.0.0"
 
 // A Draft is a release that is being read from a manifest.
 type Draft struct {
-	*source.Release
+	*release.Spec
 	Secrets []text.Text
 }
 
 // NewDraft starts a release.
-func NewDraft() Draft { return Draft{Release: &source.Release{HelmVersion: helmVersion}} }
+func NewDraft() Draft { return Draft{Spec: &release.Spec{HelmVersion: helmVersion}} }
 
 // Report adds a problem.
 func (d *Draft) Report(p *problem.Problem) { d.Problems = append(d.Problems, *p) }

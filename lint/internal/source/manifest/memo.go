@@ -11,9 +11,16 @@ import (
 // be read is nil.
 type Inputs map[string]*text.File
 
-// ChangedIn reports whether fs has another text for one of the files.
-func (in Inputs) ChangedIn(fs *workspace.FS) bool {
-	fewer, more := map[string]*text.File(in), fs.Overlay()
+// Read reads a file, and notes it under both the given name and its own.
+func (in Inputs) Read(snapshot *workspace.Snapshot, name string) (*text.File, error) {
+	file, err := snapshot.Read(name)
+	in[name], in[snapshot.OwnPath(name)] = file, file
+	return file, err
+}
+
+// ChangedIn reports whether a snapshot has another text for one of the files.
+func (in Inputs) ChangedIn(snapshot *workspace.Snapshot) bool {
+	fewer, more := map[string]*text.File(in), snapshot.Overlay()
 	if len(more) < len(fewer) {
 		fewer, more = more, fewer
 	}
@@ -28,20 +35,20 @@ func (in Inputs) ChangedIn(fs *workspace.FS) bool {
 // Memo shares work among the units that come from one build or one generator.
 // The function that it returns gives first while that is current, and otherwise
 // computes once for each edited workspace in turn.
-func Memo[T any](first T, outdated func(*workspace.FS) bool, compute func(*workspace.FS) T) func(*workspace.FS) T {
+func Memo[T any](first T, outdated func(*workspace.Snapshot) bool, compute func(*workspace.Snapshot) T) func(*workspace.Snapshot) T {
 	var (
-		mu     sync.Mutex
-		lastFS *workspace.FS
-		last   T
+		mu           sync.Mutex
+		lastSnapshot *workspace.Snapshot
+		last         T
 	)
-	return func(fs *workspace.FS) T {
-		if !outdated(fs) {
+	return func(snapshot *workspace.Snapshot) T {
+		if !outdated(snapshot) {
 			return first
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if fs != lastFS {
-			lastFS, last = fs, compute(fs)
+		if snapshot != lastSnapshot {
+			lastSnapshot, last = snapshot, compute(snapshot)
 		}
 		return last
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -32,12 +32,12 @@ func (c *Checkout) Lacks(name, url, revision string) bool {
 }
 
 // ChartIn returns the chart at a path of a Git repository.
-func (c *Checkout) ChartIn(url, revision string, name *Value) source.Chart {
+func (c *Checkout) ChartIn(url, revision string, name *Value) release.Chart {
 	local, inside := c.Resolve(c.Root, name.String())
 	if inside && (c.IsChart(local) || c.Lacks(local, url, revision)) {
-		return source.Chart{Path: local, At: name.Place()}
+		return release.Chart{Path: local, At: name.Place()}
 	}
-	chart := source.Chart{Git: true, Repository: url, Name: path.Base(name.String()), At: name.Place()}
+	chart := release.Chart{Git: true, Repository: url, Name: path.Base(name.String()), At: name.Place()}
 	if chart.Name == "." || chart.Name == "/" {
 		chart.Name = path.Base(hostAndPath(url))
 	}
@@ -45,7 +45,7 @@ func (c *Checkout) ChartIn(url, revision string, name *Value) source.Chart {
 }
 
 func (c *Checkout) readRemotes() []string {
-	config, err := c.FS.Read(path.Join(c.Root, ".git", "config"))
+	config, err := c.Snapshot.Read(path.Join(c.Root, ".git", "config"))
 	if err != nil {
 		return nil
 	}

@@ -199,6 +199,3 @@ func (v *Value) Namespace() string { return v.Get("metadata", "namespace").Strin
 func (v *Value) Is(group, kind string) bool {
 	return v.Kind() == kind && strings.HasPrefix(v.Get("apiVersion").String(), group+"/")
 }
-
-// IsEncrypted reports whether text holds a value that SOPS has encrypted.
-func IsEncrypted(content string) bool { return strings.Contains(content, "ENC[AES256_GCM,") }

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -73,7 +72,7 @@ func (r *runner) changeDir(name string, arguments []text.Text) outcome {
 		dir = r.state.resolve(r.withDefaults(arguments[at]).String())
 	}
 	r.state.dir = dir
-	if _, err := os.Stat(dir); err != nil {
+	if !r.snapshot.Exists(dir) {
 		return mayFail
 	}
 	return succeeds
@@ -101,7 +100,7 @@ func (r *runner) include(arguments []text.Text) {
 	}
 	followed := false
 	if clean := workspace.Clean(name); r.inCheckout(name) && !r.files.isChanged(name) && !r.repository.Ignored(clean) {
-		if file, err := r.fs.Read(clean); err != nil {
+		if file, err := r.snapshot.Read(clean); err != nil {
 			r.missing++
 		} else {
 			followed = r.includeFile(name, file)

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -101,12 +100,6 @@ func (r *runner) otherProgram(name string, arguments []field) {
 
 func (r *runner) inCheckout(name string) bool {
 	return name != text.StandIn && workspace.Within(workspace.Clean(name), workspace.Clean(r.root))
-}
-
-func (r *runner) exists(name string) bool {
-	_, unsaved := r.fs.Overlay()[workspace.Clean(name)]
-	_, err := os.Stat(name)
-	return unsaved || err == nil
 }
 
 // mayAppear reports whether a file that is missing may be there when the

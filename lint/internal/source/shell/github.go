@@ -14,12 +14,12 @@ import (
 )
 
 // readGitHub reads a workflow or a composite action.
-func readGitHub(repository *source.Repository, fs *workspace.FS, file *text.File) source.Found {
+func readGitHub(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found {
 	root := repository.Root
-	if dir := path.Dir(file.Path); strings.HasSuffix("/"+dir, "/.github/workflows") {
+	if dir := path.Dir(name); strings.HasSuffix("/"+dir, "/.github/workflows") {
 		root = workspace.Join(dir, "../..")
 	}
-	r := newRunner(repository, fs, root)
+	r := newRunner(repository, snapshot, root)
 	top := r.parsePipeline(file)
 	for _, entry := range top.Get("jobs").Merged() {
 		r.startJob()
@@ -30,7 +30,7 @@ func readGitHub(repository *source.Repository, fs *workspace.FS, file *text.File
 	if action := top.Get("runs"); action != nil {
 		// The workflow that uses the action may have done anything before it.
 		r.files.anyMayAppear = true
-		job := gitHubJob{runner: r, job: action, checkout: r.root, actionPath: absolute(path.Dir(file.Path))}
+		job := gitHubJob{runner: r, job: action, checkout: r.root, actionPath: workspace.Absolute(path.Dir(name))}
 		job.run()
 	}
 	return r.found

@@ -33,10 +33,10 @@ var globalKeywords = []string{
 	"after_script", "before_script", "cache", "default", "image", "include", "services", "stages", "variables", "workflow",
 }
 
-func readGitLab(repository *source.Repository, fs *workspace.FS, file *text.File) source.Found {
-	p := gitLabPipeline{runner: newRunner(repository, fs, repository.Root), used: map[*yamlpos.Node]bool{}}
+func readGitLab(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found {
+	p := gitLabPipeline{runner: newRunner(repository, snapshot, repository.Root), used: map[*yamlpos.Node]bool{}}
 	p.top = p.parsePipeline(file)
-	p.takesFiles = path.Join(repository.Root, ".gitlab-ci.yml") != file.Path ||
+	p.takesFiles = path.Join(repository.Root, ".gitlab-ci.yml") != name ||
 		slices.ContainsFunc([]string{"artifacts:", "cache:", "include:", "GIT_SUBMODULE"}, func(word string) bool { return strings.Contains(file.Content, word) })
 
 	// The top level may hold the default scripts, in their older form.

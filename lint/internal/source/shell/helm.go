@@ -2,7 +2,6 @@ package shell
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -12,7 +11,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -22,7 +21,7 @@ import (
 // helm follows a call of Helm: fields, which came from some of words.
 func (r *runner) helm(words []*syntax.Word, fields []field) {
 	fields, mistakes := r.mendBreaks(words, fields)
-	line := helmcli.Line{Words: textsOf(fields), Dir: r.state.dir, Rewrite: rewriter(r.code, r.rangesOf(fields), fields)}
+	line := helmcli.Line{Words: textsOf(fields), Snapshot: r.snapshot, Dir: r.state.dir, Rewrite: rewriter(r.code, r.rangesOf(fields), fields)}
 	line.Words[0] = text.Computed("helm", r.place(fields[0].from))
 	for _, secret := range line.Secrets() {
 		r.addSecret(secret)
@@ -82,40 +81,39 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 	}
 
 	for _, name := range line.Flag("--values") {
-		if resolved := r.state.resolve(name.String()); r.inCheckout(resolved) && !r.exists(resolved) {
+		if resolved := r.state.resolve(name.String()); r.inCheckout(resolved) && !r.snapshot.Exists(resolved) {
 			r.missing++
 		}
 	}
 	dirIsSure := !r.dirIsGuess || r.confirmsDir(line)
 	line.Provide = r.provider(dirIsSure)
-	release := line.Command(r.fs)
-	if index, found := line.ChartIndex(); found && !release.Unchecked {
-		r.locateChart(release, line.Words[index].String(), dirIsSure)
+	spec := line.Command()
+	if index, found := line.ChartIndex(); found && !spec.Unchecked {
+		r.locateChart(spec, line.Words[index].String(), dirIsSure)
 	}
-	if namespace := r.state.variables["HELM_NAMESPACE"]; release.Namespace == "" && len(namespace) == 1 {
-		release.Namespace = namespace[0].String()
+	if namespace := r.state.variables["HELM_NAMESPACE"]; spec.Namespace == "" && len(namespace) == 1 {
+		spec.Namespace = namespace[0].String()
 	}
-	release.Problems = append(mistakes, release.Problems...)
-	r.found.Releases = append(r.found.Releases, release)
+	spec.Problems = append(mistakes, spec.Problems...)
+	r.found.Releases = append(r.found.Releases, spec)
 }
 
 // confirmsDir reports whether a command names, by a relative path, a chart or
 // a values file that is there.
 func (r *runner) confirmsDir(line helmcli.Line) bool {
-	if at, found := line.ChartIndex(); found && !path.IsAbs(line.Words[at].String()) && isChart(r.state.resolve(line.Words[at].String())) {
+	if at, found := line.ChartIndex(); found && !path.IsAbs(line.Words[at].String()) && r.isChart(r.state.resolve(line.Words[at].String())) {
 		return true
 	}
 	return slices.ContainsFunc(line.Flag("--values"), func(name text.Text) bool {
-		return !path.IsAbs(name.String()) && r.exists(r.state.resolve(name.String()))
+		return !path.IsAbs(name.String()) && r.snapshot.Exists(r.state.resolve(name.String()))
 	})
 }
 
-func isChart(name string) bool {
-	info, err := os.Stat(name)
-	if err == nil && info.IsDir() {
-		_, err = os.Stat(name + "/Chart.yaml")
+func (r *runner) isChart(name string) bool {
+	if r.snapshot.IsFolder(name) {
+		name += "/Chart.yaml"
 	}
-	return err == nil
+	return r.snapshot.Exists(name)
 }
 
 // provider returns the Provide of a line that runs in the current state. Files
@@ -133,31 +131,31 @@ func (r *runner) provider(dirIsSure bool) func(string) (text.Text, bool) {
 		case !then.inCheckout(resolved) || then.files.isChanged(resolved):
 			return unknown(), true
 		}
-		return unknown(), !then.exists(resolved) && (!dirIsSure || then.mayAppear(resolved))
+		return unknown(), !then.snapshot.Exists(resolved) && (!dirIsSure || then.mayAppear(resolved))
 	}
 }
 
 // locateChart corrects the chart of a release by what the script has done.
-func (r *runner) locateChart(release *source.Release, name string, dirIsSure bool) {
-	chart, resolved := &release.Chart, r.state.resolve(name)
+func (r *runner) locateChart(spec *release.Spec, name string, dirIsSure bool) {
+	chart, resolved := &spec.Chart, r.state.resolve(name)
 	url, isAdded := r.repositories[chart.Repository]
 	switch {
 	case isAdded:
 		chart.Repository = url
 	case strings.Contains(chart.Repository+chart.Name, "://") || strings.Contains(chart.Repository, text.StandIn):
-	case isChart(resolved) && r.inCheckout(resolved):
+	case r.isChart(resolved) && r.inCheckout(resolved):
 		if slices.ContainsFunc(r.files.changed, func(changed string) bool { return strings.HasPrefix(changed, resolved+"/") }) {
-			release.Layers = append(release.Layers, values.Layer{Syntax: lint.YAML, Text: text.Unknown(chart.At)})
+			spec.Layers = append(spec.Layers, values.Layer{Syntax: lint.YAML, Text: text.Unknown(chart.At)})
 		}
-	case chart.Path == "" && !r.exists(path.Dir(resolved)) && !r.files.isChanged(path.Dir(resolved)):
+	case chart.Path == "" && !r.snapshot.Exists(path.Dir(resolved)) && !r.files.isChanged(path.Dir(resolved)):
 		r.missing++ // It may be a path from another folder, or else a repository that Helm knows.
 	case dirIsSure && !r.mayAppear(resolved):
 		r.missing++
-		*chart = source.Chart{Path: workspace.Clean(resolved), At: chart.At}
+		*chart = release.Chart{Path: workspace.Clean(resolved), At: chart.At}
 	default:
 		r.missing++
-		release.Unchecked = true
-		release.Problems = []problem.Problem{{
+		spec.Unchecked = true
+		spec.Problems = []problem.Problem{{
 			Rule: rule.NotChecked, At: chart.At,
 			Message: "this release went unchecked: its chart is not in this checkout, and may be made or fetched when the script runs",
 			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,8 +110,18 @@ func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
 // isShared reports whether a variable is used more than once. Escaping its
 // value for Helm would then change it for some other command.
 func (r *runner) isShared(name string) bool {
-	return strings.Count(r.code.String(), "$"+name)+strings.Count(r.code.String(), "${"+name) > 1
+	code := r.code.String()
+	if r.uses[code] == nil {
+		r.uses[code] = map[string]int{}
+		for _, use := range parameterUse.FindAllStringSubmatch(code, -1) {
+			r.uses[code][use[1]]++
+		}
+	}
+	return r.uses[code][name] > 1
 }
+
+// parameterUse takes the whole name, so that $TAG_PREFIX is no use of TAG.
+var parameterUse = regexp.MustCompile(`\$\{?([A-Za-z_]\w*|[\d@*])`)
 
 // operator applies the operator of ${name:-word} and the like. It reports
 // false if the result is the parameter's own value.

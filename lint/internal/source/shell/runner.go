@@ -2,7 +2,6 @@ package shell
 
 import (
 	"fmt"
-	"path/filepath"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -32,13 +31,15 @@ const (
 // A runner follows the scripts of one file.
 type runner struct {
 	repository *source.Repository
-	fs         *workspace.FS
+	snapshot   *workspace.Snapshot
 	// root is the absolute path of the checkout.
 	root string
 
 	found source.Found
 	// seen holds the commands and problems in found, since a script may pass one many times.
 	seen map[event]bool
+	// uses counts the uses of each variable, for each piece of code.
+	uses map[string]map[string]int
 	// missing counts the paths that do not exist.
 	missing int
 	// spent is the work done, in bytes.
@@ -83,10 +84,11 @@ type event struct {
 	what string
 }
 
-func newRunner(repository *source.Repository, fs *workspace.FS, root string) *runner {
+func newRunner(repository *source.Repository, snapshot *workspace.Snapshot, root string) *runner {
 	r := &runner{
-		repository: repository, fs: fs, root: absolute(root),
-		seen: map[event]bool{}, defaults: map[text.Span]text.Text{}, splitByBraces: map[text.Span]problem.Problem{},
+		repository: repository, snapshot: snapshot, root: workspace.Absolute(root),
+		seen: map[event]bool{}, uses: map[string]map[string]int{},
+		defaults: map[text.Span]text.Text{}, splitByBraces: map[text.Span]problem.Problem{},
 	}
 	r.startJob()
 	return r
@@ -99,15 +101,7 @@ func (r *runner) startJob() { r.files, r.repositories = files{}, map[string]stri
 func (r *runner) start(dir, shell string) {
 	r.shell, r.functions, r.jumps, r.stdin = shell, nil, nil, unknown()
 	root := variable{text.Plain(r.root)}
-	r.state = &state{dir: absolute(dir), variables: map[string]variable{"GITHUB_WORKSPACE": root, "CI_PROJECT_DIR": root}}
-}
-
-func absolute(path string) string {
-	abs, err := filepath.Abs(path)
-	if err != nil {
-		return text.StandIn
-	}
-	return filepath.ToSlash(abs)
+	r.state = &state{dir: workspace.Absolute(dir), variables: map[string]variable{"GITHUB_WORKSPACE": root, "CI_PROJECT_DIR": root}}
 }
 
 // unknown returns a stand-in that has no place.

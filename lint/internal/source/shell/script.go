@@ -21,13 +21,13 @@ import (
 // readScript reads a script file. Nothing says from which folder it is run,
 // so that is taken to be the one, from its own up to the root, in which most
 // of its paths exist.
-func readScript(repository *source.Repository, fs *workspace.FS, file *text.File) source.Found {
+func readScript(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found {
 	var best *runner
-	for dir := path.Dir(file.Path); ; dir = workspace.Join(dir, "..") {
-		r := newRunner(repository, fs, repository.Root)
+	for dir := path.Dir(name); ; dir = workspace.Join(dir, "..") {
+		r := newRunner(repository, snapshot, repository.Root)
 		r.start(dir, cmp.Or(interpreterOf(file.Content), "bash"))
-		r.dirIsGuess = path.Dir(file.Path) != repository.Root
-		self := variable{text.Plain(absolute(file.Path))}
+		r.dirIsGuess = path.Dir(name) != repository.Root
+		self := variable{text.Plain(workspace.Absolute(name))}
 		r.state.variables["0"], r.state.variables["BASH_SOURCE"] = self, self
 		r.runScript(file.Text())
 		if best == nil || r.missing < best.missing {

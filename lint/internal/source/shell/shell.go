@@ -21,8 +21,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
-// A reader reads one kind of file.
-type reader func(*source.Repository, *workspace.FS, *text.File) source.Found
+// A reader reads one kind of file. Its name, which may be a link, tells where it runs.
+type reader func(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found
 
 // Find is a [source.Finder]. It returns a unit for each file that may run Helm.
 func Find(repository *source.Repository) []source.Unit {
@@ -32,18 +32,18 @@ func Find(repository *source.Repository) []source.Unit {
 		if read == nil {
 			continue
 		}
-		file, err := repository.FS.Read(name)
+		file, err := repository.Snapshot.Read(name)
 		switch {
 		case path.Ext(name) == "" && (err != nil || !isShell(interpreterOf(file.Content))):
 		case err != nil:
-			units = append(units, func(*workspace.FS) source.Found { return unread(name, err) })
+			units = append(units, func(*workspace.Snapshot) source.Found { return unread(name, err) })
 		case mayRunHelm(file.Content):
-			units = append(units, func(fs *workspace.FS) source.Found {
-				edited, err := fs.Read(name)
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+				edited, err := snapshot.Read(name)
 				if err != nil {
 					return unread(name, err)
 				}
-				found := read(repository, fs, edited)
+				found := read(repository, snapshot, name, edited)
 				found.Files = append(found.Files, name)
 				return found
 			})

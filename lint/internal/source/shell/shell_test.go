@@ -36,7 +36,7 @@ func enterCheckout(tb testing.TB) {
 
 func repositoryOf(files map[string]*text.File) *source.Repository {
 	return &source.Repository{
-		Root: ".", Files: slices.Sorted(maps.Keys(files)), FS: workspace.New(files),
+		Root: ".", Files: slices.Sorted(maps.Keys(files)), Snapshot: workspace.New(slices.Collect(maps.Values(files))),
 		Ignored: func(path string) bool { return path == "secrets.yaml" },
 	}
 }
@@ -44,7 +44,7 @@ func repositoryOf(files map[string]*text.File) *source.Repository {
 func read(file *text.File) source.Found {
 	repository := repositoryOf(map[string]*text.File{file.Path: file})
 	for _, unit := range shell.Find(repository) {
-		return unit(repository.FS)
+		return unit(repository.Snapshot)
 	}
 	return source.Found{}
 }
@@ -64,12 +64,12 @@ func summary(found source.Found) string {
 			}
 		}
 		for _, p := range release.Problems {
-			words = append(words, "!"+p.Rule)
+			words = append(words, "!"+p.Rule.String())
 		}
 		lines = append(lines, strings.Join(words, " "))
 	}
 	for _, p := range found.Problems {
-		lines = append(lines, "!"+p.Rule)
+		lines = append(lines, "!"+p.Rule.String())
 	}
 	return strings.ReplaceAll(strings.Join(lines, "; "), text.StandIn, "?")
 }

@@ -2,8 +2,8 @@ package terraform
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -43,14 +43,14 @@ func rootModules(repository *source.Repository, cache *config.Cache) []string {
 	}
 	dirs := slices.Sorted(maps.Keys(folders))
 	for _, dir := range dirs {
-		folders[dir].search(repository.FS, dir)
+		folders[dir].search(repository.Snapshot, dir)
 	}
 	if !slices.ContainsFunc(dirs, func(dir string) bool { return folders[dir].mentionsHelm }) {
 		return nil
 	}
 	called := map[string]bool{}
 	for _, dir := range dirs {
-		folders[dir].findCalls(&config.Reader{FS: repository.FS, Cache: cache}, dir)
+		folders[dir].findCalls(&config.Reader{Snapshot: repository.Snapshot, Cache: cache}, dir)
 		for _, callee := range folders[dir].calls {
 			called[callee] = true
 		}
@@ -79,34 +79,34 @@ func rootModules(repository *source.Repository, cache *config.Cache) []string {
 	return roots
 }
 
-func (f *folder) search(fs *workspace.FS, dir string) {
+func (f *folder) search(snapshot *workspace.Snapshot, dir string) {
 	for _, name := range f.files {
-		file, err := fs.Read(name)
+		file, err := snapshot.Read(name)
 		if err != nil {
 			// It might, and the unit will say why nobody knows. A dangling link cannot.
-			f.mentionsHelm = f.mentionsHelm || !errors.Is(err, os.ErrNotExist)
+			f.mentionsHelm = f.mentionsHelm || !errors.Is(err, fs.ErrNotExist)
 			continue
 		}
 		f.mentionsHelm = f.mentionsHelm || strings.Contains(file.Content, "helm") || kubernetesProvider.MatchString(file.Content)
 		f.standsAlone = f.standsAlone || strings.Contains(file.Content, "backend ") && backend.MatchString(file.Content)
 	}
-	if _, err := fs.Read(path.Join(dir, "terraform.tfvars")); err == nil {
+	if _, err := snapshot.Read(path.Join(dir, "terraform.tfvars")); err == nil {
 		f.standsAlone = true
 	}
-	if _, err := fs.Read(path.Join(dir, config.ManifestPath)); err == nil && !f.mentionsHelm {
-		f.mentionsHelm = installsHelm(fs, dir)
+	if _, err := snapshot.Read(path.Join(dir, config.ManifestPath)); err == nil && !f.mentionsHelm {
+		f.mentionsHelm = installsHelm(snapshot, dir)
 	}
 }
 
 // installsHelm reports whether `terraform init` may have found Helm in a module that it downloaded.
-func installsHelm(fs *workspace.FS, dir string) bool {
-	lock, err := fs.Read(path.Join(dir, lockFile))
+func installsHelm(snapshot *workspace.Snapshot, dir string) bool {
+	lock, err := snapshot.Read(path.Join(dir, lockFile))
 	return err != nil || strings.Contains(lock.Content, "/helm\"")
 }
 
 func (f *folder) findCalls(reader *config.Reader, dir string) {
 	for _, name := range f.files {
-		file, err := reader.FS.Read(name)
+		file, err := reader.Snapshot.Read(name)
 		if err != nil || !strings.Contains(file.Content, "module") || !strings.Contains(file.Content, `".`) {
 			continue
 		}

@@ -17,8 +17,8 @@ import (
 )
 
 // isPlan reports whether a file is the output of `terraform show -json` for a plan.
-func isPlan(fs *workspace.FS, name string) bool {
-	file, err := fs.Read(name)
+func isPlan(snapshot *workspace.Snapshot, name string) bool {
+	file, err := snapshot.Read(name)
 	if err != nil || !strings.HasPrefix(strings.TrimSpace(file.Content), "{") {
 		return false
 	}
@@ -29,7 +29,7 @@ func isPlan(fs *workspace.FS, name string) bool {
 // readPlan returns the releases of a plan that lies in its root module's folder.
 func readPlan(repository *source.Repository, reader *config.Reader, name string) source.Found {
 	found := source.Found{Files: []string{name}}
-	file, err := reader.FS.Read(name)
+	file, err := reader.Snapshot.Read(name)
 	if err != nil {
 		return found
 	}
@@ -62,7 +62,7 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 		release, secrets := provider.Resource{
 			Arguments: change.Get("after").Masked(change.Get("after_unknown")), At: planned["address"].Place(),
 			IsTemplate: kind == "helm_template", IsPlanned: true,
-			Versions: versions, Dir: dir, FS: reader.FS, Getenv: repository.Getenv,
+			Versions: versions, Dir: dir, Snapshot: reader.Snapshot, Getenv: reader.Snapshot.Getenv,
 		}.Release()
 		found.Releases, found.Secrets = append(found.Releases, release), append(found.Secrets, secrets...)
 	}

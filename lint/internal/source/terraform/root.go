@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
@@ -61,8 +62,8 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 		r.checkProviders()
 	})
 	if lock == nil && isLibrary(tree.Module, r.run) {
-		for _, release := range r.found.Releases {
-			release.Sample = true
+		for _, spec := range r.found.Releases {
+			spec.Guessed = true
 		}
 	}
 	r.found.Files = slices.Concat(reader.Files, read)
@@ -76,7 +77,7 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 func newRun(repository *source.Repository, reader *config.Reader, dir string) *eval.Run {
 	return &eval.Run{
 		Reader: reader, Dir: dir, Vars: repository.Vars, VarFiles: repository.VarFiles,
-		Getenv: repository.Getenv, Ignored: repository.Ignored,
+		Getenv: reader.Snapshot.Getenv, Ignored: repository.Ignored,
 	}
 }
 
@@ -141,19 +142,19 @@ func (r *root) isProvider(block *config.Block) bool {
 func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.Scope) {
 	resource := provider.Resource{
 		IsTemplate: block.Type == "data", At: block.Header.Place(), Versions: r.versions["helm"],
-		Dir: r.run.Dir, FS: r.run.Reader.FS, Getenv: r.run.Getenv,
+		Dir: r.run.Dir, Snapshot: r.run.Reader.Snapshot, Getenv: r.run.Getenv,
 	}
 	for caller := module; caller.Call != nil; caller = caller.Parent {
 		resource.At.Trail = append(resource.At.Trail, text.Stop{Span: caller.Call.Header.Place().Span, Message: "called from here"})
 	}
 	files := r.run.Reads(func() { resource.Arguments = scope.Block(block.Body) })
 	if r.run.IsExhausted() {
-		r.found.Releases = append(r.found.Releases, &source.Release{At: resource.At, Unchecked: true})
+		r.found.Releases = append(r.found.Releases, &release.Spec{At: resource.At, Unchecked: true})
 		return
 	}
-	release, secrets := resource.Release()
-	release.Files = files
-	r.found.Releases, r.found.Secrets = append(r.found.Releases, release), append(r.found.Secrets, secrets...)
+	spec, secrets := resource.Release()
+	spec.Files = files
+	r.found.Releases, r.found.Secrets = append(r.found.Releases, spec), append(r.found.Secrets, secrets...)
 
 	name := "helm"
 	if chosen := block.Attribute("provider"); chosen != nil {

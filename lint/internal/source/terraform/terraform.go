@@ -17,14 +17,14 @@ func Find(repository *source.Repository) []source.Unit {
 	cache := &config.Cache{}
 	var units []source.Unit
 	for _, dir := range rootModules(repository, cache) {
-		units = append(units, func(fs *workspace.FS) source.Found {
-			return readRoot(repository, &config.Reader{FS: fs, Cache: cache}, dir)
+		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+			return readRoot(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
 		})
 	}
 	for _, named := range repository.Named {
-		if isPlan(repository.FS, named) {
-			units = append(units, func(fs *workspace.FS) source.Found {
-				return readPlan(repository, &config.Reader{FS: fs, Cache: cache}, named)
+		if isPlan(repository.Snapshot, named) {
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+				return readPlan(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, named)
 			})
 		}
 	}

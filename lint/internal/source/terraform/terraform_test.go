@@ -13,18 +13,18 @@ import (
 
 // read returns what the root module of one unsaved file holds.
 func read(name, content string) source.Found {
-	fs := workspace.New(map[string]*text.File{name: {Path: name, Content: content}})
+	snapshot := workspace.New([]*text.File{{Path: name, Content: content}})
 	repository := &source.Repository{
-		Root: ".", Files: []string{name}, FS: fs,
-		Getenv: func(string) string { return "" }, Ignored: func(string) bool { return false },
+		Root: ".", Files: []string{name}, Snapshot: snapshot,
+		Ignored: func(string) bool { return false },
 	}
 	for _, unit := range Find(repository) {
-		return unit(fs)
+		return unit(snapshot)
 	}
 	return source.Found{}
 }
 
-func release(arguments string) string {
+func resource(arguments string) string {
 	return "resource \"helm_release\" \"app\" {\n" + arguments + "\n}\n"
 }
 
@@ -38,7 +38,7 @@ func TestFindsChartsAsTheProviderDoes(t *testing.T) {
 		{"./charts", "web", "charts/web"},
 		{"https://charts.example.com", "config", "config"}, // This folder exists.
 	} {
-		found := read("main.tf", release(fmt.Sprintf("repository = %q\nchart = %q\nversion = \"1.2.3\"", c[0], c[1])))
+		found := read("main.tf", resource(fmt.Sprintf("repository = %q\nchart = %q\nversion = \"1.2.3\"", c[0], c[1])))
 		if got := found.Releases[0].Chart.String(); got != c[2] {
 			t.Errorf("%s in %q is %s, want %s", c[1], c[0], got, c[2])
 		}
@@ -55,7 +55,7 @@ func TestGluesEntriesAsTheProviderDoes(t *testing.T) {
 		`set = [{ name = "a", value = "[1]", type = "literal" }]`:                            "--values a: [1]",
 	} {
 		var got []string
-		for _, layer := range read("main.tf", release(arguments)).Releases[0].Layers {
+		for _, layer := range read("main.tf", resource(arguments)).Releases[0].Layers {
 			got = append(got, fmt.Sprint(layer.Syntax, " ", layer.Text))
 		}
 		if strings.Join(got, "; ") != want {
@@ -66,10 +66,10 @@ func TestGluesEntriesAsTheProviderDoes(t *testing.T) {
 
 func TestRefusesDeepNesting(t *testing.T) {
 	for name, content := range map[string]string{
-		"brackets.tf":  release("values = " + strings.Repeat("[", 50_000)),
-		"operators.tf": release("wait = " + strings.Repeat("!", 50_000) + "true"),
-		"ternaries.tf": release("wait = " + strings.Repeat("a?b:", 60_000) + "c"),
-		"splats.tf":    release("wait = a" + strings.Repeat("[*]", 60_000)),
+		"brackets.tf":  resource("values = " + strings.Repeat("[", 50_000)),
+		"operators.tf": resource("wait = " + strings.Repeat("!", 50_000) + "true"),
+		"ternaries.tf": resource("wait = " + strings.Repeat("a?b:", 60_000) + "c"),
+		"splats.tf":    resource("wait = a" + strings.Repeat("[*]", 60_000)),
 		"deep.tf.json": `{"helm": ` + strings.Repeat("[", 50_000),
 	} {
 		if problems := read(name, content).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "dep") && problems[0].Rule != rule.LimitExceeded {
@@ -79,8 +79,8 @@ func TestRefusesDeepNesting(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add(release("chart = \"./x\"\ncount = 2\nset = [{ name = \"a\", value = [count.index], typ = 1 }]\nset_wo = [{}]"), false)
-	f.Add(release("dynamic \"set\" {\nfor_each = {a = 1}\ncontent {\nname = set.key\nvalue = var.v\n}\n}")+`variable "v" { type = list(any) }`, false)
+	f.Add(resource("chart = \"./x\"\ncount = 2\nset = [{ name = \"a\", value = [count.index], typ = 1 }]\nset_wo = [{}]"), false)
+	f.Add(resource("dynamic \"set\" {\nfor_each = {a = 1}\ncontent {\nname = set.key\nvalue = var.v\n}\n}")+`variable "v" { type = list(any) }`, false)
 	f.Add("provider \"helm\" {\nversion = \"3.1.0\"\nhome = 1\nkubernetes {\ntoken = 1\nusername = 2\n}\n}\nmodule \"m\" {}", false)
 	f.Add(`{"resource": {"helm_release": {"a": {"chart": "x", "values": ["a: ${1}"], "set": {"name": "a"}}}}}`, true)
 	f.Fuzz(func(t *testing.T, content string, isJSON bool) {
@@ -104,7 +104,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func BenchmarkReleases(b *testing.B) {
-	content := release(`count = 1000
+	content := resource(`count = 1000
 		name = "app-${count.index}"
 		chart = "./app"
 		values = [yamlencode({ image = { tag = "v${count.index}" } })]

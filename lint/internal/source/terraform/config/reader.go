@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -23,8 +22,8 @@ type Cache struct {
 
 // A Reader reads one view of the user's files.
 type Reader struct {
-	FS    *workspace.FS
-	Cache *Cache
+	Snapshot *workspace.Snapshot
+	Cache    *Cache
 	// Problems concern the files that were read, and Files are their paths.
 	Problems []problem.Problem
 	Files    []string
@@ -47,7 +46,7 @@ func IsDownloaded(path string) bool {
 // File parses a file, or records why it cannot and returns nil.
 func (r *Reader) File(path string) *Body {
 	r.Files = append(r.Files, path)
-	file, err := r.FS.Read(path)
+	file, err := r.Snapshot.Read(path)
 	if err != nil {
 		r.Problems = append(r.Problems, Unreadable(path, err, text.Place{Span: (&text.File{Path: path}).Span(0, 0)}))
 		return nil
@@ -72,13 +71,13 @@ func Unreadable(path string, err error, at text.Place) problem.Problem {
 // them whether or not Git ignores them.
 func (r *Reader) List(dir string) []string {
 	var paths []string
-	entries, _ := os.ReadDir(dir) // The caller reports a module without files.
+	entries, _ := r.Snapshot.ReadDir(dir) // The caller reports a module without files.
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			paths = append(paths, path.Join(dir, entry.Name()))
 		}
 	}
-	for unsaved := range r.FS.Overlay() {
+	for unsaved := range r.Snapshot.Overlay() {
 		if path.Dir(unsaved) == dir {
 			paths = append(paths, unsaved)
 		}

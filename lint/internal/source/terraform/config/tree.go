@@ -43,7 +43,7 @@ type treeReader struct {
 func (r *Reader) Tree(dir string) (*Tree, []*Module) {
 	t := &treeReader{Reader: r, installed: map[string]string{}, byDir: map[string]*Module{}}
 	var manifest struct{ Modules []struct{ Key, Dir string } }
-	if file, err := r.FS.Read(path.Join(dir, ManifestPath)); err == nil && json.Unmarshal([]byte(file.Content), &manifest) == nil {
+	if file, err := r.Snapshot.Read(path.Join(dir, ManifestPath)); err == nil && json.Unmarshal([]byte(file.Content), &manifest) == nil {
 		for _, module := range manifest.Modules {
 			t.installed["."+module.Key] = workspace.Join(dir, module.Dir)
 		}

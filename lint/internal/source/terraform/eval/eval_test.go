@@ -20,7 +20,7 @@ var expressions string
 // evaluate evaluates an expression in an empty module. The value is nil if it does not parse.
 func evaluate(source string) (*Value, *Run) {
 	run := &Run{
-		Reader: &config.Reader{FS: workspace.New(nil), Cache: &config.Cache{}}, Dir: "testdata",
+		Reader: &config.Reader{Snapshot: workspace.New(nil), Cache: &config.Cache{}}, Dir: "testdata",
 		Getenv: func(string) string { return "" }, Ignored: func(string) bool { return false },
 	}
 	expr, failure := config.ParseExpression((&text.File{Path: "main.tf", Content: source}).Text())

@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -44,7 +43,7 @@ func file(c *call) *Value {
 	if !isKnown {
 		return unknown(c.at)
 	}
-	content, err := c.run.Reader.FS.Read(path)
+	content, err := c.run.Reader.Snapshot.Read(path)
 	if err != nil {
 		return c.unreadable(path, err)
 	}
@@ -57,7 +56,7 @@ func fileBase64(c *call) *Value {
 	if !isKnown {
 		return unknown(c.at)
 	}
-	content, err := workspace.ReadBytes(path)
+	content, err := c.run.Reader.Snapshot.Bytes(path)
 	if err != nil {
 		return c.unreadable(path, err)
 	}
@@ -69,8 +68,7 @@ func fileExists(c *call) *Value {
 	if !isKnown {
 		return unknown(c.at)
 	}
-	_, err := os.Stat(path)
-	return scalar(cty.BoolVal(err == nil || c.run.Reader.FS.Overlay()[path] != nil), c.at)
+	return scalar(cty.BoolVal(c.run.Reader.Snapshot.Exists(path)), c.at)
 }
 
 func fileSet(c *call) *Value {
@@ -80,8 +78,9 @@ func fileSet(c *call) *Value {
 	}
 	from := c.run.absolute(dir.String())
 	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern.String())))
+	c.run.noteRead(workspace.Join(from, base))
 	names := []cty.Value{}
-	err := doublestar.GlobWalk(os.DirFS(filepath.Join(from, base)), rest, func(name string, _ fs.DirEntry) error {
+	err := doublestar.GlobWalk(c.run.Reader.Snapshot.Folder(filepath.Join(from, base)), rest, func(name string, _ fs.DirEntry) error {
 		if names = append(names, cty.StringVal(filepath.ToSlash(filepath.Join(base, name)))); len(names) > maxValueSize {
 			return fs.SkipAll
 		}

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"path/filepath"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -123,14 +121,7 @@ func (e Entry) asObject() *Value {
 }
 
 // absolute resolves a path as Terraform does, against the root module.
-func (r *Run) absolute(path string) string { return absolute(workspace.Join(r.Dir, path)) }
-
-func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil {
-		path = full
-	}
-	return filepath.ToSlash(path)
-}
+func (r *Run) absolute(path string) string { return workspace.Absolute(workspace.Join(r.Dir, path)) }
 
 func (m *Module) concealIfSensitive(block *config.Block, v *Value) *Value {
 	if m.isSensitive(block) {

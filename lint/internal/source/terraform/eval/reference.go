@@ -9,6 +9,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 type remembered struct {
@@ -48,9 +49,9 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 	case reference == "data.template_file" && len(rest) == 2 && attributeName(rest[1]) == "rendered":
 		return m.remember(reference+"."+attributeName(rest[0]), at, func() *Value { return m.renderedTemplate(attributeName(rest[0]), at) }), nil
 	case reference == "path.module":
-		relative, err := filepath.Rel(m.run.absolute("."), absolute(m.Dir))
+		relative, err := filepath.Rel(m.run.absolute("."), workspace.Absolute(m.Dir))
 		if err != nil {
-			relative = absolute(m.Dir)
+			relative = workspace.Absolute(m.Dir)
 		}
 		return scalar(cty.StringVal(filepath.ToSlash(relative)), at), rest
 	case reference == "path.root":

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -40,7 +41,7 @@ func (b *builder) addChart() {
 	default:
 		repository = ""
 	}
-	found := source.ChartNamed(text.Computed(name, chart.Text().Place()), repository, b.Dir)
+	found := source.ChartNamed(b.Snapshot, text.Computed(name, chart.Text().Place()), repository, b.Dir)
 	if found.Path == "" {
 		version := get("version")
 		// A plan has the version as unknown when the provider is left to choose it.
@@ -53,7 +54,7 @@ func (b *builder) addChart() {
 	b.checkVersion()
 }
 
-func (b *builder) access() source.Access {
+func (b *builder) access() release.Access {
 	known := func(name string) string {
 		if v := b.Arguments.Get(name); v.IsKnown() {
 			return v.String()
@@ -66,7 +67,7 @@ func (b *builder) access() source.Access {
 		}
 		return workspace.Join(b.Dir, known(name))
 	}
-	return source.Access{
+	return release.Access{
 		Username: known("repository_username"), Password: known("repository_password"),
 		CAFile: file("repository_ca_file"), CertFile: file("repository_cert_file"), KeyFile: file("repository_key_file"),
 		PassCredentials: b.Arguments.Get("pass_credentials").IsTrue(),
@@ -100,7 +101,7 @@ func (b *builder) localVersion() string {
 	if b.release.Chart.Path == "" {
 		return ""
 	}
-	file, err := b.FS.Read(path.Join(b.release.Chart.Path, "Chart.yaml"))
+	file, err := b.Snapshot.Read(path.Join(b.release.Chart.Path, "Chart.yaml"))
 	if err != nil {
 		return ""
 	}

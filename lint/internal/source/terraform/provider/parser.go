@@ -3,10 +3,9 @@ package provider
 import (
 	"strings"
 
-	"helm.sh/helm/v3/pkg/strvals"
-
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -33,7 +32,7 @@ func isPastHelm3Limits(key lint.Path) bool {
 		if i > 0 && !step.IsIndex && !key[i-1].IsIndex {
 			level++
 		}
-		if step.Index > strvals.MaxIndex || level > strvals.MaxNestedNameLevel {
+		if step.Index > helm.MaxIndex || level > helm.MaxDots {
 			return true
 		}
 	}

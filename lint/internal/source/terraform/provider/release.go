@@ -9,7 +9,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -26,9 +26,9 @@ type Resource struct {
 	At        text.Place
 	Versions  Versions
 	// Dir is the folder that Terraform runs in.
-	Dir    string
-	FS     *workspace.FS
-	Getenv func(string) string
+	Dir      string
+	Snapshot *workspace.Snapshot
+	Getenv   func(string) string
 }
 
 // NeedsCluster reports whether the provider contacts the cluster for the resource.
@@ -40,7 +40,7 @@ func (r Resource) NeedsCluster() bool {
 type builder struct {
 	Resource
 	report  report
-	release *source.Release
+	release *release.Spec
 	secrets []text.Text
 }
 
@@ -48,14 +48,14 @@ type builder struct {
 const templateKubeVersion = "1.20.0"
 
 // Release returns what the provider hands to Helm, and the secrets in it.
-func (r Resource) Release() (*source.Release, []text.Text) {
+func (r Resource) Release() (*release.Spec, []text.Text) {
 	get := r.Arguments.Get
 	b := &builder{Resource: r, report: report{Versions: r.Versions.accepting(r.Arguments.Body())}}
 	if r.IsPlanned {
 		// A plan lists every argument that its provider has.
 		b.report.Versions = r.Versions.where(attributes, r.Arguments.Has("set_wo") || r.IsTemplate)
 	}
-	b.release = &source.Release{
+	b.release = &release.Spec{
 		Name: get("name").String(), Namespace: cmp.Or(get("namespace").String(), r.Getenv("HELM_NAMESPACE")),
 		At: r.At, HelmVersion: b.report.newest().helm,
 	}

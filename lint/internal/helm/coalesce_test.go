@@ -1,13 +1,11 @@
-package chart
+package helm
 
 import (
-	"io"
-	"log"
 	"math/rand/v2"
 	"reflect"
 	"testing"
 
-	helmchart "helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chart"
 )
 
 // randomValues draws from few keys, so that all layers meet often.
@@ -25,22 +23,21 @@ func randomValues(random *rand.Rand, depth int) map[string]any {
 }
 
 func TestCoalesceAgainEqualsHelm(t *testing.T) {
-	defer log.SetOutput(log.Writer())
-	log.SetOutput(io.Discard)
+	MuteLog()
 	random := rand.New(rand.NewPCG(1, 2))
 	compared := 0
 	for range 600 {
-		var root *helmchart.Chart
+		var root *chart.Chart
 		for _, name := range []string{"grandchild", "child", "root"} {
-			parent := &helmchart.Chart{Metadata: &helmchart.Metadata{Name: name, Version: "1.0.0"}, Values: randomValues(random, 4)}
+			parent := &chart.Chart{Metadata: &chart.Metadata{Name: name, Version: "1.0.0"}, Values: randomValues(random, 4)}
 			if root != nil {
 				parent.AddDependency(root)
-				parent.Metadata.Dependencies = []*helmchart.Dependency{{Name: root.Name(), Version: "1.0.0"}}
+				parent.Metadata.Dependencies = []*chart.Dependency{{Name: root.Name(), Version: "1.0.0"}}
 			}
 			root = parent
 		}
 		overrides := randomValues(random, 4)
-		instance, err := newChart("", root).Instance(overrides)
+		instance, err := Chart{root}.Instance(overrides)
 		if err != nil {
 			continue
 		}

@@ -1,15 +1,39 @@
-package chart
+package helm
 
 import (
-	helmchart "helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
+	"slices"
+	"sync"
 
-	"github.com/helmvet/helmvet/lint/internal/values"
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
 )
+
+// An Instance is a chart as Helm renders it with certain subcharts switched on:
+// aliases applied, the other subcharts removed, values imported.
+type Instance struct {
+	Chart
+	withoutOverrides func() (map[string]any, error)
+}
+
+// Instance returns the instance for overrides, of which only the conditions
+// and tags of subcharts matter.
+func (c Chart) Instance(overrides map[string]any) (*Instance, error) {
+	processed := copyChart(c.loaded, func(copied *chart.Chart) {
+		metadata := *copied.Metadata
+		metadata.Dependencies = slices.Clone(metadata.Dependencies)
+		for i, dependency := range metadata.Dependencies {
+			metadata.Dependencies[i] = new(*dependency)
+		}
+		copied.Metadata = &metadata
+	})
+	instance := &Instance{Chart: Chart{processed}}
+	instance.withoutOverrides = sync.OnceValues(func() (map[string]any, error) { return instance.Coalesce(nil) })
+	return instance, chartutil.ProcessDependenciesWithMerge(processed, overrides)
+}
 
 // Coalesce returns the values that templates see with overrides.
 func (in *Instance) Coalesce(overrides map[string]any) (map[string]any, error) {
-	return chartutil.CoalesceValues(in.Chart, overrides)
+	return chartutil.CoalesceValues(in.loaded, overrides)
 }
 
 // CoalesceAgain is Coalesce for the many renders of an experiment. Helm copies
@@ -18,8 +42,8 @@ func (in *Instance) Coalesce(overrides map[string]any) (map[string]any, error) {
 // come from one earlier run without overrides.
 func (in *Instance) CoalesceAgain(overrides map[string]any) (map[string]any, error) {
 	untouched, err := in.withoutOverrides()
-	touched := reachOf(in.Chart, overrides)
-	reduced, exact := reduce(in.Chart, touched, untouched)
+	touched := reachOf(in.loaded, overrides)
+	reduced, exact := reduce(in.loaded, touched, untouched)
 	if err != nil || !exact {
 		return in.Coalesce(overrides)
 	}
@@ -34,7 +58,7 @@ func (in *Instance) CoalesceAgain(overrides map[string]any) (map[string]any, err
 type reach map[string]reach
 
 // reachOf returns the keys of overrides, and the globals and subcharts of a chart.
-func reachOf(c *helmchart.Chart, overrides map[string]any) reach {
+func reachOf(c *chart.Chart, overrides map[string]any) reach {
 	keys := keysOf(overrides)
 	for _, subchart := range c.Dependencies() {
 		given, overridden := overrides[subchart.Name()]
@@ -60,7 +84,7 @@ func keysOf(overrides map[string]any) reach {
 // reduce returns a copy of a chart with only the defaults within reach. It
 // reports false if an override can bring back what a parent chart replaces: a
 // map that is not in untouched, or all of a subchart's values.
-func reduce(c *helmchart.Chart, keys reach, untouched map[string]any) (reduced *helmchart.Chart, exact bool) {
+func reduce(c *chart.Chart, keys reach, untouched map[string]any) (reduced *chart.Chart, exact bool) {
 	copied := *c
 	copied.Values, exact = keys.of(c.Values, untouched)
 	copied.SetDependencies()
@@ -96,7 +120,7 @@ func (r reach) complete(final, untouched map[string]any) {
 		beneath, within := r[key]
 		inner, isMap := final[key].(map[string]any)
 		if innerUntouched, _ := value.(map[string]any); !within {
-			final[key] = values.Clone(value)
+			final[key] = Clone(value)
 		} else if beneath != nil && isMap {
 			beneath.complete(inner, innerUntouched)
 		}

@@ -1,0 +1,127 @@
+package helm
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+)
+
+// A Chart is a chart as Helm has loaded it. What its methods return must not be changed.
+type Chart struct{ loaded *chart.Chart }
+
+// A File is a file of a chart, by its path within the chart.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// A Dependency is an entry under dependencies in a Chart.yaml.
+type Dependency struct {
+	Name, Version, Repository, Alias, Condition string
+	Tags                                        []string
+	// Locked is the version in Chart.lock, if that meets Version.
+	Locked string
+}
+
+// Name returns the chart's name, or its alias in an [Instance].
+func (c Chart) Name() string { return c.loaded.Name() }
+
+// Version returns the chart's version.
+func (c Chart) Version() string { return c.loaded.Metadata.Version }
+
+// KubeVersion returns the range of Kubernetes versions that the chart accepts, or "".
+func (c Chart) KubeVersion() string { return c.loaded.Metadata.KubeVersion }
+
+// IsLibrary reports whether the chart only holds helpers for other charts.
+func (c Chart) IsLibrary() bool { return strings.EqualFold(c.loaded.Metadata.Type, "library") }
+
+// Prefix returns what Helm puts before the names of the chart's templates.
+func (c Chart) Prefix() string { return c.loaded.ChartFullPath() }
+
+// Values returns the chart's values.yaml, without those of its subcharts.
+func (c Chart) Values() map[string]any { return c.loaded.Values }
+
+// Schema returns the chart's values.schema.json, or nil.
+func (c Chart) Schema() []byte { return c.loaded.Schema }
+
+// Templates returns the files in templates/.
+func (c Chart) Templates() []File { return filesOf(c.loaded.Templates) }
+
+// Files returns what templates can read with .Files.
+func (c Chart) Files() []File { return filesOf(c.loaded.Files) }
+
+func filesOf(loaded []*chart.File) []File {
+	files := make([]File, len(loaded))
+	for i, file := range loaded {
+		files[i] = File(*file)
+	}
+	return files
+}
+
+// Subcharts returns the charts in charts/.
+func (c Chart) Subcharts() []Chart {
+	var subcharts []Chart
+	for _, subchart := range c.loaded.Dependencies() {
+		subcharts = append(subcharts, Chart{subchart})
+	}
+	return subcharts
+}
+
+// HasSubchart reports whether charts/ holds a dependency. Like Helm, it compares only names.
+func (c Chart) HasSubchart(name string) bool {
+	return slices.ContainsFunc(c.loaded.Dependencies(), func(subchart *chart.Chart) bool { return subchart.Name() == name })
+}
+
+// Dependencies returns what the chart declares, whether or not charts/ holds it.
+func (c Chart) Dependencies() []Dependency {
+	var dependencies []Dependency
+	for _, d := range c.loaded.Metadata.Dependencies {
+		dependency := Dependency{Name: d.Name, Version: d.Version, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Tags: d.Tags}
+		for _, locked := range cmp.Or(c.loaded.Lock, &chart.Lock{}).Dependencies {
+			if locked != nil && locked.Name == d.Name && InRange(d.Version, locked.Version) {
+				dependency.Locked = locked.Version
+			}
+		}
+		dependencies = append(dependencies, dependency)
+	}
+	return dependencies
+}
+
+// AddSubchart completes a chart that was just loaded, as `helm dependency build` would.
+func (c Chart) AddSubchart(subchart Chart) { c.loaded.AddDependency(subchart.loaded) }
+
+// UseValuesFiles makes the merge of some of its own files the defaults of a
+// chart that was just loaded.
+func (c Chart) UseValuesFiles(names []string) error {
+	merged := map[string]any{}
+	for _, name := range names {
+		i := slices.IndexFunc(c.loaded.Raw, func(file *chart.File) bool { return file.Name == path.Clean(name) })
+		if i < 0 {
+			return fmt.Errorf("it has no values file %s", name)
+		}
+		own, err := chartutil.ReadValues(c.loaded.Raw[i].Data)
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+		Overlay(merged, own)
+	}
+	c.loaded.Values = merged
+	return nil
+}
+
+// copyChart returns a shallow copy of a chart and its subcharts, and lets
+// adjust change each one.
+func copyChart(original *chart.Chart, adjust func(*chart.Chart)) *chart.Chart {
+	copied := *original
+	adjust(&copied)
+	copied.SetDependencies()
+	for _, subchart := range original.Dependencies() {
+		copied.AddDependency(copyChart(subchart, adjust))
+	}
+	return &copied
+}

@@ -1,0 +1,81 @@
+package helm
+
+import (
+	"path"
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+	"helm.sh/helm/v3/pkg/chart"
+	"helm.sh/helm/v3/pkg/chartutil"
+	"helm.sh/helm/v3/pkg/engine"
+)
+
+// A Release is what templates see besides the chart and the values.
+type Release struct {
+	Name, Namespace string
+	// KubeVersion is a result of [ParseKubeVersion].
+	KubeVersion string
+	APIVersions []string
+	Helm        *semver.Version
+	IsUpgrade   bool
+}
+
+// A Rewrite gives the engine other templates than the stored ones.
+type Rewrite struct {
+	// Source returns what to run in place of a template, given its full name,
+	// or false to leave the template out. If it is nil, all stay as they are.
+	Source func(name string, stored []byte) ([]byte, bool)
+	// Partial, if not empty, holds more defines.
+	Partial []byte
+}
+
+// addedPartial is the name that Rewrite.Partial gets.
+const addedPartial = "templates/_helmvet.tpl"
+
+// Execute runs the templates with final values, which they may change, and
+// returns the output of each.
+func (in *Instance) Execute(final map[string]any, release Release, rewrite Rewrite) (map[string]string, *TemplateError) {
+	prepared := copyChart(in.loaded, func(*chart.Chart) {})
+	if rewrite.Source != nil {
+		rewrite.apply(prepared)
+	}
+	if len(rewrite.Partial) > 0 {
+		prepared.Templates = append(slices.Clip(prepared.Templates), &chart.File{Name: addedPartial, Data: rewrite.Partial})
+	}
+	files, err := engine.Render(prepared, chartutil.Values{
+		"Chart":        prepared.Metadata,
+		"Capabilities": release.capabilities(),
+		"Values":       chartutil.Values(final),
+		"Release": map[string]any{
+			"Name": release.Name, "Namespace": release.Namespace, "Service": "Helm",
+			"Revision": 1, "IsInstall": !release.IsUpgrade, "IsUpgrade": release.IsUpgrade,
+		},
+	})
+	if err != nil {
+		return nil, readTemplateError(err.Error())
+	}
+	return files, nil
+}
+
+func (r Rewrite) apply(c *chart.Chart) {
+	stored, prefix := c.Templates, c.ChartFullPath()
+	c.Templates = nil
+	for _, template := range stored {
+		if source, runs := r.Source(path.Join(prefix, template.Name), template.Data); runs {
+			c.Templates = append(c.Templates, &chart.File{Name: template.Name, Data: source})
+		}
+	}
+	for _, subchart := range c.Dependencies() {
+		r.apply(subchart)
+	}
+}
+
+func (r Release) capabilities() *chartutil.Capabilities {
+	capabilities := chartutil.DefaultCapabilities.Copy()
+	if kube, err := chartutil.ParseKubeVersion(r.KubeVersion); err == nil {
+		capabilities.KubeVersion = *kube
+	}
+	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, r.APIVersions)
+	capabilities.HelmVersion.Version = "v" + r.Helm.String()
+	return capabilities
+}

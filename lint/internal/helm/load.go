@@ -1,0 +1,125 @@
+package helm
+
+import (
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"net/http"
+	"path"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/chart/loader"
+	"helm.sh/helm/v3/pkg/ignore"
+
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// A LoadError is a mistake in the YAML of a chart's Chart.yaml or values.yaml.
+type LoadError struct {
+	File string
+	error
+}
+
+// ErrLeadsOut marks a chart that was not loaded, since a template could print
+// whatever a link in it leads to.
+var ErrLeadsOut = errors.New("is a link that leads out of the repository")
+
+// Load reads the chart in a folder or an archive.
+func Load(snapshot *workspace.Snapshot, chartPath string) (Chart, error) {
+	if !snapshot.IsFolder(chartPath) {
+		archive, err := snapshot.BytesUpTo(chartPath, loader.MaxDecompressedChartSize)
+		if err != nil {
+			return Chart{}, err
+		}
+		return LoadArchive(archive)
+	}
+	f := folder{snapshot: snapshot, root: chartPath}
+	var err error
+	if f.ignored, err = f.ignoreRules(); err != nil {
+		return Chart{}, err
+	}
+	f.ignored.AddDefaults()
+	if err := f.read(""); err != nil {
+		return Chart{}, err
+	}
+	loaded, err := loader.LoadFiles(f.files)
+	for _, name := range []string{"Chart.yaml", "values.yaml"} {
+		if err != nil && strings.HasPrefix(err.Error(), "cannot load "+name) {
+			return Chart{}, &LoadError{name, err}
+		}
+	}
+	return Chart{loaded}, err
+}
+
+// LoadArchive reads a packaged chart.
+func LoadArchive(archive []byte) (Chart, error) {
+	loaded, err := loader.LoadArchive(bytes.NewReader(archive))
+	if errors.Is(err, gzip.ErrHeader) {
+		err = fmt.Errorf("it is no gzipped archive, but %s", http.DetectContentType(archive))
+	}
+	return Chart{loaded}, err
+}
+
+// A folder collects the files that Helm's loader would, which can read only the disk.
+type folder struct {
+	snapshot *workspace.Snapshot
+	root     string
+	ignored  *ignore.Rules
+	files    []*loader.BufferedFile
+}
+
+func (f *folder) ignoreRules() (*ignore.Rules, error) {
+	if !f.snapshot.Exists(path.Join(f.root, ignore.HelmIgnore)) {
+		return ignore.Empty(), nil
+	}
+	stored, err := f.bytes(ignore.HelmIgnore)
+	if err != nil {
+		return nil, err
+	}
+	return ignore.Parse(bytes.NewReader(stored))
+}
+
+// read adds the files beneath a folder of the chart. Like Helm, it follows links.
+func (f *folder) read(dir string) error {
+	entries, err := f.snapshot.ReadDir(path.Join(f.root, dir))
+	if err != nil {
+		return fmt.Errorf("%s: %w", path.Join(f.root, dir), err)
+	}
+	for _, entry := range entries {
+		name := path.Join(dir, entry.Name())
+		info, err := f.snapshot.Stat(path.Join(f.root, name))
+		switch {
+		case err != nil:
+			err = fmt.Errorf("%s: %w", name, err)
+		case f.ignored.Ignore(name, info):
+		case info.IsDir() && name == ".git":
+			// A chart at the top of a repository could print a CI job's token from there.
+		case info.IsDir():
+			err = f.read(name)
+		default:
+			var stored []byte
+			stored, err = f.bytes(name)
+			f.files = append(f.files, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(stored, []byte("\ufeff"))})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *folder) bytes(name string) ([]byte, error) {
+	file := path.Join(f.root, name)
+	// A whole chart may lie elsewhere, as a downloaded one does.
+	if f.snapshot.LeadsOut(file) && !f.snapshot.IsForeign(f.root) {
+		return nil, fmt.Errorf("%s %w", file, ErrLeadsOut)
+	}
+	stored, err := f.snapshot.BytesUpTo(file, loader.MaxDecompressedFileSize)
+	if errors.Is(err, workspace.ErrTooLarge) {
+		return nil, fmt.Errorf("%s is larger than Helm's limit of %d MiB", name, loader.MaxDecompressedFileSize>>20)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return stored, nil
+}

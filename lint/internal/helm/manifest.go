@@ -1,0 +1,61 @@
+package helm
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"strings"
+
+	"helm.sh/helm/v3/pkg/releaseutil"
+	"sigs.k8s.io/yaml"
+)
+
+// IsNotes reports whether a template's output is for people, and no manifest.
+func IsNotes(template string) bool { return strings.HasSuffix(template, "NOTES.txt") }
+
+// ReadHead returns the error with which Helm refuses a rendered document, or nil.
+func ReadHead(document string) error {
+	return yaml.Unmarshal([]byte(document), &releaseutil.SimpleHead{})
+}
+
+var parserLine = regexp.MustCompile(`line \d+: `)
+
+// ParseCause returns an error of ReadHead without its place.
+func ParseCause(err error) string {
+	return parserLine.ReplaceAllString(strings.TrimPrefix(err.Error(), "error converting YAML to JSON: yaml: "), "")
+}
+
+// A Manifest is one document that Helm would deploy.
+type Manifest struct {
+	Template, Content string
+	IsHook            bool
+}
+
+// Manifests returns the documents in the output of templates, in the order in
+// which helm template prints them.
+func Manifests(files map[string]string) ([]Manifest, error) {
+	files = maps.Clone(files)
+	maps.DeleteFunc(files, func(name, _ string) bool { return IsNotes(name) })
+	hooks, ordinary, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
+	var manifests []Manifest
+	for _, m := range ordinary {
+		manifests = append(manifests, Manifest{Template: m.Name, Content: m.Content})
+	}
+	for _, hook := range hooks {
+		manifests = append(manifests, Manifest{Template: hook.Path, Content: hook.Manifest, IsHook: true})
+	}
+	return manifests, err
+}
+
+// Print returns manifests as helm template prints them.
+func Print(manifests []Manifest) string {
+	var ordinary, hooks strings.Builder
+	for _, m := range manifests {
+		out := &ordinary
+		if m.IsHook {
+			out = &hooks
+		}
+		fmt.Fprintf(out, "---\n# Source: %s\n%s\n", m.Template, m.Content)
+	}
+	return strings.TrimSpace(ordinary.String()) + "\n" + hooks.String()
+}

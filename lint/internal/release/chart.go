@@ -1,0 +1,52 @@
+package release
+
+import (
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A Chart says where a release's chart is: at Path, or else in a repository.
+type Chart struct {
+	// Path is the clean path of a folder or an archive.
+	Path string
+	// Repository is an http(s) or oci URL without the chart's name, or the
+	// name under which Helm knows a repository. It is empty when Name is the
+	// URL of an archive.
+	Repository string
+	Name       string
+	// Version is a version, a range, a digest, or empty for the newest.
+	Version string
+	// Devel admits pre-releases when Version is empty.
+	Devel bool
+	// ValuesFiles, if any, are files inside the chart whose merge replaces
+	// the chart's values.yaml.
+	ValuesFiles []string
+	// WithoutDefaults says that the chart's values.yaml counts as empty.
+	WithoutDefaults bool
+	// Git says that Repository is a Git repository or a bucket, and Name the
+	// last part of a path in it. Such a chart is never downloaded.
+	Git    bool
+	Access Access
+	// At is where the chart is named.
+	At text.Place
+}
+
+// Access holds Helm's flags for reaching a repository. Paths are clean.
+type Access struct {
+	Username, Password                      string
+	CAFile, CertFile, KeyFile               string
+	PlainHTTP, InsecureTLS, PassCredentials bool
+}
+
+// String names the chart for a message.
+func (c Chart) String() string {
+	if c.Path != "" {
+		return c.Path
+	}
+	name := c.Name
+	if c.Repository != "" {
+		name = strings.TrimSuffix(c.Repository, "/") + "/" + name
+	}
+	return strings.TrimSpace(name + " " + c.Version)
+}

@@ -1,0 +1,60 @@
+package templates
+
+import (
+	"strings"
+	"text/template/parse"
+)
+
+// A Variation is what two renders with the same values can differ by. Each one
+// includes those before it.
+type Variation int
+
+// The variations.
+const (
+	Deterministic Variation = iota
+	// ByChance shows in nearly any two renders.
+	ByChance
+	// ByClock may show only in a later render.
+	ByClock
+)
+
+// variations holds the functions that give another result each time. Names
+// that start alike share an entry.
+var variations = map[string]Variation{
+	"rand": ByChance, "shuffle": ByChance, "uuidv4": ByChance, "keys": ByChance, "values": ByChance,
+	"genPrivateKey": ByChance, "genCA": ByChance, "genS": ByChance, "bcrypt": ByChance, "htpasswd": ByChance, "encryptAES": ByChance,
+	"now": ByClock, "ago": ByClock,
+}
+
+// Variation returns that of the set's files after their [File.FixedText].
+func (s *Set) Variation() (most Variation) {
+	for _, file := range s.files {
+		most = max(most, file.variation())
+	}
+	return most
+}
+
+// VariationOf returns that of texts which a chart may give to tpl.
+func VariationOf(texts []string) (most Variation) {
+	for _, content := range texts {
+		most = max(most, NewFile("tpl", content).variation())
+	}
+	return most
+}
+
+func (f *File) variation() (most Variation) {
+	for _, tree := range f.Trees() {
+		walk(tree.Root, func(node parse.Node) {
+			function, ok := node.(*parse.IdentifierNode)
+			if !ok || f.FixedText != nil && fixedText[function.Ident] != "" {
+				return
+			}
+			for start, variation := range variations {
+				if strings.HasPrefix(function.Ident, start) {
+					most = max(most, variation)
+				}
+			}
+		})
+	}
+	return most
+}
