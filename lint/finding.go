@@ -85,7 +85,8 @@ type Related struct {
 // secret.
 type Fix struct {
 	Title string
-	// Safe says that the fix keeps what the user meant. Other fixes are guesses.
+	// Safe says that the fix keeps what the user meant, and changes no output
+	// but the fields that were wrong. Other fixes are guesses.
 	Safe bool
 	// Preview is the first lines that Edits change, as they would read.
 	Preview   string

@@ -120,7 +120,8 @@ type Diagnostic struct {
 // A Suggestion is a fix that a rule proposes and has not tried.
 type Suggestion struct {
 	Title string
-	// Safe says that it keeps what the user meant.
+	// Safe says that it keeps what the user meant. The fix is still a guess if
+	// it changes a shape, or any output but the fields that were wrong.
 	Safe    bool
 	Changes []Change
 }

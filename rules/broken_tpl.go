@@ -9,7 +9,7 @@ import (
 )
 
 func brokenTpl(p *lint.Pass) {
-	for f := range p.Failures {
+	for f := range blamed(p) {
 		s, _ := f.Culprit.Value.(string)
 		if !f.InTpl || !strings.Contains(s, "{{") {
 			continue

@@ -8,7 +8,7 @@ import (
 )
 
 func indexedSet(p *lint.Pass) {
-	for f := range p.Failures {
+	for f := range blamed(p) {
 		list := f.Culprit
 		if list.Path.Last().IsIndex {
 			list = list.Parent

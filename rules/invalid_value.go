@@ -15,6 +15,8 @@ func invalidValue(p *lint.Pass) {
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f}
 		switch {
+		case o == nil:
+			d.Message = "the release fails with these values: " + reason(f)
 		case f.ByKey:
 			d.AtKey, d.Message = true, fmt.Sprintf("the chart cannot print the key of %s as it is: %s", o.Path, reason(f))
 			if written := o.KeyText; o.Syntax == lint.YAML && typedKey.MatchString(written) && written != o.Path.Last().Key {

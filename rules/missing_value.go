@@ -17,7 +17,7 @@ func missingValue(p *lint.Pass) {
 			p.Report(lint.Diagnostic{Failure: f, Message: message})
 		case f.Missing != nil:
 			p.Report(lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s is not set and has no default, but a template needs it", f.Missing)})
-		case f.Culprit == nil:
+		case f.Culprit == nil && f.Refused:
 			p.Report(lint.Diagnostic{Failure: f, Message: "the chart refuses its own defaults: " + reason(f)})
 		}
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -106,4 +107,15 @@ func replacesText(before, after any, from, to string) bool {
 		from, to = to, from
 	}
 	return wasString && isString && old != changed && strings.ReplaceAll(changed, to, from) == strings.ReplaceAll(old, to, from)
+}
+
+// blamed yields the failures that have a culprit.
+func blamed(p *lint.Pass) iter.Seq[*lint.Failure] {
+	return func(yield func(*lint.Failure) bool) {
+		for f := range p.Failures {
+			if f.Culprit != nil && !yield(f) {
+				return
+			}
+		}
+	}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func quotedSetValue(p *lint.Pass) {
-	for f := range p.Failures {
+	for f := range blamed(p) {
 		o := f.Culprit
 		inner, quoted := quotedString(o)
 		if !quoted {

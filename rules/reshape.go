@@ -2,7 +2,7 @@ package rules
 
 import (
 	"encoding/json"
-	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,7 +21,7 @@ func reshape(p *lint.Pass, f *lint.Failure) []lint.Suggestion {
 		_ = json.Unmarshal([]byte(o.Text), &decoded) // If it is no JSON either, decoded stays nil.
 	}
 	if lint.ShapeOf(decoded) == f.Need && !f.Need.IsScalar() {
-		fixes = append(fixes, replace(o, decoded, "Give it as "+string(f.Need), true))
+		fixes = append(fixes, replace(o, decoded, "Give it as "+string(f.Need), false))
 	}
 	switch f.Need {
 	case lint.String:
@@ -29,12 +29,46 @@ func reshape(p *lint.Pass, f *lint.Failure) []lint.Suggestion {
 	case lint.Number, lint.Boolean:
 		return toTyped(o, f.Need)
 	case lint.List:
-		return append(fixes, toList(p, o)...)
+		return alsoWithoutDashes(append(fixes, toList(p, o)...))
 	case lint.Map:
-		return append(fixes, toMap(p, o)...)
+		return alsoWithoutDashes(append(fixes, toMap(p, o)...))
 	default:
 		return nil
 	}
+}
+
+// alsoWithoutDashes follows each suggestion that has --flags by one for a
+// template that adds the dashes itself.
+func alsoWithoutDashes(fixes []lint.Suggestion) (all []lint.Suggestion) {
+	for _, fix := range fixes {
+		all = append(all, fix)
+		if change := fix.Changes[0]; len(fix.Changes) == 1 && !reflect.DeepEqual(withoutDashes(change.Value), change.Value) {
+			all = append(all, replace(change.Override, withoutDashes(change.Value), fix.Title+", without the dashes that the chart adds", false))
+		}
+	}
+	return all
+}
+
+func withoutDashes(value any) any {
+	switch value := value.(type) {
+	case string:
+		return strings.TrimLeft(value, "-")
+	case []any:
+		items := slices.Clone(value)
+		for i, item := range items {
+			if lint.ShapeOf(item) == lint.String {
+				items[i] = withoutDashes(item)
+			}
+		}
+		return items
+	case map[string]any:
+		entries := map[string]any{}
+		for key, entry := range value {
+			entries[strings.TrimLeft(key, "-")] = entry
+		}
+		return entries
+	}
+	return value
 }
 
 func toString(o *lint.Override) []lint.Suggestion {
@@ -90,69 +124,6 @@ func truthOf(word string) (on, ok bool) {
 	word = strings.ToLower(word)
 	on = slices.Contains([]string{"true", "yes", "on"}, word)
 	return on, on || slices.Contains([]string{"false", "no", "off"}, word)
-}
-
-func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
-	const title = "Write it as a map"
-	var fixes []lint.Suggestion
-	if o.Path.Last().IsIndex && o.Shape().IsScalar() {
-		if fields := fieldsIn([]any{o.Value}); fields != nil {
-			fixes = append(fixes, replace(o, fields, title, false))
-		}
-		for _, key := range itemKeys(p, o.Path) {
-			fixes = append(fixes, replace(o, asObjects([]any{o.Value}, key)[0], title, key == "name"))
-		}
-	}
-	if on, ok := o.Value.(bool); ok && slices.Contains(p.Keys(o.Path), "enabled") {
-		return []lint.Suggestion{replace(o, map[string]any{"enabled": on}, "Set its key enabled", false)}
-	}
-	items, isList := o.Value.([]any)
-	if !isList {
-		items, _ = listIn(textOf(o))
-	}
-	if entries := entriesIn(items); len(entries) > 0 {
-		// Without a space, a colon may be part of one value, as in an image.
-		certain := !strings.Contains(textOf(o), ":") || strings.Contains(textOf(o), ": ")
-		fixes = append(fixes, replace(o, entries, title, certain), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
-	}
-	return fixes
-}
-
-// fieldsIn reads items such as key=a, operator=Exists as one object, which
-// always has a name or a key.
-func fieldsIn(items []any) map[string]any {
-	if fields := entriesIn(items); len(fields) == len(items) && (fields["name"] != nil || fields["key"] != nil) {
-		return fields
-	}
-	return nil
-}
-
-// entriesIn reads items such as a=b, "a: b" or small maps as one map. It
-// returns nil if one of them is anything else.
-func entriesIn(items []any) map[string]any {
-	entries := map[string]any{}
-	for _, item := range items {
-		if inner, ok := item.(map[string]any); ok {
-			if name, named := inner["name"].(string); named && len(inner) == 2 && inner["value"] != nil {
-				inner = map[string]any{name: inner["value"]}
-			}
-			maps.Copy(entries, inner)
-			continue
-		}
-		key, value, ok := strings.Cut(text(item), ": ")
-		if !ok {
-			key, value, ok = strings.Cut(text(item), "=")
-		}
-		if !ok && strings.Count(text(item), ":") == 1 && !strings.Contains(text(item), ":/") {
-			key, value, ok = strings.Cut(text(item), ":")
-		}
-		if !ok || key == "" || strings.Contains(value, "\n") {
-			return nil
-		}
-		key, _ = unquote(key)
-		entries[key], _ = unquote(value)
-	}
-	return entries
 }
 
 // text returns a string as it is, and any other scalar as a message would spell it.

@@ -18,20 +18,19 @@ func toList(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 			pairs = append(pairs, child.Path.Last().Key+"="+textOf(child))
 		}
 		// The fields of one item have names in camel case; variables have not.
-		wrapped := replace(o, []any{value}, "Make it the one item of a list", true)
+		wrapped := replace(o, []any{value}, "Make it the one item of a list", false)
 		if slices.ContainsFunc(o.Children, func(child *lint.Override) bool { return !child.Shape().IsScalar() }) || value["name"] != nil {
 			return []lint.Suggestion{wrapped}
 		}
-		wrapped.Safe = false
 		return []lint.Suggestion{
-			replace(o, asObjects(pairs, "name"), "Write it as a list of name and value", true),
+			replace(o, asObjects(pairs, "name"), "Write it as a list of name and value", false),
 			wrapped, replace(o, pairs, title, false), replace(o, asObjects(pairs, "key"), title, false),
 		}
 	case []any:
 		return toItems(p, o, value)
 	default:
-		items, certain := listIn(textOf(o))
-		fixes = append(fixes, replace(o, items, title, certain))
+		items := listIn(textOf(o))
+		fixes = append(fixes, replace(o, items, title, false))
 		for _, key := range itemKeys(p, o.Path.Index(0)) {
 			fixes = append(fixes, replace(o, asObjects(items, key), title, false))
 		}
@@ -39,9 +38,8 @@ func toList(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 	return fixes
 }
 
-// listIn reads a text as the list that it was meant to be. It is certain if
-// the text has brackets, or cannot be more than one item.
-func listIn(s string) (items []any, certain bool) {
+// listIn reads a text as the list that it was meant to be.
+func listIn(s string) (items []any) {
 	s, _ = unquote(strings.TrimSpace(s))
 	for _, brackets := range []string{"{}", "[]", "<>"} {
 		if len(s) > 2 && s[0] == brackets[0] && s[len(s)-1] == brackets[1] {
@@ -49,16 +47,16 @@ func listIn(s string) (items []any, certain bool) {
 				item, _ = unquote(strings.TrimSpace(item))
 				items = append(items, item)
 			}
-			return items, true
+			return items
 		}
 	}
 	if arguments := strings.Fields(s); len(arguments) > 1 && strings.HasPrefix(s, "-") {
 		for _, argument := range arguments {
 			items = append(items, argument)
 		}
-		return items, false
+		return items
 	}
-	return []any{s}, !strings.ContainsAny(s, ", \n")
+	return []any{s}
 }
 
 // toItems turns each scalar of a list into a map.
@@ -69,7 +67,7 @@ func toItems(p *lint.Pass, list *lint.Override, items []any) []lint.Suggestion {
 	}
 	for _, key := range itemKeys(p, list.Path.Index(0)) {
 		objects := asObjects(items, key)
-		fix := replace(list, objects, "Write each item as a map", key == "name")
+		fix := replace(list, objects, "Write each item as a map", false)
 		if list.Syntax == lint.YAML {
 			// Item by item, which keeps the comments between them.
 			fix.Changes = nil

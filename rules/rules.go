@@ -47,8 +47,7 @@ func inputRules() []lint.Rule {
 }
 
 // failureRules explain what stops a deploy. Each failure goes to the first
-// rule that reports it: the first two leave only failures with a culprit, and
-// the last one takes any.
+// rule that reports it and is not switched off. The last one takes any.
 func failureRules() []lint.Rule {
 	return []lint.Rule{
 		builtIn(rule.ChartFault, lint.Error, chartFault),

@@ -7,7 +7,7 @@ import (
 )
 
 func unescapedDot(p *lint.Pass) {
-	for f := range p.Failures {
+	for f := range blamed(p) {
 		o := f.Culprit
 		_, declared := p.Default(o.Path)
 		changes := flatten(o)

@@ -7,7 +7,7 @@ import (
 )
 
 func unknownField(p *lint.Pass) {
-	for f := range p.Failures {
+	for f := range blamed(p) {
 		if f.Stage != lint.UnknownField {
 			continue
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 func weakTemplate(p *lint.Pass) {
-	for f := range p.Failures {
+	for f := range blamed(p) {
 		o := f.Culprit
 		// A plain word in the same place does better.
 		if f.Need != lint.String || o.Shape() != lint.String || f.Stage != lint.Parsing && f.Stage != lint.Decoding {

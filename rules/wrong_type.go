@@ -8,7 +8,7 @@ import (
 )
 
 func wrongType(p *lint.Pass) {
-	for f := range p.Failures {
+	for f := range blamed(p) {
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f}
 		_, isInteger := o.Value.(int64)

@@ -14,6 +14,10 @@ func (n Name) String() string { return n.name }
 // text hides other mistakes, and nothing is known of the secrets in it.
 func (n Name) IsSyntax() bool { return n == ValuesSyntax || n == SetSyntax || n == FileSyntax }
 
+// CanBeSilenced reports whether a comment or a configuration has a say in the
+// rule's findings. A check that was cut short must never pass.
+func (n Name) CanBeSilenced() bool { return n != LimitExceeded }
+
 // The built-in rules. Each has its doc in rules/.
 var (
 	ArgoCDDiscardedValues = Name{"argocd-discarded-values"}

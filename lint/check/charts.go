@@ -1,28 +1,24 @@
 package check
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/chartstore"
-	"github.com/helmvet/helmvet/lint/internal/config"
-	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/task"
 	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // charts finds and loads each chart of a run once.
 type charts struct {
-	ctx      context.Context
-	config   *config.Config
-	store    *chartstore.Store
-	snapshot *workspace.Snapshot
-	kept     *Cache
-	loaded   once.Map[string, *chart.Chart, error]
+	*run
+	store  *chartstore.Store
+	kept   *once.Recent[chartKey, *chart.Chart]
+	loaded once.Map[string, *chart.Chart, error]
 }
 
 func (c *charts) load(wanted release.Chart) (*chart.Chart, error) {
@@ -30,16 +26,14 @@ func (c *charts) load(wanted release.Chart) (*chart.Chart, error) {
 	if wanted.Path, err = c.find(wanted); err != nil {
 		return nil, err
 	}
-	key := fmt.Sprint(wanted.Path, wanted.ValuesFiles, wanted.WithoutDefaults)
-	return c.loaded.Get(key, func() (*chart.Chart, error) {
+	name := fmt.Sprint(wanted.Path, wanted.ValuesFiles, wanted.WithoutDefaults)
+	return c.loaded.Get(name, func() (*chart.Chart, error) {
 		if !c.snapshot.Exists(wanted.Path) {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
-		load := func() (*chart.Chart, error) { return chart.Loader{Snapshot: c.snapshot, Find: c.find}.Load(wanted) }
-		if c.kept == nil {
-			return load()
-		}
-		return c.kept.get(key, stamp(c.snapshot, wanted.Path), load)
+		return c.kept.Get(chartKey{name, chart.Stamp(c.snapshot, wanted.Path)}, func() (*chart.Chart, error) {
+			return chart.Loader{Snapshot: c.snapshot, Find: c.find}.Load(wanted)
+		})
 	})
 }
 
@@ -52,9 +46,14 @@ func (c *charts) find(wanted release.Chart) (string, error) {
 	case local != "":
 		return local, nil
 	case strings.Contains(wanted.String(), text.StandIn):
-		return "", fmt.Errorf("the chart %s is known only at deploy time, so %w", wanted, inspect.ErrUnreachable)
+		return "", fmt.Errorf("the chart %s is known only at deploy time, so %w", wanted, evaluate.ErrUnreachable)
 	case wanted.Git:
-		return "", fmt.Errorf("the chart %s is in another repository, so %w", wanted, inspect.ErrUnreachable)
+		return "", fmt.Errorf("the chart %s is in another repository, so %w", wanted, evaluate.ErrUnreachable)
 	}
-	return c.store.Find(c.ctx, wanted)
+	return c.store.Find(c.tasks.Context, wanted)
+}
+
+// downloading reports the start of a download, and returns what reports its end.
+func (c *charts) downloading(wanted release.Chart) (end func()) {
+	return c.tasks.Start(task.Task{Name: "download " + wanted.Name + " " + wanted.Version, Label: "downloading " + wanted.Name, Download: true})
 }

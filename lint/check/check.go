@@ -6,17 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"time"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/config"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
+	"github.com/helmvet/helmvet/lint/internal/task"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 	"github.com/helmvet/helmvet/rules"
@@ -27,66 +32,98 @@ var ErrNothingToCheck = errors.New("nothing to check")
 
 // Run checks releases. Whatever is wrong with the user's input is a finding;
 // an error means that helmvet could not do the job.
-func Run(ctx context.Context, options Options) (*Result, error) {
-	r, err := newRun(ctx, options)
+func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
+	r, err := s.newRun(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := r.check(r.inspector.Snapshot)
+	first, err := r.check(r.snapshot)
 	if err != nil {
 		return nil, err
 	}
 	if options.Fix == FixNothing {
-		return outcome.result(), nil
+		return first.result(), nil
 	}
-	return r.fix(outcome)
+	return r.fix(first)
 }
 
 // A run holds what stays the same while fixes change the text.
 type run struct {
 	Options
-	ctx       context.Context
+	// snapshot is the text before any fix.
+	snapshot  *workspace.Snapshot
+	search    *fleet.Search
 	config    *config.Config
-	ruleNames []string
 	inspector *inspect.Inspector
-	tasks     *tasks
-	target    target
+	tasks     *task.Runner
 }
 
-func newRun(ctx context.Context, options Options) (*run, error) {
-	snapshot, err := newSnapshot(options)
-	if err != nil {
-		return nil, err
-	}
-	r := &run{Options: options, ctx: ctx, config: &config.Config{}, tasks: &tasks{progress: options.Progress, serial: options.Serial}}
-	r.inspector = &inspect.Inspector{Rules: rules.All(), Snapshot: snapshot, Verdicts: &render.Verdicts{}, Budget: cmp.Or(options.Timeout, 30*time.Second) / 2}
-	for _, rule := range r.inspector.Rules {
-		r.ruleNames = append(r.ruleNames, rule.Name)
-	}
+func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
+	s.setUp.Do(func() { s.charts.Size, s.outputs.Size = keptCharts, keptOutputs })
+	helm.MuteLog()
 	if _, err := semver.NewVersion(options.HelmVersion); err != nil && options.HelmVersion != "" {
 		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, helm.Version)
 	}
-	if r.target, err = targetOf(snapshot, options); err != nil {
+	r := &run{Options: options, tasks: &task.Runner{Context: ctx, Serial: options.Serial, Abandon: options.Abandon}}
+	if options.Progress != nil {
+		r.tasks.Progress = func(event task.Event) { options.Progress(Event(event)) }
+	}
+	var err error
+	if r.snapshot, err = newSnapshot(options); err != nil {
 		return nil, err
 	}
-	if path := r.configPath(snapshot); path != "" {
-		if r.config, err = config.Read(snapshot, path, r.ruleNames); err != nil {
-			return nil, err
-		}
+	if r.search, err = searchOf(r.snapshot, options); err != nil {
+		return nil, err
 	}
-	charts := &charts{
-		ctx: ctx, config: r.config, kept: options.Cache, snapshot: snapshot,
-		store: &chartstore.Store{Fetch: options.Fetch, Downloading: r.tasks.download},
+	builtIn := rules.All()
+	if r.search.RuleNames, err = namesOf(slices.Concat(builtIn, options.Rules)); err != nil {
+		return nil, err
 	}
-	r.inspector.Load = charts.load
+	if r.config, err = r.readConfig(); err != nil {
+		return nil, err
+	}
+	r.search.Config, r.search.Tasks = r.config, r.tasks
+
+	charts := &charts{run: r, kept: &s.charts}
+	charts.store = &chartstore.Store{Fetch: options.Fetch, Downloading: charts.downloading}
+	r.inspector = &inspect.Inspector{
+		Evaluator: &evaluate.Evaluator{Load: charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: &s.outputs},
+		Rules:     builtIn, CallersRules: options.Rules, Off: map[rule.Name]bool{},
+	}
+	for name, severity := range r.config.Rules {
+		r.inspector.Off[rule.Named(name)] = severity == config.Off
+	}
 	return r, nil
 }
 
-func (r *run) configPath(snapshot *workspace.Snapshot) string {
-	if r.Config != "" {
-		return r.Config
+var ruleName = regexp.MustCompile(`^[\w-]+$`)
+
+// namesOf returns the names of rules, each of which a comment and a
+// configuration have to be able to tell from the others.
+func namesOf(all []lint.Rule) (names []string, err error) {
+	for _, r := range all {
+		switch {
+		case !ruleName.MatchString(r.Name):
+			return nil, fmt.Errorf("the rule name %q is not made of letters, digits and dashes", r.Name)
+		case slices.Contains(names, r.Name):
+			return nil, fmt.Errorf("two rules are named %s", r.Name)
+		case gravity(r.Severity) < 0:
+			return nil, fmt.Errorf("the rule %s has no severity", r.Name)
+		}
+		names = append(names, r.Name)
 	}
-	return cmp.Or(config.Find(snapshot, r.target.folder(snapshot)), config.Find(snapshot, "."))
+	return names, nil
+}
+
+func (r *run) readConfig() (*config.Config, error) {
+	path := r.Config
+	if path == "" {
+		path = cmp.Or(config.Find(r.snapshot, r.search.Folder(r.snapshot)), config.Find(r.snapshot, "."))
+	}
+	if path == "" {
+		return &config.Config{}, nil
+	}
+	return config.Read(r.snapshot, path, r.search.RuleNames)
 }
 
 func newSnapshot(options Options) (*workspace.Snapshot, error) {

@@ -174,7 +174,7 @@ func TestAgreesWithHelm(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	renderer := render.New(shared, render.Options{Release: helm.Release{Helm: semver.MustParse(helm.Version)}}, &render.Verdicts{})
+	renderer := render.New(shared, render.Options{Release: helm.Release{Helm: semver.MustParse(helm.Version)}}, &render.Readings{})
 	cache := &check.Cache{}
 
 	const cases = 400

@@ -53,9 +53,9 @@ func ignoresIn(file *text.File) []*ignore {
 	return found
 }
 
-// applyIgnores drops the mistakes that comments silence, and reports the
+// applyIgnores drops the problems that comments silence, and reports the
 // comments that silence nothing.
-func (r *run) applyIgnores(o *outcome, wanted *selection) {
+func (r *run) applyIgnores(o *outcome) {
 	byFile := map[string][]*ignore{}
 	in := func(file *text.File) []*ignore {
 		if _, read := byFile[file.Path]; !read && file.Path != workspace.CommandLine {
@@ -63,12 +63,12 @@ func (r *run) applyIgnores(o *outcome, wanted *selection) {
 		}
 		return byFile[file.Path]
 	}
-	o.mistakes = slices.DeleteFunc(o.mistakes, func(m *mistake) bool {
+	o.problems = slices.DeleteFunc(o.problems, func(p *problem.Problem) bool {
 		silenced := false
-		if m.At.File != nil {
-			for _, comment := range in(m.At.File) {
-				if comment.rule == m.Rule.String() && slices.Contains(comment.lines, m.At.File.LineAt(m.At.Start)) {
-					comment.used, silenced = true, true
+		if p.At.File != nil {
+			for _, comment := range in(p.At.File) {
+				if comment.rule == p.Rule.String() && slices.Contains(comment.lines, p.At.File.LineAt(p.At.Start)) {
+					comment.used, silenced = true, p.Rule.CanBeSilenced()
 				}
 			}
 		}
@@ -77,18 +77,19 @@ func (r *run) applyIgnores(o *outcome, wanted *selection) {
 
 	// A comment may be there for a release that was not checked.
 	allChecked := map[string]bool{}
-	for _, found := range o.inventory.releases {
+	for _, found := range o.Releases {
 		report := o.reports[found]
-		for _, path := range found.reads {
+		for _, path := range found.Reads {
 			soFar, seen := allChecked[path]
 			allChecked[path] = (soFar || !seen) && report != nil && report.Checked
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(allChecked)) {
-		if !allChecked[path] || !wanted.holds(path) {
+		isLink := o.Snapshot.OwnPath(path) != path // Its target is among the paths too.
+		if !allChecked[path] || !o.selection.Holds(path) || isLink || o.Snapshot.IsForeign(path) {
 			continue
 		}
-		if file, err := o.snapshot.Read(path); err == nil {
+		if file, err := o.Snapshot.Read(path); err == nil {
 			for _, comment := range in(file) {
 				r.reportUnused(o, comment)
 			}
@@ -98,10 +99,10 @@ func (r *run) applyIgnores(o *outcome, wanted *selection) {
 
 func (r *run) reportUnused(o *outcome, comment *ignore) {
 	p := problem.Problem{Rule: rule.UnusedIgnore, At: text.Place{Span: comment.at}}
-	switch meant := spelling.Closest(comment.rule, r.ruleNames); {
+	switch meant := spelling.Closest(comment.rule, r.search.RuleNames); {
 	case comment.used || r.config.Rules[comment.rule] == config.Off:
 		return
-	case slices.Contains(r.ruleNames, comment.rule):
+	case slices.Contains(r.search.RuleNames, comment.rule):
 		p.Message, p.Help = fmt.Sprintf("there is no %s finding on this line or the next to ignore", comment.rule), "remove the comment"
 	case comment.rule == "":
 		p.Message, p.Help = "this comment names no rule", "write helmvet:ignore RULE reason"
@@ -111,5 +112,5 @@ func (r *run) reportUnused(o *outcome, comment *ignore) {
 		p.Message, p.Help = "there is no rule "+comment.rule, "helmvet rules lists them"
 	}
 	p.Severity = r.inspector.Severity(p)
-	o.mistakes = append(o.mistakes, &mistake{Problem: p})
+	o.problems = append(o.problems, &p)
 }

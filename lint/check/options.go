@@ -34,8 +34,8 @@ type Options struct {
 	Vars, VarFiles []string
 	// Fetch allows downloading charts. Nothing else uses the network.
 	Fetch bool
-	// Timeout is the time that a caller will wait for one release, or 0 for 30
-	// seconds. Experiments stop well within it, and report what they know.
+	// Timeout has no effect: no finding depends on the clock. A caller sets a
+	// limit with its context, or by watching Progress.
 	Timeout time.Duration
 	// Fix says which fixes go into [Result.Rewrites].
 	Fix FixLevel
@@ -45,7 +45,14 @@ type Options struct {
 	// Unsaved holds contents, by path, to use in place of the stored files.
 	Unsaved map[string][]byte
 
-	// Cache, if not nil, keeps charts loaded from one run to the next.
+	// Rules are the caller's own. They run before the built-in ones, for
+	// several releases at once, and comments and configurations can name them.
+	Rules []lint.Rule
+	// Release picks one release by its name, for List, Values and Render. Where
+	// several have that name, NAME#2 is the second.
+	Release string
+
+	// Cache, if not nil, is the session in which the package's functions run.
 	Cache *Cache
 	// Progress, if not nil, is called as each task starts and ends, from one
 	// goroutine at a time.
@@ -68,7 +75,8 @@ const (
 )
 
 // An Event reports the start or the end of a task: reading one group of
-// files, downloading a chart, or checking one release.
+// files, downloading a chart, checking one release, or trying a fix. A long
+// task that is getting on ends and starts again.
 type Event struct {
 	// Task is the same in every run with the same options.
 	Task string
@@ -107,45 +115,4 @@ type Rewrite struct {
 	Old, New []byte
 	// Diff shows the change in unified format, with secrets masked.
 	Diff string
-}
-
-// A KeyTrace tells where one release's value came from, and what it changes.
-// No field holds a secret.
-type KeyTrace struct {
-	Release string
-	Key     string
-	// Layers are the places that set the key, weakest first. The chart's
-	// default, if there is one, comes first.
-	Layers []TraceLayer
-	// Set says that templates see a value at the key. Value is that value as
-	// one line of JSON, and Shape its type.
-	Set   bool
-	Value string
-	Shape lint.Shape
-	// ReadBy are the template lines that can read the key.
-	ReadBy []lint.TemplateLine
-	// Changes are the manifest fields that depend on the value.
-	Changes []FieldChange
-	// Note says why something above is missing, such as a release that does
-	// not render.
-	Note string
-}
-
-// A TraceLayer is one setting of a traced key.
-type TraceLayer struct {
-	// Location is nowhere for the chart's default.
-	Location lint.Location
-	Default  bool
-	// Value is one line of JSON.
-	Value string
-	// Wins says that all or part of this value reaches the templates.
-	Wins bool
-}
-
-// A FieldChange is a part of the rendered output that a value decides.
-type FieldChange struct {
-	// Object is kind/name.
-	Object string
-	// Field is empty when the value decides whether the object exists.
-	Field string
 }

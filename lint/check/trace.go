@@ -8,73 +8,125 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/present"
-	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
+	"github.com/helmvet/helmvet/lint/internal/trace"
 	"github.com/helmvet/helmvet/lint/internal/values"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
+// A KeyTrace tells where one release's value came from, and what it changes.
+// No field holds a secret.
+type KeyTrace struct {
+	Release string
+	Key     string
+	// Layers are the places that set the key, weakest first. The chart's
+	// default, if there is one, comes first.
+	Layers []TraceLayer
+	// Set says that templates see a value at the key. Value is that value as
+	// one line of JSON, and Shape its type.
+	Set   bool
+	Value string
+	Shape lint.Shape
+	// ReadBy are the template lines that can read the key.
+	ReadBy []lint.TemplateLine
+	// Changes are the manifest fields that depend on the value.
+	Changes []FieldChange
+	// Note says why something above is missing, such as a release that does
+	// not render.
+	Note string
+}
+
+// A TraceLayer is one setting of a traced key.
+type TraceLayer struct {
+	// Location is nowhere for the chart's default.
+	Location lint.Location
+	Default  bool
+	// Value is one line of JSON.
+	Value string
+	// Wins says that all or part of this value reaches the templates.
+	Wins bool
+}
+
+// A FieldChange is a part of the rendered output that a value decides.
+type FieldChange struct {
+	// Object is kind/name.
+	Object string
+	// Field is empty when the value decides whether the object exists.
+	Field string
+}
+
 // Trace follows a key, in --set syntax, through each release.
-func Trace(ctx context.Context, options Options, key string) ([]KeyTrace, error) {
+func (s *Session) Trace(ctx context.Context, options Options, key string) ([]KeyTrace, error) {
 	path, ok := values.ParsePath(key)
 	if !ok {
 		return nil, fmt.Errorf("%q is not a key such as image.tag or extraEnv[0].value", key)
 	}
-	r, err := newRun(ctx, options)
+	r, err := s.newRun(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	traces := r.trace(func(*member) lint.Path { return path })
+	traces := r.trace(func(*fleet.Release) lint.Path { return path })
 	if len(traces) == 0 && ctx.Err() == nil {
-		return nil, fmt.Errorf("%w: no release reads %s", ErrNothingToCheck, strings.Join(r.target.paths, ", "))
+		return nil, r.noRelease()
 	}
 	return traces, ctx.Err()
 }
 
+func (r *run) noRelease() error {
+	return fmt.Errorf("%w: no release reads %s", ErrNothingToCheck, strings.Join(r.search.Paths, ", "))
+}
+
 // TraceAt is Trace for the key that is written at a line and column of a file.
 // It returns nothing if no release has a key there.
-func TraceAt(ctx context.Context, options Options, file string, line, column int) ([]KeyTrace, error) {
-	r, err := newRun(ctx, options)
+func (s *Session) TraceAt(ctx context.Context, options Options, file string, line, column int) ([]KeyTrace, error) {
+	r, err := s.newRun(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	content, err := r.inspector.Snapshot.Read(file)
+	content, err := r.snapshot.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	span := content.Line(line)
 	chars := []rune(span.String())
 	offset := span.Start + len(string(chars[:min(max(column-1, 0), len(chars))]))
-	return r.trace(func(found *member) lint.Path { return inspect.KeyAt(found.Spec, workspace.Clean(file), offset) }), ctx.Err()
+	return r.trace(func(found *fleet.Release) lint.Path { return values.Merge(found.Layers).KeyAt(content.Path, offset) }), ctx.Err()
 }
 
 // trace traces each selected release for which there is a key.
-func (r *run) trace(keyOf func(*member) lint.Path) []KeyTrace {
-	inv := r.discover(r.inspector.Snapshot)
-	wanted := r.selection(inv)
-	traces := make([]KeyTrace, len(inv.releases))
-	r.tasks.each(r.ctx, len(inv.releases), func(i int) {
-		found := inv.releases[i]
-		if !wanted.selects(found) {
-			return
+func (r *run) trace(keyOf func(*fleet.Release) lint.Path) []KeyTrace {
+	all := r.search.Discover(r.snapshot)
+	selected := all.Select().Releases
+	traces := make([]KeyTrace, len(selected))
+	r.tasks.Each(len(selected), func(i int) {
+		found := selected[i]
+		untraced := func(why string) KeyTrace {
+			return KeyTrace{Release: all.Shown(found, found.Title()), Key: keyOf(found).String(), Note: why}
 		}
-		name := found.Title()
-		if why, abandoned := r.Abandon[found.task()]; abandoned {
-			traces[i] = KeyTrace{Release: name, Key: keyOf(found).String(), Note: "tracing " + why}
-			return
-		}
-		r.tasks.do(found.task(), "tracing "+name, func() {
-			if path := keyOf(found); path != nil {
-				traces[i] = r.present(r.inspector.Trace(found.Spec, found.group.secrets, path), path)
+		err := r.tasks.Do(found.Task, func() {
+			switch path := keyOf(found); {
+			case path == nil:
+			case found.Foreign != "":
+				traces[i] = untraced(withheld(found).Error())
+			default:
+				inspection := r.inspector.Explain(r.request(found))
+				traces[i] = r.present(inspection.Report, trace.Follow(inspection, path), path)
 			}
 		})
+		if err != nil {
+			traces[i] = untraced("tracing " + err.Error())
+		}
 	})
-	return slices.DeleteFunc(traces, func(trace KeyTrace) bool { return trace.Key == "" })
+	return slices.DeleteFunc(traces, func(t KeyTrace) bool { return t.Key == "" })
 }
 
-func (r *run) present(from *inspect.Trace, path lint.Path) KeyTrace {
-	presenter := present.Presenter{Secrets: from.Secrets, Line: helmcli.OwnLine(r.inspector.Snapshot)}
+func withheld(found *fleet.Release) error {
+	return fmt.Errorf("the release reads %s, which is outside the repository, so its values are withheld; if you trust the repository, also name that file on the command line", found.Foreign)
+}
+
+func (r *run) present(report *inspect.Report, from *trace.Trace, path lint.Path) KeyTrace {
+	presenter := present.Presenter{Secrets: report.Secrets, Snapshot: r.snapshot}
 	oneLine := func(value any) string {
 		var line strings.Builder
 		encoder := json.NewEncoder(&line)
@@ -82,20 +134,20 @@ func (r *run) present(from *inspect.Trace, path lint.Path) KeyTrace {
 		_ = encoder.Encode(value) // Helm's values all came through JSON.
 		return presenter.Text(strings.TrimSpace(line.String()))
 	}
-	trace := KeyTrace{Release: from.Name, Key: path.String(), Set: from.Set, Note: from.Note}
+	shown := KeyTrace{Release: report.Name, Key: path.String(), Set: from.Set, Note: from.Note}
 	if from.Set {
-		trace.Value, trace.Shape = oneLine(from.Value), from.Shape
+		shown.Value, shown.Shape = oneLine(from.Value), from.Shape
 	}
 	for _, layer := range from.Layers {
-		trace.Layers = append(trace.Layers, TraceLayer{
+		shown.Layers = append(shown.Layers, TraceLayer{
 			Location: presenter.Location(layer.At.Span), Default: layer.At.File == nil, Value: oneLine(layer.Value), Wins: layer.Wins,
 		})
 	}
 	for _, site := range from.ReadBy {
-		trace.ReadBy = append(trace.ReadBy, lint.TemplateLine{File: site.File.Path, Line: site.Line, Text: site.File.Line(site.Line).String()})
+		shown.ReadBy = append(shown.ReadBy, lint.TemplateLine{File: site.File.Path, Line: site.Line, Text: site.File.Line(site.Line).String()})
 	}
 	for _, change := range from.Changes {
-		trace.Changes = append(trace.Changes, FieldChange{Object: presenter.Text(change.Object), Field: presenter.Text(change.Field.String())})
+		shown.Changes = append(shown.Changes, FieldChange{Object: presenter.Text(change.Object), Field: presenter.Text(change.Field.String())})
 	}
-	return trace
+	return shown
 }

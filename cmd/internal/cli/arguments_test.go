@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/check"
 )
 
 func sortLintArguments(line string, skip int) arguments {
@@ -48,7 +49,7 @@ func TestRenumberedEditKeepsOwnFlags(t *testing.T) {
 	}
 }
 
-func TestNamesStdin(t *testing.T) {
+func TestFindsStandardInput(t *testing.T) {
 	for line, want := range map[string]bool{
 		"app -f -":                                 true,
 		"app -f-":                                  true,
@@ -59,8 +60,8 @@ func TestNamesStdin(t *testing.T) {
 		"app -f a-.yaml --set a=- --set-file a=-x": false,
 		"app --set-literal -f -":                   false,
 	} {
-		if got := namesStdin(strings.Fields(line)); got != want {
-			t.Errorf("namesStdin(%q) = %v", line, got)
+		if got := slices.Contains(streamsIn(check.Options{Arguments: strings.Fields(line)}), "-"); got != want {
+			t.Errorf("%q names standard input: %v", line, got)
 		}
 	}
 }

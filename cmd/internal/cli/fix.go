@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 
@@ -17,7 +18,7 @@ type fixFlags struct{ fix, unsafe, diff bool }
 
 func addFixFlags(cmd *cobra.Command) *fixFlags {
 	f := new(fixFlags)
-	cmd.Flags().BoolVar(&f.fix, "fix", false, "apply the fixes that keep what you meant")
+	cmd.Flags().BoolVar(&f.fix, "fix", false, "apply the fixes that change only the fields that are wrong")
 	cmd.Flags().BoolVar(&f.unsafe, "unsafe-fixes", false, "like --fix, but apply guesses too")
 	cmd.Flags().BoolVar(&f.diff, "diff", false, "show what the fixes would change, and write nothing")
 	return f
@@ -37,7 +38,7 @@ func (f *fixFlags) level() check.FixLevel {
 func (f *fixFlags) writes() bool { return (f.fix || f.unsafe) && !f.diff }
 
 // carryOut writes or shows the fixes to files, and says what it did.
-func (f *fixFlags) carryOut(result *check.Result, out io.Writer, color display.Color) error {
+func (f *fixFlags) carryOut(ctx context.Context, result *check.Result, out io.Writer, color display.Color) error {
 	if len(result.Rewrites) == 0 {
 		return nil
 	}
@@ -47,7 +48,7 @@ func (f *fixFlags) carryOut(result *check.Result, out io.Writer, color display.C
 		for _, r := range result.Rewrites {
 			fmt.Fprintln(out, report.Diff(r.Diff, color))
 		}
-	} else if err := rewrite.Apply(result.Rewrites); err != nil {
+	} else if err := rewrite.Apply(ctx, result.Rewrites); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"), display.Count(len(result.Rewrites), "file"))

@@ -3,11 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -16,10 +12,7 @@ import (
 	"github.com/helmvet/helmvet/lint/check"
 )
 
-// maxStdin matches the driver's limit for a file.
-const maxStdin = 16 << 20
-
-// input holds the flags that say what to check, which lint and trace share.
+// input holds the flags that say what to check, which the commands share.
 type input struct {
 	options       check.Options
 	helmFlags     *pflag.FlagSet
@@ -82,47 +75,15 @@ func (in *input) read(cmd *cobra.Command, args []string, skip int) (check.Option
 	options := in.options
 	options.Arguments = sorted.forDriver()
 
-	var err error
-	switch named := namesStdin(options.Arguments); {
-	case named && in.stdinFilename != "":
-		err = errors.New("standard input cannot be both the file - and the file of --stdin-filename")
-	case named:
-		options.Stdin, err = readStdin()
-	case in.stdinFilename != "":
-		options.Unsaved = map[string][]byte{}
-		options.Unsaved[in.stdinFilename], err = readStdin()
-		if len(options.Arguments) == 0 {
-			options.Arguments = []string{in.stdinFilename}
-			sorted.passed = []int{0} // It was not typed, but a finding may point at it.
-		}
+	streams := streamsIn(options)
+	switch {
+	case in.stdinFilename == "":
+	case slices.Contains(streams, "-") || slices.Contains(streams, "/dev/stdin"):
+		return options, sorted, errors.New("standard input cannot be both the file - and the file of --stdin-filename")
+	case len(options.Arguments) == 0:
+		options.Arguments = []string{in.stdinFilename}
+		sorted.passed = []int{0} // It was not typed, but a finding may point at it.
 	}
+	err := readStreams(&options, streams, in.stdinFilename)
 	return options, sorted, err
-}
-
-// namesStdin reports whether a values file or a --set-file is "-". The words
-// may be a whole helm command, with flags that cobra has not seen.
-func namesStdin(words []string) bool {
-	flags := newHelmFlags()
-	flags.ParseErrorsAllowlist.UnknownFlags = true
-	flags.Usage = func() {}
-	found := false
-	// Whatever is wrong with a helm command is for the driver to report.
-	_ = flags.ParseAll(words, func(flag *pflag.Flag, value string) error {
-		switch flag.Name {
-		case "values":
-			found = found || slices.ContainsFunc(strings.Split(value, ","), func(path string) bool { return strings.TrimSpace(path) == "-" })
-		case "set-file":
-			found = found || regexp.MustCompile(`[={,]-([,}]|$)`).MatchString(value)
-		}
-		return nil
-	})
-	return found
-}
-
-func readStdin() ([]byte, error) {
-	content, err := io.ReadAll(io.LimitReader(os.Stdin, maxStdin+1))
-	if len(content) > maxStdin {
-		return nil, fmt.Errorf("standard input is larger than helmvet's limit of %d MiB", maxStdin>>20)
-	}
-	return content, err
 }

@@ -12,7 +12,7 @@ import (
 // addLimitFlags returns a worker whose limits are set by flags.
 func addLimitFlags(cmd *cobra.Command, timeout time.Duration) *worker.Worker {
 	w := &worker.Worker{MaxMemory: worker.DefaultMaxMemory}
-	cmd.Flags().DurationVar(&w.Timeout, "timeout", timeout, "how long one release may take")
+	cmd.Flags().DurationVar(&w.Timeout, "timeout", timeout, "how long one step of a check may take")
 	cmd.Flags().Var(&w.MaxMemory, "max-memory", "how much memory the check may take")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if w.Timeout <= 0 {

@@ -45,7 +45,7 @@ do the job.`,
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&c.verbose, "verbose", false, "also show findings of severity info")
-	flags.BoolVar(&c.strict, "strict", false, "exit with 1 on warnings too")
+	flags.BoolVar(&c.strict, "strict", false, "exit with 1 on warnings too, and if nothing was rendered")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return c.run(cmd, args) }
 	return cmd
 }
@@ -79,7 +79,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if c.format.String() == "text" {
 		notes = os.Stdout
 	}
-	if err := c.fixes.carryOut(result, notes, colorFor(c.color, notes)); err != nil {
+	if err := c.fixes.carryOut(cmd.Context(), result, notes, colorFor(c.color, notes)); err != nil {
 		return err
 	}
 	r := c.newReport(result, options.Arguments)

@@ -22,7 +22,7 @@ func newLSP() *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	config := lsp.Config{Worker: addLimitFlags(cmd, editorTimeout)}
-	config.Worker.KeepCharts = true
+	config.Worker.LongLived = true
 	config.Version, _ = versions()
 	addProjectFlags(cmd, &config.Options)
 	cmd.Flags().DurationVar(&config.Debounce, "debounce", 150*time.Millisecond, "how long typing has to pause before a check")

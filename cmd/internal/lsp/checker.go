@@ -15,7 +15,7 @@ import (
 	"github.com/helmvet/helmvet/cmd/internal/report"
 )
 
-// A checker does the slow work on snapshots, one job at a time.
+// A checker does the slow work on states, one job at a time.
 type checker struct {
 	Config
 
@@ -26,8 +26,8 @@ type checker struct {
 	lastError string
 }
 
-// check publishes a snapshot's findings, unless another change comes first.
-func (c *checker) check(conn *jsonrpc2.Conn, s *snapshot) {
+// check publishes a state's findings, unless another change comes first.
+func (c *checker) check(conn *jsonrpc2.Conn, s *state) {
 	defer close(s.checked)
 	select {
 	case <-time.After(c.Debounce):
@@ -44,7 +44,7 @@ func (c *checker) check(conn *jsonrpc2.Conn, s *snapshot) {
 	c.showError(conn, err)
 }
 
-func (c *checker) run(s *snapshot) ([]mark, error) {
+func (c *checker) run(s *state) ([]mark, error) {
 	if len(s.open) == 0 || s.ctx.Err() != nil {
 		return nil, s.ctx.Err()
 	}
@@ -56,7 +56,7 @@ func (c *checker) run(s *snapshot) ([]mark, error) {
 }
 
 // publish sends the diagnostics of each file that is open, has some, or had some.
-func (c *checker) publish(conn *jsonrpc2.Conn, s *snapshot) {
+func (c *checker) publish(conn *jsonrpc2.Conn, s *state) {
 	files := map[string]publishDiagnosticsParams{}
 	for uri := range c.marked {
 		files[uri] = publishDiagnosticsParams{uri, nil, []diagnostic{}}
@@ -91,7 +91,7 @@ func (c *checker) showError(conn *jsonrpc2.Conn, err error) {
 const maxHoverTraces = 5
 
 // hover returns the trace of the key at a position, or nil.
-func (c *checker) hover(s *snapshot, name string, at position) *hover {
+func (c *checker) hover(s *state, name string, at position) *hover {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if s.open[name] == nil || s.ctx.Err() != nil {

@@ -16,7 +16,7 @@ type mark struct {
 	fix        *codeAction
 }
 
-func (s *snapshot) marksOf(result *check.Result) []mark {
+func (s *state) marksOf(result *check.Result) []mark {
 	severities := map[lint.Severity]int{lint.Error: severityError, lint.Warning: severityWarning, lint.Info: severityHint}
 	documentOf := s.documents()
 	marks := make([]mark, len(result.Findings))
@@ -62,7 +62,7 @@ func newCodeAction(fix *lint.Fix, fixes diagnostic, documentOf func(string) *doc
 }
 
 // codeActions waits for the check, and returns the fixes on some lines of a file.
-func (s *snapshot) codeActions(name string, lines span) []codeAction {
+func (s *state) codeActions(name string, lines span) []codeAction {
 	<-s.checked
 	actions := []codeAction{}
 	for _, m := range s.marks {

@@ -33,9 +33,9 @@ var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 
 // Serve talks to one editor until it leaves. It moves the process to the
 // editor's root folder.
-func Serve(stream io.ReadWriteCloser, config Config) error {
+func Serve(editor io.ReadWriteCloser, config Config) error {
 	s := &server{checker: checker{Config: config}}
-	conn := jsonrpc2.NewConn(context.Background(), jsonrpc2.NewBufferedStream(stream, jsonrpc2.VSCodeObjectCodec{}), s)
+	conn := jsonrpc2.NewConn(context.Background(), newStream(editor), s)
 	<-conn.DisconnectNotify()
 
 	s.mu.Lock()
@@ -55,7 +55,7 @@ type server struct {
 
 	mu sync.Mutex
 	// current is nil until the editor has sent initialize.
-	current  *snapshot
+	current  *state
 	shutDown bool
 }
 
@@ -99,7 +99,7 @@ func (s *server) initialize(r responder, p params) {
 		r.refuse(jsonrpc2.CodeInvalidParams, err.Error())
 		return
 	}
-	s.current = newSnapshot(root, nil, "")
+	s.current = newState(root, nil, "")
 	close(s.current.checked)
 	reply(r, initializeResult{
 		capabilities{syncOptions{OpenClose: true, Change: syncWhole, Save: true}, true, true},
@@ -118,7 +118,7 @@ func (s *server) notice(conn *jsonrpc2.Conn, method string, p params) {
 	case method == "textDocument/didClose" && isFile:
 		s.current = old.with(name, nil)
 	case method == "textDocument/didSave", method == "workspace/didChangeWatchedFiles":
-		s.current = newSnapshot(old.root, old.open, old.latest)
+		s.current = newState(old.root, old.open, old.latest)
 	default:
 		return
 	}

@@ -13,11 +13,7 @@ func Diff(diff string, color display.Color) string {
 	for line := range strings.Lines(diff) {
 		line = strings.TrimSuffix(line, "\n")
 		text := strings.TrimSuffix(line, "\r")
-		cells := strings.Split(text, "\t")
-		for i, cell := range cells {
-			cells[i] = display.Line(cell)
-		}
-		shown := strings.Join(cells, "\t")
+		shown := Inert(text)
 		switch {
 		case strings.HasPrefix(text, "+"):
 			shown = color.Paint(display.Green, shown)

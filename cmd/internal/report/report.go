@@ -20,7 +20,7 @@ type Report struct {
 	// fixes which were shown but not written.
 	FixesPending bool
 
-	// Strict makes warnings fail the run.
+	// Strict makes warnings fail the run, and also that nothing was rendered.
 	Strict bool
 	// Verbose includes findings of severity info. JSON always has them.
 	Verbose bool
@@ -50,8 +50,13 @@ func Formats() []Format {
 	}
 }
 
-// Fails reports whether any finding fails the run.
-func (r *Report) Fails() bool { return slices.ContainsFunc(r.Findings, r.failsOn) }
+// Fails reports whether the run fails.
+func (r *Report) Fails() bool {
+	return slices.ContainsFunc(r.Findings, r.failsOn) || r.Strict && r.renderedNothing()
+}
+
+// renderedNothing is false for files that have nothing to do with Helm, which a hook passes too.
+func (r *Report) renderedNothing() bool { return r.Checked == 0 && r.Unchecked+len(r.Findings) > 0 }
 
 func (r *Report) failsOn(f lint.Finding) bool {
 	return f.Severity == lint.Error || r.Strict && f.Severity == lint.Warning

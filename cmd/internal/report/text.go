@@ -157,7 +157,10 @@ func (r *Report) summary() string {
 		}
 	}
 	summary := cmp.Or(strings.Join(counts, " and "), "No errors or warnings")
-	if total := r.Checked + r.Unchecked; total > 0 {
+	switch total := r.Checked + r.Unchecked; {
+	case len(counts) == 0 && r.renderedNothing():
+		summary = "Nothing was rendered"
+	case total > 0:
 		summary += " in " + display.Count(total, "release")
 	}
 	if r.FixesPending {

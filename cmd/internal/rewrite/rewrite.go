@@ -3,20 +3,31 @@ package rewrite
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"slices"
+	"syscall"
 
 	"github.com/helmvet/helmvet/lint/check"
 )
 
-var errChanged = errors.New("it changed while it was being checked")
+var (
+	errChanged     = errors.New("it changed while it was being checked")
+	errInterrupted = errors.New("interrupted before any file was changed")
+)
 
 // Apply replaces each file in one step, so that no reader and no crash sees
 // half of it. The fixes were checked together, so it replaces none unless all
 // are ready and still hold what was checked.
-func Apply(rewrites []check.Rewrite) error {
+//
+// Meanwhile Ctrl-C does not end the process, which would leave drafts behind.
+func Apply(ctx context.Context, rewrites []check.Rewrite) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
 	var drafts []draft
 	defer func() {
 		for _, d := range drafts {
@@ -28,7 +39,14 @@ func Apply(rewrites []check.Rewrite) error {
 		if err != nil {
 			return fmt.Errorf("cannot fix %s: %w", r.File, err)
 		}
+		isRepeated := slices.ContainsFunc(drafts, func(other draft) bool { return other.target == d.target })
 		drafts = append(drafts, d)
+		switch {
+		case ctx.Err() != nil:
+			return errInterrupted
+		case isRepeated:
+			return fmt.Errorf("cannot fix %s: it is also read under another name", r.File)
+		}
 	}
 	for i, r := range rewrites {
 		if err := checkUnchanged(drafts[i].target, r.Old); err != nil {
@@ -50,6 +68,9 @@ func writeDraft(r check.Rewrite) (draft, error) {
 	// Renaming onto a symbolic link would replace the link.
 	target, err := filepath.EvalSymlinks(filepath.FromSlash(r.File))
 	if err != nil {
+		return draft{}, err
+	}
+	if target, err = filepath.Abs(target); err != nil {
 		return draft{}, err
 	}
 	info, err := os.Stat(target)

@@ -17,12 +17,12 @@ func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 		}
 	}
 
-	err := Apply([]check.Rewrite{
+	err := Apply(t.Context(), []check.Rewrite{
 		{File: "a.yaml", Old: []byte("checked"), New: []byte("fixed")},
 		{File: "b.yaml", Old: []byte("checked"), New: []byte("fixed")},
 	})
 	if !errors.Is(err, errChanged) {
-		t.Errorf("Apply() = %v, want %v", err, errChanged)
+		t.Errorf("Apply(t.Context(), ) = %v, want %v", err, errChanged)
 	}
 	entries, err := os.ReadDir(".")
 	if err != nil {

@@ -25,7 +25,11 @@ type Child struct {
 var early *Child
 
 func init() {
-	if len(os.Args) > 1 && (os.Args[1] == "lint" || os.Args[1] == "trace") {
+	if len(os.Args) < 2 {
+		return
+	}
+	switch os.Args[1] {
+	case "lint", "trace", "list", "values", "render":
 		early, _ = start() // Start tries again, and reports the error.
 	}
 }

@@ -18,8 +18,8 @@ type child struct {
 	process *spawn.Child
 	// messages is closed when the process has ended.
 	messages chan message
-	// lastWords yields the start of its standard error, once it has ended.
-	lastWords chan string
+	// stderr yields the start of its standard error, once it has ended.
+	stderr chan string
 }
 
 func startChild() (*child, error) {
@@ -27,9 +27,9 @@ func startChild() (*child, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the process that does the checking: %w", err)
 	}
-	c := &child{process: process, messages: make(chan message), lastWords: make(chan string, 1)}
+	c := &child{process: process, messages: make(chan message), stderr: make(chan string, 1)}
 	go c.readMessages()
-	go c.readLastWords()
+	go c.readStderr()
 	return c, nil
 }
 
@@ -44,7 +44,7 @@ func (c *child) readMessages() {
 	}
 }
 
-func (c *child) readLastWords() {
+func (c *child) readStderr() {
 	var stderr io.Reader = c.process.Stderr
 	if os.Getenv(debugVariable) != "" {
 		stderr = io.TeeReader(stderr, os.Stderr)
@@ -52,7 +52,7 @@ func (c *child) readLastWords() {
 	// A read error ends the text just as its end does.
 	start, _ := io.ReadAll(io.LimitReader(stderr, 64<<10))
 	_, _ = io.Copy(io.Discard, stderr)
-	c.lastWords <- string(start)
+	c.stderr <- string(start)
 }
 
 func (c *child) send(r request) {
@@ -70,21 +70,21 @@ func (c *child) hasEnded() bool {
 	}
 }
 
-// stop ends the process if it still runs, and returns its last words.
+// stop ends the process if it still runs, and returns the start of its standard error.
 func (c *child) stop() string {
 	_ = c.process.Kill() // It may have ended.
 	_, _ = c.process.Wait()
 	for range c.messages { //nolint:revive // Draining lets readMessages return.
 	}
-	lastWords := <-c.lastWords
+	stderr := <-c.stderr
 	c.process.ClosePipes()
-	return lastWords
+	return stderr
 }
 
-// causeOfDeath completes the sentence "The task …". The last words themselves
-// are not for users: they are a stack trace, and a panic may quote a secret.
-func causeOfDeath(lastWords string, limit Size) string {
-	says := func(phrase string) bool { return strings.Contains(lastWords, phrase) }
+// causeOfDeath completes the sentence "The task …". Standard error itself
+// is not for users: it is a stack trace, and a panic may quote a secret.
+func causeOfDeath(stderr string, limit Size) string {
+	says := func(phrase string) bool { return strings.Contains(stderr, phrase) }
 	switch {
 	case says("stack overflow"):
 		return "recursed without end"

@@ -12,6 +12,9 @@ const (
 	opRun     operation = "run"
 	opTrace   operation = "trace"
 	opTraceAt operation = "traceAt"
+	opList    operation = "list"
+	opValues  operation = "values"
+	opRender  operation = "render"
 	opCancel  operation = "cancel"
 )
 
@@ -23,15 +26,17 @@ type request struct {
 	Key          string
 	File         string
 	Line, Column int
+	// Defaults is for opValues.
+	Defaults bool
 
-	MaxMemory  int64
-	KeepCharts bool
+	MaxMemory int64
+	LongLived bool
 }
 
 // wireOptions hides the options that JSON cannot carry.
 type wireOptions struct {
 	check.Options
-	Cache, Progress struct{}
+	Cache, Progress, Rules struct{}
 	// Arguments are bytes because a file's name need not be UTF-8.
 	Arguments [][]byte
 }
@@ -58,7 +63,22 @@ type message struct {
 }
 
 type reply struct {
-	Result *check.Result
-	Traces []check.KeyTrace
-	Error  string
+	Result    *check.Result
+	Traces    []check.KeyTrace
+	Listing   *check.Listing
+	Values    *check.Values
+	Rendering *check.Rendering
+	Error     *wireError
+}
+
+// A wireError is an error of package check, which errors.Is still knows.
+type wireError struct {
+	Message        string
+	NothingToCheck bool
+}
+
+func (e *wireError) Error() string { return e.Message }
+
+func (e *wireError) Is(target error) bool {
+	return e.NothingToCheck && target == check.ErrNothingToCheck
 }

@@ -3,8 +3,7 @@ package worker
 import (
 	"context"
 	"encoding/json"
-	"io"
-	"log"
+	"errors"
 	"os"
 	"sync"
 
@@ -14,8 +13,6 @@ import (
 // Serve is the child's side. It answers requests, and returns as soon as its
 // standard input ends, which is how the child never outlives its parent.
 func Serve() {
-	// Helm logs warnings that quote values, secret or not.
-	log.SetOutput(io.Discard)
 	s := &server{encoder: json.NewEncoder(os.Stdout)}
 	os.Stdout = os.Stderr // A stray print must not garble a message.
 
@@ -29,14 +26,14 @@ func Serve() {
 			return
 		}
 		if r.Operation != opCancel {
-			limitOnce.Do(func() { limitMemory(r.MaxMemory, r.KeepCharts) })
+			limitOnce.Do(func() { limitMemory(r.MaxMemory, r.LongLived) })
 			cancel = s.start(r)
 		}
 	}
 }
 
 type server struct {
-	cache check.Cache
+	session check.Session
 
 	sending sync.Mutex
 	encoder *json.Encoder
@@ -51,21 +48,24 @@ func (s *server) start(r request) context.CancelFunc {
 func (s *server) answer(ctx context.Context, r request) *reply {
 	options := fromWire(r.Options)
 	options.Progress = func(event check.Event) { s.send(message{Event: &event}) }
-	if r.KeepCharts {
-		options.Cache = &s.cache
-	}
 	var answer reply
 	var err error
 	switch r.Operation {
 	case opTrace:
-		answer.Traces, err = check.Trace(ctx, options, r.Key)
+		answer.Traces, err = s.session.Trace(ctx, options, r.Key)
 	case opTraceAt:
-		answer.Traces, err = check.TraceAt(ctx, options, r.File, r.Line, r.Column)
+		answer.Traces, err = s.session.TraceAt(ctx, options, r.File, r.Line, r.Column)
+	case opList:
+		answer.Listing, err = s.session.List(ctx, options)
+	case opValues:
+		answer.Values, err = s.session.Values(ctx, options, r.Defaults)
+	case opRender:
+		answer.Rendering, err = s.session.Render(ctx, options)
 	default:
-		answer.Result, err = check.Run(ctx, options)
+		answer.Result, err = s.session.Run(ctx, options)
 	}
 	if err != nil {
-		return &reply{Error: err.Error()}
+		return &reply{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
 	}
 	return &answer
 }

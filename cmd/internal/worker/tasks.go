@@ -10,7 +10,7 @@ import (
 // tasks follows what a child is doing, and for how long.
 type tasks struct {
 	limit time.Duration
-	// running is oldest first. A task is there twice while two fixes are tried on it.
+	// running is oldest first.
 	running   []task
 	lastEvent time.Time
 }

@@ -25,7 +25,7 @@ const (
 	cancelGrace = 500 * time.Millisecond
 )
 
-// A Worker offers the functions of package check, under limits. A task that
+// A Worker offers a [check.Session], under limits. A task that
 // passes one becomes a finding, and the other tasks still run.
 //
 // It is not safe for concurrent use.
@@ -33,28 +33,46 @@ type Worker struct {
 	// Timeout is the limit for each task, and MaxMemory for all at once.
 	Timeout   time.Duration
 	MaxMemory Size
-	// KeepCharts keeps charts loaded from one call to the next.
-	KeepCharts bool
+	// LongLived says that the child is to serve many calls, as for an editor.
+	LongLived bool
 
 	child *child
 }
 
-// Run is [check.Run].
+// Run is [check.Session.Run].
 func (w *Worker) Run(ctx context.Context, options check.Options) (*check.Result, error) {
 	answer, err := w.call(ctx, options, request{Operation: opRun})
 	return answer.Result, err
 }
 
-// Trace is [check.Trace].
+// Trace is [check.Session.Trace].
 func (w *Worker) Trace(ctx context.Context, options check.Options, key string) ([]check.KeyTrace, error) {
 	answer, err := w.call(ctx, options, request{Operation: opTrace, Key: key})
 	return answer.Traces, err
 }
 
-// TraceAt is [check.TraceAt].
+// TraceAt is [check.Session.TraceAt].
 func (w *Worker) TraceAt(ctx context.Context, options check.Options, file string, line, column int) ([]check.KeyTrace, error) {
 	answer, err := w.call(ctx, options, request{Operation: opTraceAt, File: file, Line: line, Column: column})
 	return answer.Traces, err
+}
+
+// List is [check.Session.List].
+func (w *Worker) List(ctx context.Context, options check.Options) (*check.Listing, error) {
+	answer, err := w.call(ctx, options, request{Operation: opList})
+	return answer.Listing, err
+}
+
+// Values is [check.Session.Values].
+func (w *Worker) Values(ctx context.Context, options check.Options, defaults bool) (*check.Values, error) {
+	answer, err := w.call(ctx, options, request{Operation: opValues, Defaults: defaults})
+	return answer.Values, err
+}
+
+// Render is [check.Session.Render].
+func (w *Worker) Render(ctx context.Context, options check.Options) (*check.Rendering, error) {
+	answer, err := w.call(ctx, options, request{Operation: opRender})
+	return answer.Rendering, err
 }
 
 // Close ends the child, if there is one. A later call starts another.
@@ -64,14 +82,14 @@ func (w *Worker) Close() {
 	}
 }
 
-func (w *Worker) stopChild() (lastWords string) {
-	lastWords = w.child.stop()
+func (w *Worker) stopChild() (stderr string) {
+	stderr = w.child.stop()
 	w.child = nil
-	return lastWords
+	return stderr
 }
 
-// A breakdown is the end of a child before its reply.
-type breakdown struct {
+// A childError is the end of a child before its reply.
+type childError struct {
 	// cause completes the sentence "The task …".
 	cause string
 	tasks []string
@@ -79,17 +97,17 @@ type breakdown struct {
 	guilty bool
 }
 
-func (b *breakdown) Error() string { return "the check " + b.cause }
+func (b *childError) Error() string { return "the check " + b.cause }
 
 // call repeats a request, each time without the tasks that broke the child,
 // until it is answered.
 func (w *Worker) call(ctx context.Context, options check.Options, r request) (reply, error) {
-	r.MaxMemory, r.KeepCharts = int64(w.MaxMemory), w.KeepCharts
-	options.Timeout, options.Abandon = w.Timeout, map[string]string{}
+	r.MaxMemory, r.LongLived = int64(w.MaxMemory), w.LongLived
+	options.Abandon = map[string]string{}
 	for {
 		r.Options = toWire(options)
 		answer, err := w.attempt(ctx, r, options.Progress)
-		broke, ok := errors.AsType[*breakdown](err)
+		broke, ok := errors.AsType[*childError](err)
 		if !ok {
 			return answer, err
 		}
@@ -127,9 +145,9 @@ func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Eve
 		case m, alive := <-w.child.messages:
 			switch {
 			case !alive:
-				return reply{}, &breakdown{cause: causeOfDeath(w.stopChild(), w.MaxMemory), tasks: running.inFlight()}
-			case m.Reply != nil && m.Reply.Error != "":
-				return reply{}, errors.New(m.Reply.Error)
+				return reply{}, &childError{cause: causeOfDeath(w.stopChild(), w.MaxMemory), tasks: running.inFlight()}
+			case m.Reply != nil && m.Reply.Error != nil:
+				return reply{}, m.Reply.Error
 			case m.Reply != nil:
 				return *m.Reply, nil
 			}
@@ -140,7 +158,7 @@ func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Eve
 		case now := <-clock.C:
 			if overdue := running.overdue(now); len(overdue) > 0 || running.stalled(now) {
 				w.stopChild()
-				return reply{}, &breakdown{cause: fmt.Sprintf("ran for more than %s", w.Timeout), tasks: overdue, guilty: true}
+				return reply{}, &childError{cause: fmt.Sprintf("ran for more than %s", w.Timeout), tasks: overdue, guilty: true}
 			}
 		case <-ctx.Done():
 			w.cancel()

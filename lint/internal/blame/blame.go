@@ -10,17 +10,25 @@ package blame
 
 import (
 	"slices"
-	"time"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-// maxRounds bounds the failures that can hide one behind the other.
-const maxRounds = 200
+// A Budget limits the experiments on one release. It counts renders and not
+// time, so that a slow machine finds what a fast one does.
+type Budget struct {
+	Renders int
+	// Progress, if not nil, is called after every few renders.
+	Progress func()
+}
+
+// rendersPerProgress is how many renders lie between two calls of Progress.
+const rendersPerProgress = 20
 
 // A Verdict is a failure with its blame.
 type Verdict struct {
@@ -35,7 +43,7 @@ type Verdict struct {
 	AsksCluster bool
 	// Undefined and NeedsHelm4 are those of the [helm.TemplateError].
 	Undefined, NeedsHelm4 bool
-	// Untraced says that the budget ran out before the cause was found.
+	// Untraced says that no experiment could find the cause.
 	Untraced bool
 
 	failure *render.Failure
@@ -48,12 +56,12 @@ type Analysis struct {
 	Verdicts []*Verdict
 	// Output is the render with every failure neutralised, as far as possible.
 	Output *render.Result
-	// Probes counts the renders made to trace failures.
-	Probes int
+	// Renders counts the renders of experiments.
+	Renders int
 
 	renderer *render.Renderer
 	merged   *values.Merged
-	deadline time.Time
+	budget   Budget
 
 	// original is what the user gave, with stand-ins for unknown values.
 	original, current setting
@@ -69,14 +77,14 @@ type Analysis struct {
 	variation templates.Variation
 }
 
-// Analyze renders a release and traces all its failures. Once the budget of
-// time is used up, failures are reported as they are.
-func Analyze(renderer *render.Renderer, merged *values.Merged, budget time.Duration) *Analysis {
-	a := &Analysis{renderer: renderer, merged: merged, tolerated: map[string]bool{}, deadline: time.Now().Add(budget)}
+// Analyze traces all failures of a release that is Renderable. Its verdicts
+// point into merged, which is the evaluation's merge or a copy. Once the budget
+// is used up, failures are reported as they are.
+func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget Budget) *Analysis {
+	a := &Analysis{Output: evaluation.Output, renderer: evaluation.Renderer(), merged: merged, budget: budget, tolerated: map[string]bool{}}
 	a.original = a.standIns(setting{root: merged.Root})
 	a.current = a.original
-	for range maxRounds {
-		a.Output = renderer.Update(a.Output, a.current.values(), render.Scope{Blank: a.blank})
+	for {
 		before := len(a.neutralised) + len(a.blank)
 		for _, f := range a.Output.Failures {
 			if !a.tolerated[f.Signature] {
@@ -84,10 +92,11 @@ func Analyze(renderer *render.Renderer, merged *values.Merged, budget time.Durat
 			}
 		}
 		if len(a.neutralised)+len(a.blank) == before {
-			break
+			return a
 		}
+		a.count()
+		a.Output = a.renderer.Update(a.Output, a.current.values(), render.Scope{Blank: a.blank})
 	}
-	return a
 }
 
 // handle traces one failure. It is stale if something was neutralised since
@@ -118,8 +127,16 @@ func (a *Analysis) handle(f *render.Failure, stale bool) {
 	t.neutralise(v)
 }
 
-// OverBudget reports whether the time for experiments is used up.
-func (a *Analysis) OverBudget() bool { return time.Now().After(a.deadline) }
+// OverBudget reports whether an experiment was left out for the budget's sake.
+func (a *Analysis) OverBudget() bool { return a.Renders > a.budget.Renders }
+
+// count counts a render, and reports whether the budget allows it.
+func (a *Analysis) count() bool {
+	if a.Renders++; a.Renders%rendersPerProgress == 0 && a.budget.Progress != nil {
+		a.budget.Progress()
+	}
+	return !a.OverBudget()
+}
 
 // scopeOf returns the least that has to be rendered to see a failure again.
 func (a *Analysis) scopeOf(f *render.Failure) render.Scope {

@@ -8,14 +8,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
-
-	"github.com/Masterminds/semver/v3"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/chart"
-	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -23,17 +20,18 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
-func exampleRenderer(t *testing.T) *render.Renderer {
+// analyze blames the example chart with some --set pairs.
+func analyze(t *testing.T, pairs []string, renders int) (*blame.Analysis, *evaluate.Evaluation) {
 	t.Helper()
-	loaded, err := chart.Loader{Snapshot: workspace.New(nil)}.Load(release.Chart{Path: "../../../testdata/app"})
-	if err != nil {
-		t.Fatal(err)
+	evaluator := evaluate.Evaluator{Load: chart.Loader{Snapshot: workspace.New(nil)}.Load, Readings: &render.Readings{}, Outputs: &evaluate.Outputs{}}
+	evaluation := evaluator.Evaluate(&release.Spec{
+		Chart:  release.Chart{Path: "../../../testdata/app"},
+		Layers: []values.Layer{{Syntax: lint.Set, Text: text.Plain(strings.Join(pairs, ","))}},
+	})
+	if !evaluation.Renderable {
+		t.Fatal(evaluation.Problems)
 	}
-	return render.New(loaded, render.Options{Release: helm.Release{Name: "web", Helm: semver.MustParse(helm.Version)}}, &render.Verdicts{})
-}
-
-func merge(pairs []string) *values.Merged {
-	return values.Merge([]values.Layer{{Syntax: lint.Set, Text: text.Plain(strings.Join(pairs, ","))}})
+	return blame.Analyze(evaluation, evaluation.Merged, blame.Budget{Renders: renders}), evaluation
 }
 
 func culprits(analysis *blame.Analysis) (keys []string) {
@@ -66,7 +64,7 @@ func TestBlamesEveryMistakeAndNothingElse(t *testing.T) {
 		"image.pullPolicy":         "image.pullPolicy=always",
 		"podSecurityContext.runAs": "podSecurityContext.runAs=1",
 	}
-	renderer, random := exampleRenderer(t), rand.New(rand.NewPCG(1, 2))
+	random := rand.New(rand.NewPCG(1, 2))
 	for range 60 {
 		pairs := slices.Clone(harmless)
 		var want []string
@@ -77,11 +75,11 @@ func TestBlamesEveryMistakeAndNothingElse(t *testing.T) {
 		}
 		random.Shuffle(len(pairs), func(i, j int) { pairs[i], pairs[j] = pairs[j], pairs[i] })
 
-		analysis := blame.Analyze(renderer, merge(pairs), time.Hour)
+		analysis, evaluation := analyze(t, pairs, math.MaxInt)
 		if got := culprits(analysis); !slices.Equal(got, want) {
 			t.Errorf("%v\nblames %q, want %q", pairs, got, want)
 		}
-		if whole := renderer.Render(analysis.Values(), render.Scope{}); len(whole.Failures) > 0 || !maps.Equal(whole.Files, analysis.Output.Files) {
+		if whole := evaluation.Renderer().Render(analysis.Values(), render.Scope{}); len(whole.Failures) > 0 || !maps.Equal(whole.Files, analysis.Output.Files) {
 			t.Errorf("%v\nthe output after blame is not that of a whole render", pairs)
 		}
 	}
@@ -96,18 +94,18 @@ func TestRendersGrowWithTheLogarithmOfTheOverrides(t *testing.T) {
 		}
 		pairs[n-3] = fmt.Sprintf("extraEnv[%d].name=V,extraEnv[%[1]d].value=1", n-3)
 
-		analysis := blame.Analyze(exampleRenderer(t), merge(pairs), time.Hour)
+		analysis, _ := analyze(t, pairs, math.MaxInt)
 		if got, want := culprits(analysis), fmt.Sprintf("extraEnv[%d].value", n-3); !slices.Equal(got, []string{want}) {
 			t.Errorf("%d overrides: blames %q, want %s", n, got, want)
 		}
-		if limit := 2*math.Log2(float64(n)) + 10; float64(analysis.Probes) > limit {
-			t.Errorf("%d overrides take %d renders, want at most %.0f", n, analysis.Probes, limit)
+		if limit := 2*math.Log2(float64(n)) + 10; float64(analysis.Renders) > limit {
+			t.Errorf("%d overrides take %d renders, want at most %.0f", n, analysis.Renders, limit)
 		}
 	}
 }
 
 func TestFailureIsReportedWhenTheBudgetIsGone(t *testing.T) {
-	analysis := blame.Analyze(exampleRenderer(t), merge([]string{"extraArgs=--verbose"}), -time.Second)
+	analysis, _ := analyze(t, []string{"extraArgs=--verbose"}, 0)
 	if len(analysis.Verdicts) != 1 {
 		t.Fatalf("got %d verdicts, want 1", len(analysis.Verdicts))
 	}

@@ -39,10 +39,23 @@ func (s setting) alter(o *lint.Override, a alteration) setting {
 	return s
 }
 
-func (s setting) without(o *lint.Override) setting { return s.alter(o, alteration{removed: true}) }
+func (s setting) without(overrides ...*lint.Override) setting {
+	altered := make(map[*lint.Override]alteration, len(s.altered)+len(overrides))
+	maps.Copy(altered, s.altered)
+	for _, o := range overrides {
+		altered[o] = alteration{removed: true}
+	}
+	s.altered = altered
+	return s
+}
 
 func (s setting) with(o *lint.Override, value any) setting {
 	return s.alter(o, alteration{replaced: true, value: value})
+}
+
+// isRemoved reports whether an override, or one above it, was taken away.
+func (s setting) isRemoved(o *lint.Override) bool {
+	return o != nil && (s.altered[o].removed || s.isRemoved(o.Parent))
 }
 
 // supplying adds a value at a path, whose indexes are those that the user wrote.

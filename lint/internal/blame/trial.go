@@ -31,7 +31,7 @@ type trial struct {
 }
 
 func (t *trial) probe(s setting) *render.Result {
-	if t.Probes++; t.OverBudget() {
+	if !t.count() {
 		return &render.Result{}
 	}
 	return t.renderer.Render(s.values(), t.scope)
@@ -110,17 +110,23 @@ func (t *trial) isUsers(v *Verdict) bool {
 
 // neutralise gets a failure out of the way.
 func (t *trial) neutralise(v *Verdict) {
-	switch o := v.Culprit; {
-	case o != nil:
+	// What is gone already, such as an empty list that is needed, takes its parent with it.
+	o := v.Culprit
+	for o != nil && t.current.isRemoved(o) {
+		o = o.Parent
+	}
+	isSupplied := slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return slices.Equal(path, v.Missing) })
+	switch {
+	case o != nil && o.Parent != nil:
 		// A default stands in best, but a field of a list item has none.
 		inList := slices.ContainsFunc(o.Path, func(step lint.Step) bool { return step.IsIndex })
-		if t.cure != nil && inList && !t.current.altered[o].replaced {
+		if t.cure != nil && inList && o == v.Culprit && !t.current.altered[o].replaced {
 			t.current = t.current.with(o, t.cure)
 		} else {
 			t.current = t.current.without(o)
 		}
 		t.neutralised = append(t.neutralised, o.Path)
-	case v.Missing != nil && t.cure != nil:
+	case v.Missing != nil && t.cure != nil && !isSupplied:
 		t.current = t.current.supplying(v.Missing, t.cure)
 		t.neutralised = append(t.neutralised, v.Missing)
 	default:

@@ -7,11 +7,10 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// standIns lets the chart's default stand in for each value that is wholly
-// unknown. Where the chart has none, the placeholder stays.
+// standIns gives unknown values the defaults that they have in the evaluation.
 func (a *Analysis) standIns(s setting) setting {
 	for o := range s.root.All() {
-		if usual, _ := o.Path.In(a.renderer.Chart.Defaults); o.Value == text.StandIn && usual != nil && usual != "" {
+		if usual, has := a.renderer.Chart.StandIn(o); has {
 			s = s.with(o, usual)
 		}
 	}

@@ -5,6 +5,7 @@ package chart
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/schema"
 	"github.com/helmvet/helmvet/lint/internal/templates"
+	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/usage"
 )
 
@@ -193,4 +195,32 @@ func (c *Chart) StoredAt(template string) string {
 		}
 	}
 	return ""
+}
+
+// StandIn returns the default that takes the place of a value which is wholly
+// unknown. Where the chart has none, the placeholder stays.
+func (c *Chart) StandIn(o *lint.Override) (usual any, has bool) {
+	if o.Value != text.StandIn {
+		return nil, false
+	}
+	usual, _ = o.Path.In(c.Defaults)
+	return usual, usual != nil && usual != ""
+}
+
+// Keys returns the keys of the map at a path that the chart declares or reads, sorted.
+func (c *Chart) Keys(path lint.Path) []string {
+	keys := c.Usage().Exact().Keys(path)
+	if declared, _ := path.In(c.Defaults); lint.ShapeOf(declared) == lint.Map {
+		entries, _ := declared.(map[string]any)
+		keys = slices.AppendSeq(keys, maps.Keys(entries))
+	}
+	for _, subchart := range c.Subcharts {
+		for _, own := range subchart.Switches {
+			if len(own) > len(path) && own.Within(path) {
+				keys = append(keys, own[len(path)].Key)
+			}
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
 }

@@ -1,15 +1,10 @@
 package chart
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
-	"slices"
 	"strings"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/release"
@@ -102,24 +97,4 @@ func (l Loader) dependency(declared helm.Dependency, parentPath string, depth in
 		return helm.Chart{}, errors.New("it names no repository to get it from")
 	}
 	return helm.Chart{}, err
-}
-
-// Folders returns a local chart's path, and those of the folders that it takes
-// file:// dependencies from.
-func Folders(snapshot *workspace.Snapshot, chartPath string) []string {
-	folders := []string{chartPath}
-	for i := 0; i < len(folders); i++ {
-		var metadata struct{ Dependencies []struct{ Repository string } }
-		content, err := snapshot.Bytes(path.Join(folders[i], "Chart.yaml"))
-		if err != nil || !bytes.Contains(content, []byte("file://")) || yaml.Unmarshal(content, &metadata) != nil {
-			continue
-		}
-		for _, declared := range metadata.Dependencies {
-			folder, linked := strings.CutPrefix(declared.Repository, "file://")
-			if folder = workspace.Join(folders[i], folder); linked && !slices.Contains(folders, folder) {
-				folders = append(folders, folder)
-			}
-		}
-	}
-	return folders
 }

@@ -50,6 +50,9 @@ func Find(snapshot *workspace.Snapshot, dir string) string {
 // Read reads a configuration that may set the severity of the named rules. An
 // error starts with the place of the mistake.
 func Read(snapshot *workspace.Snapshot, file string, rules []string) (*Config, error) {
+	if snapshot.LeadsOut(file) {
+		return nil, fmt.Errorf("%s is a link that leads out of the repository; name its target with --config", file)
+	}
 	content, err := snapshot.Read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)

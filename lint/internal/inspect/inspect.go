@@ -1,42 +1,36 @@
-// Package inspect checks one release: it merges the overrides, renders the
-// chart, has failures blamed, runs the rules and tries their fixes.
+// Package inspect hosts the rules. It has the failures of an evaluation blamed,
+// gives the rules their view of it, and makes problems of what they report.
 package inspect
 
 import (
-	"errors"
 	"fmt"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
-	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/usage"
 	"github.com/helmvet/helmvet/lint/internal/values"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // An Inspector holds what releases share. It is safe for concurrent use.
 type Inspector struct {
-	Rules []lint.Rule
-	// Load returns a release's chart. Its errors are worded for the user.
-	Load     func(release.Chart) (*chart.Chart, error)
-	Verdicts *render.Verdicts
-	Snapshot *workspace.Snapshot
-	// Budget is the time that experiments on one release may take.
-	Budget time.Duration
+	*evaluate.Evaluator
+	// Rules are the built-in ones, and CallersRules those of a caller of check.
+	Rules, CallersRules []lint.Rule
+	// Off holds the rules that the configuration switches off.
+	Off map[rule.Name]bool
 }
 
-// ErrUnreachable marks an error of Load for a chart that helmvet could never
-// get by itself, so that the user is not at fault.
-var ErrUnreachable = errors.New("the release went unchecked")
+// maxRenders is the budget of one release. A mistake takes about ten.
+const maxRenders = 20_000
 
-// A Report is the outcome for one release.
+// A Report is what is kept of the work on one release.
 type Report struct {
 	// Name is the release's name, or else its chart's.
 	Name     string
@@ -44,88 +38,88 @@ type Report struct {
 	// Checked is false if the release could not be rendered at all.
 	Checked bool
 	Secrets *secret.Set
+	Renders int
 }
 
-// An inspection is the state of the work on one release.
-type inspection struct {
-	*Inspector
-	Report
-	release  *release.Spec
-	merged   *values.Merged
-	renderer *render.Renderer
-	analysis *blame.Analysis
+// An Inspection is the work on one release. It is not safe for concurrent use.
+type Inspection struct {
+	Report     *Report
+	Evaluation *evaluate.Evaluation
+	// Merged is the inspection's own copy of the merge, with the secrets marked.
+	Merged *values.Merged
+	// Analysis is nil if the release is not Checked.
+	Analysis *blame.Analysis
+	// Diagnostics are what the rules have reported.
+	Diagnostics []Diagnostic
+
+	inspector   *Inspector
+	byUsersText func() *usage.Usage
 }
 
-// A Reload reads the release again, from text with edits. It returns nil if
-// the release is no longer there.
-type Reload func([]text.Edit) *release.Spec
+// A Diagnostic is a rule's report, with its defaults filled in.
+type Diagnostic struct {
+	lint.Diagnostic
+	// Verdict is nil for a mistake that deploys.
+	Verdict *blame.Verdict
+	// Problem is the index of its problem in the Report.
+	Problem int
+}
 
-// Inspect checks a release. Each problem keeps at most one fix, which held
-// when it was tried. With a nil reload, none is tried or kept.
-func (in *Inspector) Inspect(release *release.Spec, secrets *secret.Set, reload Reload) *Report {
-	s := in.start(release, secrets)
-	var diagnostics []diagnostic
-	if s.analysis != nil {
-		diagnostics = s.runRules(nil)
+// A Request asks for the inspection of a release.
+type Request struct {
+	Spec *release.Spec
+	// Secrets are those that its source knows of. They may be nil.
+	Secrets *secret.Set
+	// Focus, if not nil, limits the rules to the overrides on, above or beneath
+	// these paths, and to errors and warnings.
+	Focus []lint.Path
+	// Progress may be nil. It is called after every few renders.
+	Progress func()
+}
+
+// Inspect checks a release. The fixes of its problems are not yet tried, and
+// those that rules suggest are not yet among them.
+func (in *Inspector) Inspect(request Request) *Inspection {
+	s := in.Explain(request)
+	if s.Analysis == nil {
+		return s
 	}
-	s.Problems = slices.Concat(release.Problems, withoutRepeats(slices.Concat(s.merged.Problems, s.Problems), release.Problems))
-	for i, p := range s.Problems {
-		s.Problems[i].Fixes = s.tryTextFixes(p, reload)
-	}
-	for _, d := range diagnostics {
-		p := s.problemOf(d)
-		s.addFix(&p, d, reload)
-		s.Problems = append(s.Problems, p)
-	}
-	for _, t := range s.merged.Secrets {
-		s.Secrets.AddText(t)
-	}
-	if s.analysis != nil && s.analysis.OverBudget() {
-		s.Problems = append(s.Problems, problem.Problem{
-			Rule: rule.NotChecked, At: release.At, Help: "--timeout gives it more",
-			Message: fmt.Sprintf("the time for experiments on %s ran out, so some of its mistakes and fixes may be missing", s.Name),
+	s.runRules(request.Focus)
+	if s.Report.Renders += s.Analysis.Renders; s.Analysis.OverBudget() {
+		s.add(problem.Problem{
+			Rule: rule.LimitExceeded, At: request.Spec.At, Help: "correct the mistakes that are shown, and run helmvet again",
+			Message: fmt.Sprintf("the check of %s was cut short after %d renders, so some of its mistakes may be missing", s.Report.Name, maxRenders),
 		})
 	}
-	return new(s.Report) // A copy, which keeps the renders from being kept.
-}
-
-// withoutRepeats drops the notes on stand-ins that their source has explained.
-func withoutRepeats(problems, explanations []problem.Problem) []problem.Problem {
-	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
-		return p.Rule == rule.NotChecked && p.Severity == lint.Info &&
-			slices.ContainsFunc(explanations, func(explanation problem.Problem) bool { return explanation.At.Span == p.At.Span })
-	})
-}
-
-// start takes a release as far as blame. The analysis stays nil if there is
-// nothing to render.
-func (in *Inspector) start(release *release.Spec, secrets *secret.Set) *inspection {
-	s := &inspection{Inspector: in, release: release, merged: values.Merge(release.Layers)}
-	s.Name, s.Secrets = release.Title(), &secret.Set{Outer: secrets}
-	for _, layer := range release.Layers {
-		s.Secrets.AddEmbedded(layer.Text.String())
-	}
-	if release.Unchecked {
-		return s
-	}
-	loaded, err := in.Load(release.Chart)
-	if err != nil {
-		s.Problems = append(s.Problems, s.unavailable(err))
-		return s
-	}
-	if release.Name == "" {
-		s.Name = loaded.Name()
-	}
-	if len(s.merged.Values) > 0 {
-		go loaded.Usage() // The rules will ask for it, and it need not wait for the render.
-	}
-	options, ok := s.options(loaded)
-	if !ok {
-		return s
-	}
-	s.renderer = render.New(loaded, options, in.Verdicts)
-	s.analysis, s.Checked = blame.Analyze(s.renderer, s.merged, in.Budget), true
-	s.markSecrets()
-	s.sayWhatWentUnchecked()
 	return s
+}
+
+// Explain takes a release as far as blame, and finds its secrets.
+func (in *Inspector) Explain(request Request) *Inspection {
+	e := in.Evaluate(request.Spec)
+	s := &Inspection{
+		Report:     &Report{Name: e.Name, Problems: slices.Clone(e.Problems), Checked: e.Renderable, Secrets: &secret.Set{Outer: request.Secrets}, Renders: 1},
+		Evaluation: e, Merged: e.Merged.Copy(), inspector: in,
+	}
+	if e.Renderable {
+		s.Analysis = blame.Analyze(e, s.Merged, blame.Budget{Renders: maxRenders, Progress: request.Progress})
+		s.byUsersText = sync.OnceValue(func() *usage.Usage { return e.Chart.UsageByText(s.Merged.Values) })
+	}
+	s.findSecrets()
+	return s
+}
+
+func (s *Inspection) add(p problem.Problem) { s.Report.Problems = append(s.Report.Problems, p) }
+
+// Severity returns a problem's own severity, or else that of its rule.
+func (in *Inspector) Severity(p problem.Problem) lint.Severity {
+	if p.Severity != "" {
+		return p.Severity
+	}
+	for _, rules := range [][]lint.Rule{in.Rules, in.CallersRules} {
+		if i := slices.IndexFunc(rules, func(r lint.Rule) bool { return rule.Named(r.Name) == p.Rule }); i >= 0 {
+			return rules[i].Severity
+		}
+	}
+	return ""
 }

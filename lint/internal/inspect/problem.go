@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/internal/rule"
@@ -17,15 +18,16 @@ import (
 const maxInvolved = 4
 
 // problemOf gives a rule's report its places.
-func (s *inspection) problemOf(d diagnostic) problem.Problem {
-	p := problem.Problem{Rule: rule.Named(d.rule), Severity: d.Severity, Message: d.Message, Help: d.Help}
+func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
+	p := problem.Problem{Rule: name, Severity: d.Severity, Message: d.Message, Help: d.Help}
 	if o := d.Override; o != nil {
-		if p.Key, p.At = o.Path, s.merged.Place(o); d.AtKey {
-			p.At = s.merged.KeyPlace(o)
+		p.Key, p.At = o.Path, s.Merged.Place(o)
+		if d.AtKey {
+			p.At = s.Merged.KeyPlace(o)
 		}
 	}
 	relate := func(o *lint.Override, message string) {
-		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.merged.KeyPlace(o).Span})
+		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.Merged.KeyPlace(o).Span})
 	}
 	if d.Dropped != nil {
 		relate(d.Dropped, "this list is dropped")
@@ -33,18 +35,19 @@ func (s *inspection) problemOf(d diagnostic) problem.Problem {
 	if len(d.Tail) > 0 {
 		relate(d.Tail[0], "this is read as a key of its own")
 	}
-	if v := d.verdict; v != nil {
+	if v := d.Verdict; v != nil {
 		s.addVerdict(&p, v)
 	}
 	if p.At.File == nil {
-		p.At = s.release.At
+		p.At = s.Evaluation.Spec.At
 	}
 	return p
 }
 
-func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
+func (s *Inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 	p.HelmSays, p.Template = v.HelmSays, v.Template
-	if v.InSecret && v.Template != nil {
+	if isSecret := v.InSecret || v.Culprit != nil && v.Culprit.Secret; isSecret && v.Template != nil {
+		p.Template = new(*v.Template)
 		p.Template.Rendered = secret.HideValues(v.Template.Rendered)
 	}
 	role := "takes part in this"
@@ -59,64 +62,92 @@ func (s *inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 		if v.Culprit != nil && o.Value == true {
 			message = o.Path.String() + " turns on the part that fails"
 		}
-		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.merged.Place(o).Span})
+		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.Merged.Place(o).Span})
 	}
 	s.qualify(p, v)
 }
 
 // qualify corrects a problem whose failure may come from how helmvet renders,
 // and not from what the user deploys.
-func (s *inspection) qualify(p *problem.Problem, v *blame.Verdict) {
+func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	if v.AsksCluster {
 		p.Help = "the template asks the cluster, which helmvet never does; --api-versions says which APIs it has"
-		if !s.release.NoCluster {
+		if !s.Evaluation.Spec.NoCluster {
 			p.Rule, p.Severity = rule.NotChecked, lint.Warning
 			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + strings.Join(strings.Fields(v.Cause), " ")
 		}
 	}
 	if v.NeedsHelm4 {
 		p.Help = "this works in Helm 4 only; if that is what deploys it, say so with --helm-version"
-		if s.release.IsHelm4() {
+		if s.Evaluation.Spec.IsHelm4() {
 			p.Rule, p.Severity, p.Help, p.HelmSays = rule.NotChecked, lint.Warning, "", ""
 			p.Message = "a template needs Helm 4, and helmvet renders with Helm 3, so it went unchecked: " + v.Cause
 		}
 	}
-	if lacking := s.renderer.Chart.Lacking; len(lacking) > 0 && v.Culprit == nil && v.Undefined {
+	if lacking := s.Evaluation.Chart.Lacking; len(lacking) > 0 && v.Culprit == nil && v.Undefined {
 		*p = problem.Problem{
-			Rule: rule.ChartUnavailable, At: s.release.ChartPlace(), HelmSays: v.HelmSays,
+			Rule: rule.ChartUnavailable, At: s.Evaluation.Spec.ChartPlace(), HelmSays: v.HelmSays,
 			Message: "a subchart lacks its own dependency: there is no " + strings.Join(lacking, ", no "),
 			Help:    "run `helm dependency build` in the subchart's folder",
 		}
 	}
 	// Nobody deploys a guessed release, so it owes the chart no values.
-	if s.release.Guessed && v.Culprit == nil && (v.Missing != nil || v.Refused || v.Stage == lint.Validation) {
+	if s.Evaluation.Spec.Guessed && v.Culprit == nil && (v.Missing != nil || v.Refused || v.Stage == lint.Validation) {
 		p.Severity = lint.Info
 	}
 }
 
 // placeForMissing returns the empty value itself, or else the override that
 // made it necessary, or else the map that it belongs in.
-func (s *inspection) placeForMissing(v *blame.Verdict) text.Place {
-	nearest := values.Nearest(s.merged.Root, v.Missing)
+func (s *Inspection) placeForMissing(v *blame.Verdict) text.Place {
+	nearest := values.Nearest(s.Merged.Root, v.Missing)
 	inList := nearest.Path.Last().IsIndex || nearest.Parent != nil && nearest.Parent.Path.Last().IsIndex
 	if len(nearest.Path) < len(v.Missing) && len(v.Involved) > 0 && !inList {
-		return s.merged.Place(v.Involved[0])
+		return s.Merged.Place(v.Involved[0])
 	}
-	return s.merged.Place(nearest)
+	return s.Merged.Place(nearest)
 }
 
 // placeInChart returns the template's line if the user can edit it, or else
 // the override that leads there.
-func (s *inspection) placeInChart(v *blame.Verdict) text.Place {
-	if v.Template != nil && s.release.Chart.Path != "" {
-		if file, err := s.Snapshot.Read(s.renderer.Chart.StoredAt(v.Template.File)); err == nil {
+func (s *Inspection) placeInChart(v *blame.Verdict) text.Place {
+	if v.Template != nil && s.Evaluation.Spec.Chart.Path != "" {
+		if file, err := s.inspector.Snapshot.Read(s.Evaluation.Chart.StoredAt(v.Template.File)); err == nil {
 			line := file.Line(cmp.Or(v.Template.Line, 1))
 			line.Start = line.End - len(strings.TrimLeft(line.String(), " \t"))
 			return text.Place{Span: line}
 		}
 	}
 	if len(v.Involved) > 0 {
-		return s.merged.Place(v.Involved[0])
+		return s.Merged.Place(v.Involved[0])
 	}
-	return s.release.ChartPlace()
+	return s.Evaluation.Spec.ChartPlace()
+}
+
+func (s *Inspection) untraced(v *blame.Verdict) problem.Problem {
+	p := problem.Problem{
+		Rule: rule.UntracedFailure, At: s.Evaluation.Spec.At, Template: v.Template, HelmSays: v.HelmSays,
+		Message: "the release fails, and helmvet could not trace it to an override: " + v.Cause,
+	}
+	if v.Field != nil {
+		p.Message += "Kubernetes refuses " + v.Field.String() + " in the " + v.Kind
+	}
+	if v.Stage == lint.UnknownField {
+		p.Severity = lint.Warning
+	}
+	return p
+}
+
+// blameIgnoredDocument reports whether a missing value is given in a document
+// that Helm ignores. If so, the warning on that document becomes an error.
+func (s *Inspection) blameIgnoredDocument(v *blame.Verdict) bool {
+	warning, failure, found := s.Merged.Ignored(v.Missing)
+	if found {
+		s.Report.Problems = slices.DeleteFunc(s.Report.Problems, func(p problem.Problem) bool {
+			return p.Severity != lint.Error && p.Identity() == warning.Identity()
+		})
+		failure.HelmSays = v.HelmSays
+		s.add(failure)
+	}
+	return found
 }

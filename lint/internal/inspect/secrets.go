@@ -6,44 +6,79 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-// markSecrets finds the overrides that are secret for where they come from or
-// where they go, and not for their name.
-func (s *inspection) markSecrets() {
-	markAll := func(o *lint.Override) {
-		for _, inner := range append(slices.Collect(o.All()), o) {
-			if inner.Shape().IsScalar() {
-				s.merged.MarkSecret(inner)
-			}
-		}
-	}
-	for _, v := range s.analysis.Verdicts {
-		if v.InSecret && v.Culprit != nil && (v.Field == nil || v.Field[0].Key == "data" || v.Field[0].Key == "stringData") {
-			markAll(v.Culprit)
-		}
-	}
-	if len(s.merged.Values) == 0 {
-		return
-	}
-	data := s.analysis.Output.SecretData()
-	for o := range s.merged.Root.All() {
+// findSecrets collects the secrets of the release, and marks the overrides that
+// are secret for where they come from or where they go, and not for their name.
+func (s *Inspection) findSecrets() {
+	secrets := s.Report.Secrets
+	s.Evaluation.AddSecrets(secrets)
+	reachesSecret := s.reachingSecrets()
+	for o := range s.Merged.Root.All() {
 		if !o.Shape().IsScalar() {
 			continue
 		}
-		// A short word inside a configuration file in a Secret proves nothing.
-		const telling = 16
-		value := fmt.Sprint(o.Value)
-		inSecret := o.Shape() != lint.Boolean && value != "" && slices.ContainsFunc(data, func(held string) bool {
-			return held == value || len(value) >= telling && strings.Contains(held, value)
-		})
-		if inSecret || s.Secrets.Covers(s.merged.Place(o).Span) {
-			s.merged.MarkSecret(o)
+		if reachesSecret[o] || secrets.IsWrittenAt(s.Merged.Place(o).Span) {
+			o.Secret = true
+			secrets.AddText(s.Merged.ValueText(o))
 		}
 		if o.Secret {
-			s.Secrets.Add(value)
+			secrets.Add(fmt.Sprint(o.Value))
 		}
-		// A value with a secret in it is not quoted, but its other words stay ordinary ones.
-		o.Secret = o.Secret || s.Secrets.Hide(value) != value
 	}
+	// A value with a secret in it is not quoted, but its other words stay ordinary ones.
+	for o := range s.Merged.Root.All() {
+		if value, ok := o.Value.(string); ok && secrets.Hide(value) != value {
+			o.Secret = true
+		}
+	}
+}
+
+// telling is the length from which a value that is only part of a Secret's
+// data counts. A short word inside a configuration file proves nothing.
+const telling = 16
+
+// reachingSecrets returns the overrides that end up in the data of a Secret.
+func (s *Inspection) reachingSecrets() map[*lint.Override]bool {
+	reaches := map[*lint.Override]bool{}
+	if s.Analysis == nil || len(s.Merged.Values) == 0 {
+		return reaches
+	}
+	for _, v := range s.Analysis.Verdicts {
+		inData := v.Field == nil || v.Field[0].Key == "data" || v.Field[0].Key == "stringData"
+		if v.InSecret && v.Culprit != nil && inData {
+			reaches[v.Culprit] = true
+			for inner := range v.Culprit.All() {
+				reaches[inner] = true
+			}
+		}
+	}
+	data := s.Analysis.Output.SecretData()
+	for o := range s.Merged.Root.All() {
+		if shape := o.Shape(); shape != lint.String && shape != lint.Number || o.Value == "" {
+			continue
+		}
+		value := fmt.Sprint(o.Value)
+		if slices.ContainsFunc(data, func(held string) bool { return held == value || len(value) >= telling && strings.Contains(held, value) }) {
+			reaches[o] = true
+		}
+	}
+	return reaches
+}
+
+// WithOtherSecrets renders a Checked release with another value for each secret.
+// What it prints all the same does not come from one. It is nil if that fails.
+func (s *Inspection) WithOtherSecrets() map[string]string {
+	overrides, hasSecrets := s.Evaluation.Overrides, false
+	for o := range s.Merged.Root.All() {
+		if o.Secret && o.Shape().IsScalar() && !o.Unknown {
+			overrides, hasSecrets = values.With(overrides, o.Path, s.Report.Secrets.Scramble(o.Value)), true
+		}
+	}
+	if !hasSecrets {
+		return s.Evaluation.Output.Files
+	}
+	return s.Evaluation.Renderer().Render(overrides, render.Scope{TemplatesOnly: true}).Files
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
@@ -20,20 +18,12 @@ const maxPreview = 6
 
 func (p Presenter) addFix(f *lint.Finding, from problem.Fix) {
 	fix := &lint.Fix{Title: p.Text(from.Title), Safe: from.Safe}
-	// What cannot be applied or shown is still advice.
-	advise := func() { f.Help = p.Text(from.Advice()) }
 	changed, _ := text.Apply(from.Edits) // They were applied when the fix was tried.
-	switch first := from.Edits[0]; first.File.Path {
-	case workspace.CommandLine:
-		if fix.Arguments = p.argumentEdit(first.File, changed[first.File.Path]); fix.Arguments == nil {
-			advise()
-			return
-		}
-	case workspace.Stdin:
-		advise()
-		return
-	default:
+	if file := from.Edits[0].File; file.Path != workspace.CommandLine {
 		fix.Edits, fix.Preview = p.fileEdits(from.Edits), p.preview(from.Edits, changed)
+	} else if fix.Arguments = p.argumentEdit(file, changed[file.Path]); fix.Arguments == nil {
+		f.Help = p.Text(from.Advice()) // What cannot be shown is still advice.
+		return
 	}
 	f.Fix = fix
 }
@@ -120,28 +110,16 @@ func (p Presenter) preview(edits []text.Edit, changed map[string]*text.File) str
 	start = end - len(strings.TrimLeft(shown.With, "\r\n"))
 	var lines []string
 	for n := file.LineAt(start); n <= file.LineAt(max(end-1, start)) && len(lines) < maxPreview; n++ {
-		lines = append(lines, shorten(p.Secrets.HideLine(file.Line(n).String())))
+		lines = append(lines, shorten(p.Secrets.HideSpan(file.Line(n))))
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Diff shows a change to a file in unified format.
-func (p Presenter) Diff(before, after *text.File) string {
-	var masked strings.Builder
-	unified := diff.Diff("a/"+before.Path, []byte(before.Content), "b/"+after.Path, []byte(after.Content))
-	_, withoutCommand, _ := strings.Cut(string(unified), "\n")
-	for line := range strings.Lines(withoutCommand) {
-		content := strings.TrimRight(line, "\r\n")
-		masked.WriteString(p.Secrets.HideLine(content) + line[len(content):])
-	}
-	return masked.String()
 }
 
 // Arguments returns the arguments in a command line file.
 func (p Presenter) Arguments(file *text.File) []string {
 	var arguments []string
 	for _, argument := range helmcli.ArgumentSpans(file) {
-		arguments = append(arguments, p.Secrets.HideLine(argument.String()))
+		arguments = append(arguments, p.Secrets.HideSpan(argument))
 	}
 	return arguments
 }

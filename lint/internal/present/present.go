@@ -3,9 +3,8 @@
 package present
 
 import (
-	"slices"
+	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -19,8 +18,8 @@ import (
 // in the finding of another.
 type Presenter struct {
 	Secrets *secret.Set
-	// Line is helmvet's own command line.
-	Line helmcli.Line
+	// Snapshot holds helmvet's own command line.
+	Snapshot *workspace.Snapshot
 }
 
 // maxLine is the length past which a line is not shown beyond the mistake. A
@@ -32,31 +31,26 @@ const maxLine = 1000
 const maxText = 600
 
 // Finding presents a problem whose severity is settled, with its first fix.
-func (p Presenter) Finding(from problem.Problem, releases []string) lint.Finding {
-	key := p.key(from.Key, from.At.Span)
-	// A secret may be a word that also occurs in the key, such as "password".
-	hide := func(message string) string {
-		if key == "" {
-			return p.Text(message)
-		}
-		pieces := strings.Split(message, key)
-		for i, piece := range pieces {
-			pieces[i] = p.Text(piece)
-		}
-		return strings.Join(pieces, key)
+func (p Presenter) Finding(from problem.Problem) lint.Finding {
+	f := lint.Finding{Rule: from.Rule.String(), Severity: from.Severity, Location: p.Location(from.At.Span), Excerpt: p.excerpt(from.At.Span)}
+	for _, name := range from.Releases {
+		f.Releases = append(f.Releases, p.Text(name))
 	}
-	f := lint.Finding{
-		Rule: from.Rule.String(), Severity: from.Severity, Message: hide(from.Message), Help: hide(from.Help),
-		Releases: releases, Key: key, HelmSays: shorten(p.Text(from.HelmSays)),
-		Location: p.Location(from.At.Span), Excerpt: p.excerpt(from.At.Span),
+	if from.Foreign != "" {
+		f.Message = fmt.Sprintf("the details of this finding are withheld, since they may quote %s, which is outside the repository", from.Foreign)
+		f.Help = "if you trust the repository, also name that file or its folder on the command line"
+		return f
 	}
+
+	f.Key = p.key(from.Key, from.At.Span)
+	f.Message, f.Help, f.HelmSays = p.message(from, from.Message), p.message(from, from.Help), shorten(p.echo(from.HelmSays))
 	if from.Rule.IsSyntax() && from.Template == nil && strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
 		f.HelmSays = "" // A parser may quote any piece of a line that it cannot read.
 	}
 	if from.Template != nil {
 		f.Template = &lint.TemplateLine{File: from.Template.File, Line: from.Template.Line, Text: from.Template.Text}
-		for _, line := range from.Template.Rendered {
-			f.Template.Rendered = append(f.Template.Rendered, shorten(p.Text(p.Secrets.HideLine(line))))
+		for _, line := range p.Secrets.HideLines(from.Template.Rendered) {
+			f.Template.Rendered = append(f.Template.Rendered, shorten(p.Text(line)))
 		}
 	}
 	for _, related := range from.Related {
@@ -72,6 +66,27 @@ func (p Presenter) Finding(from problem.Problem, releases []string) lint.Finding
 	}
 	return f
 }
+
+// message masks a problem's message or help. It can repeat a value only if the
+// problem is about a secret, or has Helm's words in it.
+func (p Presenter) message(from problem.Problem, message string) string {
+	hide := p.Text
+	if from.HelmSays != "" || p.Secrets.Covers(from.At.Span) {
+		hide = p.echo
+	}
+	key := p.key(from.Key, from.At.Span)
+	if key == "" {
+		return hide(message)
+	}
+	// A secret may be a word that is also the key, such as "password".
+	pieces := strings.Split(message, key)
+	for i, piece := range pieces {
+		pieces[i] = hide(piece)
+	}
+	return strings.Join(pieces, key)
+}
+
+func (p Presenter) echo(message string) string { return p.Text(p.Secrets.HideEcho(message)) }
 
 // Text masks the secrets in a message, and shows what is unknown as such.
 func (p Presenter) Text(message string) string {
@@ -103,7 +118,7 @@ func (p Presenter) Location(span text.Span) lint.Location {
 	if span.File.Path == workspace.CommandLine {
 		var argument text.Span
 		location.Argument, argument = argumentAt(span)
-		location.Flag = p.Line.FlagOf(location.Argument)
+		location.Flag = helmcli.OwnLine(p.Snapshot).FlagOf(location.Argument)
 		own := &text.File{Content: argument.String()}
 		span = own.Span(span.Start-argument.Start, min(span.End, argument.End)-argument.Start)
 	}
@@ -121,7 +136,7 @@ func argumentAt(span text.Span) (index int, argument text.Span) {
 }
 
 func (p Presenter) excerpt(span text.Span) lint.Excerpt {
-	if span.File == nil {
+	if span.File == nil || p.Snapshot.IsForeign(span.File.Path) {
 		return lint.Excerpt{}
 	}
 	line := span.File.Line(span.File.LineAt(span.Start))
@@ -133,23 +148,11 @@ func (p Presenter) excerpt(span text.Span) lint.Excerpt {
 	if line.End-line.Start > maxLine {
 		line.Start, line.End = start, end
 	}
-	hidden := p.Secrets.Hidden(line)
-	piece := func(start, end int) string { return p.masked(span.File.Span(start, end), hidden) }
-	return lint.Excerpt{Before: piece(line.Start, start), Marked: piece(start, end), After: piece(end, line.End)}
-}
-
-// masked returns the content of a span without the hidden ranges.
-func (p Presenter) masked(span text.Span, hidden []text.Range) string {
-	var shown strings.Builder
-	wasHidden := false
-	for at := span.Start; at < span.End; at++ {
-		isHidden := slices.ContainsFunc(hidden, func(r text.Range) bool { return r.Start <= at && at < r.End })
-		if !isHidden {
-			shown.WriteByte(span.File.Content[at])
-		} else if !wasHidden {
-			shown.WriteString(secret.Mask)
+	piece := func(start, end int) string {
+		if start == end {
+			return ""
 		}
-		wasHidden = isHidden
+		return p.Secrets.HideSpan(span.File.Span(start, end))
 	}
-	return p.Secrets.Hide(strings.ToValidUTF8(shown.String(), string(utf8.RuneError)))
+	return lint.Excerpt{Before: piece(line.Start, start), Marked: piece(start, end), After: piece(end, line.End)}
 }

@@ -3,6 +3,7 @@
 package problem
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/helmvet/helmvet/internal/rule"
@@ -22,10 +23,42 @@ type Problem struct {
 	Related  []Related
 	Template *lint.TemplateLine
 	HelmSays string
-	// Fixes are candidates, best first. The driver offers the first one that
+	// Fixes are candidates, best first. Package fix leaves the first one that
 	// makes the problem go away without causing another.
 	Fixes []Fix
+
+	// Releases names the releases that have the problem, once all are checked.
+	Releases []string
+	// Foreign is a file outside the repository that any of the above may quote.
+	Foreign string
 }
+
+// An Identity is equal for the same problem in two releases.
+type Identity struct {
+	Rule  rule.Name
+	File  string
+	Start int
+	// What is the key, or else the message.
+	What string
+}
+
+// Identity returns the problem's identity.
+func (p Problem) Identity() Identity {
+	id := Identity{Rule: p.Rule, Start: p.At.Start, What: cmp.Or(p.Key.String(), p.Message)}
+	if p.At.File != nil {
+		id.File = p.At.File.Path
+	}
+	return id
+}
+
+// A Kind is equal for a problem before and after an edit moves its text.
+type Kind struct {
+	Rule rule.Name
+	Key  string
+}
+
+// Kind returns the problem's kind.
+func (p Problem) Kind() Kind { return Kind{p.Rule, p.Key.String()} }
 
 // Related is another place with a part in a problem.
 type Related struct {
@@ -39,7 +72,13 @@ type Fix struct {
 	Title string
 	Safe  bool
 	Edits []text.Edit
+	// Changes are what the edits are meant to do to the values.
+	Changes []lint.Change
 }
+
+// IsRepair reports whether the fix is for text that a parser or a deploy tool
+// misreads, and not a rule's suggestion. It has no Changes then.
+func (f Fix) IsRepair() bool { return f.Changes == nil }
 
 // Advice returns the title as a problem's Help, for a fix that cannot be given as edits.
 func (f Fix) Advice() string { return strings.ToLower(f.Title[:1]) + f.Title[1:] }

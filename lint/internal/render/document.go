@@ -16,9 +16,9 @@ type Document struct {
 	// FirstLine is the line of the output that Content starts on.
 	FirstLine int
 
-	verdict *verdict
-	// refusal is Helm's error, if it cannot read the document.
-	refusal error
+	reading *reading
+	// parseError is Helm's error, if it cannot read the document.
+	parseError error
 }
 
 // split cuts output into documents as Helm does: at each line that starts
@@ -52,10 +52,10 @@ func split(template, output string) []*Document {
 }
 
 // Kind returns the manifest's kind, or "" if it does not parse.
-func (d *Document) Kind() string { return d.verdict.kind }
+func (d *Document) Kind() string { return d.reading.kind }
 
 // Object returns kind/name.
-func (d *Document) Object() string { return d.verdict.kind + "/" + d.verdict.name }
+func (d *Document) Object() string { return d.reading.kind + "/" + d.reading.name }
 
 // IsSecret reports whether the document is a Secret, even one that does not parse.
 func (d *Document) IsSecret() bool {

@@ -38,7 +38,7 @@ func TestSplitAgreesWithHelm(t *testing.T) {
 	}
 }
 
-func TestVerdictAgreesWithHelm(t *testing.T) {
+func TestReadingAgreesWithHelm(t *testing.T) {
 	documents := joined("\n",
 		"kind: A", "kind: 1", "Kind: [a]", "apiVersion: v1", "apiVersion: {}", "metadata:", "metadata: x", "METADATA: []",
 		"metadata:\n  name: a", "metadata:\n  annotations:", "  name: true", "  name: [a]", "  annotations: x", "    a: 1", "    a: {b: c}",
@@ -47,8 +47,8 @@ func TestVerdictAgreesWithHelm(t *testing.T) {
 		output := documents.Example(seed)
 		_, _, want := releaseutil.SortManifests(map[string]string{"t": output}, nil, releaseutil.InstallOrder)
 		refused := slices.ContainsFunc(split("t", output), func(d *Document) bool {
-			_, refusal := judge(d.Content)
-			return refusal != nil
+			_, parseError := read(d.Content)
+			return parseError != nil
 		})
 		if refused != (want != nil) {
 			t.Fatalf("refused is %v for %q, but Helm says %v", refused, output, want)

@@ -98,19 +98,19 @@ func templateFailure(e *helm.TemplateError) *Failure {
 
 // failures returns what Helm or the API would find wrong with the document.
 func (d *Document) failures() []*Failure {
-	if d.refusal != nil {
-		cause := helm.ParseCause(d.refusal)
+	if d.parseError != nil {
+		cause := helm.ParseCause(d.parseError)
 		// The key of the line tells two syntax errors in one template apart.
 		// Its value may be random.
-		key, _, _ := strings.Cut(d.line(d.verdict.refusedLine), ":")
+		key, _, _ := strings.Cut(d.line(d.reading.errorLine), ":")
 		return []*Failure{{
 			Stage: lint.Parsing, Template: d.Template, Document: d, Cause: cause,
 			Signature: signature(lint.Parsing, d.Template, cause, strings.TrimSpace(key)),
-			HelmSays:  fmt.Sprintf("YAML parse error on %s: %s", d.Template, d.refusal),
+			HelmSays:  fmt.Sprintf("YAML parse error on %s: %s", d.Template, d.parseError),
 		}}
 	}
-	failures := make([]*Failure, len(d.verdict.faults))
-	for i, fault := range d.verdict.faults {
+	failures := make([]*Failure, len(d.reading.faults))
+	for i, fault := range d.reading.faults {
 		failures[i] = &Failure{
 			Stage: fault.Stage, Template: d.Template, Document: d, Fault: fault, Absent: fault.Absent,
 			Signature: signature(fault.Stage, d.Template, d.Kind(), withoutIndexes(fault.Field), fault.Want),
@@ -122,7 +122,7 @@ func (d *Document) failures() []*Failure {
 // Line returns the line of the template's output that the failure lies on.
 func (f *Failure) Line() int {
 	if f.Stage == lint.Parsing {
-		return f.Document.FirstLine + f.Document.verdict.refusedLine - 1
+		return f.Document.FirstLine + f.Document.reading.errorLine - 1
 	}
 	return f.Document.FirstLine + f.Document.lineOf(f.Fault.Field) - 1
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -29,16 +30,16 @@ type Renderer struct {
 
 	options   Options
 	validator schema.Validator
-	verdicts  *Verdicts
+	readings  *Readings
 	// unreachable holds what can be left out of the partials, for each list of
 	// templates. It is nil for a list that turned out to need more.
 	unreachable map[string]map[string][]text.Edit
 }
 
-// New returns a renderer that remembers its verdicts on documents in verdicts.
-func New(c *chart.Chart, options Options, verdicts *Verdicts) *Renderer {
+// New returns a renderer that remembers what it makes of documents in readings.
+func New(c *chart.Chart, options Options, readings *Readings) *Renderer {
 	return &Renderer{
-		Chart: c, options: options, verdicts: verdicts, unreachable: map[string]map[string][]text.Edit{},
+		Chart: c, options: options, readings: readings, unreachable: map[string]map[string][]text.Edit{},
 		validator: schema.Validator(options.Helm.LessThan(semver.New(3, 18, 5, "", ""))),
 	}
 }
@@ -70,9 +71,11 @@ type Result struct {
 	// UnreachableSchemas are references whose schemas went unchecked.
 	UnreachableSchemas []string
 
-	overrides  map[string]any
-	blank      []Blank
-	secretData []string
+	overrides map[string]any
+	blank     []Blank
+
+	findSecretData sync.Once
+	secretData     []string
 }
 
 // Find returns the failure that has the same signature as f, or nil.
@@ -137,7 +140,7 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 			result.Documents = append(result.Documents, split(name, result.Files[name])...)
 		}
 	}
-	r.verdicts.judge(result.Documents)
+	r.readings.read(result.Documents)
 	result.collectFailures()
 	return result
 }

@@ -42,12 +42,19 @@ func (r *Renderer) Update(earlier *Result, overrides map[string]any, scope Scope
 // reports false if that may be any, and also if it seems to be none: callers
 // render to find out whether that is true.
 func (r *Renderer) affected(before, after map[string]any) ([]string, bool) {
-	changed := r.changedPaths(nil, before, after)
+	var changed []lint.Path
 	byText := r.Chart.UsageByText([]any{before, after})
-	for _, path := range changed {
-		if !r.Chart.Usage().Exact().CanRead(path) || r.Chart.SwitchesSubchart(path) || byText.CanRead(path) || r.Chart.UsageByOwnText().CanRead(path) {
+	for _, path := range r.changedPaths(nil, before, after) {
+		_, stays := path.In(after)
+		switch {
+		case r.Chart.SwitchesSubchart(path) || byText.CanRead(path) || r.Chart.UsageByOwnText().CanRead(path):
+			return nil, false
+		case r.Chart.Usage().Exact().CanRead(path):
+			changed = append(changed, path)
+		case stays || r.Chart.Usage().ReadsAll() || r.Chart.Usage().CanRead(path):
 			return nil, false
 		}
+		// Otherwise a key that nothing can read is gone, as after it was renamed.
 	}
 	affected := r.Chart.Usage().Affected(changed)
 	return affected, len(affected) > 0

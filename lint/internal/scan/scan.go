@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -16,6 +17,9 @@ var skipped = []string{".git", ".terraform", ".terragrunt-cache", "node_modules"
 
 // A Scanner knows which files to pass over.
 type Scanner struct {
+	// Links are the symbolic links among what Files has returned.
+	Links []string
+
 	exclude gitignore.Matcher
 	// ignore holds the patterns in force within each folder that was read.
 	ignore map[string][]gitignore.Pattern
@@ -102,6 +106,9 @@ func (s *Scanner) walk(snapshot *workspace.Snapshot, dir string, at []string, pa
 		case ignored.Match(inner, entry.IsDir()) || s.exclude.Match(inner, entry.IsDir()):
 		case !entry.IsDir():
 			files = append(files, name)
+			if entry.Type()&fs.ModeSymlink != 0 {
+				s.Links = append(s.Links, name)
+			}
 		case !slices.Contains(skipped, entry.Name()):
 			files = s.walk(snapshot, name, inner, patterns, files)
 		}

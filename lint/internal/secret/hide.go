@@ -12,73 +12,84 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-var urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
-
-// Hide masks every secret in a message.
-func (s *Set) Hide(message string) string {
-	if s.Outer != nil {
-		message = s.Outer.Hide(message)
-	}
-	for _, fragment := range s.fragments {
-		if strings.Contains(message, fragment) {
-			message = hideWord(message, fragment)
-		}
-	}
-	return urlPassword.ReplaceAllString(message, "${1}"+Mask+"@")
+// HideSpan returns a part of the user's text with its secrets masked.
+func (s *Set) HideSpan(span text.Span) string {
+	return s.Hide(strings.ToValidUTF8(maskRanges(span.File.Content, span.Range, s.rangesIn(span)), string(utf8.RuneError)))
 }
 
-// hideWord masks a fragment, unless it is short and merely part of a longer word.
-func hideWord(message, fragment string) string {
-	const unmistakable = 8
+// maskRanges returns a part of a text, with one mask for each run of hidden bytes.
+func maskRanges(content string, part text.Range, hidden []text.Range) string {
+	slices.SortFunc(hidden, func(a, b text.Range) int { return a.Start - b.Start })
+	var shown strings.Builder
+	done := part.Start
+	for i, r := range hidden {
+		if r.Start > done || i == 0 {
+			shown.WriteString(content[done:max(r.Start, done)] + Mask)
+		}
+		done = max(done, min(r.End, part.End))
+	}
+	return shown.String() + content[done:part.End]
+}
+
+// Hide masks the secrets in a text that cannot be anything else. Ordinary
+// words stay, so it suits names, keys and helmvet's own messages.
+func (s *Set) Hide(message string) string { return s.hide(message, false) }
+
+// HideEcho is Hide for a text that may repeat a value, such as Helm's error. It
+// also masks a secret that is an ordinary word, where that stands alone.
+func (s *Set) HideEcho(message string) string { return s.hide(message, true) }
+
+func (s *Set) hide(message string, ordinaryToo bool) string {
+	for set := s; set != nil; set = set.Outer {
+		for _, f := range set.fragments {
+			if (ordinaryToo || !f.ordinary) && strings.Contains(message, f.text) {
+				message = f.hideIn(message)
+			}
+		}
+	}
+	return maskRanges(message, text.Range{End: len(message)}, byLook(message))
+}
+
+func (f fragment) hideIn(message string) string {
 	var hidden strings.Builder
-	for {
-		before, after, found := strings.Cut(message, fragment)
-		if !found {
-			return hidden.String() + message
+	for done := 0; ; {
+		length := strings.Index(message[done:], f.text)
+		if length < 0 {
+			return hidden.String() + message[done:]
 		}
-		left, _ := utf8.DecodeLastRuneInString(before)
-		right, _ := utf8.DecodeRuneInString(after)
-		if len(fragment) < unmistakable && (unicode.IsLetter(left) || unicode.IsLetter(right)) {
-			hidden.WriteString(before + fragment)
+		start, end := done+length, done+length+len(f.text)
+		if f.isMeant(message[:start], message[end:]) {
+			hidden.WriteString(message[done:start] + Mask)
 		} else {
-			hidden.WriteString(before + Mask)
+			hidden.WriteString(message[done:end])
 		}
-		message = after
+		done = end
 	}
 }
 
-// assignment finds key: value and key=value in any of the languages that helmvet quotes.
-var assignment = regexp.MustCompile(`([\w.-]+)["']?\s*[:=]\s*`)
+// goesOn matches what makes a word part of a name or a path, or a key or a scheme.
+var goesOn = regexp.MustCompile(`^([\pL\d_/-]|\.[\pL\d]|:(\s|$|//))`)
 
-// Hidden returns the ranges of a line of the user's text that hold secrets.
-// Beyond the known ones, that is whatever follows a key that names one, since
-// text that does not parse has no known values.
-func (s *Set) Hidden(line text.Span) []text.Range {
-	var hidden []text.Range
-	covered := func(at int) bool {
-		return slices.ContainsFunc(hidden, func(r text.Range) bool { return r.Start <= at+1 && at < r.End })
+// isMeant reports whether a fragment between two texts is the secret, and not
+// part of another word.
+func (f fragment) isMeant(before, after string) bool {
+	const unmistakable = 8
+	left, _ := utf8.DecodeLastRuneInString(before)
+	right, _ := utf8.DecodeRuneInString(after)
+	if f.ordinary {
+		return !isNameChar(left) && left != '/' && !goesOn.MatchString(after)
 	}
-	for _, secret := range s.spans {
-		if overlap(secret, line) {
-			hidden = append(hidden, text.Range{Start: max(secret.Start, line.Start), End: min(secret.End, line.End)})
-		}
-	}
-	content := line.String()
-	for _, match := range assignment.FindAllStringSubmatchIndex(content, -1) {
-		if start := line.Start + match[1]; IsName(content[match[2]:match[3]]) && start < line.End && !covered(start) {
-			hidden = append(hidden, text.Range{Start: start, End: line.End})
-		}
+	return len(f.text) >= unmistakable || !unicode.IsLetter(left) && !unicode.IsLetter(right)
+}
+
+// HideLines masks lines of rendered output.
+func (s *Set) HideLines(lines []string) []string {
+	file := &text.File{Content: strings.Join(lines, "\n")}
+	hidden := make([]string, len(lines))
+	for i := range lines {
+		hidden[i] = s.HideEcho(s.HideSpan(file.Line(i + 1)))
 	}
 	return hidden
-}
-
-// HideLine masks a line of rendered output.
-func (s *Set) HideLine(line string) string {
-	file := &text.File{Content: line}
-	if hidden := s.Hidden(file.Span(0, len(line))); len(hidden) > 0 {
-		line = line[:hidden[0].Start] + Mask
-	}
-	return s.Hide(line)
 }
 
 var leadingKey = regexp.MustCompile(`^\s*(- )?(["']?[\w./-]+["']?:(\s|$))?`)
@@ -99,10 +110,9 @@ func HideValues(lines []string) []string {
 func (s *Set) HideValue(path lint.Path, value any, all bool) any {
 	switch value := value.(type) {
 	case map[string]any:
-		name, _ := value["name"].(string)
 		hidden := map[string]any{}
 		for key, inner := range value {
-			hidden[key] = s.HideValue(path.Key(key), inner, all || key == "value" && IsName(name))
+			hidden[key] = s.HideValue(path.Key(key), inner, all || IsBesideName(value, key) && lint.ShapeOf(inner) != lint.Map)
 		}
 		return hidden
 	case []any:
@@ -120,4 +130,37 @@ func (s *Set) HideValue(path lint.Path, value any, all bool) any {
 		return shown
 	}
 	return value
+}
+
+// Scramble returns another value in place of a secret one. Of a text that only
+// has secrets in it, such as a configuration file, the other lines stay.
+func (s *Set) Scramble(value any) any {
+	switch value := value.(type) {
+	case float64:
+		return value + 1
+	case int64:
+		return value + 1
+	case string:
+		var scrambled strings.Builder
+		for line := range strings.Lines(value) {
+			if line != value && s.HideEcho(line) == line {
+				scrambled.WriteString(line)
+			} else {
+				scrambled.WriteString(strings.Map(nextLetter, line))
+			}
+		}
+		return scrambled.String()
+	}
+	return value
+}
+
+// nextLetter keeps the kind of each character, on which the manifest's syntax may depend.
+func nextLetter(char rune) rune {
+	switch {
+	case char == 'z' || char == 'Z' || char == '9':
+		return char - 1
+	case unicode.IsLetter(char) || unicode.IsDigit(char):
+		return char + 1
+	}
+	return char
 }

@@ -3,6 +3,8 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
+	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,16 +12,31 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// A Set holds the secrets that a check has met. The zero Set is empty.
+// A Set holds the secrets that a check has met. The zero Set is empty. Only
+// one goroutine at a time may use it, apart from reading it as an Outer set.
 type Set struct {
 	// Outer, if not nil, holds more secrets, which several sets share.
 	Outer *Set
 
 	// fragments are the longest first, so that no part of one is left unmasked.
-	fragments []string
+	fragments []fragment
 	known     map[string]bool
-	spans     []text.Span
+	// wholes are the secrets as they were added, however short.
+	wholes map[string]bool
+	// written holds the places of secrets, by path.
+	written map[string][]text.Span
+	// scanned holds what only looks like a secret, for the files that were asked about.
+	scanned map[*text.File][]text.Range
 }
+
+// A fragment is a secret, or a form or a piece of one.
+type fragment struct {
+	text string
+	// ordinary says that it is a word or a number that may well occur for other reasons.
+	ordinary bool
+}
+
+var ordinary = regexp.MustCompile(`^([A-Za-z][a-z]{0,11}([-_][a-z]{1,12})?|\d{1,6})$`)
 
 // Of returns the set of some texts.
 func Of(texts []text.Text) *Set {
@@ -36,17 +53,31 @@ const minFragment = 4
 
 // AddText adds a secret and the place where it is written.
 func (s *Set) AddText(t text.Text) {
-	if t.String() == text.StandIn {
+	if t.String() == text.StandIn || t.String() == "" {
 		return
 	}
 	s.Add(t.String())
-	if span := t.Place().Span; span.File != nil {
-		s.spans = append(s.spans, span)
+	s.addSpan(t.Place().Span)
+}
+
+func (s *Set) addSpan(span text.Span) {
+	if span.File == nil {
+		return
+	}
+	if s.written == nil {
+		s.written = map[string][]text.Span{}
+	}
+	if !slices.Contains(s.written[span.File.Path], span) {
+		s.written[span.File.Path] = append(s.written[span.File.Path], span)
 	}
 }
 
 // Add adds a secret, and the forms that parsers and templates give it.
 func (s *Set) Add(secret string) {
+	if s.wholes == nil {
+		s.wholes = map[string]bool{}
+	}
+	s.wholes[secret] = true
 	quoted := strconv.Quote(secret)
 	forms := []string{secret, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(secret))}
 	// Helm's parsers cut at these, and quote the pieces in their errors.
@@ -60,33 +91,115 @@ func (s *Set) Add(secret string) {
 	s.addFragments(forms)
 }
 
+// AddEmbedded adds the secrets within a text, which need not parse: in values
+// that are themselves configuration, and in lines with a mistake.
+func (s *Set) AddEmbedded(content string) {
+	for _, r := range scan(content) {
+		for line := range strings.Lines(r.Of(content)) {
+			// What YAML takes for an alias or a tag, it quotes without the sign.
+			if value := strings.Trim(line, " \t\r\n\\\"'*!,[]"); !isReference(value) {
+				first, _, _ := strings.Cut(strings.NewReplacer(",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value), " ")
+				s.addFragments([]string{value, first})
+			}
+		}
+	}
+}
+
+// isReference reports whether a value only says where the secret comes from.
+func isReference(value string) bool {
+	return strings.HasPrefix(value, "$") || strings.HasPrefix(value, "{")
+}
+
+// AddUnparsed adds what may be secret on the lines of a syntax error. Nothing
+// is known of where their values would go, so a random look is enough.
+func (s *Set) AddUnparsed(at text.Span) {
+	if at.File == nil {
+		return
+	}
+	first, last := at.File.Line(at.File.LineAt(at.Start)), at.File.Line(at.File.LineAt(at.End))
+	s.AddRandom(at.File.Span(first.Start, last.End))
+}
+
+// AddRandom adds the words of a span that look as if a machine drew them.
+func (s *Set) AddRandom(span text.Span) {
+	for _, r := range randomWords(span.String()) {
+		s.addFragments([]string{r.Of(span.String())})
+		s.addSpan(span.File.Span(span.Start+r.Start, span.Start+r.End))
+	}
+}
+
 func (s *Set) addFragments(forms []string) {
 	for _, form := range forms {
-		if form = strings.TrimSpace(form); len(form) >= minFragment && form != text.StandIn && !s.known[form] {
-			if s.known == nil {
-				s.known = map[string]bool{}
-			}
-			s.known[form] = true
-			at, _ := slices.BinarySearchFunc(s.fragments, form, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
-			s.fragments = slices.Insert(s.fragments, at, form)
+		if form = strings.TrimSpace(form); len(form) < minFragment || form == text.StandIn || s.known[form] {
+			continue
 		}
+		if s.known == nil {
+			s.known = map[string]bool{}
+		}
+		s.known[form] = true
+		at, _ := slices.BinarySearchFunc(s.fragments, form, func(f fragment, form string) int {
+			return cmp.Or(cmp.Compare(len(form), len(f.text)), strings.Compare(f.text, form))
+		})
+		s.fragments = slices.Insert(s.fragments, at, fragment{form, ordinary.MatchString(form)})
 	}
 }
 
 // Merge adds the secrets of another set, without its outer ones.
 func (s *Set) Merge(other *Set) {
-	s.spans = append(s.spans, other.spans...)
-	s.addFragments(other.fragments)
+	for _, spans := range other.written {
+		for _, span := range spans {
+			s.addSpan(span)
+		}
+	}
+	s.addFragments(slices.Collect(maps.Keys(other.known)))
 }
 
-// Covers reports whether a span overlaps the place of a secret.
-func (s *Set) Covers(span text.Span) bool {
-	return slices.ContainsFunc(s.spans, func(secret text.Span) bool {
-		return overlap(secret, span)
-	}) || s.Outer != nil && s.Outer.Covers(span)
+// IsWhole reports whether a text is a secret itself, and does not only have one in it.
+func (s *Set) IsWhole(value string) bool { return s.wholes[value] }
+
+// IsWrittenAt reports whether a span overlaps the place of a secret that was added.
+func (s *Set) IsWrittenAt(span text.Span) bool { return len(s.writtenIn(span)) > 0 }
+
+func (s *Set) writtenIn(span text.Span) (found []text.Range) {
+	if s == nil || span.File == nil {
+		return nil
+	}
+	for _, secret := range s.written[span.File.Path] {
+		// A file has other versions, before and after a fix.
+		if overlap(secret.Range, span.Range) && secret.File.Content == span.File.Content {
+			found = append(found, secret.Range)
+		}
+	}
+	return append(found, s.Outer.writtenIn(span)...)
 }
 
-// overlap tells a file from its other versions, before and after a fix.
-func overlap(a, b text.Span) bool {
-	return a.File != nil && b.File != nil && a.Start < b.End && b.Start < a.End && a.File.Path == b.File.Path && a.File.Content == b.File.Content
+// Covers reports whether a span of the user's text overlaps a secret.
+func (s *Set) Covers(span text.Span) bool { return len(s.rangesIn(span)) > 0 }
+
+// rangesIn returns the secrets that overlap a span: those that were added, and
+// what else in the file looks like one.
+func (s *Set) rangesIn(span text.Span) []text.Range {
+	if span.File == nil {
+		return nil
+	}
+	looksSecret, done := s.scanned[span.File]
+	if !done {
+		// Where a parser has found the secret, it knows better where that ends.
+		looksSecret = slices.DeleteFunc(scan(span.File.Content), func(r text.Range) bool {
+			return s.IsWrittenAt(span.File.Span(r.Start, min(r.Start+len(`"x`), r.End)))
+		})
+		if s.scanned == nil {
+			s.scanned = map[*text.File][]text.Range{}
+		}
+		s.scanned[span.File] = looksSecret
+	}
+	found := s.writtenIn(span)
+	for _, r := range looksSecret {
+		if overlap(r, span.Range) {
+			found = append(found, r)
+		}
+	}
+	return found
 }
+
+func overlap(a, b text.Range) bool { return a.Start < b.End && b.Start < a.End }

@@ -20,33 +20,32 @@ func (m *Merged) reportIgnored(layer *Layer, documents []*yamlpos.Node) {
 		for node := document; len(node.Entries) == 1 || len(path) == 0; node = node.Entries[0].Value {
 			path = path.Key(helmKey(node.Entries[0].Key))
 		}
-		m.ignored = append(m.ignored, ignoredDocument{document, len(m.Problems)})
-		m.Problems = append(m.Problems, problem.Problem{
+		p := problem.Problem{
 			Rule: rule.IgnoredDocument, Key: path, At: layer.Text.Locate(document.Entries[0].Key.Range),
 			Message: ignoredMessage(path),
 			Help:    "move these values into the first document, or into a file of their own",
-		})
+		}
+		m.ignored, m.Problems = append(m.ignored, ignoredDocument{document, p}), append(m.Problems, p)
 	}
+}
+
+// Ignored finds a value that the chart lacks in a document that Helm ignores.
+// It returns the problem of that document, as it is and as the error that it
+// turns out to be.
+func (m *Merged) Ignored(missing lint.Path) (warning, failure problem.Problem, found bool) {
+	for _, document := range m.ignored {
+		if entry := document.top.Get(keysOf(missing.Parent())...).Entry(missing.Last().Key); entry != nil {
+			failure = document.problem
+			failure.Severity, failure.Key, failure.At, failure.Message = lint.Error, missing, entry.Key.Place(), ignoredMessage(missing)
+			return document.problem, failure, true
+		}
+	}
+	return warning, failure, false
 }
 
 type ignoredDocument struct {
-	top *yamlpos.Node
-	// problem is its index in Problems.
-	problem int
-}
-
-// BlameIgnored reports whether a value that the chart lacks is given in a
-// document that Helm ignores. If so, the problem of that document becomes an error.
-func (m *Merged) BlameIgnored(missing lint.Path, helmSays string) bool {
-	for _, document := range m.ignored {
-		if entry := document.top.Get(keysOf(missing.Parent())...).Entry(missing.Last().Key); entry != nil {
-			p := &m.Problems[document.problem]
-			p.Severity, p.Key, p.At, p.HelmSays = lint.Error, missing, entry.Key.Place(), helmSays
-			p.Message = ignoredMessage(missing)
-			return true
-		}
-	}
-	return false
+	top     *yamlpos.Node
+	problem problem.Problem
 }
 
 func ignoredMessage(path lint.Path) string {

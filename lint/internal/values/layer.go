@@ -6,6 +6,8 @@
 package values
 
 import (
+	"strings"
+
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -39,3 +41,6 @@ type Assignment struct {
 }
 
 func (a Assignment) String() string { return a.Key + "=" + a.Value }
+
+// IsUnknown reports whether nothing at all is known of the layer.
+func (l *Layer) IsUnknown() bool { return strings.TrimSpace(l.Text.String()) == text.StandIn }

@@ -13,7 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
-// Merged is the result of merging a release's layers.
+// Merged is the result of merging a release's layers. Nothing changes it afterwards.
 type Merged struct {
 	Root *lint.Override
 	// Values is the value of Root. It must not be changed.
@@ -27,9 +27,11 @@ type Merged struct {
 	Secrets []text.Text
 
 	ignored []ignoredDocument
-	history *history
-	origins map[*lint.Override]*write
-	writes  int
+	// unparsed are the pairs that Helm refuses.
+	unparsed []unparsedPair
+	history  *history
+	origins  map[*lint.Override]*write
+	writes   int
 }
 
 // A write is one layer's setting of one path. Its ranges count in the layer's text.
@@ -80,6 +82,7 @@ func Merge(layers []Layer) *Merged {
 	m.Root = &lint.Override{Value: m.Values}
 	m.grow(m.Root, m.history, &write{layer: &Layer{}})
 	m.linkPairs()
+	m.findNamedSecrets()
 	return m
 }
 
@@ -118,7 +121,6 @@ func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
 			add(parent.Path.Index(i), item)
 		}
 	case map[string]any:
-		defer m.markNamedSecret(parent)
 		for _, key := range slices.Sorted(maps.Keys(container)) {
 			if strings.Contains(key, text.StandIn) {
 				delete(container, key)
@@ -148,33 +150,6 @@ func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lin
 	return o
 }
 
-// markNamedSecret finds the secret in {name: DB_PASSWORD, value: …}.
-func (m *Merged) markNamedSecret(entry *lint.Override) {
-	name, _ := lint.Path{}.Key("name").In(entry.Value)
-	if s, ok := name.(string); ok && secret.IsName(s) {
-		for _, child := range entry.Children {
-			if child.Path.Last().Key == "value" && child.Shape().IsScalar() {
-				m.MarkSecret(child)
-			}
-		}
-	}
-}
-
-// MarkSecret keeps an override's value from being shown.
-func (m *Merged) MarkSecret(o *lint.Override) {
-	if w := m.origins[o]; !o.Secret && w.at.Start < w.at.End {
-		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.at.Start, w.at.End))
-	}
-	o.Secret = true
-}
-
-// MarkKeySecret keeps the key of a pair from being shown, along with its value.
-func (m *Merged) MarkKeySecret(o *lint.Override) {
-	if w := m.origins[o]; w.pair != nil {
-		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.pair.Start, w.pair.End))
-	}
-}
-
 // Written returns what an override's own layer gave, before maps were merged.
 func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 
@@ -191,4 +166,27 @@ func (m *Merged) linkPairs() {
 			o.Preceding = byPair[w.pair.previous]
 		}
 	}
+}
+
+// Copy returns the same merge with overrides of its own, which the caller may
+// mark as secret, or hand to rules.
+func (m *Merged) Copy() *Merged {
+	copied := *m
+	copied.origins = make(map[*lint.Override]*write, len(m.origins))
+	twins := map[*lint.Override]*lint.Override{nil: nil, m.Root: new(*m.Root)}
+	for o, w := range m.origins {
+		twins[o] = new(*o)
+		copied.origins[twins[o]] = w
+	}
+	for o, twin := range twins {
+		if o == nil {
+			continue
+		}
+		twin.Parent, twin.Earlier, twin.Preceding, twin.Children = twins[o.Parent], twins[o.Earlier], twins[o.Preceding], nil
+		for _, child := range o.Children {
+			twin.Children = append(twin.Children, twins[child])
+		}
+	}
+	copied.Root = twins[m.Root]
+	return &copied
 }

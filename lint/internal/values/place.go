@@ -1,6 +1,7 @@
 package values
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -42,4 +43,23 @@ func (w *write) locate(r, fallback text.Range) text.Place {
 		return place
 	}
 	return w.layer.Text.Place()
+}
+
+// KeyAt returns the path of the override that is written at an offset of a file, or nil.
+func (m *Merged) KeyAt(file string, offset int) lint.Path {
+	var found lint.Path
+	for last := range m.Root.All() {
+		for o := last; o != nil; o = o.Earlier {
+			places := []text.Place{m.KeyPlace(o)}
+			if o.Shape().IsScalar() {
+				places = append(places, m.Place(o))
+			}
+			if slices.ContainsFunc(places, func(at text.Place) bool {
+				return at.File != nil && at.File.Path == file && at.Start <= offset && offset <= at.End
+			}) {
+				found = o.Path
+			}
+		}
+	}
+	return found
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -144,8 +143,8 @@ func (m *Merged) explainObstacle(found *problem.Problem, layer *Layer, p *pair, 
 // setProblem starts the problem for a pair that is left out of the merge.
 func (m *Merged) setProblem(layer *Layer, p *pair, value text.Range, err error) problem.Problem {
 	m.Partial = true
-	if p.hasValue && secret.Under(p.path, value.Of(layer.Text.String())) {
-		m.Secrets = append(m.Secrets, layer.Text.Slice(value.Start, value.End))
+	if p.hasValue {
+		m.unparsed = append(m.unparsed, unparsedPair{p.path, layer.Text.Slice(value.Start, value.End)})
 	}
 	found := problem.Problem{Rule: rule.SetSyntax, Key: p.path, At: layer.Text.Locate(value)}
 	if err != nil {

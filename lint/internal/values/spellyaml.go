@@ -26,7 +26,7 @@ func (w *write) replaceYAML(value any) ([]text.Edit, bool) {
 		return w.layer.Text.Edit(old.Range, spellJSON(value))
 	}
 	eol := yamlpos.LineEnd(s)
-	spelt := flowYAML(value)
+	spelt := FlowYAML(value)
 	content, isString := value.(string)
 	switch shape := lint.ShapeOf(value); {
 	case old.InFlow:
@@ -84,8 +84,8 @@ func spellJSON(value any) string {
 	return strings.TrimSpace(spelt.String())
 }
 
-// flowYAML spells a value on one line.
-func flowYAML(value any) string {
+// FlowYAML spells a value on one line.
+func FlowYAML(value any) string {
 	var parts []string
 	switch value := value.(type) {
 	case nil:
@@ -96,12 +96,12 @@ func flowYAML(value any) string {
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case []any:
 		for _, item := range value {
-			parts = append(parts, flowYAML(item))
+			parts = append(parts, FlowYAML(item))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			parts = append(parts, yamlpos.Quote(key)+": "+flowYAML(value[key]))
+			parts = append(parts, yamlpos.Quote(key)+": "+FlowYAML(value[key]))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
@@ -121,11 +121,11 @@ func blockYAML(value any) []string {
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(value)) {
-			lines = append(lines, yamlpos.Quote(key)+": "+flowYAML(value[key]))
+			lines = append(lines, yamlpos.Quote(key)+": "+FlowYAML(value[key]))
 		}
 	}
 	if lines == nil {
-		return []string{flowYAML(value)}
+		return []string{FlowYAML(value)}
 	}
 	return lines
 }

@@ -106,3 +106,28 @@ func Moved(values any, change lint.Change) any {
 	helm.Overlay(merged, map[string]any{"": change.Override.Value})
 	return merged[""]
 }
+
+// Differences returns the outermost paths at which two sets of values differ.
+func Differences(a, b map[string]any) (paths []lint.Path) {
+	var compare func(at lint.Path, a, b any)
+	compare = func(at lint.Path, a, b any) {
+		first, firstIsMap := a.(map[string]any)
+		second, secondIsMap := b.(map[string]any)
+		if !firstIsMap || !secondIsMap {
+			if !helm.Equal(a, b) {
+				paths = append(paths, at)
+			}
+			return
+		}
+		for key := range first {
+			compare(at.Key(key), first[key], second[key])
+		}
+		for key := range second {
+			if _, shared := first[key]; !shared {
+				paths = append(paths, at.Key(key))
+			}
+		}
+	}
+	compare(nil, a, b)
+	return paths
+}

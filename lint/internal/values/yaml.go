@@ -19,8 +19,12 @@ import (
 )
 
 func (m *Merged) addYAML(layer *Layer) {
-	if strings.TrimSpace(layer.Text.String()) == text.StandIn {
+	if layer.IsUnknown() {
 		m.reportYAML(layer, nil, "")
+		return
+	}
+	if isEncryptedWhole(layer.Text.String()) {
+		m.reportEncrypted(layer)
 		return
 	}
 	documents, err := yamlpos.Parse(layer.Text)
@@ -60,6 +64,9 @@ func (m *Merged) addDocument(layer *Layer, content string, document *yamlpos.Nod
 		}
 		m.reportYAML(layer, positionErr, err.Error())
 		return
+	}
+	if text.IsEncrypted(content) {
+		dropCiphertext(given)
 	}
 	m.recordYAML(nil, m.history, given, write{layer: layer, document: document, node: document})
 	helm.Overlay(m.Values, given)

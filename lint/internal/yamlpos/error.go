@@ -57,10 +57,10 @@ func explain(err error, s string) *Error {
 	switch {
 	case strings.Contains(cause.Message, "expected ':'"):
 		return restOfLine(context, "this line is neither a `key: value` pair nor a list item")
-	case strings.Contains(cause.ContextMsg, "quoted scalar") && !strings.Contains(cause.Message, "escape"):
-		return restOfLine(context, "this quote is never closed")
-	case strings.Contains(cause.Message, "escape"):
+	case strings.Contains(cause.Message, "escape"), strings.Contains(cause.Message, "hexadecimal"):
 		return explainEscape(s, at)
+	case strings.Contains(cause.ContextMsg, "quoted scalar"):
+		return restOfLine(context, "this quote is never closed")
 	}
 	if opening, found := unclosedQuote(s, at); found {
 		return restOfLine(opening, "this quote is not closed on its line")

@@ -60,7 +60,7 @@ func Guess(repository *source.Repository, used map[string]bool) []source.Unit {
 	var units []source.Unit
 	for _, dir := range charts {
 		isSubchart := path.Base(path.Dir(dir)) == "charts" && slices.Contains(charts, path.Dir(path.Dir(dir)))
-		if used[dir] || isSubchart {
+		if used[repository.Snapshot.OwnPath(dir)] || isSubchart {
 			continue
 		}
 		examples := slices.DeleteFunc(slices.Clone(repository.Files), func(name string) bool { return !isExample(name, dir) })

@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,9 +46,24 @@ func (m *Module) FindSecrets() {
 	for _, declaration := range m.All("variable") {
 		if m.isSensitive(declaration) {
 			m.resolve("var", declaration.Name(), nil, declaration.Header.Place())
+			m.concealUnparsedInputs()
 		}
 	}
 }
+
+// concealUnparsedInputs hides the value on the line where a file of variables
+// stops parsing, since it may be that of a sensitive one.
+func (m *Module) concealUnparsedInputs() {
+	for _, p := range m.run.Reader.Problems {
+		if file := p.At.File; p.Rule == rule.FileSyntax && strings.Contains(path.Base(file.Path), ".tfvars") {
+			line := file.Line(file.LineAt(p.At.Start))
+			line.Start += len(assignedName.FindString(line.String()))
+			m.run.Secrets = append(m.run.Secrets, line.Text())
+		}
+	}
+}
+
+var assignedName = regexp.MustCompile(`^\s*(?:"?[\w-]+"?\s*[=:]\s+)?`)
 
 func (m *Module) variable(name string) *Value {
 	declaration := m.Block("variable", name)

@@ -1,12 +1,12 @@
-package inspect
+// Package trace follows one value through a release.
+package trace
 
 import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -15,7 +15,6 @@ import (
 // A Trace tells where a value came from, and what it changes. Its values have
 // their secrets masked.
 type Trace struct {
-	Report
 	// Layers are weakest first.
 	Layers []Layer
 	Set    bool
@@ -34,37 +33,33 @@ type Layer struct {
 	Wins  bool
 }
 
-// Trace follows the value at a path through a release.
-func (in *Inspector) Trace(release *release.Spec, secrets *secret.Set, path lint.Path) *Trace {
-	s := in.start(release, secrets)
-	for _, t := range s.merged.Secrets {
-		s.Secrets.AddText(t)
-	}
-	trace := &Trace{Report: s.Report}
-	given := values.Find(s.merged.Root, path)
+// Follow follows the value at a path through a release.
+func Follow(s *inspect.Inspection, path lint.Path) *Trace {
+	trace := &Trace{}
+	given := values.Find(s.Merged.Root, path)
 	for o := given; o != nil; o = o.Earlier {
-		trace.Layers = slices.Insert(trace.Layers, 0, Layer{At: s.merged.Place(o), Value: s.merged.Written(o)})
+		trace.Layers = slices.Insert(trace.Layers, 0, Layer{At: s.Merged.Place(o), Value: s.Merged.Written(o)})
 	}
-	final := s.merged.Values
-	if s.analysis == nil {
+	final := s.Merged.Values
+	if s.Analysis == nil {
 		trace.Note = "the release cannot be rendered, so only its overrides are shown; helmvet lint says why"
 	} else {
-		if usual, ok := path.In(s.renderer.Chart.Defaults); ok {
+		if usual, ok := path.In(s.Evaluation.Chart.Defaults); ok {
 			trace.Layers = slices.Insert(trace.Layers, 0, Layer{Value: usual})
 		}
-		if coalesced, err := s.renderer.Final(final); err == nil {
+		if coalesced, err := s.Evaluation.Renderer().Final(final); err == nil {
 			final = coalesced
 		}
-		trace.ReadBy = s.renderer.Chart.Usage().Exact().Sites(path)
+		trace.ReadBy = s.Evaluation.Chart.Usage().Exact().Sites(path)
 	}
 	value, set := path.In(final)
 	trace.Set, trace.Shape = set, lint.ShapeOf(value)
-	if s.analysis != nil {
-		s.traceEffect(trace, path, value)
+	if s.Analysis != nil {
+		findEffect(s, trace, path, value)
 	}
 
 	hidden := given != nil && given.Secret
-	mask := func(value any) any { return s.Secrets.HideValue(path, value, hidden) }
+	mask := func(value any) any { return s.Report.Secrets.HideValue(path, value, hidden) }
 	for i, layer := range trace.Layers {
 		trace.Layers[i].Wins = contributes(layer.Value, value, trace.Layers[i+1:]) && set
 	}
@@ -111,15 +106,15 @@ func contributes(own, final any, stronger []Layer) bool {
 	})
 }
 
-func (s *inspection) traceEffect(trace *Trace, path lint.Path, value any) {
-	for _, v := range s.analysis.Verdicts {
+func findEffect(s *inspect.Inspection, trace *Trace, path lint.Path, value any) {
+	for _, v := range s.Analysis.Verdicts {
 		if v.Culprit != nil && v.Stage <= lint.Parsing && (v.Culprit.Path.Within(path) || path.Within(v.Culprit.Path)) {
 			trace.Note = "the release does not render with this value; helmvet lint says why"
 			return
 		}
 	}
 	for _, other := range []any{varied(value), nil, map[string]any{"helmvet": "x"}, []any{map[string]any{"name": "x"}}} {
-		if effect := s.analysis.TryAt(path, other); effect.Renders && !helm.Equal(other, value) {
+		if effect := s.Analysis.TryAt(path, other); effect.Renders && !helm.Equal(other, value) {
 			trace.Changes = effect.Fields
 			return
 		}
@@ -158,24 +153,4 @@ func varied(value any) any {
 		return entries
 	}
 	return "x"
-}
-
-// KeyAt returns the path of the override that is written at an offset of a file, or nil.
-func KeyAt(release *release.Spec, file string, offset int) lint.Path {
-	merged := values.Merge(release.Layers)
-	var found lint.Path
-	for last := range merged.Root.All() {
-		for o := last; o != nil; o = o.Earlier {
-			places := []text.Place{merged.KeyPlace(o)}
-			if o.Shape().IsScalar() {
-				places = append(places, merged.Place(o))
-			}
-			if slices.ContainsFunc(places, func(at text.Place) bool {
-				return at.File != nil && at.File.Path == file && at.Start <= offset && offset <= at.End
-			}) {
-				found = o.Path
-			}
-		}
-	}
-	return found
 }

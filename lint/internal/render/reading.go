@@ -22,29 +22,29 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
-// A verdict is what Helm and the API make of one document.
-type verdict struct {
+// A reading is what Helm and the API make of one document.
+type reading struct {
 	kind, name string
-	// refusedLine is the true line of Helm's error, if there is one.
-	refusedLine int
-	faults      []kube.Fault
+	// errorLine is the true line of Helm's error, if there is one.
+	errorLine int
+	faults    []kube.Fault
 }
 
-// Verdicts remembers verdicts by content, since most documents stay the same
-// from one render to the next. The zero Verdicts is ready for concurrent use.
-type Verdicts struct {
-	byDigest once.Map[[sha256.Size]byte, *verdict, error]
+// Readings remembers readings by content, since most documents stay the same
+// from one render to the next. The zero Readings is ready for concurrent use.
+type Readings struct {
+	byDigest once.Map[[sha256.Size]byte, *reading, error]
 }
 
-// judge gives each document its verdict.
-func (v *Verdicts) judge(documents []*Document) {
+// read gives each document its reading.
+func (r *Readings) read(documents []*Document) {
 	// The longest go first, so that no core is left with one at the end.
 	queue := slices.SortedFunc(slices.Values(documents), func(a, b *Document) int { return len(b.Content) - len(a.Content) })
 	var next atomic.Int64
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(len(queue)); i = next.Add(1) - 1 {
 			content := queue[i].Content
-			queue[i].verdict, queue[i].refusal = v.byDigest.Get(sha256.Sum256([]byte(content)), func() (*verdict, error) { return judge(content) })
+			queue[i].reading, queue[i].parseError = r.byDigest.Get(sha256.Sum256([]byte(content)), func() (*reading, error) { return read(content) })
 		}
 	}
 	var workers sync.WaitGroup
@@ -55,10 +55,10 @@ func (v *Verdicts) judge(documents []*Document) {
 	workers.Wait()
 }
 
-// judge returns the verdict on a document, and the error that Helm refuses it with.
-func judge(content string) (*verdict, error) {
+// read returns the reading of a document, and the error that Helm refuses it with.
+func read(content string) (*reading, error) {
 	manifest, plain := parse(content)
-	v := &verdict{}
+	v := &reading{}
 	v.kind, _ = manifest["kind"].(string)
 	if name, ok := (lint.Path{}).Key("metadata").Key("name").In(manifest); ok {
 		v.name, _ = name.(string)
@@ -66,7 +66,7 @@ func judge(content string) (*verdict, error) {
 	// Helm accepts every ordinary manifest, which spares a second parse.
 	if !plain || !hasOrdinaryHead(manifest) {
 		if err := helm.ReadHead(content); err != nil {
-			v.refusedLine = refusedLine(content, manifest)
+			v.errorLine = errorLine(content, manifest)
 			return v, err
 		}
 	}
@@ -145,9 +145,9 @@ func all(entries map[string]any, test func(any) bool, names ...string) bool {
 	return true
 }
 
-// refusedLine finds the line that Helm refuses. Its own message has the line
+// errorLine finds the line that Helm refuses. Its own message has the line
 // where the parser gave up, or none.
-func refusedLine(content string, manifest map[string]any) int {
+func errorLine(content string, manifest map[string]any) int {
 	file := &text.File{Content: content}
 	documents, err := yamlpos.Parse(file.Text())
 	if cause, ok := errors.AsType[*yamlpos.Error](err); ok {
@@ -171,4 +171,12 @@ func refusedLine(content string, manifest map[string]any) int {
 		}
 	}
 	return file.LineAt(cmp.Or(metadata.Get("annotations"), metadata, documents[0]).Start)
+}
+
+// IsValid reports whether Helm and the API take every document in a template's output.
+func IsValid(output string) bool {
+	return !slices.ContainsFunc(split("", output), func(d *Document) bool {
+		reading, err := read(d.Content)
+		return err != nil || len(reading.faults) > 0
+	})
 }

@@ -1,4 +1,4 @@
-package inspect
+package evaluate
 
 import (
 	"cmp"
@@ -11,48 +11,47 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// options makes the checks that Helm makes before it renders.
-func (s *inspection) options(loaded *chart.Chart) (render.Options, bool) {
-	release := s.release
-	refuse := func(name rule.Name, at text.Place, message, help string) (render.Options, bool) {
-		s.Problems = append(s.Problems, problem.Problem{Rule: name, At: at, Message: message, Help: help})
-		return render.Options{}, false
+// optionsOf makes the checks that Helm makes before it renders.
+func optionsOf(spec *release.Spec, loaded *chart.Chart) (render.Options, *problem.Problem) {
+	refuse := func(name rule.Name, at text.Place, message, help string) (render.Options, *problem.Problem) {
+		return render.Options{}, &problem.Problem{Rule: name, At: at, Message: message, Help: help}
 	}
 	// The shortest stand-in cannot be what makes a name too long.
 	known := strings.NewReplacer(text.StandIn, "x").Replace
-	options := render.Options{SkipSchema: release.SkipSchema, Release: helm.Release{
-		Name: cmp.Or(known(release.Name), "release-name"), Namespace: cmp.Or(known(release.Namespace), "default"),
-		APIVersions: release.APIVersions, IsUpgrade: release.IsUpgrade,
+	options := render.Options{SkipSchema: spec.SkipSchema, Release: helm.Release{
+		Name: cmp.Or(known(spec.Name), "release-name"), Namespace: cmp.Or(known(spec.Namespace), "default"),
+		APIVersions: spec.APIVersions, IsUpgrade: spec.IsUpgrade,
 	}}
 	if loaded.IsLibrary() {
-		return refuse(rule.InvalidRelease, s.release.ChartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
+		return refuse(rule.InvalidRelease, spec.ChartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
 	}
 	if !helm.IsReleaseName(options.Name) {
-		return refuse(rule.InvalidRelease, release.At, fmt.Sprintf("Helm refuses the release name %q", s.Name),
+		return refuse(rule.InvalidRelease, spec.At, fmt.Sprintf("Helm refuses the release name %q", spec.Title()),
 			"a name has up to 53 lower-case letters, digits, - and ., with a letter or digit at each end")
 	}
 	var err error
-	if options.Helm, err = semver.NewVersion(cmp.Or(release.HelmVersion, helm.Version)); err != nil {
-		return refuse(rule.InvalidRelease, release.At, fmt.Sprintf("%q is not a Helm version", release.HelmVersion), "")
+	if options.Helm, err = semver.NewVersion(cmp.Or(spec.HelmVersion, helm.Version)); err != nil {
+		return refuse(rule.InvalidRelease, spec.At, fmt.Sprintf("%q is not a Helm version", spec.HelmVersion), "")
 	}
 
-	version := release.KubeVersion
+	version := spec.KubeVersion
 	if version == "" || strings.Contains(version, text.StandIn) {
 		version = newestKubeVersion(loaded.KubeVersion())
 	}
 	if options.KubeVersion, err = helm.ParseKubeVersion(version); err != nil {
-		return refuse(rule.KubeVersion, release.At, err.Error(), "")
+		return refuse(rule.KubeVersion, spec.At, err.Error(), "")
 	}
 	if wanted := loaded.KubeVersion(); wanted != "" && !helm.InRange(wanted, options.KubeVersion) {
-		return refuse(rule.KubeVersion, s.release.ChartPlace(),
+		return refuse(rule.KubeVersion, spec.ChartPlace(),
 			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, options.KubeVersion),
 			"give your cluster's version with --kube-version, or as kubeVersion in .helmvet.yaml")
 	}
-	return options, true
+	return options, nil
 }
 
 // newestKubeVersion stands in for a cluster that nobody named: the newest

@@ -10,8 +10,8 @@ import (
 	"github.com/helmvet/helmvet/lint/check"
 )
 
-// A snapshot is the state of the editor between two changes.
-type snapshot struct {
+// A state is that of the editor between two changes.
+type state struct {
 	root string
 	// open holds the open documents, by the names that findings use.
 	open map[string]*document
@@ -28,14 +28,14 @@ type snapshot struct {
 	marks   []mark
 }
 
-func newSnapshot(root string, open map[string]*document, latest string) *snapshot {
+func newState(root string, open map[string]*document, latest string) *state {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &snapshot{root: root, open: open, latest: latest, ctx: ctx, cancel: cancel, checked: make(chan struct{})}
+	return &state{root: root, open: open, latest: latest, ctx: ctx, cancel: cancel, checked: make(chan struct{})}
 }
 
-// with returns the next snapshot, in which a document is changed, or closed if
+// with returns the next state, in which a document is changed, or closed if
 // it is nil.
-func (s *snapshot) with(name string, d *document) *snapshot {
+func (s *state) with(name string, d *document) *state {
 	open := map[string]*document{}
 	maps.Copy(open, s.open)
 	if open[name] = d; d == nil {
@@ -45,13 +45,13 @@ func (s *snapshot) with(name string, d *document) *snapshot {
 			name = slices.Min(slices.Collect(maps.Keys(open)))
 		}
 	}
-	return newSnapshot(s.root, open, name)
+	return newState(s.root, open, name)
 }
 
 // toCheck names the open files of the project. The driver takes the first for
 // its bearings, so that is the latest, and a stray file from elsewhere counts
 // only when there is no other.
-func (s *snapshot) toCheck() []string {
+func (s *state) toCheck() []string {
 	names := slices.Sorted(maps.Keys(s.open))
 	names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == s.latest }), 0, s.latest)
 	if slices.ContainsFunc(names, filepath.IsLocal) {
@@ -61,7 +61,7 @@ func (s *snapshot) toCheck() []string {
 }
 
 // options asks for the releases that read the named files, as they are in the editor.
-func (s *snapshot) options(base check.Options, names ...string) check.Options {
+func (s *state) options(base check.Options, names ...string) check.Options {
 	base.Unsaved = map[string][]byte{}
 	for name, d := range s.open {
 		base.Unsaved[name] = []byte(d.stored)
@@ -77,8 +77,15 @@ func (s *snapshot) options(base check.Options, names ...string) check.Options {
 
 // documents returns a function that finds any file that a finding names,
 // reading those that are not open once.
-func (s *snapshot) documents() func(name string) *document {
-	known := maps.Clone(s.open)
+func (s *state) documents() func(name string) *document {
+	known := map[string]*document{}
+	// Findings name the file that a link leads to.
+	for name, d := range s.open {
+		if target, err := filepath.EvalSymlinks(filepath.FromSlash(name)); err == nil {
+			known[filepath.ToSlash(target)] = d
+		}
+	}
+	maps.Copy(known, s.open)
 	return func(name string) *document {
 		if known[name] == nil {
 			path := filepath.FromSlash(name)

@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/helmvet/helmvet/cmd/internal/report"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/check"
+)
+
+// A showCommand prints something about releases other than their mistakes.
+type showCommand struct {
+	input         *input
+	format, color *choice
+	arguments     arguments
+	out           bytes.Buffer
+}
+
+// newShowCommand gives a command lint's arguments. Ask fills the output, and
+// returns findings to print beside it.
+func newShowCommand(cmd *cobra.Command, args []string, ask func(*showCommand, check.Options) ([]lint.Finding, error)) *cobra.Command {
+	c := &showCommand{input: addInputFlags(cmd)}
+	cmd.Flags().StringVar(&c.input.options.Release, "release", "", "the `name` of the release, among several")
+	c.format, c.color = addChoiceFlag(cmd, "format", "how to print", "text", "json"), addColorFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		options, arguments, err := c.input.read(cmd, args, 0)
+		if err != nil {
+			return err
+		}
+		c.arguments = arguments
+		defer c.input.worker.Close()
+		eraseProgress := showProgress(&options)
+		notes, err := ask(c, options)
+		eraseProgress()
+		return errors.Join(c.print(notes), err)
+	}
+	return cmd
+}
+
+func (c *showCommand) isJSON() bool { return c.format.String() == "json" }
+
+// print writes the output as it is, unless a terminal would obey it.
+func (c *showCommand) print(notes []lint.Finding) error {
+	var aside bytes.Buffer
+	report.Notes(&aside, notes)
+	fmt.Fprint(os.Stderr, aside.String())
+	output := c.out.String()
+	if isTerminal(os.Stdout) {
+		output = report.Inert(output)
+	}
+	_, err := fmt.Print(output)
+	return err
+}
+
+// fail prints what lint would, in place of what was asked for.
+func (c *showCommand) fail(result *check.Result) error {
+	for i := range result.Findings {
+		c.arguments.renumber(&result.Findings[i])
+	}
+	r := &report.Report{Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, Color: colorFor(c.color, os.Stdout)}
+	r.Verbose = !r.Fails() // The reason may be a mere info, such as a value that a guessed release lacks.
+	format := slices.IndexFunc(report.Formats(), func(f report.Format) bool { return f.Name == c.format.String() })
+	var out bytes.Buffer
+	report.Formats()[format].Print(&out, r)
+	if _, err := out.WriteTo(os.Stdout); err != nil {
+		return err
+	}
+	return errFailed
+}
+
+const showArgumentsUsage = " [CHART | PATH... | -- helm COMMAND...]"
+
+func newList(args []string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "list" + showArgumentsUsage,
+		Short: "List the releases, and whether each can be checked",
+		Long: `List each release that lint would check: where it is declared, its chart, its
+values files, and why it cannot be checked, if so.`,
+		Example: `  helmvet list
+  helmvet list env/prod.yaml`,
+	}
+	return newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
+		listing, err := c.input.worker.List(cmd.Context(), options)
+		if err != nil {
+			return nil, err
+		}
+		for i := range listing.Releases {
+			c.arguments.renumberLocation(&listing.Releases[i].Location)
+		}
+		if c.isJSON() {
+			report.ListJSON(&c.out, listing.Releases)
+		} else {
+			report.ListText(&c.out, listing.Releases)
+		}
+		return listing.Findings, nil
+	})
+}
+
+func newValues(args []string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "values" + showArgumentsUsage,
+		Short: "Show what a release's values add up to",
+		Long: `Print the merged overrides of one release as YAML that Helm can read, each with
+its origin in a comment. Secrets are masked.`,
+		Example: `  helmvet values ./chart -f base.yaml -f prod.yaml
+  helmvet values --release web --all`,
+	}
+	var all bool
+	newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
+		values, err := c.input.worker.Values(cmd.Context(), options, all)
+		switch {
+		case err != nil:
+			return nil, err
+		case values.Failure != nil:
+			return nil, c.fail(values.Failure)
+		case c.isJSON():
+			for i := range values.Origins {
+				c.arguments.renumberLocation(&values.Origins[i].Location)
+			}
+			report.ValuesJSON(&c.out, values)
+		default:
+			c.out.WriteString(values.YAML)
+		}
+		return values.Notes, nil
+	})
+	cmd.Flags().BoolVar(&all, "all", false, "add the chart's defaults")
+	return cmd
+}
+
+func newRender(args []string) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "render" + showArgumentsUsage,
+		Short: "Show a release's manifests",
+		Long: `Print the manifests of one release as helm template does, with secrets masked.
+If it does not render, print lint's findings and exit with 1.`,
+		Example: `  helmvet render ./chart -f prod.yaml
+  helmvet render clusters/prod --release web`,
+	}
+	return newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
+		rendering, err := c.input.worker.Render(cmd.Context(), options)
+		switch {
+		case err != nil:
+			return nil, err
+		case rendering.Failure != nil:
+			return nil, c.fail(rendering.Failure)
+		case c.isJSON():
+			report.RenderingJSON(&c.out, rendering)
+		default:
+			c.out.WriteString(rendering.Text)
+		}
+		return rendering.Notes, nil
+	})
+}

@@ -1,0 +1,177 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/fleet"
+	"github.com/helmvet/helmvet/lint/internal/present"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// A Listing holds the releases that the arguments lead to.
+type Listing struct {
+	Releases []ListedRelease
+	// Findings are about files that may hold more releases.
+	Findings []lint.Finding
+}
+
+// A ListedRelease describes one release. No field holds a secret.
+type ListedRelease struct {
+	Name string
+	// Location is where it is declared. For a Guessed release, which nothing
+	// deploys, that is its chart.
+	Location lint.Location
+	Guessed  bool
+	// Chart is a path, or a repository and a name. Version is that of the chart
+	// if it is on this machine, and otherwise the one that is asked for.
+	Chart, Version string
+	// Files are those that its values come from, weakest first.
+	Files []string
+	// Checked says that it can be rendered. If not, Reason says why.
+	Checked bool
+	Reason  string
+}
+
+// List returns the releases that Run would check. It renders none.
+func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
+	r, err := s.newRun(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	o, err := r.discover(r.snapshot)
+	if err != nil {
+		return nil, err
+	}
+	listed, _, err := r.list(o)
+	if err != nil {
+		return nil, err
+	}
+	r.collect(o)
+	for _, p := range o.problems {
+		p.Fixes = nil // They are not tried.
+	}
+	return &Listing{Releases: listed, Findings: o.result().Findings}, nil
+}
+
+// list describes the selected releases that Options.Release picks.
+func (r *run) list(o *outcome) (listed []ListedRelease, picked []*fleet.Release, err error) {
+	name, number, isNumbered := strings.Cut(r.Release, "#")
+	// A release without a name takes that of its chart, which has to be loaded to tell.
+	candidates := slices.DeleteFunc(slices.Clone(o.selection.Releases), func(found *fleet.Release) bool {
+		return name != "" && found.Name != "" && found.Title() != name
+	})
+	all := make([]ListedRelease, len(candidates))
+	r.tasks.Each(len(candidates), func(i int) { all[i] = r.describe(o, candidates[i]) })
+
+	namesakes := 0
+	for i, candidate := range all {
+		if name != "" && candidate.Name != name {
+			continue
+		}
+		if namesakes++; !isNumbered || strconv.Itoa(namesakes) == number {
+			listed, picked = append(listed, candidate), append(picked, candidates[i])
+		}
+	}
+	if len(picked) == 0 && r.Release != "" {
+		return nil, nil, fmt.Errorf("there is no release %s; helmvet list shows them", r.Release)
+	}
+	return listed, picked, r.tasks.Context.Err()
+}
+
+func (r *run) describe(o *outcome, found *fleet.Release) ListedRelease {
+	secrets := &secret.Set{Outer: found.Unit.Secrets}
+	presenter := present.Presenter{Secrets: secrets, Snapshot: o.Snapshot}
+	name, version, reason := found.Title(), found.Chart.Version, ""
+	err := r.tasks.Do(found.Task, func() {
+		evaluation := r.inspector.Prepare(found.Spec)
+		if name = evaluation.Name; evaluation.Chart != nil {
+			version = evaluation.Chart.Version()
+		}
+		if !evaluation.Renderable {
+			evaluation.AddSecrets(secrets)
+			reason = r.whyUnchecked(found, evaluation, presenter)
+		}
+	})
+	if err != nil {
+		reason = "loading it " + err.Error()
+	}
+	show := func(word string) string { return presenter.Text(o.Shown(found, word)) }
+	unversioned := found.Chart
+	unversioned.Version = ""
+	listed := ListedRelease{
+		Name: show(name), Location: presenter.Location(found.At.Span), Guessed: found.Guessed,
+		Chart: show(unversioned.String()), Version: show(version), Checked: reason == "", Reason: reason,
+	}
+	for _, layer := range found.Layers {
+		file := layer.Text.Place().File
+		if file != nil && file.Path != workspace.CommandLine && !layer.IsUnknown() && !slices.Contains(listed.Files, file.Path) {
+			listed.Files = append(listed.Files, file.Path)
+		}
+	}
+	return listed
+}
+
+func (r *run) whyUnchecked(found *fleet.Release, evaluation *evaluate.Evaluation, presenter present.Presenter) string {
+	// A source gives its reason last, or leaves it to a problem of the whole unit.
+	reasons := slices.Concat(found.Unit.Problems, found.Problems)
+	if !found.Unchecked {
+		reasons = evaluation.Problems
+	}
+	if len(reasons) == 0 {
+		return "helmvet cannot tell what it deploys"
+	}
+	reason := reasons[len(reasons)-1]
+	reason.Foreign, reason.Fixes = found.Foreign, nil
+	return presenter.Finding(reason).Message
+}
+
+// pick returns the one release that Values and Render are about.
+func (r *run) pick() (*outcome, *fleet.Release, error) {
+	o, err := r.discover(r.snapshot)
+	if err != nil {
+		return nil, nil, err
+	}
+	listed, picked, err := r.list(o)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case len(picked) == 0:
+		return nil, nil, r.noRelease()
+	case len(picked) > 1:
+		return nil, nil, fmt.Errorf("there are %d releases; pick one with --release:%s", len(picked), choices(listed))
+	case picked[0].Foreign != "":
+		return nil, nil, withheld(picked[0])
+	}
+	return o, picked[0], nil
+}
+
+// maxChoices is the number of releases that an error names.
+const maxChoices = 20
+
+// choices returns a line for each release, with the word that picks it.
+func choices(listed []ListedRelease) string {
+	total, seen := map[string]int{}, map[string]int{}
+	for _, l := range listed {
+		total[l.Name]++
+	}
+	var lines strings.Builder
+	for _, l := range listed[:min(len(listed), maxChoices)] {
+		word := l.Name
+		if seen[l.Name]++; total[l.Name] > 1 {
+			word = fmt.Sprintf("%s#%d", l.Name, seen[l.Name])
+		}
+		files := slices.Compact(append([]string{l.Location.File}, l.Files...))
+		fmt.Fprintf(&lines, "\n  %s (%s)", word, strings.Join(files, ", "))
+	}
+	if len(listed) > maxChoices {
+		lines.WriteString("\n  and more, which helmvet list shows")
+	}
+	return lines.String()
+}

@@ -1,0 +1,53 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/once"
+)
+
+// A Session keeps charts loaded, and the latest renders, from one call to the
+// next, for as long as the files of a chart stay the same. An editor keeps one
+// alive. The zero Session is ready for concurrent use.
+type Session struct {
+	setUp   sync.Once
+	charts  once.Recent[chartKey, *chart.Chart]
+	outputs evaluate.Outputs
+}
+
+// A Cache is a [Session] for [Options.Cache].
+type Cache = Session
+
+// How much a session keeps. A large chart takes some tens of MiB, and its
+// render about one.
+const (
+	keptCharts  = 32
+	keptOutputs = 16
+)
+
+type chartKey struct {
+	// name holds the chart's path and what replaces its defaults.
+	name  string
+	stamp uint64
+}
+
+// Run is [Session.Run] in the session of the options, or in a new one.
+func Run(ctx context.Context, options Options) (*Result, error) {
+	return options.session().Run(ctx, options)
+}
+
+// Trace is [Session.Trace] in the session of the options, or in a new one.
+func Trace(ctx context.Context, options Options, key string) ([]KeyTrace, error) {
+	return options.session().Trace(ctx, options, key)
+}
+
+// TraceAt is [Session.TraceAt] in the session of the options, or in a new one.
+func TraceAt(ctx context.Context, options Options, file string, line, column int) ([]KeyTrace, error) {
+	return options.session().TraceAt(ctx, options, file, line, column)
+}
+
+func (o Options) session() *Session { return cmp.Or(o.Cache, &Session{}) }

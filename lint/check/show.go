@@ -1,0 +1,140 @@
+package check
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/fleet"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/present"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+)
+
+// Values are the merged values of one release, with its secrets masked.
+type Values struct {
+	Release string
+	// YAML can be given to Helm. A comment gives the origin of each value.
+	YAML string
+	// JSON holds the same values.
+	JSON json.RawMessage
+	// Origins holds an entry for each value that has no others inside.
+	Origins []Origin
+	// Failure is set in place of all that if some of the values cannot be read.
+	Failure *Result
+	// Notes say what is not known of the values.
+	Notes []lint.Finding
+}
+
+// An Origin says where a value was written.
+type Origin struct {
+	// Key is in --set syntax.
+	Key string
+	// Location is nowhere for a default of the chart.
+	Location lint.Location
+}
+
+// Values returns the overrides of the one release that the options lead to.
+// With defaults, they are laid over those of the chart.
+func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*Values, error) {
+	shown := &Values{}
+	var err error
+	shown.Failure, shown.Notes, err = s.show(ctx, options, func(inspection *inspect.Inspection, presenter present.Presenter) bool {
+		var beneath map[string]any
+		if defaults {
+			if inspection.Evaluation.Chart == nil {
+				return false
+			}
+			beneath = inspection.Evaluation.Chart.Defaults
+		}
+		document := presenter.Values(inspection.Merged, beneath)
+		shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
+		for _, origin := range document.Origins {
+			shown.Origins = append(shown.Origins, Origin(origin))
+		}
+		return true
+	})
+	return shown, err
+}
+
+// A Rendering is the output of one release, with its secrets masked.
+type Rendering struct {
+	Release string
+	// Text is what helm template prints, and Manifests are its documents.
+	Text      string
+	Manifests []Manifest
+	// Failure is set in place of all that if the release does not render.
+	Failure *Result
+	// Notes say what is not known of the values.
+	Notes []lint.Finding
+}
+
+// A Manifest is one rendered document.
+type Manifest struct {
+	// Template is the name that Helm gives the template: chart/templates/x.yaml.
+	Template, Content string
+	IsHook            bool
+}
+
+// Render renders the one release that the options lead to.
+func (s *Session) Render(ctx context.Context, options Options) (*Rendering, error) {
+	shown := &Rendering{}
+	var err error
+	shown.Failure, shown.Notes, err = s.show(ctx, options, func(inspection *inspect.Inspection, presenter present.Presenter) bool {
+		evaluation := inspection.Evaluation
+		if !evaluation.Renderable || evaluation.Output.FailsBy(lint.Parsing) {
+			return false
+		}
+		manifests, err := evaluation.Renderer().Manifests(evaluation.Overrides)
+		if err != nil {
+			return false
+		}
+		manifests = presenter.Manifests(manifests, inspection.WithOtherSecrets())
+		shown.Release, shown.Text = presenter.Text(inspection.Report.Name), helm.Print(manifests)
+		for _, m := range manifests {
+			shown.Manifests = append(shown.Manifests, Manifest(m))
+		}
+		return true
+	})
+	return shown, err
+}
+
+// show has the one release that the options lead to presented. If its text has
+// an error, or fill reports false, it returns the result of checking it.
+func (s *Session) show(
+	ctx context.Context, options Options, fill func(*inspect.Inspection, present.Presenter) bool,
+) (failure *Result, notes []lint.Finding, err error) {
+	r, err := s.newRun(ctx, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	o, found, err := r.pick()
+	if err != nil {
+		return nil, nil, err
+	}
+	isShown := false
+	// If the task is abandoned, the check below says so.
+	_ = r.tasks.Do(found.Task, func() {
+		inspection := r.inspector.Explain(r.request(found))
+		presenter := present.Presenter{Secrets: inspection.Report.Secrets, Snapshot: r.snapshot}
+		for _, p := range inspection.Report.Problems {
+			if p.Severity, p.Fixes = r.inspector.Severity(p), nil; p.Rule == rule.NotChecked {
+				notes = append(notes, presenter.Finding(p))
+			}
+		}
+		isError := func(p problem.Problem) bool { return r.inspector.Severity(p) == lint.Error }
+		isBroken := slices.ContainsFunc(slices.Concat(found.Problems, inspection.Merged.Problems), isError)
+		isShown = !found.Unchecked && !isBroken && fill(inspection, presenter)
+	})
+	if isShown {
+		return nil, notes, nil
+	}
+	o.selection.Releases = []*fleet.Release{found}
+	if err := r.checkSelected(o); err != nil {
+		return nil, nil, err
+	}
+	return o.result(), nil, nil
+}

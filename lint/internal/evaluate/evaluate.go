@@ -1,0 +1,135 @@
+// Package evaluate does with a release what its deployer would: it merges the
+// overrides, loads the chart and renders it. It blames no one.
+package evaluate
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/once"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// An Evaluator holds what releases share. It is safe for concurrent use.
+type Evaluator struct {
+	// Load returns a release's chart. Its errors are worded for the user.
+	Load     func(release.Chart) (*chart.Chart, error)
+	Snapshot *workspace.Snapshot
+	Readings *render.Readings
+	Outputs  *Outputs
+}
+
+// Outputs keeps the latest renders, which a fix or an editor soon asks for again.
+type Outputs = once.Recent[outputKey, *render.Result]
+
+type outputKey struct {
+	chart  *chart.Chart
+	digest release.Digest
+}
+
+// ErrUnreachable marks an error of Load for a chart that helmvet could never
+// get by itself, so that the user is not at fault.
+var ErrUnreachable = errors.New("the release went unchecked")
+
+// An Evaluation is what comes of a release. Nothing changes it, or anything
+// that it points to, once it is returned.
+type Evaluation struct {
+	Spec *release.Spec
+	// Name is the release's, or else its chart's.
+	Name   string
+	Merged *values.Merged
+	// Chart is nil if it could not be loaded.
+	Chart *chart.Chart
+	// Renderable says that nothing keeps helmvet from running the templates.
+	Renderable bool
+	// Problems are those that take no experiment to see: in the text, in the
+	// chart, and what goes unchecked.
+	Problems []problem.Problem
+
+	// Overrides are the merged values, with defaults in place of unknown ones.
+	Overrides map[string]any
+	// Output is the render with Overrides, failures included. It is nil unless
+	// the release is Renderable.
+	Output *render.Result
+
+	options  render.Options
+	readings *render.Readings
+}
+
+// Evaluate evaluates a release.
+func (ev *Evaluator) Evaluate(spec *release.Spec) *Evaluation {
+	e := ev.Prepare(spec)
+	if !e.Renderable {
+		return e
+	}
+	if len(e.Overrides) > 0 {
+		go e.Chart.Usage() // The rules will ask for it, and it need not wait for the render.
+	}
+	e.Output, _ = ev.Outputs.Get(outputKey{e.Chart, spec.Digest()}, func() (*render.Result, error) {
+		return e.Renderer().Render(e.Overrides, render.Scope{}), nil
+	})
+	e.add(e.unchecked()...)
+	return e
+}
+
+// Prepare is Evaluate up to the render, so it leaves Output nil.
+func (ev *Evaluator) Prepare(spec *release.Spec) *Evaluation {
+	e := &Evaluation{Spec: spec, Name: spec.Title(), Merged: values.Merge(spec.Layers), readings: ev.Readings}
+	e.Problems, e.Overrides = slices.Clone(spec.Problems), e.Merged.Values
+	e.add(e.Merged.Problems...)
+	if spec.Unchecked {
+		return e
+	}
+	var err error
+	if e.Chart, err = ev.Load(spec.Chart); err != nil {
+		e.add(ev.unavailable(spec, err))
+		return e
+	}
+	if spec.Name == "" {
+		e.Name = e.Chart.Name()
+	}
+	var refusal *problem.Problem
+	if e.options, refusal = optionsOf(spec, e.Chart); refusal != nil {
+		e.add(*refusal)
+		return e
+	}
+	e.Renderable = true
+	for o := range e.Merged.Root.All() {
+		if usual, has := e.Chart.StandIn(o); has {
+			e.Overrides = values.With(e.Overrides, o.Path, usual)
+		}
+	}
+	return e
+}
+
+// Renderer returns a new renderer of a Renderable release, for other overrides.
+func (e *Evaluation) Renderer() *render.Renderer { return render.New(e.Chart, e.options, e.readings) }
+
+// AddSecrets adds the secrets that show in the text of the overrides.
+func (e *Evaluation) AddSecrets(secrets *secret.Set) {
+	for _, layer := range e.Spec.Layers {
+		secrets.AddEmbedded(layer.Text.String())
+	}
+	for _, written := range e.Merged.Secrets {
+		secrets.AddText(written)
+	}
+}
+
+// add leaves out a note on a stand-in that its source has explained better.
+func (e *Evaluation) add(problems ...problem.Problem) {
+	for _, p := range problems {
+		isNote := p.Rule == rule.NotChecked && p.Severity == lint.Info
+		explains := func(other problem.Problem) bool { return other.At.Span == p.At.Span }
+		if !isNote || !slices.ContainsFunc(e.Spec.Problems, explains) {
+			e.Problems = append(e.Problems, p)
+		}
+	}
+}

@@ -1,0 +1,223 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// A comparison is the judgement of one release in a trial.
+type comparison struct {
+	*trial
+	pair
+	report *inspect.Report
+	own    []owned
+	// old and edited are the merged overrides without and with the fixes.
+	old, edited *values.Merged
+}
+
+// compare judges the fixes by what they do to one release.
+func (t *trial) compare(p pair) {
+	isSame := p.before.Digest() == p.after.Digest() && len(p.after.Problems) <= len(p.before.Problems)
+	if isSame && t.Reports[p.before] == nil {
+		return
+	}
+	c := &comparison{trial: t, pair: p, report: t.reportOf(p.before)}
+	if c.own = t.ownedBy(c.report.Problems); isSame && len(c.own) == 0 {
+		return
+	}
+	t.do(p.before.Task, p.before.Reads, c.judge)
+}
+
+func (c *comparison) judge() {
+	c.old, c.edited = values.Merge(c.before.Layers), values.Merge(c.after.Layers)
+	switch isExplained := c.isExplained(); {
+	case len(c.own) > 0 && (isExplained || c.isAlone() && c.own[0].IsRepair()):
+		c.judgeOwn()
+	case isExplained:
+		// A later layer overrides what the fixes change.
+	case len(c.own) == 0 && c.isAlone():
+		c.judgeBystander()
+	default:
+		c.doubt(c.before.Reads)
+	}
+}
+
+// isExplained reports whether the release's own fixes account for all that has
+// changed in it. The edits of a suggestion have to mean just its changes.
+func (c *comparison) isExplained() bool {
+	expected := c.old.Values
+	var repairs []owned
+	for _, o := range c.own {
+		expected = values.Changed(expected, o.Changes...)
+		if o.IsRepair() {
+			repairs = append(repairs, o)
+		}
+	}
+	if len(repairs) == 0 {
+		isWorse := c.serious(c.after.Problems, c.edited.Problems) > c.serious(c.before.Problems, c.old.Problems)
+		return !isWorse && withoutValues(c.before.Spec) == withoutValues(c.after) && helm.Equal(expected, c.edited.Values)
+	}
+	for _, path := range values.Differences(expected, c.edited.Values) {
+		_, wasSet := path.In(expected)
+		// Text that did not parse, and has no key, may set anything that was not set.
+		explains := func(o owned) bool {
+			key := o.problem.Key
+			return len(key) == 0 && !wasSet || len(key) > 0 && (path.Within(key) || key.Within(path))
+		}
+		if !slices.ContainsFunc(repairs, explains) {
+			return false
+		}
+	}
+	return true
+}
+
+func withoutValues(spec *release.Spec) release.Digest {
+	bare := *spec
+	bare.Layers = nil
+	return bare.Digest()
+}
+
+// serious counts the errors and warnings.
+func (c *comparison) serious(lists ...[]problem.Problem) (count int) {
+	for _, p := range slices.Concat(lists...) {
+		if c.Inspector.Severity(p) != lint.Info {
+			count++
+		}
+	}
+	return count
+}
+
+func (c *comparison) inspect(spec *release.Spec, focus []lint.Path) *inspect.Inspection {
+	s := c.Inspector.Inspect(inspect.Request{Spec: spec, Focus: focus, Progress: func() { c.Tasks.Renew(c.taskFor(c.before.Task)) }})
+	c.budget.Add(-int64(s.Report.Renders))
+	return s
+}
+
+// judgeOwn judges the fixes that the release has proposed.
+func (c *comparison) judgeOwn() {
+	// A repair may well bring other mistakes to light, anywhere.
+	hasRepair := slices.ContainsFunc(c.own, owned.IsRepair)
+	var focus []lint.Path
+	if !hasRepair {
+		for _, o := range c.own {
+			focus = append(focus, pathsOf(o.Changes)...)
+		}
+	}
+	after := c.inspect(c.after, focus)
+	if !after.Report.Checked && !c.report.Checked {
+		return // Without its chart, the release has no say.
+	}
+	objections := map[problem.Kind]bool{}
+	for _, o := range c.own {
+		c.note(c.cured, o.candidate)
+		for _, p := range after.Report.Problems {
+			if c.objects(p, o) {
+				objections[p.Kind()] = true
+				c.note(c.rejected, o.candidate)
+			}
+		}
+		if !o.Safe {
+			c.note(c.guessed, o.candidate)
+		}
+	}
+	if !after.Report.Checked || !hasRepair && c.hasNewProblem(after.Report, objections) {
+		c.doubt(c.before.Reads)
+	}
+	c.judgeRepairs(after)
+}
+
+func pathsOf(changes []lint.Change) (paths []lint.Path) {
+	for _, change := range changes {
+		paths = append(paths, change.Override.Path)
+		if change.MoveTo != nil {
+			paths = append(paths, change.MoveTo)
+		}
+	}
+	return paths
+}
+
+// objects reports whether a problem of the edited release is about what a fix has written.
+func (c *comparison) objects(p problem.Problem, o owned) bool {
+	isSerious := c.Inspector.Severity(p) != lint.Info
+	if !o.IsRepair() {
+		return isSerious && slices.ContainsFunc(pathsOf(o.Changes), p.Key.Within)
+	}
+	// An edit that breaks an expression would make its value unknown.
+	if !isSerious && p.Rule != rule.NotChecked {
+		return false
+	}
+	if len(o.problem.Key) > 0 && p.Key.Within(o.problem.Key) {
+		return true
+	}
+	return slices.ContainsFunc(o.Edits, func(edit text.Edit) bool { return c.edits.wrote(edit, p.At.Span) })
+}
+
+// hasNewProblem reports whether the edited release has an error or a warning
+// that it had not before, apart from some that are accounted for.
+func (c *comparison) hasNewProblem(after *inspect.Report, known map[problem.Kind]bool) bool {
+	for _, p := range c.report.Problems {
+		known[p.Kind()] = true
+	}
+	return slices.ContainsFunc(after.Problems, func(p problem.Problem) bool {
+		return c.Inspector.Severity(p) != lint.Info && !known[p.Kind()]
+	})
+}
+
+// judgeRepairs finds the repairs that are not safe after all. One that ends an
+// error leaves no earlier output to keep. One that ends a warning does.
+func (c *comparison) judgeRepairs(after *inspect.Inspection) {
+	var repairs []owned
+	var changes []lint.Change
+	for _, o := range c.own {
+		if !o.IsRepair() || !o.Safe || c.Inspector.Severity(o.problem) == lint.Error {
+			continue
+		}
+		repairs = append(repairs, o)
+		if old, edited := values.Find(c.old.Root, o.problem.Key), values.Find(c.edited.Root, o.problem.Key); old != nil && edited != nil {
+			changes = append(changes, lint.Change{Override: old, Value: edited.Value})
+		}
+	}
+	switch {
+	case len(repairs) == 0 || c.keepsOutput(after, changes):
+	case len(repairs) == 1:
+		c.note(c.guessed, repairs[0].candidate)
+	default:
+		c.doubt(c.before.Reads)
+	}
+}
+
+// judgeBystander judges a trial's only fix by a release that it was not meant for.
+func (c *comparison) judgeBystander() {
+	after := c.inspect(c.after, nil)
+	for _, only := range c.batch {
+		// A file that did not parse hid its other mistakes.
+		if !only.problem.Rule.IsSyntax() && c.hasNewProblem(after.Report, map[problem.Kind]bool{}) {
+			c.note(c.rejected, only)
+		}
+	}
+	if !c.keepsOutput(after, nil) {
+		c.noteAll(c.guessed)
+	}
+}
+
+// keepsOutput reports whether the release is known to render as it did, apart
+// from the fields that some changes correct.
+func (c *comparison) keepsOutput(after *inspect.Inspection, changes []lint.Change) bool {
+	if withoutValues(c.before.Spec) == withoutValues(c.after) && helm.Equal(c.old.Values, c.edited.Values) {
+		return true
+	}
+	old, edited := c.Inspector.Evaluate(c.before.Spec).Output, after.Evaluation.Output
+	if old == nil || edited == nil || old.FailsBy(lint.Parsing) || edited.FailsBy(lint.Parsing) {
+		return false
+	}
+	return wereAllWrong(after.Analysis.Compare(old, edited), &render.Result{}, changes)
+}

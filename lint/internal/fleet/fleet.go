@@ -1,0 +1,126 @@
+// Package fleet finds the releases in a snapshot, and reads them again after edits.
+package fleet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/scan"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/task"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// A Fleet is all that a search has found.
+type Fleet struct {
+	Snapshot *workspace.Snapshot
+	Units    []*Unit
+	Releases []*Release
+
+	search *Search
+	// scanner is nil for the one release of a command line.
+	scanner *scan.Scanner
+}
+
+// A Unit is a [source.Unit], and what it held when it was read.
+type Unit struct {
+	Task     task.Task
+	Releases []*Release
+	// Problems concern no one release.
+	Problems []problem.Problem
+	// Files are those that all its releases depend on, and Reads also those of
+	// each release. Both hold a link's name beside the file's own.
+	Files, Reads []string
+	Secrets      *secret.Set
+	// Foreign is one of Reads that must not be shown, or "".
+	Foreign string
+
+	read source.Unit
+}
+
+// A Release is a release in its unit.
+type Release struct {
+	*release.Spec
+	Unit *Unit
+	Task task.Task
+	// Reads holds its files apart from the chart's. Foreign is one of them that
+	// must not be shown, or "". Then nothing that may come from it is.
+	Reads   []string
+	Foreign string
+
+	// chartPaths are the folders and files that its chart is made of, its own first.
+	chartPaths []string
+}
+
+// Shown returns a word of the release, such as its name, or "…" if that may
+// come from a foreign file.
+func (f *Fleet) Shown(r *Release, word string) string {
+	declaredIn := r.At.File
+	if r.Foreign == "" || declaredIn != nil && !f.Snapshot.IsForeign(declaredIn.Path) && strings.Contains(declaredIn.Content, word) {
+		return word
+	}
+	return "…"
+}
+
+// Reread returns what a unit holds in another snapshot.
+func (f *Fleet) Reread(u *Unit, edited *workspace.Snapshot) source.Found {
+	return f.search.call(u.read, edited)
+}
+
+// add makes what a unit has found part of the fleet.
+func (f *Fleet) add(u *Unit, found source.Found, chartPaths func(release.Chart) []string) {
+	u.Problems, u.Secrets, u.Files = found.Problems, secret.Of(found.Secrets), f.underAllNames(found.Files)
+	reads := slices.Clone(u.Files)
+	for _, p := range u.Problems {
+		reads = appendFile(reads, p.At)
+	}
+	for i, spec := range found.Releases {
+		r := &Release{Spec: spec, Unit: u, Reads: f.underAllNames(slices.Concat(u.Files, filesOf(spec))), chartPaths: chartPaths(spec.Chart)}
+		r.Foreign = f.foreignAmong(r.Reads)
+		r.Task = task.Task{Name: fmt.Sprintf("%s release %d", u.Task.Name, i), Label: "checking " + f.Shown(r, spec.Title())}
+		u.Releases, reads = append(u.Releases, r), append(reads, r.Reads...)
+	}
+	u.Reads = f.underAllNames(reads)
+	u.Foreign = f.foreignAmong(u.Reads)
+	f.Units, f.Releases = append(f.Units, u), append(f.Releases, u.Releases...)
+}
+
+func filesOf(spec *release.Spec) []string {
+	files := appendFile(slices.Clone(spec.Files), spec.At)
+	for _, layer := range spec.Layers {
+		files = appendFile(files, layer.Text.Place())
+	}
+	for _, p := range spec.Problems {
+		files = appendFile(files, p.At)
+	}
+	return files
+}
+
+func appendFile(files []string, at text.Place) []string {
+	if at.File == nil {
+		return files
+	}
+	return append(files, at.File.Path)
+}
+
+// underAllNames returns files, and what those that are links lead to, sorted.
+func (f *Fleet) underAllNames(files []string) []string {
+	names := slices.Compact(slices.Sorted(slices.Values(files)))
+	for _, file := range names {
+		names = append(names, f.Snapshot.OwnPath(file))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func (f *Fleet) foreignAmong(files []string) string {
+	if i := slices.IndexFunc(files, f.Snapshot.IsForeign); i >= 0 {
+		return files[i]
+	}
+	return ""
+}

@@ -1,0 +1,50 @@
+package values
+
+import (
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// An unparsedPair is a pair of a --set string that is left out of the merge.
+type unparsedPair struct {
+	path  lint.Path
+	value text.Text
+}
+
+// findNamedSecrets finds the secret in {name: DB_PASSWORD, value: …}, also where
+// the key value is misspelt, or its pair does not parse.
+func (m *Merged) findNamedSecrets() {
+	isBesideName := func(path lint.Path) bool {
+		entry, _ := path.Parent().In(m.Values)
+		return secret.IsBesideName(entry, path.Last().Key)
+	}
+	for last := range m.Root.All() {
+		if last.Shape() == lint.Map || !isBesideName(last.Path) {
+			continue
+		}
+		for o := last; o != nil; o = o.Earlier {
+			o.Secret, m.Secrets = true, append(m.Secrets, m.ValueText(o))
+		}
+	}
+	for _, pair := range m.unparsed {
+		if secret.Under(pair.path, pair.value.String()) || isBesideName(pair.path) {
+			m.Secrets = append(m.Secrets, pair.value)
+		}
+	}
+}
+
+// ValueText returns an override's value as it is written.
+func (m *Merged) ValueText(o *lint.Override) text.Text {
+	w := m.origins[o]
+	return w.layer.Text.Slice(w.at.Start, w.at.End)
+}
+
+// PairText returns the key=value that sets an override, or nothing for one from YAML.
+func (m *Merged) PairText(o *lint.Override) text.Text {
+	w := m.origins[o]
+	if w.pair == nil {
+		return text.Text{}
+	}
+	return w.layer.Text.Slice(w.pair.Start, w.pair.End)
+}

@@ -1,0 +1,87 @@
+package rules
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
+	const title = "Write it as a map"
+	var fixes []lint.Suggestion
+	if o.Path.Last().IsIndex && o.Shape().IsScalar() {
+		if fields := fieldsIn([]any{o.Value}); fields != nil {
+			fixes = append(fixes, replace(o, fields, title, false))
+		}
+		for _, key := range itemKeys(p, o.Path) {
+			fixes = append(fixes, replace(o, asObjects([]any{o.Value}, key)[0], title, false))
+		}
+	}
+	if on, ok := o.Value.(bool); ok && slices.Contains(p.Keys(o.Path), "enabled") {
+		return []lint.Suggestion{replace(o, map[string]any{"enabled": on}, "Set its key enabled", false)}
+	}
+	items, isList := o.Value.([]any)
+	if !isList {
+		items = listIn(textOf(o))
+	}
+	if entries := entriesIn(items); len(entries) > 0 {
+		fixes = append(fixes, replace(o, entries, title, false), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
+	}
+	return fixes
+}
+
+// fieldsIn reads items such as key=a, operator=Exists as one object, which
+// always has a name or a key.
+func fieldsIn(items []any) map[string]any {
+	if fields := entriesIn(items); fields["name"] != nil || fields["key"] != nil {
+		return fields
+	}
+	return nil
+}
+
+// entriesIn reads items such as a=b, "a: b" or {a: b} as one map. It
+// returns nil if one of them is anything else.
+func entriesIn(items []any) map[string]any {
+	entries := map[string]any{}
+	for _, item := range items {
+		if fields, ok := item.(map[string]any); ok {
+			entry := entryIn(fields)
+			if entry == nil {
+				return nil
+			}
+			maps.Copy(entries, entry)
+			continue
+		}
+		key, value, ok := strings.Cut(text(item), ": ")
+		if !ok {
+			key, value, ok = strings.Cut(text(item), "=")
+		}
+		if !ok && strings.Count(text(item), ":") == 1 && !strings.Contains(text(item), ":/") {
+			key, value, ok = strings.Cut(text(item), ":")
+		}
+		if !ok || key == "" || strings.Contains(value, "\n") {
+			return nil
+		}
+		key, _ = unquote(key)
+		entries[key], _ = unquote(value)
+	}
+	if len(entries) < len(items) {
+		return nil // Two items have one key, and one of them would be lost.
+	}
+	return entries
+}
+
+// entryIn reads a list item as one entry of a map. It returns nil for an object
+// with fields of its own, such as {name: data, mountPath: /data}.
+func entryIn(fields map[string]any) map[string]any {
+	name, isNamed := fields["name"].(string)
+	switch {
+	case isNamed && len(fields) == 2 && fields["value"] != nil:
+		return map[string]any{name: fields["value"]}
+	case len(fields) == 1 && !isNamed:
+		return fields
+	}
+	return nil
+}
