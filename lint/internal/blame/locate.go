@@ -58,11 +58,7 @@ func (t *trial) locate(v *Verdict) {
 func (t *trial) restoreItems(f *render.Failure) *render.Failure {
 	whole := slices.Clone(t.suspects)
 	for i, o := range whole {
-		for ; o != nil; o = o.Parent {
-			if o.Path.Last().IsIndex {
-				whole[i] = o
-			}
-		}
+		whole[i] = pieceOf(o)
 	}
 	if slices.Equal(whole, t.suspects) {
 		return f

@@ -15,7 +15,7 @@ func (t *trial) narrow() {
 	// A failure for want of something would come back with every field taken away.
 	for i := 0; i < len(t.suspects) && !t.failure.Absent; {
 		item := t.suspects[i]
-		parts := t.current.units(item)
+		parts := t.current.pieces(item)
 		if len(parts) == 0 || t.current.altered[item].replaced {
 			i++
 			continue

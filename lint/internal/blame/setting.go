@@ -159,19 +159,30 @@ func (s setting) find(path lint.Path) (*lint.Override, lint.Path) {
 	return o, slices.Concat(o.Path, path[len(o.Path):])
 }
 
-// units returns the pieces of an override that an experiment takes away one
+// pieces returns the pieces of an override that an experiment takes away one
 // by one. A list item is one piece: without some of its fields it could fail
 // just like the item that is really wrong.
-func (s setting) units(o *lint.Override) []*lint.Override {
-	var units []*lint.Override
+func (s setting) pieces(o *lint.Override) []*lint.Override {
+	var pieces []*lint.Override
 	for _, child := range o.Children {
 		switch a := s.altered[child]; {
 		case a.removed:
 		case a.replaced || len(child.Children) == 0 || child.Path.Last().IsIndex:
-			units = append(units, child)
+			pieces = append(pieces, child)
 		default:
-			units = append(units, s.units(child)...)
+			pieces = append(pieces, s.pieces(child)...)
 		}
 	}
-	return units
+	return pieces
+}
+
+// pieceOf returns the outermost list item that an override lies in, or else the override.
+func pieceOf(o *lint.Override) *lint.Override {
+	piece := o
+	for ; o != nil; o = o.Parent {
+		if o.Path.Last().IsIndex {
+			piece = o
+		}
+	}
+	return piece
 }

@@ -40,11 +40,11 @@ func (t *trial) probe(s setting) *render.Result {
 // reproduces reports whether the failure shows again, and widens the scope if
 // it must: templates can change the values for one another.
 func (t *trial) reproduces(stale bool) bool {
-	// The likeliest override often shows it alone, and at less cost.
-	t.candidates = t.current.units(t.current.root)
-	if t.rank(t.candidates); len(t.candidates) > 1 && !t.failure.Absent && namedAfter(t.candidates[0], t.failure.Fault.Field) != nil {
-		if t.evidence = t.probe(t.current.only(t.candidates[:1])); t.evidence.Find(t.failure) != nil {
-			t.candidates = t.candidates[:1]
+	t.candidates = t.current.pieces(t.current.root)
+	t.rank(t.candidates)
+	for _, lead := range t.leads() {
+		if t.evidence = t.probe(t.current.only(lead)); t.evidence.Find(t.failure) != nil {
+			t.candidates = lead
 			return true
 		}
 	}
@@ -64,6 +64,34 @@ func (t *trial) reproduces(stale bool) bool {
 		return false
 	}
 	return true
+}
+
+// leads returns small sets of candidates that are likely to show the failure
+// alone. With them, 300 mistakes do not each cost a render of all 300.
+func (t *trial) leads() (leads [][]*lint.Override) {
+	if len(t.candidates) > 1 && !t.failure.Absent && namedAfter(t.candidates[0], t.failure.Fault.Field) != nil {
+		leads = append(leads, t.candidates[:1])
+	}
+	if len(t.candidates) <= maxPeers {
+		return leads
+	}
+	// A mistake that is made in one item of a list is often made in the next ones too.
+	for _, earlier := range slices.Backward(t.Verdicts) {
+		if earlier.Culprit == nil || earlier.failure.Signature != t.failure.Signature {
+			continue
+		}
+		near := map[*lint.Override]bool{}
+		for _, o := range earlier.Involved {
+			near[pieceOf(o)] = true
+		}
+		piece := pieceOf(earlier.Culprit)
+		following := piece.Parent.Children[slices.Index(piece.Parent.Children, piece)+1:]
+		for _, o := range following[:min(len(following), maxPeers)] {
+			near[o] = true
+		}
+		return append(leads, slices.DeleteFunc(slices.Clone(t.candidates), func(o *lint.Override) bool { return !near[o] }))
+	}
+	return leads
 }
 
 // verdict starts the verdict with what the failure itself tells.

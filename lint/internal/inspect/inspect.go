@@ -27,7 +27,7 @@ type Inspector struct {
 	Off map[rule.Name]bool
 }
 
-// maxRenders is the budget of one release. A mistake takes about ten.
+// maxRenders is the budget of one release. A mistake takes ten to forty.
 const maxRenders = 20_000
 
 // A Report is what is kept of the work on one release.

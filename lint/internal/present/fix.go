@@ -110,9 +110,9 @@ func (p Presenter) preview(edits []text.Edit, changed map[string]*text.File) str
 	start = end - len(strings.TrimLeft(shown.With, "\r\n"))
 	var lines []string
 	for n := file.LineAt(start); n <= file.LineAt(max(end-1, start)) && len(lines) < maxPreview; n++ {
-		lines = append(lines, shorten(p.Secrets.HideSpan(file.Line(n))))
+		lines = append(lines, shorten(file.Line(n).String()))
 	}
-	return strings.Join(lines, "\n")
+	return p.Secrets.HideText(strings.Join(lines, "\n"))
 }
 
 // Arguments returns the arguments in a command line file.

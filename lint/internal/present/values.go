@@ -120,8 +120,7 @@ func (w *valuesWriter) maskValue(path lint.Path, value any, o *lint.Override) an
 	case o == nil && secret.Under(path, value), o != nil && w.Secrets.IsWhole(fmt.Sprint(value)) && o.Secret:
 		return secret.Mask
 	case isString && o != nil:
-		file := &text.File{Content: s}
-		return w.Text(w.Secrets.HideSpan(file.Span(0, len(s))))
+		return w.Text(w.Secrets.HideText(s))
 	}
 	return value
 }

@@ -17,6 +17,11 @@ func (s *Set) HideSpan(span text.Span) string {
 	return s.Hide(strings.ToValidUTF8(maskRanges(span.File.Content, span.Range, s.rangesIn(span)), string(utf8.RuneError)))
 }
 
+// HideText is HideSpan for a text that has no place in a file.
+func (s *Set) HideText(content string) string {
+	return s.Hide(maskRanges(content, text.Range{End: len(content)}, scan(content)))
+}
+
 // maskRanges returns a part of a text, with one mask for each run of hidden bytes.
 func maskRanges(content string, part text.Range, hidden []text.Range) string {
 	slices.SortFunc(hidden, func(a, b text.Range) int { return a.Start - b.Start })
