@@ -16,9 +16,9 @@ import (
 // charts finds and loads each chart of a run once.
 type charts struct {
 	*run
-	store  *chartstore.Store
-	kept   *once.Recent[chartKey, *chart.Chart]
-	loaded once.Map[string, *chart.Chart, error]
+	store   *chartstore.Store
+	session *Session
+	loaded  once.Map[string, *chart.Chart, error]
 }
 
 func (c *charts) load(wanted release.Chart) (*chart.Chart, error) {
@@ -31,9 +31,11 @@ func (c *charts) load(wanted release.Chart) (*chart.Chart, error) {
 		if !c.snapshot.Exists(wanted.Path) {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
-		return c.kept.Get(chartKey{name, chart.Stamp(c.snapshot, wanted.Path)}, func() (*chart.Chart, error) {
-			return chart.Loader{Snapshot: c.snapshot, Find: c.find}.Load(wanted)
-		})
+		load := func() (*chart.Chart, error) { return chart.Loader{Snapshot: c.snapshot, Find: c.find}.Load(wanted) }
+		if c.session.isBrief {
+			return load()
+		}
+		return c.session.charts.Get(chartKey{name, chart.Stamp(c.snapshot, wanted.Path)}, load)
 	})
 }
 

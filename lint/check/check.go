@@ -84,7 +84,7 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	}
 	r.search.Config, r.search.Tasks = r.config, r.tasks
 
-	charts := &charts{run: r, kept: &s.charts}
+	charts := &charts{run: r, session: s}
 	charts.store = &chartstore.Store{Fetch: options.Fetch, Downloading: charts.downloading}
 	r.inspector = &inspect.Inspector{
 		Evaluator: &evaluate.Evaluator{Load: charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: &s.outputs},

@@ -61,7 +61,7 @@ func (r *run) checkSelected(o *outcome) error {
 	reports := make([]*inspect.Report, len(selected))
 	r.tasks.Count(0, len(selected))
 	r.tasks.Each(len(selected), func(i int) {
-		reports[i] = r.report(selected[i])
+		reports[i] = r.report(selected[i], len(selected) <= keptOutputs)
 		r.tasks.Count(1, 0)
 	})
 	if err := r.tasks.Context.Err(); err != nil {
@@ -72,13 +72,17 @@ func (r *run) checkSelected(o *outcome) error {
 		o.secrets.Merge(report.Secrets)
 	}
 	r.collect(o)
-	verifier := fix.Verifier{Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.reports, Report: r.report}
+	verifier := fix.Verifier{
+		Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.reports,
+		Report: func(other *fleet.Release) *inspect.Report { return r.report(other, false) },
+	}
 	verifier.Verify(o.problems)
 	return r.tasks.Context.Err()
 }
 
-// report checks a release, and proposes fixes for it.
-func (r *run) report(found *fleet.Release) *inspect.Report {
+// report checks a release, and proposes fixes for it. Keeping its output makes
+// trying those quicker.
+func (r *run) report(found *fleet.Release, keepOutput bool) *inspect.Report {
 	var inspection *inspect.Inspection
 	if err := r.tasks.Do(found.Task, func() { inspection = r.inspector.Inspect(r.request(found)) }); err != nil {
 		return &inspect.Report{Name: found.Title(), Secrets: &secret.Set{}, Problems: []problem.Problem{{
@@ -88,6 +92,9 @@ func (r *run) report(found *fleet.Release) *inspect.Report {
 		}}}
 	}
 	fix.Propose(inspection, r.tasks, found.Task)
+	if !keepOutput {
+		inspection.Report.Output = nil
+	}
 	return inspection.Report
 }
 

@@ -14,6 +14,8 @@ import (
 // next, for as long as the files of a chart stay the same. An editor keeps one
 // alive. The zero Session is ready for concurrent use.
 type Session struct {
+	// isBrief says that it serves one call, so that no chart can change meanwhile.
+	isBrief bool
 	setUp   sync.Once
 	charts  once.Recent[chartKey, *chart.Chart]
 	outputs evaluate.Outputs
@@ -50,4 +52,4 @@ func TraceAt(ctx context.Context, options Options, file string, line, column int
 	return options.session().TraceAt(ctx, options, file, line, column)
 }
 
-func (o Options) session() *Session { return cmp.Or(o.Cache, &Session{}) }
+func (o Options) session() *Session { return cmp.Or(o.Cache, &Session{isBrief: true}) }

@@ -48,13 +48,16 @@ func (s *server) start(r request) context.CancelFunc {
 func (s *server) answer(ctx context.Context, r request) *reply {
 	options := fromWire(r.Options)
 	options.Progress = func(event check.Event) { s.send(message{Event: &event}) }
+	if r.LongLived {
+		options.Cache = &s.session
+	}
 	var answer reply
 	var err error
 	switch r.Operation {
 	case opTrace:
-		answer.Traces, err = s.session.Trace(ctx, options, r.Key)
+		answer.Traces, err = check.Trace(ctx, options, r.Key)
 	case opTraceAt:
-		answer.Traces, err = s.session.TraceAt(ctx, options, r.File, r.Line, r.Column)
+		answer.Traces, err = check.TraceAt(ctx, options, r.File, r.Line, r.Column)
 	case opList:
 		answer.Listing, err = s.session.List(ctx, options)
 	case opValues:
@@ -62,7 +65,7 @@ func (s *server) answer(ctx context.Context, r request) *reply {
 	case opRender:
 		answer.Rendering, err = s.session.Render(ctx, options)
 	default:
-		answer.Result, err = s.session.Run(ctx, options)
+		answer.Result, err = check.Run(ctx, options)
 	}
 	if err != nil {
 		return &reply{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}

@@ -61,7 +61,11 @@ func (a *Analysis) effect(before, after *render.Result) lint.Effect {
 // Compare returns the fields that differ between two renders of the release,
 // apart from those that chance or the clock decides.
 func (a *Analysis) Compare(before, after *render.Result) []render.Difference {
-	differences := render.Compare(before, after)
+	return a.WithoutVarying(render.Compare(before, after))
+}
+
+// WithoutVarying drops the differences that chance or the clock decides.
+func (a *Analysis) WithoutVarying(differences []render.Difference) []render.Difference {
 	if len(differences) > 0 {
 		a.findVarying()
 	}
@@ -80,65 +84,4 @@ func (a *Analysis) findVarying() {
 			a.varying[difference.ID] = true
 		}
 	}
-}
-
-// A Rehearsal is a pair of renders around one fix, in which every other failure
-// stays neutralised.
-type Rehearsal struct {
-	// After is the render with the fix.
-	After *render.Result
-
-	analysis      *Analysis
-	before, after setting
-}
-
-// Rehearse renders the release with changes that are to end the failure of a
-// verdict, which is nil for a mistake that deploys. It returns nil if anything
-// fails that did not have to be tolerated before. The budget does not apply.
-func (a *Analysis) Rehearse(v *Verdict, changes []lint.Change) *Rehearsal {
-	whole := a.current
-	if v != nil && v.Culprit != nil {
-		whole = whole.alter(v.Culprit, alteration{})
-	}
-	s, _ := a.thin(whole, changes)
-	r := &Rehearsal{analysis: a, before: s, after: s.changed(changes...)}
-	// Most candidates already fail in the one template, which is quick to run.
-	if v != nil && a.failsAnew(a.renderer.Render(r.after.values(), v.scope)) {
-		return nil
-	}
-	r.After = a.renderer.Update(a.Output, r.after.values(), render.Scope{Blank: a.blank})
-	if r.After.Files == nil || a.failsAnew(r.After) {
-		return nil
-	}
-	return r
-}
-
-func (a *Analysis) failsAnew(result *render.Result) bool {
-	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return !a.tolerated[f.Signature] })
-}
-
-// maxCrashes bounds the templates that Outputs leaves out.
-const maxCrashes = 8
-
-// Outputs returns the renders without and with the fix. A template that does
-// not run without it prints nothing in either, and then whole is false. Both
-// are nil if there is nothing to compare.
-func (r *Rehearsal) Outputs() (before, after *render.Result, whole bool) {
-	a := r.analysis
-	scope := render.Scope{TemplatesOnly: true, Blank: a.blank}
-	if before = a.renderer.Update(a.Output, r.before.values(), scope); before.Files != nil {
-		return before, r.After, true
-	}
-	for crashes := 0; before.Files == nil; crashes++ {
-		template := before.Failures[0].Template
-		if template == "" || crashes == maxCrashes {
-			return nil, nil, false
-		}
-		scope.Blank = append(slices.Clip(scope.Blank), render.Blank{Template: template})
-		before = a.renderer.Render(r.before.values(), scope)
-	}
-	if after = a.renderer.Render(r.after.values(), scope); after.Files == nil {
-		return nil, nil, false
-	}
-	return before, after, false
 }

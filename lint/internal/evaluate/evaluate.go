@@ -65,7 +65,11 @@ type Evaluation struct {
 }
 
 // Evaluate evaluates a release.
-func (ev *Evaluator) Evaluate(spec *release.Spec) *Evaluation {
+func (ev *Evaluator) Evaluate(spec *release.Spec) *Evaluation { return ev.EvaluateFrom(spec, nil) }
+
+// EvaluateFrom is Evaluate that takes from a similar render, unless that is nil,
+// the templates which the difference in values cannot affect.
+func (ev *Evaluator) EvaluateFrom(spec *release.Spec, similar *render.Result) *Evaluation {
 	e := ev.Prepare(spec)
 	if !e.Renderable {
 		return e
@@ -73,9 +77,13 @@ func (ev *Evaluator) Evaluate(spec *release.Spec) *Evaluation {
 	if len(e.Overrides) > 0 {
 		go e.Chart.Usage() // The rules will ask for it, and it need not wait for the render.
 	}
-	e.Output, _ = ev.Outputs.Get(outputKey{e.Chart, spec.Digest()}, func() (*render.Result, error) {
-		return e.Renderer().Render(e.Overrides, render.Scope{}), nil
-	})
+	if similar != nil {
+		e.Output = e.Renderer().Update(similar, e.Overrides, render.Scope{})
+	} else {
+		e.Output, _ = ev.Outputs.Get(outputKey{e.Chart, spec.Digest()}, func() (*render.Result, error) {
+			return e.Renderer().Render(e.Overrides, render.Scope{}), nil
+		})
+	}
 	e.add(e.unchecked()...)
 	return e
 }

@@ -8,8 +8,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -64,7 +62,7 @@ func (c *comparison) isExplained() bool {
 	}
 	if len(repairs) == 0 {
 		isWorse := c.serious(c.after.Problems, c.edited.Problems) > c.serious(c.before.Problems, c.old.Problems)
-		return !isWorse && withoutValues(c.before.Spec) == withoutValues(c.after) && helm.Equal(expected, c.edited.Values)
+		return !isWorse && c.hasSameOptions() && helm.Equal(expected, c.edited.Values)
 	}
 	for _, path := range values.Differences(expected, c.edited.Values) {
 		_, wasSet := path.In(expected)
@@ -80,10 +78,11 @@ func (c *comparison) isExplained() bool {
 	return true
 }
 
-func withoutValues(spec *release.Spec) release.Digest {
-	bare := *spec
-	bare.Layers = nil
-	return bare.Digest()
+// hasSameOptions reports whether the fixes change at most the release's values.
+func (c *comparison) hasSameOptions() bool {
+	before, after := *c.before.Spec, *c.after
+	before.Layers, after.Layers = nil, nil
+	return before.Digest() == after.Digest()
 }
 
 // serious counts the errors and warnings.
@@ -96,8 +95,12 @@ func (c *comparison) serious(lists ...[]problem.Problem) (count int) {
 	return count
 }
 
-func (c *comparison) inspect(spec *release.Spec, focus []lint.Path) *inspect.Inspection {
-	s := c.Inspector.Inspect(inspect.Request{Spec: spec, Focus: focus, Progress: func() { c.Tasks.Renew(c.taskFor(c.before.Task)) }})
+func (c *comparison) inspectEdited(focus []lint.Path) *inspect.Inspection {
+	request := inspect.Request{Spec: c.after, Focus: focus, Progress: func() { c.Tasks.Renew(c.taskFor(c.before.Task)) }}
+	if c.hasSameOptions() {
+		request.Similar = c.report.Output
+	}
+	s := c.Inspector.Inspect(request)
 	c.budget.Add(-int64(s.Report.Renders))
 	return s
 }
@@ -112,7 +115,7 @@ func (c *comparison) judgeOwn() {
 			focus = append(focus, pathsOf(o.Changes)...)
 		}
 	}
-	after := c.inspect(c.after, focus)
+	after := c.inspectEdited(focus)
 	if !after.Report.Checked && !c.report.Checked {
 		return // Without its chart, the release has no say.
 	}
@@ -197,7 +200,7 @@ func (c *comparison) judgeRepairs(after *inspect.Inspection) {
 
 // judgeBystander judges a trial's only fix by a release that it was not meant for.
 func (c *comparison) judgeBystander() {
-	after := c.inspect(c.after, nil)
+	after := c.inspectEdited(nil)
 	for _, only := range c.batch {
 		// A file that did not parse hid its other mistakes.
 		if !only.problem.Rule.IsSyntax() && c.hasNewProblem(after.Report, map[problem.Kind]bool{}) {
@@ -212,12 +215,12 @@ func (c *comparison) judgeBystander() {
 // keepsOutput reports whether the release is known to render as it did, apart
 // from the fields that some changes correct.
 func (c *comparison) keepsOutput(after *inspect.Inspection, changes []lint.Change) bool {
-	if withoutValues(c.before.Spec) == withoutValues(c.after) && helm.Equal(c.old.Values, c.edited.Values) {
+	if c.hasSameOptions() && helm.Equal(c.old.Values, c.edited.Values) {
 		return true
 	}
 	old, edited := c.Inspector.Evaluate(c.before.Spec).Output, after.Evaluation.Output
 	if old == nil || edited == nil || old.FailsBy(lint.Parsing) || edited.FailsBy(lint.Parsing) {
 		return false
 	}
-	return wereAllWrong(after.Analysis.Compare(old, edited), &render.Result{}, changes)
+	return len(sideEffects(after.Analysis.Compare(old, edited), nil, changes)) == 0
 }

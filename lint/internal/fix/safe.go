@@ -35,8 +35,8 @@ func isSafe(analysis *blame.Analysis, rehearsal *blame.Rehearsal, changes []lint
 			return false
 		}
 	}
-	differences := slices.DeleteFunc(analysis.Compare(before, after), func(d render.Difference) bool { return unparsed[d.Template] })
-	return wereAllWrong(differences, before, changes)
+	differences := slices.DeleteFunc(render.Compare(before, after), func(d render.Difference) bool { return unparsed[d.Template] })
+	return len(analysis.WithoutVarying(sideEffects(differences, before.Failures, changes))) == 0
 }
 
 func changesShape(change lint.Change) bool {
@@ -80,19 +80,16 @@ func changesOnlyBrokenLines(before, after string) bool {
 // ConfigMap changes. It only follows the fields that it sums up.
 var checksum = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
 
-// wereAllWrong reports whether each field that changes was refused by the API,
-// or held a misreading of what the user wrote.
-func wereAllWrong(differences []render.Difference, before *render.Result, changes []lint.Change) bool {
-	for _, d := range differences {
-		isRefused := slices.ContainsFunc(before.Failures, func(f *render.Failure) bool {
+// sideEffects returns the differences in fields that were not wrong: the API
+// did not refuse them, and they held no misreading of what the user wrote.
+func sideEffects(differences []render.Difference, failures []*render.Failure, changes []lint.Change) []render.Difference {
+	return slices.DeleteFunc(slices.Clone(differences), func(d render.Difference) bool {
+		wasRefused := slices.ContainsFunc(failures, func(f *render.Failure) bool {
 			return f.Stage > lint.Parsing && f.Document == d.Document && d.Field.Within(f.Fault.Field)
 		})
 		isCorrected := slices.ContainsFunc(changes, func(c lint.Change) bool { return correctsText(d, c) || correctsKey(d, differences, c) })
-		if !isRefused && !isCorrected && !isChecksum(d) {
-			return false
-		}
-	}
-	return true
+		return wasRefused || isCorrected || isChecksum(d)
+	})
 }
 
 func isChecksum(d render.Difference) bool {

@@ -70,37 +70,39 @@ type folder struct {
 }
 
 func (f *folder) ignoreRules() (*ignore.Rules, error) {
-	if !f.snapshot.Exists(path.Join(f.root, ignore.HelmIgnore)) {
+	file := path.Join(f.root, ignore.HelmIgnore)
+	if !f.snapshot.Exists(file) {
 		return ignore.Empty(), nil
 	}
-	stored, err := f.bytes(ignore.HelmIgnore)
+	if f.snapshot.LeadsOut(file) {
+		return nil, fmt.Errorf("%s %w", file, ErrLeadsOut)
+	}
+	stored, err := f.snapshot.Bytes(file)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	return ignore.Parse(bytes.NewReader(stored))
 }
 
 // read adds the files beneath a folder of the chart. Like Helm, it follows links.
 func (f *folder) read(dir string) error {
-	entries, err := f.snapshot.ReadDir(path.Join(f.root, dir))
+	files, err := f.snapshot.List(path.Join(f.root, dir))
 	if err != nil {
-		return fmt.Errorf("%s: %w", path.Join(f.root, dir), err)
+		return err
 	}
-	for _, entry := range entries {
-		name := path.Join(dir, entry.Name())
-		info, err := f.snapshot.Stat(path.Join(f.root, name))
+	for _, file := range files {
+		name := path.Join(dir, file.Name())
 		switch {
-		case err != nil:
-			err = fmt.Errorf("%s: %w", name, err)
-		case f.ignored.Ignore(name, info):
-		case info.IsDir() && name == ".git":
+		case f.ignored.Ignore(name, file):
+		case file.IsDir() && name == ".git":
 			// A chart at the top of a repository could print a CI job's token from there.
-		case info.IsDir():
+		case file.LeadsOut && !f.snapshot.IsForeign(f.root):
+			// A whole chart may lie elsewhere, as a downloaded one does.
+			err = fmt.Errorf("%s %w", path.Join(f.root, name), ErrLeadsOut)
+		case file.IsDir():
 			err = f.read(name)
 		default:
-			var stored []byte
-			stored, err = f.bytes(name)
-			f.files = append(f.files, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(stored, []byte("\ufeff"))})
+			err = f.add(name, file)
 		}
 		if err != nil {
 			return err
@@ -109,17 +111,14 @@ func (f *folder) read(dir string) error {
 	return nil
 }
 
-func (f *folder) bytes(name string) ([]byte, error) {
-	file := path.Join(f.root, name)
-	// A whole chart may lie elsewhere, as a downloaded one does.
-	if f.snapshot.LeadsOut(file) && !f.snapshot.IsForeign(f.root) {
-		return nil, fmt.Errorf("%s %w", file, ErrLeadsOut)
+func (f *folder) add(name string, file workspace.Entry) error {
+	stored, err := file.Bytes(loader.MaxDecompressedFileSize)
+	switch {
+	case errors.Is(err, workspace.ErrTooLarge):
+		return fmt.Errorf("%s is larger than Helm's limit of %d MiB", name, loader.MaxDecompressedFileSize>>20)
+	case err != nil:
+		return fmt.Errorf("%s: %w", name, err)
 	}
-	stored, err := f.snapshot.BytesUpTo(file, loader.MaxDecompressedFileSize)
-	if errors.Is(err, workspace.ErrTooLarge) {
-		return nil, fmt.Errorf("%s is larger than Helm's limit of %d MiB", name, loader.MaxDecompressedFileSize>>20)
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return stored, nil
+	f.files = append(f.files, &loader.BufferedFile{Name: name, Data: bytes.TrimPrefix(stored, []byte("\ufeff"))})
+	return nil
 }

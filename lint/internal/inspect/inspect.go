@@ -13,6 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/usage"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -39,6 +40,9 @@ type Report struct {
 	Checked bool
 	Secrets *secret.Set
 	Renders int
+	// Output is the render with every failure neutralised. It is nil if the
+	// release is not Checked, and a caller may drop it to save memory.
+	Output *render.Result
 }
 
 // An Inspection is the work on one release. It is not safe for concurrent use.
@@ -73,6 +77,9 @@ type Request struct {
 	// Focus, if not nil, limits the rules to the overrides on, above or beneath
 	// these paths, and to errors and warnings.
 	Focus []lint.Path
+	// Similar, if not nil, is a render with the same options and nearly the same
+	// values. What the difference cannot affect is taken from it.
+	Similar *render.Result
 	// Progress may be nil. It is called after every few renders.
 	Progress func()
 }
@@ -96,13 +103,14 @@ func (in *Inspector) Inspect(request Request) *Inspection {
 
 // Explain takes a release as far as blame, and finds its secrets.
 func (in *Inspector) Explain(request Request) *Inspection {
-	e := in.Evaluate(request.Spec)
+	e := in.EvaluateFrom(request.Spec, request.Similar)
 	s := &Inspection{
 		Report:     &Report{Name: e.Name, Problems: slices.Clone(e.Problems), Checked: e.Renderable, Secrets: &secret.Set{Outer: request.Secrets}, Renders: 1},
 		Evaluation: e, Merged: e.Merged.Copy(), inspector: in,
 	}
 	if e.Renderable {
 		s.Analysis = blame.Analyze(e, s.Merged, blame.Budget{Renders: maxRenders, Progress: request.Progress})
+		s.Report.Output = s.Analysis.Output
 		s.byUsersText = sync.OnceValue(func() *usage.Usage { return e.Chart.UsageByText(s.Merged.Values) })
 	}
 	s.findSecrets()

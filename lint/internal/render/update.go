@@ -15,12 +15,8 @@ func (r *Renderer) Update(earlier *Result, overrides map[string]any, scope Scope
 	if earlier == nil || earlier.Files == nil || !slices.Equal(earlier.blank, scope.Blank) {
 		return r.Render(overrides, scope)
 	}
-	affected, known := r.affected(earlier.overrides, overrides)
-	if !known {
+	if scope.Only = r.Affected(earlier.overrides, overrides); scope.Only == nil {
 		return r.Render(overrides, scope)
-	}
-	for _, template := range affected {
-		scope.Only = append(scope.Only, r.Chart.Templates.Needs(template)...)
 	}
 	result := r.Render(overrides, scope)
 	if result.Files == nil {
@@ -38,26 +34,28 @@ func (r *Renderer) Update(earlier *Result, overrides map[string]any, scope Scope
 	return result
 }
 
-// affected returns the templates that a change of overrides can affect. It
-// reports false if that may be any, and also if it seems to be none: callers
-// render to find out whether that is true.
-func (r *Renderer) affected(before, after map[string]any) ([]string, bool) {
+// Affected returns the Scope.Only for the templates that a change of overrides
+// can affect. It is nil if that may be any, and also if it seems to be none:
+// callers render to find out whether that is true.
+func (r *Renderer) Affected(before, after map[string]any) (only []string) {
 	var changed []lint.Path
 	byText := r.Chart.UsageByText([]any{before, after})
 	for _, path := range r.changedPaths(nil, before, after) {
 		_, stays := path.In(after)
 		switch {
 		case r.Chart.SwitchesSubchart(path) || byText.CanRead(path) || r.Chart.UsageByOwnText().CanRead(path):
-			return nil, false
+			return nil
 		case r.Chart.Usage().Exact().CanRead(path):
 			changed = append(changed, path)
 		case stays || r.Chart.Usage().ReadsAll() || r.Chart.Usage().CanRead(path):
-			return nil, false
+			return nil
 		}
 		// Otherwise a key that nothing can read is gone, as after it was renamed.
 	}
-	affected := r.Chart.Usage().Affected(changed)
-	return affected, len(affected) > 0
+	for _, template := range r.Chart.Usage().Affected(changed) {
+		only = append(only, r.Chart.Templates.Needs(template)...)
+	}
+	return only
 }
 
 // changedPaths returns the outermost paths at which templates see a difference.

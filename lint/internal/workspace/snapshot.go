@@ -106,9 +106,14 @@ func readDisk(path string, limit int64) ([]byte, error) {
 		return nil, nil
 	}
 	info, err := os.Stat(path)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, withoutPath(err)
+	}
+	return readFile(path, info, limit)
+}
+
+func readFile(path string, info fs.FileInfo, limit int64) ([]byte, error) {
+	switch {
 	case !info.Mode().IsRegular() || IsStream(path):
 		// Opening a named pipe could block for good.
 		return nil, errors.New("it is not a regular file")
