@@ -27,7 +27,7 @@ func (p Presenter) Manifests(manifests []helm.Manifest, withOtherSecrets map[str
 	for i, m := range masked {
 		var content strings.Builder
 		for line := range strings.Lines(withoutSecretData(m.Content)) {
-			if !innocent[m.Template][strings.TrimSpace(line)] {
+			if !innocent[m.Template][strings.TrimSpace(line)] && !nameField.MatchString(line) {
 				line = p.Secrets.HideEcho(line)
 			}
 			content.WriteString(line)
@@ -36,6 +36,10 @@ func (p Presenter) Manifests(manifests []helm.Manifest, withOtherSecrets map[str
 	}
 	return masked
 }
+
+// nameField matches a line that names an object. A key such as adminSecret
+// often holds the name of a Secret, and not its content.
+var nameField = regexp.MustCompile(`^[ -]*(name|secretName): ["']?[a-z][a-z\d.-]*["']?\s*$`)
 
 var bareMask = regexp.MustCompile(`(?m)^( *(?:- +)*(?:[^\s"'#][^\n:]*: +)?)(` + regexp.QuoteMeta(secret.Mask) + `[^\r\n"\\]*)`)
 

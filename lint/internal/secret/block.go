@@ -127,13 +127,22 @@ func holdsSecrets(content string, lines []line, at int) bool {
 			}
 		}
 	case l.key == "data":
-		for _, step := range []int{-1, 1} {
-			for i := at + step; i >= 0 && i < len(lines) && lines[i].indent >= l.indent && lines[i].whole.Of(content) != "---"; i += step {
-				if lines[i].indent == l.indent && says(lines[i], "kind", "Secret") {
-					return true
-				}
-			}
-		}
+		return slices.ContainsFunc(siblingsOf(content, lines, at), func(sibling line) bool { return says(sibling, "kind", "Secret") })
 	}
 	return false
+}
+
+// siblingsOf returns the lines with the keys of the map that one line is in.
+func siblingsOf(content string, lines []line, at int) (siblings []line) {
+	indent := lines[at].indent
+	startsMap := func(l line) bool { return l.indent == indent && l.isItem }
+	isOutside := func(l line) bool { return l.indent < indent || l.whole.Of(content) == "---" }
+	first, end := at, at+1
+	for first > 0 && !startsMap(lines[first]) && !isOutside(lines[first-1]) {
+		first--
+	}
+	for end < len(lines) && !startsMap(lines[end]) && !isOutside(lines[end]) {
+		end++
+	}
+	return slices.DeleteFunc(slices.Clone(lines[first:end]), func(l line) bool { return l.indent != indent })
 }

@@ -27,7 +27,7 @@ var (
 		`session|cookie|jwt|hmac|fernet|shared|gossip|unseal|routing|integration|service|subscription|write|deploy|gpg)keys?)$`)
 	// notSecret matches a name that only ends like that of a secret, or that
 	// names a Secret object instead of holding a secret.
-	notSecret = regexp.MustCompile(`existing|pullsecret|tlssecret|envfrom|(by|com|proxy)pass$`)
+	notSecret = regexp.MustCompile(`existing|pullsecret|tlssecret|envfrom|fromsecret|(by|com|proxy)pass$`)
 	// qualifier matches what may follow the telling part: passwordBase64, SECRET_KEY_BASE.
 	qualifier = regexp.MustCompile(`(base|hash|hashed|value|string|hex|json|pem|plain|plaintext|raw|encoded|content|prod|staging|dev|old|new)$`)
 	// containerNames are keys under which everything is secret.
