@@ -91,9 +91,18 @@ func BenchmarkOverrides(b *testing.B) {
 
 func BenchmarkMistakes(b *testing.B) {
 	chart := absolute(b, "../../testdata/app")
-	grow(b, 5, func(b *testing.B, n int) {
+	grow(b, 30, func(b *testing.B, n int) {
 		b.Helper()
 		benchmark(b, map[string]string{"prod.yaml": "podAnnotations:\n" + lines(n, "  example.com/key%d: true")}, n, chart, "-f", "prod.yaml")
+	})
+}
+
+func BenchmarkReleasesWithAMistakeEach(b *testing.B) {
+	chart := absolute(b, "../../testdata/app")
+	grow(b, 30, func(b *testing.B, n int) {
+		b.Helper()
+		resource := "resource \"helm_release\" \"a%d\" {\nname = \"a%[1]d\"\nchart = \"" + filepath.ToSlash(chart) + "\"\nset = [{ name = \"replicaCont\", value = 2 }]\n}"
+		benchmark(b, map[string]string{"main.tf": lines(n, resource)}, n)
 	})
 }
 

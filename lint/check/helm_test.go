@@ -142,24 +142,25 @@ var overrideLists = rapid.Custom(func(t *rapid.T) (all []given) {
 })
 
 // helmInstall does what helm install --dry-run does with no cluster, and returns
-// the values at each stage that it reaches.
-func helmInstall(t *testing.T, options helmvalues.Options) (merged, final map[string]any, err error) {
+// the result of each stage that it reaches.
+func helmInstall(t *testing.T, options helmvalues.Options) (merged, final map[string]any, manifests string, err error) {
 	t.Helper()
 	loaded, err := loader.Load("top")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if merged, err = options.MergeValues(nil); err != nil {
-		return nil, nil, err
+		return nil, nil, "", err
 	}
 	client := action.NewInstall(&action.Configuration{Log: t.Logf})
 	client.ReleaseName, client.DryRun, client.ClientOnly = "release", true, true
-	if _, err = client.Run(loaded, helm.CloneMap(merged)); err != nil {
-		return merged, nil, err
+	installed, err := client.Run(loaded, helm.CloneMap(merged))
+	if err != nil {
+		return merged, nil, "", err
 	}
 	// Run has processed the chart's dependencies in place.
 	final, err = chartutil.CoalesceValues(loaded, merged)
-	return merged, final, err
+	return merged, final, installed.Manifest, err
 }
 
 func TestAgreesWithHelm(t *testing.T) {
@@ -182,7 +183,7 @@ func TestAgreesWithHelm(t *testing.T) {
 	for seed := range cases {
 		overrides := overrideLists.Example(seed)
 		arguments, options, layers := spellOverrides(t, overrides)
-		wantMerged, wantFinal, helmErr := helmInstall(t, options)
+		wantMerged, wantFinal, wantManifests, helmErr := helmInstall(t, options)
 
 		merged := values.Merge(layers)
 		if merged.Partial != (wantMerged == nil) || !merged.Partial && !reflect.DeepEqual(merged.Values, wantMerged) {
@@ -192,6 +193,9 @@ func TestAgreesWithHelm(t *testing.T) {
 			installed++
 			if final, err := renderer.Final(merged.Values); err != nil || !reflect.DeepEqual(final, wantFinal) {
 				t.Errorf("%q\nends as %v, %v\n   Helm: %v", overrides, final, err, wantFinal)
+			}
+			if rendering, err := cache.Render(t.Context(), check.Options{Arguments: arguments}); err != nil || rendering.Text != wantManifests {
+				t.Errorf("%q\nrenders as %+v, %v\n      Helm: %s", overrides, rendering, err, wantManifests)
 			}
 		}
 		result, err := check.Run(t.Context(), check.Options{Arguments: arguments, Cache: cache})

@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"context"
 	"errors"
 	"os"
 	"testing"
@@ -22,7 +23,7 @@ func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 		{File: "b.yaml", Old: []byte("checked"), New: []byte("fixed")},
 	})
 	if !errors.Is(err, errChanged) {
-		t.Errorf("Apply(t.Context(), ) = %v, want %v", err, errChanged)
+		t.Errorf("Apply() = %v, want %v", err, errChanged)
 	}
 	entries, err := os.ReadDir(".")
 	if err != nil {
@@ -32,5 +33,21 @@ func TestApplyWritesNothingIfOneFileChanged(t *testing.T) {
 		if content, _ := os.ReadFile(entry.Name()); string(content) != stored[entry.Name()] {
 			t.Errorf("%s holds %q, want %q", entry.Name(), content, stored[entry.Name()])
 		}
+	}
+}
+
+func TestAnInterruptionLeavesNoDraft(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("a.yaml", []byte("checked"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	interrupted, interrupt := context.WithCancel(t.Context())
+	interrupt()
+
+	err := Apply(interrupted, []check.Rewrite{{File: "a.yaml", Old: []byte("checked"), New: []byte("fixed")}})
+	entries, _ := os.ReadDir(".")
+	content, _ := os.ReadFile("a.yaml")
+	if !errors.Is(err, errInterrupted) || len(entries) != 1 || string(content) != "checked" {
+		t.Errorf("Apply() = %v, and leaves %v with %q", err, entries, content)
 	}
 }

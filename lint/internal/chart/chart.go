@@ -65,7 +65,7 @@ func newChart(chartPath string, loaded helm.Chart) *Chart {
 	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.scope) })
 	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
 	c.ownVariation = sync.OnceValue(func() templates.Variation {
-		return max(c.Templates.Variation(), templates.VariationOf(usage.TemplateTexts(c.ownTexts())))
+		return max(c.Templates.Variation(), templates.VariationOf(c.ownTexts()))
 	})
 	return c
 }
@@ -184,7 +184,7 @@ func (c *Chart) ownTexts() []any {
 
 // Variation tells what two renders with the same overrides can differ by.
 func (c *Chart) Variation(overrides map[string]any) templates.Variation {
-	return max(c.ownVariation(), templates.VariationOf(usage.TemplateTexts(overrides)))
+	return max(c.ownVariation(), templates.VariationOf(overrides))
 }
 
 // StoredAt returns the path that a template has if it is not in an archive.

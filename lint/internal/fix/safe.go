@@ -117,6 +117,9 @@ func correctsText(d render.Difference, change lint.Change) bool {
 		readings = append(readings, strconv.FormatFloat(number, 'f', -1, 64))
 	}
 	for _, reading := range readings {
+		if reading == meant {
+			continue // Nothing was misread, so the field was right.
+		}
 		// In a file that toYaml or toJson writes, the string gets quotes.
 		if replaces(old, corrected, reading, meant) || replaces(old, corrected, reading, strconv.Quote(meant)) {
 			return true

@@ -166,7 +166,7 @@ func byLook(content string) (found []text.Range) {
 func afterFlags(content string) (found []text.Range) {
 	for _, at := range flagAndValue.FindAllStringSubmatchIndex(content, -1) {
 		if IsName(content[at[2]:at[3]]) {
-			found = append(found, text.Range{Start: at[4], End: at[5]})
+			found = append(found, text.Range{Start: at[4], End: at[4] + len(strings.TrimRight(content[at[4]:at[5]], ","))})
 		}
 	}
 	return found

@@ -34,10 +34,21 @@ func (s *Set) Variation() (most Variation) {
 	return most
 }
 
-// VariationOf returns that of texts which a chart may give to tpl.
-func VariationOf(texts []string) (most Variation) {
-	for _, content := range texts {
-		most = max(most, NewFile("tpl", content).variation())
+// VariationOf returns that of the strings in a Helm value, if tpl is given them.
+func VariationOf(value any) (most Variation) {
+	switch value := value.(type) {
+	case string:
+		if strings.Contains(value, "{{") {
+			return NewFile("tpl", value).variation()
+		}
+	case []any:
+		for _, item := range value {
+			most = max(most, VariationOf(item))
+		}
+	case map[string]any:
+		for _, entry := range value {
+			most = max(most, VariationOf(entry))
+		}
 	}
 	return most
 }

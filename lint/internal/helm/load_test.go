@@ -1,0 +1,60 @@
+package helm
+
+import (
+	"math/rand/v2"
+	"os"
+	"reflect"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"helm.sh/helm/v3/pkg/chart/loader"
+
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+const folderToLoad = `
+-- chart/Chart.yaml --
+{apiVersion: v2, name: c, version: 1.0.0}
+-- chart/values.yaml --
+` + "\ufeff" + `a: 1
+-- chart/templates/a.yaml --
+-- chart/templates/.hidden --
+-- chart/templates/deep/b.yaml --
+-- chart/files/a.txt --
+-- chart/files/a.bak --
+-- chart/files-too.txt --
+-- chart/docs/guide.md --
+-- chart/charts/sub/Chart.yaml --
+{apiVersion: v2, name: sub, version: 1.0.0}
+-- chart/charts/sub/docs/guide.md --
+-- shared/c.txt --
+shared
+`
+
+func TestLoadReadsWhatHelmDoes(t *testing.T) {
+	MuteLog()
+	t.Chdir(t.TempDir())
+	if err := txtar.Write(txtar.Parse([]byte(folderToLoad)), "."); err != nil {
+		t.Fatal(err)
+	}
+	// Where links need a privilege, the rest is still compared.
+	_ = os.Symlink("../shared", "chart/linked")
+	_ = os.Symlink("../../shared/c.txt", "chart/files/c.txt")
+
+	patterns := []string{"*.bak", "docs/", "/docs", "files/*.txt", "linked/", "c.txt", "!*.yaml", ".*", "# comment", "templates/deep", "**/x", "charts/sub/docs"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100 {
+		var ignored string
+		for range random.IntN(4) {
+			ignored += patterns[random.IntN(len(patterns))] + "\n"
+		}
+		if err := os.WriteFile("chart/.helmignore", []byte(ignored), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		want, wantErr := loader.Load("chart")
+		got, err := Load(workspace.New(nil), "chart")
+		if (err != nil) != (wantErr != nil) || err == nil && !reflect.DeepEqual(got.loaded.Raw, want.Raw) {
+			t.Errorf("with the .helmignore %q: %v, and Helm: %v", ignored, err, wantErr)
+		}
+	}
+}
