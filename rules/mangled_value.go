@@ -80,8 +80,15 @@ func isLossy(o *lint.Override, written string) bool {
 	if o.Shape() == lint.Boolean {
 		return written == "NO" // Norway
 	}
-	return written != literal(o.Value) && !octalKey.MatchString(o.Path.Last().Key) && written[0] != '+' &&
-		(!trailingZero.MatchString(written) || versionKey.MatchString(o.Path.Last().Key)) && (!strings.ContainsAny(written, "eE") || len(written) > 5)
+	switch key := o.Path.Last().Key; {
+	case written == literal(o.Value), octalKey.MatchString(key), written[0] == '+':
+		return false
+	case trailingZero.MatchString(written):
+		return versionKey.MatchString(key)
+	case strings.ContainsAny(written, "eE"):
+		return len(written) > len("1e+10") // A longer one is most likely a commit, such as 1234e56.
+	}
+	return true
 }
 
 // isDirect also counts the items of a list that a template joins.

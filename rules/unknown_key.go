@@ -11,7 +11,8 @@ import (
 func unknownKey(p *lint.Pass) {
 	var suspects []*lint.Override
 	for o := range p.Overrides {
-		// Where the chart computes keys, it takes an evident slip.
+		// A template with index .Values $name may read any key, so there it also
+		// has to look like a slip: a near miss, or the tail of a value.
 		if isUnread(p, o) && (!p.Usage(o.Path).Computed || tailFrom(o, nil) != nil || adviseOn(p, o).clause != "") {
 			suspects = append(suspects, o)
 		}

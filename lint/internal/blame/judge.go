@@ -89,10 +89,14 @@ func (t *trial) deletesValue(v *Verdict) bool {
 	if i < 0 || len(t.suspects) > 1 && !t.failure.Absent && !t.suspects[i].Path.Last().IsIndex {
 		return false
 	}
-	if o := t.suspects[i]; o.Path.Last().IsIndex && o.Text == "" && o.Syntax != lint.YAML {
+	o := t.suspects[i]
+	if o.Path.Last().IsIndex && o.Text == "" && o.Syntax != lint.YAML {
 		v.Culprit = o.Parent // One index made all these nulls.
-	} else if v.Culprit = o; t.defaultShape(v.Culprit.Path) != lint.Null {
-		v.Need = t.defaultShape(v.Culprit.Path)
+		return true
+	}
+	v.Culprit = o
+	if usual := t.defaultShape(o.Path); usual != lint.Null {
+		v.Need = usual
 	}
 	return true
 }
@@ -124,7 +128,8 @@ func (t *trial) printedInField(v *Verdict) bool {
 			if v.Code != lint.BadShape && v.Stage == lint.Decoding && !o.Shape().IsScalar() {
 				need = lint.String // Quantities, times and the like are all written as strings.
 			}
-			if v.Culprit = o; need != o.Shape() {
+			v.Culprit = o
+			if need != o.Shape() {
 				v.Need = need
 			}
 			return true

@@ -130,8 +130,12 @@ func (t *trial) comesAfter(next *render.Failure, candidate absence) bool {
 			return frame.Line > t.frames[i].Line
 		}
 	}
-	return candidate.likelihood >= evident && (!t.failure.Refused || candidate.use&usage.Required != 0) ||
-		candidate.use&usage.Required != 0 && !strings.Contains(next.Cause, suppliedWord)
+	// Both are on one line, so it takes other evidence.
+	isEvident := candidate.likelihood >= evident
+	if candidate.use&usage.Required != 0 {
+		return isEvident || !strings.Contains(next.Cause, suppliedWord)
+	}
+	return isEvident && !t.failure.Refused
 }
 
 // An absence is an empty value that may be behind a failure.

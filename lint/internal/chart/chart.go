@@ -45,7 +45,7 @@ type Chart struct {
 	// Schemas compiles each values.schema.json once.
 	Schemas schema.Cache
 
-	scope *usage.Scope
+	outline *usage.Chart
 	// folders maps a chart's prefix in template names to its folder within Path.
 	folders map[string]string
 
@@ -61,8 +61,8 @@ func newChart(chartPath string, loaded helm.Chart) *Chart {
 		Path: chartPath, Chart: loaded, Templates: templates.NewSet(),
 		folders: map[string]string{}, switches: switchNames{},
 	}
-	c.scope, c.Defaults = c.index(loaded, loaded.Name(), "", nil)
-	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.scope) })
+	c.outline, c.Defaults = c.index(loaded, loaded.Name(), "", nil)
+	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.outline) })
 	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
 	c.ownVariation = sync.OnceValue(func() templates.Variation {
 		return max(c.Templates.Variation(), templates.VariationOf(c.ownTexts()))
@@ -71,15 +71,15 @@ func newChart(chartPath string, loaded helm.Chart) *Chart {
 }
 
 // index records a chart whose templates Helm names with prefix and whose values
-// lie at the path at. It returns the chart's scope and its defaults.
-func (c *Chart) index(loaded helm.Chart, prefix, folder string, at lint.Path) (*usage.Scope, map[string]any) {
+// lie at the path at. It returns the chart's outline and its defaults.
+func (c *Chart) index(loaded helm.Chart, prefix, folder string, at lint.Path) (*usage.Chart, map[string]any) {
 	c.folders[prefix] = folder
-	scope := &usage.Scope{Name: path.Base(prefix), Prefix: prefix}
+	outline := &usage.Chart{Name: path.Base(prefix), Prefix: prefix}
 	for _, file := range loaded.Templates() {
 		name := path.Join(prefix, file.Name)
 		c.Templates.Add(name, file.Data)
 		if !templates.IsPartial(name) && !loaded.IsLibrary() {
-			scope.Templates = append(scope.Templates, name)
+			outline.Templates = append(outline.Templates, name)
 		}
 	}
 
@@ -107,15 +107,15 @@ func (c *Chart) index(loaded helm.Chart, prefix, folder string, at lint.Path) (*
 		}
 		c.Subcharts = append(c.Subcharts, subchart)
 
-		var inner *usage.Scope
+		var inner *usage.Chart
 		inner, defaults[name] = c.index(use.chart, prefix+"/charts/"+name, path.Join(folder, "charts", use.chart.Name()), subchart.Path)
 		if use.Condition != "" && len(subchart.Switches) > 0 {
 			inner.Condition = subchart.Switches[0]
 		}
-		scope.Subcharts = append(scope.Subcharts, inner)
+		outline.Subcharts = append(outline.Subcharts, inner)
 	}
 	helm.Overlay(defaults, loaded.Values())
-	return scope, defaults
+	return outline, defaults
 }
 
 func dotted(at lint.Path, keys string) lint.Path {
@@ -166,7 +166,7 @@ func (c *Chart) SwitchesSubchart(path lint.Path) bool {
 
 // UsageByText tells which values would be read if tpl were given the strings in a value.
 func (c *Chart) UsageByText(value any) *usage.Usage {
-	return usage.AnalyzeTexts(c.Templates, c.scope, usage.TemplateTexts(value))
+	return usage.AnalyzeTexts(c.Templates, c.outline, usage.TemplateTexts(value))
 }
 
 // ownTexts returns all that the chart itself could give to tpl.

@@ -52,13 +52,13 @@ func dial(ctx context.Context, network, address string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return impatientConn{connection}, nil
+	return timeoutConn{connection}, nil
 }
 
-// An impatientConn gives up on a server that goes silent, but not on a slow one.
-type impatientConn struct{ net.Conn }
+// A timeoutConn gives up on a server that goes silent, but not on a slow one.
+type timeoutConn struct{ net.Conn }
 
-func (c impatientConn) Read(into []byte) (int, error) {
+func (c timeoutConn) Read(into []byte) (int, error) {
 	if err := c.SetReadDeadline(time.Now().Add(maxSilence)); err != nil {
 		return 0, err
 	}

@@ -45,7 +45,7 @@ func (c *comparison) judge() {
 	case len(c.own) == 0 && c.isAlone():
 		c.judgeBystander()
 	default:
-		c.doubt(c.before.Reads)
+		c.markUnclear(c.before.Reads)
 	}
 }
 
@@ -133,7 +133,7 @@ func (c *comparison) judgeOwn() {
 		}
 	}
 	if !after.Report.Checked || !hasRepair && c.hasNewProblem(after.Report, objections) {
-		c.doubt(c.before.Reads)
+		c.markUnclear(c.before.Reads)
 	}
 	c.judgeRepairs(after)
 }
@@ -194,7 +194,7 @@ func (c *comparison) judgeRepairs(after *inspect.Inspection) {
 	case len(repairs) == 1:
 		c.note(c.guessed, repairs[0].candidate)
 	default:
-		c.doubt(c.before.Reads)
+		c.markUnclear(c.before.Reads)
 	}
 }
 

@@ -50,7 +50,7 @@ func (v *Verifier) try(batch []*candidate) *trial {
 	}
 	edited, ok := v.Fleet.Snapshot.With(t.edits.All())
 	if !ok {
-		t.doubt(slices.Collect(maps.Keys(t.edits.byFile))) // The edits of one fix overlap.
+		t.markUnclear(slices.Collect(maps.Keys(t.edits.byFile))) // The edits of one fix overlap.
 		return t
 	}
 
@@ -81,7 +81,7 @@ func (t *trial) units() (units []*fleet.Unit) {
 // limit, the fixes in those files are in doubt.
 func (t *trial) do(original task.Task, files []string, work func()) {
 	if t.Tasks.Do(t.taskFor(original), work) != nil {
-		t.doubt(files)
+		t.markUnclear(files)
 	}
 }
 
@@ -97,7 +97,7 @@ func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) []pair {
 	// A file that did not parse hid its releases.
 	isRepaired := slices.ContainsFunc(own, func(o owned) bool { return o.problem.Rule.IsSyntax() })
 	if len(found.Problems) > len(u.Problems)-len(own) || len(found.Releases) != len(u.Releases) && !isRepaired {
-		t.doubt(u.Reads)
+		t.markUnclear(u.Reads)
 		return nil
 	}
 	for _, o := range own {
@@ -148,8 +148,8 @@ func (t *trial) noteAll(set map[*candidate]bool) {
 	}
 }
 
-// doubt says that some fix in some files does harm, or may.
-func (t *trial) doubt(files []string) {
+// markUnclear says that some fix in some files does harm, or may.
+func (t *trial) markUnclear(files []string) {
 	if t.isAlone() {
 		t.noteAll(t.rejected)
 		return

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -44,10 +45,11 @@ func TestLoadReadsWhatHelmDoes(t *testing.T) {
 	patterns := []string{"*.bak", "docs/", "/docs", "files/*.txt", "linked/", "c.txt", "!*.yaml", ".*", "# comment", "templates/deep", "**/x", "charts/sub/docs"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
-		var ignored string
+		var lines []string
 		for range random.IntN(4) {
-			ignored += patterns[random.IntN(len(patterns))] + "\n"
+			lines = append(lines, patterns[random.IntN(len(patterns))])
 		}
+		ignored := strings.Join(lines, "\n")
 		if err := os.WriteFile("chart/.helmignore", []byte(ignored), 0o600); err != nil {
 			t.Fatal(err)
 		}

@@ -3,7 +3,7 @@ package once
 import (
 	"sync"
 
-	"github.com/hashicorp/golang-lru/v2"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
 // A Recent is a [Map] that forgets all but its latest results, and all

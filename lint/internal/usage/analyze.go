@@ -8,18 +8,18 @@ import (
 )
 
 // Analyze follows every template that Helm would run, with all subcharts enabled.
-func Analyze(set *templates.Set, scope *Scope) *Usage {
-	in := newInterpreter(set, scope)
+func Analyze(set *templates.Set, chart *Chart) *Usage {
+	in := newInterpreter(set, chart)
 	for _, context := range in.contexts {
 		in.guards = nil
-		if condition := context.scope.Condition; condition != nil {
+		if condition := context.chart.Condition; condition != nil {
 			guard := in.usage.root
 			for _, step := range condition {
 				guard = in.child(guard, step.Key)
 			}
 			in.guards = []*node{guard}
 		}
-		for _, name := range context.scope.Templates {
+		for _, name := range context.chart.Templates {
 			in.invocation = &invocation{template: name}
 			in.call(name, &value{contexts: []*chartContext{context}})
 		}
@@ -28,8 +28,8 @@ func Analyze(set *templates.Set, scope *Scope) *Usage {
 }
 
 // AnalyzeTexts follows texts as if each chart gave them to tpl.
-func AnalyzeTexts(set *templates.Set, scope *Scope, texts []string) *Usage {
-	in := newInterpreter(set, scope)
+func AnalyzeTexts(set *templates.Set, chart *Chart, texts []string) *Usage {
+	in := newInterpreter(set, chart)
 	for _, content := range texts {
 		file := templates.NewFile("", content)
 		for _, tree := range file.Trees() {

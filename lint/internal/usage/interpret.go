@@ -44,19 +44,19 @@ const (
 	maxCalls     = 100_000
 )
 
-func newInterpreter(set *templates.Set, scope *Scope) *interpreter {
+func newInterpreter(set *templates.Set, chart *Chart) *interpreter {
 	in := &interpreter{
-		usage:   &Usage{root: &node{}, scope: scope},
+		usage:   &Usage{root: &node{}, chart: chart},
 		defined: set.Defined(), called: map[string]*invocation{}, invocation: &invocation{},
 	}
-	in.addContext(scope, in.usage.root)
+	in.addContext(chart, in.usage.root)
 	return in
 }
 
-func (in *interpreter) addContext(scope *Scope, values *node) *chartContext {
-	context := &chartContext{scope: scope, values: values, subcharts: map[string]*value{}}
+func (in *interpreter) addContext(chart *Chart, values *node) *chartContext {
+	context := &chartContext{chart: chart, values: values, subcharts: map[string]*value{}}
 	in.contexts, values.isTop = append(in.contexts, context), true
-	for _, inner := range scope.Subcharts {
+	for _, inner := range chart.Subcharts {
 		context.subcharts[inner.Name] = &value{contexts: []*chartContext{in.addContext(inner, in.child(values, inner.Name))}}
 	}
 	return context
@@ -112,7 +112,7 @@ func (in *interpreter) field(v *value, key string) *value {
 		case "Subcharts":
 			found = append(found, &value{fields: context.subcharts})
 		case "Template":
-			found = append(found, &value{fields: map[string]*value{"BasePath": constant(context.scope.Prefix + "/templates")}})
+			found = append(found, &value{fields: map[string]*value{"BasePath": constant(context.chart.Prefix + "/templates")}})
 		}
 	}
 	return union(found...)

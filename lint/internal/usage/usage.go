@@ -14,14 +14,14 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/templates"
 )
 
-// A Scope is a chart or a subchart under one of its names.
-type Scope struct {
+// A Chart is a chart or a subchart under one of its names.
+type Chart struct {
 	Name string
 	// Prefix starts the names of its templates.
 	Prefix string
 	// Templates are the files that Helm runs.
 	Templates []string
-	Subcharts []*Scope
+	Subcharts []*Chart
 	// Condition is the value that turns the subchart off when it is false, if any.
 	Condition lint.Path
 }
@@ -29,7 +29,7 @@ type Scope struct {
 // Usage is the result of an analysis. It is safe for concurrent use.
 type Usage struct {
 	root   *node
-	scope  *Scope
+	chart  *Chart
 	writes []write
 
 	// exact leaves out the reads that could concern any value at all.
@@ -39,7 +39,7 @@ type Usage struct {
 // Exact returns the usage without the reads that take a chart's values whole,
 // or with a computed key. One helper that looks values up by name would
 // otherwise make every key count as read.
-func (u *Usage) Exact() *Usage { return &Usage{root: u.root, scope: u.scope, exact: true} }
+func (u *Usage) Exact() *Usage { return &Usage{root: u.root, chart: u.chart, exact: true} }
 
 // anyKey is the key of the node that stands for every key and index.
 const anyKey = "\x00"
@@ -103,16 +103,16 @@ func (u *Usage) follow(path lint.Path) (exact, above []*node) {
 // withoutSubchartBeforeGlobal maps db.global.x to global.x: all charts share
 // one node for their globals.
 func (u *Usage) withoutSubchartBeforeGlobal(path lint.Path) lint.Path {
-	scope := u.scope
+	chart := u.chart
 	for i, step := range path {
 		if step.Key == "global" {
 			return path[i:]
 		}
-		inner := slices.IndexFunc(scope.Subcharts, func(s *Scope) bool { return s.Name == step.Key })
+		inner := slices.IndexFunc(chart.Subcharts, func(s *Chart) bool { return s.Name == step.Key })
 		if inner < 0 {
 			break
 		}
-		scope = scope.Subcharts[inner]
+		chart = chart.Subcharts[inner]
 	}
 	return path
 }

@@ -13,13 +13,13 @@ import (
 
 // analyze makes a chart of templates named c/templates/a, b and so on.
 func analyze(sources ...string) *usage.Usage {
-	set, scope := templates.NewSet(), &usage.Scope{Name: "c", Prefix: "c"}
+	set, chart := templates.NewSet(), &usage.Chart{Name: "c", Prefix: "c"}
 	for i, source := range sources {
 		name := "c/templates/" + string(rune('a'+i))
 		set.Add(name, []byte(source))
-		scope.Templates = append(scope.Templates, name)
+		chart.Templates = append(chart.Templates, name)
 	}
-	return usage.Analyze(set, scope)
+	return usage.Analyze(set, chart)
 }
 
 func path(t *testing.T, key string) lint.Path {

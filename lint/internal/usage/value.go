@@ -25,7 +25,7 @@ type value struct {
 
 // A chartContext is what "." is at the top of a template.
 type chartContext struct {
-	scope     *Scope
+	chart     *Chart
 	values    *node
 	subcharts map[string]*value
 }
@@ -119,7 +119,7 @@ func (v *value) identify(b *strings.Builder, depth int) {
 		b.WriteString(strconv.Itoa(n.id) + ",")
 	}
 	for _, context := range v.contexts {
-		b.WriteString(context.scope.Prefix + ";")
+		b.WriteString(context.chart.Prefix + ";")
 	}
 	for _, text := range v.texts {
 		b.WriteString(text + `"`)

@@ -60,7 +60,7 @@ func (m *Merged) addDocument(layer *Layer, content string, document *yamlpos.Nod
 	given := map[string]any{}
 	if err := yaml.Unmarshal([]byte(content), &given); err != nil {
 		if positionErr == nil {
-			positionErr = refusal(layer.Text.String(), document, err)
+			positionErr = placeError(layer.Text.String(), document, err)
 		}
 		m.reportYAML(layer, positionErr, err.Error())
 		return

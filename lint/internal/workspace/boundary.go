@@ -113,7 +113,7 @@ func (s *Snapshot) Editable(file *text.File) error {
 	if file.Path == CommandLine {
 		return nil
 	}
-	info, err := s.Stat(file.Path)
+	info, _ := s.Stat(file.Path)
 	switch {
 	case !isOnDisk(file.Path):
 		return errors.New("it is not a file")
@@ -122,7 +122,7 @@ func (s *Snapshot) Editable(file *text.File) error {
 	case text.IsEncrypted(file.Content):
 		// SOPS signs the clear values too.
 		return errors.New("SOPS would no longer decrypt it")
-	case err != nil:
+	case info == nil:
 		return nil // An editor has yet to save it.
 	case info.Mode().Perm()&0o222 == 0:
 		return errors.New("it is read-only")

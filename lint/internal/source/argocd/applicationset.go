@@ -21,13 +21,13 @@ type applicationSet struct {
 	snapshot *workspace.Snapshot
 	renderer *renderer
 
-	outcomes []outcome
-	inputs   manifest.Inputs
-	made     int
+	recipes []recipe
+	inputs  manifest.Inputs
+	made    int
 }
 
-// An outcome is what it takes to make one Application, or why a generator gave none.
-type outcome struct {
+// A recipe is what it takes to make one Application, or why a generator gave none.
+type recipe struct {
 	parameters
 	template *manifest.Value
 	failure  *problem.Problem
@@ -48,11 +48,11 @@ func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *k
 		template := fillIn(kindOf(generator).Value.Get("template"), spec.Get("template"))
 		results, failure := set.generate(generator, nil)
 		if failure = cmp.Or(object.Doubt, failure); failure != nil {
-			set.outcomes = append(set.outcomes, outcome{template: template, failure: failure})
+			set.recipes = append(set.recipes, recipe{template: template, failure: failure})
 			continue
 		}
 		for _, result := range results {
-			set.outcomes = append(set.outcomes, outcome{parameters: result, template: template})
+			set.recipes = append(set.recipes, recipe{parameters: result, template: template})
 		}
 	}
 	return set
@@ -74,7 +74,7 @@ func fillIn(own, shared *manifest.Value) *manifest.Value {
 }
 
 // application fills in the template.
-func (set *applicationSet) application(o outcome) (*manifest.Value, *problem.Problem) {
+func (set *applicationSet) application(o recipe) (*manifest.Value, *problem.Problem) {
 	if o.failure != nil {
 		return nil, o.failure
 	}

@@ -48,7 +48,7 @@ func Find(repository *source.Repository) []source.Unit {
 	return units
 }
 
-// setUnits returns a unit for each outcome of an ApplicationSet's generators.
+// setUnits returns a unit for each recipe of an ApplicationSet's generators.
 func setUnits(checkout *manifest.Checkout, current func(*workspace.Snapshot) *kustomize.Object, inputs manifest.Inputs) []source.Unit {
 	compute := func(snapshot *workspace.Snapshot) *applicationSet {
 		return expand(checkout, snapshot, current(snapshot))
@@ -58,29 +58,29 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.Snapshot) *ku
 		return inputs.ChangedIn(snapshot) || first.inputs.ChangedIn(snapshot)
 	}, compute)
 
-	units := make([]source.Unit, len(first.outcomes))
+	units := make([]source.Unit, len(first.recipes))
 	for i := range units {
 		units[i] = func(snapshot *workspace.Snapshot) source.Found {
 			set := expanded(snapshot)
-			if i >= len(set.outcomes) {
+			if i >= len(set.recipes) {
 				return source.Found{}
 			}
 			var found source.Found
-			if application, failure := set.application(set.outcomes[i]); failure != nil {
-				found = set.unchecked(set.outcomes[i], failure)
+			if application, failure := set.application(set.recipes[i]); failure != nil {
+				found = set.unchecked(set.recipes[i], failure)
 			} else {
 				found = readApplication(checkout, snapshot, application, nil)
 			}
-			found.Files = slices.Concat(set.Files, set.outcomes[i].files)
+			found.Files = slices.Concat(set.Files, set.recipes[i].files)
 			return found
 		}
 	}
 	return units
 }
 
-// unchecked stands for the Applications that an outcome should have given. Their
+// unchecked stands for the Applications that a recipe should have given. Their
 // charts count as used, so that nothing tries them without their values.
-func (set *applicationSet) unchecked(o outcome, why *problem.Problem) source.Found {
+func (set *applicationSet) unchecked(o recipe, why *problem.Problem) source.Found {
 	standIn := o.template.With(set.Get("metadata"), "metadata")
 	found := readApplication(set.checkout, set.snapshot, standIn, why)
 	if len(found.Releases) == 0 && (why.Rule != rule.NotChecked || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)) {

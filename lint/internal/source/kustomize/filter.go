@@ -44,7 +44,7 @@ func (o *Object) filter(f kio.Filter, cause, written *manifest.Value) bool {
 	case data == nil:
 		o.Value = nil
 	default:
-		o.Value = manifest.Trace(data, cause.Place(), written, o.Value)
+		o.Value = manifest.Relocate(data, cause.Place(), written, o.Value)
 	}
 	return err == nil && data != nil
 }

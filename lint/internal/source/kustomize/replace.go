@@ -52,7 +52,7 @@ func replaceOne(written *manifest.Value, objects []*Object) error {
 			return err
 		}
 		if annotated := object.withEarlierIDs(); !reflect.DeepEqual(data, annotated.Data()) {
-			object.Value = manifest.Trace(data, written.Place(), annotated)
+			object.Value = manifest.Relocate(data, written.Place(), annotated)
 			object.usesFileOf(written)
 		}
 	}

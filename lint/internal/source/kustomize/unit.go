@@ -27,7 +27,7 @@ func Unit(build func(*workspace.Snapshot) *Result, kinds ...string) source.Unit 
 			if !holdsKind && !IsKustomization(file.Path) && !declares(file.Content, kinds) {
 				continue
 			}
-			found.Problems = append(found.Problems, excuseTemplate(p))
+			found.Problems = append(found.Problems, skipTemplate(p))
 			found.Files = append(found.Files, file.Path)
 		}
 		return found
@@ -39,8 +39,8 @@ func declares(content string, kinds []string) bool {
 	return regexp.MustCompile(`(?m)^(kind|\s*"kind"): *["']?(` + strings.Join(kinds, "|") + `)\b`).MatchString(content)
 }
 
-// excuseTemplate takes a file with template statements for input to some other program.
-func excuseTemplate(p problem.Problem) problem.Problem {
+// skipTemplate takes a file with template statements for input to some other program.
+func skipTemplate(p problem.Problem) problem.Problem {
 	if p.Rule == rule.FileSyntax && regexp.MustCompile(`(?m)^(\{\{|\s*\{%|\s*%\{)`).MatchString(p.At.File.Content) {
 		return *manifest.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
 	}

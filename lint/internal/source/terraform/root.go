@@ -67,10 +67,10 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 		}
 	}
 	r.found.Files = slices.Concat(reader.Files, read)
-	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems), func(p problem.Problem) said {
-		return said{p.At.Span, p.Message}
+	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems), func(p problem.Problem) occurrence {
+		return occurrence{p.At.Span, p.Message}
 	})
-	r.found.Secrets = distinct(append(r.found.Secrets, r.run.Secrets...), func(t text.Text) said { return said{t.Place().Span, t.String()} })
+	r.found.Secrets = distinct(append(r.found.Secrets, r.run.Secrets...), func(t text.Text) occurrence { return occurrence{t.Place().Span, t.String()} })
 	return r.found
 }
 
@@ -205,15 +205,15 @@ func (r *root) checkProviders() {
 	}
 }
 
-// said identifies a problem or a secret.
-type said struct {
+// An occurrence identifies a problem or a secret.
+type occurrence struct {
 	at   text.Span
 	what string
 }
 
 // distinct drops the repeats that come of evaluating one text many times.
-func distinct[T any](items []T, identify func(T) said) []T {
-	seen := map[said]bool{}
+func distinct[T any](items []T, identify func(T) occurrence) []T {
+	seen := map[occurrence]bool{}
 	return slices.DeleteFunc(items, func(item T) bool {
 		key := identify(item)
 		repeated := seen[key]

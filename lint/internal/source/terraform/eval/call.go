@@ -93,7 +93,7 @@ func (c *call) invoke(f function.Function) cty.Value {
 		if parameter == nil {
 			return c.refuse(nil).cty
 		}
-		if !c.run.afford(argument.size, c.at) {
+		if !c.run.spend(argument.size, c.at) {
 			return cty.DynamicVal
 		}
 		var err error
@@ -114,7 +114,7 @@ func (c *call) apply(f function.Function) *Value { return c.computed(c.invoke(f)
 // computed returns a new value that was derived from the arguments.
 func (c *call) computed(value cty.Value) *Value {
 	v := retrace(value, nil, c.at)
-	if !c.run.afford(v.size, c.at) {
+	if !c.run.spend(v.size, c.at) {
 		return unknown(c.at)
 	}
 	if c.isSensitive() && value.Type() != cty.Number {
@@ -129,7 +129,7 @@ func (c *call) reworded(texts ...text.Text) *Value {
 	for _, t := range texts {
 		bytes += len(t.String())
 	}
-	if !c.run.afford(len(texts)+bytes/bytesPerStep, c.at) {
+	if !c.run.spend(len(texts)+bytes/bytesPerStep, c.at) {
 		return unknown(c.at)
 	}
 	v := fromText(text.Concat(texts...), c.at)

@@ -81,7 +81,7 @@ func selected(f function.Function) func(*call) *Value {
 
 func converted(want cty.Type) func(*call) *Value {
 	return func(c *call) *Value {
-		if !c.run.afford(c.args[0].size, c.at) {
+		if !c.run.spend(c.args[0].size, c.at) {
 			return unknown(c.at)
 		}
 		v, err := c.args[0].convertTo(want)
@@ -96,7 +96,7 @@ func converted(want cty.Type) func(*call) *Value {
 // second result is the value of the call.
 func (c *call) list(i int) ([]*Value, *Value) {
 	switch v := c.args[i]; {
-	case !v.IsKnown() || !c.run.afford(len(v.items), c.at):
+	case !v.IsKnown() || !c.run.spend(len(v.items), c.at):
 		return nil, unknown(c.at)
 	case !v.IsList():
 		return nil, c.refuse(nil)
@@ -109,7 +109,7 @@ func merge(c *call) *Value {
 	var entries []Entry
 	for _, argument := range c.args {
 		switch {
-		case !argument.IsKnown() || !c.run.afford(len(argument.items), c.at):
+		case !argument.IsKnown() || !c.run.spend(len(argument.items), c.at):
 			return unknown(c.at)
 		case argument.IsMap():
 			entries = append(entries, argument.Entries()...)
@@ -185,7 +185,7 @@ func coalesce(c *call) *Value {
 	}
 	for _, argument := range c.args {
 		switch {
-		case argument.mayBeEmpty() || !c.run.afford(argument.size, c.at):
+		case argument.mayBeEmpty() || !c.run.spend(argument.size, c.at):
 			return unknown(c.at)
 		case argument.IsNull() || argument.cty.Type() == cty.String && argument.String() == "":
 			continue
@@ -248,7 +248,7 @@ func indexOf(c *call) *Value {
 	}
 	for i, item := range items {
 		switch equal := item.cty.Equals(c.args[1].cty); {
-		case !equal.IsKnown() || !c.run.afford(item.size, c.at):
+		case !equal.IsKnown() || !c.run.spend(item.size, c.at):
 			return unknown(c.at)
 		case equal.True():
 			return scalar(cty.NumberIntVal(int64(i)), c.at)
@@ -277,7 +277,7 @@ func setProduct(c *call) *Value {
 	for _, argument := range c.args {
 		size = min(size*len(argument.items), maxValueSize+1)
 	}
-	if !c.run.afford(size, c.at) {
+	if !c.run.spend(size, c.at) {
 		return unknown(c.at)
 	}
 	return c.apply(stdlib.SetProductFunc)

@@ -31,7 +31,7 @@ func yamlDecode(c *call) *Value {
 	if positionErr, ok := errors.AsType[*yamlpos.Error](err); ok && positionErr.OverLimit {
 		c.run.exceed(c.at, "%s", positionErr.Message)
 	}
-	if !c.run.afford(content.size, c.at) {
+	if !c.run.spend(content.size, c.at) {
 		return unknown(c.at)
 	}
 	value, err := ctyyaml.YAMLDecodeFunc.Call([]cty.Value{cty.StringVal(content.String())})
@@ -44,7 +44,7 @@ func yamlDecode(c *call) *Value {
 		return c.computed(value)
 	}
 	v := c.fromYAML(value, documents[0], content.Text())
-	if !c.run.afford(v.size, c.at) {
+	if !c.run.spend(v.size, c.at) {
 		return unknown(c.at)
 	}
 	return c.decoded(v)

@@ -26,7 +26,7 @@ func yamlEncode(c *call) *Value { return c.encode(ctyyaml.YAMLEncodeFunc) }
 // that it was made of. JSON is YAML, so one parser finds the positions in both.
 func (c *call) encode(encoder function.Function) *Value {
 	v := c.args[0]
-	if v.mayBeEmpty() || !c.run.afford(v.size, c.at) {
+	if v.mayBeEmpty() || !c.run.spend(v.size, c.at) {
 		return unknown(c.at)
 	}
 	result, err := encoder.Call([]cty.Value{v.withStandIns()})

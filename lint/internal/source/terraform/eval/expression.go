@@ -51,12 +51,12 @@ func (s *Scope) Eval(e config.Expr) *Value {
 	if r.depth >= maxDepth {
 		r.exceed(at, "expressions and references nest deeper than %d levels", maxDepth)
 	}
-	if !r.afford(1, at) {
+	if !r.spend(1, at) {
 		return unknown(at)
 	}
 	r.depth++
 	v := s.eval(e, at)
-	if r.depth--; v.size > maxValueSize && !r.afford(v.size, at) {
+	if r.depth--; v.size > maxValueSize && !r.spend(v.size, at) {
 		return unknown(at)
 	}
 	return v
@@ -175,7 +175,7 @@ func (s *Scope) reference(e config.Expr, traversal hcl.Traversal) *Value {
 	if v = s.traverse(v, rest, at); v.at.Span == at.Span {
 		return v
 	}
-	s.run.afford(len(v.trail)/bytesPerStep, at)
+	s.run.spend(len(v.trail)/bytesPerStep, at)
 	return v.via(text.Stop{Span: at.Span, Message: "used here as " + e.String()})
 }
 

@@ -47,7 +47,7 @@ func file(c *call) *Value {
 	if err != nil {
 		return c.unreadable(path, err)
 	}
-	c.run.afford(len(content.Content)/bytesPerStep, c.at)
+	c.run.spend(len(content.Content)/bytesPerStep, c.at)
 	return fromText(config.Text(content), c.at)
 }
 
@@ -87,7 +87,7 @@ func fileSet(c *call) *Value {
 		return nil
 	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 	switch {
-	case !c.run.afford(len(names), c.at):
+	case !c.run.spend(len(names), c.at):
 		return unknown(c.at)
 	case err != nil:
 		return c.refuse(err)

@@ -39,7 +39,7 @@ func (s *Scope) entries(v *Value, e config.Expr) ([]Entry, bool) {
 		s.run.fail(e.Place(), "it is not a collection")
 		return nil, false
 	}
-	return v.Entries(), v.IsKnown() && s.run.afford(len(v.items), e.Place())
+	return v.Entries(), v.IsKnown() && s.run.spend(len(v.items), e.Place())
 }
 
 // iterations returns a scope for each round of a for, unless they are unknown.

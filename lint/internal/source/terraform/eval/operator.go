@@ -23,7 +23,7 @@ func (s *Scope) conditional(e config.Expr, syntax *hclsyntax.ConditionalExpr) *V
 	}
 	// The result takes a type that fits both branches: 1 becomes "1" beside a string.
 	alternative, _ := s.run.attempt(func() *Value { return s.Eval(other) })
-	if !s.run.afford(v.size+alternative.size, e.Place()) || alternative.cty.Type() == cty.DynamicPseudoType {
+	if !s.run.spend(v.size+alternative.size, e.Place()) || alternative.cty.Type() == cty.DynamicPseudoType {
 		return v
 	}
 	if common, _ := convert.UnifyUnsafe([]cty.Type{v.cty.Type(), alternative.cty.Type()}); common != cty.NilType {

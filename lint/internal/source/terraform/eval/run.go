@@ -121,8 +121,8 @@ func (r *Run) exceed(at text.Place, format string, args ...any) {
 	}
 }
 
-// afford counts the making of a value, and reports whether the run may go on.
-func (r *Run) afford(size int, at text.Place) bool {
+// spend counts the making of a value, and reports whether the run may go on.
+func (r *Run) spend(size int, at text.Place) bool {
 	if size > maxValueSize {
 		r.exceed(at, "a value may hold %d elements or %d MiB", maxValueSize, workspace.MaxFileSize>>20)
 	}

@@ -16,7 +16,7 @@ import (
 // mapped is a function from one string to a new one.
 func mapped(f func(string) string) func(*call) *Value {
 	return func(c *call) *Value {
-		if v := c.text(0); v.IsKnown() && c.run.afford(v.size, c.at) {
+		if v := c.text(0); v.IsKnown() && c.run.spend(v.size, c.at) {
 			return c.computed(cty.StringVal(f(v.cty.AsString())))
 		}
 		return unknown(c.at)
@@ -77,7 +77,7 @@ func join(c *call) *Value {
 
 func indent(c *call) *Value {
 	spaces, isKnown := c.args[0].integer()
-	if !isKnown || spaces < 0 || !c.run.afford(spaces/bytesPerStep, c.at) {
+	if !isKnown || spaces < 0 || !c.run.spend(spaces/bytesPerStep, c.at) {
 		return unknown(c.at)
 	}
 	t := c.text(1).Text()
@@ -100,7 +100,7 @@ func replace(c *call) *Value {
 	}
 	t := subject.Text()
 	matchesStandIn := strings.Count(text.StandIn, pattern) > 0
-	if t.IsUnknown() && matchesStandIn || !c.run.afford(strings.Count(t.String(), pattern)*with.size, c.at) {
+	if t.IsUnknown() && matchesStandIn || !c.run.spend(strings.Count(t.String(), pattern)*with.size, c.at) {
 		return unknown(c.at)
 	}
 	if pattern == "" {
@@ -125,7 +125,7 @@ func (c *call) replacePattern(subject *Value, pattern string, with *Value) *Valu
 		return unknown(c.at)
 	}
 	matches := len(compiled.FindAllStringIndex(subject.String(), maxValueSize+1))
-	if !c.run.afford(matches*with.size+strings.Count(with.String(), "$")*subject.size, c.at) {
+	if !c.run.spend(matches*with.size+strings.Count(with.String(), "$")*subject.size, c.at) {
 		return unknown(c.at)
 	}
 	return c.computed(cty.StringVal(compiled.ReplaceAllString(subject.String(), with.String())))
@@ -147,7 +147,7 @@ func formatted(f function.Function) func(*call) *Value {
 			plain = plain && verb == "%s" && c.args[i+1].String() != ""
 			for _, number := range formatNumber.FindAllString(verb, -1) {
 				width, _ := strconv.Atoi(number) // Out of range, it is the largest int.
-				c.run.afford(min(width/bytesPerStep, maxValueSize+1), c.at)
+				c.run.spend(min(width/bytesPerStep, maxValueSize+1), c.at)
 			}
 		}
 		if !plain || strings.Count(layout.String(), "%") != len(verbs) {

@@ -100,7 +100,7 @@ type rendering struct {
 func (s *Scope) template(e config.Expr, syntax *hclsyntax.TemplateExpr, decode decoder) *Value {
 	out := &rendering{source: e.Source, decode: decode}
 	s.render(out, syntax)
-	if !s.run.afford(out.bytes/bytesPerStep, e.Place()) {
+	if !s.run.spend(out.bytes/bytesPerStep, e.Place()) {
 		return unknown(e.Place())
 	}
 	v := fromText(text.Concat(out.texts...), e.Place())
@@ -119,7 +119,7 @@ func (s *Scope) render(out *rendering, template hclsyntax.Expression) {
 	}
 	for _, part := range syntax.Parts {
 		e := out.source.Expr(part)
-		if out.bytes/bytesPerStep > maxValueSize || !s.run.afford(1, e.Place()) {
+		if out.bytes/bytesPerStep > maxValueSize || !s.run.spend(1, e.Place()) {
 			return
 		}
 		literal, isLiteral := part.(*hclsyntax.LiteralValueExpr)

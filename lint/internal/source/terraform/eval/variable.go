@@ -81,7 +81,7 @@ func (m *Module) variable(name string) *Value {
 		}
 		v = m.Scope().Eval(fallback.Value)
 	}
-	if !m.run.afford(v.size, v.at) {
+	if !m.run.spend(v.size, v.at) {
 		return unknown(v.at)
 	}
 	if defaults != nil {

@@ -11,9 +11,9 @@ import (
 
 var errorLine = regexp.MustCompile(`line (\d+): (.*)`)
 
-// refusal places an error that Helm raises for well-formed YAML. Helm gives
+// placeError places an error that Helm raises for well-formed YAML. Helm gives
 // no line for most of these.
-func refusal(s string, document *yamlpos.Node, err error) *yamlpos.Error {
+func placeError(s string, document *yamlpos.Node, err error) *yamlpos.Error {
 	reason := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "error converting YAML to JSON: "), "yaml: ")
 	if strings.Contains(reason, "excessive aliasing") {
 		reason = "the aliases in these values expand to more than Helm allows; nest fewer aliases within aliases"

@@ -10,10 +10,10 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// Trace gives places back to data that a library computed from some inputs.
+// Relocate gives places back to data that a library computed from some inputs.
 // Each part is taken from the first input that has the same content at the same
 // path, or else is said to come from the given place.
-func Trace(data any, from text.Place, inputs ...*Value) *Value {
+func Relocate(data any, from text.Place, inputs ...*Value) *Value {
 	inputs = slices.DeleteFunc(slices.Clone(inputs), func(input *Value) bool {
 		return input == nil || input.Shape() != lint.ShapeOf(data)
 	})
@@ -28,9 +28,9 @@ func Trace(data any, from text.Place, inputs ...*Value) *Value {
 	}
 	switch data := data.(type) {
 	case map[string]any:
-		return Map(at, traceFields(data, from, inputs)...)
+		return Map(at, relocateFields(data, from, inputs)...)
 	case []any:
-		return List(at, traceItems(data, from, inputs)...)
+		return List(at, relocateItems(data, from, inputs)...)
 	case string:
 		return String(text.Computed(data, from))
 	case nil:
@@ -41,7 +41,7 @@ func Trace(data any, from text.Place, inputs ...*Value) *Value {
 	}
 }
 
-func traceFields(data map[string]any, from text.Place, inputs []*Value) []Field {
+func relocateFields(data map[string]any, from text.Place, inputs []*Value) []Field {
 	var order []string
 	keys, candidates := map[string]*Value{}, map[string][]*Value{}
 	for _, input := range slices.Backward(inputs) {
@@ -61,14 +61,14 @@ func traceFields(data map[string]any, from text.Place, inputs []*Value) []Field 
 		if done[key] = true; keys[key] == nil {
 			keys[key] = String(text.Computed(key, from))
 		}
-		fields = append(fields, Field{keys[key], Trace(value, from, candidates[key]...)})
+		fields = append(fields, Field{keys[key], Relocate(value, from, candidates[key]...)})
 	}
 	return fields
 }
 
-// traceItems also looks one item to either side, where an insertion or a
+// relocateItems also looks one item to either side, where an insertion or a
 // removal has put it.
-func traceItems(data []any, from text.Place, inputs []*Value) []*Value {
+func relocateItems(data []any, from text.Place, inputs []*Value) []*Value {
 	items := make([]*Value, len(data))
 	for i, item := range data {
 		var candidates []*Value
@@ -82,7 +82,7 @@ func traceItems(data []any, from text.Place, inputs []*Value) []*Value {
 				}
 			}
 		}
-		items[i] = Trace(item, from, candidates...)
+		items[i] = Relocate(item, from, candidates...)
 	}
 	return items
 }
