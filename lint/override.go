@@ -38,7 +38,7 @@ type Override struct {
 	// pair that shares its --set string with an earlier pair. Either may be an Earlier one.
 	Preceding *Override
 
-	// Anchor says that the value carries a YAML anchor which is used elsewhere.
+	// Anchor says that the value carries a YAML anchor, so that it may be there only for aliases.
 	Anchor bool
 	// Unknown says that Value is a stand-in for something known only at deploy time.
 	Unknown bool

@@ -34,6 +34,11 @@ func (p Path) Last() Step {
 	return p[len(p)-1]
 }
 
+// HasIndex reports whether p leads into a list.
+func (p Path) HasIndex() bool {
+	return slices.ContainsFunc(p, func(step Step) bool { return step.IsIndex })
+}
+
 // Within reports whether p is outer or lies beneath it.
 func (p Path) Within(outer Path) bool {
 	return len(p) >= len(outer) && slices.Equal(p[:len(outer)], outer)

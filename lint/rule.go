@@ -40,6 +40,9 @@ type Pass struct {
 	Closest func(word string, candidates []string) string
 	// Prints reports whether the output contains a text, however YAML or a Secret spells it.
 	Prints func(string) bool
+	// PassesOn reports whether a text goes to an Application or a HelmRelease
+	// that the release prints, and so to another chart.
+	PassesOn func(string) bool
 	// Try renders the release with changes, and compares the output.
 	Try func(...Change) Effect
 
@@ -65,6 +68,8 @@ type Usage struct {
 	// Computed says that a template might read it all the same, since one
 	// takes all values at once or computes a top-level key.
 	Computed bool
+	// InSchema says that a values.schema.json names the key, which no template reads.
+	InSchema bool
 	// Direct says that a template handles the value itself, and not only as
 	// part of a map or list that it passes on whole.
 	Direct bool

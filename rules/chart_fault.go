@@ -1,6 +1,11 @@
 package rules
 
-import "github.com/helmvet/helmvet/lint"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+)
 
 func chartFault(p *lint.Pass) {
 	for f := range p.Failures {
@@ -8,6 +13,9 @@ func chartFault(p *lint.Pass) {
 			continue
 		}
 		d := lint.Diagnostic{Failure: f, Message: "the chart is at fault, not an override: " + reason(f)}
+		if len(f.Involved) > 0 {
+			d.Message = fmt.Sprintf("the chart is at fault, and %s only exposes it: %s", exposer(f), reason(f))
+		}
 		if f.Stage == lint.Parsing {
 			d.Message += " (" + f.Cause + ")"
 		}
@@ -22,4 +30,15 @@ func chartFault(p *lint.Pass) {
 		}
 		p.Report(d)
 	}
+}
+
+// exposer returns the override that leads to a chart's fault: one with the name
+// of the faulty field, and else the first.
+func exposer(f *lint.Failure) lint.Path {
+	for _, o := range f.Involved {
+		if i := slices.IndexFunc(o.Path, func(step lint.Step) bool { return !step.IsIndex && step == f.Field.Parent().Last() }); i >= 0 {
+			return o.Path[:i+1]
+		}
+	}
+	return f.Involved[0].Path
 }

@@ -9,7 +9,11 @@ import (
 
 func emptyMap(p *lint.Pass) {
 	for o := range p.Overrides {
-		if o.Shape() != lint.Map || strings.ReplaceAll(o.Text, " ", "") != "{}" || p.RepeatsDefault(o) {
+		if o.Shape() != lint.Map || strings.ReplaceAll(o.Text, " ", "") != "{}" || len(o.Children) == 0 && p.RepeatsDefault(o) {
+			continue
+		}
+		// A list replaces the default one whole, so nothing merges into its items.
+		if o.Path.HasIndex() {
 			continue
 		}
 		usual, _ := p.Default(o.Path)

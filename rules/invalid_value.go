@@ -17,6 +17,9 @@ func invalidValue(p *lint.Pass) {
 		switch {
 		case o == nil:
 			d.Message = "the release fails with these values: " + reason(f)
+		case f.ByKey && f.Stage == lint.Validation && !typedKey.MatchString(o.KeyText):
+			d.AtKey, d.Message = true, fmt.Sprintf("the key of %s ends up in a field that Kubernetes refuses: %s", o.Path, reason(f))
+			d.Fixes = []lint.Suggestion{move(o, o.Path.Parent().Key(asName(o.Path.Last().Key)), false)}
 		case f.ByKey:
 			d.AtKey, d.Message = true, fmt.Sprintf("the chart cannot print the key of %s as it is: %s", o.Path, reason(f))
 			if written := o.KeyText; o.Syntax == lint.YAML && typedKey.MatchString(written) && written != o.Path.Last().Key {
@@ -51,6 +54,11 @@ func invalidValue(p *lint.Pass) {
 	}
 }
 
+var wordBreak = regexp.MustCompile(`([a-z\d])(?:[_ .]+|([A-Z]))`)
+
+// asName makes big-model of bigModel or big_model.
+func asName(key string) string { return strings.ToLower(wordBreak.ReplaceAllString(key, "$1-$2")) }
+
 // bytesUnit matches sizes as other programs write them: 512MB, 1gi, 2 GiB.
 var bytesUnit = regexp.MustCompile(`(?i)^([\d.]+) ?([kmgt])(i?)b?$`)
 
@@ -60,6 +68,9 @@ func refine(p *lint.Pass, f *lint.Failure, d *lint.Diagnostic) {
 	key := o.Path.Last().Key
 	if meant := p.Closest(text(o.Value), f.Choices); meant != "" {
 		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, strings.EqualFold(meant, text(o.Value)))}
+	}
+	if s, _ := o.Value.(string); f.Stage == lint.Validation && len(f.Choices) == 0 && s != strings.ToLower(s) && !o.Secret {
+		d.Fixes = []lint.Suggestion{replace(o, strings.ToLower(s), "Write it in lower case", false)}
 	}
 	if clean := cleanKey(key); clean != key && clean != "" {
 		d.AtKey, d.Fixes = true, []lint.Suggestion{rename(o, clean)}

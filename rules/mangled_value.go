@@ -17,6 +17,9 @@ func mangledValue(p *lint.Pass) {
 		mangledKey(p, o)
 		notANumber(p, o)
 		written, printed := asWritten(o), fmt.Sprint(o.Value)
+		if isTypedOnPurpose(p, o, written) {
+			continue
+		}
 		why := mangling(o, written, printed)
 		direct, lossy := why != "" && isDirect(p, o), why != "" && isLossy(o, written)
 		if !direct && !lossy || !p.Prints(printed) && !p.Prints(literal(o.Value)) {
@@ -46,6 +49,19 @@ var (
 	octalKey     = regexp.MustCompile(`(?i)mode|perm|mask`)
 	versionKey   = regexp.MustCompile(`(?i)tag|version|image|release|revision|build`)
 )
+
+// isTypedOnPurpose reports whether a scalar is meant as the boolean or the float
+// that YAML makes of it, so that another spelling of it does no harm.
+func isTypedOnPurpose(p *lint.Pass, o *lint.Override, written string) bool {
+	usual, _ := p.Default(o.Path)
+	if o.Shape() == lint.Boolean {
+		return lint.ShapeOf(usual) == lint.Boolean
+	}
+	if o.Shape() != lint.Number || !strings.Contains(written, ".") || versionKey.MatchString(o.Path.Last().Key) {
+		return false
+	}
+	return !versionLike.MatchString(written) || lint.ShapeOf(usual) == lint.Number
+}
 
 // mangling says why a scalar is printed otherwise than it was written, or ""
 // if it is not or if the difference is harmless.

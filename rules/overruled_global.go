@@ -10,7 +10,7 @@ import (
 
 func overruledGlobal(p *lint.Pass) {
 	for o := range p.Overrides {
-		if len(o.Children) > 0 && o.Shape() == lint.Map || slices.ContainsFunc(o.Path, func(step lint.Step) bool { return step.IsIndex }) {
+		if len(o.Children) > 0 && o.Shape() == lint.Map || o.Path.HasIndex() {
 			continue
 		}
 		for _, subchart := range p.Subcharts {

@@ -40,6 +40,7 @@ func inputRules() []lint.Rule {
 		builtIn(rule.LimitExceeded, lint.Error, nil),
 		builtIn(rule.UntracedFailure, lint.Error, nil),
 		builtIn(rule.NotChecked, lint.Warning, nil),
+		builtIn(rule.ChartVersion, lint.Warning, nil),
 		builtIn(rule.DuplicateKey, lint.Warning, nil),
 		builtIn(rule.IgnoredDocument, lint.Warning, nil),
 		builtIn(rule.UnusedIgnore, lint.Warning, nil),

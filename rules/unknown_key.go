@@ -31,17 +31,44 @@ func unknownKey(p *lint.Pass) {
 			}
 			continue
 		}
-		p.Report(lint.Diagnostic{
-			Override: o, AtKey: true, Fixes: advice.fixes,
-			Message: fmt.Sprintf("nothing in the chart reads %s%s", o.Path, advice.clause),
-		})
+		d := lint.Diagnostic{Override: o, AtKey: true, Message: fmt.Sprintf("nothing in the chart reads %s", o.Path)}
+		if (isGlobal(p, o) || asksForNothing(o)) && !isSlip(p, o) {
+			d.Severity = lint.Info
+		} else {
+			d.Message, d.Fixes = d.Message+advice.clause, advice.fixes
+		}
+		p.Report(d)
 	}
+}
+
+// isGlobal reports whether a key is among the globals, which many charts are
+// given alike, and of which each reads a few.
+func isGlobal(p *lint.Pass, o *lint.Override) bool {
+	return o.Path[0].Key == "global" || slices.ContainsFunc(p.Subcharts, func(subchart lint.Subchart) bool {
+		return o.Path.Within(subchart.Path.Key("global"))
+	})
+}
+
+// asksForNothing reports whether an override holds only empty maps and lists, as helm create leaves them.
+func asksForNothing(o *lint.Override) bool {
+	return !slices.ContainsFunc(leaves(o), func(leaf *lint.Override) bool { return leaf.Shape().IsScalar() })
+}
+
+// isSlip reports whether a key is a near miss of one beside it, which the user has not set as well.
+func isSlip(p *lint.Pass, o *lint.Override) bool {
+	if meant := p.Closest(o.Path.Last().Key, p.Keys(o.Path.Parent())); meant != "" {
+		return !slices.ContainsFunc(o.Parent.Children, func(sibling *lint.Override) bool { return sibling.Path.Last().Key == meant })
+	}
+	return strayCharacters(p, o).clause+dottedKey(p, o).clause+splitKey(p, o).clause != ""
 }
 
 // isUnread is the first witness: no template can read the key, though its
 // parent is in use. A key that the chart declares is the chart's business.
 func isUnread(p *lint.Pass, o *lint.Override) bool {
-	if _, declared := p.Default(o.Path); declared || o.Path.Last().IsIndex || o.Value == nil || p.Usage(o.Path).Read {
+	if _, declared := p.Default(o.Path); declared || o.Path.Last().IsIndex || o.Value == nil {
+		return false
+	}
+	if usage := p.Usage(o.Path); usage.Read || usage.InSchema {
 		return false
 	}
 	if len(o.Path) > 1 && !p.Usage(o.Path.Parent()).Read {

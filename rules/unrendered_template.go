@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -25,12 +26,15 @@ func unrenderedTemplate(p *lint.Pass) {
 		// The whole line shows that nothing rendered it, not even to remove an escape.
 		line, _, _ := strings.Cut(s[strings.LastIndex(s[:at[0]], "\n")+1:], "\n")
 		action := s[at[0]:at[1]]
-		if !p.Prints(strings.TrimSpace(line)) {
+		// What goes to another chart is for that one to render.
+		if p.PassesOn(action) || !p.Prints(strings.TrimSpace(line)) {
 			continue
 		}
-		const marker = "helmvet-probe"
-		change, reaches := reachesText(p.Try(lint.Change{Override: o, Value: strings.ReplaceAll(s, action, marker)}), action, marker)
-		if reaches {
+		// A chart may render the value where it uses it, and also keep a copy of it as it is.
+		const marker, rendered = "{{ print `helmvet` `-probe` }}", "helmvet-probe"
+		effect := p.Try(lint.Change{Override: o, Value: strings.ReplaceAll(s, action, marker)})
+		isRendered := slices.ContainsFunc(effect.Fields, func(change lint.FieldChange) bool { return strings.Contains(fmt.Sprint(change.After), rendered) })
+		if change, reaches := reachesText(effect, action, marker); reaches && !isRendered {
 			p.Report(lint.Diagnostic{
 				Override: o,
 				Message:  fmt.Sprintf("the chart does not render %s as a template, so its braces reach %s as they are", o.Path, change.Object),

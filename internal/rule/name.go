@@ -27,6 +27,7 @@ var (
 	BrokenTpl             = Name{"broken-tpl"}
 	ChartFault            = Name{"chart-fault"}
 	ChartUnavailable      = Name{"chart-unavailable"}
+	ChartVersion          = Name{"chart-version"}
 	DuplicateKey          = Name{"duplicate-key"}
 	EmptyMap              = Name{"empty-map"}
 	FileSyntax            = Name{"file-syntax"}

@@ -31,11 +31,12 @@ func (c *charts) load(wanted release.Chart) (*chart.Chart, error) {
 		if !c.snapshot.Exists(wanted.Path) {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
-		load := func() (*chart.Chart, error) { return chart.Loader{Snapshot: c.snapshot, Find: c.find}.Load(wanted) }
+		loader := chart.Loader{Snapshot: c.snapshot, Find: c.find, Nearby: c.search.Dependency}
+		load := func() (*chart.Chart, error) { return loader.Load(wanted) }
 		if c.session.isBrief {
 			return load()
 		}
-		return c.session.charts.Get(chartKey{name, chart.Stamp(c.snapshot, wanted.Path)}, load)
+		return c.session.charts.Get(chartKey{name, loader.Stamp(wanted.Path)}, load)
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/config"
@@ -88,11 +87,9 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	charts.store = &chartstore.Store{Fetch: options.Fetch, Downloading: charts.downloading}
 	r.inspector = &inspect.Inspector{
 		Evaluator: &evaluate.Evaluator{Load: charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: &s.outputs},
-		Rules:     builtIn, CallersRules: options.Rules, Off: map[rule.Name]bool{},
+		Rules:     builtIn, CallersRules: options.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
 	}
-	for name, severity := range r.config.Rules {
-		r.inspector.Off[rule.Named(name)] = severity == config.Off
-	}
+	r.search.Evaluator = r.inspector.Evaluator
 	return r, nil
 }
 

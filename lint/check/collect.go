@@ -8,7 +8,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/config"
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
 // collect merges the problems of the reports and of the units, and applies the
@@ -53,8 +52,8 @@ func (r *run) collect(o *outcome) {
 		}
 	}
 
-	merges := map[*fleet.Release]*values.Merged{}
-	o.problems = slices.DeleteFunc(o.problems, func(p *problem.Problem) bool { return o.isReadElsewhere(p, owners[p], merges) })
+	keys := keyPlaces{}
+	o.problems = slices.DeleteFunc(o.problems, func(p *problem.Problem) bool { return o.isReadElsewhere(p, owners[p], keys) })
 	r.applyIgnores(o)
 	r.applySeverities(o)
 }
@@ -63,32 +62,11 @@ func gravity(severity lint.Severity) int {
 	return slices.Index([]lint.Severity{lint.Info, lint.Warning, lint.Error}, severity)
 }
 
-// isReadElsewhere reports whether a key is unknown to the charts of its owners,
-// but stands in a file that is shared with another chart that may read it.
-func (o *outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, merges map[*fleet.Release]*values.Merged) bool {
-	if p.Rule != rule.UnknownKey || p.At.File == nil {
-		return false
-	}
-	charts := map[string]bool{}
-	for _, owner := range owners {
-		charts[owner.Chart.String()] = true
-	}
-	return slices.ContainsFunc(o.Releases, func(other *fleet.Release) bool {
-		if charts[other.Chart.String()] || !slices.Contains(other.Reads, p.At.File.Path) {
-			return false
-		}
-		if merges[other] == nil {
-			merges[other] = values.Merge(other.Layers)
-		}
-		return merges[other].KeyAt(p.At.File.Path, p.At.Start) != nil
-	})
-}
-
-// applySeverities applies the rules section of the configuration. What a rule
+// applySeverities applies the rules sections of the configuration. What a rule
 // reports as a mere info below its usual severity stays an info.
 func (r *run) applySeverities(o *outcome) {
 	for _, p := range o.problems {
-		severity, isSet := r.config.Rules[p.Rule.String()]
+		severity, isSet := r.config.Severity(p.Rule.String(), p.Identity().File)
 		isLowered := p.Severity == lint.Info && r.inspector.Severity(problem.Problem{Rule: p.Rule}) != lint.Info
 		if isSet && p.Rule.CanBeSilenced() && (severity == config.Off || !isLowered) {
 			p.Severity = severity

@@ -12,6 +12,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/present"
 	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
@@ -39,7 +41,8 @@ type ListedRelease struct {
 	Reason  string
 }
 
-// List returns the releases that Run would check. It renders none.
+// List returns the releases that Run would check. It renders only those that
+// may print others.
 func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 	r, err := s.newRun(ctx, options)
 	if err != nil {
@@ -110,12 +113,28 @@ func (r *run) describe(o *outcome, found *fleet.Release) ListedRelease {
 		Chart: show(unversioned.String()), Version: show(version), Checked: reason == "", Reason: reason,
 	}
 	for _, layer := range found.Layers {
-		file := layer.Text.Place().File
-		if file != nil && file.Path != workspace.CommandLine && !layer.IsUnknown() && !slices.Contains(listed.Files, file.Path) {
-			listed.Files = append(listed.Files, file.Path)
+		for _, at := range placesOf(layer) {
+			if at.File != nil && at.File.Path != workspace.CommandLine && !slices.Contains(listed.Files, at.File.Path) {
+				listed.Files = append(listed.Files, at.File.Path)
+			}
 		}
 	}
 	return listed
+}
+
+// placesOf returns where a layer is written. A template may have put it together from several files.
+func placesOf(layer values.Layer) (places []text.Place) {
+	switch {
+	case layer.IsUnknown():
+		return nil
+	case !layer.Reprinted:
+		return []text.Place{layer.Text.Place()}
+	}
+	merged := values.Merge([]values.Layer{layer})
+	for o := range merged.Root.All() {
+		places = append(places, merged.Place(o))
+	}
+	return places
 }
 
 func (r *run) whyUnchecked(found *fleet.Release, evaluation *evaluate.Evaluation, presenter present.Presenter) string {
@@ -134,6 +153,7 @@ func (r *run) whyUnchecked(found *fleet.Release, evaluation *evaluate.Evaluation
 
 // pick returns the one release that Values and Render are about.
 func (r *run) pick() (*outcome, *fleet.Release, error) {
+	r.keepToCommandLine()
 	o, err := r.discover(r.snapshot)
 	if err != nil {
 		return nil, nil, err
@@ -150,6 +170,13 @@ func (r *run) pick() (*outcome, *fleet.Release, error) {
 		return nil, nil, withheld(picked[0])
 	}
 	return o, picked[0], nil
+}
+
+// keepToCommandLine leaves out what the release of a command line prints, unless one of those is picked.
+func (r *run) keepToCommandLine() {
+	if r.search.CommandLine != nil && r.Release == "" {
+		r.search.Evaluator = nil
+	}
 }
 
 // maxChoices is the number of releases that an error names.

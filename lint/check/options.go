@@ -96,6 +96,8 @@ type Result struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// NeedsFetch says that [Options.Fetch] would get charts that are missing.
+	NeedsFetch bool
 	// Unread says that the arguments were files, and no release reads them.
 	Unread bool
 

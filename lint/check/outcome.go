@@ -115,8 +115,9 @@ func (o *outcome) result() *Result {
 			result.Unchecked++
 		}
 	}
-	for _, p := range o.problems {
-		result.Findings = append(result.Findings, o.presenter().Finding(*p))
+	for _, p := range fold(o.problems) {
+		result.Findings = append(result.Findings, o.presenter().Finding(p))
+		result.NeedsFetch = result.NeedsFetch || p.NeedsFetch
 	}
 	slices.SortStableFunc(result.Findings, func(a, b lint.Finding) int {
 		return cmp.Or(

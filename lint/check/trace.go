@@ -96,6 +96,7 @@ func (s *Session) TraceAt(ctx context.Context, options Options, file string, lin
 
 // trace traces each selected release for which there is a key.
 func (r *run) trace(keyOf func(*fleet.Release) lint.Path) []KeyTrace {
+	r.keepToCommandLine()
 	all := r.search.Discover(r.snapshot)
 	selected := all.Select().Releases
 	traces := make([]KeyTrace, len(selected))

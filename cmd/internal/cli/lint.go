@@ -98,7 +98,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 func (c *lintCommand) newReport(result *check.Result, arguments []string) *report.Report {
 	version, _ := versions()
 	return &report.Report{
-		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked,
+		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, NeedsFetch: result.NeedsFetch,
 		FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
 		Strict:       c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
 		Version: version, Repository: findRepository(arguments),

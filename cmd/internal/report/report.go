@@ -16,6 +16,8 @@ type Report struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// NeedsFetch says that some of the unchecked ones only lack a download.
+	NeedsFetch bool
 	// FixesPending says that the findings are those that would remain after
 	// fixes which were shown but not written.
 	FixesPending bool

@@ -169,6 +169,9 @@ func (r *Report) summary() string {
 	if r.Unchecked > 0 {
 		summary += fmt.Sprintf(", %d not checked", r.Unchecked)
 	}
+	if r.NeedsFetch {
+		summary += "; run once with --fetch to download the missing charts"
+	}
 	if n := r.count(lint.Info); n > 0 && !r.Verbose {
 		summary += r.Color.Paint(display.Faint, " (--verbose shows "+display.Count(n, "note")+")")
 	}

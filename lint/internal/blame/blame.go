@@ -35,14 +35,18 @@ type Verdict struct {
 	lint.Failure
 	// Template is nil when no template is concerned. Its lines are not masked.
 	Template *lint.TemplateLine
+	// HelmSays is empty for a failure that Helm does not get to with the user's values.
 	HelmSays string
 	// InSecret says that the failure lies in a Secret's manifest.
 	InSecret bool
 	// AsksCluster says that the failing template consults the cluster, which
 	// is empty here.
 	AsksCluster bool
-	// Undefined and NeedsHelm4 are those of the [helm.TemplateError].
-	Undefined, NeedsHelm4 bool
+	// Undefined, LostTop and NeedsHelm4 are those of the [helm.TemplateError].
+	Undefined, LostTop, NeedsHelm4 bool
+	// MayLackValue says that the failure is of a kind that comes of a value
+	// which is not there, whoever is found at fault.
+	MayLackValue bool
 	// Untraced says that no experiment could find the cause.
 	Untraced bool
 
@@ -63,10 +67,17 @@ type Analysis struct {
 	merged   *values.Merged
 	budget   Budget
 
+	// real is the render of what the user gave, and realAlone that of single templates.
+	real      *render.Result
+	realAlone map[string]*render.Result
 	// original is what the user gave, with stand-ins for unknown values.
 	original, current setting
 	// neutralised holds the paths at which current differs from original.
 	neutralised []lint.Path
+	// removed holds the overrides among those that were taken away, and putBack
+	// those that have been given another value since.
+	removed []*lint.Override
+	putBack map[*lint.Override]bool
 	// tolerated holds the signatures of the failures that cannot be neutralised.
 	tolerated map[string]bool
 	blank     []render.Blank
@@ -81,17 +92,20 @@ type Analysis struct {
 // point into merged, which is the evaluation's merge or a copy. Once the budget
 // is used up, failures are reported as they are.
 func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget Budget) *Analysis {
-	a := &Analysis{Output: evaluation.Output, renderer: evaluation.Renderer(), merged: merged, budget: budget, tolerated: map[string]bool{}}
+	a := &Analysis{
+		Output: evaluation.Output, real: evaluation.Output, renderer: evaluation.Renderer(), merged: merged, budget: budget,
+		tolerated: map[string]bool{}, realAlone: map[string]*render.Result{}, putBack: map[*lint.Override]bool{},
+	}
 	a.original = a.standIns(setting{root: merged.Root})
 	a.current = a.original
 	for {
-		before := len(a.neutralised) + len(a.blank)
+		before := a.steps()
 		for _, f := range a.Output.Failures {
 			if !a.tolerated[f.Signature] {
-				a.handle(f, len(a.neutralised)+len(a.blank) > before)
+				a.handle(f, a.steps() > before)
 			}
 		}
-		if len(a.neutralised)+len(a.blank) == before {
+		if a.steps() == before {
 			return a
 		}
 		a.count()
@@ -99,11 +113,15 @@ func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget Budg
 	}
 }
 
+// steps counts what has been done to get failures out of the way.
+func (a *Analysis) steps() int { return len(a.neutralised) + len(a.blank) }
+
 // handle traces one failure. It is stale if something was neutralised since
 // the render that had it.
 func (a *Analysis) handle(f *render.Failure, stale bool) {
-	t := &trial{Analysis: a, failure: f, scope: a.scopeOf(f), frames: a.framesOf(f)}
-	if !a.OverBudget() && !t.reproduces(stale) {
+	t := &trial{Analysis: a, failure: f, frames: a.framesOf(f)}
+	t.findScope()
+	if !a.OverBudget() && (!t.reproduces(stale) || t.undoesSideEffect()) {
 		return
 	}
 	var v *Verdict
@@ -136,14 +154,6 @@ func (a *Analysis) count() bool {
 		a.budget.Progress()
 	}
 	return !a.OverBudget()
-}
-
-// scopeOf returns the least that has to be rendered to see a failure again.
-func (a *Analysis) scopeOf(f *render.Failure) render.Scope {
-	if f.Stage == lint.Schema {
-		return render.Scope{SchemaOnly: true}
-	}
-	return render.Scope{TemplatesOnly: true, Only: a.renderer.Chart.Templates.Needs(f.Template), Blank: a.blank}
 }
 
 // framesOf returns a failure's frames, and for a refusal also the innermost

@@ -16,7 +16,8 @@ func (t *trial) judge() *Verdict {
 	if !t.namedBySchema(v) {
 		t.narrow()
 		for _, evidence := range []func(*Verdict) bool{
-			t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.printedAsKey, t.curable, t.oddKey, t.leftOver,
+			t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.printedAsKey, t.keyInField,
+			t.curable, t.oddKey, t.leftOver, t.needsValue,
 		} {
 			if evidence(v) {
 				break
@@ -40,7 +41,8 @@ func (t *trial) onlyRequired(o *lint.Override) bool {
 		return false
 	}
 	without := t.probe(t.least.without(o))
-	return without.FailsBy(lint.Rendering) && without.Failures[0].Absent && without.Find(t.failure) == nil
+	isHidden := without.FailsBy(lint.Rendering) && without.Failures[0].Absent || t.failure.Stage > lint.Decoding && t.hides(without)
+	return isHidden && without.Find(t.failure) == nil
 }
 
 // sharesItem reports whether two paths lie in one list item, whose other
@@ -78,6 +80,15 @@ func wanted(violation *schema.Violation, usual, given lint.Shape) lint.Shape {
 		return usual
 	}
 	return violation.Want[0]
+}
+
+// losesTop blames the chart for what no value can mend.
+func (t *trial) losesTop(v *Verdict) bool {
+	if v.LostTop {
+		frames := t.failure.Engine.Frames
+		v.Cause = "it asks for " + frames[len(frames)-1].Expression + " where the dot is no longer the top, as inside with or range"
+	}
+	return v.LostTop
 }
 
 // deletesValue blames a null that takes away a default which the chart needs.

@@ -48,6 +48,28 @@ func (t *trial) passesKeyOn(o *lint.Override) bool {
 	return slices.ContainsFunc(t.renamed(o).Failures, func(f *render.Failure) bool { return f.Fault.Field.Last().Key == probeKey })
 }
 
+// keyInField blames a key of the user's choosing that the chart makes a part of
+// the field which the API refuses, as in name: pull-{{ $key }}.
+func (t *trial) keyInField(v *Verdict) bool {
+	if t.failure.Stage != lint.Validation || t.failure.Absent {
+		return false
+	}
+	seen := t.evidence.Find(t.failure)
+	for _, o := range t.suspects {
+		for ; o.Parent != nil && t.defaultShape(o.Path) == lint.Null; o = o.Parent {
+			if o.Path.Last().IsIndex || slices.Contains(t.renderer.Chart.Keys(o.Path.Parent()), o.Path.Last().Key) {
+				continue
+			}
+			result := t.renamed(o)
+			if t.isBetter(result) && strings.Contains(outputLine(result, seen, seen.Line()), probeKey) {
+				v.Culprit, v.ByKey, t.cured = o, true, result
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // oddKey blames a key of the user's choosing that a template cannot print.
 func (t *trial) oddKey(v *Verdict) bool {
 	if t.failure.Document == nil {

@@ -147,16 +147,14 @@ type absence struct {
 
 // absences returns the empty values that may be behind the failure, likeliest first.
 func (t *trial) absences() []absence {
-	final, err := t.renderer.Final(t.original.values())
-	if err != nil {
-		final = helm.CloneMap(t.renderer.Chart.Defaults)
-		helm.Overlay(final, t.merged.Values)
-	}
 	var candidates []absence
-	for _, empty := range t.renderer.Chart.Usage().Exact().Absences(final) {
+	for _, empty := range t.reads(t.original) {
+		if !empty.IsEmpty() {
+			continue
+		}
 		// Of a list that the user gave, only the items among the suspects count.
 		owner := values.Nearest(t.merged.Root, empty.Path)
-		if slices.ContainsFunc(owner.Path, func(step lint.Step) bool { return step.IsIndex }) &&
+		if owner.Path.HasIndex() &&
 			!slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return owner.Path.Within(o.Path) }) {
 			continue
 		}
@@ -168,7 +166,17 @@ func (t *trial) absences() []absence {
 	return candidates[:min(len(candidates), maxAbsences)]
 }
 
-func (t *trial) likelihood(empty usage.Absence) int {
+// reads returns what the templates use of the values of a setting.
+func (t *trial) reads(s setting) []usage.Read {
+	final, err := t.renderer.Final(s.values())
+	if err != nil {
+		final = helm.CloneMap(t.renderer.Chart.Defaults)
+		helm.Overlay(final, t.merged.Values)
+	}
+	return t.renderer.Chart.Usage().Exact().Reads(final)
+}
+
+func (t *trial) likelihood(empty usage.Read) int {
 	f, key := t.failure, empty.Path.Last().Key
 	score := 0
 	add := func(points int, applies bool) {

@@ -98,6 +98,10 @@ func (t *trial) otherShapes(o *lint.Override) []any {
 	if s, ok := o.Value.(string); ok && (strings.Contains(s, "=") || strings.Contains(s, ": ")) && !strings.HasPrefix(s, "-") {
 		shapes[1], shapes[2] = lint.Map, lint.List
 	}
+	// A digit makes a valid name of anything. That does not make a number the right type.
+	if s, ok := o.Value.(string); ok && t.failure.Stage == lint.Validation && !strings.ContainsAny(s[:min(len(s), 1)], "0123456789") {
+		shapes = shapes[:3]
+	}
 	var found []any
 	for _, shape := range shapes {
 		if shape != o.Shape() {
@@ -148,13 +152,16 @@ func (t *trial) outputSurvives(o *lint.Override, result *render.Result) bool {
 	if !isPlain(o.Value) || t.failure.Document == nil || t.misshapen(o) != nil {
 		return true
 	}
-	lines := func(r *render.Result) (n int) {
-		for line := range strings.Lines(r.Files[t.failure.Template]) {
-			if strings.TrimSpace(line) != "" {
-				n++
-			}
+	now, before := linesIn(result, t.failure), linesIn(t.evidence, t.failure)
+	return now == before || now > before && o.Value != false
+}
+
+// linesIn counts the lines with content that the template of a failure prints.
+func linesIn(result *render.Result, f *render.Failure) (n int) {
+	for line := range strings.Lines(result.Files[f.Template]) {
+		if strings.TrimSpace(line) != "" {
+			n++
 		}
-		return n
 	}
-	return lines(result) == lines(t.evidence) || lines(result) > lines(t.evidence) && o.Value != false
+	return n
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/templates"
 )
 
 // A trial is the investigation of one failure.
@@ -16,6 +17,9 @@ type trial struct {
 	failure *render.Failure
 	scope   render.Scope
 	frames  []helm.Frame
+	// templates are those that may have been running. Helm does not name one
+	// that calls a helper with the template action.
+	templates []string
 
 	// candidates are overrides that together are known to fail.
 	candidates []*lint.Override
@@ -35,6 +39,25 @@ func (t *trial) probe(s setting) *render.Result {
 		return &render.Result{}
 	}
 	return t.renderer.Render(s.values(), t.scope)
+}
+
+// findScope finds the least that has to be rendered to see the failure again.
+func (t *trial) findScope() {
+	f, set := t.failure, t.renderer.Chart.Templates
+	if f.Stage == lint.Schema {
+		t.scope = render.Scope{SchemaOnly: true}
+		return
+	}
+	t.templates = []string{f.Template}
+	if templates.IsPartial(f.Template) && !f.Engine.Unparsable {
+		t.templates = set.Callers(f.Template, f.Engine.Frames[0].Line)
+	}
+	t.scope = render.Scope{TemplatesOnly: true, Blank: t.blank}
+	for _, name := range t.templates {
+		if t.scope.Only = set.Needs(name); len(t.templates) == 1 || t.probe(t.current).Find(f) != nil {
+			return
+		}
+	}
 }
 
 // reproduces reports whether the failure shows again, and widens the scope if
@@ -98,8 +121,12 @@ func (t *trial) leads() (leads [][]*lint.Override) {
 func (t *trial) verdict() *Verdict {
 	f := t.failure
 	v := &Verdict{
-		Failure:  lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl, Choices: f.Fault.Known},
-		HelmSays: f.HelmSays, Undefined: f.Engine.Undefined, NeedsHelm4: f.Engine.NeedsHelm4, failure: f, scope: t.scope,
+		Failure:      lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl, Choices: f.Fault.Known},
+		MayLackValue: f.Absent, Undefined: f.Engine.Undefined, LostTop: f.Engine.LostTop, NeedsHelm4: f.Engine.NeedsHelm4, failure: f, scope: t.scope,
+	}
+	// Helm lists all that a schema refuses, and else stops at its first error.
+	if i := slices.Index(t.real.Failures, f); i == 0 || i > 0 && f.Stage == lint.Schema {
+		v.HelmSays = f.HelmSays
 	}
 	v.setFault(f.Fault)
 	if f.Template != "" {
@@ -147,11 +174,11 @@ func (t *trial) neutralise(v *Verdict) {
 	switch {
 	case o != nil && o.Parent != nil:
 		// A default stands in best, but a field of a list item has none.
-		inList := slices.ContainsFunc(o.Path, func(step lint.Step) bool { return step.IsIndex })
+		inList := o.Path.HasIndex()
 		if t.cure != nil && inList && o == v.Culprit && !t.current.altered[o].replaced {
 			t.current = t.current.with(o, t.cure)
 		} else {
-			t.current = t.current.without(o)
+			t.current, t.removed = t.current.without(o), append(t.removed, o)
 		}
 		t.neutralised = append(t.neutralised, o.Path)
 	case v.Missing != nil && t.cure != nil && !isSupplied:
@@ -159,9 +186,11 @@ func (t *trial) neutralise(v *Verdict) {
 		t.neutralised = append(t.neutralised, v.Missing)
 	default:
 		t.tolerated[t.failure.Signature] = true
-		blank := render.Blank{Template: t.failure.Template, Whole: t.failure.Engine.Unparsable}
-		if v.Stage == lint.Rendering && blank.Template != "" && !slices.Contains(t.blank, blank) {
-			t.blank = append(slices.Clip(t.blank), blank)
+		for _, name := range t.templates {
+			blank := render.Blank{Template: name, Whole: t.failure.Engine.Unparsable}
+			if v.Stage == lint.Rendering && name != "" && !slices.Contains(t.blank, blank) {
+				t.blank = append(slices.Clip(t.blank), blank)
+			}
 		}
 	}
 }

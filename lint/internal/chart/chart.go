@@ -27,6 +27,8 @@ type Chart struct {
 	Path string
 	// Borrowed names the dependencies that charts/ lacks and that were found elsewhere.
 	Borrowed []string
+	// Mismatches are those among them whose copy has another version.
+	Mismatches []Mismatch
 
 	// Lacking names the dependencies of subcharts that their charts/ lack. Helm
 	// notices only when a template of theirs is missed.
@@ -197,6 +199,15 @@ func (c *Chart) StoredAt(template string) string {
 	return ""
 }
 
+// ChartOf returns the own name of the chart or subchart that holds a template, whatever its alias.
+func (c *Chart) ChartOf(template string) string {
+	prefix, _, _ := strings.Cut(template, "/templates/")
+	if folder := c.folders[prefix]; folder != "" {
+		return path.Base(folder)
+	}
+	return c.Name()
+}
+
 // StandIn returns the default that takes the place of a value which is wholly
 // unknown. Where the chart has none, the placeholder stays.
 func (c *Chart) StandIn(o *lint.Override) (usual any, has bool) {
@@ -223,4 +234,20 @@ func (c *Chart) Keys(path lint.Path) []string {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
+}
+
+// InSchema reports whether the schema of the chart, or of a subchart on the way, names the key at a path.
+func (c *Chart) InSchema(path lint.Path) bool {
+	for owner := c.Chart; len(path) > 0; path = path[1:] {
+		if owner.Schema() != nil && c.Schemas.Compile(owner.Schema(), schema.Current).Names(path) {
+			return true
+		}
+		uses := subchartUses(owner)
+		i := slices.IndexFunc(uses, func(use subchartUse) bool { return cmp.Or(use.Alias, use.chart.Name()) == path[0].Key })
+		if i < 0 {
+			break
+		}
+		owner = uses[i].chart
+	}
+	return false
 }

@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"bytes"
 	"fmt"
 	"hash/maphash"
 	"io/fs"
@@ -9,24 +8,25 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
-// Folders returns a local chart's path, and those of the folders that it takes
-// file:// dependencies from.
-func Folders(snapshot *workspace.Snapshot, chartPath string) []string {
+// Folders returns a local chart's path, and those of the folders in the
+// repository that it may take dependencies from.
+func (l Loader) Folders(chartPath string) []string {
 	folders := []string{chartPath}
 	for i := 0; i < len(folders); i++ {
-		var metadata struct{ Dependencies []struct{ Repository string } }
-		content, err := snapshot.Bytes(path.Join(folders[i], "Chart.yaml"))
-		if err != nil || !bytes.Contains(content, []byte("file://")) || yaml.Unmarshal(content, &metadata) != nil {
-			continue
-		}
-		for _, declared := range metadata.Dependencies {
+		for _, declared := range ReadMetadata(l.Snapshot, folders[i]).Dependencies {
 			folder, linked := strings.CutPrefix(declared.Repository, "file://")
-			if folder = workspace.Join(folders[i], folder); linked && !slices.Contains(folders, folder) {
+			switch {
+			case linked:
+				folder = workspace.Join(folders[i], folder)
+			case l.Snapshot.Exists(path.Join(folders[i], "charts", declared.Name)):
+				continue
+			default:
+				folder = l.nearby(folders[i], declared)
+			}
+			if folder != "" && !slices.Contains(folders, folder) {
 				folders = append(folders, folder)
 			}
 		}
@@ -46,7 +46,8 @@ func Holds(folder, file string) bool {
 var stampSeed = maphash.MakeSeed()
 
 // Stamp returns a number that changes when a file of the chart does.
-func Stamp(snapshot *workspace.Snapshot, chartPath string) uint64 {
+func (l Loader) Stamp(chartPath string) uint64 {
+	snapshot := l.Snapshot
 	var hash maphash.Hash
 	hash.SetSeed(stampSeed)
 	add := func(file string) {
@@ -55,7 +56,7 @@ func Stamp(snapshot *workspace.Snapshot, chartPath string) uint64 {
 		}
 	}
 	add(chartPath)
-	for _, folder := range Folders(snapshot, chartPath) {
+	for _, folder := range l.Folders(chartPath) {
 		// What cannot be read is left out of the stamp, and the loader reports it.
 		_ = fs.WalkDir(snapshot.Folder(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
 			if name == ".git" {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -16,6 +18,9 @@ type Loader struct {
 	Snapshot *workspace.Snapshot
 	// Find returns the path of a remote chart.
 	Find func(release.Chart) (string, error)
+	// Nearby returns the folder in the repository of a dependency of the chart
+	// in another folder, or "". It may be nil.
+	Nearby func(snapshot *workspace.Snapshot, of string, wanted helm.Dependency) string
 }
 
 // A MissingDependencyError says that charts/ lacks a declared dependency.
@@ -30,7 +35,15 @@ func (e *MissingDependencyError) Error() string {
 
 func (e *MissingDependencyError) Unwrap() error { return e.Cause }
 
-// maxLinkedDepth bounds chains of file:// dependencies, which may be circles.
+// Innermost returns the error for the dependency of a dependency that is the one missing.
+func (e *MissingDependencyError) Innermost() *MissingDependencyError {
+	if inner, ok := errors.AsType[*MissingDependencyError](e.Cause); ok {
+		return inner.Innermost()
+	}
+	return e
+}
+
+// maxLinkedDepth bounds chains of dependencies in folders, which may be circles.
 const maxLinkedDepth = 10
 
 // Load reads a chart that has a Path.
@@ -45,56 +58,80 @@ func (l Loader) Load(wanted release.Chart) (*Chart, error) {
 			return nil, err
 		}
 	}
-	borrowed, err := l.complete(loaded, chartPath, 0)
+	borrowed, mismatches, err := l.complete(loaded, chartPath, 0)
 	if err != nil {
 		return nil, err
 	}
 	c := newChart(chartPath, loaded)
-	c.Borrowed = borrowed
+	c.Borrowed, c.Mismatches = borrowed, mismatches
 	return c, nil
 }
 
-// complete adds the dependencies that `helm dependency build` would, and
-// returns their names.
-func (l Loader) complete(loaded helm.Chart, chartPath string, depth int) ([]string, error) {
-	var borrowed []string
+// A Mismatch is a chart that was found in another version than is wanted.
+type Mismatch struct{ Name, Wanted, Found string }
+
+// IsOutside reports whether a version is known to miss a range. A digest, or a
+// tag such as latest, tells nothing.
+func IsOutside(wanted, version string) bool {
+	_, err := semver.NewConstraint(wanted)
+	return wanted != "" && err == nil && !helm.InRange(wanted, version)
+}
+
+// complete adds the dependencies that `helm dependency build` would, and returns their names.
+func (l Loader) complete(loaded helm.Chart, chartPath string, depth int) (borrowed []string, mismatches []Mismatch, err error) {
 	for _, declared := range loaded.Dependencies() {
 		if loaded.HasSubchart(declared.Name) {
 			continue
 		}
 		found, err := l.dependency(declared, chartPath, depth)
 		if err != nil {
-			return nil, &MissingDependencyError{declared.Name, err}
+			return nil, nil, &MissingDependencyError{declared.Name, err}
 		}
 		loaded.AddSubchart(found)
 		borrowed = append(borrowed, declared.Name)
+		if wanted := cmp.Or(declared.Locked, declared.Version); !strings.HasPrefix(declared.Repository, "file://") && IsOutside(wanted, found.Version()) {
+			mismatches = append(mismatches, Mismatch{declared.Name, wanted, found.Version()})
+		}
 	}
-	return borrowed, nil
+	return borrowed, mismatches, nil
 }
 
 func (l Loader) dependency(declared helm.Dependency, parentPath string, depth int) (helm.Chart, error) {
 	if folder, ok := strings.CutPrefix(declared.Repository, "file://"); ok {
-		if depth == maxLinkedDepth {
-			return helm.Chart{}, errors.New("its file:// dependencies lead in a circle")
-		}
-		folder = workspace.Join(parentPath, folder)
-		if !l.Snapshot.Exists(folder) {
-			return helm.Chart{}, fmt.Errorf("its folder %s does not exist", folder)
-		}
-		found, err := helm.Load(l.Snapshot, folder)
-		if err == nil {
-			_, err = l.complete(found, folder, depth+1)
-		}
-		return found, err
+		return l.fromFolder(workspace.Join(parentPath, folder), depth)
 	}
-
+	// What is published comes first, since that is what Helm would get.
 	wanted := release.Chart{Repository: declared.Repository, Name: declared.Name, Version: cmp.Or(declared.Locked, declared.Version)}
 	found, err := l.Find(wanted)
-	switch {
-	case err == nil:
+	if err == nil {
 		return helm.Load(l.Snapshot, found)
-	case declared.Repository == "":
-		return helm.Chart{}, errors.New("it names no repository to get it from")
+	}
+	if folder := l.nearby(parentPath, declared); folder != "" {
+		return l.fromFolder(folder, depth)
+	}
+	if declared.Repository == "" {
+		err = errors.New("it names no repository to get it from")
 	}
 	return helm.Chart{}, err
+}
+
+func (l Loader) nearby(of string, declared helm.Dependency) string {
+	if l.Nearby == nil {
+		return ""
+	}
+	return l.Nearby(l.Snapshot, of, declared)
+}
+
+func (l Loader) fromFolder(folder string, depth int) (helm.Chart, error) {
+	if depth == maxLinkedDepth {
+		return helm.Chart{}, errors.New("its dependencies lead in a circle")
+	}
+	if !l.Snapshot.Exists(folder) {
+		return helm.Chart{}, fmt.Errorf("its folder %s does not exist", folder)
+	}
+	found, err := helm.Load(l.Snapshot, folder)
+	if err == nil {
+		_, _, err = l.complete(found, folder, depth+1)
+	}
+	return found, err
 }

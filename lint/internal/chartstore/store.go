@@ -40,15 +40,34 @@ func (s *Store) Find(ctx context.Context, chart release.Chart) (string, error) {
 		return "", errors.New("its repository or version is known only at deploy time")
 	}
 	wanted, err := newRequest(chart)
-	archive := ""
-	if err == nil {
-		archive, err = s.archives.Get(wanted, func() (string, error) { return s.find(ctx, chart, wanted) })
-	}
 	if err != nil {
-		return "", errors.New(withoutCredentials(fmt.Sprintf("the chart %s is not available: %v", chart, err)))
+		return "", &findError{chart, err, ErrNoSource}
+	}
+	archive, err := s.archives.Get(wanted, func() (string, error) { return s.find(ctx, chart, wanted) })
+	if err != nil {
+		return "", &findError{chart, err, err}
 	}
 	return archive, nil
 }
+
+// The kinds of errors that say nothing against the chart itself.
+var (
+	// ErrNotFetched is that of a chart which nobody has tried to download.
+	ErrNotFetched = errors.New("it is not on this machine; run once with --fetch, " + orMapIt)
+	// ErrNoSource is that of a chart which helmvet does not know how to download.
+	ErrNoSource = errors.New("there is no way to download it")
+)
+
+type findError struct {
+	chart       release.Chart
+	cause, kind error
+}
+
+func (e *findError) Error() string {
+	return withoutCredentials(fmt.Sprintf("the chart %s is not available: %v", e.chart, e.cause))
+}
+
+func (e *findError) Unwrap() error { return e.kind }
 
 func (s *Store) find(ctx context.Context, chart release.Chart, wanted request) (string, error) {
 	own, err := openCache()
@@ -65,7 +84,7 @@ func (s *Store) find(ctx context.Context, chart release.Chart, wanted request) (
 		}
 	}
 	if !s.Fetch {
-		return "", errors.New("it is not on this machine; run once with --fetch, " + orMapIt)
+		return "", ErrNotFetched
 	}
 
 	if s.Downloading != nil {

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/scan"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
@@ -24,12 +22,14 @@ const Off lint.Severity = "off"
 type Config struct {
 	Path                     string
 	KubeVersion, HelmVersion string
-	Rules                    map[string]lint.Severity
 	// Exclude holds patterns like those of .gitignore, relative to the file.
 	Exclude []string
 
-	// charts maps a chart's name, or repository/name, to a clean path.
-	charts   map[string]string
+	// scopes hold the severities of rules, for all files first.
+	scopes      []scope
+	ignoredKeys []lint.Path
+	// copies holds the local copies of charts, by name or by repository/name.
+	copies   map[string][]localCopy
 	releases []*yamlpos.Node
 }
 
@@ -57,7 +57,7 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string) (*Config, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	c := &Config{Path: workspace.Clean(file), Rules: map[string]lint.Severity{}, charts: map[string]string{}}
+	c := &Config{Path: workspace.Clean(file), copies: map[string][]localCopy{}}
 	documents, err := yamlpos.Parse(content.Text())
 	if broken, ok := errors.AsType[*yamlpos.Error](err); ok {
 		return nil, errorAt(content.Span(broken.Start, broken.End), "%s", broken.Message)
@@ -75,27 +75,26 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string) (*Config, e
 
 	c.KubeVersion, c.HelmVersion = top.Get("kubeVersion").String(), top.Get("helmVersion").String()
 	c.releases = top.Get("releases").List()
-	for _, entry := range top.Get("rules").Merged() {
-		c.Rules[entry.Key.Value] = lint.Severity(entry.Value.String())
+	c.Exclude, c.scopes = wordsOf(top.Get("exclude")), []scope{{rules: severitiesOf(top)}}
+	for _, item := range top.Get("paths").List() {
+		c.scopes = append(c.scopes, scope{scan.NewPatterns(wordsOf(item.Get("match")), c.Dir()), severitiesOf(item)})
 	}
-	for _, pattern := range top.Get("exclude").List() {
-		c.Exclude = append(c.Exclude, pattern.String())
+	for _, word := range wordsOf(top.Get("ignoreKeys")) {
+		pattern, _ := keyPattern(word) // The layout has checked it.
+		c.ignoredKeys = append(c.ignoredKeys, pattern)
 	}
 	for _, entry := range top.Get("charts").Merged() {
-		c.charts[entry.Key.Value] = workspace.Join(c.Dir(), entry.Value.String())
+		c.addCopy(entry.Key.Value, workspace.Join(c.Dir(), entry.Value.String()))
 	}
 	return c, nil
 }
 
+func wordsOf(list *yamlpos.Node) (words []string) {
+	for _, item := range list.List() {
+		words = append(words, item.String())
+	}
+	return words
+}
+
 // Dir returns the folder that the configuration's paths are relative to.
 func (c *Config) Dir() string { return path.Dir(c.Path) }
-
-// LocalCopy returns the path that the configuration gives for a remote chart, or "".
-func (c *Config) LocalCopy(remote release.Chart) string {
-	inRepository := strings.TrimSuffix(remote.Repository, "/") + "/" + remote.Name
-	names := []string{inRepository, strings.TrimPrefix(inRepository, "oci://"), remote.Name}
-	if i := slices.IndexFunc(names, func(name string) bool { return c.charts[name] != "" }); i >= 0 {
-		return c.charts[names[i]]
-	}
-	return ""
-}

@@ -61,11 +61,19 @@ func layout(rules []string) *form {
 		"values": words, "set": words, "setString": words, "setJSON": words, "setFile": words, "setLiteral": words,
 		"kubeVersion": kubeVersion, "apiVersions": words, "skipSchemaValidation": oneOf("true", "false"),
 	}}
+	rulesSection := &form{kind: yamlpos.Mapping, fields: severities}
+	scope := &form{kind: yamlpos.Mapping, required: []string{"match", "rules"}, fields: map[string]*form{"match": words, "rules": rulesSection}}
+	key := &form{valid: func(value string) error {
+		_, err := keyPattern(value)
+		return err
+	}}
 	return &form{kind: yamlpos.Mapping, fields: map[string]*form{
 		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words,
-		"releases": {kind: yamlpos.Sequence, each: release},
-		"rules":    {kind: yamlpos.Mapping, fields: severities},
-		"charts":   {kind: yamlpos.Mapping, each: word},
+		"releases":   {kind: yamlpos.Sequence, each: release},
+		"rules":      rulesSection,
+		"paths":      {kind: yamlpos.Sequence, each: scope},
+		"ignoreKeys": {kind: yamlpos.Sequence, each: key},
+		"charts":     {kind: yamlpos.Mapping, each: word},
 	}}
 }
 

@@ -92,6 +92,14 @@ func (ev *Evaluator) EvaluateFrom(spec *release.Spec, similar *render.Result) *E
 func (ev *Evaluator) Prepare(spec *release.Spec) *Evaluation {
 	e := &Evaluation{Spec: spec, Name: spec.Title(), Merged: values.Merge(spec.Layers), readings: ev.Readings}
 	e.Problems, e.Overrides = slices.Clone(spec.Problems), e.Merged.Values
+	if spec.IsPrinted && spec.Guessed {
+		// Its real parent may well print another name for a file, or a field that is empty here.
+		for i := range e.Problems {
+			if e.Problems[i].Rule.CanBeSilenced() {
+				e.Problems[i].Severity = lint.Info
+			}
+		}
+	}
 	e.add(e.Merged.Problems...)
 	if spec.Unchecked {
 		return e
@@ -104,6 +112,7 @@ func (ev *Evaluator) Prepare(spec *release.Spec) *Evaluation {
 	if spec.Name == "" {
 		e.Name = e.Chart.Name()
 	}
+	e.add(e.otherVersions()...)
 	var refusal *problem.Problem
 	if e.options, refusal = optionsOf(spec, e.Chart); refusal != nil {
 		e.add(*refusal)

@@ -8,16 +8,18 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // unavailable reports a chart that could not be loaded.
 func (ev *Evaluator) unavailable(spec *release.Spec, err error) problem.Problem {
 	wanted := spec.Chart
-	p := problem.Problem{Rule: rule.ChartUnavailable, At: spec.ChartPlace(), Message: err.Error()}
+	p := problem.Problem{Rule: rule.ChartUnavailable, At: spec.ChartPlace(), Message: err.Error(), Cause: wanted.String()}
 	missing, isMissing := errors.AsType[*chart.MissingDependencyError](err)
 	broken, isBroken := errors.AsType[*helm.LoadError](err)
 	switch {
@@ -28,6 +30,7 @@ func (ev *Evaluator) unavailable(spec *release.Spec, err error) problem.Problem 
 		p.Message = fmt.Sprintf("the chart %s needs %s, which is not in its charts/ folder", wanted, missing.Name)
 		p.Help = "run `helm dependency build` in the chart's folder"
 		p.Related = []problem.Related{{Message: missing.Cause.Error()}}
+		p.Cause = missing.Innermost().Error()
 	case errors.Is(err, ErrUnreachable):
 		p.Rule, p.Help = rule.NotChecked, "map the chart to a local copy under charts: in .helmvet.yaml"
 	case wanted.Path != "":
@@ -36,7 +39,42 @@ func (ev *Evaluator) unavailable(spec *release.Spec, err error) problem.Problem 
 			ev.placeInFile(&p, path.Join(wanted.Path, broken.File), err)
 		}
 	}
+	if p.NeedsFetch = errors.Is(err, chartstore.ErrNotFetched); p.NeedsFetch || p.Rule == rule.NotChecked || errors.Is(err, chartstore.ErrNoSource) {
+		p.Severity = severityOfAbsence(spec, p.NeedsFetch)
+	}
 	return p
+}
+
+// severityOfAbsence weighs a chart that may be fine, but is not here. It returns "" for the rule's own.
+func severityOfAbsence(spec *release.Spec, canBeFetched bool) lint.Severity {
+	isAskedFor := spec.At.File != nil && spec.At.File.Path == workspace.CommandLine && !spec.IsPrinted
+	switch {
+	case isAskedFor:
+		return ""
+	case spec.Chart.Path == "" && !spec.HasOverrides(), spec.IsPrinted && (spec.Guessed || spec.IsAside || !canBeFetched):
+		return lint.Info
+	case spec.Guessed || spec.IsPrinted:
+		return lint.Warning // The user has not written this release down for helmvet to check.
+	}
+	return ""
+}
+
+// otherVersions reports the local copies that stand in for other versions than their own.
+func (e *Evaluation) otherVersions() (problems []problem.Problem) {
+	mismatches := e.Chart.Mismatches
+	if wanted := e.Spec.Chart; wanted.Name != "" && chart.IsOutside(wanted.Version, e.Chart.Version()) {
+		mismatches = append([]chart.Mismatch{{Name: wanted.Name, Wanted: wanted.Version, Found: e.Chart.Version()}}, mismatches...)
+	}
+	for _, m := range mismatches {
+		p := problem.Problem{
+			Rule: rule.ChartVersion, At: e.Spec.ChartPlace(),
+			Message: fmt.Sprintf("this release deploys %s %s, but was checked against a local copy of version %s", m.Name, m.Wanted, m.Found),
+			Help:    fmt.Sprintf("update the copy, or map each version to its own under charts: in .helmvet.yaml, as in %s@%s", m.Name, m.Found),
+		}
+		p.Cause = p.Message
+		problems = append(problems, p)
+	}
+	return problems
 }
 
 // placeInFile finds a mistake in the chart's own YAML, for which Helm gives no place.

@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -42,6 +43,8 @@ func (c *comparison) judge() {
 		c.judgeOwn()
 	case isExplained:
 		// A later layer overrides what the fixes change.
+	case len(c.own) == 0 && c.onlyPassesOn():
+		// Its children judge the fixes.
 	case len(c.own) == 0 && c.isAlone():
 		c.judgeBystander()
 	default:
@@ -76,6 +79,22 @@ func (c *comparison) isExplained() bool {
 		}
 	}
 	return true
+}
+
+// onlyPassesOn reports whether nothing changes in a parent's output but the
+// values that it gives to its children.
+func (c *comparison) onlyPassesOn() bool {
+	if c.before.Printed == nil || !c.hasSameOptions() {
+		return false
+	}
+	old, edited := c.Inspector.Evaluate(c.before.Spec).Output, c.Inspector.Evaluate(c.after).Output
+	if edited == nil || edited.FailsBy(lint.Parsing) {
+		return false
+	}
+	return !slices.ContainsFunc(render.Compare(old, edited), func(d render.Difference) bool {
+		inValues := slices.ContainsFunc(d.Field, func(step lint.Step) bool { return step.Key == "helm" || step.Key == "values" })
+		return !inValues || !d.Document.Deploys()
+	})
 }
 
 // hasSameOptions reports whether the fixes change at most the release's values.

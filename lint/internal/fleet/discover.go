@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/config"
+	"github.com/helmvet/helmvet/lint/internal/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/scan"
+	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/argocd"
 	"github.com/helmvet/helmvet/lint/internal/source/bare"
@@ -51,6 +54,14 @@ type Search struct {
 	// Vars and VarFiles are Terraform's.
 	Vars, VarFiles []string
 	Tasks          *task.Runner
+	// Evaluator renders the releases that may print others. If it is nil, none is followed.
+	Evaluator *evaluate.Evaluator
+
+	listFiles  sync.Once
+	repository source.Repository
+	scanner    *scan.Scanner
+	indexOnce  sync.Once
+	index      *chart.Index
 }
 
 // Folder returns the innermost folder that holds all the paths.
@@ -67,62 +78,75 @@ func (s *Search) Folder(snapshot *workspace.Snapshot) string {
 	return "."
 }
 
+// Repository returns the repository that the paths lie in. Its files are listed
+// once, since edits add none.
+func (s *Search) Repository(snapshot *workspace.Snapshot) *source.Repository {
+	s.listFiles.Do(func() {
+		root := scan.Root(snapshot, s.Folder(snapshot), s.Config.Dir(), ".")
+		s.scanner = scan.New(root, s.Config.Exclude, s.Config.Dir())
+		s.repository = source.Repository{Root: root, Named: s.Paths, Ignored: s.scanner.Ignores, Vars: s.Vars, VarFiles: s.VarFiles}
+		// Nobody asked to search the folder that one chart is checked from, which may be a home folder.
+		if s.CommandLine == nil || snapshot.IsGitRoot(root) {
+			s.repository.Files = s.scanner.Files(snapshot, s.Paths)
+		}
+	})
+	repository := s.repository
+	repository.Snapshot = snapshot
+	return &repository
+}
+
+// Dependency returns the folder in the repository of a dependency that a chart lacks, or "".
+func (s *Search) Dependency(snapshot *workspace.Snapshot, of string, wanted helm.Dependency) string {
+	s.indexOnce.Do(func() { s.index = chart.NewIndex(snapshot, s.Repository(snapshot).Files) })
+	return s.index.Find(of, wanted)
+}
+
 // Discover finds every release of the repository that the paths lie in, since
 // any of them may read those.
 func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
-	f := &Fleet{Snapshot: snapshot, search: s}
+	f := newFleet(s, snapshot)
 	if s.CommandLine != nil {
-		f.read("the command line", []source.Unit{s.CommandLine})
+		f.add(f.read("the command line", []source.Unit{s.CommandLine}, nil))
+		f.add(f.follow(f.Units))
 		return f
 	}
 
-	root := scan.Root(snapshot, s.Folder(snapshot), s.Config.Dir(), ".")
-	f.scanner = scan.New(root, s.Config.Exclude, s.Config.Dir())
-	repository := &source.Repository{
-		Root: root, Files: f.scanner.Files(snapshot, s.Paths), Named: s.Paths, Snapshot: snapshot,
-		Ignored: f.scanner.Ignores, Vars: s.Vars, VarFiles: s.VarFiles,
-	}
-	f.read("the configuration", s.Config.AllUnits(repository, s.RuleNames))
+	repository := s.Repository(snapshot)
+	f.add(f.read("the configuration", s.Config.AllUnits(repository, s.RuleNames), nil))
 	for _, finder := range finders {
 		search := task.Task{Name: "search " + finder.name, Label: "searching " + finder.name}
 		var units []source.Unit
 		if err := s.Tasks.Do(search, func() { units = finder.find(repository) }); err != nil {
-			f.add(&Unit{Task: search}, abandoned(search, err), nil)
+			f.add([]*Unit{{Task: search, Problems: abandoned(search, err).Problems, Secrets: &secret.Set{}}})
 		}
-		f.read(finder.name, units)
+		f.add(f.read(finder.name, units, nil))
 	}
-
-	used := map[string]bool{}
-	for _, r := range f.Releases {
-		if len(r.chartPaths) > 0 {
-			used[snapshot.OwnPath(r.chartPaths[0])] = true
-		}
-	}
-	f.read("charts", bare.Guess(repository, used))
+	f.add(f.follow(f.Units))
+	f.add(f.guess(repository))
 	return f
 }
 
-// read calls the units of one tool, and adds what they hold.
-func (f *Fleet) read(tool string, reads []source.Unit) {
-	units, found := make([]Unit, len(reads)), make([]source.Found, len(reads))
+// read calls the units of one tool, or those that a parent prints.
+func (f *Fleet) read(tool string, reads []source.Unit, parent *Release) []*Unit {
+	name := tool
+	if parent != nil {
+		name = parent.Task.Name + " child"
+	}
+	units, found := make([]*Unit, len(reads)), make([]source.Found, len(reads))
 	f.search.Tasks.Each(len(reads), func(i int) {
-		t := task.Task{Name: fmt.Sprintf("read %s %d", tool, i), Label: "reading " + tool}
-		units[i] = Unit{Task: t, read: reads[i]}
-		if err := f.search.Tasks.Do(t, func() { found[i] = f.search.call(reads[i], f.Snapshot) }); err != nil {
+		t := task.Task{Name: fmt.Sprintf("read %s %d", name, i), Label: "reading " + tool}
+		units[i] = &Unit{Task: t, Parent: parent, read: reads[i]}
+		if err := f.search.Tasks.Do(t, func() { found[i] = f.Reread(units[i], f.Snapshot) }); err != nil {
 			found[i] = abandoned(t, err)
 		}
 	})
-	pathsByChart := map[string][]string{}
-	chartPaths := func(wanted release.Chart) []string {
-		local := cmp.Or(wanted.Path, f.search.Config.LocalCopy(wanted))
-		if local != "" && pathsByChart[local] == nil {
-			pathsByChart[local] = f.chartPaths(local)
-		}
-		return pathsByChart[local]
+	if f.search.Tasks.Context.Err() != nil {
+		return nil
 	}
-	for i := range units {
-		f.add(&units[i], found[i], chartPaths)
+	for i, u := range units {
+		f.fill(u, found[i])
 	}
+	return units
 }
 
 func abandoned(t task.Task, why error) source.Found {
@@ -131,42 +155,51 @@ func abandoned(t task.Task, why error) source.Found {
 	}}}
 }
 
-// chartPaths returns the folders of a local chart and of its file://
-// dependencies, and what the links in them lead to.
-func (f *Fleet) chartPaths(local string) []string {
-	paths := chart.Folders(f.Snapshot, local)
-	if f.scanner == nil {
+// chartPathsOf returns the folders of a local chart and of its dependencies in
+// the repository, and what the links in them lead to.
+func (f *Fleet) chartPathsOf(wanted release.Chart) []string {
+	local := cmp.Or(wanted.Path, f.search.Config.LocalCopy(wanted))
+	if paths, known := f.chartPaths[local]; known || local == "" {
 		return paths
 	}
+	if f.search.CommandLine != nil {
+		return []string{local} // Nothing is selected by them, so the repository need not be searched.
+	}
+	paths := chart.Loader{Snapshot: f.Snapshot, Nearby: f.search.Dependency}.Folders(local)
 	for _, folder := range paths {
 		folder = f.Snapshot.OwnPath(folder)
 		paths = append(paths, folder)
-		for _, link := range f.scanner.Links {
+		for _, link := range f.search.scanner.Links {
 			if chart.Holds(folder, link) {
 				paths = append(paths, f.Snapshot.OwnPath(link))
 			}
 		}
 	}
+	f.chartPaths[local] = paths
 	return paths
 }
 
-// call reads a unit, and fills in what its releases leave to the run.
-func (s *Search) call(unit source.Unit, snapshot *workspace.Snapshot) source.Found {
-	found := unit(snapshot)
+// Reread returns what a unit holds in a snapshot, with what its releases leave to the run.
+func (f *Fleet) Reread(u *Unit, snapshot *workspace.Snapshot) source.Found {
+	s, found := f.search, u.read(snapshot)
 	release.Identify(found.Releases)
 	for _, spec := range found.Releases {
+		spec.Guessed = spec.Guessed || u.isGuessed
 		if spec.HelmVersion == "" {
 			spec.UseHelm(cmp.Or(s.HelmVersion, s.Config.HelmVersion))
 		}
-		if s.CommandLine != nil {
+		if s.CommandLine != nil && u.Parent == nil {
 			// On the command line, the verdict is that of helm template.
 			spec.KubeVersion = cmp.Or(spec.KubeVersion, s.Config.KubeVersion, helm.KubeVersion)
 			continue
 		}
 		flags := helmcli.OwnLine(snapshot).Release(text.Text{})
 		spec.KubeVersion = cmp.Or(flags.KubeVersion, spec.KubeVersion, s.Config.KubeVersion)
-		spec.Namespace = cmp.Or(spec.Namespace, flags.Namespace)
 		spec.APIVersions = slices.Concat(spec.APIVersions, flags.APIVersions)
+		if s.CommandLine != nil {
+			continue // Of the flags for one release, only those about the cluster hold for its children.
+		}
+		spec.Namespace = cmp.Or(spec.Namespace, flags.Namespace)
 		spec.SkipSchema = spec.SkipSchema || flags.SkipSchema
 		spec.IsUpgrade = spec.IsUpgrade || flags.IsUpgrade
 	}

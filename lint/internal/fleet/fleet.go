@@ -3,12 +3,14 @@ package fleet
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/printed"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/scan"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/task"
@@ -23,8 +25,15 @@ type Fleet struct {
 	Releases []*Release
 
 	search *Search
-	// scanner is nil for the one release of a command line.
-	scanner *scan.Scanner
+	// chartPaths holds the results of chartPathsOf.
+	chartPaths map[string][]string
+	follower   *follower
+}
+
+func newFleet(search *Search, snapshot *workspace.Snapshot) *Fleet {
+	f := &Fleet{Snapshot: snapshot, search: search, chartPaths: map[string][]string{}}
+	f.follower = newFollower(f)
+	return f
 }
 
 // A Unit is a [source.Unit], and what it held when it was read.
@@ -39,8 +48,12 @@ type Unit struct {
 	Secrets      *secret.Set
 	// Foreign is one of Reads that must not be shown, or "".
 	Foreign string
+	// Parent is the release that prints it, or nil.
+	Parent *Release
 
 	read source.Unit
+	// isGuessed says that its parent may never be deployed as helmvet has rendered it.
+	isGuessed bool
 }
 
 // A Release is a release in its unit.
@@ -53,8 +66,31 @@ type Release struct {
 	Reads   []string
 	Foreign string
 
+	// Printed is what it deploys in turn. It is nil if that is nothing.
+	Printed *printed.Output
+
 	// chartPaths are the folders and files that its chart is made of, its own first.
 	chartPaths []string
+}
+
+// Lineage yields the release, its parent, and so on.
+func (r *Release) Lineage() iter.Seq[*Release] {
+	return func(yield func(*Release) bool) {
+		for next := r; next != nil && yield(next); {
+			next = next.Unit.Parent
+		}
+	}
+}
+
+// MayTakeValuesFrom reports whether a file is one of the release's own, or part
+// of the chart of a parent.
+func (r *Release) MayTakeValuesFrom(file string) bool {
+	for member := range r.Unit.Parent.Lineage() {
+		if slices.ContainsFunc(member.chartPaths, func(folder string) bool { return chart.Holds(folder, file) }) {
+			return true
+		}
+	}
+	return slices.Contains(r.Reads, file)
 }
 
 // Shown returns a word of the release, such as its name, or "…" if that may
@@ -67,27 +103,30 @@ func (f *Fleet) Shown(r *Release, word string) string {
 	return "…"
 }
 
-// Reread returns what a unit holds in another snapshot.
-func (f *Fleet) Reread(u *Unit, edited *workspace.Snapshot) source.Found {
-	return f.search.call(u.read, edited)
+func (f *Fleet) add(units []*Unit) {
+	for _, u := range units {
+		f.Units, f.Releases = append(f.Units, u), append(f.Releases, u.Releases...)
+	}
 }
 
-// add makes what a unit has found part of the fleet.
-func (f *Fleet) add(u *Unit, found source.Found, chartPaths func(release.Chart) []string) {
+// fill gives a unit what it has found.
+func (f *Fleet) fill(u *Unit, found source.Found) {
 	u.Problems, u.Secrets, u.Files = found.Problems, secret.Of(found.Secrets), f.underAllNames(found.Files)
+	if u.Parent != nil {
+		u.Secrets.Merge(u.Parent.Unit.Secrets)
+	}
 	reads := slices.Clone(u.Files)
 	for _, p := range u.Problems {
 		reads = appendFile(reads, p.At)
 	}
 	for i, spec := range found.Releases {
-		r := &Release{Spec: spec, Unit: u, Reads: f.underAllNames(slices.Concat(u.Files, filesOf(spec))), chartPaths: chartPaths(spec.Chart)}
+		r := &Release{Spec: spec, Unit: u, Reads: f.underAllNames(slices.Concat(u.Files, filesOf(spec))), chartPaths: f.chartPathsOf(spec.Chart)}
 		r.Foreign = f.foreignAmong(r.Reads)
 		r.Task = task.Task{Name: fmt.Sprintf("%s release %d", u.Task.Name, i), Label: "checking " + f.Shown(r, spec.Title())}
 		u.Releases, reads = append(u.Releases, r), append(reads, r.Reads...)
 	}
 	u.Reads = f.underAllNames(reads)
 	u.Foreign = f.foreignAmong(u.Reads)
-	f.Units, f.Releases = append(f.Units, u), append(f.Releases, u.Releases...)
 }
 
 func filesOf(spec *release.Spec) []string {

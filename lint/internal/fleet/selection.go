@@ -25,12 +25,12 @@ func (f *Fleet) Select() *Selection {
 		own := f.Snapshot.OwnPath(path)
 		if f.Snapshot.IsFolder(path) {
 			s.Folders = append(s.Folders, slices.Compact([]string{path, own})...)
-		} else if !f.scanner.Excludes(path) {
+		} else if !f.search.scanner.Excludes(path) {
 			s.files[path], s.files[own] = true, true
 		}
 	}
 	for _, r := range f.Releases {
-		if s.everything || slices.ContainsFunc(r.Reads, s.Holds) || slices.ContainsFunc(r.chartPaths, s.touchesChart) {
+		if s.everything || slices.ContainsFunc(r.Reads, s.Holds) || s.touchesCharts(r) {
 			s.Releases = append(s.Releases, r)
 		}
 	}
@@ -45,6 +45,16 @@ func (s *Selection) Holds(file string) bool {
 // Concerns reports whether the user asked about a problem of a unit.
 func (s *Selection) Concerns(u *Unit, p problem.Problem) bool {
 	return p.At.File == nil || s.Holds(p.At.File.Path) || slices.ContainsFunc(u.Files, s.Holds)
+}
+
+// touchesCharts counts the charts of a release's parents too, which print its values.
+func (s *Selection) touchesCharts(r *Release) bool {
+	for member := range r.Lineage() {
+		if slices.ContainsFunc(member.chartPaths, s.touchesChart) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Selection) touchesChart(chartPath string) bool {

@@ -22,6 +22,9 @@ type TemplateError struct {
 	Absent bool
 	// Undefined says that it is for want of a named template or a function.
 	Undefined bool
+	// LostTop says that .Values or one of its like is asked of something else
+	// than the top, as inside with or range.
+	LostTop bool
 	// NeedsHelm4 says that Helm 4 has what is wanted.
 	NeedsHelm4 bool
 }
@@ -58,10 +61,25 @@ func readTemplateError(text string) *TemplateError {
 			e.Cause = text[at[1]:]
 		}
 	}
-	e.Absent = e.Refused || !e.InTpl && absence.MatchString(e.Cause)
+	e.LostTop = !e.InTpl && len(e.Frames) > 0 && lostTop(e.Frames[len(e.Frames)-1].Expression, e.Cause)
+	e.Absent = e.Refused || !e.InTpl && !e.LostTop && absence.MatchString(e.Cause)
 	e.Undefined = strings.Contains(e.Cause, "no template ") || strings.Contains(e.Cause, " not defined")
 	e.NeedsHelm4 = onlyHelm4.MatchString(e.Cause)
 	return e
+}
+
+var fromTop = regexp.MustCompile(`^\$?\w*\.(Values|Release|Chart|Capabilities|Files|Template)\.(\w+)(.*)`)
+
+// lostTop reports whether an expression fails at an object that the top always has.
+func lostTop(expression, cause string) bool {
+	match := fromTop.FindStringSubmatch(expression)
+	if match == nil {
+		return false
+	}
+	object, field, rest := match[1], match[2], match[3]
+	// Of .Values.db.db, nobody knows which step failed.
+	isNil := strings.HasPrefix(cause, "nil pointer evaluating") && strings.HasSuffix(cause, "}."+field) && !strings.Contains(rest+".", "."+field+".")
+	return isNil || strings.HasPrefix(cause, "can't evaluate field "+object+" in")
 }
 
 func (e *TemplateError) addFrame(file, line, column, expression string) {

@@ -24,8 +24,9 @@ type Inspector struct {
 	*evaluate.Evaluator
 	// Rules are the built-in ones, and CallersRules those of a caller of check.
 	Rules, CallersRules []lint.Rule
-	// Off holds the rules that the configuration switches off.
-	Off map[rule.Name]bool
+	// IsOff and IgnoresKey are those of the configuration.
+	IsOff      func(rule, file string) bool
+	IgnoresKey func(lint.Path) bool
 }
 
 // maxRenders is the budget of one release. A mistake takes ten to forty.

@@ -32,8 +32,14 @@ func (s *Inspection) runRules(focus []lint.Path) {
 		default:
 			p.unexplained = append(p.unexplained, v)
 			p.claimed[v.Culprit] = true
+			for _, o := range v.Involved {
+				// What exposes a fault of the chart is not wrong as well.
+				p.claimed[o] = p.claimed[o] || v.Culprit == nil && v.Missing == nil
+			}
 		}
 	}
+
+	p.claimIgnored(s.Merged.Root)
 
 	// A caller's rule may explain a failure, but hides no override from other rules.
 	culprits := p.claimed
@@ -45,6 +51,19 @@ func (s *Inspection) runRules(focus []lint.Path) {
 	p.run(s.inspector.Rules...)
 }
 
+// claimIgnored keeps the values that another tool reads from the rules. It
+// reports whether an override holds nothing else.
+func (p *pass) claimIgnored(o *lint.Override) bool {
+	isIgnored := len(o.Children) > 0
+	for _, child := range o.Children {
+		isIgnored = p.claimIgnored(child) && isIgnored
+	}
+	if isIgnored = isIgnored || p.inspector.IgnoresKey(o.Path); isIgnored {
+		p.claimed[o] = true
+	}
+	return isIgnored
+}
+
 func (p *pass) run(rules ...lint.Rule) {
 	loaded, final := p.Evaluation.Chart, sync.OnceValue(p.Analysis.Final)
 	view := &lint.Pass{
@@ -53,7 +72,7 @@ func (p *pass) run(rules ...lint.Rule) {
 		Default:        func(path lint.Path) (any, bool) { return path.In(loaded.Defaults) },
 		Final:          func(path lint.Path) (any, bool) { return path.In(final()) },
 		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys,
-		Closest: spelling.Closest, Prints: p.Analysis.Output.Prints, Try: p.Analysis.Try,
+		Closest: spelling.Closest, Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn, Try: p.Analysis.Try,
 	}
 	for _, r := range rules {
 		if r.Run != nil && (p.focus == nil || r.Severity != lint.Info) {
@@ -97,10 +116,10 @@ func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
 	d.Severity = cmp.Or(d.Severity, r.Severity)
 	if i := slices.IndexFunc(p.unexplained, func(v *blame.Verdict) bool { return &v.Failure == d.Failure }); i >= 0 {
 		// The deploy fails whether or not the rule is off, so a later rule has to say so.
-		if p.inspector.Off[name] && d.Failure.Stage != lint.UnknownField {
+		d.Verdict, d.Override = p.unexplained[i], cmp.Or(d.Override, d.Failure.Culprit)
+		if d.Failure.Stage != lint.UnknownField && p.inspector.IsOff(r.Name, p.problemOf(name, d).Identity().File) {
 			return
 		}
-		d.Verdict, d.Override = p.unexplained[i], cmp.Or(d.Override, d.Failure.Culprit)
 		p.unexplained = slices.Delete(p.unexplained, i, i+1)
 	}
 	// Of a value that is unknown, only the key can be wrong.

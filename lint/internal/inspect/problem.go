@@ -2,6 +2,8 @@ package inspect
 
 import (
 	"cmp"
+	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -25,6 +27,7 @@ func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
 		if d.AtKey {
 			p.At = s.Merged.KeyPlace(o)
 		}
+		p.IsOnText = o.Syntax == lint.YAML && p.At.File != nil && (p.At.String() == o.Text || p.At.String() == o.KeyText)
 	}
 	relate := func(o *lint.Override, message string) {
 		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.Merged.KeyPlace(o).Span})
@@ -41,7 +44,39 @@ func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
 	if p.At.File == nil {
 		p.At = s.Evaluation.Spec.At
 	}
+	p.Cause, p.OwnWords = s.causeOf(p, len(d.Fixes) > 0), ownWords(p.Message, d.Verdict)
 	return p
+}
+
+// ownWords returns the length of a message before it quotes Helm. A rule's own
+// words leave out the overrides that are marked as secret.
+func ownWords(message string, v *blame.Verdict) int {
+	if v == nil || strings.TrimSpace(v.Cause) == "" {
+		return len(message)
+	}
+	// It may be cut short, and folded into one line.
+	if at := strings.Index(message, strings.Fields(v.Cause)[0]); at >= 0 {
+		return max(at, 1)
+	}
+	return len(message)
+}
+
+// causeOf returns the [problem.Problem.Cause] where one edit can do for many
+// overrides: the template line that they trip, or else their key in this chart.
+func (s *Inspection) causeOf(p problem.Problem, hasFix bool) string {
+	loaded := s.Evaluation.Chart
+	switch {
+	case p.Rule == rule.UnknownKey && !hasFix:
+		return fmt.Sprintln(loaded.Path, p.Key)
+	case p.Rule != rule.GoSyntax && p.Rule != rule.WeakTemplate && p.Rule != rule.ChartFault:
+		return ""
+	case p.Template == nil:
+		return fmt.Sprintln(loaded.Path, p.Key)
+	case p.Template.Line == 0:
+		return ""
+	}
+	// A subchart has a name and a path for each chart that uses it.
+	return fmt.Sprintln(path.Base(p.Template.File), p.Template.Line, p.Template.Text, loaded.ChartOf(p.Template.File))
 }
 
 func (s *Inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
@@ -91,8 +126,10 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 			Help:    "run `helm dependency build` in the subchart's folder",
 		}
 	}
-	// Nobody deploys a guessed release, so it owes the chart no values.
-	if s.Evaluation.Spec.Guessed && v.Culprit == nil && (v.Missing != nil || v.Refused || v.Stage == lint.Validation) {
+	if v.LostTop {
+		p.Help = "write $ before it, as in $.Values, or pass the top on to the template that is included"
+	}
+	if s.Evaluation.Spec.Guessed && deployerMayCure(s.Evaluation.Spec, v) {
 		p.Severity = lint.Info
 	}
 }
@@ -135,6 +172,7 @@ func (s *Inspection) untraced(v *blame.Verdict) problem.Problem {
 	if v.Stage == lint.UnknownField {
 		p.Severity = lint.Warning
 	}
+	p.OwnWords = ownWords(p.Message, v)
 	return p
 }
 

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
@@ -13,7 +14,8 @@ func (s *Inspection) Usage(path lint.Path) lint.Usage {
 	loaded := s.Evaluation.Chart
 	templates := loaded.Usage().Exact()
 	readElsewhere := sync.OnceValue(func() bool {
-		return loaded.SwitchesSubchart(path) || s.byUsersText().CanRead(path) || loaded.UsageByOwnText().Exact().CanRead(path)
+		return slices.ContainsFunc(s.Merged.Aliases(path), templates.CanRead) ||
+			loaded.SwitchesSubchart(path) || s.byUsersText().CanRead(path) || loaded.UsageByOwnText().Exact().CanRead(path)
 	})
 	found := lint.Usage{
 		Tested: templates.Has(path, usage.Tested), Defaulted: templates.Has(path, usage.Defaulted),
@@ -21,7 +23,7 @@ func (s *Inspection) Usage(path lint.Path) lint.Usage {
 		Direct:       templates.ReadsDirectly(path) || s.byUsersText().ReadsDirectly(path),
 		Read:         templates.CanRead(path) || readElsewhere(),
 	}
-	found.Computed = !found.Read && s.mayCompute(path)
+	found.Computed, found.InSchema = !found.Read && s.mayCompute(path), !found.Read && loaded.InSchema(path)
 	if off := s.closedGuard(path); off != nil && !s.Merged.Partial && !readElsewhere() {
 		found.Off = off
 	}
@@ -53,9 +55,11 @@ func (s *Inspection) closedGuard(path lint.Path) lint.Path {
 }
 
 func (s *Inspection) repeatsDefault(o *lint.Override) bool {
-	for _, defaults := range []map[string]any{s.Evaluation.Chart.Values(), s.Evaluation.Chart.Defaults} {
-		if usual, ok := o.Path.In(defaults); ok && helm.Equal(usual, o.Value) {
-			return true
+	for _, path := range append(s.Merged.Aliases(o.Path), o.Path) {
+		for _, defaults := range []map[string]any{s.Evaluation.Chart.Values(), s.Evaluation.Chart.Defaults} {
+			if usual, ok := path.In(defaults); ok && helm.Equal(usual, o.Value) {
+				return true
+			}
 		}
 	}
 	return false

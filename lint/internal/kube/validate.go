@@ -40,7 +40,8 @@ func (c *checker) validate(o object, goType reflect.Type) {
 		c.format(o, "serviceAccountName", subdomain)
 		c.format(o, "priorityClassName", subdomain)
 	case *corev1.Container:
-		if image := text(o, "image"); image != strings.TrimSpace(image) {
+		// A pod's template may have a blank one, for OpenShift's image trigger to fill in.
+		if image := text(o, "image"); image != strings.TrimSpace(image) && !c.isInTemplate() {
 			c.invalid("free of spaces at its ends", "image")
 		}
 		c.format(o, "name", dnsLabel)
@@ -110,6 +111,10 @@ func (c *checker) isValidated() bool {
 		}
 	}
 	return true
+}
+
+func (c *checker) isInTemplate() bool {
+	return slices.ContainsFunc(c.path, func(step lint.Step) bool { return step.Key == "template" })
 }
 
 const maxPort = 65535

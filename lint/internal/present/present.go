@@ -3,6 +3,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -43,7 +44,14 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	}
 
 	f.Key = p.key(from.Key, from.At.Span)
-	f.Message, f.Help, f.HelmSays = p.message(from, from.Message), p.message(from, from.Help), shorten(p.echo(from.HelmSays))
+	// Words can repeat a value only if the problem is about a secret, or they are Helm's.
+	hide := p.Text
+	if from.OwnWords == 0 && (from.HelmSays != "" || p.Secrets.Covers(from.At.Span)) {
+		hide = p.echo
+	}
+	own := cmp.Or(from.OwnWords, len(from.Message))
+	f.Message = apartFrom(f.Key, from.Message[:own], hide) + apartFrom(f.Key, from.Message[own:], p.echo)
+	f.Help, f.HelmSays = apartFrom(f.Key, from.Help, hide), shorten(p.echo(from.HelmSays))
 	if from.Rule.IsSyntax() && from.Template == nil && strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
 		f.HelmSays = "" // A parser may quote any piece of a line that it cannot read.
 	}
@@ -67,18 +75,12 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	return f
 }
 
-// message masks a problem's message or help. It can repeat a value only if the
-// problem is about a secret, or has Helm's words in it.
-func (p Presenter) message(from problem.Problem, message string) string {
-	hide := p.Text
-	if from.HelmSays != "" || p.Secrets.Covers(from.At.Span) {
-		hide = p.echo
-	}
-	key := p.key(from.Key, from.At.Span)
+// apartFrom masks a message but for its key, since a secret may be a word that
+// is also the key, such as "password".
+func apartFrom(key, message string, hide func(string) string) string {
 	if key == "" {
 		return hide(message)
 	}
-	// A secret may be a word that is also the key, such as "password".
 	pieces := strings.Split(message, key)
 	for i, piece := range pieces {
 		pieces[i] = hide(piece)

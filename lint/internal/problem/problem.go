@@ -27,6 +27,17 @@ type Problem struct {
 	// makes the problem go away without causing another.
 	Fixes []Fix
 
+	// OwnWords is the length of the start of Message that is known to repeat no
+	// secret. What follows it is Helm's. It is 0 where nothing is known.
+	OwnWords int
+	// IsOnText says that At is the very text that is wrong, whichever keys lead to it.
+	IsOnText bool
+	// Cause, if not empty, is equal for problems in several places that one
+	// action ends, such as fetching a chart. They are shown as one finding.
+	Cause string
+	// NeedsFetch says that downloading a chart would end it.
+	NeedsFetch bool
+
 	// Releases names the releases that have the problem, once all are checked.
 	Releases []string
 	// Foreign is a file outside the repository that any of the above may quote.
@@ -38,13 +49,16 @@ type Identity struct {
 	Rule  rule.Name
 	File  string
 	Start int
-	// What is the key, or else the message.
+	// What is the key, or else the message. It is empty where the place tells all.
 	What string
 }
 
 // Identity returns the problem's identity.
 func (p Problem) Identity() Identity {
 	id := Identity{Rule: p.Rule, Start: p.At.Start, What: cmp.Or(p.Key.String(), p.Message)}
+	if p.IsOnText {
+		id.What = ""
+	}
 	if p.At.File != nil {
 		id.File = p.At.File.Path
 	}

@@ -4,10 +4,13 @@ package release
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -43,9 +46,15 @@ type Spec struct {
 	// NoCluster says that the release is rendered as by helm template, so that
 	// it is certain what lookup and .Capabilities give.
 	NoCluster bool
-	// Guessed marks a release that helmvet made up to try a chart that nothing
-	// deploys. A value that it lacks is no mistake.
+	// Guessed marks a release that nothing is known to deploy as it is. What its
+	// real deployer may supply, such as a missing value, is no mistake in it.
 	Guessed bool
+	// IsEnvironment says that a guessed release is most likely deployed all the
+	// same, and so are the releases that it prints.
+	IsEnvironment bool
+	// IsPrinted says that the release is declared in the output of another, and
+	// IsAside that the user has asked only about that one.
+	IsPrinted, IsAside bool
 }
 
 // UseHelm has the release deployed by Helm's own command line of a version.
@@ -56,10 +65,30 @@ func (s *Spec) UseHelm(version string) {
 	}
 }
 
-// IsHelm4 reports whether the release is deployed by Helm 4 or lates.
+// IsHelm4 reports whether the release is deployed by Helm 4 or later.
 func (s *Spec) IsHelm4() bool {
 	version, err := semver.NewVersion(s.HelmVersion)
 	return err == nil && version.Major() >= 4
+}
+
+// HasOverrides reports whether there is anything to check but the chart itself.
+func (s *Spec) HasOverrides() bool {
+	return len(s.Chart.ValuesFiles) > 0 || slices.ContainsFunc(s.Layers, func(layer values.Layer) bool {
+		return !layer.IsUnknown() && !slices.Contains([]string{"", "{}"}, strings.TrimSpace(layer.Text.String()))
+	})
+}
+
+// LackChart leaves a command unchecked for want of its chart. That is a mere note
+// if it has no overrides or deploys nothing, as in a CI script's loop over charts.
+func (s *Spec) LackChart(at text.Place, message string) {
+	p := problem.Problem{
+		Rule: rule.NotChecked, At: at, Message: message, Cause: message,
+		Help: "to check it then, run `helmvet lint -- helm …` with the same arguments",
+	}
+	if s.NoCluster || !s.HasOverrides() {
+		p.Severity = lint.Info
+	}
+	s.Unchecked, s.Problems = true, []problem.Problem{p}
 }
 
 // Title names the release for a message, before its chart is loaded.

@@ -54,6 +54,9 @@ func split(template, output string) []*Document {
 // Kind returns the manifest's kind, or "" if it does not parse.
 func (d *Document) Kind() string { return d.reading.kind }
 
+// Name returns the name in the manifest's metadata.
+func (d *Document) Name() string { return d.reading.name }
+
 // Object returns kind/name.
 func (d *Document) Object() string { return d.reading.kind + "/" + d.reading.name }
 

@@ -25,6 +25,7 @@ import (
 // A reading is what Helm and the API make of one document.
 type reading struct {
 	kind, name string
+	deploys    bool
 	// errorLine is the true line of Helm's error, if there is one.
 	errorLine int
 	faults    []kube.Fault
@@ -58,7 +59,7 @@ func (r *Readings) read(documents []*Document) {
 // read returns the reading of a document, and the error that Helm refuses it with.
 func read(content string) (*reading, error) {
 	manifest, plain := parse(content)
-	v := &reading{}
+	v := &reading{deploys: deploys(manifest)}
 	v.kind, _ = manifest["kind"].(string)
 	if name, ok := (lint.Path{}).Key("metadata").Key("name").In(manifest); ok {
 		v.name, _ = name.(string)

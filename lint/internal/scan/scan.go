@@ -31,6 +31,17 @@ func New(root string, exclude []string, excludeDir string) *Scanner {
 	return &Scanner{root: root, exclude: gitignore.NewMatcher(parse(exclude, excludeDir)), ignore: map[string][]gitignore.Pattern{}}
 }
 
+// Patterns are like those of a .gitignore file.
+type Patterns struct{ matcher gitignore.Matcher }
+
+// NewPatterns parses patterns that are relative to a folder.
+func NewPatterns(lines []string, dir string) *Patterns {
+	return &Patterns{gitignore.NewMatcher(parse(lines, dir))}
+}
+
+// Match reports whether the patterns take in a file.
+func (p *Patterns) Match(file string) bool { return p.matcher.Match(segments(file), false) }
+
 // Root returns the top of the repository that a folder belongs to: the Git
 // work tree, or else the first of the fallbacks that holds it, or the folder itself.
 func Root(snapshot *workspace.Snapshot, dir string, fallbacks ...string) string {

@@ -45,6 +45,7 @@ type Schema struct {
 	// Invalid, if not nil, says why Helm would refuse the schema itself.
 	Invalid error
 
+	document any
 	validate func(values map[string]any) []Violation
 }
 
@@ -96,7 +97,7 @@ func compile(content []byte, validator Validator) *Schema {
 	s := &Schema{}
 	document, err := decode(content)
 	if err == nil {
-		s.Unreachable = bypassRemoteReferences(document)
+		s.document, s.Unreachable = document, bypassRemoteReferences(document)
 		loader := &offlineLoader{}
 		if validator == Legacy {
 			s.validate, err = compileLegacy(document, loader)

@@ -1,6 +1,8 @@
 package templates
 
 import (
+	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template/parse"
@@ -28,7 +30,17 @@ type Site struct {
 type Marker struct {
 	// Edits holds the marks, by file.
 	Edits map[string][]text.Edit
-	sites []Site
+	// marks holds the piece that each mark announces, without its text.
+	marks []Piece
+}
+
+// A Piece is a run of output that one action prints, or one line of a template's own text.
+type Piece struct {
+	Site
+	// Start is the offset in File of the action, or of the text.
+	Start    int
+	IsAction bool
+	Text     string
 }
 
 // Mark puts a mark before each line of text and each printing action of a tree.
@@ -39,8 +51,8 @@ func (m *Marker) Mark(tree Tree) {
 	file := tree.File
 	add := func(at int, calls, open, closing string) {
 		line, _ := file.Position(at)
-		mark := markStart + strconv.Itoa(len(m.sites)) + markEnd
-		m.sites = append(m.sites, Site{file, line, calls})
+		mark := markStart + strconv.Itoa(len(m.marks)) + markEnd
+		m.marks = append(m.marks, Piece{Site: Site{file, line, calls}, Start: at, IsAction: open != ""})
 		m.Edits[file.Path] = append(m.Edits[file.Path], text.Edit{Span: file.Span(at, at), With: open + mark + closing})
 	}
 	// The mark is an action too, and takes over the trimming to its left.
@@ -87,26 +99,55 @@ func firstCall(action parse.Node) (name string) {
 	return name
 }
 
+// Lines cuts marked output into lines, and each line into the pieces that make it up.
+func (m *Marker) Lines(output string) (lines [][]Piece) {
+	var current Piece
+	for marked := range strings.Lines(output) {
+		var pieces []Piece
+		for i, part := range strings.Split(marked, markStart) {
+			if id, rest, found := strings.Cut(part, markEnd); found && i > 0 {
+				if n, err := strconv.Atoi(id); err == nil && n >= 0 && n < len(m.marks) {
+					current, part = m.marks[n], rest
+				}
+			}
+			current.Text = part
+			pieces = append(pieces, current)
+		}
+		lines = append(lines, pieces)
+	}
+	return lines
+}
+
 // Source returns the site that printed the end of a line of marked output,
 // and that line without its marks.
 func (m *Marker) Source(output string, line int) (site Site, content string) {
-	var current Site
-	number := 0
-	for marked := range strings.Lines(output) {
-		content = ""
-		for i, piece := range strings.Split(marked, markStart) {
-			if id, rest, found := strings.Cut(piece, markEnd); found && i > 0 {
-				if n, err := strconv.Atoi(id); err == nil && n >= 0 && n < len(m.sites) {
-					current, piece = m.sites[n], rest
-				}
-			}
-			if content += piece; strings.TrimSpace(piece) != "" {
-				site = current
-			}
-		}
-		if number++; number == line {
-			return site, content
+	lines := m.Lines(output)
+	if line < 1 || line > len(lines) {
+		return Site{}, ""
+	}
+	for _, piece := range slices.Concat(lines[:line]...) {
+		if strings.TrimSpace(piece.Text) != "" {
+			site = piece.Site
 		}
 	}
-	return Site{}, ""
+	return site, TextOf(lines[line-1])
+}
+
+// TextOf returns what some pieces print.
+func TextOf(pieces []Piece) string {
+	var joined strings.Builder
+	for _, piece := range pieces {
+		joined.WriteString(piece.Text)
+	}
+	return joined.String()
+}
+
+// PrintsLines reports whether a tree has lines of YAML as its own text. Other
+// defines print a word, which their callers may cut or compare.
+func (t Tree) PrintsLines() (prints bool) {
+	walk(t.Root, func(node parse.Node) {
+		own, ok := node.(*parse.TextNode)
+		prints = prints || ok && (bytes.Contains(own.Text, []byte(": ")) || bytes.Contains(own.Text, []byte(":\n")))
+	})
+	return prints
 }

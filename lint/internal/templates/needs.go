@@ -66,3 +66,40 @@ func (s *Set) namedIn(root parse.Node, basePath string) (names []string) {
 	})
 	return names
 }
+
+// Callers returns the templates that can get to a line of a partial.
+func (s *Set) Callers(partial string, line int) (callers []string) {
+	file := s.files[partial]
+	if file == nil {
+		return nil
+	}
+	for defined, span := range file.defineSpans() {
+		if line < file.LineAt(span.Start) || line > file.LineAt(span.End) {
+			continue
+		}
+		for _, name := range s.names {
+			if !IsPartial(name) && s.reach(name)[defined] {
+				callers = append(callers, name)
+			}
+		}
+	}
+	slices.Sort(callers)
+	return slices.Compact(callers)
+}
+
+// LinesOf returns the lines of a define and of those that it names.
+func (s *Set) LinesOf(define string) (sites []Site) {
+	if s.Defined()[define] == nil {
+		return nil
+	}
+	for name := range s.reach(define) {
+		for _, tree := range s.Defined()[name] {
+			walk(tree.Root, func(node parse.Node) {
+				if node.Type() == parse.NodePipe {
+					sites = append(sites, Site{File: tree.File, Line: tree.File.LineAt(int(node.Position()))})
+				}
+			})
+		}
+	}
+	return sites
+}

@@ -30,14 +30,10 @@ func (u *Usage) Affected(paths []lint.Path) []string {
 		readers = append(readers, u.readers(path)...)
 	}
 	templates := outermost(readers)
-	for pending, grown := slices.Clone(u.writes), true; grown; {
+	u.linkOnce.Do(u.link)
+	for pending, grown := slices.Clone(u.linked), true; grown; {
 		grown = false
-		pending = slices.DeleteFunc(pending, func(w write) bool {
-			involved := []*invocation{w.by}
-			for _, target := range w.targets {
-				involved = append(involved, u.readers(target.path)...)
-			}
-			linked := outermost(involved)
+		pending = slices.DeleteFunc(pending, func(linked []string) bool {
 			if !slices.ContainsFunc(linked, func(name string) bool { return slices.Contains(templates, name) }) {
 				return false
 			}
@@ -46,6 +42,17 @@ func (u *Usage) Affected(paths []lint.Path) []string {
 		})
 	}
 	return templates
+}
+
+// link finds, for each write, the templates that make it or can see it.
+func (u *Usage) link() {
+	for _, w := range u.writes {
+		involved := []*invocation{w.by}
+		for _, target := range w.targets {
+			involved = append(involved, u.readers(target.path)...)
+		}
+		u.linked = append(u.linked, outermost(involved))
+	}
 }
 
 func (u *Usage) readers(path lint.Path) (readers []*invocation) {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/templates"
@@ -31,6 +32,9 @@ type Usage struct {
 	root   *node
 	chart  *Chart
 	writes []write
+	// linked holds the templates that each of the writes ties together.
+	linked   [][]string
+	linkOnce sync.Once
 
 	// exact leaves out the reads that could concern any value at all.
 	exact bool
@@ -211,7 +215,8 @@ func (u *Usage) Keys(path lint.Path) []string {
 		keys = slices.AppendSeq(keys, maps.Keys(n.children))
 	}
 	slices.Sort(keys)
-	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == anyKey })
+	// A template that asks for .Values inside with means no key of that name.
+	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == anyKey || key == "Values" })
 }
 
 func intersect(a, b []*node) []*node {

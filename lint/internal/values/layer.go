@@ -25,6 +25,9 @@ type Layer struct {
 	// Separate parses a --set string into an empty map that is then merged
 	// like a file, so that an index replaces a list instead of editing it.
 	Separate bool
+	// Reprinted says that a template has spelt the user's values anew, with 1.1
+	// for their 1.10.
+	Reprinted bool
 	// ReadFile gives the content of a file that a --set-file layer names.
 	ReadFile func(path string) (string, error)
 

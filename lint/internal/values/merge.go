@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -31,6 +34,7 @@ type Merged struct {
 	unparsed []unparsedPair
 	history  *history
 	origins  map[*lint.Override]*write
+	aliases  map[string][]lint.Path
 	writes   int
 }
 
@@ -82,6 +86,7 @@ func Merge(layers []Layer) *Merged {
 	m.Root = &lint.Override{Value: m.Values}
 	m.grow(m.Root, m.history, &write{layer: &Layer{}})
 	m.linkPairs()
+	m.findAliases()
 	m.findNamedSecrets()
 	return m
 }
@@ -140,14 +145,26 @@ func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lin
 	o := &lint.Override{
 		Path: path, Value: w.value, Syntax: w.layer.Syntax, Earlier: earlier,
 		KeyText: w.key.Of(written), Text: w.at.Of(written),
-		Anchor: w.node != nil && w.node.Aliased && (w.entry == nil || !w.entry.Alias),
+		Anchor: w.node != nil && w.node.Anchored && (w.entry == nil || !w.entry.Alias),
 		Secret: secret.Under(path, w.value),
 	}
 	if s, ok := w.value.(string); ok {
 		o.Unknown = strings.Contains(s, text.StandIn)
 	}
+	if w.layer.Reprinted && o.Shape() == lint.Number {
+		o.Text = w.firstSpelling()
+	}
 	m.origins[o] = w
 	return o
+}
+
+// firstSpelling returns a number as the user wrote it, before a template printed it.
+func (w *write) firstSpelling() string {
+	var value any
+	if at := w.layer.Text.Locate(w.at); at.File != nil && yaml.Unmarshal([]byte(at.String()), &value) == nil && helm.Equal(value, w.value) {
+		return at.String()
+	}
+	return w.at.Of(w.layer.Text.String())
 }
 
 // Written returns what an override's own layer gave, before maps were merged.

@@ -63,3 +63,33 @@ func (m *Merged) KeyAt(file string, offset int) lint.Path {
 	}
 	return found
 }
+
+// KeyText returns the last step of an override's path as it is written.
+func (m *Merged) KeyText(o *lint.Override) text.Text {
+	w := m.origins[o]
+	return w.layer.Text.Slice(w.key.Start, w.key.End)
+}
+
+// ValueText returns an override's value as it is written.
+func (m *Merged) ValueText(o *lint.Override) text.Text {
+	w := m.origins[o]
+	return w.layer.Text.Slice(w.at.Start, w.at.End)
+}
+
+// Content returns a string as Helm has read it, without its quotes and indentation.
+func (m *Merged) Content(o *lint.Override) text.Text {
+	if node := m.origins[o].node; node != nil {
+		return node.Text()
+	}
+	s, _ := o.Value.(string)
+	return text.Computed(s, m.Place(o))
+}
+
+// PairText returns the key=value that sets an override, or nothing for one from YAML.
+func (m *Merged) PairText(o *lint.Override) text.Text {
+	w := m.origins[o]
+	if w.pair == nil {
+		return text.Text{}
+	}
+	return w.layer.Text.Slice(w.pair.Start, w.pair.End)
+}

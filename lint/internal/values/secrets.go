@@ -33,18 +33,3 @@ func (m *Merged) findNamedSecrets() {
 		}
 	}
 }
-
-// ValueText returns an override's value as it is written.
-func (m *Merged) ValueText(o *lint.Override) text.Text {
-	w := m.origins[o]
-	return w.layer.Text.Slice(w.at.Start, w.at.End)
-}
-
-// PairText returns the key=value that sets an override, or nothing for one from YAML.
-func (m *Merged) PairText(o *lint.Override) text.Text {
-	w := m.origins[o]
-	if w.pair == nil {
-		return text.Text{}
-	}
-	return w.layer.Text.Slice(w.pair.Start, w.pair.End)
-}

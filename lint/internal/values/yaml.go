@@ -197,8 +197,10 @@ func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *y
 		Help:    "merge the two into one",
 		Related: []problem.Related{{Message: "this one is discarded", Key: path, At: layer.Text.Locate(earlier.Key.Range).Span}},
 	}
-	if earlier.Of(s) == later.Of(s) || earlier.Value.IsNull() {
-		p.Severity = lint.Info // Nothing is lost.
+	// A template prints common values and then an app's own, so that those win.
+	isLayered := layer.Reprinted && !slices.Equal(p.At.Trail, layer.Text.Locate(earlier.Key.Range).Trail)
+	if isLayered || earlier.Of(s) == later.Of(s) || earlier.Value.IsNull() {
+		p.Severity = lint.Info
 	}
 	m.Problems = append(m.Problems, p)
 }

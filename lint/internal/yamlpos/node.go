@@ -45,8 +45,8 @@ type Node struct {
 	// duplicates included.
 	Entries []*Entry
 	Items   []*Node
-	// Aliased says that an alias names this node.
-	Aliased bool
+	// Anchored says that the node has an anchor, and Aliased that an alias names it.
+	Anchored, Aliased bool
 	// InFlow says that the node stands inside brackets or braces.
 	InFlow bool
 

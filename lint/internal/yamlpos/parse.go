@@ -82,7 +82,7 @@ func (b *builder) build(from *yaml.Node, depth int, inFlow bool) (*Node, text.Ra
 		return nil, text.Range{}, overLimit(n.Start, fmt.Sprintf("its aliases expand to more than %d MiB", MaxExpandedSize>>20))
 	}
 	if from.Anchor != "" {
-		b.anchored[from] = n
+		b.anchored[from], n.Anchored = n, true
 	}
 	return n, text.Range{Start: start, End: n.End}, nil
 }

@@ -30,19 +30,26 @@ func Find(repository *source.Repository) []source.Unit {
 		first := compute(checkout.Snapshot)
 		build := manifest.Memo(first, first.Inputs.ChangedIn, compute)
 		units = append(units, kustomize.Unit(build, "Application", "ApplicationSet"))
-		for i, object := range first.Objects {
-			current := func(snapshot *workspace.Snapshot) *kustomize.Object { return build(snapshot).Object(i) }
-			switch {
-			case object.Is(group, "Application"):
-				units = append(units, func(snapshot *workspace.Snapshot) source.Found {
-					object := current(snapshot)
-					found := readApplication(checkout, snapshot, object.Value, object.Doubt)
-					found.Files = object.Files
-					return found
-				})
-			case object.Is(group, "ApplicationSet"):
-				units = append(units, setUnits(checkout, current, first.Inputs)...)
-			}
+		units = append(units, Units(checkout, build)...)
+	}
+	return units
+}
+
+// Units returns those of the Applications and ApplicationSets among some objects.
+func Units(checkout *manifest.Checkout, build func(*workspace.Snapshot) *kustomize.Result) (units []source.Unit) {
+	first := build(checkout.Snapshot)
+	for i, object := range first.Objects {
+		current := func(snapshot *workspace.Snapshot) *kustomize.Object { return build(snapshot).Object(i) }
+		switch {
+		case object.Is(group, "Application"):
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+				object := current(snapshot)
+				found := readApplication(checkout, snapshot, object.Value, object.Doubt)
+				found.Files = object.Files
+				return found
+			})
+		case object.Is(group, "ApplicationSet"):
+			units = append(units, setUnits(checkout, current, first.Inputs)...)
 		}
 	}
 	return units

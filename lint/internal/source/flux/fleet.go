@@ -22,6 +22,8 @@ type fleet struct {
 	// followed counts the Kustomizations that led to a build.
 	followed int
 	problems []problem.Problem
+	// written is the fleet of the checkout, if this one holds only what a chart prints.
+	written func() *fleet
 }
 
 // A tree is a root of the checkout, and all that its Kustomizations lead to.

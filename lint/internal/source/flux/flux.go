@@ -4,6 +4,7 @@ package flux
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
@@ -22,18 +23,43 @@ func Find(repository *source.Repository) []source.Unit {
 	if len(checkout.Mentioning([]string{helmGroup + "/", "HelmRelease"})) == 0 {
 		return nil
 	}
-	files := checkout.Mentioning([]string{".toolkit.fluxcd.io/"}, []string{"apiVersion", "ConfigMap"}, []string{"apiVersion", "Secret"},
-		[]string{"configMapGenerator"}, []string{"secretGenerator"})
-	fleet := discover(checkout, kustomize.Roots(checkout, files))
-
+	fleet := fleetOf(checkout)
 	units := []source.Unit{func(*workspace.Snapshot) source.Found { return source.Found{Problems: slices.Clone(fleet.problems)} }}
 	for _, b := range fleet.builds {
-		units = append(units, kustomize.Unit(b.result, "HelmRelease", "Kustomization"))
-		for i, object := range b.first.Objects {
-			if object.Is(helmGroup, "HelmRelease") {
-				units = append(units, func(snapshot *workspace.Snapshot) source.Found { return fleet.readRelease(snapshot, entry{b, i}) })
-			}
+		units = append(append(units, kustomize.Unit(b.result, "HelmRelease", "Kustomization")), fleet.units(b)...)
+	}
+	return units
+}
+
+func fleetOf(checkout *manifest.Checkout) *fleet {
+	files := checkout.Mentioning([]string{".toolkit.fluxcd.io/"}, []string{"apiVersion", "ConfigMap"}, []string{"apiVersion", "Secret"},
+		[]string{"configMapGenerator"}, []string{"secretGenerator"})
+	return discover(checkout, kustomize.Roots(checkout, files))
+}
+
+func (f *fleet) units(b *build) (units []source.Unit) {
+	for i, object := range b.first.Objects {
+		if object.Is(helmGroup, "HelmRelease") {
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found { return f.readRelease(snapshot, entry{b, i}) })
 		}
 	}
 	return units
+}
+
+// A Printed finds the HelmReleases among the objects that charts print. What
+// they refer to may also be written in the checkout. The zero Printed is ready.
+type Printed struct {
+	read    sync.Once
+	written *fleet
+}
+
+// Units returns those of the HelmReleases among some objects.
+func (p *Printed) Units(checkout *manifest.Checkout, objects func(*workspace.Snapshot) *kustomize.Result) []source.Unit {
+	f := &fleet{checkout: checkout, byName: map[objectName][]entry{}, written: func() *fleet {
+		p.read.Do(func() { p.written = fleetOf(checkout) })
+		return p.written
+	}}
+	b := &build{tree: &tree{}, first: objects(checkout.Snapshot), result: objects}
+	f.index(b)
+	return f.units(b)
 }

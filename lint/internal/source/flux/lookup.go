@@ -54,21 +54,31 @@ func (f *fleet) find(snapshot *workspace.Snapshot, from entry, reference *manife
 		{objectName{kind, name, nil, nil}, isNeighbour},
 		{objectName{kind, name, nil, nil}, mayShareCluster},
 	} {
-		var found entry
-		for _, candidate := range f.byName[scope.objectName] {
-			switch {
-			case !scope.admits(candidate.tree) || !mayBeSame(namespace, candidate.object(snapshot).Namespace()):
-			case found.build == nil:
-				found = candidate
-			case !reflect.DeepEqual(candidate.object(snapshot).Without("metadata").Data(), found.object(snapshot).Without("metadata").Data()):
-				return entry{}
-			}
-		}
-		if found.build != nil {
+		if found, isAny := sole(snapshot, f.byName[scope.objectName], namespace, scope.admits); isAny {
 			return found
 		}
 	}
-	return entry{}
+	if f.written == nil {
+		return entry{}
+	}
+	// Nothing tells which cluster a printed object goes to.
+	found, _ := sole(snapshot, f.written().byName[objectName{kind, name, nil, nil}], namespace, always)
+	return found
+}
+
+// sole returns the candidate in a namespace, or the zero entry if several
+// differ. It reports whether there is any.
+func sole(snapshot *workspace.Snapshot, candidates []entry, namespace string, admits func(*tree) bool) (found entry, isAny bool) {
+	for _, candidate := range candidates {
+		switch {
+		case !admits(candidate.tree) || !mayBeSame(namespace, candidate.object(snapshot).Namespace()):
+		case found.build == nil:
+			found = candidate
+		case !reflect.DeepEqual(candidate.object(snapshot).Without("metadata").Data(), found.object(snapshot).Without("metadata").Data()):
+			return entry{}, true
+		}
+	}
+	return found, found.build != nil
 }
 
 // mayBeSame compares namespaces, which are often given only at deploy time.

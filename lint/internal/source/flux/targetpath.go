@@ -56,7 +56,7 @@ const quotes = `"'`
 // earlier entry makes it work on a copy of the maps.
 func isContested(path lint.Path, inline *manifest.Value, earlier, later []referenced) bool {
 	if _, isInline := path.In(inline.Data()); isInline {
-		inList := slices.ContainsFunc(path, func(step lint.Step) bool { return step.IsIndex })
+		inList := path.HasIndex()
 		return !inList && (len(path) == 1 || slices.ContainsFunc(earlier, func(other referenced) bool {
 			return other.found || !other.Get("optional").IsTrue()
 		}))

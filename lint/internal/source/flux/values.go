@@ -81,7 +81,8 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	content, hasKey := dataOf(object)[key]
 	switch {
 	case hasKey:
-		if object.Kind() == "Secret" {
+		// What a chart prints into a Secret is as secret as the values that it is made of.
+		if object.Kind() == "Secret" && found.path != "" {
 			r.hide(object, content, reference.Get("targetPath") == nil)
 		}
 		return referenced{reference, content, true}, true

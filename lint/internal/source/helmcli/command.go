@@ -5,9 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -86,11 +84,7 @@ func (l Line) Command() *release.Spec {
 	if refusal, refused := c.refusal(); refused {
 		spec.Unchecked, spec.Problems = true, append(spec.Problems, refusal)
 	} else if isUnknown(chart, spec.Chart) {
-		spec.Unchecked, spec.Problems = true, []problem.Problem{{
-			Rule: rule.NotChecked, At: chart.Place(),
-			Message: "the chart is known only when the command runs, so this release went unchecked",
-			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",
-		}}
+		spec.LackChart(chart.Place(), "the chart is known only when the command runs, so this release went unchecked")
 	}
 	return spec
 }

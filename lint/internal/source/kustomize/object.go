@@ -100,3 +100,12 @@ func (r *Result) Object(i int) *Object {
 	}
 	return r.Objects[i]
 }
+
+// Given returns documents that no build has changed, as the result of one.
+func Given(documents []*manifest.Value, inputs manifest.Inputs) *Result {
+	result := &Result{Inputs: inputs}
+	for _, document := range flatten(documents) {
+		result.Objects = append(result.Objects, &Object{Value: document})
+	}
+	return result
+}

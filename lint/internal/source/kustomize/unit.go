@@ -39,9 +39,16 @@ func declares(content string, kinds []string) bool {
 	return regexp.MustCompile(`(?m)^(kind|\s*"kind"): *["']?(` + strings.Join(kinds, "|") + `)\b`).MatchString(content)
 }
 
+var (
+	statement  = regexp.MustCompile(`(?m)^(\{\{|\s*\{\{-?\s*(if|range|with|end)\b|\s*\{%|\s*%\{)`)
+	helmAction = regexp.MustCompile(`\{\{[^}]*(\.(Values|Release|Chart)\b|\b(include|template) ")`)
+)
+
 // skipTemplate takes a file with template statements for input to some other program.
 func skipTemplate(p problem.Problem) problem.Problem {
-	if p.Rule == rule.FileSyntax && regexp.MustCompile(`(?m)^(\{\{|\s*\{%|\s*%\{)`).MatchString(p.At.File.Content) {
+	// In an Application's own values, a Helm expression is a mistake. A template of a chart lies in templates/.
+	isHelms := strings.Contains("/"+p.At.File.Path, "/templates/") && helmAction.MatchString(p.At.File.Content)
+	if p.Rule == rule.FileSyntax && (isHelms || statement.MatchString(p.At.File.Content)) {
 		return *manifest.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
 	}
 	return p

@@ -22,12 +22,14 @@ type Checkout struct {
 	Manifests []string
 
 	remotes func() []string
-	parsed  once.Map[*text.File, []*Value, *problem.Problem]
+	parsed  *once.Map[*text.File, []*Value, *problem.Problem]
+	// amongOthers is explained at [Checkout.For].
+	amongOthers bool
 }
 
 // Open returns the checkout of a repository.
 func Open(repository *source.Repository) *Checkout {
-	c := &Checkout{Repository: repository}
+	c := &Checkout{Repository: repository, parsed: &once.Map[*text.File, []*Value, *problem.Problem]{}}
 	c.remotes = sync.OnceValue(c.readRemotes)
 	for _, file := range repository.Files {
 		if ext := path.Ext(file); (ext == ".yaml" || ext == ".yml" || ext == ".json") && !c.isTemplate(file) {

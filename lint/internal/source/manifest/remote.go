@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -34,14 +35,44 @@ func (c *Checkout) Lacks(name, url, revision string) bool {
 // ChartIn returns the chart at a path of a Git repository.
 func (c *Checkout) ChartIn(url, revision string, name *Value) release.Chart {
 	local, inside := c.Resolve(c.Root, name.String())
-	if inside && (c.IsChart(local) || c.Lacks(local, url, revision)) {
+	if isChart := c.IsChart(local); inside && (isChart && c.isMeant(local, url) || !isChart && c.Lacks(local, url, revision)) {
 		return release.Chart{Path: local, At: name.Place()}
 	}
-	chart := release.Chart{Git: true, Repository: url, Name: path.Base(name.String()), At: name.Place()}
-	if chart.Name == "." || chart.Name == "/" {
-		chart.Name = path.Base(hostAndPath(url))
+	remote := release.Chart{Git: true, Repository: url, Name: path.Base(name.String()), At: name.Place()}
+	if remote.Name == "." || remote.Name == "/" {
+		remote.Name = path.Base(hostAndPath(url))
 	}
-	return chart
+	return remote
+}
+
+// isMeant reports whether a chart that is here is the one at the same path of
+// the repository at url. A path that ends in the chart's name tells as much, even
+// of a fork with another name. Any repository may have one such as ./chart.
+func (c *Checkout) isMeant(local, url string) bool {
+	if c.MayBe(url) && (len(c.remotes()) > 0 || !c.amongOthers) {
+		return true
+	}
+	return strings.HasSuffix(local, ".tgz") || local != c.Root && path.Base(local) == chart.ReadMetadata(c.Snapshot, local).Name
+}
+
+// For returns the checkout for reading some objects. If they take charts from
+// several Git repositories, a URL is not this one merely for want of a remote.
+func (c *Checkout) For(objects []*Value) *Checkout {
+	urls := map[string]bool{}
+	for _, object := range objects {
+		spec := object.Get("spec")
+		if object.Kind() == "GitRepository" {
+			urls[hostAndPath(spec.Get("url").String())] = true
+		}
+		for _, source := range append(slices.Clip(spec.Get("sources").Items()), spec.Get("source")) {
+			if source.Get("path") != nil {
+				urls[hostAndPath(source.Get("repoURL").String())] = true
+			}
+		}
+	}
+	own := *c
+	own.amongOthers = len(urls) > 1
+	return &own
 }
 
 func (c *Checkout) readRemotes() []string {

@@ -154,12 +154,7 @@ func (r *runner) locateChart(spec *release.Spec, name string, dirIsSure bool) {
 		*chart = release.Chart{Path: workspace.Clean(resolved), At: chart.At}
 	default:
 		r.missing++
-		spec.Unchecked = true
-		spec.Problems = []problem.Problem{{
-			Rule: rule.NotChecked, At: chart.At,
-			Message: "this release went unchecked: its chart is not in this checkout, and may be made or fetched when the script runs",
-			Help:    "to check it then, run `helmvet lint -- helm …` with the same arguments",
-		}}
+		spec.LackChart(chart.At, "this release went unchecked: its chart is not in this checkout, and may be made or fetched when the script runs")
 	}
 }
 

@@ -61,6 +61,9 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 		}
 		r.checkProviders()
 	})
+	if len(r.found.Releases) == 0 {
+		r.found.Releases = hiddenReleases(reader, modules)
+	}
 	if lock == nil && isLibrary(tree.Module, r.run) {
 		for _, spec := range r.found.Releases {
 			spec.Guessed = true

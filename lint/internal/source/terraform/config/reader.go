@@ -27,6 +27,8 @@ type Reader struct {
 	// Problems concern the files that were read, and Files are their paths.
 	Problems []problem.Problem
 	Files    []string
+	// Uninstalled are the calls of remote modules that are not on this machine.
+	Uninstalled []*Block
 }
 
 // Text returns the content of a file. What `terraform init` has downloaded is

@@ -102,6 +102,7 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Tree {
 	if isLocal {
 		report(rule.NotChecked, "", "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name())
 	} else {
+		t.Uninstalled = append(t.Uninstalled, call)
 		report(rule.NotChecked, lint.Info, "module %s is not installed, so any release in it went unchecked; `terraform get` installs it", call.Name())
 	}
 	return nil

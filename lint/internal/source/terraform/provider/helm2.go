@@ -93,9 +93,12 @@ func (r *report) leftover(at config.Part, name string, needs trait, goneIn, help
 
 var gruntworkSource = regexp.MustCompile(`(?i)\bgruntwork-io/terraform-kubernetes-helm(?:\.git)?(?:$|[/?])`)
 
+// IsHelm2Module reports whether a module's source is that of one which sets up Tiller.
+func IsHelm2Module(source string) bool { return gruntworkSource.MatchString(source) }
+
 func (r *report) checkGruntwork(call *config.Block) {
 	source := call.Literal("source")
-	if !gruntworkSource.MatchString(source) {
+	if !IsHelm2Module(source) {
 		return
 	}
 	help := "it serves Tiller, which Helm 3 does not have: remove the module, and upgrade the provider to 1.0.0 or later"

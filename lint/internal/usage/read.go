@@ -8,20 +8,21 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/templates"
 )
 
-// An Absence is a value that templates read and that a release leaves empty.
-type Absence struct {
+// A Read is a value that templates use by itself. It need not be set.
+type Read struct {
 	Path  lint.Path
+	Value any
 	Use   Use
 	Sites []templates.Site
 }
 
-// Absences returns what templates read and final lacks, or holds as null or empty.
-func (u *Usage) Absences(final map[string]any) []Absence {
-	var found []Absence
+// Reads returns what templates use of the final values.
+func (u *Usage) Reads(final map[string]any) []Read {
+	var found []Read
 	var visit func(n *node, path lint.Path, value any)
 	visit = func(n *node, path lint.Path, value any) {
-		if len(path) > 0 && isEmpty(value) && len(n.reads.sites) > 0 {
-			found = append(found, Absence{path, n.use, n.reads.sites})
+		if len(path) > 0 && len(n.reads.sites) > 0 {
+			found = append(found, Read{path, value, n.use, n.reads.sites})
 		}
 		entries, _ := value.(map[string]any)
 		for _, key := range slices.Sorted(maps.Keys(n.children)) {
@@ -43,12 +44,13 @@ func (u *Usage) Absences(final map[string]any) []Absence {
 	return found
 }
 
-func isEmpty(value any) bool {
-	switch value := value.(type) {
+// IsEmpty reports whether the value is absent, null or empty.
+func (r Read) IsEmpty() bool {
+	switch value := r.Value.(type) {
 	case []any:
 		return len(value) == 0
 	case map[string]any:
 		return len(value) == 0
 	}
-	return value == nil || value == ""
+	return r.Value == nil || r.Value == ""
 }

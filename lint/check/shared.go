@@ -1,0 +1,48 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/fleet"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// isReadElsewhere reports whether a key is unknown to the charts of its owners,
+// but also goes to another chart that may read it, or is of use to the parent
+// that passes it on.
+func (o *outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) bool {
+	if p.Rule != rule.UnknownKey || p.At.File == nil {
+		return false
+	}
+	charts := map[string]bool{}
+	for _, owner := range owners {
+		for member := range owner.Lineage() {
+			if member != owner && member.Printed.OwnKeys[p.At.Span] {
+				return true
+			}
+			charts[member.Chart.String()] = true
+		}
+	}
+	return slices.ContainsFunc(o.Releases, func(other *fleet.Release) bool {
+		return !charts[other.Chart.String()] && other.MayTakeValuesFrom(p.At.File.Path) && keys.of(other)[p.At.Span]
+	})
+}
+
+// keyPlaces remembers where the keys of releases are written.
+type keyPlaces map[*fleet.Release]map[text.Span]bool
+
+func (k keyPlaces) of(r *fleet.Release) map[text.Span]bool {
+	if k[r] == nil {
+		k[r] = map[text.Span]bool{}
+		merged := values.Merge(r.Layers)
+		for last := range merged.Root.All() {
+			for o := last; o != nil; o = o.Earlier {
+				k[r][merged.KeyPlace(o).Span] = true
+			}
+		}
+	}
+	return k[r]
+}

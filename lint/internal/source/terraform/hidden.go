@@ -1,0 +1,48 @@
+package terraform
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/provider"
+)
+
+// hiddenReleases stands for those of a root that uses Helm and shows none, so
+// that they have to be in the modules which are not installed.
+func hiddenReleases(reader *config.Reader, modules []*config.Module) []*release.Spec {
+	calls := slices.DeleteFunc(slices.Clone(reader.Uninstalled), func(call *config.Block) bool {
+		source := strings.ToLower(call.Literal("source"))
+		return !strings.Contains(source, "helm") || provider.IsHelm2Module(source)
+	})
+	if len(calls) == 0 && slices.ContainsFunc(modules, usesHelm) {
+		calls = reader.Uninstalled
+	}
+	if len(calls) == 0 {
+		return nil
+	}
+	var names []string
+	for _, call := range calls {
+		names = append(names, call.Name())
+	}
+	at := calls[0].Header.Place()
+	if source := calls[0].Attribute("source"); source != nil {
+		at = source.Value.Place()
+	}
+	return []*release.Spec{{Name: names[0], At: at, Unchecked: true, Problems: []problem.Problem{{
+		Rule: rule.NotChecked, At: at, Help: "run `terraform get` in this folder",
+		Message: fmt.Sprintf("no release of this root module was checked, since these modules are not installed: %s", strings.Join(names, ", ")),
+	}}}}
+}
+
+func usesHelm(module *config.Module) bool {
+	requires := func(block *config.Block) bool {
+		return slices.ContainsFunc(block.Nested("required_providers"), func(required *config.Block) bool { return required.Attribute("helm") != nil })
+	}
+	isHelm := func(block *config.Block) bool { return block.Label(0) == "helm" }
+	return slices.ContainsFunc(module.All("provider"), isHelm) || slices.ContainsFunc(module.All("terraform"), requires)
+}
