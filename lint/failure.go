@@ -71,6 +71,8 @@ type Failure struct {
 	// Unquoted says that the template prints the culprit with no quotes, so
 	// that YAML makes something else of it.
 	Unquoted bool
+	// AsYAML says that the culprit is a string which the chart takes for YAML.
+	AsYAML bool
 	// Missing is a value that the chart needs and that no layer gives.
 	Missing Path
 	// Involved are the other overrides without which the failure goes away.

@@ -17,6 +17,8 @@ func invalidValue(p *lint.Pass) {
 		switch {
 		case o == nil:
 			d.Message = "the release fails with these values: " + reason(f)
+		case f.AsYAML:
+			d.Message = notTheYAML(f)
 		case f.ByKey && f.Stage == lint.Validation && !typedKey.MatchString(o.KeyText):
 			d.AtKey, d.Message = true, fmt.Sprintf("the key of %s ends up in a field that Kubernetes refuses: %s", o.Path, reason(f))
 			d.Fixes = []lint.Suggestion{move(o, o.Path.Parent().Key(asName(o.Path.Last().Key)), false)}

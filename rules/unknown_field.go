@@ -13,7 +13,9 @@ func unknownField(p *lint.Pass) {
 		}
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s has no effect: %s", o.Path, reason(f))}
-		if d.AtKey = o.Path.Last() == f.Field.Last(); d.AtKey {
+		if f.AsYAML {
+			d.Message = notTheYAML(f)
+		} else if d.AtKey = o.Path.Last() == f.Field.Last(); d.AtKey {
 			found := didYouMean(o, p.Closest(o.Path.Last().Key, f.Choices))
 			if found.clause == "" {
 				found = misplacedKey(p, o)

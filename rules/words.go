@@ -80,6 +80,16 @@ func reason(f *lint.Failure) string {
 	}
 }
 
+// notTheYAML is the message for a failure that comes of text which the chart takes for YAML.
+func notTheYAML(f *lint.Failure) string {
+	why := reason(f)
+	// Helm's fromYaml does not fail, but returns its error under this key.
+	if f.Stage == lint.UnknownField && f.Field.Last().Key == "Error" {
+		why = "it does not parse as a map"
+	}
+	return fmt.Sprintf("the chart takes %s for YAML, and it is not the YAML that it needs: %s", f.Culprit.Path, why)
+}
+
 // oneOf joins up to three alternatives.
 func oneOf(paths []lint.Path) string {
 	var names []string

@@ -10,13 +10,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/problem"
 )
 
-const (
-	// maxFolded is the number of further places that a finding lists.
-	maxFolded = 9
-	// minCustom is the number of places from which an unknown key is a custom
-	// of the repository, and not a slip in each of them.
-	minCustom = 5
-)
+// minCustom is the number of files from which an unknown key is a custom of the
+// repository, and not a slip in each of them.
+const minCustom = 5
 
 // fold makes one problem of those that have one cause, at the first of their places.
 func fold(problems []*problem.Problem) (folded []problem.Problem) {
@@ -36,7 +32,7 @@ func fold(problems []*problem.Problem) (folded []problem.Problem) {
 		switch {
 		case group[0].Rule != rule.UnknownKey:
 			folded = append(folded, join(group))
-		case len(group) >= minCustom:
+		case filesOf(group) >= minCustom:
 			custom := join(group)
 			custom.Help = "if another tool reads it, list it under ignoreKeys in .helmvet.yaml"
 			folded = append(folded, custom)
@@ -54,19 +50,22 @@ func join(group []*problem.Problem) problem.Problem {
 		return cmp.Or(strings.Compare(a.Identity().File, b.Identity().File), a.At.Start-b.At.Start)
 	})
 	first, others := *group[0], group[1:]
-	for i, other := range others {
-		first.Releases = slices.Concat(first.Releases, other.Releases)
+	first.Related, first.Releases = slices.Clone(first.Related), slices.Clone(first.Releases)
+	for _, other := range others {
 		related := problem.Related{Message: "the same goes for this", Key: other.Key, At: other.At.Span}
-		switch {
-		case i > maxFolded:
-			continue
-		case i == maxFolded:
-			related = problem.Related{Message: fmt.Sprintf("and for %d more", len(others)-maxFolded)}
-		case other.Key != nil:
+		if other.Key != nil {
 			related.Message = "the same goes for " + other.Key.String() + " here"
 		}
-		first.Related = append(slices.Clip(first.Related), related)
+		first.Related, first.Releases = append(first.Related, related), append(first.Releases, other.Releases...)
 	}
 	first.Releases = slices.Compact(slices.Sorted(slices.Values(first.Releases)))
 	return first
+}
+
+func filesOf(group []*problem.Problem) int {
+	files := map[string]bool{}
+	for _, p := range group {
+		files[p.Identity().File] = true
+	}
+	return len(files)
 }

@@ -12,8 +12,11 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
-// maxReleasesNamed is how many of the releases that share a finding are listed.
-const maxReleasesNamed = 5
+// How many of the releases that share a finding, and of its other places, are listed.
+const (
+	maxReleasesNamed = 5
+	maxRelated       = 10
+)
 
 func printText(out *bytes.Buffer, r *Report) {
 	p := page{out, r.Color}
@@ -47,7 +50,11 @@ func Explain(f lint.Finding, nameReleases bool) string {
 
 // details prints what follows a finding's excerpt.
 func (p page) details(f lint.Finding, nameReleases bool) {
-	for _, related := range f.Related {
+	for i, related := range f.Related {
+		if i == maxRelated {
+			p.note(display.Faint, "note:", fmt.Sprintf("and %d more, which --format json lists", len(f.Related)-i))
+			break
+		}
 		if at := place(related.Location); at != "" {
 			p.note(display.Faint, at+":", display.Line(related.Message))
 		} else {

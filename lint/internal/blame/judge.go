@@ -17,7 +17,7 @@ func (t *trial) judge() *Verdict {
 		t.narrow()
 		for _, evidence := range []func(*Verdict) bool{
 			t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.printedAsKey, t.keyInField,
-			t.curable, t.oddKey, t.leftOver, t.needsValue,
+			t.curable, t.oddKey, t.parsedText, t.leftOver, t.needsValue,
 		} {
 			if evidence(v) {
 				break

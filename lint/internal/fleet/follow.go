@@ -1,7 +1,9 @@
 package fleet
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/once"
@@ -40,6 +42,11 @@ type follower struct {
 type descendant struct {
 	root   *Release
 	digest release.Digest
+	files  string
+}
+
+func descendantOf(r *Release) descendant {
+	return descendant{r.root(), r.Digest(), strings.Join(r.Files, "\n")}
 }
 
 func newFollower(f *Fleet) *follower {
@@ -71,7 +78,7 @@ func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
 		if parent := parents[i]; w.mayPrint(parent) {
 			t := task.Task{Name: parent.Task.Name + " follow", Label: "finding the releases that " + w.Shown(parent, parent.Title()) + " prints"}
 			if err := w.search.Tasks.Do(t, func() { reads[i] = w.unitsOf(parent) }); err != nil {
-				reads[i] = []source.Unit{func(*workspace.Snapshot) source.Found { return withPlace(abandoned(t, err), parent) }}
+				reads[i] = cutShort(parent, fmt.Sprintf("finding them %v", err))
 			}
 		}
 	})
@@ -79,26 +86,25 @@ func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
 		if len(reads[i]) == 0 {
 			continue
 		}
-		w.seen[descendant{parent.root(), parent.Digest()}] = true
-		units := slices.DeleteFunc(w.read("the releases that a chart prints", reads[i], parent), w.isRepeat)
+		w.seen[descendantOf(parent)] = true
+		units := slices.DeleteFunc(w.read(printedReleases, reads[i], parent), w.isRepeat)
 		if w.count += len(units); len(units) > 0 && (depth > maxDepth || w.count > maxPrinted) {
-			units = w.read("the releases that a chart prints", []source.Unit{overLimit(parent)}, parent)
+			units = w.read(printedReleases, cutShort(parent, fmt.Sprintf("helmvet follows %d of them, %d deep", maxPrinted, maxDepth)), parent)
 		}
 		children = append(children, units...)
 	}
 	return children
 }
 
-func withPlace(found source.Found, parent *Release) source.Found {
-	found.Files, found.Problems[0].At = parent.Reads, parent.At
-	return found
-}
+// printedReleases names them for the label of a task.
+const printedReleases = "the releases that a chart prints"
 
-func overLimit(parent *Release) source.Unit {
-	return func(*workspace.Snapshot) source.Found {
-		p := manifest.OverLimit(parent.At, "the releases that this one prints went unchecked: helmvet follows %d of them, %d deep", maxPrinted, maxDepth)
+// cutShort stands for the children of a parent that a limit keeps from being read.
+func cutShort(parent *Release, why string) []source.Unit {
+	p := manifest.OverLimit(parent.At, "the releases that this one prints went unchecked: %s", why)
+	return []source.Unit{func(*workspace.Snapshot) source.Found {
 		return source.Found{Files: parent.Reads, Problems: []problem.Problem{*p}}
-	}
+	}}
 }
 
 func (r *Release) root() (root *Release) {
@@ -113,7 +119,7 @@ func (r *Release) root() (root *Release) {
 func (w *follower) isRepeat(u *Unit) bool {
 	isRepeat := len(u.Problems) == 0
 	for _, r := range u.Releases {
-		key := descendant{r.root(), r.Digest()}
+		key := descendantOf(r)
 		isRepeat, w.seen[key] = isRepeat && w.seen[key], true
 	}
 	return isRepeat

@@ -125,6 +125,9 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 			Message: "a subchart lacks its own dependency: there is no " + strings.Join(lacking, ", no "),
 			Help:    "run `helm dependency build` in the subchart's folder",
 		}
+		if s.Evaluation.Spec.Guessed {
+			p.Severity = lint.Warning
+		}
 	}
 	if v.LostTop {
 		p.Help = "write $ before it, as in $.Values, or pass the top on to the template that is included"

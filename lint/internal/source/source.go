@@ -6,6 +6,9 @@
 package source
 
 import (
+	"path/filepath"
+	"strings"
+
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -31,6 +34,15 @@ type Repository struct {
 
 	// Vars and VarFiles are the arguments of --var and --var-file.
 	Vars, VarFiles []string
+}
+
+// FromRoot returns the name that Git has for a clean path in the repository.
+func (r *Repository) FromRoot(name string) string {
+	if rest, found := strings.CutPrefix(name, r.Root+"/"); r.Root == "." || found && !strings.HasPrefix(r.Root, "..") {
+		return rest
+	}
+	relative, _ := filepath.Rel(workspace.Absolute(r.Root), workspace.Absolute(name)) // Two absolute paths always have one.
+	return filepath.ToSlash(relative)
 }
 
 // A Unit reads the smallest group of files that makes sense alone, such as a

@@ -1,76 +1,59 @@
 package bare
 
 import (
-	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/chart"
-	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
-// How much of a file a chart has to know, for a file that only lies near it.
-const (
-	shareWithin = 0.5
-	shareBeside = 0.75
-)
-
-// How far from the folder that holds both a file and its chart may lie.
-const (
-	maxFileDepth  = 4
-	maxChartDepth = 2
-)
-
-// maxRivals is the number of charts among which a key of its own can single one out.
-const maxRivals = 5
+// shareWithin is how much of a file a chart has to know, for one in its folder with no usual name.
+const shareWithin = 0.5
 
 var (
-	otherDeployers = []string{"helmfile.yaml", "helmfile.yaml.gotmpl", "kustomization.yaml", "terragrunt.hcl", "fleet.yaml"}
-
 	valuesWord = regexp.MustCompile(`(?i)values|(^|[/._-])(envs?|environments?|examples?|overrides?|dev|stag(e|ing)|prod(uction)?)([/._-]|$)`)
 	// otherFormat matches what is no values file: a manifest, a template, or a file of some other tool.
 	otherFormat = regexp.MustCompile(`(?m)^(apiVersion:|\{[{%]|sops:|releases:|suite:)`)
 )
 
 // adopt gives each chart the values files that no release uses, and that belong to it.
-func (charts *candidates) adopt(repository *source.Repository, used map[string]bool) {
-	seen := map[string]bool{}
-	// Links come last: the name of the file itself tells more about what it is for.
-	var links []string
+func (charts *candidates) adopt(used map[string]bool) {
 	for name := range used {
 		charts.spokenFor[path.Dir(name)] = charts.spokenFor[path.Dir(name)] || isYAML(name)
 	}
-	for _, name := range repository.Files {
+	seen := map[string]bool{}
+	// Links come last: the name of the file itself tells more about what it is for.
+	var links []string
+	for _, name := range charts.Files {
 		if len(charts.all) == 0 || !isYAML(name) {
 			continue
 		}
-		switch own := repository.Snapshot.OwnPath(name); {
+		switch own := charts.Snapshot.OwnPath(name); {
 		case used[own]:
 		case own != name:
 			links = append(links, name)
 		default:
-			seen[own] = charts.place(repository.Snapshot, name)
+			seen[own] = charts.place(name)
 		}
 	}
 	for _, name := range links {
-		if own := repository.Snapshot.OwnPath(name); !seen[own] {
-			seen[own] = charts.place(repository.Snapshot, name)
+		if own := charts.Snapshot.OwnPath(name); !seen[own] {
+			seen[own] = charts.place(name)
 		}
 	}
 }
 
 // place gives a file to the chart that it belongs to, and reports whether there is one.
-func (charts *candidates) place(snapshot *workspace.Snapshot, name string) bool {
-	owner, within := charts.around(name)
+func (charts *candidates) place(name string) bool {
+	owner, within := charts.around(charts.FromRoot(name))
 	folder, _, _ := strings.Cut(within, "/")
 	var home *candidate
 	switch {
 	case owner == nil:
-		home = charts.beside(snapshot, name)
+		home = charts.beside(name)
 	case path.Dir(within) == "ci" && strings.HasSuffix(within, "-values.yaml"):
 		home = owner // The chart-testing tool installs these.
 	case within == folder && strings.HasPrefix(within, "values-"):
@@ -81,7 +64,7 @@ func (charts *candidates) place(snapshot *workspace.Snapshot, name string) bool 
 		home = owner
 	case within == "values.yaml", slices.Contains([]string{"templates", "charts", "crds", "files"}, folder):
 	case folder == "ci" || valuesWord.MatchString(within):
-		if owner.vocabulary().share(valuesIn(snapshot, name)) >= shareWithin {
+		if owner.vocabulary().share(valuesIn(charts.Snapshot, name)) >= shareWithin {
 			home = owner
 		}
 	}
@@ -118,67 +101,6 @@ func (charts *candidates) around(name string) (owner *candidate, within string) 
 		}
 	}
 }
-
-// beside returns the one chart near a file that knows nearly all of its keys, or nil.
-func (charts *candidates) beside(snapshot *workspace.Snapshot, name string) *candidate {
-	if !valuesWord.MatchString(name) || charts.spokenFor[path.Dir(name)] || hasOtherDeployer(snapshot, name) {
-		return nil
-	}
-	nearest := charts.nearest(name)
-	if len(nearest) == 0 {
-		return nil
-	}
-	top := valuesIn(snapshot, name)
-	// Any two charts that helm create has made have the same keys, so among several it takes more.
-	if rivals := slices.Clone(nearest); len(rivals) > 1 {
-		nearest = slices.DeleteFunc(nearest, func(c *candidate) bool {
-			return !isNamedIn(name, path.Base(c.dir)) && (len(rivals) > maxRivals || !c.vocabulary().isAloneWith(top, rivals))
-		})
-	}
-	nearest = slices.DeleteFunc(nearest, func(c *candidate) bool { return c.vocabulary().share(top) < shareBeside })
-	if len(nearest) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(nearest, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(a.vocabulary().share(top), b.vocabulary().share(top)), len(a.dir)-len(b.dir))
-	})
-}
-
-// hasOtherDeployer reports whether a file lies with those of a tool that helmvet
-// cannot read, and which lays it over others, for a chart of its own choosing.
-func hasOtherDeployer(snapshot *workspace.Snapshot, name string) bool {
-	return slices.ContainsFunc([]string{path.Dir(name), path.Dir(path.Dir(name))}, func(dir string) bool {
-		return slices.ContainsFunc(otherDeployers, func(file string) bool { return snapshot.Exists(path.Join(dir, file)) })
-	})
-}
-
-// isNamedIn reports whether a path has a chart's name as a folder, or in a name such as web-values.yaml.
-func isNamedIn(name, chartName string) bool {
-	return slices.ContainsFunc(strings.Split(name, "/"), func(step string) bool {
-		rest := strings.Replace(strings.TrimSuffix(step, path.Ext(name)), chartName, "", 1)
-		return strings.Contains(step, chartName) && strings.Trim(valuesWord.ReplaceAllString(rest, ""), "._-") == ""
-	})
-}
-
-// nearest returns the charts that share the most folders with a file, if both lie near the last of those.
-func (charts *candidates) nearest(name string) (nearest []*candidate) {
-	most := 0
-	for _, c := range charts.all {
-		shared := chart.Nearness(c.dir, name)
-		if c.isSubchart || shared < most {
-			continue
-		}
-		if shared > most {
-			most, nearest = shared, nil
-		}
-		if depthOf(c.dir)-shared <= maxChartDepth && depthOf(name)-shared <= maxFileDepth {
-			nearest = append(nearest, c)
-		}
-	}
-	return slices.DeleteFunc(nearest, func(c *candidate) bool { return !c.isInstallable() })
-}
-
-func depthOf(name string) int { return strings.Count(name, "/") + 1 }
 
 // mapIn returns the map that a file holds, or nil if it is empty or holds anything else.
 func mapIn(snapshot *workspace.Snapshot, name string) *yamlpos.Node {

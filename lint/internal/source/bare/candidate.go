@@ -12,17 +12,18 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // A candidate is a chart as far as its text tells. Loading every chart of a
 // repository would take longer than checking the few that a change concerns.
 type candidate struct {
-	dir        string
-	repository *source.Repository
-	others     *candidates
-	isSubchart bool
-	metadata   func() chart.Metadata
+	// dir is a clean path. fromRoot is the same from the top of the repository, so
+	// that what lies near it does not depend on the working folder.
+	dir, fromRoot string
+	repository    *source.Repository
+	others        *candidates
+	isSubchart    bool
+	metadata      func() chart.Metadata
 	// templates returns the content of each, by its name within templates/.
 	templates       func() map[string]string
 	vocabulary      func() *vocabulary
@@ -35,7 +36,9 @@ type candidate struct {
 
 // candidates are the charts of a repository.
 type candidates struct {
-	all   []*candidate
+	*source.Repository
+	all []*candidate
+	// byDir holds them by fromRoot.
 	byDir map[string]*candidate
 	// spokenFor holds the folders that releases take values files from. Another
 	// file there is most likely one that is no longer deployed.
@@ -43,19 +46,19 @@ type candidates struct {
 }
 
 func chartsOf(repository *source.Repository) *candidates {
-	charts := &candidates{byDir: map[string]*candidate{}, spokenFor: map[string]bool{}}
+	charts := &candidates{Repository: repository, byDir: map[string]*candidate{}, spokenFor: map[string]bool{}}
 	for _, name := range repository.Files {
 		if path.Base(name) != "Chart.yaml" {
 			continue
 		}
-		c := &candidate{dir: path.Dir(name), repository: repository, others: charts}
+		c := &candidate{dir: path.Dir(name), fromRoot: path.Dir(repository.FromRoot(name)), repository: repository, others: charts}
 		c.metadata = sync.OnceValue(func() chart.Metadata { return chart.ReadMetadata(repository.Snapshot, c.dir) })
 		c.templates, c.vocabulary = sync.OnceValue(c.readTemplates), sync.OnceValue(c.readVocabulary)
 		c.whyNotInstalled = sync.OnceValue(c.findWhyNotInstalled)
-		charts.all, charts.byDir[c.dir] = append(charts.all, c), c
+		charts.all, charts.byDir[c.fromRoot] = append(charts.all, c), c
 	}
 	for _, c := range charts.all {
-		c.isSubchart = path.Base(path.Dir(c.dir)) == "charts" && charts.byDir[path.Dir(path.Dir(c.dir))] != nil
+		c.isSubchart = path.Base(path.Dir(c.fromRoot)) == "charts" && charts.byDir[path.Dir(path.Dir(c.fromRoot))] != nil
 	}
 	return charts
 }
@@ -105,8 +108,10 @@ func (c *candidate) findWhyNotInstalled() string {
 // isFixture reports whether the chart is the input of some test, which may well
 // be broken on purpose, unless the user has asked about that folder.
 func (c *candidate) isFixture() bool {
-	for dir := path.Dir(c.dir); dir != path.Dir(dir) && dir != c.repository.Root; dir = path.Dir(dir) {
-		isNamed := func(named string) bool { return workspace.Within(named, dir) && c.repository.Snapshot.IsFolder(named) }
+	for dir := path.Dir(c.fromRoot); dir != path.Dir(dir); dir = path.Dir(dir) {
+		isNamed := func(named string) bool {
+			return strings.HasPrefix(c.repository.FromRoot(named)+"/", dir+"/") && c.repository.Snapshot.IsFolder(named)
+		}
 		if slices.Contains([]string{"testdata", "fixtures", "test", "tests"}, path.Base(dir)) && !slices.ContainsFunc(c.repository.Named, isNamed) {
 			return true
 		}

@@ -20,7 +20,7 @@ import (
 // for each chart with its defaults, unless its own path is among the used ones.
 func Guess(repository *source.Repository, used map[string]bool) (units []source.Unit) {
 	charts := chartsOf(repository)
-	charts.adopt(repository, used)
+	charts.adopt(used)
 	for _, c := range charts.all {
 		isUsed := used[repository.Snapshot.OwnPath(c.dir)]
 		if !c.isInstallable() {
@@ -72,6 +72,6 @@ var sample = regexp.MustCompile(`(?i)(^|[/._-])(ci|tests?|examples?|samples?|lin
 
 // isEnvironment tells values that are deployed from those of a test or an example.
 func (c *candidate) isEnvironment(valuesFile string) bool {
-	steps := strings.Split(valuesFile, "/")
-	return !sample.MatchString(path.Join(steps[chart.Nearness(valuesFile, c.dir):]...))
+	fromRoot := c.repository.FromRoot(valuesFile)
+	return !sample.MatchString(path.Join(strings.Split(fromRoot, "/")[chart.Nearness(fromRoot, c.fromRoot):]...))
 }

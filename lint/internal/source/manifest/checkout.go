@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -103,13 +102,4 @@ func Beneath(files []string, dir string) []string {
 		end++
 	}
 	return files[start:end]
-}
-
-// FromRoot returns the name that Git has for a clean path in the checkout.
-func (c *Checkout) FromRoot(name string) string {
-	if rest, found := strings.CutPrefix(name, c.Root+"/"); c.Root == "." || found && !strings.HasPrefix(c.Root, "..") {
-		return rest
-	}
-	relative, _ := filepath.Rel(workspace.Absolute(c.Root), workspace.Absolute(name)) // Two absolute paths always have one.
-	return filepath.ToSlash(relative)
 }
