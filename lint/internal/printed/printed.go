@@ -100,7 +100,8 @@ func newReader(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *reader {
 }
 
 // lacksValues reports whether a chart is tried with its bare defaults, and these
-// leave blank a value that it takes for granted.
+// leave blank a value that it takes for granted. One that passes on all its
+// values is evidently given more.
 func (r *reader) lacksValues() bool {
 	if !r.Spec.Guessed || len(r.Spec.Layers) > 0 {
 		return false
@@ -109,7 +110,7 @@ func (r *reader) lacksValues() bool {
 	isBlank := func(path lint.Path, value any) bool {
 		return (value == nil || value == "" || values.IsPlaceholder(value)) && !path.HasIndex() && !used.Has(path, usage.Tested|usage.Defaulted)
 	}
-	return slices.ContainsFunc(r.all, func(o *lint.Override) bool { return isBlank(o.Path, o.Value) }) ||
+	return used.ReadsAll() || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return isBlank(o.Path, o.Value) }) ||
 		slices.ContainsFunc(used.Reads(r.Chart.Defaults), func(read usage.Read) bool { return isBlank(read.Path, read.Value) })
 }
 
