@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 )
 
@@ -19,14 +20,12 @@ func fold(problems []*problem.Problem) (folded []problem.Problem) {
 	var groups [][]*problem.Problem
 	byCause := map[string]int{}
 	for _, p := range problems {
-		cause := fmt.Sprintln(p.Rule, p.Severity, p.Cause)
+		cause := causeOf(p)
 		i, isKnown := byCause[cause]
-		if !isKnown || p.Cause == "" || p.Foreign != "" {
+		if !isKnown || cause == "" {
 			i, groups = len(groups), append(groups, nil)
 		}
-		if groups[i] = append(groups[i], p); p.Foreign == "" {
-			byCause[cause] = i
-		}
+		groups[i], byCause[cause] = append(groups[i], p), i
 	}
 	for _, group := range groups {
 		switch {
@@ -43,6 +42,18 @@ func fold(problems []*problem.Problem) (folded []problem.Problem) {
 		}
 	}
 	return folded
+}
+
+// causeOf returns what is equal for the problems that are shown as one, or "" for one that stands alone.
+func causeOf(p *problem.Problem) string {
+	cause := p.Cause
+	if p.Rule == rule.NotChecked && p.Severity != lint.Info {
+		cause = cmp.Or(cause, p.Message) // One reason may leave hundreds of releases unchecked.
+	}
+	if cause == "" || p.Foreign != "" {
+		return ""
+	}
+	return fmt.Sprintln(p.Rule, p.Severity, cause)
 }
 
 func join(group []*problem.Problem) problem.Problem {

@@ -82,7 +82,7 @@ func (s *Spec) HasOverrides() bool {
 // if it has no overrides or deploys nothing, as in a CI script's loop over charts.
 func (s *Spec) LackChart(at text.Place, message string) {
 	p := problem.Problem{
-		Rule: rule.NotChecked, At: at, Message: message, Cause: message,
+		Rule: rule.NotChecked, At: at, Message: message,
 		Help: "to check it then, run `helmvet lint -- helm …` with the same arguments",
 	}
 	if s.NoCluster || !s.HasOverrides() {

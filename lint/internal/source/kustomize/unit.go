@@ -40,15 +40,17 @@ func declares(content string, kinds []string) bool {
 }
 
 var (
-	statement  = regexp.MustCompile(`(?m)^(\{\{|\s*\{\{-?\s*(if|range|with|end)\b|\s*\{%|\s*%\{)`)
-	helmAction = regexp.MustCompile(`\{\{[^}]*(\.(Values|Release|Chart)\b|\b(include|template) ")`)
+	// statement matches a line of a template in Go, Jinja, Terraform, FreeMarker or ERB.
+	statement    = regexp.MustCompile(`(?m)^(\{\{|\s*\{\{-?\s*(if|range|with|end)\b|\s*\{%|\s*%\{|\s*<[#%])`)
+	templateName = regexp.MustCompile(`[._-](ftl|tpl|tmpl|template|gotmpl|j2|jinja|erb)\.\w+$`)
+	helmAction   = regexp.MustCompile(`\{\{[^}]*(\.(Values|Release|Chart)\b|\b(include|template) ")`)
 )
 
 // skipTemplate takes a file with template statements for input to some other program.
 func skipTemplate(p problem.Problem) problem.Problem {
 	// In an Application's own values, a Helm expression is a mistake. A template of a chart lies in templates/.
 	isHelms := strings.Contains("/"+p.At.File.Path, "/templates/") && helmAction.MatchString(p.At.File.Content)
-	if p.Rule == rule.FileSyntax && (isHelms || statement.MatchString(p.At.File.Content)) {
+	if p.Rule == rule.FileSyntax && (isHelms || templateName.MatchString(p.At.File.Path) || statement.MatchString(p.At.File.Content)) {
 		return *manifest.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
 	}
 	return p
