@@ -24,6 +24,11 @@ type Child struct {
 // used ends with its parent, like any other.
 var early *Child
 
+// ballast keeps the collector from running while the parent is initialised,
+// which would take the child's core. It is never touched, so it takes no memory.
+// Package debug, which could say so outright, is itself initialised too late.
+var ballast []byte //nolint:unused // Being there is its use.
+
 func init() {
 	if len(os.Args) < 2 {
 		return
@@ -31,6 +36,7 @@ func init() {
 	switch os.Args[1] {
 	case "lint", "trace", "list", "values", "render":
 		early, _ = start() // Start tries again, and reports the error.
+		ballast = make([]byte, 16<<20)
 	}
 }
 
