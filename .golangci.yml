@@ -54,6 +54,11 @@ linters:
           deny:
             - pkg: helm.sh/helm
               desc: only lint/internal/helm imports Helm
+        kubernetes:
+          files: ["!$test", "!${base-path}/lint/internal/kube/*.go"]
+          deny:
+            - pkg: k8s.io/kubernetes
+              desc: only lint/internal/kube imports the API server
         binary:
           files: ["!$test"]
           deny:

@@ -34,14 +34,31 @@ const (
 	BadKey
 	// Conflict is a field that is valid alone, but not beside another.
 	Conflict
+	// NotFound is a name that nothing in the object has, such as that of a mount's volume.
+	NotFound
+	// Repeated is the key of a list item that an earlier item has too, in a list
+	// where only server-side apply refuses that.
+	Repeated
+	// NotServed is an apiVersion or a kind that the cluster does not have.
+	NotServed
+	// Deprecated is what the API accepts with a warning that it has no effect, or soon will have none.
+	Deprecated
+	// Discouraged is what the API accepts with any other warning.
+	Discouraged
 )
 
-// A Failure is something that stops a deploy, traced to its cause by
-// experiment. If it has neither a Culprit nor a Missing path, the chart is at fault.
+// A Failure is something that stops a deploy, or that the API objects to, traced
+// to its cause by experiment. If it has neither a Culprit nor a Missing path, the
+// chart is at fault.
 type Failure struct {
 	Stage Stage
 	// Cause is the reason in the words of the schema, the template or the parser.
+	// It is the API's only where Want does not say it all.
 	Cause string
+	// Deploys says that the deploy may go through all the same. When, if not
+	// empty, completes "Kubernetes refuses it …".
+	Deploys bool
+	When    string
 	// Refused says that the chart stopped on purpose: by required or fail, or
 	// by a schema that forbids the key.
 	Refused bool
@@ -49,10 +66,11 @@ type Failure struct {
 	// renders as a template.
 	InTpl bool
 
-	// Kind and Field say where in a manifest the API finds fault, and Want
-	// completes "Field must be …". Choices are the field's valid values or,
-	// for UnknownField, the fields that exist beside it.
+	// Kind, Name and Field say where in a manifest the API finds fault, and Want
+	// completes "Field must be …". Choices are the field's valid values, the
+	// keys of the map that it has to be or, for UnknownField, the fields beside it.
 	Kind    string
+	Name    string
 	Field   Path
 	Want    string
 	Choices []string

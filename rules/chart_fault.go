@@ -20,10 +20,11 @@ func chartFault(p *lint.Pass) {
 			d.Message += " (" + f.Cause + ")"
 		}
 		switch {
-		case f.Stage == lint.UnknownField && len(f.Involved) == 0:
+		case f.Deploys && len(f.Involved) == 0:
 			d.Severity = lint.Info
-		case f.Stage == lint.UnknownField:
-			d.Severity = lint.Warning
+		case f.Deploys:
+		case f.Stage == lint.UnknownField || f.Code == lint.Repeated:
+			d.Help = "only server-side apply refuses this, which Helm 4 and Flux use unless they are told not to"
 		case f.Stage == lint.Validation:
 			d.Message = "the chart renders something invalid with these values: " + reason(f)
 			d.Help = "look for a value that the template needs here and that is not set"

@@ -3,7 +3,6 @@ package rules
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -45,12 +44,7 @@ func invalidValue(p *lint.Pass) {
 		case f.Stage == lint.Parsing:
 			d.Message = fmt.Sprintf("%s is %s, and the chart prints it in a way that breaks the YAML", o.Path, describe(o))
 		default:
-			d.Message = fmt.Sprintf("%s is %s, which Kubernetes refuses: %s", o.Path, describe(o), reason(f))
-			if !o.Shape().IsScalar() || f.Code == lint.BadKey {
-				d.Message = fmt.Sprintf("Kubernetes refuses %s: %s", o.Path, reason(f))
-			}
-			d.AtKey = f.Code == lint.BadKey
-			refine(p, f, &d)
+			d = refusedByAPI(p, f)
 		}
 		p.Report(d)
 	}
@@ -60,31 +54,3 @@ var wordBreak = regexp.MustCompile(`([a-z\d])(?:[_ .]+|([A-Z]))`)
 
 // asName makes big-model of bigModel or big_model.
 func asName(key string) string { return strings.ToLower(wordBreak.ReplaceAllString(key, "$1-$2")) }
-
-// bytesUnit matches sizes as other programs write them: 512MB, 1gi, 2 GiB.
-var bytesUnit = regexp.MustCompile(`(?i)^([\d.]+) ?([kmgt])(i?)b?$`)
-
-// refine adds what can be guessed about a value that the API refuses.
-func refine(p *lint.Pass, f *lint.Failure, d *lint.Diagnostic) {
-	o := f.Culprit
-	key := o.Path.Last().Key
-	if meant := p.Closest(text(o.Value), f.Choices); meant != "" {
-		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, strings.EqualFold(meant, text(o.Value)))}
-	}
-	if s, _ := o.Value.(string); f.Stage == lint.Validation && len(f.Choices) == 0 && s != strings.ToLower(s) && !o.Secret {
-		d.Fixes = []lint.Suggestion{replace(o, strings.ToLower(s), "Write it in lower case", false)}
-	}
-	if clean := cleanKey(key); clean != key && clean != "" {
-		d.AtKey, d.Fixes = true, []lint.Suggestion{rename(o, clean)}
-	}
-	if mode, err := strconv.ParseInt(asWritten(o), 8, 64); err == nil && isFileMode(o) {
-		d.Fixes = []lint.Suggestion{replace(o, mode, fmt.Sprintf("Write %d, which is octal %#o", mode, mode), true)}
-	}
-	if match := bytesUnit.FindStringSubmatch(text(o.Value)); match != nil && f.Code == lint.BadQuantity {
-		meant := match[1] + strings.ToUpper(match[2]) + "i"
-		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, match[3] != "")}
-	}
-	if usual, _ := p.Default(o.Path.Parent()); f.Code == lint.Conflict && lint.ShapeOf(usual) == lint.Map {
-		d.AtKey, d.Help = !o.Shape().IsScalar(), "maps merge with the chart's defaults; set the other key to null"
-	}
-}

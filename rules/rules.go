@@ -51,6 +51,9 @@ func inputRules() []lint.Rule {
 // rule that reports it and is not switched off. The last one takes any.
 func failureRules() []lint.Rule {
 	return []lint.Rule{
+		builtIn(rule.APIVersion, lint.Error, apiVersion),
+		builtIn(rule.APIWarning, lint.Warning, apiWarning),
+		builtIn(rule.RenderedTwice, lint.Warning, renderedTwice),
 		builtIn(rule.ChartFault, lint.Error, chartFault),
 		builtIn(rule.MissingValue, lint.Error, missingValue),
 		builtIn(rule.BrokenTpl, lint.Error, brokenTpl),

@@ -13,6 +13,12 @@ func unknownField(p *lint.Pass) {
 		}
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s has no effect: %s", o.Path, reason(f))}
+		if !f.Deploys {
+			d.Severity, d.Message = lint.Error, fmt.Sprintf("%s stops the deploy: %s", o.Path, reason(f))
+		}
+		if !f.Deploys && f.Code != lint.BadKey {
+			d.Help = "server-side apply refuses an unknown field, where Helm 3 only drops it"
+		}
 		if f.AsYAML {
 			d.Message = notTheYAML(f)
 		} else if d.AtKey = o.Path.Last() == f.Field.Last(); d.AtKey {

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,17 +56,23 @@ func field(f *lint.Failure) string {
 	if f.Field.Last().IsIndex {
 		name = "each item of " + name
 	}
-	if f.Kind == "" {
+	switch {
+	case f.Kind == "":
 		return name
+	case name == "":
+		return "the " + f.Kind
+	// A fault of the chart is one finding, under whichever names its releases have.
+	case f.Culprit == nil || f.Name == "" || name == "metadata.name":
+		return name + " in the " + f.Kind
 	}
-	return name + " in the " + f.Kind
+	return name + " in " + f.Kind + "/" + f.Name
 }
 
 // reason says in one clause why a failure stops the deploy.
 func reason(f *lint.Failure) string {
 	switch f.Stage {
 	case lint.Decoding, lint.Validation:
-		return fmt.Sprintf("%s must be %s", field(f), f.Want)
+		return demand(f)
 	case lint.UnknownField:
 		return "Kubernetes knows no field " + field(f)
 	case lint.Parsing:
@@ -78,6 +85,20 @@ func reason(f *lint.Failure) string {
 		}
 		return string(cause)
 	}
+}
+
+// goesOn matches the API's words where they go on from the name of a field.
+var goesOn = regexp.MustCompile(`^(must|may|should|cannot|is|has|does) `)
+
+// demand says what the API asks of a field.
+func demand(f *lint.Failure) string {
+	switch {
+	case f.Cause == "":
+		return field(f) + " must be " + f.Want
+	case goesOn.MatchString(f.Cause):
+		return field(f) + " " + f.Cause
+	}
+	return field(f) + " is not valid (" + f.Cause + ")"
 }
 
 // notTheYAML is the message for a failure that comes of text which the chart takes for YAML.

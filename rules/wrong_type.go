@@ -2,10 +2,16 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
+
+// maxKeysNamed is the number of keys past which a list of them is no help.
+const maxKeysNamed = 8
+
+var spanOfTime = regexp.MustCompile(`(?i)(interval|timeout|period|duration)$`)
 
 func wrongType(p *lint.Pass) {
 	for f := range blamed(p) {
@@ -36,6 +42,12 @@ func wrongType(p *lint.Pass) {
 			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s", o.Path, describe(o), needed(f))
 		}
 		d.Fixes = reshape(p, f)
+		if f.WantShape == lint.Map && f.Need == lint.Map && len(f.Choices) > 0 && len(f.Choices) <= maxKeysNamed && d.Help == "" {
+			d.Help = fmt.Sprintf("%s takes the keys %s", field(f), strings.Join(f.Choices, ", "))
+		}
+		if f.WantShape == lint.String && o.Shape() == lint.Number && !o.Secret && spanOfTime.MatchString(f.Field.Last().Key) {
+			d.Fixes = append(d.Fixes, replace(o, asWritten(o)+"s", "Give it in seconds", false))
+		}
 		if top := (lint.Path{o.Path.Last()}); len(o.Path) > 1 && belongsAtTop(p, o, top) {
 			d.Help = fmt.Sprintf("if this is the chart's own %s, it is indented too deep", top)
 			d.Fixes = []lint.Suggestion{move(o, top, false)}

@@ -20,6 +20,8 @@ func (n Name) CanBeSilenced() bool { return n != LimitExceeded }
 
 // The built-in rules. Each has its doc in rules/.
 var (
+	APIVersion            = Name{"api-version"}
+	APIWarning            = Name{"api-warning"}
 	ArgoCDDiscardedValues = Name{"argocd-discarded-values"}
 	ArgoCDEmptyVariable   = Name{"argocd-empty-variable"}
 	BraceExpansion        = Name{"brace-expansion"}
@@ -56,6 +58,7 @@ var (
 	ProviderSilentTrap    = Name{"provider-silent-trap"}
 	ProviderSyntax        = Name{"provider-syntax"}
 	QuotedSetValue        = Name{"quoted-set-value"}
+	RenderedTwice         = Name{"rendered-twice"}
 	ReplacedList          = Name{"replaced-list"}
 	SameAsDefault         = Name{"same-as-default"}
 	SetSyntax             = Name{"set-syntax"}

@@ -96,6 +96,9 @@ type Result struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// KindsWithoutCRD names the custom resources of which only the metadata was
+	// checked, as in ServiceMonitor.monitoring.coreos.com.
+	KindsWithoutCRD []string
 	// NeedsFetch says that [Options.Fetch] would get charts that are missing.
 	NeedsFetch bool
 	// Unread says that the arguments were files, and no release reads them.

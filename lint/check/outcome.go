@@ -8,6 +8,7 @@ import (
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/catalog"
 	"github.com/helmvet/helmvet/lint/internal/fix"
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
@@ -31,6 +32,7 @@ type outcome struct {
 func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 	found := r.search.Discover(snapshot)
 	o := &outcome{Fleet: found, selection: found.Select(), reports: map[*fleet.Release]*inspect.Report{}, secrets: &secret.Set{}}
+	r.inspector.Catalog = catalog.New(r.inspector.Evaluator, r.config.CRDs, found.Whole).Find
 	for _, u := range o.Units {
 		o.secrets.Merge(u.Secrets)
 		for _, p := range u.Problems {
@@ -106,6 +108,16 @@ func (o *outcome) presenter() present.Presenter {
 	return present.Presenter{Secrets: o.secrets, Snapshot: o.Snapshot}
 }
 
+func (o *outcome) kindsWithoutCRD() (names []string) {
+	for found, report := range o.reports {
+		for _, kind := range report.Undefined {
+			names = append(names, o.presenter().Text(o.Shown(found, kind.String())))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func (o *outcome) result() *Result {
 	result := &Result{Unread: len(o.reports) == 0 && len(o.problems) == 0}
 	for _, report := range o.reports {
@@ -115,6 +127,7 @@ func (o *outcome) result() *Result {
 			result.Unchecked++
 		}
 	}
+	result.KindsWithoutCRD = o.kindsWithoutCRD()
 	for _, p := range fold(o.problems) {
 		result.Findings = append(result.Findings, o.presenter().Finding(p))
 		result.NeedsFetch = result.NeedsFetch || p.NeedsFetch

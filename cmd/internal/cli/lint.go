@@ -99,8 +99,9 @@ func (c *lintCommand) newReport(result *check.Result, arguments []string) *repor
 	version, _ := versions()
 	return &report.Report{
 		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, NeedsFetch: result.NeedsFetch,
-		FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
-		Strict:       c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+		KindsWithoutCRD: result.KindsWithoutCRD,
+		FixesPending:    c.fixes.diff && len(result.Rewrites) > 0,
+		Strict:          c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
 		Version: version, Repository: findRepository(arguments),
 	}
 }

@@ -24,6 +24,8 @@ type jsonSummary struct {
 	Unchecked int `json:"unchecked"`
 	Errors    int `json:"errors"`
 	Warnings  int `json:"warnings"`
+
+	KindsWithoutCRD []string `json:"kinds_without_crd,omitempty"`
 }
 
 type jsonFinding struct {
@@ -86,7 +88,7 @@ func printJSON(out *bytes.Buffer, r *Report) {
 	encodeJSON(out, jsonReport{
 		Version:  jsonVersion,
 		Findings: convert(r.Findings, newJSONFinding),
-		Summary:  jsonSummary{r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning)},
+		Summary:  jsonSummary{r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.KindsWithoutCRD},
 	})
 }
 

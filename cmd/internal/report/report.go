@@ -16,6 +16,8 @@ type Report struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// KindsWithoutCRD names the custom resources of which only the metadata was checked.
+	KindsWithoutCRD []string
 	// NeedsFetch says that some of the unchecked ones only lack a download.
 	NeedsFetch bool
 	// FixesPending says that the findings are those that would remain after

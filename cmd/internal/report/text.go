@@ -176,6 +176,12 @@ func (r *Report) summary() string {
 	if r.Unchecked > 0 {
 		summary += fmt.Sprintf(", %d not checked", r.Unchecked)
 	}
+	if n := len(r.KindsWithoutCRD); n > 0 {
+		summary += "; no CRD to check " + display.Count(n, "kind")
+		if r.Verbose {
+			summary += ": " + display.Line(strings.Join(r.KindsWithoutCRD, ", "))
+		}
+	}
 	if r.NeedsFetch {
 		summary += "; run once with --fetch to download the missing charts"
 	}

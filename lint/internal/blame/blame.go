@@ -78,7 +78,7 @@ type Analysis struct {
 	// those that have been given another value since.
 	removed []*lint.Override
 	putBack map[*lint.Override]bool
-	// tolerated holds the signatures of the failures that cannot be neutralised.
+	// tolerated holds the identities of the failures that cannot be neutralised.
 	tolerated map[string]bool
 	blank     []render.Blank
 
@@ -100,8 +100,9 @@ func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget Budg
 	a.current = a.original
 	for {
 		before := a.steps()
-		for _, f := range a.Output.Failures {
-			if !a.tolerated[f.Signature] {
+		// An override gets one verdict, which should be the gravest.
+		for _, f := range slices.SortedStableFunc(slices.Values(a.Output.Failures), func(f, g *render.Failure) int { return mildness(f) - mildness(g) }) {
+			if !a.tolerated[f.Identity()] {
 				a.handle(f, a.steps() > before)
 			}
 		}
@@ -111,6 +112,16 @@ func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget Budg
 		a.count()
 		a.Output = a.renderer.Update(a.Output, a.current.values(), render.Scope{Blank: a.blank})
 	}
+}
+
+func mildness(f *render.Failure) int {
+	switch {
+	case f.Fault.IsRemark():
+		return 2
+	case f.Fault.Deploys:
+		return 1
+	}
+	return 0
 }
 
 // steps counts what has been done to get failures out of the way.
@@ -124,6 +135,10 @@ func (a *Analysis) handle(f *render.Failure, stale bool) {
 	if !a.OverBudget() && (!t.reproduces(stale) || t.undoesSideEffect()) {
 		return
 	}
+	if t.adaptsToCluster() {
+		a.tolerated[f.Identity()] = true
+		return
+	}
 	var v *Verdict
 	if !a.OverBudget() {
 		v = t.judge()
@@ -133,7 +148,7 @@ func (a *Analysis) handle(f *render.Failure, stale bool) {
 		v = t.verdict()
 		v.Untraced = true
 		a.Verdicts = append(a.Verdicts, v)
-		a.tolerated[f.Signature] = true
+		a.tolerated[f.Identity()] = true
 		return
 	}
 	if t.isUsers(v) {

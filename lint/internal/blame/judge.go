@@ -15,15 +15,19 @@ func (t *trial) judge() *Verdict {
 	v := t.verdict()
 	if !t.namedBySchema(v) {
 		t.narrow()
-		for _, evidence := range []func(*Verdict) bool{
-			t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.printedAsKey, t.keyInField,
-			t.curable, t.oddKey, t.parsedText, t.leftOver, t.needsValue,
-		} {
+		least, shown := t.least, t.evidence
+		for _, evidence := range t.kindsOfEvidence() {
 			if evidence(v) {
 				break
 			}
 		}
+		if t.repeatsAnything(v) {
+			v.Culprit, v.ByKey = nil, false
+		}
+		t.least, t.evidence = least, shown // The user is to see their own text.
 	}
+	// A test that cannot be created stops no deploy, unless the user has set it up to run.
+	v.Deploys = v.Deploys || v.When != "" && v.Culprit == nil
 	t.widenToList(v)
 	for _, o := range t.suspects {
 		if v.Culprit == nil || !o.Path.Within(v.Culprit.Path) && !sharesItem(o.Path, v.Culprit.Path) {
@@ -32,6 +36,19 @@ func (t *trial) judge() *Verdict {
 	}
 	v.Involved = slices.DeleteFunc(v.Involved, t.onlyRequired)
 	return v
+}
+
+func (t *trial) kindsOfEvidence() []func(*Verdict) bool {
+	switch fault := t.failure.Fault; {
+	case fault.Code == lint.NotServed:
+		return []func(*Verdict) bool{t.printedInField, t.turnsOnRemovedKind, t.printedNearby}
+	case fault.IsRemark():
+		return []func(*Verdict) bool{t.printedInField, t.printedAsKey, t.passedOn, t.printedNearby}
+	}
+	return []func(*Verdict) bool{
+		t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.printedAsKey, t.keyInField,
+		t.passedOn, t.printedAsPart, t.printedNearby, t.curable, t.oddKey, t.parsedText, t.leftOver, t.needsValue,
+	}
 }
 
 // onlyRequired reports whether a suspect has no part in the failure, but keeps
@@ -129,7 +146,8 @@ func (t *trial) printedInField(v *Verdict) bool {
 				v.Culprit, v.Need = o, lint.String // It was printed as Go's text.
 				return true
 			}
-			if lint.ShapeOf(given) != lint.ShapeOf(refused) {
+			// In a map or a list that decodes, passedOn finds the part that is wrong.
+			if lint.ShapeOf(given) != lint.ShapeOf(refused) || v.Stage == lint.Validation && !o.Shape().IsScalar() {
 				continue
 			}
 			if outer := t.misshapen(o); outer != nil && outer != o {

@@ -28,12 +28,14 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 		refused, _ := f.Fault.Field.In(f.Document.Manifest())
 		for _, suspect := range t.suspects {
 			o := namedAfter(suspect, f.Fault.Field)
-			// The map image is not the field image, which is made of its parts.
-			if o == nil || f.Stage == lint.Validation && o.Shape().IsScalar() != lint.ShapeOf(refused).IsScalar() {
+			// Many values are called name, and the map image is not the field image.
+			if o == nil || f.Stage == lint.Validation && f.Fault.Code != lint.BadKey && !isPartOf(t.given(o), refused) {
 				continue
 			}
 			if f.Stage == lint.Validation || t.passesKeyOn(o) {
-				v.Culprit = o
+				if v.Culprit = o; f.Stage == lint.Validation && f.Fault.Code == lint.BadValue {
+					v.Culprit = t.onlyPartOf(o)
+				}
 				v.setFault(f.Fault)
 				return true
 			}
@@ -54,20 +56,28 @@ func (t *trial) keyInField(v *Verdict) bool {
 	if t.failure.Stage != lint.Validation || t.failure.Absent {
 		return false
 	}
-	seen := t.evidence.Find(t.failure)
 	for _, o := range t.suspects {
 		for ; o.Parent != nil && t.defaultShape(o.Path) == lint.Null; o = o.Parent {
-			if o.Path.Last().IsIndex || slices.Contains(t.renderer.Chart.Keys(o.Path.Parent()), o.Path.Last().Key) {
+			if !t.isUsersKey(o) {
 				continue
 			}
 			result := t.renamed(o)
-			if t.isBetter(result) && strings.Contains(outputLine(result, seen, seen.Line()), probeKey) {
+			if t.isBetter(result) && slices.ContainsFunc(t.fieldIn(result), func(held any) bool {
+				s, _ := held.(string)
+				return strings.Contains(s, probeKey)
+			}) {
 				v.Culprit, v.ByKey, t.cured = o, true, result
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// isUsersKey reports whether an override has a key that the chart knows nothing of.
+func (t *trial) isUsersKey(o *lint.Override) bool {
+	step := o.Path.Last()
+	return !step.IsIndex && t.defaultShape(o.Path) == lint.Null && !slices.Contains(t.renderer.Chart.Keys(o.Path.Parent()), step.Key)
 }
 
 // oddKey blames a key of the user's choosing that a template cannot print.

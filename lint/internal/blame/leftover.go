@@ -79,7 +79,7 @@ func (t *trial) shownOnLine(suspect *lint.Override, f *render.Failure) bool {
 	if !strings.Contains(shown, given) && (value == "" || !strings.Contains(given, value[len(value)/2:])) {
 		return false
 	}
-	return f.Stage == lint.Validation || slices.ContainsFunc([]any{"x", "1"}, func(sample any) bool {
+	return slices.ContainsFunc([]any{"x", "1"}, func(sample any) bool {
 		return t.probe(t.least.with(suspect, sample)).Find(f) == nil
 	})
 }

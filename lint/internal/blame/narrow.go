@@ -39,7 +39,7 @@ func (t *trial) fewest(given, candidates []*lint.Override, atLeast int) []*lint.
 	var needed []*lint.Override
 	fails := func(n int) bool {
 		result := t.probe(t.current.only(slices.Concat(given, needed, candidates[:n])))
-		if result.Find(t.failure) == nil {
+		if !t.showsIn(result) {
 			return false
 		}
 		t.evidence = result

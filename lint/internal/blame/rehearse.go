@@ -39,7 +39,7 @@ func (a *Analysis) Rehearse(v *Verdict, changes []lint.Change) *Rehearsal {
 }
 
 func (a *Analysis) failsAnew(result *render.Result) bool {
-	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return !a.tolerated[f.Signature] })
+	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return !a.tolerated[f.Identity()] })
 }
 
 // maxCrashes bounds the templates that Outputs leaves out.

@@ -15,11 +15,11 @@ const maxPutBack = 8
 // taking away a culprit that the chart cannot do without. If so, it puts a
 // harmless value in that place, or else tolerates the failure.
 func (t *trial) undoesSideEffect() bool {
-	if len(t.removed) == 0 || t.real.Find(t.failure) != nil {
+	if len(t.removed) == 0 || t.showsIn(t.real) {
 		return false
 	}
 	given := t.realInScope()
-	if given.Find(t.failure) != nil {
+	if t.showsIn(given) {
 		return false
 	}
 	isHidden := t.hides(given)

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,9 @@ type trial struct {
 	// templates are those that may have been running. Helm does not name one
 	// that calls a helper with the template action.
 	templates []string
+
+	// isRandom says that the refused text differs from render to render.
+	isRandom bool
 
 	// candidates are overrides that together are known to fail.
 	candidates []*lint.Override
@@ -66,12 +70,12 @@ func (t *trial) reproduces(stale bool) bool {
 	t.candidates = t.current.pieces(t.current.root)
 	t.rank(t.candidates)
 	for _, lead := range t.leads() {
-		if t.evidence = t.probe(t.current.only(lead)); t.evidence.Find(t.failure) != nil {
+		if t.evidence = t.probe(t.current.only(lead)); t.evidence.Has(t.failure) {
 			t.candidates = lead
 			return true
 		}
 	}
-	if t.evidence = t.probe(t.current); t.evidence.Find(t.failure) != nil {
+	if t.evidence = t.probe(t.current); t.evidence.Has(t.failure) {
 		return true
 	}
 	if stale {
@@ -83,10 +87,17 @@ func (t *trial) reproduces(stale bool) bool {
 		v := t.verdict()
 		v.Untraced = true
 		t.Verdicts = append(t.Verdicts, v)
-		t.tolerated[t.failure.Signature] = true
+		t.tolerated[t.failure.Identity()] = true
 		return false
 	}
+	t.isRandom = !t.evidence.Has(t.failure)
 	return true
+}
+
+// showsIn reports whether a render has the very failure, and not one like it
+// that comes of taking an override away.
+func (t *trial) showsIn(result *render.Result) bool {
+	return result.Has(t.failure) || t.isRandom && result.Find(t.failure) != nil
 }
 
 // leads returns small sets of candidates that are likely to show the failure
@@ -121,7 +132,7 @@ func (t *trial) leads() (leads [][]*lint.Override) {
 func (t *trial) verdict() *Verdict {
 	f := t.failure
 	v := &Verdict{
-		Failure:      lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl, Choices: f.Fault.Known},
+		Failure:      lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl},
 		MayLackValue: f.Absent, Undefined: f.Engine.Undefined, LostTop: f.Engine.LostTop, NeedsHelm4: f.Engine.NeedsHelm4, failure: f, scope: t.scope,
 	}
 	// Helm lists all that a schema refuses, and else stops at its first error.
@@ -133,13 +144,21 @@ func (t *trial) verdict() *Verdict {
 		v.Template = &lint.TemplateLine{File: f.Template}
 	}
 	if f.Document != nil {
-		v.Kind, v.InSecret = f.Document.Kind(), f.Document.IsSecret()
+		v.Kind, v.Name = cmp.Or(f.Fault.Kind, f.Document.Kind()), f.Fault.Name
+		v.InSecret = f.Document.IsSecret() || v.Kind == "Secret"
+		if f.Stage > lint.Parsing && f.Document.IsTest() && !v.Deploys {
+			v.When = "when `helm test` runs"
+		}
 	}
 	return v
 }
 
 func (v *Verdict) setFault(fault kube.Fault) {
 	v.Field, v.Code, v.Want, v.WantShape = fault.Field, fault.Code, fault.Want, fault.Shape
+	v.Choices, v.Deploys, v.When = fault.Known, fault.Deploys, cmp.Or(fault.When, v.When)
+	if fault.Stage != 0 {
+		v.Cause = fault.Cause
+	}
 }
 
 // isUsers reports whether a verdict is about the user's release, and not about
@@ -148,6 +167,8 @@ func (t *trial) isUsers(v *Verdict) bool {
 	switch {
 	case strings.Contains(v.Cause, suppliedWord), t.dependsOnUnknown(v):
 		return false
+	case t.failure.Fault.IsRemark() && v.Culprit == nil:
+		return false // The deploy goes through, and the user could do nothing about it.
 	case v.Undefined && !t.failure.Engine.Unparsable && slices.ContainsFunc(t.blank, func(b render.Blank) bool { return b.Whole }):
 		return false // The define may be in the file that does not parse.
 	case v.Culprit != nil:
@@ -172,6 +193,8 @@ func (t *trial) neutralise(v *Verdict) {
 	}
 	isSupplied := slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return slices.Equal(path, v.Missing) })
 	switch {
+	case t.failure.Fault.IsRemark():
+		t.tolerated[t.failure.Identity()] = true // It hides nothing, and the rules should see the value.
 	case o != nil && o.Parent != nil:
 		// A default stands in best, but a field of a list item has none.
 		inList := o.Path.HasIndex()
@@ -185,7 +208,7 @@ func (t *trial) neutralise(v *Verdict) {
 		t.current = t.current.supplying(v.Missing, t.cure)
 		t.neutralised = append(t.neutralised, v.Missing)
 	default:
-		t.tolerated[t.failure.Signature] = true
+		t.tolerated[t.failure.Identity()] = true
 		for _, name := range t.templates {
 			blank := render.Blank{Template: name, Whole: t.failure.Engine.Unparsable}
 			if v.Stage == lint.Rendering && name != "" && !slices.Contains(t.blank, blank) {

@@ -17,6 +17,9 @@ func (a *Analysis) Final() map[string]any {
 	return final
 }
 
+// IsValid reports whether Helm and the API take every document in a template's output.
+func (a *Analysis) IsValid(output string) bool { return a.renderer.IsValid(output) }
+
 // Try compares the output with the render after changes.
 func (a *Analysis) Try(changes ...lint.Change) lint.Effect {
 	if thinned, isSmaller := a.thin(a.current, changes); isSmaller {

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -25,7 +26,10 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 		s, _ := o.Value.(string)
 		return strings.HasPrefix(s, text.StandIn) || v.Need != lint.List && v.Need != lint.Map
 	}
-	if t.merged.Partial && (v.Culprit == nil || t.failure.Absent || t.failure.Refused || v.Stage == lint.Validation && !v.Culprit.Shape().IsScalar()) {
+	if t.merged.Partial && (v.Culprit == nil || t.failure.Absent || t.failure.Refused || v.Stage == lint.Validation && mayNeedAnother(v)) {
+		return true
+	}
+	if v.Code == lint.NotFound && slices.ContainsFunc(v.Choices, func(name string) bool { return strings.Contains(name, text.StandIn) }) {
 		return true
 	}
 	for o := range t.merged.Root.All() {
@@ -45,6 +49,12 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 		}
 	}
 	return false
+}
+
+// mayNeedAnother reports whether the API might take the culprit beside some other
+// value, as it does a mount beside its volume. A bad name or choice stays bad.
+func mayNeedAnother(v *Verdict) bool {
+	return !v.Culprit.Shape().IsScalar() || v.Code == lint.NotFound || v.Code == lint.Conflict || v.Code == lint.BadValue && v.Cause != ""
 }
 
 // otherChoice returns a stand-in that templates would treat differently from the one in use.

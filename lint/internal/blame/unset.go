@@ -28,7 +28,7 @@ func (t *trial) wellFormed() []any {
 	case lint.Decoding:
 		return slices.Concat([]any{word, 1.0, "eA=="}, samples(t.failure.Fault.Shape))
 	}
-	return []any{word, 1.0}
+	return slices.Concat([]any{word, 1.0}, samples(lint.List))
 }
 
 // needsValue is the last test before the chart is at fault: does the failure end
@@ -97,6 +97,13 @@ func (t *trial) unset() (paths []lint.Path) {
 					nearest = min(nearest, site.Line-own.Line)
 				}
 			}
+		}
+		// A line that is left out for want of a value is near to nothing.
+		isBeside := func(o *lint.Override) bool {
+			return len(o.Path) > 1 && slices.Equal(o.Path.Parent(), read.Path.Parent())
+		}
+		if t.failure.Stage == lint.Validation && read.IsEmpty() && slices.ContainsFunc(t.suspects, isBeside) {
+			nearest = min(nearest, nearLines)
 		}
 		return nearest
 	}

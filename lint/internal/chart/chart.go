@@ -13,6 +13,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/schema"
 	"github.com/helmvet/helmvet/lint/internal/templates"
@@ -54,8 +55,12 @@ type Chart struct {
 	// ownVariation is that of the templates, and of what the chart can give to tpl.
 	ownVariation func() templates.Variation
 
+	// mentioningCRDs holds the text of the files that may hold or print a CRD.
+	mentioningCRDs func() []string
+
 	switches  switchNames
 	instances once.Map[string, *helm.Instance, error] // by the values that switch subcharts
+	crds      once.Map[string, []*kube.CRD, error]    // by file
 }
 
 func newChart(chartPath string, loaded helm.Chart) *Chart {
@@ -66,6 +71,7 @@ func newChart(chartPath string, loaded helm.Chart) *Chart {
 	c.outline, c.Defaults = c.index(loaded, loaded.Name(), "", nil)
 	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.outline) })
 	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
+	c.mentioningCRDs = sync.OnceValue(func() []string { return mentioningCRDs(loaded) })
 	c.ownVariation = sync.OnceValue(func() templates.Variation {
 		return max(c.Templates.Variation(), templates.VariationOf(c.ownTexts()))
 	})

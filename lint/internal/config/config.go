@@ -24,6 +24,8 @@ type Config struct {
 	KubeVersion, HelmVersion string
 	// Exclude holds patterns like those of .gitignore, relative to the file.
 	Exclude []string
+	// CRDs are the clean paths of files, folders and charts.
+	CRDs []string
 
 	// scopes hold the severities of rules, for all files first.
 	scopes      []scope
@@ -82,6 +84,13 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string) (*Config, e
 	for _, word := range wordsOf(top.Get("ignoreKeys")) {
 		pattern, _ := keyPattern(word) // The layout has checked it.
 		c.ignoredKeys = append(c.ignoredKeys, pattern)
+	}
+	for _, item := range top.Get("crds").List() {
+		name := workspace.Join(c.Dir(), item.String())
+		if !snapshot.Exists(name) {
+			return nil, errorAt(item.Place().Span, "there is no file or folder %s to take CRDs from", name)
+		}
+		c.CRDs = append(c.CRDs, name)
 	}
 	for _, entry := range top.Get("charts").Merged() {
 		c.addCopy(entry.Key.Value, workspace.Join(c.Dir(), entry.Value.String()))

@@ -68,7 +68,7 @@ func layout(rules []string) *form {
 		return err
 	}}
 	return &form{kind: yamlpos.Mapping, fields: map[string]*form{
-		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words,
+		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words, "crds": words,
 		"releases":   {kind: yamlpos.Sequence, each: release},
 		"rules":      rulesSection,
 		"paths":      {kind: yamlpos.Sequence, each: scope},

@@ -25,6 +25,7 @@ type Evaluator struct {
 	Snapshot *workspace.Snapshot
 	Readings *render.Readings
 	Outputs  *Outputs
+	Catalog  render.Catalog
 }
 
 // Outputs keeps the latest renders, which a fix or an editor soon asks for again.
@@ -62,6 +63,8 @@ type Evaluation struct {
 
 	options  render.Options
 	readings *render.Readings
+	// catalog is nil if custom resources go unchecked.
+	catalog render.Catalog
 }
 
 // Evaluate evaluates a release.
@@ -80,12 +83,29 @@ func (ev *Evaluator) EvaluateFrom(spec *release.Spec, similar *render.Result) *E
 	if similar != nil {
 		e.Output = e.Renderer().Update(similar, e.Overrides, render.Scope{})
 	} else {
-		e.Output, _ = ev.Outputs.Get(outputKey{e.Chart, spec.Digest()}, func() (*render.Result, error) {
-			return e.Renderer().Render(e.Overrides, render.Scope{}), nil
-		})
+		e.Output = ev.outputOf(e)
 	}
+	e.catalog = ev.Catalog
+	e.Output = e.Renderer().WithCRDs(e.Output)
 	e.add(e.unchecked()...)
 	return e
+}
+
+// Render is Evaluate for a caller that wants only the manifests. It leaves
+// custom resources unchecked, since their CRDs may take a search of the fleet.
+func (ev *Evaluator) Render(spec *release.Spec) *Evaluation {
+	e := ev.Prepare(spec)
+	if e.Renderable {
+		e.Output = ev.outputOf(e)
+	}
+	return e
+}
+
+func (ev *Evaluator) outputOf(e *Evaluation) *render.Result {
+	output, _ := ev.Outputs.Get(outputKey{e.Chart, e.Spec.Digest()}, func() (*render.Result, error) {
+		return e.Renderer().Render(e.Overrides, render.Scope{}), nil
+	})
+	return output
 }
 
 // Prepare is Evaluate up to the render, so it leaves Output nil.
@@ -128,7 +148,13 @@ func (ev *Evaluator) Prepare(spec *release.Spec) *Evaluation {
 }
 
 // Renderer returns a new renderer of a Renderable release, for other overrides.
-func (e *Evaluation) Renderer() *render.Renderer { return render.New(e.Chart, e.options, e.readings) }
+func (e *Evaluation) Renderer() *render.Renderer {
+	r := render.New(e.Chart, e.options, e.readings)
+	if e.catalog != nil {
+		r.UseCRDs(e.catalog, e.Output)
+	}
+	return r
+}
 
 // AddSecrets adds the secrets that show in the text of the overrides.
 func (e *Evaluation) AddSecrets(secrets *secret.Set) {

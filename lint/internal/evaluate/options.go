@@ -10,6 +10,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
@@ -40,7 +41,8 @@ func optionsOf(spec *release.Spec, loaded *chart.Chart) (render.Options, *proble
 	}
 
 	version := spec.KubeVersion
-	if version == "" || strings.Contains(version, text.StandIn) {
+	isUnknown := version == "" || strings.Contains(version, text.StandIn)
+	if isUnknown {
 		version = newestKubeVersion(loaded.KubeVersion())
 	}
 	if options.KubeVersion, err = helm.ParseKubeVersion(version); err != nil {
@@ -50,6 +52,9 @@ func optionsOf(spec *release.Spec, loaded *chart.Chart) (render.Options, *proble
 		return refuse(rule.KubeVersion, spec.ChartPlace(),
 			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, options.KubeVersion),
 			"give your cluster's version with --kube-version, or as kubeVersion in .helmvet.yaml")
+	}
+	options.Cluster = kube.Cluster{
+		Minor: helm.MinorOf(options.KubeVersion), Assumed: isUnknown || spec.AssumesKubeVersion, ServerSide: spec.AppliesServerSide(),
 	}
 	return options, nil
 }

@@ -31,7 +31,7 @@ func isSafe(analysis *blame.Analysis, rehearsal *blame.Rehearsal, changes []lint
 		}
 	}
 	for template := range unparsed {
-		if !changesOnlyBrokenLines(before.Files[template], after.Files[template]) {
+		if !changesOnlyBrokenLines(before.Files[template], after.Files[template], analysis.IsValid) {
 			return false
 		}
 	}
@@ -58,9 +58,9 @@ const maxBrokenLines = 20
 
 // changesOnlyBrokenLines reports whether each line that differs between two
 // outputs would break the second by itself.
-func changesOnlyBrokenLines(before, after string) bool {
+func changesOnlyBrokenLines(before, after string, isValid func(output string) bool) bool {
 	old, lines := strings.Split(before, "\n"), strings.Split(after, "\n")
-	if len(old) != len(lines) || !render.IsValid(after) {
+	if len(old) != len(lines) || !isValid(after) {
 		return false
 	}
 	changed := 0
@@ -69,7 +69,7 @@ func changesOnlyBrokenLines(before, after string) bool {
 			continue
 		}
 		restored := slices.Concat(lines[:i], old[i:i+1], lines[i+1:])
-		if changed++; changed > maxBrokenLines || render.IsValid(strings.Join(restored, "\n")) {
+		if changed++; changed > maxBrokenLines || isValid(strings.Join(restored, "\n")) {
 			return false
 		}
 	}

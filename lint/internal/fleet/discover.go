@@ -126,6 +126,23 @@ func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 	return f
 }
 
+// Whole returns the fleet of the whole repository. That of a command line has
+// only its own release, so the others are searched for now, but not followed.
+func (f *Fleet) Whole() *Fleet {
+	s := f.search
+	root := s.Repository(f.Snapshot).Root
+	if s.CommandLine == nil || !f.Snapshot.IsGitRoot(root) {
+		return f
+	}
+	// Its tasks are part of the one that asks.
+	tasks := &task.Runner{Context: s.Tasks.Context, Serial: s.Tasks.Serial}
+	whole := &Search{Paths: []string{root}, Config: s.Config, RuleNames: s.RuleNames, HelmVersion: s.HelmVersion, Tasks: tasks}
+	return whole.Discover(f.Snapshot)
+}
+
+// Files returns the files of the repository that the fleet was searched in.
+func (f *Fleet) Files() []string { return f.search.Repository(f.Snapshot).Files }
+
 // read calls the units of one tool, or those that a parent prints.
 func (f *Fleet) read(tool string, reads []source.Unit, parent *Release) []*Unit {
 	name := tool
@@ -190,10 +207,12 @@ func (f *Fleet) Reread(u *Unit, snapshot *workspace.Snapshot) source.Found {
 		}
 		if s.CommandLine != nil && u.Parent == nil {
 			// On the command line, the verdict is that of helm template.
+			spec.AssumesKubeVersion = cmp.Or(spec.KubeVersion, s.Config.KubeVersion) == ""
 			spec.KubeVersion = cmp.Or(spec.KubeVersion, s.Config.KubeVersion, helm.KubeVersion)
 			continue
 		}
 		flags := helmcli.OwnLine(snapshot).Release(text.Text{})
+		spec.AssumesKubeVersion = spec.AssumesKubeVersion && flags.KubeVersion == ""
 		spec.KubeVersion = cmp.Or(flags.KubeVersion, spec.KubeVersion, s.Config.KubeVersion)
 		spec.APIVersions = slices.Concat(spec.APIVersions, flags.APIVersions)
 		if s.CommandLine != nil {

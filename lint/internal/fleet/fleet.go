@@ -82,11 +82,16 @@ func (r *Release) Lineage() iter.Seq[*Release] {
 	}
 }
 
+// HasInChart reports whether a file of the repository is part of the release's chart.
+func (r *Release) HasInChart(file string) bool {
+	return slices.ContainsFunc(r.chartPaths, func(folder string) bool { return chart.Holds(folder, file) })
+}
+
 // MayTakeValuesFrom reports whether a file is one of the release's own, or part
 // of the chart of a parent.
 func (r *Release) MayTakeValuesFrom(file string) bool {
 	for member := range r.Unit.Parent.Lineage() {
-		if slices.ContainsFunc(member.chartPaths, func(folder string) bool { return chart.Holds(folder, file) }) {
+		if member.HasInChart(file) {
 			return true
 		}
 	}

@@ -148,7 +148,7 @@ func (w *follower) unitsOf(parent *Release) []source.Unit {
 		_, _ = inputs.Read(w.Snapshot, name) // The parent reports a file that cannot be read.
 	}
 	render := func(spec *release.Spec) printout {
-		output := printed.Read(evaluator.Evaluate(spec), evaluator.Snapshot)
+		output := printed.Read(evaluator.Render(spec), evaluator.Snapshot)
 		return printout{output, kustomize.Given(output.Documents, inputs)}
 	}
 	first := render(parent.Spec)

@@ -55,6 +55,14 @@ func (c Chart) Templates() []File { return filesOf(c.loaded.Templates) }
 // Files returns what templates can read with .Files.
 func (c Chart) Files() []File { return filesOf(c.loaded.Files) }
 
+// CRDFiles returns the files in the crds/ folders of the chart and its subcharts, by their full names.
+func (c Chart) CRDFiles() (files []File) {
+	for _, crd := range c.loaded.CRDObjects() {
+		files = append(files, File{Name: crd.Filename, Data: crd.File.Data})
+	}
+	return files
+}
+
 func filesOf(loaded []*chart.File) []File {
 	files := make([]File, len(loaded))
 	for i, file := range loaded {

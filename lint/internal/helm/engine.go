@@ -15,9 +15,10 @@ type Release struct {
 	Name, Namespace string
 	// KubeVersion is a result of [ParseKubeVersion].
 	KubeVersion string
-	APIVersions []string
-	Helm        *semver.Version
-	IsUpgrade   bool
+	// APIVersions are added to Served, or if that is nil to what helm template assumes.
+	APIVersions, Served []string
+	Helm                *semver.Version
+	IsUpgrade           bool
 }
 
 // A Rewrite gives the engine other templates than the stored ones.
@@ -74,6 +75,9 @@ func (r Release) capabilities() *chartutil.Capabilities {
 	capabilities := chartutil.DefaultCapabilities.Copy()
 	if kube, err := chartutil.ParseKubeVersion(r.KubeVersion); err == nil {
 		capabilities.KubeVersion = *kube
+	}
+	if r.Served != nil {
+		capabilities.APIVersions = r.Served
 	}
 	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, r.APIVersions)
 	capabilities.HelmVersion.Version = "v" + r.Helm.String()

@@ -8,6 +8,7 @@ import (
 
 	"helm.sh/helm/v3/pkg/chartutil"
 	"helm.sh/helm/v3/pkg/helmpath"
+	"k8s.io/apimachinery/pkg/util/version"
 )
 
 // What a release build of the embedded Helm reports. The library alone would
@@ -25,6 +26,15 @@ func ParseKubeVersion(version string) (string, error) {
 		return "", fmt.Errorf("%q is not a Kubernetes version such as 1.33", version)
 	}
 	return parsed.Version, nil
+}
+
+// MinorOf returns the 34 of a result of [ParseKubeVersion] such as v1.34.3.
+func MinorOf(kubeVersion string) uint {
+	parsed, err := version.ParseGeneric(kubeVersion)
+	if err != nil {
+		return 0
+	}
+	return parsed.Minor()
 }
 
 // InRange reports whether a version meets a constraint of a Chart.yaml.

@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
 	"github.com/helmvet/helmvet/lint/internal/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
@@ -41,6 +42,8 @@ type Report struct {
 	Checked bool
 	Secrets *secret.Set
 	Renders int
+	// Undefined holds the kinds of custom resources for which there was no CRD.
+	Undefined []kube.Kind
 	// Output is the render with every failure neutralised. It is nil if the
 	// release is not Checked, and a caller may drop it to save memory.
 	Output *render.Result
@@ -111,7 +114,7 @@ func (in *Inspector) Explain(request Request) *Inspection {
 	}
 	if e.Renderable {
 		s.Analysis = blame.Analyze(e, s.Merged, blame.Budget{Renders: maxRenders, Progress: request.Progress})
-		s.Report.Output = s.Analysis.Output
+		s.Report.Output, s.Report.Undefined = s.Analysis.Output, s.Analysis.Output.Undefined()
 		s.byUsersText = sync.OnceValue(func() *usage.Usage { return e.Chart.UsageByText(s.Merged.Values) })
 	}
 	s.findSecrets()

@@ -31,7 +31,8 @@ func (s *Inspection) runRules(focus []lint.Path) {
 		case v.Missing != nil && s.blameIgnoredDocument(v):
 		default:
 			p.unexplained = append(p.unexplained, v)
-			p.claimed[v.Culprit] = true
+			// Mere advice leaves the override to the other rules too.
+			p.claimed[v.Culprit] = p.claimed[v.Culprit] || v.Code != lint.Discouraged
 			for _, o := range v.Involved {
 				// What exposes a fault of the chart is not wrong as well.
 				p.claimed[o] = p.claimed[o] || v.Culprit == nil && v.Missing == nil
@@ -117,7 +118,10 @@ func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
 	if i := slices.IndexFunc(p.unexplained, func(v *blame.Verdict) bool { return &v.Failure == d.Failure }); i >= 0 {
 		// The deploy fails whether or not the rule is off, so a later rule has to say so.
 		d.Verdict, d.Override = p.unexplained[i], cmp.Or(d.Override, d.Failure.Culprit)
-		if d.Failure.Stage != lint.UnknownField && p.inspector.IsOff(r.Name, p.problemOf(name, d).Identity().File) {
+		if d.Failure.Deploys && d.Severity == lint.Error {
+			d.Severity = lint.Warning
+		}
+		if !d.Failure.Deploys && p.inspector.IsOff(r.Name, p.problemOf(name, d).Identity().File) {
 			return
 		}
 		p.unexplained = slices.Delete(p.unexplained, i, i+1)
@@ -132,7 +136,9 @@ func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
 			p.Report.Secrets.AddText(p.Merged.PairText(piece))
 		}
 	}
-	p.claimed[d.Override] = true
+	if d.Verdict == nil || d.Verdict.Code != lint.Discouraged {
+		p.claimed[d.Override] = true
+	}
 	p.Diagnostics = append(p.Diagnostics, d)
 	p.add(p.problemOf(name, d))
 }

@@ -51,7 +51,7 @@ func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
 // ownWords returns the length of a message before it quotes Helm. A rule's own
 // words leave out the overrides that are marked as secret.
 func ownWords(message string, v *blame.Verdict) int {
-	if v == nil || strings.TrimSpace(v.Cause) == "" {
+	if v == nil || v.Code == lint.NotServed || strings.TrimSpace(v.Cause) == "" {
 		return len(message)
 	}
 	// It may be cut short, and folded into one line.
@@ -129,6 +129,9 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 			p.Severity = lint.Warning
 		}
 	}
+	if v.When != "" {
+		p.Message += "; Kubernetes refuses that " + v.When
+	}
 	if v.LostTop {
 		p.Help = "write $ before it, as in $.Values, or pass the top on to the template that is included"
 	}
@@ -167,12 +170,14 @@ func (s *Inspection) placeInChart(v *blame.Verdict) text.Place {
 func (s *Inspection) untraced(v *blame.Verdict) problem.Problem {
 	p := problem.Problem{
 		Rule: rule.UntracedFailure, At: s.Evaluation.Spec.At, Template: v.Template, HelmSays: v.HelmSays,
-		Message: "the release fails, and helmvet could not trace it to an override: " + v.Cause,
+		Message: "the release fails, and helmvet could not trace it to an override: ",
 	}
-	if v.Field != nil {
+	if v.Stage < lint.Decoding {
+		p.Message += v.Cause
+	} else {
 		p.Message += "Kubernetes refuses " + v.Field.String() + " in the " + v.Kind
 	}
-	if v.Stage == lint.UnknownField {
+	if v.Deploys {
 		p.Severity = lint.Warning
 	}
 	p.OwnWords = ownWords(p.Message, v)

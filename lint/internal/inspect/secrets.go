@@ -28,12 +28,45 @@ func (s *Inspection) findSecrets() {
 			secrets.Add(fmt.Sprint(o.Value))
 		}
 	}
+	s.withholdEchoes()
 	// A value with a secret in it is not quoted, but its other words stay ordinary ones.
 	for o := range s.Merged.Root.All() {
 		if value, ok := o.Value.(string); ok && secrets.Hide(value) != value {
 			o.Secret = true
 		}
 	}
+}
+
+// echoed is the length from which a piece of a secret counts as repeating it.
+const echoed = 6
+
+// withholdEchoes drops the API's own words where they repeat a piece of a secret
+// that the failure is about. A CRD can build its messages from any value.
+func (s *Inspection) withholdEchoes() {
+	if s.Analysis == nil {
+		return
+	}
+	for _, v := range s.Analysis.Verdicts {
+		if v.Stage < lint.Decoding || v.Culprit == nil || v.Code == lint.NotServed {
+			continue
+		}
+		for _, part := range append(slices.Clip(v.Involved), v.Culprit) {
+			for _, o := range append(slices.Collect(part.All()), part) {
+				if o.Secret && o.Shape().IsScalar() && sharesPiece(v.Cause, fmt.Sprint(o.Value)) {
+					v.Cause = "the reason is withheld, since it quotes a secret"
+				}
+			}
+		}
+	}
+}
+
+func sharesPiece(message, value string) bool {
+	for start := range len(message) - echoed + 1 {
+		if strings.Contains(value, message[start:start+echoed]) {
+			return true
+		}
+	}
+	return false
 }
 
 // telling is the length from which a value that is only part of a Secret's
@@ -47,7 +80,7 @@ func (s *Inspection) reachingSecrets() map[*lint.Override]bool {
 		return reaches
 	}
 	for _, v := range s.Analysis.Verdicts {
-		inData := v.Field == nil || v.Field[0].Key == "data" || v.Field[0].Key == "stringData"
+		inData := len(v.Field) == 0 || v.Field[0].Key == "data" || v.Field[0].Key == "stringData"
 		if v.InSecret && v.Culprit != nil && inData {
 			reaches[v.Culprit] = true
 			for inner := range v.Culprit.All() {

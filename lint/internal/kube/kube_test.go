@@ -2,120 +2,107 @@ package kube_test
 
 import (
 	"encoding/json"
-	"maps"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/client-go/applyconfigurations"
 	"k8s.io/client-go/kubernetes/scheme"
-	"sigs.k8s.io/yaml"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/kube"
-	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-var manifests = []string{
-	`
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: a, labels: {app: a}, creationTimestamp: "2020-01-01T00:00:00Z", generation: 1}
-spec:
-  replicas: 1
-  paused: false
-  strategy: {rollingUpdate: {maxSurge: 25%}}
-  template:
-    spec:
-      volumes: [{name: v, secret: {secretName: s, defaultMode: 256}}]
-      containers:
-        - name: a
-          args: [x]
-          env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]
-          resources: {limits: {cpu: 1}}
-          readinessProbe: {httpGet: {port: http}}
-`,
-	`{apiVersion: v1, kind: Secret, data: {k: eA==}, stringData: {k: x}}`,
-	`{apiVersion: v1, kind: Service, spec: {selector: {app: a}, ports: [{port: 80, targetPort: 80}]}}`,
+var newest = kube.Cluster{Minor: helm.MinorOf(helm.KubeVersion)}
+
+func has(verdict kube.Verdict, test func(kube.Fault) bool) bool {
+	return slices.ContainsFunc(verdict.Faults, test)
 }
 
-func parse(t *testing.T, content string) (manifest map[string]any) {
-	t.Helper()
-	if err := yaml.Unmarshal([]byte(content), &manifest); err != nil {
-		t.Fatal(err)
-	}
-	return manifest
-}
-
-// paths returns the path of everything inside value.
-func paths(value any, at lint.Path) (all []lint.Path) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			all = slices.Concat(all, []lint.Path{at.Key(key)}, paths(value[key], at.Key(key)))
-		}
-	case []any:
-		for i, item := range value {
-			all = slices.Concat(all, []lint.Path{at.Index(i)}, paths(item, at.Index(i)))
-		}
-	}
-	return all
-}
-
-func TestFaultsAgreeWithTheStrictDecoder(t *testing.T) {
+func TestOwnStepsAgreeWithTheDecoderAndWithApply(t *testing.T) {
 	decoder := serializer.NewCodecFactory(scheme.Scheme, serializer.EnableStrict).UniversalDeserializer()
-	replacements := []any{
-		nil, true, "", "word!", "1Gi", 1.0, -1.0, 1.5, 3e9, 1e30,
-		[]any{},
-		[]any{"x"},
-		[]any{1.0},
-		[]any{300.0},
-		[]any{nil},
-		map[string]any{},
-		map[string]any{"Name": "x"},
-		map[string]any{"name": 1.0},
-	}
-	for _, content := range manifests {
-		original := parse(t, content)
-		for _, path := range paths(original, nil) {
-			if key := path[0].Key; key == "kind" || key == "apiVersion" {
-				continue
+	converter := applyconfigurations.NewTypeConverter(scheme.Scheme)
+	for _, original := range validObjects(t) {
+		kind := (&unstructured.Unstructured{Object: original}).GroupVersionKind()
+		if !scheme.Scheme.Recognizes(kind) {
+			continue
+		}
+		for _, m := range mutantsOf(original) {
+			encoded, err := json.Marshal(m.manifest)
+			if err != nil {
+				t.Fatal(err)
 			}
-			for _, replacement := range replacements {
-				mutated := values.With(original, path, replacement)
-				encoded, err := json.Marshal(mutated)
-				if err != nil {
-					t.Fatal(err)
-				}
-				_, _, err = decoder.Decode(encoded, nil, nil)
-				stages := map[lint.Stage]bool{}
-				for _, fault := range kube.Check(mutated) {
-					stages[fault.Stage] = true
-				}
-				onlyUnknown := runtime.IsStrictDecodingError(err)
-				if stages[lint.Decoding] != (err != nil && !onlyUnknown) || !stages[lint.Decoding] && stages[lint.UnknownField] != onlyUnknown {
-					t.Errorf("%s = %#v has faults at the stages %v, but the decoder says %v", path, replacement, stages, err)
+			_, _, err = decoder.Decode(encoded, nil, nil)
+			verdict, onlyUnknown := newest.Check(m.manifest, nil), runtime.IsStrictDecodingError(err)
+			fails := has(verdict, func(f kube.Fault) bool { return f.Stage == lint.Decoding })
+			hasUnknown := has(verdict, func(f kube.Fault) bool { return f.Stage == lint.UnknownField })
+			if fails != (err != nil && !onlyUnknown) || !fails && hasUnknown != onlyUnknown {
+				t.Errorf("%s has the faults %+v, but the decoder says %v", m, verdict.Faults, err)
+			}
+			if has(verdict, func(f kube.Fault) bool { return f.Code == lint.Repeated }) {
+				if _, err := converter.ObjectToTyped(&unstructured.Unstructured{Object: m.manifest}); err == nil {
+					t.Errorf("%s repeats nothing for server-side apply", m)
 				}
 			}
 		}
 	}
 }
 
-func TestValidationRefusesOnlyWhatTheAPIDoes(t *testing.T) {
-	for content, wantFaults := range map[string]int{
-		`{apiVersion: v1, kind: Pod, spec: {containers: [{envFrom: [{secretRef: {name: a-}}]}]}}`:                  0,
-		`{apiVersion: v1, kind: Pod, spec: {containers: [{envFrom: [{secretRef: {name: A}}]}]}}`:                   1,
-		`{apiVersion: v1, kind: Pod, spec: {containers: [{livenessProbe: {exec: {}, sleep: {}}}]}}`:                0,
-		`{apiVersion: v1, kind: Pod, spec: {containers: [{livenessProbe: {exec: {}, grpc: {}}}]}}`:                 2,
-		`{apiVersion: v1, kind: Service, status: {loadBalancer: {ingress: [{ports: [{protocol: tcp}]}]}}}`:         0,
-		`{apiVersion: v1, kind: Service, spec: {ports: [{port: 80, protocol: tcp}]}}`:                              1,
-		`{apiVersion: apps/v1, kind: StatefulSet, spec: {volumeClaimTemplates: [{metadata: {labels: {a: b c}}}]}}`: 0,
-		`{apiVersion: batch/v1, kind: CronJob, spec: {jobTemplate: {metadata: {labels: {a: b c}}}}}`:               0,
-		`{apiVersion: apps/v1, kind: Deployment, spec: {template: {metadata: {labels: {status: b c}}}}}`:           1,
+func TestFaultsLieWhereTheManifestHasThem(t *testing.T) {
+	const set = `{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: a}, spec: {selector: {matchLabels: {a: b}}, %s,
+		template: {metadata: {labels: {a: b}, annotations: {%s}}, spec: {volumes: [%s], containers: [{name: a, image: a, %s}]}}}}`
+	const claim = "volumeClaimTemplates: [{metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}]"
+	good := fmt.Sprintf(claim, "1Gi")
+	for content, want := range map[string]string{
+		fmt.Sprintf(set, good, "", "{name: a}, {name: B}", "volumeMounts: [{name: B, mountPath: /b}]"):                          "spec.template.spec.volumes[1].name",
+		fmt.Sprintf(set, good, "", "", "volumeMounts: [{name: data, mountPath: /a}, {name: data, mountPath: /b, subPath: /b}]"): "spec.template.spec.containers[0].volumeMounts[1].subPath",
+		fmt.Sprintf(set, good, "", "", "resources: {limits: {cpu: 1, memory: 1Mi}, requests: {cpu: 1, memory: 1024Mi}}"):        "spec.template.spec.containers[0].resources.requests.memory",
+		fmt.Sprintf(set, good, "a/b/c: d", "", ""):                       "spec.template.metadata.annotations.a/b/c",
+		fmt.Sprintf(set, fmt.Sprintf(claim, "0Gi"), "", "", ""):          "spec.volumeClaimTemplates[0].spec.resources.requests.storage",
+		fmt.Sprintf(set, "updateStrategy: {type: ondelete}", "", "", ""): "spec.updateStrategy.type",
+
+		`{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {clusterIP: none, ports: [{port: 1}]}}`:                                          "spec.clusterIP",
+		`{apiVersion: v1, kind: Service, metadata: {name: a}, spec: {type: LoadBalancer, loadBalancerSourceRanges: [10.0.0.1], ports: [{port: 1}]}}`: "spec.loadBalancerSourceRanges[0]",
+		`{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {a: eA==}, stringData: {b/c: x}}`:                                                 "stringData.b/c",
+		`{apiVersion: v1, kind: List, items: [{apiVersion: v1, kind: ConfigMap, metadata: {name: a, labels: {a: b, c: d e}}}]}`:                      "items[0].metadata.labels.c",
+		`{apiVersion: v1, kind: ConfigMapList, items: [{metadata: {name: a}}, {metadata: {name: B}}]}`:                                               "items[1].metadata.name",
+		`{apiVersion: example.com/v1, kind: Backup, metadata: {name: a}, spec: {every: 1h, labels: {a.b: 1}}}`:                                       `spec.labels.a\.b`,
+		`{apiVersion: example.org/v1, kind: Other, metadata: {name: A}}`:                                                                             "metadata.name",
+		strings.Replace(read(t, "testdata/crd.yaml"), "scope: Namespaced", "scope: namespaced", 1):                                                   "spec.scope",
 	} {
-		faults := slices.DeleteFunc(kube.Check(parse(t, content)), func(f kube.Fault) bool { return f.Stage != lint.Validation })
-		if len(faults) != wantFaults {
-			t.Errorf("%s has the faults %v, want %d", content, faults, wantFaults)
+		if faults := newest.Check(parse(t, content), testCatalog(t)).Faults; len(faults) != 1 || faults[0].Field.String() != want {
+			t.Errorf("%s has the faults %+v, want one at %s", content, faults, want)
+		}
+	}
+}
+
+func TestABrokenCRDCausesNoPanicAndNoBlame(t *testing.T) {
+	objects := validObjects(t)
+	backup := objects[len(objects)-1]
+	for _, m := range mutantsOf(parse(t, read(t, "testdata/crd.yaml"))) {
+		encoded, err := json.Marshal(m.manifest)
+		if err != nil {
+			t.Fatal(err)
+		}
+		verdict := newest.Check(backup, func(kind kube.Kind) []*kube.CRD { return kube.Defining(kind, kube.CRDsIn(string(encoded))) })
+		if m.at.Last().Key == "rule" && refuses(verdict) && m.value != "" && m.value != nil {
+			t.Errorf("with %s, a valid object gets %+v", m, verdict.Faults)
+		}
+	}
+}
+
+func TestValidObjectsStayAsTheyAre(t *testing.T) {
+	for i, manifest := range validObjects(t) {
+		if verdict := newest.Check(manifest, testCatalog(t)); refuses(verdict) || len(verdict.Undefined) > 0 {
+			t.Errorf("the %s gets %+v", manifest["kind"], verdict)
+		}
+		if !helm.Equal(manifest, validObjects(t)[i]) {
+			t.Errorf("the check has changed the %s", manifest["kind"])
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (s *Spec) Digest() Digest {
 	c := s.Chart
 	fmt.Fprintf(sum, "%q\n", []string{s.Name, s.Namespace, s.KubeVersion, s.HelmVersion, c.Path, c.Repository, c.Name, c.Version})
 	fmt.Fprintf(sum, "%q %q\n", s.APIVersions, c.ValuesFiles)
-	fmt.Fprintln(sum, s.SkipSchema, s.IsUpgrade, s.Unchecked, c.Devel, c.WithoutDefaults)
+	fmt.Fprintln(sum, s.SkipSchema, s.IsUpgrade, s.Unchecked, c.Devel, c.WithoutDefaults, s.AssumesKubeVersion, s.Apply)
 	for _, layer := range s.Layers {
 		fmt.Fprintln(sum, layer.Syntax, layer.AllDocuments, layer.Separate, len(layer.Text.String()), layer.Text)
 		for _, name := range layer.Files() {

@@ -33,7 +33,10 @@ type Spec struct {
 	Files []string
 
 	KubeVersion string
-	APIVersions []string
+	// AssumesKubeVersion says that KubeVersion is only what Helm takes without a cluster.
+	AssumesKubeVersion bool
+	APIVersions        []string
+	Apply              Apply
 	// HelmVersion is that of the deploying Helm, where the tool tells it.
 	HelmVersion string
 	SkipSchema  bool
@@ -55,6 +58,21 @@ type Spec struct {
 	// IsPrinted says that the release is declared in the output of another, and
 	// IsAside that the user has asked only about that one.
 	IsPrinted, IsAside bool
+}
+
+// An Apply is the way in which a deployer hands objects to the cluster.
+type Apply int
+
+// The ways. AsHelmDoes is server-side from Helm 4 on.
+const (
+	AsHelmDoes Apply = iota
+	ClientSide
+	ServerSide
+)
+
+// AppliesServerSide reports whether the release is deployed by server-side apply.
+func (s *Spec) AppliesServerSide() bool {
+	return s.Apply == ServerSide || s.Apply == AsHelmDoes && s.IsHelm4()
 }
 
 // UseHelm has the release deployed by Helm's own command line of a version.

@@ -60,6 +60,9 @@ func (d *Document) Name() string { return d.reading.name }
 // Object returns kind/name.
 func (d *Document) Object() string { return d.reading.kind + "/" + d.reading.name }
 
+// IsTest reports whether only `helm test` creates the object.
+func (d *Document) IsTest() bool { return d.reading.isTest }
+
 // IsSecret reports whether the document is a Secret, even one that does not parse.
 func (d *Document) IsSecret() bool {
 	for line := range strings.Lines(d.Content) {

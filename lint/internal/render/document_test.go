@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/helmvet/helmvet/lint/internal/kube"
+
 	"helm.sh/helm/v3/pkg/releaseutil"
 	"pgregory.net/rapid"
 )
@@ -47,7 +49,7 @@ func TestReadingAgreesWithHelm(t *testing.T) {
 		output := documents.Example(seed)
 		_, _, want := releaseutil.SortManifests(map[string]string{"t": output}, nil, releaseutil.InstallOrder)
 		refused := slices.ContainsFunc(split("t", output), func(d *Document) bool {
-			_, parseError := read(d.Content)
+			_, parseError := read(d.Content, kube.Cluster{}, nil)
 			return parseError != nil
 		})
 		if refused != (want != nil) {

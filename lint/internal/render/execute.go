@@ -18,7 +18,9 @@ func (r *Renderer) execute(instance *helm.Instance, final, overrides map[string]
 		pruned = r.Chart.Templates.Unreachable(scope.Only)
 		r.unreachable[key] = pruned
 	}
-	files, failure := instance.Execute(final, r.options.Release, helm.Rewrite{
+	release := r.options.Release
+	release.Served = scope.Served
+	files, failure := instance.Execute(final, release, helm.Rewrite{
 		Partial: r.Chart.Templates.FixedTextPartial(),
 		Source: func(name string, stored []byte) ([]byte, bool) {
 			return r.source(name, stored, scope, marks[name], pruned[name])

@@ -109,15 +109,18 @@ func (d *Document) failures() []*Failure {
 			HelmSays:  fmt.Sprintf("YAML parse error on %s: %s", d.Template, d.parseError),
 		}}
 	}
-	failures := make([]*Failure, len(d.reading.faults))
-	for i, fault := range d.reading.faults {
+	failures := make([]*Failure, len(d.reading.Faults))
+	for i, fault := range d.reading.Faults {
 		failures[i] = &Failure{
-			Stage: fault.Stage, Template: d.Template, Document: d, Fault: fault, Absent: fault.Absent,
-			Signature: signature(fault.Stage, d.Template, d.Kind(), withoutIndexes(fault.Field), fault.Want),
+			Stage: fault.Stage, Template: d.Template, Document: d, Fault: fault, Cause: fault.Cause, Absent: fault.Absent,
+			Signature: signature(fault.Stage, d.Template, fault.Kind, withoutIndexes(fault.Field), fault.Want, fault.Cause, fault.Subject),
 		}
 	}
 	return failures
 }
+
+// Identity tells the failure from those with its signature that refuse another text.
+func (f *Failure) Identity() string { return f.Signature + "\n" + f.Fault.Value }
 
 // Line returns the line of the template's output that the failure lies on.
 func (f *Failure) Line() int {

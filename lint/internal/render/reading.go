@@ -26,26 +26,43 @@ import (
 type reading struct {
 	kind, name string
 	deploys    bool
+	isTest     bool
 	// errorLine is the true line of Helm's error, if there is one.
 	errorLine int
-	faults    []kube.Fault
+	kube.Verdict
+	crds []*kube.CRD
 }
 
 // Readings remembers readings by content, since most documents stay the same
 // from one render to the next. The zero Readings is ready for concurrent use.
 type Readings struct {
-	byDigest once.Map[[sha256.Size]byte, *reading, error]
+	byKey once.Map[readingKey, *reading, error]
 }
 
-// read gives each document its reading.
-func (r *Readings) read(documents []*Document) {
+// A readingKey holds all that a reading depends on.
+type readingKey struct {
+	content, crds [sha256.Size]byte
+	cluster       kube.Cluster
+}
+
+func (r *Readings) get(key readingKey, content string, catalog kube.Catalog) (*reading, error) {
+	return r.byKey.Get(key, func() (*reading, error) { return read(content, key.cluster, catalog) })
+}
+
+// read gives each document its reading, without regard to any CRD.
+func (r *Readings) read(documents []*Document, cluster kube.Cluster) {
+	inParallel(documents, func(d *Document) {
+		d.reading, d.parseError = r.get(readingKey{content: sha256.Sum256([]byte(d.Content)), cluster: cluster}, d.Content, nil)
+	})
+}
+
+func inParallel(documents []*Document, each func(*Document)) {
 	// The longest go first, so that no core is left with one at the end.
 	queue := slices.SortedFunc(slices.Values(documents), func(a, b *Document) int { return len(b.Content) - len(a.Content) })
 	var next atomic.Int64
 	work := func() {
 		for i := next.Add(1) - 1; i < int64(len(queue)); i = next.Add(1) - 1 {
-			content := queue[i].Content
-			queue[i].reading, queue[i].parseError = r.byDigest.Get(sha256.Sum256([]byte(content)), func() (*reading, error) { return read(content) })
+			each(queue[i])
 		}
 	}
 	var workers sync.WaitGroup
@@ -57,13 +74,15 @@ func (r *Readings) read(documents []*Document) {
 }
 
 // read returns the reading of a document, and the error that Helm refuses it with.
-func read(content string) (*reading, error) {
+func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading, error) {
 	manifest, plain := parse(content)
 	v := &reading{deploys: deploys(manifest)}
 	v.kind, _ = manifest["kind"].(string)
 	if name, ok := (lint.Path{}).Key("metadata").Key("name").In(manifest); ok {
 		v.name, _ = name.(string)
 	}
+	hooks, _ := lint.Path{}.Key("metadata").Key("annotations").Key("helm.sh/hook").In(manifest)
+	v.isTest = hooks == "test" || hooks == "test-success"
 	// Helm accepts every ordinary manifest, which spares a second parse.
 	if !plain || !hasOrdinaryHead(manifest) {
 		if err := helm.ReadHead(content); err != nil {
@@ -72,7 +91,10 @@ func read(content string) (*reading, error) {
 		}
 	}
 	if len(manifest) > 0 {
-		v.faults = kube.Check(manifest)
+		v.Verdict = cluster.Check(manifest, catalog)
+	}
+	if v.kind == "CustomResourceDefinition" || v.kind == "List" {
+		v.crds = kube.CRDsIn(content)
 	}
 	return v, nil
 }
@@ -175,9 +197,9 @@ func errorLine(content string, manifest map[string]any) int {
 }
 
 // IsValid reports whether Helm and the API take every document in a template's output.
-func IsValid(output string) bool {
+func (r *Renderer) IsValid(output string) bool {
 	return !slices.ContainsFunc(split("", output), func(d *Document) bool {
-		reading, err := read(d.Content)
-		return err != nil || len(reading.faults) > 0
+		reading, err := read(d.Content, r.options.Cluster, nil)
+		return err != nil || slices.ContainsFunc(reading.Faults, func(f kube.Fault) bool { return !f.Deploys || f.Stage == lint.UnknownField })
 	})
 }

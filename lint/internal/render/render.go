@@ -1,5 +1,5 @@
 // Package render takes values through everything that can refuse them: Helm's
-// merge, schemas, engine and YAML check, and then the Kubernetes types.
+// merge, schemas, engine and YAML check, and then the Kubernetes API.
 package render
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/schema"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -22,6 +23,7 @@ import (
 type Options struct {
 	helm.Release
 	SkipSchema bool
+	Cluster    kube.Cluster
 }
 
 // A Renderer renders one release with any values. It is not safe for concurrent use.
@@ -31,6 +33,11 @@ type Renderer struct {
 	options   Options
 	validator schema.Validator
 	readings  *Readings
+	// catalog is nil while custom resources go unchecked, and crds are the
+	// release's own, once it knowsCRDs.
+	catalog   Catalog
+	crds      []*kube.CRD
+	knowsCRDs bool
 	// unreachable holds what can be left out of the partials, for each list of
 	// templates. It is nil for a list that turned out to need more.
 	unreachable map[string]map[string][]text.Edit
@@ -44,6 +51,9 @@ func New(c *chart.Chart, options Options, readings *Readings) *Renderer {
 	}
 }
 
+// Cluster returns the cluster that judges the output.
+func (r *Renderer) Cluster() kube.Cluster { return r.options.Cluster }
+
 // A Scope narrows a render. The zero Scope is what Helm does.
 type Scope struct {
 	// SchemaOnly stops before the templates, and TemplatesOnly skips the schemas.
@@ -51,6 +61,8 @@ type Scope struct {
 	// Only, if not nil, lists the templates to run.
 	Only  []string
 	Blank []Blank
+	// Served, if not nil, replaces the APIs that Helm assumes without a cluster.
+	Served []string
 }
 
 // A Blank is a template that prints nothing, so that the others can run.
@@ -78,14 +90,25 @@ type Result struct {
 	secretData     []string
 }
 
-// Find returns the failure that has the same signature as f, or nil.
-func (r *Result) Find(f *Failure) *Failure {
+// Find returns a failure that has the same signature as f, or nil. It prefers
+// one with the same identity.
+func (r *Result) Find(f *Failure) (found *Failure) {
 	for _, own := range r.Failures {
-		if own.Signature == f.Signature {
+		if own.Signature != f.Signature {
+			continue
+		}
+		if own.Fault.Value == f.Fault.Value {
 			return own
 		}
+		found = cmp.Or(found, own)
 	}
-	return nil
+	return found
+}
+
+// Has reports whether there is a failure with the identity of f.
+func (r *Result) Has(f *Failure) bool {
+	own := r.Find(f)
+	return own != nil && own.Fault.Value == f.Fault.Value
 }
 
 // FailsBy reports whether there is a failure at or before a stage.
@@ -109,6 +132,9 @@ func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*helm.Instan
 		coalesce = instance.CoalesceAgain
 	}
 	final, err := coalesce(overrides)
+	if r.options.Helm.Major() >= 4 {
+		final = withoutNullDefaults(final, overrides)
+	}
 	return instance, final, err
 }
 
@@ -121,11 +147,7 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 		return result
 	}
 	if !r.options.SkipSchema && !scope.TemplatesOnly {
-		validated := final
-		if r.options.Helm.Major() >= 4 {
-			validated = withoutNullDefaults(final, overrides)
-		}
-		r.validate(instance.Chart, validated, nil, result)
+		r.validate(instance.Chart, final, nil, result)
 	}
 	if len(result.Failures) > 0 || scope.SchemaOnly {
 		return result
@@ -140,7 +162,11 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 			result.Documents = append(result.Documents, split(name, result.Files[name])...)
 		}
 	}
-	r.readings.read(result.Documents)
+	r.readings.read(result.Documents, r.options.Cluster)
+	if scope.Only == nil {
+		r.adoptCRDs(result)
+	}
+	r.checkCustom(result.Documents)
 	result.collectFailures()
 	return result
 }
@@ -155,7 +181,7 @@ func (r *Result) collectFailures() {
 	slices.SortStableFunc(r.Failures, func(a, b *Failure) int { return cmp.Compare(a.Stage, b.Stage) })
 }
 
-// withoutNullDefaults returns final values as Helm 4 gives them to a schema.
+// withoutNullDefaults returns final values as Helm 4 gives them to a schema and to templates.
 func withoutNullDefaults(final, overrides map[string]any) map[string]any {
 	kept := make(map[string]any, len(final))
 	for key, value := range final {

@@ -3,11 +3,13 @@ package spelling
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
 // Closest returns the candidate that word is most likely a misspelling of, or
-// "". Letter case, dashes and underscores count for next to nothing.
+// "". Letter case, dashes and underscores count for next to nothing, and RWO
+// stands for ReadWriteOnce.
 func Closest(word string, candidates []string) string {
 	limit, folded := 1, fold(word)
 	if utf8.RuneCountInString(word) > 5 {
@@ -15,6 +17,9 @@ func Closest(word string, candidates []string) string {
 	}
 	best, bestCost := "", 0
 	for _, candidate := range candidates {
+		if len(word) > 2 && word != candidate && word == Initials(candidate) {
+			return candidate
+		}
 		other := fold(candidate)
 		if candidate == word || len(other) > len(folded)+limit || len(folded) > len(other)+limit {
 			continue
@@ -29,6 +34,16 @@ func Closest(word string, candidates []string) string {
 		}
 	}
 	return best
+}
+
+// Initials returns the capitals of a name: PSP for PodSecurityPolicy.
+func Initials(name string) string {
+	return strings.Map(func(char rune) rune {
+		if unicode.IsUpper(char) {
+			return char
+		}
+		return -1
+	}, name)
 }
 
 var separators = strings.NewReplacer("-", "", "_", "")

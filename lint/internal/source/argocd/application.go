@@ -86,11 +86,22 @@ func (r *reader) read() {
 		r.APIVersions = append(r.APIVersions, version.String())
 	}
 	r.SkipSchema = helm.Get("skipSchemaValidation").IsTrue()
+	r.Apply = applyOf(r.application)
 
 	r.addValueFiles(r.list(helm, "valueFiles"), helm.Get("ignoreMissingValueFiles").IsTrue())
 	r.addInlineValues(helm)
 	r.addParameters(r.list(helm, "parameters"))
 	r.addFileParameters(r.list(helm, "fileParameters"))
+}
+
+// applyOf tells how Argo CD applies what Helm has rendered for it.
+func applyOf(application *manifest.Value) release.Apply {
+	for _, option := range application.Get("spec", "syncPolicy", "syncOptions").Items() {
+		if option.String() == "ServerSideApply=true" {
+			return release.ServerSide
+		}
+	}
+	return release.ClientSide
 }
 
 // list returns a field that has to be a list.

@@ -72,6 +72,9 @@ func (l Line) Command() *release.Spec {
 		spec.Name = text.StandIn
 	}
 	spec.NoCluster = c.verb == "template" && !l.isSet("--validate") && l.Last("--dry-run") != "server"
+	if c.verb == "template" {
+		spec.Apply = release.ClientSide // Nothing tells what applies its output.
+	}
 	spec.IsUpgrade = spec.IsUpgrade || c.verb == "upgrade" && !l.isSet("--install")
 	if c.reusesValues() {
 		spec.Layers = slices.Insert(spec.Layers, 0, unknownLayer(at))

@@ -89,6 +89,9 @@ func (l Line) Release(chart text.Text) *release.Spec {
 	if version := l.Last("--kube-version"); !strings.Contains(version, text.StandIn) {
 		spec.KubeVersion = version
 	}
+	if l.Last("--server-side") == "false" {
+		spec.Apply = release.ClientSide
+	}
 	for _, version := range l.Flag("--api-versions") {
 		spec.APIVersions = append(spec.APIVersions, version.String())
 	}

@@ -80,6 +80,7 @@ func (b *builder) addCapabilities() {
 	get := b.Arguments.Get
 	if kube := get("kube_version"); kube.IsKnown() && !b.NeedsCluster() {
 		b.release.KubeVersion = cmp.Or(kube.String(), templateKubeVersion)
+		b.release.AssumesKubeVersion = kube.String() == ""
 	}
 	for _, api := range get("api_versions").Items() {
 		if api.IsKnown() {

@@ -1,0 +1,110 @@
+package kube
+
+import (
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apiextensions-apiserver/pkg/registry/customresource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	kubejson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/registry/rest"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// A resourceSchema is one version of a CRD, as the server holds it.
+type resourceSchema struct {
+	kind       schema.GroupVersionKind
+	structural *structural.Structural
+	strategy   rest.RESTCreateStrategy
+}
+
+// compile fails for a schema that the server would not take either.
+func compile(kind schema.GroupVersionKind, scope apiextensionsv1.ResourceScope, given *apiextensionsv1.CustomResourceDefinitionVersion) (*resourceSchema, error) {
+	var version apiextensions.CustomResourceDefinitionVersion
+	if err := apiextensionsv1.Convert_v1_CustomResourceDefinitionVersion_To_apiextensions_CustomResourceDefinitionVersion(given, &version, nil); err != nil {
+		return nil, err
+	}
+	if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
+		return nil, errors.New("it has no schema")
+	}
+	tree, err := structural.NewStructural(version.Schema.OpenAPIV3Schema)
+	if err != nil {
+		return nil, err
+	}
+	if errs := structural.ValidateStructural(nil, tree); len(errs) > 0 {
+		return nil, errs.ToAggregate()
+	}
+	// Pruning changes the defaults, which the tree shares with the CRD.
+	tree = tree.DeepCopy()
+	if err := defaulting.PruneDefaults(tree); err != nil {
+		return nil, err
+	}
+	validator, _, err := validation.NewSchemaValidator(version.Schema.OpenAPIV3Schema)
+	if err != nil {
+		return nil, err
+	}
+	var subresources apiextensions.CustomResourceSubresources
+	if version.Subresources != nil {
+		subresources = *version.Subresources
+	}
+	isNamespaced := scope == apiextensionsv1.NamespaceScoped
+	strategy := customresource.NewStrategy(nil, isNamespaced, kind, validator, nil, tree, subresources.Status, subresources.Scale, nil)
+	return &resourceSchema{kind, tree, strategy}, nil
+}
+
+// check takes a manifest through the steps of the server's handler for custom resources.
+func (s *resourceSchema) check(manifest object) (faults []Fault) {
+	// The server's decoder tells integers from other numbers.
+	var decoded object
+	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
+	_ = kubejson.Unmarshal(encoded, &decoded)
+
+	unknown := pruning.PruneWithOptions(decoded, s.structural, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	defaulting.PruneNonNullableNullsWithoutDefaults(decoded, s.structural)
+	for _, spelt := range unknown {
+		at, _ := follow(manifest, spelt)
+		faults = append(faults, unknownField(at, s.fieldsAt(at.Parent())))
+	}
+	if err := objectmeta.Coerce(nil, decoded, s.structural, true, false); err != nil {
+		return append(faults, faultsOf(field.ErrorList{err}, manifest)...)
+	}
+	defaulting.Default(decoded, s.structural)
+	errs, warnings := create(&unstructured.Unstructured{Object: decoded}, s.kind, s.strategy)
+	for _, fault := range faultsOf(errs, manifest) {
+		if fault.Shape == lint.Map {
+			fault.Known = s.fieldsAt(fault.Field)
+		}
+		faults = append(faults, fault)
+	}
+	return append(faults, warningsOf(warnings, manifest)...)
+}
+
+// fieldsAt returns the names of the fields that the schema has at a path.
+func (s *resourceSchema) fieldsAt(path lint.Path) []string {
+	node := s.structural
+	for _, step := range path {
+		switch property, isNamed := node.Properties[step.Key]; {
+		case step.IsIndex && node.Items != nil:
+			node = node.Items
+		case isNamed:
+			node = &property
+		case node.AdditionalProperties != nil && node.AdditionalProperties.Structural != nil:
+			node = node.AdditionalProperties.Structural
+		default:
+			return nil
+		}
+	}
+	return slices.Sorted(maps.Keys(node.Properties))
+}
