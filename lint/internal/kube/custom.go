@@ -63,6 +63,12 @@ func (c Cluster) checkAgainst(crd *CRD, manifest object, kind schema.GroupVersio
 				faults = compiled.check(manifest)
 			}
 		})
+		// An older server passes over CEL rules, whose faults come in words of their own.
+		for j, f := range faults {
+			if c.oldest() < firstWithCEL && f.Cause != "" {
+				faults[j].onlyFrom(firstWithCEL)
+			}
+		}
 		return faults, err
 	}
 	fault := notServed("apiVersion", served)

@@ -19,7 +19,8 @@ const (
 	// linkedMinor is the version of the linked code.
 	linkedMinor = 37
 	// oldestMinor is the oldest version that upstream lets it stand in for.
-	oldestMinor = linkedMinor - 3
+	oldestMinor  = linkedMinor - 3
+	firstWithCEL = 25
 )
 
 // emulation guards the feature gates, which are global, and the version that
