@@ -45,6 +45,10 @@ const (
 	Deprecated
 	// Discouraged is what the API accepts with any other warning.
 	Discouraged
+	// Dangling is a reference that the API accepts, and that leads nowhere.
+	Dangling
+	// Unusable is a value that the API accepts, and that the next program will not.
+	Unusable
 )
 
 // A Failure is something that stops a deploy, or that the API objects to, traced

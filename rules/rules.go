@@ -54,6 +54,8 @@ func failureRules() []lint.Rule {
 		builtIn(rule.APIVersion, lint.Error, apiVersion),
 		builtIn(rule.APIWarning, lint.Warning, apiWarning),
 		builtIn(rule.RenderedTwice, lint.Warning, renderedTwice),
+		builtIn(rule.DanglingReference, lint.Warning, danglingReference),
+		builtIn(rule.UnusableValue, lint.Warning, unusableValue),
 		builtIn(rule.ChartFault, lint.Error, chartFault),
 		builtIn(rule.MissingValue, lint.Error, missingValue),
 		builtIn(rule.BrokenTpl, lint.Error, brokenTpl),

@@ -30,6 +30,7 @@ var (
 	ChartFault            = Name{"chart-fault"}
 	ChartUnavailable      = Name{"chart-unavailable"}
 	ChartVersion          = Name{"chart-version"}
+	DanglingReference     = Name{"dangling-reference"}
 	DuplicateKey          = Name{"duplicate-key"}
 	EmptyMap              = Name{"empty-map"}
 	FileSyntax            = Name{"file-syntax"}
@@ -73,6 +74,7 @@ var (
 	UnreadableFile        = Name{"unreadable-file"}
 	UnrenderedTemplate    = Name{"unrendered-template"}
 	UntracedFailure       = Name{"untraced-failure"}
+	UnusableValue         = Name{"unusable-value"}
 	UnusedIgnore          = Name{"unused-ignore"}
 	ValuesSyntax          = Name{"values-syntax"}
 	WeakTemplate          = Name{"weak-template"}

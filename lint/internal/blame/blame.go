@@ -107,6 +107,7 @@ func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget Budg
 			}
 		}
 		if a.steps() == before {
+			a.traceDefects()
 			return a
 		}
 		a.count()

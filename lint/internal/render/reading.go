@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/defect"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/once"
@@ -31,6 +32,8 @@ type reading struct {
 	errorLine int
 	kube.Verdict
 	crds []*kube.CRD
+	// object is nil for a document that holds none.
+	object *defect.Object
 }
 
 // Readings remembers readings by content, since most documents stay the same
@@ -91,7 +94,7 @@ func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading,
 		}
 	}
 	if len(manifest) > 0 {
-		v.Verdict = cluster.Check(manifest, catalog)
+		v.Verdict, v.object = cluster.Check(manifest, catalog), defect.Read(manifest)
 	}
 	if v.kind == "CustomResourceDefinition" || v.kind == "List" {
 		v.crds = kube.CRDsIn(content)

@@ -1,0 +1,81 @@
+package defect
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"go.yaml.in/yaml/v2"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// formats holds, by extension, the name of a format and whether a text is in it.
+var formats = map[string]struct {
+	name   string
+	parses func(content string) bool
+}{
+	".yaml": {"YAML", isYAML}, ".yml": {"YAML", isYAML}, ".json": {"JSON", isJSON}, ".toml": {"TOML", isTOML},
+}
+
+// readData reads a Secret or a ConfigMap. The parsers' words are left out, since they quote the data.
+func (o *Object) readData(top node) {
+	o.keys = top.get("binaryData").keys()
+	for _, field := range []string{"data", "stringData"} {
+		for _, key := range top.get(field).keys() {
+			o.keys = append(o.keys, key)
+			file := top.get(field, key)
+			format, isKnown := formats[path.Ext(key)]
+			if !isKnown {
+				continue
+			}
+			content := file.text()
+			if o.kind == "Secret" && field == "data" {
+				decoded, _ := base64.StdEncoding.DecodeString(content) // The API refuses what does not decode.
+				content = string(decoded)
+			}
+			if strings.TrimSpace(content) != "" && !format.parses(content) && !placeholder.MatchString(content) {
+				o.own = append(o.own, Defect{
+					Code: lint.Unusable, Field: file.path, Clues: []string{content},
+					Cause: fmt.Sprintf("the file %s in %s does not parse as %s", key, o, format.name),
+				})
+			}
+		}
+	}
+}
+
+// anything takes a YAML document as it is, so that only its syntax counts.
+type anything struct{}
+
+func (*anything) UnmarshalYAML(func(any) error) error { return nil }
+
+func isYAML(content string) bool {
+	for decoder := yaml.NewDecoder(strings.NewReader(content)); ; {
+		if err := decoder.Decode(&anything{}); err != nil {
+			return errors.Is(err, io.EOF)
+		}
+	}
+}
+
+// jsonComment marks one of the dialects that many programs read.
+var jsonComment = regexp.MustCompile(`(?m)(^|\s)(//|/\*|#)`)
+
+func isJSON(content string) bool {
+	// Some files hold one value to a line.
+	for decoder := json.NewDecoder(strings.NewReader(content)); ; {
+		if err := decoder.Decode(&json.RawMessage{}); err != nil {
+			return errors.Is(err, io.EOF) || jsonComment.MatchString(content)
+		}
+	}
+}
+
+func isTOML(content string) bool {
+	_, err := toml.Decode(content, &map[string]any{})
+	return err == nil
+}

@@ -1,0 +1,38 @@
+package rules
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+var (
+	flagWithOneValue = regexp.MustCompile(`^(--[\w.-]+) +([^\s"']+)$`)
+	// gitBashRoot is what Git Bash and MSYS2 put before an argument that starts with a slash.
+	gitBashRoot = regexp.MustCompile(`^[A-Z]:/(?:Program Files/Git|Users/[^/]+/AppData/Local/Programs/Git|msys64)(/.*)$`)
+)
+
+func unusableValue(p *lint.Pass) {
+	for f := range blamed(p) {
+		if f.Code != lint.Unusable {
+			continue
+		}
+		o := f.Culprit
+		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s is %s, so %s", o.Path, describe(o), f.Cause)}
+		if match := flagWithOneValue.FindStringSubmatch(text(o.Value)); match != nil {
+			d.Fixes = []lint.Suggestion{replace(o, match[1]+"="+match[2], "Join them with =", false)}
+		}
+		p.Report(d)
+	}
+
+	for o := range p.Overrides {
+		match := gitBashRoot.FindStringSubmatch(text(o.Value))
+		if match != nil && o.Syntax != lint.YAML && p.Prints(match[0]) {
+			p.Report(lint.Diagnostic{
+				Override: o, Message: fmt.Sprintf("%s is a path on your own machine: Git Bash has put its folder before %s", o.Path, shown(o, match[1])),
+				Help: "set MSYS_NO_PATHCONV=1 for the command, or give the value in a file",
+			})
+		}
+	}
+}
