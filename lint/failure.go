@@ -37,7 +37,7 @@ const (
 	// NotFound is a name that nothing in the object has, such as that of a mount's volume.
 	NotFound
 	// Repeated is the key of a list item that an earlier item has too, in a list
-	// where only server-side apply refuses that.
+	// where only server-side apply refuses that. With a Cause, it is a YAML key.
 	Repeated
 	// NotServed is an apiVersion or a kind that the cluster does not have.
 	NotServed

@@ -43,6 +43,11 @@ type Pass struct {
 	// PassesOn reports whether a text goes to an Application or a HelmRelease
 	// that the release prints, and so to another chart.
 	PassesOn func(string) bool
+	// Words returns the constants that templates compare the value at a path with.
+	Words func(Path) []string
+	// LacksFile reports whether templates give the value at a path to .Files.Get,
+	// and the chart has no file of that name.
+	LacksFile func(path Path, name string) bool
 	// Try renders the release with changes, and compares the output.
 	Try func(...Change) Effect
 
@@ -78,6 +83,8 @@ type Usage struct {
 	// Defaulted says that it goes through the default function, and
 	// DefaultsTrue that the fallback there is true.
 	Defaulted, DefaultsTrue bool
+	// Merged says that it is in a map whose empty values merge fills in from another.
+	Merged bool
 	// Off is a switch that is off in this release, and that keeps every
 	// template from reading the value.
 	Off Path

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -19,7 +20,7 @@ type advice struct {
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, splitKey, aliasedSubchart, templatePrefix, misspeltKey, needlessLevel, misplacedKey, misspeltParent, similarKey, distantKey,
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, templatePrefix, misspeltKey, needlessLevel, keyOfSubchart, similarKey, misplacedKey, misspeltParent, distantKey,
 	} {
 		if found := explain(p, o); found.clause != "" {
 			return found
@@ -158,29 +159,33 @@ func didYouMean(o *lint.Override, key string) advice {
 	return advice{"; did you mean " + key + "?", []lint.Suggestion{rename(o, key)}}
 }
 
-// similarKey finds a key that was guessed or renamed: username for user,
-// replicas for replicaCount.
+// idleWords can be added to a key, or left out, without making it another thing.
+// The dns of dnsConfig cannot.
+var idleWords = regexp.MustCompile(`^(additional|extra|custom|common|existing|default)|(name|count|list|vars?|override|s)+$`)
+
+// similarKey finds a sibling that was guessed or renamed: username for user,
+// replicas for replicaCount, labels for additionalLabels.
 func similarKey(p *lint.Pass, o *lint.Override) advice {
-	const shortest, longStart = 4, 8
-	stem := func(key string) string { return strings.TrimSuffix(strings.ToLower(withoutSeparators(key)), "s") }
+	stem := func(key string) string {
+		return idleWords.ReplaceAllString(strings.ToLower(withoutSeparators(key)), "")
+	}
 	given := stem(o.Path.Last().Key)
-	var places, startAlike []lint.Path
+	var places []lint.Path
 	for _, key := range p.Keys(o.Path.Parent()) {
-		known := stem(key)
-		common := min(len(known), len(given))
-		if common >= shortest && (strings.Contains(known, given) || strings.Contains(given, known)) {
+		if given != "" && stem(key) == given {
 			places = append(places, o.Path.Parent().Key(key))
-		} else if common >= longStart && known[:longStart] == given[:longStart] {
-			startAlike = append(startAlike, o.Path.Parent().Key(key))
 		}
 	}
-	// A start that several keys share is only a prefix.
-	if len(places) == 0 && len(startAlike) == 1 {
-		places = startAlike
-	}
-	places = slices.DeleteFunc(places, func(place lint.Path) bool {
+	isScalar := func(place lint.Path) bool {
 		usual, _ := p.Default(place)
-		return usual != nil && lint.ShapeOf(usual).IsScalar() != o.Shape().IsScalar()
+		return lint.ShapeOf(usual).IsScalar()
+	}
+	fitting := slices.DeleteFunc(slices.Clone(places), func(place lint.Path) bool {
+		usual, _ := p.Default(place)
+		return usual != nil && isScalar(place) != o.Shape().IsScalar() || !p.Try(lint.Change{Override: o, MoveTo: place}).Renders
 	})
-	return pointTo(o, places, "; did you mean %s?", false)
+	if i := slices.IndexFunc(places, isScalar); len(fitting) == 0 && i >= 0 && o.Shape() == lint.List && len(o.Children) == 1 && o.Children[0].Shape().IsScalar() {
+		return advice{clause: fmt.Sprintf("; the chart takes one, as %s", places[i])}
+	}
+	return pointTo(o, fitting, "; did you mean %s?", false)
 }

@@ -22,15 +22,21 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 	return pointTo(o, places, "; did you mean %s?", false)
 }
 
-// distantKey looks further afield, where the same key may well belong to
-// another component. So it offers no fix.
-func distantKey(p *lint.Pass, o *lint.Override) advice {
-	parent := o.Path.Parent()
-	places := placesFor(p, o, under(p, under(p, parent)...))
-	// What is given to one chart is not meant for a part of another.
-	if len(places) == 0 && !slices.ContainsFunc(p.Subcharts, func(subchart lint.Subchart) bool { return slices.Equal(subchart.Path, parent) }) {
-		places = placesFor(p, o, under(p, parent.Parent()))
+// keyOfSubchart finds a value that stands beside a subchart's switch, and not under its name.
+func keyOfSubchart(p *lint.Pass, o *lint.Override) advice {
+	var homes []lint.Path
+	for _, subchart := range p.Subcharts {
+		if slices.ContainsFunc(subchart.Switches, func(path lint.Path) bool { return len(path) > 1 && slices.Equal(path.Parent(), o.Path.Parent()) }) {
+			homes = append(homes, subchart.Path)
+		}
 	}
+	return pointTo(o, placesFor(p, o, homes), "; a subchart's values go under its name, as in %s", false)
+}
+
+// distantKey looks two levels further in, where the same key may well belong to
+// a part. So it offers no fix.
+func distantKey(p *lint.Pass, o *lint.Override) advice {
+	places := placesFor(p, o, under(p, under(p, o.Path.Parent())...))
 	return advice{clause: pointTo(o, places, "; the chart has %s", false).clause}
 }
 
@@ -57,10 +63,11 @@ func placesFor(p *lint.Pass, o *lint.Override, homes []lint.Path) (places []lint
 	return slices.DeleteFunc(places, func(place lint.Path) bool { return !matters(p, o, place) })
 }
 
-// matters reports whether an override would be more than tolerated at a path.
+// matters reports whether an override would render at a path, and be more than tolerated.
 func matters(p *lint.Pass, o *lint.Override, path lint.Path) bool {
 	_, declared := p.Default(path)
-	return declared || p.Usage(path).Off != nil || !p.Try(lint.Change{Override: o, MoveTo: path}).None()
+	effect := p.Try(lint.Change{Override: o, MoveTo: path})
+	return effect.Renders && (declared || p.Usage(path).Off != nil || !effect.None())
 }
 
 // templatePrefix finds a key that was copied from a template, .Values and all.

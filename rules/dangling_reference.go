@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,77 @@ func danglingReference(p *lint.Pass) {
 		}
 		p.Report(d)
 	}
+
+	for o := range p.Overrides {
+		if name, user := droppedButNamed(p, o); user != nil {
+			p.Report(lint.Diagnostic{
+				Override: o, AtKey: true, Help: "lists do not merge; repeat that item, or change what names it",
+				Message: fmt.Sprintf("%s replaces the chart's list and drops its item %s, which the default of %s still names", o.Path, name, user),
+			})
+		}
+	}
+}
+
+// droppedButNamed returns the name of an item of a default list that an override
+// leaves out, and a default beside the list that has that name as its value.
+func droppedButNamed(p *lint.Pass, o *lint.Override) (name string, user lint.Path) {
+	usual, _ := p.Default(o.Path)
+	if o.Shape() != lint.List || len(o.Path) < 2 || len(o.Children) == 0 || isImplied(o) {
+		return "", nil
+	}
+	for _, name := range namesIn(usual) {
+		if slices.Contains(namesIn(o.Value), name) {
+			continue
+		}
+		around, _ := p.Final(o.Path.Parent())
+		for _, path := range pathsOf(name, around, o.Path.Parent()) {
+			// An item of the same name in another list refers to nothing.
+			if was, _ := p.Default(path); was == name && path.Last().Key != "name" && !path.Within(o.Path) && printedTogether(p, o, name) {
+				return name, path
+			}
+		}
+	}
+	return "", nil
+}
+
+// printedTogether reports whether a list goes into one text, such as a
+// configuration file, that also holds a name.
+func printedTogether(p *lint.Pass, o *lint.Override, name string) bool {
+	usual, _ := p.Default(o.Path)
+	return slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: usual}).Fields, func(change lint.FieldChange) bool {
+		before, _ := change.Before.(string)
+		return strings.Contains(before, "\n") && strings.Contains(before, name)
+	})
+}
+
+func namesIn(list any) (names []string) {
+	items, _ := list.([]any)
+	for _, item := range items {
+		entries, _ := item.(map[string]any)
+		if name, _ := entries["name"].(string); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// pathsOf returns where a word stands in a value that lies at a path.
+func pathsOf(word string, value any, at lint.Path) (paths []lint.Path) {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			paths = append(paths, pathsOf(word, value[key], at.Key(key))...)
+		}
+	case []any:
+		for i, item := range value {
+			paths = append(paths, pathsOf(word, item, at.Index(i))...)
+		}
+	case string:
+		if value == word {
+			return []lint.Path{at}
+		}
+	}
+	return paths
 }
 
 // literalText returns a scalar as a template prints it.

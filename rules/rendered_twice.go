@@ -12,6 +12,13 @@ func renderedTwice(p *lint.Pass) {
 		if f.Code != lint.Repeated {
 			continue
 		}
+		if f.Cause != "" {
+			p.Report(lint.Diagnostic{
+				Failure: f, AtKey: true, Message: fmt.Sprintf("with %s, %s", f.Culprit.Path, f.Cause),
+				Help: "the template has to print both under one key; until then, repeat the first in your value",
+			})
+			continue
+		}
 		d := lint.Diagnostic{
 			Failure: f, Severity: lint.Error,
 			Message: fmt.Sprintf("%s renders an item twice: %s, or server-side apply refuses it", f.Culprit.Path, reason(f)),

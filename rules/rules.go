@@ -79,6 +79,7 @@ func silentRules() []lint.Rule {
 		builtIn(rule.OverruledGlobal, lint.Warning, overruledGlobal),
 		builtIn(rule.TruthyString, lint.Warning, truthyString),
 		builtIn(rule.IgnoredZero, lint.Warning, ignoredZero),
+		builtIn(rule.DiscardedValue, lint.Warning, discardedValue),
 		builtIn(rule.LostBackslash, lint.Warning, lostBackslash),
 		builtIn(rule.FoldedCertificate, lint.Warning, foldedCertificate),
 		builtIn(rule.UnrenderedTemplate, lint.Warning, unrenderedTemplate),

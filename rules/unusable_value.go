@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -27,6 +28,13 @@ func unusableValue(p *lint.Pass) {
 	}
 
 	for o := range p.Overrides {
+		if repeatsOwnKey(p, o) {
+			p.Report(lint.Diagnostic{
+				Override: o, Message: fmt.Sprintf("the file for %s starts with that very key, which becomes part of its text", o.Path),
+				Help: "--set-file takes the bare text; give a values file with -f",
+			})
+			continue
+		}
 		match := gitBashRoot.FindStringSubmatch(text(o.Value))
 		if match != nil && o.Syntax != lint.YAML && p.Prints(match[0]) {
 			p.Report(lint.Diagnostic{
@@ -35,4 +43,14 @@ func unusableValue(p *lint.Pass) {
 			})
 		}
 	}
+}
+
+// repeatsOwnKey reports whether --set-file is given a values file.
+func repeatsOwnKey(p *lint.Pass, o *lint.Override) bool {
+	if o.Syntax != lint.SetFile {
+		return false
+	}
+	start := o.Path.Last().Key + ": |"
+	usual, _ := p.Default(o.Path)
+	return strings.HasPrefix(text(o.Value), start) && !strings.HasPrefix(text(usual), start) && p.Prints(start)
 }

@@ -31,6 +31,7 @@ var (
 	ChartUnavailable      = Name{"chart-unavailable"}
 	ChartVersion          = Name{"chart-version"}
 	DanglingReference     = Name{"dangling-reference"}
+	DiscardedValue        = Name{"discarded-value"}
 	DuplicateKey          = Name{"duplicate-key"}
 	EmptyMap              = Name{"empty-map"}
 	FileSyntax            = Name{"file-syntax"}

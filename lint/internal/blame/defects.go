@@ -41,13 +41,17 @@ func (a *Analysis) traceDefects() {
 
 // clued returns the overrides that show in the clues of a defect, in their order.
 func (a *Analysis) clued(d render.Defect) (found []*lint.Override) {
-	for _, clue := range d.Clues {
+	add := func(isClued func(*lint.Override) bool) {
 		for o := range a.merged.Root.All() {
-			if len(found) < maxClued && !o.Unknown && !a.current.isRemoved(o) && !slices.Contains(found, o) && isPrintedIn(o, clue) {
+			if len(found) < maxClued && isClued(o) && !o.Unknown && !a.current.isRemoved(o) && !slices.Contains(found, o) {
 				found = append(found, o)
 			}
 		}
 	}
+	for _, clue := range d.Clues {
+		add(func(o *lint.Override) bool { return isPrintedIn(o, clue) })
+	}
+	add(func(o *lint.Override) bool { return slices.Contains(d.Keys, o.Path.Last().Key) })
 	return found
 }
 

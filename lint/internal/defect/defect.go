@@ -13,7 +13,7 @@ import (
 
 // A Defect is something wrong with one field of one object.
 type Defect struct {
-	// Code is lint.Dangling or lint.Unusable.
+	// Code is lint.Dangling, lint.Unusable or lint.Repeated.
 	Code  lint.Code
 	Field lint.Path
 	// Cause is a clause that says what is wrong. It quotes names, and no data.
@@ -22,9 +22,9 @@ type Defect struct {
 	Value string
 	// Choices are the names that the field could have had.
 	Choices []string
-	// Clues are texts of which the guilty override has one as its key or value,
-	// or as a part of its value. Without such an override, no render is spent.
-	Clues []string
+	// Clues are texts of which one shows the value of the guilty override, unless it
+	// has one of the Keys. Without such an override, no render is spent.
+	Clues, Keys []string
 	// MayBeOutside says that the target may be made elsewhere. Then it is a
 	// mistake only if the same field finds it in the release without the override.
 	MayBeOutside bool
@@ -72,6 +72,9 @@ func Read(manifest map[string]any) *Object {
 	}
 	return o
 }
+
+// Add adds defects that show only in the text of the manifest.
+func (o *Object) Add(defects ...Defect) { o.own = append(o.own, defects...) }
 
 // Find returns the defects of each of a release's objects.
 func Find(objects []*Object) [][]Defect {

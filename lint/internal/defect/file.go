@@ -24,6 +24,12 @@ var formats = map[string]struct {
 	".yaml": {"YAML", isYAML}, ".yml": {"YAML", isYAML}, ".json": {"JSON", isJSON}, ".toml": {"TOML", isTOML},
 }
 
+var (
+	// startsAsYAML matches a key with a list or a map of its own on the next line.
+	startsAsYAML = regexp.MustCompile(`\A[a-z]\w*:\n( *- \w+| +\w+):[ \n]`)
+	plainText    = regexp.MustCompile(`\.(txt|md|py|sh|te?m?pl|j2)$`)
+)
+
 // readData reads a Secret or a ConfigMap. The parsers' words are left out, since they quote the data.
 func (o *Object) readData(top node) {
 	o.keys = top.get("binaryData").keys()
@@ -31,16 +37,16 @@ func (o *Object) readData(top node) {
 		for _, key := range top.get(field).keys() {
 			o.keys = append(o.keys, key)
 			file := top.get(field, key)
-			format, isKnown := formats[path.Ext(key)]
-			if !isKnown {
-				continue
-			}
 			content := file.text()
 			if o.kind == "Secret" && field == "data" {
 				decoded, _ := base64.StdEncoding.DecodeString(content) // The API refuses what does not decode.
 				content = string(decoded)
 			}
-			if strings.TrimSpace(content) != "" && !format.parses(content) && !placeholder.MatchString(content) {
+			format, isKnown := formats[path.Ext(key)]
+			if !isKnown && startsAsYAML.MatchString(content) && !plainText.MatchString(key) {
+				format, isKnown = formats[".yaml"], true
+			}
+			if isKnown && strings.TrimSpace(content) != "" && !format.parses(content) && !placeholder.MatchString(content) {
 				o.own = append(o.own, Defect{
 					Code: lint.Unusable, Field: file.path, Clues: []string{content},
 					Cause: fmt.Sprintf("the file %s in %s does not parse as %s", key, o, format.name),

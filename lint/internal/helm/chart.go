@@ -55,6 +55,12 @@ func (c Chart) Templates() []File { return filesOf(c.loaded.Templates) }
 // Files returns what templates can read with .Files.
 func (c Chart) Files() []File { return filesOf(c.loaded.Files) }
 
+// HasFile reports whether .Files.Get finds a name in the chart, or in one of its subcharts.
+func (c Chart) HasFile(name string) bool {
+	return slices.ContainsFunc(c.loaded.Files, func(file *chart.File) bool { return file.Name == name }) ||
+		slices.ContainsFunc(c.Subcharts(), func(subchart Chart) bool { return subchart.HasFile(name) })
+}
+
 // CRDFiles returns the files in the crds/ folders of the chart and its subcharts, by their full names.
 func (c Chart) CRDFiles() (files []File) {
 	for _, crd := range c.loaded.CRDObjects() {

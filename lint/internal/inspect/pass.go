@@ -73,6 +73,7 @@ func (p *pass) run(rules ...lint.Rule) {
 		Default:        func(path lint.Path) (any, bool) { return path.In(loaded.Defaults) },
 		Final:          func(path lint.Path) (any, bool) { return path.In(final()) },
 		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys,
+		Words: func(path lint.Path) []string { return loaded.Usage().Exact().Words(path) }, LacksFile: p.lacksFile,
 		Closest: spelling.Closest, Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn, Try: p.Analysis.Try,
 	}
 	for _, r := range rules {

@@ -23,6 +23,9 @@ func (s *Inspection) Usage(path lint.Path) lint.Usage {
 		Direct:       templates.ReadsDirectly(path) || s.byUsersText().ReadsDirectly(path),
 		Read:         templates.CanRead(path) || readElsewhere(),
 	}
+	for outer := path.Parent(); len(outer) > 0; outer = outer.Parent() {
+		found.Merged = found.Merged || templates.Has(outer, usage.Merged)
+	}
 	found.Computed, found.InSchema = !found.Read && s.mayCompute(path), !found.Read && loaded.InSchema(path)
 	if off := s.closedGuard(path); off != nil && !s.Merged.Partial && !readElsewhere() {
 		found.Off = off
@@ -52,6 +55,11 @@ func (s *Inspection) closedGuard(path lint.Path) lint.Path {
 		}
 	}
 	return nil
+}
+
+func (s *Inspection) lacksFile(path lint.Path, name string) bool {
+	loaded := s.Evaluation.Chart
+	return loaded.Usage().Exact().Has(path, usage.NamesFile) && !loaded.HasFile(name)
 }
 
 func (s *Inspection) repeatsDefault(o *lint.Override) bool {

@@ -95,6 +95,9 @@ func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading,
 	}
 	if len(manifest) > 0 {
 		v.Verdict, v.object = cluster.Check(manifest, catalog), defect.Read(manifest)
+		if !plain {
+			v.object.Add(lostEntries(content, v.object)...)
+		}
 	}
 	if v.kind == "CustomResourceDefinition" || v.kind == "List" {
 		v.crds = kube.CRDsIn(content)
@@ -103,13 +106,10 @@ func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading,
 }
 
 // parse reads a document as the API would get it. It reports whether the
-// document is plain: a map, with only string keys and finite numbers.
+// document is plain: a map, with only string keys, each of them once, and finite numbers.
 func parse(content string) (manifest map[string]any, plain bool) {
 	var parsed any
-	if yamlv2.Unmarshal([]byte(content), &parsed) != nil {
-		return nil, false
-	}
-	plain = true
+	plain = yamlv2.UnmarshalStrict([]byte(content), &parsed) == nil
 	if manifest, _ = asJSON(parsed, &plain).(map[string]any); manifest != nil && plain {
 		return manifest, true
 	}

@@ -95,12 +95,20 @@ func (s *Set) Find(name string) []Tree {
 	return found
 }
 
-// Quotes reports whether a template has a key in quotes, alone or in a dotted path.
+// Quotes reports whether an action has a key as a string, alone or in a dotted
+// path. The same word in a template's text, such as a script's, can name no value.
 func (s *Set) Quotes(key string) bool {
-	return slices.ContainsFunc(s.names, func(name string) bool {
-		return slices.ContainsFunc([]string{`"` + key + `"`, "." + key + `"`, `"` + key + "."}, func(quoted string) bool {
-			return strings.Contains(s.files[name].Content, quoted)
-		})
+	return slices.ContainsFunc(s.names, func(name string) (quotes bool) {
+		if !strings.Contains(s.files[name].Content, key) {
+			return false
+		}
+		for _, tree := range s.files[name].Trees() {
+			walk(tree.Root, func(node parse.Node) {
+				constant, isString := node.(*parse.StringNode)
+				quotes = quotes || isString && slices.Contains(strings.Split(constant.Text, "."), key)
+			})
+		}
+		return quotes
 	})
 }
 

@@ -2,6 +2,7 @@ package usage
 
 import (
 	"slices"
+	"strings"
 	"text/template/parse"
 )
 
@@ -42,6 +43,9 @@ func (in *interpreter) method(callee parse.Node, dot *value, arguments []*value)
 		in.readWhole(in.chain(dot, callee.Ident[:len(callee.Ident)-1]))
 	case *parse.VariableNode:
 		in.readWhole(in.chain(in.variable(callee.Ident[0]).value, callee.Ident[1:max(len(callee.Ident)-1, 1)]))
+	}
+	if strings.HasSuffix(callee.String(), ".Files.Get") && arguments[0] != nil && len(arguments[0].texts) == 0 {
+		mark(&value{nodes: arguments[0].nodes}, NamesFile)
 	}
 	return in.readWhole(arguments...)
 }

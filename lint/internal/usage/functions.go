@@ -42,6 +42,10 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 	case "ternary":
 		mark(last, Tested)
 		return either(arguments[:min(2, len(arguments))])
+	case "eq", "ne":
+		compare(union(arguments...), union(arguments...))
+	case "has":
+		compare(first, in.field(last, anyKey))
 	case "len":
 		in.read(in.field(first, anyKey))
 		return madeOf(arguments)
@@ -55,6 +59,9 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 	case "rest", "initial", "reverse", "compact", "slice", "concat":
 		return shuffled(either(arguments))
 	case "merge", "mergeOverwrite", "mustMerge", "mustMergeOverwrite":
+		if !strings.Contains(name, "Overwrite") && len(arguments) > 1 {
+			mark(union(arguments[:len(arguments)-1]...), Merged)
+		}
 		return in.merge(command, arguments, discarded)
 	case "set":
 		return in.set(first, argument(1), argument(2))
@@ -107,6 +114,20 @@ func mark(v *value, use Use) {
 	if v != nil {
 		for _, n := range slices.Concat(v.nodes, v.derived) {
 			n.use |= use
+		}
+	}
+}
+
+// compare notes that a value is compared with some constants.
+func compare(v, constants *value) {
+	if v == nil || constants == nil {
+		return
+	}
+	for _, n := range v.nodes {
+		for _, word := range constants.texts {
+			if !strings.ContainsAny(word, anyKey+itemKey) {
+				n.words = appendNew(n.words, word)
+			}
 		}
 	}
 }

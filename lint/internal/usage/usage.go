@@ -60,6 +60,8 @@ type node struct {
 	// that may look at everything beneath it.
 	reads, wholeReads accesses
 	use               Use
+	// words are the constants that the value is compared with.
+	words []string
 }
 
 // accesses are the reads of one kind of one node.
@@ -80,6 +82,8 @@ const (
 	Defaulted                    // given to default
 	DefaultsTrue                 // given to default true
 	Tested                       // looked at by a condition
+	NamesFile                    // given to .Files.Get as it is
+	Merged                       // given to merge before another map, which fills in what is empty
 )
 
 // follow returns the nodes that match path, and those that match a part of it.
@@ -186,6 +190,15 @@ func (u *Usage) ReadsDirectly(path lint.Path) bool {
 func (u *Usage) Has(path lint.Path, use Use) bool {
 	exact, _ := u.follow(path)
 	return slices.ContainsFunc(exact, func(n *node) bool { return n.use&use != 0 })
+}
+
+// Words returns the constants that templates compare the value at path with.
+func (u *Usage) Words(path lint.Path) (words []string) {
+	exact, _ := u.follow(path)
+	for _, n := range exact {
+		words = appendNew(words, n.words...)
+	}
+	return words
 }
 
 // Guards returns the values that must all be true for any template to read

@@ -59,6 +59,20 @@ func (r *reader) addValues() {
 	}
 }
 
+// checkTargetNamespace reports an object that lies where the release goes, and not where Flux looks.
+func (r *reader) checkTargetNamespace(reference *manifest.Value) {
+	target := r.object.Get("spec", "targetNamespace").String()
+	found, ok := r.find(reference.Without("namespace"), target)
+	if target == "" || !ok || found.object(r.snapshot).Namespace() != target {
+		return
+	}
+	r.Report(&problem.Problem{
+		Rule: rule.DanglingReference, At: reference.Get("name").Place(), Help: "move it there, unless something copies it",
+		Message: fmt.Sprintf("the %s %s lies in the namespace %s, but Flux looks in that of the HelmRelease, %s",
+			reference.Kind(), reference.Get("name"), target, r.object.Namespace()),
+	})
+}
+
 // follow reads an entry of valuesFrom. It reports false if Flux skips the entry.
 func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	name, optional := cmp.Or(reference.Get("name"), reference), reference.Get("optional").IsTrue()
@@ -66,6 +80,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	found, ok := r.find(reference.Without("namespace"), r.object.Namespace())
 	if !ok {
 		r.checkRenamed(reference)
+		r.checkTargetNamespace(reference)
 		return unknown, true
 	}
 	if doubt := found.object(r.snapshot).Doubt; doubt != nil {

@@ -1,0 +1,103 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+func discardedValue(p *lint.Pass) {
+	for o := range p.Overrides {
+		if p.RepeatsDefault(o) {
+			continue
+		}
+		for _, explain := range []func(*lint.Pass, *lint.Override) lint.Diagnostic{unknownWord, contentOfSwitch, tagUnderDigest, fileNotInChart, lostToMerge} {
+			if d := explain(p, o); d.Message != "" {
+				d.Override = o
+				p.Report(d)
+				break
+			}
+		}
+	}
+}
+
+// unknownWord finds a near miss of a word that the templates look for. Any other
+// word may well be meant for their else.
+func unknownWord(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	given, isString := o.Value.(string)
+	if !isString || o.Secret {
+		return d
+	}
+	words := p.Words(o.Path)
+	meant := p.Closest(given, words)
+	// With v1 and v2, each is a near miss of the other.
+	if meant == "" || slices.Contains(words, given) || digitsOf(given) != digitsOf(meant) {
+		return d
+	}
+	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: meant}).Fields, func(change lint.FieldChange) bool {
+		return !replacesText(change.Before, change.After, given, meant) && !checksum.MatchString(text(change.After))
+	}) {
+		d.Message = fmt.Sprintf("%s is %s, which the chart does not know; write %s", o.Path, describe(o), meant)
+		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, false)}
+	}
+	return d
+}
+
+func digitsOf(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(char rune) bool { return char < '0' || char > '9' }), "")
+}
+
+func contentOfSwitch(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if usual, _ := p.Default(o.Path); lint.ShapeOf(usual) != lint.Boolean || len(o.Children) == 0 || !p.Usage(o.Path).Tested || p.Usage(o.Path).Off != nil {
+		return d
+	}
+	if onlyChecksums(p.Try(lint.Change{Override: o, Value: true})) {
+		d.AtKey, d.Message = true, fmt.Sprintf("%s is %s, but the chart only takes it for true, and throws away what is in it", o.Path, o.Shape())
+		d.Help = "write true or false; the rest belongs under another key"
+	}
+	return d
+}
+
+// tagUnderDigest finds a tag beside the chart's own digest, by which a node pulls the image.
+func tagUnderDigest(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if o.Path.Last().Key != "tag" || !o.Shape().IsScalar() || o.Value == "" {
+		return d
+	}
+	for _, key := range []string{"digest", "sha"} {
+		path := o.Path.Parent().Key(key)
+		usual, _ := p.Default(path)
+		digest, _ := usual.(string)
+		_, isGiven := lint.Path{}.Key(key).In(o.Parent.Value)
+		if digest != "" && !isGiven && p.Prints(digest) {
+			d.Message = fmt.Sprintf("%s has no effect: the chart's default for %s stays, and a digest wins over a tag", o.Path, path)
+			d.Help = fmt.Sprintf(`set %s to the digest of that tag, or to ""`, path)
+		}
+	}
+	return d
+}
+
+func fileNotInChart(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if name, _ := o.Value.(string); name != "" && p.LacksFile(o.Path, name) && p.Usage(o.Path).Off == nil && !p.Prints(name) {
+		d.Message = fmt.Sprintf("%s names a file that is not in the chart, so the template reads nothing", o.Path)
+		d.Help = ".Files.Get sees only the chart's own folder, without templates/ and what .helmignore names; --set-file reads any file"
+	}
+	return d
+}
+
+// lostToMerge finds a false that Sprig's merge takes for unset, and fills in from another map.
+func lostToMerge(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if o.Value != false || !p.Usage(o.Path).Merged {
+		return d
+	}
+	const marker = "helmvet-marker"
+	isLost := func(change lint.FieldChange) bool {
+		return replacesText(text(change.Before), text(change.After), "true", marker)
+	}
+	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: marker}).Fields, isLost) && onlyChecksums(p.Try(lint.Change{Override: o, Value: true})) {
+		d.Message = fmt.Sprintf("%s is false, which the template's merge function takes for unset, so it stays true", o.Path)
+		d.Help = "turn it off where the true comes from; the template needs mergeOverwrite"
+	}
+	return d
+}
