@@ -22,11 +22,17 @@ func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
 		strayCharacters, dottedKey, splitKey, aliasedSubchart, templatePrefix, misspeltKey, needlessLevel, keyOfSubchart, similarKey, misplacedKey, misspeltParent, distantKey,
 	} {
-		if found := explain(p, o); found.clause != "" {
+		if found := explain(p, o); found.clause != "" && renders(p, found) {
 			return found
 		}
 	}
 	return advice{}
+}
+
+// renders reports whether following some advice keeps the release from failing.
+// If it fails anyway, there is no telling.
+func renders(p *lint.Pass, found advice) bool {
+	return len(found.fixes) == 0 || p.Try(found.fixes[0].Changes...).Renders || !p.Try().Renders
 }
 
 func isKnown(p *lint.Pass, path lint.Path) bool {

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -91,11 +92,11 @@ func lostToMerge(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	if o.Value != false || !p.Usage(o.Path).Merged {
 		return d
 	}
-	const marker = "helmvet-marker"
+	const marker = 7919
 	isLost := func(change lint.FieldChange) bool {
-		return replacesText(text(change.Before), text(change.After), "true", marker)
+		return replacesText(text(change.Before), text(change.After), "true", strconv.Itoa(marker))
 	}
-	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: marker}).Fields, isLost) && onlyChecksums(p.Try(lint.Change{Override: o, Value: true})) {
+	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: int64(marker)}).Fields, isLost) && onlyChecksums(p.Try(lint.Change{Override: o, Value: true})) {
 		d.Message = fmt.Sprintf("%s is false, which the template's merge function takes for unset, so it stays true", o.Path)
 		d.Help = "turn it off where the true comes from; the template needs mergeOverwrite"
 	}

@@ -39,6 +39,7 @@ func unknownKey(p *lint.Pass) {
 		}
 		p.Report(d)
 	}
+	unknownInTpl(p)
 }
 
 // isGlobal reports whether a key is among the globals, which many charts are

@@ -21,7 +21,11 @@ func unusableValue(p *lint.Pass) {
 		}
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s is %s, so %s", o.Path, describe(o), f.Cause)}
-		if match := flagWithOneValue.FindStringSubmatch(text(o.Value)); match != nil {
+		if repeatsOwnKey(p, o) {
+			d = givenValuesFile(o)
+			d.Failure = f
+		}
+		if match := flagWithOneValue.FindStringSubmatch(text(o.Value)); match != nil && !o.Secret {
 			d.Fixes = []lint.Suggestion{replace(o, match[1]+"="+match[2], "Join them with =", false)}
 		}
 		p.Report(d)
@@ -29,10 +33,7 @@ func unusableValue(p *lint.Pass) {
 
 	for o := range p.Overrides {
 		if repeatsOwnKey(p, o) {
-			p.Report(lint.Diagnostic{
-				Override: o, Message: fmt.Sprintf("the file for %s starts with that very key, which becomes part of its text", o.Path),
-				Help: "--set-file takes the bare text; give a values file with -f",
-			})
+			p.Report(givenValuesFile(o))
 			continue
 		}
 		match := gitBashRoot.FindStringSubmatch(text(o.Value))
@@ -42,6 +43,13 @@ func unusableValue(p *lint.Pass) {
 				Help: "set MSYS_NO_PATHCONV=1 for the command, or give the value in a file",
 			})
 		}
+	}
+}
+
+func givenValuesFile(o *lint.Override) lint.Diagnostic {
+	return lint.Diagnostic{
+		Override: o, Message: fmt.Sprintf("the file for %s starts with that very key, which becomes part of its text", o.Path),
+		Help: "--set-file takes the bare text; give a values file with -f",
 	}
 }
 

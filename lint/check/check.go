@@ -18,6 +18,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 	"github.com/helmvet/helmvet/lint/internal/task"
@@ -55,6 +56,8 @@ type run struct {
 	config    *config.Config
 	inspector *inspect.Inspector
 	tasks     *task.Runner
+	// wrappers holds the checks of wrapper charts, by their values.yaml.
+	wrappers once.Map[string, *inspect.Report, error]
 }
 
 func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {

@@ -86,7 +86,12 @@ func (r *run) checkSelected(o *outcome) error {
 // trying those quicker.
 func (r *run) report(found *fleet.Release, keepOutput bool) *inspect.Report {
 	var inspection *inspect.Inspection
-	if err := r.tasks.Do(found.Task, func() { inspection = r.inspector.Inspect(r.request(found)) }); err != nil {
+	var wrapper *inspect.Report
+	if err := r.tasks.Do(found.Task, func() {
+		if inspection = r.inspector.Inspect(r.request(found)); inspection.Report.Checked {
+			wrapper = r.wrapperReport(found, inspection.Evaluation.Chart)
+		}
+	}); err != nil {
 		return &inspect.Report{Name: found.Title(), Secrets: &secret.Set{}, Problems: []problem.Problem{{
 			Rule: rule.LimitExceeded, At: found.At,
 			Message: fmt.Sprintf("checking the release %s %v, so it went unchecked", found.Title(), err),
@@ -94,6 +99,10 @@ func (r *run) report(found *fleet.Release, keepOutput bool) *inspect.Report {
 		}}}
 	}
 	fix.Propose(inspection, r.tasks, found.Task)
+	if wrapper != nil {
+		inspection.Report.Problems = append(inspection.Report.Problems, wrapper.Problems...)
+		inspection.Report.Secrets.Merge(wrapper.Secrets)
+	}
 	if !keepOutput {
 		inspection.Report.Output = nil
 	}

@@ -30,6 +30,11 @@ func sortArguments(typed []string, flags, helmFlags *pflag.FlagSet, skip int) ar
 			if skip--; skip < 0 {
 				a.passed = append(a.passed, i)
 			}
+		case startsScriptBlock(typed[i:]):
+			for range scriptBlockWords {
+				a.passed, i = append(a.passed, i), i+1
+			}
+			i--
 		default:
 			flag, takesNext := flagOf(word, flags)
 			first := i
@@ -42,6 +47,23 @@ func sortArguments(typed []string, flags, helmFlags *pflag.FlagSet, skip int) ar
 		}
 	}
 	return a
+}
+
+// scriptBlockWords counts -encodedCommand X -inputFormat xml -outputFormat text,
+// which PowerShell makes of unquoted braces. The driver explains them.
+const scriptBlockWords = 6
+
+func startsScriptBlock(words []string) bool {
+	return len(words) >= scriptBlockWords && words[0] == "-encodedCommand"
+}
+
+func withoutScriptBlocks(words []string) []string {
+	for i := range words {
+		if startsScriptBlock(words[i:]) {
+			return slices.Concat(words[:i], withoutScriptBlocks(words[i+scriptBlockWords:]))
+		}
+	}
+	return words
 }
 
 // flagOf returns the flag that a word names, and whether its value is the next word.

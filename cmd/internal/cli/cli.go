@@ -75,6 +75,6 @@ that breaks it, where you wrote it.`,
 		// Cobra rejects an unknown shell only if the command can run.
 		completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	}
-	root.SetArgs(args)
+	root.SetArgs(withoutScriptBlocks(args))
 	return root
 }

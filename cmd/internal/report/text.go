@@ -136,6 +136,10 @@ func (p page) fix(fix *lint.Fix, flag string) {
 // name the template and the cause.
 func shortenHelm(message string) string {
 	line := display.Line(strings.Join(strings.Fields(message), " "))
+	// Of a chain of includes, only the innermost says what went wrong.
+	if at := strings.LastIndex(line, ": template: "); at >= 0 && display.Width(line) > helmWidth {
+		line = "… " + line[at+len(": "):]
+	}
 	if display.Width(line) <= helmWidth {
 		return line
 	}

@@ -44,6 +44,27 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 	return false
 }
 
+// fallsOutOfList blames a map that the chart prints among the items of a list.
+// Its keys then become fields of whatever holds the list.
+func (t *trial) fallsOutOfList(v *Verdict) bool {
+	if t.failure.Stage != lint.UnknownField {
+		return false
+	}
+	for _, suspect := range t.suspects {
+		entry := namedAfter(suspect, t.failure.Fault.Field)
+		// A map with the name of the one that it is printed in is where it belongs.
+		if entry == nil || len(entry.Path) < 2 || entry.Parent.Path.Last().IsIndex || entry.Parent.Path.Last() == t.failure.Fault.Field.Parent().Last() {
+			continue
+		}
+		result := t.probe(t.least.with(entry.Parent, []any{probeKey}))
+		if result.Prints("- "+probeKey) && !slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return f.Template == t.failure.Template }) {
+			v.Culprit, v.Need = entry.Parent, lint.List
+			return true
+		}
+	}
+	return false
+}
+
 // passesKeyOn reports whether the chart prints the user's key, and not one of
 // its own that is spelt the same.
 func (t *trial) passesKeyOn(o *lint.Override) bool {

@@ -5,6 +5,9 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -72,7 +75,28 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	if len(from.Fixes) > 0 {
 		p.addFix(&f, from.Fixes[0])
 	}
+	if f.Fix != nil {
+		f.Message += whatToWrite(f.Message, f.Fix.Title)
+	}
+	if from.At.File != nil && slices.Contains([]string{".tf", ".tfvars", ".tofu"}, path.Ext(from.At.File.Path)) {
+		f.Help = helmEscape.ReplaceAllString(f.Help, `write \\$1 `)
+	}
 	return f
+}
+
+var (
+	// helmEscape matches help on Helm's backslash, which HCL takes only if it is doubled.
+	helmEscape = regexp.MustCompile(`write \\([,.]) `)
+	oneWordFix = regexp.MustCompile(`^Write (\S{1,40})$`)
+)
+
+// whatToWrite returns a clause with a short fix, for the formats that show only the message.
+func whatToWrite(message, title string) string {
+	match := oneWordFix.FindStringSubmatch(title)
+	if match == nil || strings.HasSuffix(message, " "+match[1]) || strings.HasSuffix(message, "?") {
+		return ""
+	}
+	return "; write " + match[1]
 }
 
 // apartFrom masks a message but for its key, since a secret may be a word that

@@ -92,6 +92,8 @@ func (l Line) Release(chart text.Text) *release.Spec {
 	if l.Last("--server-side") == "false" {
 		spec.Apply = release.ClientSide
 	}
+	spec.Problems = l.scriptBlocks()
+	spec.Unchecked = len(spec.Problems) > 0
 	for _, version := range l.Flag("--api-versions") {
 		spec.APIVersions = append(spec.APIVersions, version.String())
 	}

@@ -29,6 +29,8 @@ func split(words []text.Text) (flags []flag, positional []int) {
 			}
 		case word == "--":
 			onlyPositional = true
+		case isScriptBlockFlag(words[i]):
+			i++ // It is no flag of the user's; see scriptBlocks.
 		case word[1] == '-':
 			name, _, _ := strings.Cut(word, "=")
 			f := readFlag(words, i, name, len(name), takesValue(name, verb))
