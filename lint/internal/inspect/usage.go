@@ -40,7 +40,7 @@ func (s *Inspection) mayCompute(path lint.Path) bool {
 	if loaded.Usage().ReadsAll() || loaded.UsageByOwnText().CanRead(path) {
 		return true
 	}
-	return loaded.Usage().CanRead(path) && loaded.Templates.Quotes(path.Last().Key)
+	return loaded.Usage().CanRead(path) && loaded.Templates.Quotes(path.Parent().Last().Key, path.Last().Key)
 }
 
 // closedGuard returns a switch that is false, and that every reader of a path lies behind.

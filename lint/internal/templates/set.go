@@ -95,21 +95,38 @@ func (s *Set) Find(name string) []Tree {
 	return found
 }
 
-// Quotes reports whether an action has a key as a string, alone or in a dotted
-// path. The same word in a template's text, such as a script's, can name no value.
-func (s *Set) Quotes(key string) bool {
-	return slices.ContainsFunc(s.names, func(name string) (quotes bool) {
-		if !strings.Contains(s.files[name].Content, key) {
-			return false
-		}
-		for _, tree := range s.files[name].Trees() {
-			walk(tree.Root, func(node parse.Node) {
-				constant, isString := node.(*parse.StringNode)
-				quotes = quotes || isString && slices.Contains(strings.Split(constant.Text, "."), key)
-			})
-		}
-		return quotes
+// Quotes reports whether an action has a key as a string that it could look up:
+// alone, or in a dotted path right after its parent's key, which is "" at the top.
+// The same word in a script, or as the key of a dict, can name no value.
+func (s *Set) Quotes(parent, key string) bool {
+	names := func(constant string) bool {
+		steps := strings.Split(constant, ".")
+		at := slices.Index(steps, key)
+		return at == 0 || at > 0 && slices.Contains([]string{parent, "", "Values", "%s", "%v"}, steps[at-1])
+	}
+	return slices.ContainsFunc(s.names, func(name string) bool {
+		file := s.files[name]
+		return strings.Contains(file.Content, key) && slices.ContainsFunc(file.constants(), names)
 	})
+}
+
+// constants returns the strings in the actions of a file, apart from the keys of dicts.
+func (f *File) constants() (constants []string) {
+	for _, tree := range f.Trees() {
+		walk(tree.Root, func(node parse.Node) {
+			command, ok := node.(*parse.CommandNode)
+			if !ok {
+				return
+			}
+			function, _ := command.Args[0].(*parse.IdentifierNode)
+			for i, argument := range command.Args {
+				if constant, ok := argument.(*parse.StringNode); ok && (function == nil || function.Ident != "dict" || i%2 == 0) {
+					constants = append(constants, constant.Text)
+				}
+			}
+		})
+	}
+	return constants
 }
 
 // IsPartial reports whether Helm only parses the file, and does not run it.
