@@ -21,9 +21,9 @@ func (a *Analysis) traceDefects() {
 	if a.merged.Partial || a.Output.Files == nil || len(a.merged.Values) == 0 || a.real.FailsBy(lint.Parsing) {
 		return
 	}
-	defects, real := a.Output.Defects(), a.real.Defects()
+	defects, given := a.Output.Defects(), a.real.Defects()
 	for _, d := range defects {
-		isReal := slices.ContainsFunc(real, func(other render.Defect) bool { return d.IsLike(other) && d.Value == other.Value })
+		isReal := slices.ContainsFunc(given, func(other render.Defect) bool { return d.IsLike(other) && d.Value == other.Value })
 		if !isReal || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
 			continue
 		}
