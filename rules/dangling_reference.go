@@ -17,9 +17,9 @@ func danglingReference(p *lint.Pass) {
 		o := f.Culprit
 		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s is %s, but %s", o.Path, describe(o), f.Cause)}
 		// Otherwise the override has changed the other end.
-		if len(f.Choices) > 0 && len(f.Choices) <= maxKeysNamed && !slices.Contains(f.Choices, literalText(o)) {
+		if len(f.Choices) > 0 && len(f.Choices) <= maxKeysNamed && !slices.Contains(f.Choices, text(o.Value)) {
 			d.Help = "there is only " + strings.Join(f.Choices, ", ")
-			if meant := p.Closest(literalText(o), f.Choices); meant != "" && o.Shape() == lint.String && !o.Secret {
+			if meant := p.Closest(text(o.Value), f.Choices); meant != "" && o.Shape() == lint.String && !o.Secret {
 				d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, false)}
 			}
 		}
@@ -97,6 +97,3 @@ func pathsOf(word string, value any, at lint.Path) (paths []lint.Path) {
 	}
 	return paths
 }
-
-// literalText returns a scalar as a template prints it.
-func literalText(o *lint.Override) string { return strings.Trim(literal(o.Value), `"`) }
