@@ -44,10 +44,13 @@ func mangledValue(p *lint.Pass) {
 }
 
 var (
-	trailingZero = regexp.MustCompile(`^\d+\.\d*0$`)
-	versionLike  = regexp.MustCompile(`^[1-9]\d*\.\d+0$`)
-	octalKey     = regexp.MustCompile(`(?i)mode|perm|mask`)
-	versionKey   = regexp.MustCompile(`(?i)tag|version|image|release|revision|build`)
+	trailingZero  = regexp.MustCompile(`^\d+\.\d*0$`)
+	versionLike   = regexp.MustCompile(`^[1-9]\d*\.\d+0$`)
+	versionWithin = regexp.MustCompile(`([1-9]\d*\.\d*[1-9])0+\b`)
+	leadingZero   = regexp.MustCompile(`^0\d+$`)
+	date          = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?$`)
+	octalKey      = regexp.MustCompile(`(?i)mode|perm|mask`)
+	versionKey    = regexp.MustCompile(`(?i)tag|version|image|release|revision|build`)
 )
 
 // isTypedOnPurpose reports whether a scalar is meant as the boolean or the float
@@ -67,6 +70,8 @@ func isTypedOnPurpose(p *lint.Pass, o *lint.Override, written string) bool {
 // if it is not or if the difference is harmless.
 func mangling(o *lint.Override, written, printed string) string {
 	switch shape := o.Shape(); {
+	case shape == lint.String && written == o.Text && written != printed:
+		return reprinting(o, written, printed)
 	case shape != lint.Number && shape != lint.Boolean || strings.EqualFold(written, printed):
 		return ""
 	case shape == lint.Boolean:
@@ -89,12 +94,26 @@ func mangling(o *lint.Override, written, printed string) string {
 	return ""
 }
 
+// reprinting is mangling for a string that the deploy tool has made of a date or a number.
+func reprinting(o *lint.Override, written, printed string) string {
+	switch {
+	case date.MatchString(written):
+		return "the deploy tool takes it for a date"
+	case trailingZero.MatchString(written) && versionKey.MatchString(o.Path.Last().Key),
+		versionWithin.MatchString(written) && versionWithin.ReplaceAllString(written, "$1") == printed:
+		return "the deploy tool takes it for a number, which has no trailing zeros"
+	case leadingZero.MatchString(written) && !octalKey.MatchString(o.Path.Last().Key):
+		return "the deploy tool takes it for a number, in octal if it can"
+	}
+	return ""
+}
+
 // isLossy reports whether a value is wrong even for a program that reads YAML
 // and wants a number or a boolean there. To such a one, yes is true, and a file
 // mode of 0644 is 420.
 func isLossy(o *lint.Override, written string) bool {
-	if o.Shape() == lint.Boolean {
-		return written == "NO" // Norway
+	if o.Shape() != lint.Number {
+		return o.Shape() == lint.String || written == "NO" // Norway
 	}
 	switch key := o.Path.Last().Key; {
 	case written == literal(o.Value), octalKey.MatchString(key), written[0] == '+':

@@ -38,6 +38,7 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("CHECKOUT", checkout)
+			env.Setenv("TOFU_PLUGINS", os.Getenv("HELMVET_TOFU_PLUGINS"))
 			return isolateHome(env)
 		},
 		Condition: clientCondition,

@@ -49,6 +49,7 @@ var (
 	KubeVersion           = Name{"kube-version"}
 	LimitExceeded         = Name{"limit-exceeded"}
 	LostBackslash         = Name{"lost-backslash"}
+	LostValue             = Name{"lost-value"}
 	MangledValue          = Name{"mangled-value"}
 	MissingArgument       = Name{"missing-argument"}
 	MissingValue          = Name{"missing-value"}

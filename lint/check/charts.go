@@ -7,6 +7,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/task"
@@ -21,18 +22,18 @@ type charts struct {
 	loaded  once.Map[string, *chart.Chart, error]
 }
 
-func (c *charts) load(wanted release.Chart) (*chart.Chart, error) {
+func (c *charts) load(wanted release.Chart, by helm.Generation) (*chart.Chart, error) {
 	var err error
 	if wanted.Path, err = c.find(wanted); err != nil {
 		return nil, err
 	}
-	name := fmt.Sprint(wanted.Path, wanted.ValuesFiles, wanted.WithoutDefaults)
+	name := fmt.Sprint(wanted.Path, wanted.ValuesFiles, wanted.WithoutDefaults, by, wanted.Build)
 	return c.loaded.Get(name, func() (*chart.Chart, error) {
 		if !c.snapshot.Exists(wanted.Path) {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
 		loader := chart.Loader{Snapshot: c.snapshot, Find: c.find, Nearby: c.search.Dependency}
-		load := func() (*chart.Chart, error) { return loader.Load(wanted) }
+		load := func() (*chart.Chart, error) { return loader.Load(wanted, by) }
 		if c.session.isBrief {
 			return load()
 		}

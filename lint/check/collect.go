@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/config"
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 )
 
 // collect merges the problems of the reports and of the units, and applies the
@@ -38,7 +39,7 @@ func (r *run) collect(o *outcome) {
 		for _, p := range report.Problems {
 			p.Foreign = found.Foreign
 			known := add(p)
-			known.Releases, owners[known] = append(known.Releases, o.Shown(found, report.Name)), append(owners[known], found)
+			known.Releases, owners[known] = append(known.Releases, o.Shown(found, release.InEnvironment(report.Name, found.Environment))), append(owners[known], found)
 		}
 	}
 	for _, p := range ofUnits {

@@ -163,15 +163,41 @@ func helmInstall(t *testing.T, options helmvalues.Options) (merged, final map[st
 	return merged, final, installed.Manifest, err
 }
 
-func TestAgreesWithHelm(t *testing.T) {
+// allValues is a template with which the output shows every value.
+const allValues = `-- top/templates/values.yaml --
+kind: Thing
+apiVersion: example.com/v1
+values: {{ toJson .Values }}
+`
+
+func enterUmbrella(t *testing.T, moreFiles string) {
+	t.Helper()
 	t.Chdir(t.TempDir())
-	if err := txtar.Write(txtar.Parse([]byte(umbrella)), "."); err != nil {
+	if err := txtar.Write(txtar.Parse([]byte(umbrella+moreFiles)), "."); err != nil {
 		t.Fatal(err)
 	}
 	helm.MuteLog()
+}
+
+// verdictOf returns the manifests of a release, or else that it has an error.
+func verdictOf(t *testing.T, session *check.Session, options check.Options) (manifests string, fails bool) {
+	t.Helper()
+	result, err := session.Run(t.Context(), options)
+	if err != nil || slices.ContainsFunc(result.Findings, func(f lint.Finding) bool { return f.Severity == lint.Error }) {
+		return "", true
+	}
+	rendering, err := session.Render(t.Context(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rendering.Text, false
+}
+
+func TestAgreesWithHelm(t *testing.T) {
+	enterUmbrella(t, "")
 
 	// One chart serves every case, as it serves every release of a run.
-	shared, err := chart.Loader{Snapshot: workspace.New(nil)}.Load(release.Chart{Path: "top"})
+	shared, err := chart.Loader{Snapshot: workspace.New(nil)}.Load(release.Chart{Path: "top"}, helm.Helm3)
 	if err != nil {
 		t.Fatal(err)
 	}

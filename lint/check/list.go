@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/present"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -27,6 +28,8 @@ type Listing struct {
 // A ListedRelease describes one release. No field holds a secret.
 type ListedRelease struct {
 	Name string
+	// Environment is helmfile's, unless that is the default one.
+	Environment string
 	// Location is where it is declared. For a Guessed release, which nothing
 	// deploys, that is its chart.
 	Location lint.Location
@@ -66,9 +69,10 @@ func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 // list describes the selected releases that Options.Release picks.
 func (r *run) list(o *outcome) (listed []ListedRelease, picked []*fleet.Release, err error) {
 	name, number, isNumbered := strings.Cut(r.Release, "#")
+	name, environment, isInEnvironment := strings.Cut(name, "@")
 	// A release without a name takes that of its chart, which has to be loaded to tell.
 	candidates := slices.DeleteFunc(slices.Clone(o.selection.Releases), func(found *fleet.Release) bool {
-		return name != "" && found.Name != "" && found.Title() != name
+		return name != "" && found.Name != "" && found.Title() != name || isInEnvironment && found.Environment != environment
 	})
 	all := make([]ListedRelease, len(candidates))
 	r.tasks.Each(len(candidates), func(i int) { all[i] = r.describe(o, candidates[i]) })
@@ -109,7 +113,7 @@ func (r *run) describe(o *outcome, found *fleet.Release) ListedRelease {
 	unversioned := found.Chart
 	unversioned.Version = ""
 	listed := ListedRelease{
-		Name: show(name), Location: presenter.Location(found.At.Span), Guessed: found.Guessed,
+		Name: show(name), Environment: show(found.Environment), Location: presenter.Location(found.At.Span), Guessed: found.Guessed,
 		Chart: show(unversioned.String()), Version: show(version), Checked: reason == "", Reason: reason,
 	}
 	for _, layer := range found.Layers {
@@ -187,11 +191,14 @@ func choices(listed []ListedRelease) string {
 	total, seen := map[string]int{}, map[string]int{}
 	for _, l := range listed {
 		total[l.Name]++
+		if l.Environment != "" {
+			total[release.InEnvironment(l.Name, l.Environment)]++
+		}
 	}
 	var lines strings.Builder
 	for _, l := range listed[:min(len(listed), maxChoices)] {
-		word := l.Name
-		if seen[l.Name]++; total[l.Name] > 1 {
+		word := release.InEnvironment(l.Name, l.Environment)
+		if seen[l.Name]++; total[word] > 1 {
 			word = fmt.Sprintf("%s#%d", l.Name, seen[l.Name])
 		}
 		files := slices.Compact(append([]string{l.Location.File}, l.Files...))

@@ -49,7 +49,7 @@ type Options struct {
 	// several releases at once, and comments and configurations can name them.
 	Rules []lint.Rule
 	// Release picks one release by its name, for List, Values and Render. Where
-	// several have that name, NAME#2 is the second.
+	// several have that name, NAME@ENVIRONMENT is one of helmfile's, and NAME#2 the second.
 	Release string
 
 	// Cache, if not nil, is the session in which the package's functions run.

@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/present"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/trace"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -113,6 +114,7 @@ func (r *run) trace(keyOf func(*fleet.Release) lint.Path) []KeyTrace {
 			default:
 				inspection := r.inspector.Explain(r.request(found))
 				traces[i] = r.present(inspection.Report, trace.Follow(inspection, path), path)
+				traces[i].Release = release.InEnvironment(traces[i].Release, found.Environment)
 			}
 		})
 		if err != nil {

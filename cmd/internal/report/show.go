@@ -29,21 +29,22 @@ func ListText(out *bytes.Buffer, releases []check.ListedRelease) {
 		if !r.Checked {
 			checked = "no: " + r.Reason
 		}
-		cells := []string{r.Name, declared, strings.TrimSpace(r.Chart + " " + r.Version), strings.Join(r.Files, ", "), checked}
+		cells := []string{strings.TrimSuffix(r.Name+"@"+r.Environment, "@"), declared, strings.TrimSpace(r.Chart + " " + r.Version), strings.Join(r.Files, ", "), checked}
 		fmt.Fprintln(table, strings.Join(convert(cells, func(cell string) string { return cmp.Or(display.Line(cell), "-") }), "\t"))
 	}
 	_ = table.Flush() // A buffer takes every write.
 }
 
 type jsonRelease struct {
-	Name     string       `json:"name"`
-	Location jsonLocation `json:"location"`
-	Guessed  bool         `json:"guessed"`
-	Chart    string       `json:"chart"`
-	Version  string       `json:"version"`
-	Files    []string     `json:"files"`
-	Checked  bool         `json:"checked"`
-	Reason   string       `json:"reason"`
+	Name        string       `json:"name"`
+	Environment string       `json:"environment,omitempty"`
+	Location    jsonLocation `json:"location"`
+	Guessed     bool         `json:"guessed"`
+	Chart       string       `json:"chart"`
+	Version     string       `json:"version"`
+	Files       []string     `json:"files"`
+	Checked     bool         `json:"checked"`
+	Reason      string       `json:"reason"`
 }
 
 // ListJSON prints releases as JSON.
@@ -52,7 +53,7 @@ func ListJSON(out *bytes.Buffer, releases []check.ListedRelease) {
 		Version  int           `json:"version"`
 		Releases []jsonRelease `json:"releases"`
 	}{jsonVersion, convert(releases, func(r check.ListedRelease) jsonRelease {
-		return jsonRelease{r.Name, newJSONLocation(r.Location), r.Guessed, r.Chart, r.Version, append([]string{}, r.Files...), r.Checked, r.Reason}
+		return jsonRelease{r.Name, r.Environment, newJSONLocation(r.Location), r.Guessed, r.Chart, r.Version, append([]string{}, r.Files...), r.Checked, r.Reason}
 	})})
 }
 

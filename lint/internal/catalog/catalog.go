@@ -58,7 +58,7 @@ func (c *Catalog) Find(kind kube.Kind, own []*kube.CRD) []*kube.CRD {
 	found, _ := c.byKind.Get(kind, func() ([]*kube.CRD, error) {
 		crds := slices.Clone(c.repository().manifests)
 		for _, spec := range c.repository().releases {
-			if loaded, err := c.evaluator.Load(spec.Chart); err == nil && loaded.MayInstallCRD(kind.Group) {
+			if loaded, err := c.evaluator.Load(spec.Chart, spec.Helm()); err == nil && loaded.MayInstallCRD(kind.Group) {
 				crds = append(crds, c.installedBy(spec)...)
 			}
 		}
@@ -86,7 +86,7 @@ func (c *Catalog) search(f *fleet.Fleet) (found repository) {
 		if r.Unchecked || r.Chart.Path != "" && isListed && !slices.ContainsFunc(leads, r.HasInChart) {
 			continue
 		}
-		if loaded, err := c.evaluator.Load(r.Chart); err == nil && loaded.MayInstallCRD("") {
+		if loaded, err := c.evaluator.Load(r.Chart, r.Helm()); err == nil && loaded.MayInstallCRD("") {
 			found.releases = append(found.releases, r.Spec)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
@@ -21,6 +22,8 @@ type Loader struct {
 	// Nearby returns the folder in the repository of a dependency of the chart
 	// in another folder, or "". It may be nil.
 	Nearby func(snapshot *workspace.Snapshot, of string, wanted helm.Dependency) string
+
+	by helm.Generation
 }
 
 // A MissingDependencyError says that charts/ lacks a declared dependency.
@@ -46,10 +49,11 @@ func (e *MissingDependencyError) Innermost() *MissingDependencyError {
 // maxLinkedDepth bounds chains of dependencies in folders, which may be circles.
 const maxLinkedDepth = 10
 
-// Load reads a chart that has a Path.
-func (l Loader) Load(wanted release.Chart) (*Chart, error) {
+// Load reads a chart that has a Path, as one generation of Helm does.
+func (l Loader) Load(wanted release.Chart, by helm.Generation) (*Chart, error) {
+	l.by = by
 	chartPath, valuesFiles := wanted.Path, wanted.ValuesFiles
-	loaded, err := helm.Load(l.Snapshot, chartPath)
+	loaded, err := l.by.Load(l.Snapshot, chartPath)
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +61,9 @@ func (l Loader) Load(wanted release.Chart) (*Chart, error) {
 		if err := loaded.UseValuesFiles(valuesFiles); err != nil {
 			return nil, err
 		}
+	}
+	if wanted.Build != "" {
+		loaded.SetBuild(wanted.Build)
 	}
 	borrowed, mismatches, err := l.complete(loaded, chartPath, 0)
 	if err != nil {
@@ -80,15 +87,22 @@ func IsOutside(wanted, version string) bool {
 // complete adds the dependencies that `helm dependency build` would, and returns their names.
 func (l Loader) complete(loaded helm.Chart, chartPath string, depth int) (borrowed []string, mismatches []Mismatch, err error) {
 	for _, declared := range loaded.Dependencies() {
-		if loaded.HasSubchart(declared.Name) {
+		// One chart may be wanted in two versions, under two aliases.
+		fits := func(c helm.Chart) bool { return c.Name() == declared.Name && !IsOutside(declared.Version, c.Version()) }
+		if loaded.HasSubchart(declared.Name) && (!slices.Contains(borrowed, declared.Name) || slices.ContainsFunc(loaded.Subcharts(), fits)) {
 			continue
 		}
 		found, err := l.dependency(declared, chartPath, depth)
 		if err != nil {
 			return nil, nil, &MissingDependencyError{declared.Name, err}
 		}
-		loaded.AddSubchart(found)
-		borrowed = append(borrowed, declared.Name)
+		isCopy := func(c helm.Chart) bool { return c.Name() == found.Name() && c.Version() == found.Version() }
+		if !slices.ContainsFunc(loaded.Subcharts(), isCopy) {
+			loaded.AddSubchart(found)
+		}
+		if !slices.Contains(borrowed, declared.Name) {
+			borrowed = append(borrowed, declared.Name)
+		}
 		if wanted := cmp.Or(declared.Locked, declared.Version); !strings.HasPrefix(declared.Repository, "file://") && IsOutside(wanted, found.Version()) {
 			mismatches = append(mismatches, Mismatch{declared.Name, wanted, found.Version()})
 		}
@@ -104,7 +118,7 @@ func (l Loader) dependency(declared helm.Dependency, parentPath string, depth in
 	wanted := release.Chart{Repository: declared.Repository, Name: declared.Name, Version: cmp.Or(declared.Locked, declared.Version)}
 	found, err := l.Find(wanted)
 	if err == nil {
-		return helm.Load(l.Snapshot, found)
+		return l.by.Load(l.Snapshot, found)
 	}
 	if folder := l.nearby(parentPath, declared); folder != "" {
 		return l.fromFolder(folder, depth)
@@ -129,7 +143,7 @@ func (l Loader) fromFolder(folder string, depth int) (helm.Chart, error) {
 	if !l.Snapshot.Exists(folder) {
 		return helm.Chart{}, fmt.Errorf("its folder %s does not exist", folder)
 	}
-	found, err := helm.Load(l.Snapshot, folder)
+	found, err := l.by.Load(l.Snapshot, folder)
 	if err == nil {
 		_, _, err = l.complete(found, folder, depth+1)
 	}

@@ -33,7 +33,7 @@ func (s *Store) download(ctx context.Context, wanted request, own cache) (versio
 	if err != nil {
 		return "", nil, err
 	}
-	loaded, err := helm.LoadArchive(archive)
+	loaded, err := helm.Helm3.LoadArchive(archive)
 	if err != nil {
 		return "", nil, fmt.Errorf("what %s sent is not a chart: %w", wanted.repository, err)
 	}

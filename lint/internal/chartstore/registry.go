@@ -29,8 +29,13 @@ func (d downloader) fromRegistry() (string, []byte, error) {
 	}
 	name, version := d.wanted.repository+"/"+d.wanted.name, d.wanted.version
 	if _, sum, found := strings.Cut(version, "sha256:"); found {
-		// With both a tag and a digest, the digest decides.
-		untagged, _, _ := strings.Cut(d.wanted.name, ":")
+		// Beside a digest, a tag need not exist, but must not lead elsewhere.
+		untagged, tag, isTagged := strings.Cut(d.wanted.name, ":")
+		if isTagged {
+			if tagged, err := client.Digest(name); err == nil && tagged != "sha256:"+sum {
+				return "", nil, fmt.Errorf("Helm refuses this reference, since the tag %s has another digest: %s", tag, tagged) //nolint:staticcheck // Helm is a name.
+			}
+		}
 		archive, err := d.pull(client, d.wanted.repository+"/"+untagged+"@sha256:"+sum)
 		return version, archive, err
 	}

@@ -75,7 +75,7 @@ func (c *Config) release(snapshot *workspace.Snapshot, node *yamlpos.Node) *rele
 		KubeVersion: cmp.Or(node.Get("kubeVersion").String(), c.KubeVersion),
 		SkipSchema:  node.Get("skipSchemaValidation").String() == "true",
 	}
-	spec.Chart.Version = cmp.Or(spec.Chart.Version, node.Get("version").String())
+	source.SetVersion(spec, node.Get("version").Text())
 	spec.Chart.Path = cmp.Or(spec.Chart.Path, c.LocalCopy(spec.Chart))
 	for _, version := range node.Get("apiVersions").List() {
 		spec.APIVersions = append(spec.APIVersions, version.String())

@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
@@ -21,7 +22,7 @@ import (
 // An Evaluator holds what releases share. It is safe for concurrent use.
 type Evaluator struct {
 	// Load returns a release's chart. Its errors are worded for the user.
-	Load     func(release.Chart) (*chart.Chart, error)
+	Load     func(release.Chart, helm.Generation) (*chart.Chart, error)
 	Snapshot *workspace.Snapshot
 	Readings *render.Readings
 	Outputs  *Outputs
@@ -125,7 +126,7 @@ func (ev *Evaluator) Prepare(spec *release.Spec) *Evaluation {
 		return e
 	}
 	var err error
-	if e.Chart, err = ev.Load(spec.Chart); err != nil {
+	if e.Chart, err = ev.Load(spec.Chart, spec.Helm()); err != nil {
 		e.add(ev.unavailable(spec, err))
 		return e
 	}
@@ -133,6 +134,7 @@ func (ev *Evaluator) Prepare(spec *release.Spec) *Evaluation {
 		e.Name = e.Chart.Name()
 	}
 	e.add(e.otherVersions()...)
+	e.add(ev.staleLock(e)...)
 	var refusal *problem.Problem
 	if e.options, refusal = optionsOf(spec, e.Chart); refusal != nil {
 		e.add(*refusal)
@@ -154,6 +156,15 @@ func (e *Evaluation) Renderer() *render.Renderer {
 		r.UseCRDs(e.catalog, e.Output)
 	}
 	return r
+}
+
+// RendersWithHelm4 reports whether Helm 4 would render a release that is deployed by Helm 3.
+func (ev *Evaluator) RendersWithHelm4(spec *release.Spec) bool {
+	other := *spec
+	other.HelmVersion = ""
+	other.UseHelm(helm.Version4)
+	e := ev.Render(&other)
+	return e.Renderable && !e.Output.FailsBy(lint.Parsing)
 }
 
 // AddSecrets adds the secrets that show in the text of the overrides.

@@ -45,16 +45,17 @@ func optionsOf(spec *release.Spec, loaded *chart.Chart) (render.Options, *proble
 	if isUnknown {
 		version = newestKubeVersion(loaded.KubeVersion())
 	}
-	if options.KubeVersion, err = helm.ParseKubeVersion(version); err != nil {
+	options.KubeVersion = version // Helm 4 shows templates a vendor's suffix.
+	if version, err = helm.ParseKubeVersion(version); err != nil {
 		return refuse(rule.KubeVersion, spec.At, err.Error(), "")
 	}
-	if wanted := loaded.KubeVersion(); wanted != "" && !helm.InRange(wanted, options.KubeVersion) {
+	if wanted := loaded.KubeVersion(); wanted != "" && !helm.InRange(wanted, version) {
 		return refuse(rule.KubeVersion, spec.ChartPlace(),
-			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, options.KubeVersion),
+			fmt.Sprintf("the chart needs Kubernetes %s, and it is being checked for %s", wanted, version),
 			"give your cluster's version with --kube-version, or as kubeVersion in .helmvet.yaml")
 	}
 	options.Cluster = kube.Cluster{
-		Minor: helm.MinorOf(options.KubeVersion), Assumed: isUnknown || spec.AssumesKubeVersion, ServerSide: spec.AppliesServerSide(),
+		Minor: helm.MinorOf(version), Assumed: isUnknown || spec.AssumesKubeVersion, ServerSide: spec.AppliesServerSide(),
 	}
 	return options, nil
 }

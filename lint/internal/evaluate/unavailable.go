@@ -77,6 +77,22 @@ func (e *Evaluation) otherVersions() (problems []problem.Problem) {
 	return problems
 }
 
+// staleLock reports a lock file with which the missing dependencies cannot be built.
+func (ev *Evaluator) staleLock(e *Evaluation) []problem.Problem {
+	if !e.Spec.BuildsDependencies || len(e.Chart.Borrowed) == 0 || !e.Chart.HasStaleLock() {
+		return nil
+	}
+	p := problem.Problem{
+		Rule: rule.ChartUnavailable, At: e.Spec.ChartPlace(), Cause: e.Chart.Path,
+		Message: fmt.Sprintf("the lock file of the chart %s is older than its list of dependencies, so `helm dependency build` fails at the deploy", e.Chart.Path),
+		Help:    "run `helm dependency update` in the chart's folder, and commit the lock file",
+	}
+	if e.Spec.Guessed {
+		p.Severity = lint.Warning
+	}
+	return []problem.Problem{p}
+}
+
 // placeInFile finds a mistake in the chart's own YAML, for which Helm gives no place.
 func (ev *Evaluator) placeInFile(p *problem.Problem, name string, helmSays error) {
 	file, err := ev.Snapshot.Read(name)

@@ -20,6 +20,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/bare"
 	"github.com/helmvet/helmvet/lint/internal/source/flux"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
+	"github.com/helmvet/helmvet/lint/internal/source/helmfile"
+	"github.com/helmvet/helmvet/lint/internal/source/k3s"
+	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/shell"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform"
 	"github.com/helmvet/helmvet/lint/internal/task"
@@ -35,6 +38,9 @@ var finders = []struct {
 	{"Terraform files", terraform.Find},
 	{"Argo CD manifests", argocd.Find},
 	{"Flux manifests", flux.Find},
+	{"helmfile's state files", helmfile.Find},
+	{"kustomizations", kustomize.Find},
+	{"k3s manifests", k3s.Find},
 	{"scripts", shell.Find},
 	{"values files", bare.FindAnnotated},
 }
@@ -202,9 +208,7 @@ func (f *Fleet) Reread(u *Unit, snapshot *workspace.Snapshot) source.Found {
 	release.Identify(found.Releases)
 	for _, spec := range found.Releases {
 		spec.Guessed = spec.Guessed || u.isGuessed
-		if spec.HelmVersion == "" {
-			spec.UseHelm(cmp.Or(s.HelmVersion, s.Config.HelmVersion))
-		}
+		spec.UseHelm(cmp.Or(s.HelmVersion, s.Config.HelmVersion))
 		if s.CommandLine != nil && u.Parent == nil {
 			// On the command line, the verdict is that of helm template.
 			spec.AssumesKubeVersion = cmp.Or(spec.KubeVersion, s.Config.KubeVersion) == ""

@@ -12,7 +12,11 @@ import (
 )
 
 // A Chart is a chart as Helm has loaded it. What its methods return must not be changed.
-type Chart struct{ loaded *chart.Chart }
+type Chart struct {
+	loaded *chart.Chart
+	// library is that of the Helm which has loaded it.
+	library library
+}
 
 // A File is a file of a chart, by its path within the chart.
 type File struct {
@@ -81,7 +85,7 @@ func filesOf(loaded []*chart.File) []File {
 func (c Chart) Subcharts() []Chart {
 	var subcharts []Chart
 	for _, subchart := range c.loaded.Dependencies() {
-		subcharts = append(subcharts, Chart{subchart})
+		subcharts = append(subcharts, Chart{subchart, c.library})
 	}
 	return subcharts
 }
@@ -108,6 +112,12 @@ func (c Chart) Dependencies() []Dependency {
 
 // AddSubchart completes a chart that was just loaded, as `helm dependency build` would.
 func (c Chart) AddSubchart(subchart Chart) { c.loaded.AddDependency(subchart.loaded) }
+
+// SetBuild gives the version of a chart that was just loaded other build metadata.
+func (c Chart) SetBuild(metadata string) {
+	version, _, _ := strings.Cut(c.Version(), "+")
+	c.loaded.Metadata.Version = version + "+" + metadata
+}
 
 // UseValuesFiles makes the merge of some of its own files the defaults of a
 // chart that was just loaded.

@@ -18,7 +18,7 @@ type Instance struct {
 // Instance returns the instance for overrides, of which only the conditions
 // and tags of subcharts matter.
 func (c Chart) Instance(overrides map[string]any) (*Instance, error) {
-	processed := copyChart(c.loaded, func(copied *chart.Chart) {
+	own := copyChart(c.loaded, func(copied *chart.Chart) {
 		metadata := *copied.Metadata
 		metadata.Dependencies = slices.Clone(metadata.Dependencies)
 		for i, dependency := range metadata.Dependencies {
@@ -26,14 +26,15 @@ func (c Chart) Instance(overrides map[string]any) (*Instance, error) {
 		}
 		copied.Metadata = &metadata
 	})
-	instance := &Instance{Chart: Chart{processed}}
+	processed, err := c.library.processDependencies(own, overrides)
+	instance := &Instance{Chart: Chart{processed, c.library}}
 	instance.withoutOverrides = sync.OnceValues(func() (map[string]any, error) { return instance.Coalesce(nil) })
-	return instance, chartutil.ProcessDependenciesWithMerge(processed, overrides)
+	return instance, err
 }
 
 // Coalesce returns the values that templates see with overrides.
 func (in *Instance) Coalesce(overrides map[string]any) (map[string]any, error) {
-	return chartutil.CoalesceValues(in.loaded, overrides)
+	return in.library.coalesce(in.loaded, overrides)
 }
 
 // CoalesceAgain is Coalesce for the many renders of an experiment. Helm copies
@@ -47,7 +48,7 @@ func (in *Instance) CoalesceAgain(overrides map[string]any) (map[string]any, err
 	if err != nil || !exact {
 		return in.Coalesce(overrides)
 	}
-	final, err := chartutil.CoalesceValues(reduced, overrides)
+	final, err := in.library.coalesce(reduced, overrides)
 	if err == nil {
 		touched.complete(final, untouched)
 	}

@@ -24,6 +24,13 @@ func randomValues(random *rand.Rand, depth int) map[string]any {
 
 func TestCoalesceAgainEqualsHelm(t *testing.T) {
 	MuteLog()
+	for _, g := range []Generation{Helm3, EarlyHelm3, Helm4} {
+		compareCoalescing(t, g.library())
+	}
+}
+
+func compareCoalescing(t *testing.T, by library) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(1, 2))
 	compared := 0
 	for range 600 {
@@ -37,14 +44,14 @@ func TestCoalesceAgainEqualsHelm(t *testing.T) {
 			root = parent
 		}
 		overrides := randomValues(random, 4)
-		instance, err := Chart{root}.Instance(overrides)
+		instance, err := Chart{root, by}.Instance(overrides)
 		if err != nil {
 			continue
 		}
 		want, wantErr := instance.Coalesce(overrides)
 		got, err := instance.CoalesceAgain(overrides)
 		if compared++; (err != nil) != (wantErr != nil) || err == nil && !reflect.DeepEqual(got, want) {
-			t.Fatalf("overrides %v\ngot  %v, %v\nwant %v, %v", overrides, got, err, want, wantErr)
+			t.Fatalf("%T with the overrides %v\ngot  %v, %v\nwant %v, %v", by, overrides, got, err, want, wantErr)
 		}
 	}
 	if compared < 400 {

@@ -6,14 +6,12 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 	"helm.sh/helm/v3/pkg/chart"
-	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
 )
 
 // A Release is what templates see besides the chart and the values.
 type Release struct {
 	Name, Namespace string
-	// KubeVersion is a result of [ParseKubeVersion].
+	// KubeVersion is one that [ParseKubeVersion] takes.
 	KubeVersion string
 	// APIVersions are added to Served, or if that is nil to what helm template assumes.
 	APIVersions, Served []string
@@ -43,15 +41,7 @@ func (in *Instance) Execute(final map[string]any, release Release, rewrite Rewri
 	if len(rewrite.Partial) > 0 {
 		prepared.Templates = append(slices.Clip(prepared.Templates), &chart.File{Name: addedPartial, Data: rewrite.Partial})
 	}
-	files, err := engine.Render(prepared, chartutil.Values{
-		"Chart":        prepared.Metadata,
-		"Capabilities": release.capabilities(),
-		"Values":       chartutil.Values(final),
-		"Release": map[string]any{
-			"Name": release.Name, "Namespace": release.Namespace, "Service": "Helm",
-			"Revision": 1, "IsInstall": !release.IsUpgrade, "IsUpgrade": release.IsUpgrade,
-		},
-	})
+	files, err := in.library.render(prepared, final, release)
 	if err != nil {
 		return nil, readTemplateError(err.Error())
 	}
@@ -71,15 +61,17 @@ func (r Rewrite) apply(c *chart.Chart) {
 	}
 }
 
-func (r Release) capabilities() *chartutil.Capabilities {
-	capabilities := chartutil.DefaultCapabilities.Copy()
-	if kube, err := chartutil.ParseKubeVersion(r.KubeVersion); err == nil {
-		capabilities.KubeVersion = *kube
+// object returns what templates see as .Release.
+func (r Release) object() map[string]any {
+	return map[string]any{
+		"Name": r.Name, "Namespace": r.Namespace, "Service": "Helm",
+		"Revision": 1, "IsInstall": !r.IsUpgrade, "IsUpgrade": r.IsUpgrade,
 	}
+}
+
+func (r Release) apiVersions(assumed []string) []string {
 	if r.Served != nil {
-		capabilities.APIVersions = r.Served
+		assumed = r.Served
 	}
-	capabilities.APIVersions = slices.Concat(capabilities.APIVersions, r.APIVersions)
-	capabilities.HelmVersion.Version = "v" + r.Helm.String()
-	return capabilities
+	return slices.Concat(assumed, r.APIVersions)
 }

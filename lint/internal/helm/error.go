@@ -41,6 +41,8 @@ var (
 	// Helm rewrites the errors of required and fail, and those of the parser.
 	rewritten = regexp.MustCompile(`(?s)^(execution|parse) error at \((.+?):(\d+)(?::(\d+))?\): (.*)`)
 	frame     = regexp.MustCompile(`template: ([^:"]+):(\d+)(?::(\d+))?: (?:executing ".*?" at <(.*?)>: )?`)
+	// Helm 4 gives most frames three lines each.
+	longFrame = regexp.MustCompile(`(?m)^(?:template: )?([^:"\n]+:\d+(?::\d+)?)\n  (?:(executing ".*?" at <.*>:)\n    )?`)
 	absence   = regexp.MustCompile(`nil pointer|untyped nil|nil data|invalid value; expected|got interface \{\}$|zero Value|invalid type for comparison`)
 	// Helm 4 added some functions, and made .Chart a map.
 	onlyHelm4 = regexp.MustCompile(`function "(mustTo(Yaml|Toml|Duration)|duration\w+)" not defined|in type struct \{ chart\.Metadata`)
@@ -55,10 +57,11 @@ func readTemplateError(text string) *TemplateError {
 		e.addFrame(match[2], match[3], match[4], "")
 		e.Cause, e.Refused, e.Unparsable = match[5], match[1] == "execution", match[1] == "parse"
 	} else {
+		text = longFrame.ReplaceAllString(text, "template: $1: $2 ")
 		for _, at := range frame.FindAllStringSubmatchIndex(text, -1) {
 			group := func(i int) string { return text[max(at[2*i], 0):max(at[2*i+1], 0)] }
 			e.addFrame(group(1), group(2), group(3), group(4))
-			e.Cause = text[at[1]:]
+			e.Cause = strings.TrimSpace(text[at[1]:])
 		}
 	}
 	e.LostTop = !e.InTpl && len(e.Frames) > 0 && lostTop(e.Frames[len(e.Frames)-1].Expression, e.Cause)

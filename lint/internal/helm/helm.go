@@ -1,5 +1,5 @@
-// Package helm is the only importer of Helm. It has Helm's own code load
-// charts, parse --set, merge values and run templates, and it alone reads the
+// Package helm is the only importer of Helm. It has the code of Helm 3 or Helm 4
+// load charts, parse --set, merge values and run templates, and it alone reads the
 // wording of Helm's errors.
 package helm
 
@@ -11,10 +11,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 )
 
-// What a release build of the embedded Helm reports. The library alone would
-// claim Kubernetes 1.20.
+// What release builds of the two embedded Helms report. The library of Helm 3
+// alone would claim Kubernetes 1.20.
 const (
 	Version     = "3.22.1"
+	Version4    = "4.3.1"
 	KubeVersion = "1.37.0"
 )
 
@@ -28,7 +29,7 @@ func ParseKubeVersion(version string) (string, error) {
 	return parsed.Version, nil
 }
 
-// MinorOf returns the 34 of a result of [ParseKubeVersion] such as v1.34.3.
+// MinorOf returns the 34 of a Kubernetes version such as v1.34.3.
 func MinorOf(kubeVersion string) uint {
 	parsed, err := version.ParseGeneric(kubeVersion)
 	if err != nil {

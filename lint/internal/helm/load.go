@@ -26,15 +26,15 @@ type LoadError struct {
 var ErrLeadsOut = errors.New("is a link that leads out of the repository")
 
 // Load reads the chart in a folder or an archive.
-func Load(snapshot *workspace.Snapshot, chartPath string) (Chart, error) {
+func (g Generation) Load(snapshot *workspace.Snapshot, chartPath string) (Chart, error) {
 	if !snapshot.IsFolder(chartPath) {
 		archive, err := snapshot.BytesUpTo(chartPath, loader.MaxDecompressedChartSize)
 		if err != nil {
 			return Chart{}, err
 		}
-		return LoadArchive(archive)
+		return g.LoadArchive(archive)
 	}
-	f := folder{snapshot: snapshot, root: chartPath}
+	f := folder{snapshot: snapshot, root: chartPath, maxFileSize: g.library().maxFileSize()}
 	var err error
 	if f.ignored, err = f.ignoreRules(); err != nil {
 		return Chart{}, err
@@ -43,22 +43,26 @@ func Load(snapshot *workspace.Snapshot, chartPath string) (Chart, error) {
 	if err := f.read(""); err != nil {
 		return Chart{}, err
 	}
-	loaded, err := loader.LoadFiles(f.files)
+	loaded, err := g.library().load(f.files)
 	for _, name := range []string{"Chart.yaml", "values.yaml"} {
 		if err != nil && strings.HasPrefix(err.Error(), "cannot load "+name) {
 			return Chart{}, &LoadError{name, err}
 		}
 	}
-	return Chart{loaded}, err
+	return Chart{loaded, g.library()}, err
 }
 
 // LoadArchive reads a packaged chart.
-func LoadArchive(archive []byte) (Chart, error) {
-	loaded, err := loader.LoadArchive(bytes.NewReader(archive))
+func (g Generation) LoadArchive(archive []byte) (Chart, error) {
+	files, err := g.library().unpack(archive)
 	if errors.Is(err, gzip.ErrHeader) {
 		err = fmt.Errorf("it is no gzipped archive, but %s", http.DetectContentType(archive))
 	}
-	return Chart{loaded}, err
+	if err != nil {
+		return Chart{}, err
+	}
+	loaded, err := g.library().load(files)
+	return Chart{loaded, g.library()}, err
 }
 
 // A folder collects the files that Helm's loader would, which can read only the disk.
@@ -67,6 +71,8 @@ type folder struct {
 	root     string
 	ignored  *ignore.Rules
 	files    []*loader.BufferedFile
+
+	maxFileSize int64
 }
 
 func (f *folder) ignoreRules() (*ignore.Rules, error) {
@@ -112,10 +118,10 @@ func (f *folder) read(dir string) error {
 }
 
 func (f *folder) add(name string, file workspace.Entry) error {
-	stored, err := file.Bytes(loader.MaxDecompressedFileSize)
+	stored, err := file.Bytes(f.maxFileSize)
 	switch {
 	case errors.Is(err, workspace.ErrTooLarge):
-		return fmt.Errorf("%s is larger than Helm's limit of %d MiB", name, loader.MaxDecompressedFileSize>>20)
+		return fmt.Errorf("%s is larger than Helm's limit of %d MiB", name, f.maxFileSize>>20)
 	case err != nil:
 		return fmt.Errorf("%s: %w", name, err)
 	}

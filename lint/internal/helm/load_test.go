@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"helm.sh/helm/v3/pkg/chart/loader"
+	loader4 "helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
@@ -54,9 +55,14 @@ func TestLoadReadsWhatHelmDoes(t *testing.T) {
 			t.Fatal(err)
 		}
 		want, wantErr := loader.Load("chart")
-		got, err := Load(workspace.New(nil), "chart")
+		got, err := Helm3.Load(workspace.New(nil), "chart")
 		if (err != nil) != (wantErr != nil) || err == nil && !reflect.DeepEqual(got.loaded.Raw, want.Raw) {
-			t.Errorf("with the .helmignore %q: %v, and Helm: %v", ignored, err, wantErr)
+			t.Errorf("with the .helmignore %q: %v, and Helm 3: %v", ignored, err, wantErr)
+		}
+		want4, wantErr := loader4.Load("chart")
+		got, err = Helm4.Load(workspace.New(nil), "chart")
+		if (err != nil) != (wantErr != nil) || err == nil && !reflect.DeepEqual(got.loaded.Raw, from4(want4).Raw) {
+			t.Errorf("with the .helmignore %q: %v, and Helm 4: %v", ignored, err, wantErr)
 		}
 	}
 }

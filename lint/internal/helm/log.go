@@ -19,7 +19,7 @@ type withoutHelm struct{ io.Writer }
 
 // Write goes by the caller, since nothing in a line tells that it is Helm's.
 func (w withoutHelm) Write(line []byte) (int, error) {
-	var callers [8]uintptr
+	var callers [12]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
 	for {
 		frame, more := frames.Next()

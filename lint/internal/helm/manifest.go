@@ -33,18 +33,10 @@ type Manifest struct {
 
 // Manifests returns the documents in the output of templates, in the order in
 // which helm template prints them.
-func Manifests(files map[string]string) ([]Manifest, error) {
+func (c Chart) Manifests(files map[string]string) ([]Manifest, error) {
 	files = maps.Clone(files)
 	maps.DeleteFunc(files, func(name, _ string) bool { return IsNotes(name) })
-	hooks, ordinary, err := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
-	var manifests []Manifest
-	for _, m := range ordinary {
-		manifests = append(manifests, Manifest{Template: m.Name, Content: m.Content})
-	}
-	for _, hook := range hooks {
-		manifests = append(manifests, Manifest{Template: hook.Path, Content: hook.Manifest, IsHook: true})
-	}
-	return manifests, err
+	return c.library.sort(files)
 }
 
 // Print returns manifests as helm template prints them.

@@ -42,6 +42,12 @@ func (r *Registry) Tags(address string) ([]string, error) {
 	return r.client.Tags(strings.TrimPrefix(address, "oci://"))
 }
 
+// Digest returns that of the chart at an address with a tag.
+func (r *Registry) Digest(address string) (string, error) {
+	descriptor, err := r.client.Resolve(strings.TrimPrefix(address, "oci://"))
+	return descriptor.Digest.String(), err
+}
+
 // Pull returns the archive at an address with a tag or a digest.
 func (r *Registry) Pull(address string) ([]byte, error) {
 	pulled, err := r.client.Pull(address)

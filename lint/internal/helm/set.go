@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"helm.sh/helm/v3/pkg/strvals"
+	strvals4 "helm.sh/helm/v4/pkg/strvals"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -28,6 +29,22 @@ func ParseSet(syntax lint.Syntax, s string, target map[string]any, readFile func
 		return strvals.ParseIntoFile(s, target, func(path []rune) (any, error) { return readFile(string(path)) })
 	default:
 		return strvals.ParseInto(s, target)
+	}
+}
+
+// ParseSet4 is ParseSet by Helm 4, which passes over a key that ends inside an index.
+func ParseSet4(syntax lint.Syntax, s string, target map[string]any, readFile func(path string) (string, error)) error {
+	switch syntax {
+	case lint.SetJSON:
+		return strvals4.ParseJSON(s, target)
+	case lint.SetString:
+		return strvals4.ParseIntoString(s, target)
+	case lint.SetLiteral:
+		return strvals4.ParseLiteralInto(s, target)
+	case lint.SetFile:
+		return strvals4.ParseIntoFile(s, target, func(path []rune) (any, error) { return readFile(string(path)) })
+	default:
+		return strvals4.ParseInto(s, target)
 	}
 }
 

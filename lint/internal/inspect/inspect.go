@@ -62,6 +62,8 @@ type Inspection struct {
 
 	inspector   *Inspector
 	byUsersText func() *usage.Usage
+
+	rendersWithHelm4 func() bool
 }
 
 // A Diagnostic is a rule's report, with its defaults filled in.
@@ -96,6 +98,7 @@ func (in *Inspector) Inspect(request Request) *Inspection {
 		return s
 	}
 	s.runRules(request.Focus)
+	s.reportLost()
 	if s.Report.Renders += s.Analysis.Renders; s.Analysis.OverBudget() {
 		s.add(problem.Problem{
 			Rule: rule.LimitExceeded, At: request.Spec.At, Help: "correct the mistakes that are shown, and run helmvet again",
@@ -113,6 +116,7 @@ func (in *Inspector) Explain(request Request) *Inspection {
 		Evaluation: e, Merged: e.Merged.Copy(), inspector: in,
 	}
 	if e.Renderable {
+		s.rendersWithHelm4 = sync.OnceValue(func() bool { return in.RendersWithHelm4(e.Spec) })
 		s.Analysis = blame.Analyze(e, s.Merged, blame.Budget{Renders: maxRenders, Progress: request.Progress})
 		s.Report.Output, s.Report.Undefined = s.Analysis.Output, s.Analysis.Output.Undefined()
 		s.byUsersText = sync.OnceValue(func() *usage.Usage { return e.Chart.UsageByText(s.Merged.Values) })

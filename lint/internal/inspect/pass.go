@@ -41,6 +41,7 @@ func (s *Inspection) runRules(focus []lint.Path) {
 	}
 
 	p.claimIgnored(s.Merged.Root)
+	p.claimEmptied()
 
 	// A caller's rule may explain a failure, but hides no override from other rules.
 	culprits := p.claimed

@@ -10,6 +10,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -112,12 +113,16 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 			p.Message = "a template that consults the cluster fails without one, so it went unchecked: " + strings.Join(strings.Fields(v.Cause), " ")
 		}
 	}
-	if v.NeedsHelm4 {
+	switch spec := s.Evaluation.Spec; {
+	case spec.AssumesHelmVersion && v.Stage <= lint.Parsing && s.rendersWithHelm4():
+		p.Severity, p.Message = lint.Warning, p.Message+"; this fails with Helm 3 only"
+		p.Help = "newer versions of the deploy tool have Helm 4; say which Helm deploys with helmVersion in .helmvet.yaml"
+	case spec.MayFillIn && v.Culprit != nil && values.IsPlaceholder(v.Culprit.Value) && !v.Deploys:
+		p.Severity, p.Message = lint.Warning, p.Message+", unless a program that runs before Helm fills it in"
+	case spec.IsPatched && v.Stage > lint.Parsing && !v.Deploys:
+		p.Severity, p.Message = lint.Warning, p.Message+", unless a patch repairs the manifest"
+	case v.NeedsHelm4 && spec.Helm() != helm.Helm4:
 		p.Help = "this works in Helm 4 only; if that is what deploys it, say so with --helm-version"
-		if s.Evaluation.Spec.IsHelm4() {
-			p.Rule, p.Severity, p.Help, p.HelmSays = rule.NotChecked, lint.Warning, "", ""
-			p.Message = "a template needs Helm 4, and helmvet renders with Helm 3, so it went unchecked: " + v.Cause
-		}
 	}
 	if lacking := s.Evaluation.Chart.Lacking; len(lacking) > 0 && v.Culprit == nil && v.Undefined {
 		*p = problem.Problem{

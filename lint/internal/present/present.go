@@ -78,7 +78,7 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	if f.Fix != nil {
 		f.Message += whatToWrite(f.Message, f.Fix.Title)
 	}
-	if from.At.File != nil && slices.Contains([]string{".tf", ".tfvars", ".tofu"}, path.Ext(from.At.File.Path)) {
+	if from.At.File != nil && slices.Contains([]string{".tf", ".tfvars", ".tofu", ".hcl"}, path.Ext(from.At.File.Path)) {
 		f.Help = helmEscape.ReplaceAllString(f.Help, `write \\$1 `)
 	}
 	return f

@@ -28,6 +28,11 @@ type Chart struct {
 	// last part of a path in it. Such a chart is never downloaded.
 	Git    bool
 	Access Access
+	// Build, if not empty, is what the deployer puts after a + in the chart's version.
+	Build string
+	// Hidden is the name of the chart in Repository, if a folder of that name is at Path.
+	// Helm 3 takes the folder, and Helm 4 the repository.
+	Hidden string
 	// At is where the chart is named.
 	At text.Place
 }

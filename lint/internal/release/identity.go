@@ -9,8 +9,8 @@ import (
 // value and no version, so it survives the edits that change those.
 type ID struct {
 	// File is where the release is declared.
-	File            string
-	Namespace, Name string
+	File                         string
+	Environment, Namespace, Name string
 	// Ordinal counts the earlier releases that agree in all the rest.
 	Ordinal int
 }
@@ -19,7 +19,7 @@ type ID struct {
 func Identify(specs []*Spec) {
 	earlier := map[ID]int{}
 	for _, s := range specs {
-		id := ID{Namespace: s.Namespace, Name: s.Name}
+		id := ID{Environment: s.Environment, Namespace: s.Namespace, Name: s.Name}
 		if s.At.File != nil {
 			id.File = s.At.File.Path
 		}
@@ -37,11 +37,11 @@ type Digest [sha256.Size]byte
 func (s *Spec) Digest() Digest {
 	sum := sha256.New()
 	c := s.Chart
-	fmt.Fprintf(sum, "%q\n", []string{s.Name, s.Namespace, s.KubeVersion, s.HelmVersion, c.Path, c.Repository, c.Name, c.Version})
+	fmt.Fprintf(sum, "%q\n", []string{s.Name, s.Namespace, s.KubeVersion, s.HelmVersion, c.Path, c.Repository, c.Name, c.Version, c.Build})
 	fmt.Fprintf(sum, "%q %q\n", s.APIVersions, c.ValuesFiles)
-	fmt.Fprintln(sum, s.SkipSchema, s.IsUpgrade, s.Unchecked, c.Devel, c.WithoutDefaults, s.AssumesKubeVersion, s.Apply)
+	fmt.Fprintln(sum, s.SkipSchema, s.IsUpgrade, s.Unchecked, c.Devel, c.WithoutDefaults, s.AssumesKubeVersion, s.AppliesServerSide())
 	for _, layer := range s.Layers {
-		fmt.Fprintln(sum, layer.Syntax, layer.AllDocuments, layer.Separate, len(layer.Text.String()), layer.Text)
+		fmt.Fprintln(sum, layer.Syntax, layer.ByHelm4, layer.Separate, len(layer.Text.String()), layer.Text)
 		for _, name := range layer.Files() {
 			content, err := layer.ReadFile(name)
 			fmt.Fprintln(sum, err, len(content), content)

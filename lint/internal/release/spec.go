@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
-
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -23,11 +22,15 @@ type Spec struct {
 	// Name and Namespace are empty for Helm's defaults, and may hold
 	// [text.StandIn].
 	Name, Namespace string
+	// Environment tells apart the releases that one declaration gives. It may be empty.
+	Environment string
 	// At is where the release is declared.
 	At    text.Place
 	Chart Chart
 	// Layers are the overrides, weakest first.
 	Layers []values.Layer
+	// Lost are the overrides that the tool keeps from reaching Helm.
+	Lost []Lost
 	// Files are the clean paths that this release reads, apart from its chart
 	// and from those of the whole unit.
 	Files []string
@@ -39,8 +42,14 @@ type Spec struct {
 	Apply              Apply
 	// HelmVersion is that of the deploying Helm, where the tool tells it.
 	HelmVersion string
-	SkipSchema  bool
-	IsUpgrade   bool
+	// AssumesHelmVersion says that the tool has Helm 3 or Helm 4, depending on its own version.
+	AssumesHelmVersion bool
+	// ReadsValuesItself says that the tool gives Helm the merged values, and no files.
+	ReadsValuesItself bool
+	// BuildsDependencies says that it runs helm dependency build if charts/ lacks one.
+	BuildsDependencies bool
+	SkipSchema         bool
+	IsUpgrade          bool
 
 	// Problems are mistakes that the source itself sees in this release.
 	Problems []problem.Problem
@@ -49,6 +58,10 @@ type Spec struct {
 	// NoCluster says that the release is rendered as by helm template, so that
 	// it is certain what lookup and .Capabilities give.
 	NoCluster bool
+	// IsPatched says that something changes Helm's output on its way to the cluster.
+	IsPatched bool
+	// MayFillIn says that a program may replace the placeholders in its values before the deploy.
+	MayFillIn bool
 	// Guessed marks a release that nothing is known to deploy as it is. What its
 	// real deployer may supply, such as a missing value, is no mistake in it.
 	Guessed bool
@@ -60,34 +73,52 @@ type Spec struct {
 	IsPrinted, IsAside bool
 }
 
+// A Lost is an override that never reaches Helm. Whether that matters is for a render to tell.
+type Lost struct {
+	Key   lint.Path
+	Value any
+	At    text.Place
+	// Why says what the tool does, and Help what the user can.
+	Why, Help string
+}
+
 // An Apply is the way in which a deployer hands objects to the cluster.
 type Apply int
 
-// The ways. AsHelmDoes is server-side from Helm 4 on.
+// The ways. AsHelmDoes is server-side from Helm 4 on, and AsFluxDoes also while
+// the version of Helm is only assumed.
 const (
 	AsHelmDoes Apply = iota
+	AsFluxDoes
 	ClientSide
 	ServerSide
 )
 
 // AppliesServerSide reports whether the release is deployed by server-side apply.
 func (s *Spec) AppliesServerSide() bool {
-	return s.Apply == ServerSide || s.Apply == AsHelmDoes && s.IsHelm4()
+	return s.Apply == ServerSide || s.Apply != ClientSide && s.Helm() == helm.Helm4 || s.Apply == AsFluxDoes && s.AssumesHelmVersion
 }
 
-// UseHelm has the release deployed by Helm's own command line of a version.
+// UseHelm has the release deployed by a version of Helm, unless its tool tells another.
 func (s *Spec) UseHelm(version string) {
-	s.HelmVersion = version
+	if version == "" || s.HelmVersion != "" && !s.AssumesHelmVersion {
+		return
+	}
+	s.HelmVersion, s.AssumesHelmVersion = version, false
+	if s.Helm() != helm.Helm4 {
+		return
+	}
+	if c := &s.Chart; c.Hidden != "" {
+		c.Path, c.Name, c.Hidden = "", c.Hidden, ""
+	}
+	s.Layers = slices.Clone(s.Layers)
 	for i := range s.Layers {
-		s.Layers[i].AllDocuments = s.IsHelm4()
+		s.Layers[i].ByHelm4 = !s.ReadsValuesItself
 	}
 }
 
-// IsHelm4 reports whether the release is deployed by Helm 4 or later.
-func (s *Spec) IsHelm4() bool {
-	version, err := semver.NewVersion(s.HelmVersion)
-	return err == nil && version.Major() >= 4
-}
+// Helm returns the generation of the deploying Helm.
+func (s *Spec) Helm() helm.Generation { return helm.GenerationOf(s.HelmVersion) }
 
 // HasOverrides reports whether there is anything to check but the chart itself.
 func (s *Spec) HasOverrides() bool {
@@ -112,6 +143,14 @@ func (s *Spec) LackChart(at text.Place, message string) {
 // Title names the release for a message, before its chart is loaded.
 func (s *Spec) Title() string {
 	return strings.ReplaceAll(cmp.Or(s.Name, s.Chart.Name, s.Chart.Path), text.StandIn, "…")
+}
+
+// InEnvironment returns a name of the release with its environment, as in web@prod.
+func InEnvironment(name, environment string) string {
+	if environment == "" {
+		return name
+	}
+	return name + "@" + environment
 }
 
 // ChartPlace returns where the chart is named, or else the release.

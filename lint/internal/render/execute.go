@@ -67,5 +67,5 @@ func (r *Renderer) Manifests(overrides map[string]any) ([]helm.Manifest, error) 
 	if failure != nil {
 		return nil, errors.New(failure.Text)
 	}
-	return helm.Manifests(files)
+	return instance.Manifests(files)
 }

@@ -132,9 +132,6 @@ func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*helm.Instan
 		coalesce = instance.CoalesceAgain
 	}
 	final, err := coalesce(overrides)
-	if r.options.Helm.Major() >= 4 {
-		final = withoutNullDefaults(final, overrides)
-	}
 	return instance, final, err
 }
 
@@ -179,21 +176,6 @@ func (r *Result) collectFailures() {
 		r.Failures = append(r.Failures, document.failures()...)
 	}
 	slices.SortStableFunc(r.Failures, func(a, b *Failure) int { return cmp.Compare(a.Stage, b.Stage) })
-}
-
-// withoutNullDefaults returns final values as Helm 4 gives them to a schema and to templates.
-func withoutNullDefaults(final, overrides map[string]any) map[string]any {
-	kept := make(map[string]any, len(final))
-	for key, value := range final {
-		given, overridden := overrides[key]
-		if inner, ok := value.(map[string]any); ok {
-			innerGiven, _ := given.(map[string]any)
-			kept[key] = withoutNullDefaults(inner, innerGiven)
-		} else if value != nil || overridden {
-			kept[key] = value
-		}
-	}
-	return kept
 }
 
 // validate checks the values of a chart, which lie at a path, and those of its subcharts.

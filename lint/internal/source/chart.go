@@ -1,20 +1,31 @@
 package source
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // ChartNamed reads a chart argument as Helm does when run in dir with
-// --repo repository. A path that exists wins, even over a repository.
+// --repo repository. A path that exists wins, in Helm 3 even over a repository.
 func ChartNamed(snapshot *workspace.Snapshot, name text.Text, repository, dir string) release.Chart {
+	return ChartLocated(snapshot, name, repository, workspace.Join(dir, name.String()))
+}
+
+// ChartLocated is ChartNamed for a name that means local if it is a path.
+func ChartLocated(snapshot *workspace.Snapshot, name text.Text, repository, local string) release.Chart {
 	chart := release.Chart{Repository: repository, Name: name.String(), At: name.Place()}
-	local := workspace.Join(dir, chart.Name)
 	alias, rest, _ := strings.Cut(chart.Name, "/")
 	switch {
 	case strings.HasPrefix(chart.Name, "oci://"):
@@ -25,6 +36,8 @@ func ChartNamed(snapshot *workspace.Snapshot, name text.Text, repository, dir st
 		}
 	case strings.Contains(chart.Name, "://"):
 		chart.Repository = ""
+	case snapshot.Exists(local) && repository != "":
+		return release.Chart{Path: local, Repository: repository, Hidden: chart.Name, At: chart.At}
 	case snapshot.Exists(local), filepath.IsAbs(chart.Name), strings.HasPrefix(chart.Name, "."):
 		return release.Chart{Path: local, At: chart.At}
 	case repository != "":
@@ -34,4 +47,33 @@ func ChartNamed(snapshot *workspace.Snapshot, name text.Text, repository, dir st
 		return release.Chart{Path: local, At: chart.At}
 	}
 	return chart
+}
+
+// SetVersion gives a release's chart the version of Helm's --version, which may
+// be empty. A reference that Helm refuses leaves the release unchecked.
+func SetVersion(spec *release.Spec, version text.Text) {
+	c, wanted := &spec.Chart, strings.TrimSpace(version.String())
+	refuse := func(help, format string, args ...any) {
+		at := c.At
+		if wanted != "" {
+			at = version.Place()
+		}
+		spec.Unchecked = true
+		spec.Problems = append(spec.Problems, problem.Problem{Rule: rule.ChartUnavailable, At: at, Message: fmt.Sprintf(format, args...), Help: help})
+	}
+	tag, hasDigest := c.Version, strings.Contains(c.Version, "sha256:")
+	if hasDigest {
+		_, tag, _ = strings.Cut(c.Name, ":")
+	}
+	c.Version = cmp.Or(c.Version, wanted)
+	_, notRange := semver.NewConstraint(c.Version)
+	switch {
+	case !helm.IsOCI(c.Repository) || c.Version == "" || strings.Contains(tag+wanted, text.StandIn):
+	case tag != "" && wanted != "" && tag != wanted:
+		refuse("give only one of the two", "Helm refuses the version %s, since the chart's address has the tag %s", wanted, tag)
+	case hasDigest && tag == "" && wanted != "":
+		c.Name += ":" + wanted
+	case !hasDigest && notRange != nil:
+		refuse("give a version or a range, or none for the newest", "Helm refuses %s, since it takes only a tag that is a version", c.Version)
+	}
 }

@@ -7,6 +7,7 @@
 package text
 
 import (
+	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -56,6 +57,19 @@ func Unknown(at Place) Text { return Computed(StandIn, at) }
 
 // ReadOnly returns t with its places, but closed to edits.
 func ReadOnly(t Text) Text { return New(t.value, Origin{Locate: t.Locate}) }
+
+// Hide returns t with a stand-in for each match of a pattern.
+func Hide(t Text, pattern *regexp.Regexp) Text {
+	var parts []Text
+	done := 0
+	for _, match := range pattern.FindAllStringIndex(t.value, -1) {
+		parts, done = append(parts, t.Slice(done, match[0]), Unknown(t.Locate(Range{match[0], match[1]}))), match[1]
+	}
+	if parts == nil {
+		return t
+	}
+	return Concat(append(parts, t.Slice(done, len(t.value)))...)
+}
 
 // Concat joins texts.
 func Concat(texts ...Text) Text {
@@ -179,3 +193,10 @@ func (p part) inOrigin() Range { return Range{p.Start + p.shift, p.End + p.shift
 
 // IsEncrypted reports whether text holds a value that SOPS has encrypted.
 func IsEncrypted(content string) bool { return strings.Contains(content, "ENC[AES256_GCM,") }
+
+// IsEncryptedWhole reports whether git-crypt, Ansible Vault or age has
+// encrypted a file, keys and all.
+func IsEncryptedWhole(content string) bool {
+	headers := []string{"\x00GITCRYPT\x00", "$ANSIBLE_VAULT;", "age-encryption.org/", "-----BEGIN AGE ENCRYPTED FILE-----"}
+	return slices.ContainsFunc(headers, func(header string) bool { return strings.HasPrefix(content, header) })
+}

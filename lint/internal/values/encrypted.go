@@ -1,9 +1,6 @@
 package values
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -35,13 +32,6 @@ func withoutCiphertext(value any) any {
 		}
 	}
 	return value
-}
-
-// isEncryptedWhole reports whether git-crypt, Ansible Vault or age has
-// encrypted a file, keys and all.
-func isEncryptedWhole(content string) bool {
-	headers := []string{"\x00GITCRYPT\x00", "$ANSIBLE_VAULT;", "age-encryption.org/", "-----BEGIN AGE ENCRYPTED FILE-----"}
-	return slices.ContainsFunc(headers, func(header string) bool { return strings.HasPrefix(content, header) })
 }
 
 func (m *Merged) reportEncrypted(layer *Layer) {

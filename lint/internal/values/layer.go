@@ -19,9 +19,9 @@ type Layer struct {
 	// known only at deploy time. A layer that is nothing else may set anything.
 	Text text.Text
 
-	// AllDocuments merges every YAML document, as Helm 4 does. Helm 3 reads
-	// only the first.
-	AllDocuments bool
+	// ByHelm4 says that Helm 4 reads the text. It merges every YAML document where
+	// Helm 3 reads only the first, and takes a whole object in --set-json.
+	ByHelm4 bool
 	// Separate parses a --set string into an empty map that is then merged
 	// like a file, so that an index replaces a list instead of editing it.
 	Separate bool

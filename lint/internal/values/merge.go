@@ -6,10 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -151,20 +148,11 @@ func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lin
 	if s, ok := w.value.(string); ok {
 		o.Unknown = strings.Contains(s, text.StandIn)
 	}
-	if w.layer.Reprinted && o.Shape() == lint.Number {
-		o.Text = w.firstSpelling()
+	if spelling, _, differs := w.firstSpelling(); differs {
+		o.Text = spelling
 	}
 	m.origins[o] = w
 	return o
-}
-
-// firstSpelling returns a number as the user wrote it, before a template printed it.
-func (w *write) firstSpelling() string {
-	var value any
-	if at := w.layer.Text.Locate(w.at); at.File != nil && yaml.Unmarshal([]byte(at.String()), &value) == nil && helm.Equal(value, w.value) {
-		return at.String()
-	}
-	return w.at.Of(w.layer.Text.String())
 }
 
 // Written returns what an override's own layer gave, before maps were merged.

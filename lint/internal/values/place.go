@@ -16,6 +16,9 @@ func (m *Merged) Place(o *lint.Override) text.Place {
 	if w == nil {
 		return text.Place{}
 	}
+	if _, at, differs := w.firstSpelling(); differs {
+		return w.locate(at, w.key)
+	}
 	apart := w.key.Start < w.key.End && w.key.End <= w.at.Start &&
 		strings.ContainsAny(w.layer.Text.String()[w.key.End:w.at.Start], "\r\n")
 	aliasedBlock := w.entry != nil && w.entry.Alias && w.node.Kind != yamlpos.Scalar

@@ -2,6 +2,7 @@ package values
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/helmvet/helmvet/internal/rule"
@@ -14,8 +15,15 @@ import (
 // maxListSlots limits the list items that the indexes of one pair may create.
 const maxListSlots = 1 << 20
 
+// openIndex matches pairs that start like a[0=x.
+var openIndex = regexp.MustCompile(`^[^=,\\]*\[[^\]]*$`)
+
 func (m *Merged) addSet(layer *Layer) {
 	s := layer.Text.String()
+	if layer.ByHelm4 && layer.Syntax == lint.SetJSON && strings.HasPrefix(strings.TrimSpace(s), "{") {
+		m.addObject(layer)
+		return
+	}
 	target := m.Values
 	if layer.Separate {
 		target = map[string]any{}
@@ -36,9 +44,15 @@ func (m *Merged) addSet(layer *Layer) {
 			})
 			continue
 		}
-		if alone, err := layer.apply(p, target); err != nil {
+		switch alone, err := layer.apply(p, target); {
+		case err != nil:
 			m.reportPair(layer, p, err)
-		} else {
+		case layer.ByHelm4 && openIndex.MatchString(s[p.Start:]):
+			m.Problems = append(m.Problems, problem.Problem{
+				Rule: rule.SetSyntax, Severity: lint.Warning, At: layer.Text.Locate(p.Range),
+				Message: "Helm 4 ignores this pair and all after it, since a [ in its key is never closed", Help: `write \[ for a bracket that is part of a name`,
+			})
+		default:
 			m.recordPair(layer, p, alone)
 		}
 	}
@@ -73,7 +87,11 @@ func listSlots(path lint.Path) int {
 
 // parseInto hands a --set string to the parser that Helm uses for the layer.
 func (l *Layer) parseInto(s string, target map[string]any) error {
-	return helm.ParseSet(l.Syntax, s, target, func(path string) (string, error) {
+	parse := helm.ParseSet
+	if l.ByHelm4 {
+		parse = helm.ParseSet4
+	}
+	return parse(l.Syntax, s, target, func(path string) (string, error) {
 		content, err := l.ReadFile(path)
 		if err != nil {
 			return "", unreadableError{path, err}

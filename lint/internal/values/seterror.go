@@ -13,6 +13,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
+const jsonHelp = "keys and strings need double quotes, which a shell removes unless the whole argument is in single quotes"
+
 type unreadableError struct {
 	path  string
 	cause error
@@ -96,7 +98,7 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 		found.Help = `write \[ for a bracket that is part of a name`
 	case layer.Syntax == lint.SetJSON:
 		found.Message = fmt.Sprintf("the value of %s is not valid JSON", p.path)
-		found.Help = "keys and strings need double quotes, which a shell removes unless the whole argument is in single quotes"
+		found.Help = jsonHelp
 	case p.items != nil:
 		found.Message = fmt.Sprintf("the value of %s starts a list with { and never closes it", p.path)
 		found.Fixes = problem.FixIn(layer.Text, text.Range{Start: p.End, End: p.End}, "}", "Close the list", false)

@@ -23,14 +23,14 @@ func (m *Merged) addYAML(layer *Layer) {
 		m.reportYAML(layer, nil, "")
 		return
 	}
-	if isEncryptedWhole(layer.Text.String()) {
+	if text.IsEncryptedWhole(layer.Text.String()) {
 		m.reportEncrypted(layer)
 		return
 	}
 	documents, err := yamlpos.Parse(layer.Text)
 	positionErr, _ := errors.AsType[*yamlpos.Error](err)
 	// Helm's parser must not be given what is over a limit.
-	if positionErr != nil && positionErr.OverLimit && (len(documents) == 0 || layer.AllDocuments) {
+	if positionErr != nil && positionErr.OverLimit && (len(documents) == 0 || layer.ByHelm4) {
 		m.Partial = true
 		m.Problems = append(m.Problems, problem.Problem{
 			Rule: rule.LimitExceeded, At: layer.Text.Locate(positionErr.Range),
@@ -38,13 +38,8 @@ func (m *Merged) addYAML(layer *Layer) {
 		})
 		return
 	}
-	if layer.AllDocuments && (len(documents) > 1 || len(documents) == 1 && err != nil) {
-		for _, document := range documents {
-			m.addDocument(layer, document.Document().String(), document, nil)
-		}
-		if positionErr != nil {
-			m.reportYAML(layer, positionErr, "")
-		}
+	if layer.ByHelm4 {
+		m.addByHelm4(layer, documents, positionErr)
 		return
 	}
 	var first *yamlpos.Node
@@ -52,24 +47,25 @@ func (m *Merged) addYAML(layer *Layer) {
 		first, positionErr = documents[0], nil
 		m.reportIgnored(layer, documents[1:])
 	}
-	m.addDocument(layer, layer.Text.String(), first, positionErr)
-}
-
-// addDocument merges one document. Its node is nil if only Helm can parse it.
-func (m *Merged) addDocument(layer *Layer, content string, document *yamlpos.Node, positionErr *yamlpos.Error) {
 	given := map[string]any{}
-	if err := yaml.Unmarshal([]byte(content), &given); err != nil {
+	if err := yaml.Unmarshal([]byte(layer.Text.String()), &given); err != nil {
 		if positionErr == nil {
-			positionErr = placeError(layer.Text.String(), document, err)
+			positionErr = placeError(layer.Text.String(), first, err)
 		}
 		m.reportYAML(layer, positionErr, err.Error())
 		return
 	}
-	if text.IsEncrypted(content) {
+	m.recordDocument(layer, given, first)
+	helm.Overlay(m.Values, given)
+}
+
+// recordDocument records the values of a document, and drops their ciphertext.
+// Its node is nil if only Helm can parse it.
+func (m *Merged) recordDocument(layer *Layer, given map[string]any, document *yamlpos.Node) {
+	if text.IsEncrypted(layer.Text.String()) {
 		dropCiphertext(given)
 	}
 	m.recordYAML(nil, m.history, given, write{layer: layer, document: document, node: document})
-	helm.Overlay(m.Values, given)
 }
 
 // recordYAML records what lies beneath a value that was itself written by parent.

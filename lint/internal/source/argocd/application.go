@@ -22,19 +22,25 @@ type reader struct {
 	snapshot *workspace.Snapshot
 
 	application, source *manifest.Value
+	// isRendered says that the Application has passed through the renderer of an ApplicationSet.
+	isRendered bool
 }
 
 // readApplication returns a release for each Helm source. With a doubt, they go unchecked.
-func readApplication(checkout *manifest.Checkout, snapshot *workspace.Snapshot, application *manifest.Value, doubt *problem.Problem) source.Found {
+func readApplication(checkout *manifest.Checkout, snapshot *workspace.Snapshot, application *manifest.Value, doubt *problem.Problem, isRendered bool) source.Found {
 	var found source.Found
 	for _, s := range sourcesOf(application) {
 		if !isHelm(checkout, s) {
 			continue
 		}
-		r := &reader{checkout: checkout, snapshot: snapshot, application: application, source: s, Draft: manifest.NewDraft()}
+		r := &reader{checkout: checkout, snapshot: snapshot, application: application, source: s, isRendered: isRendered, Draft: manifest.NewDraft()}
 		r.Name, r.At = application.Name(), application.Get("metadata", "name").Place()
 		if r.Chart = r.chart(); doubt != nil {
 			r.GiveUp(doubt)
+		} else if other := otherTool(s).Key; other != nil {
+			p := manifest.Invalid(other.Place(), "Argo CD refuses a source that has both helm and %s", other)
+			p.Help = "keep one of the two"
+			r.GiveUp(p)
 		} else {
 			r.read()
 		}
@@ -53,13 +59,13 @@ func sourcesOf(application *manifest.Value) []*manifest.Value {
 // isHelm reports whether Argo CD renders a source with Helm.
 func isHelm(checkout *manifest.Checkout, s *manifest.Value) bool {
 	switch {
-	case s.Get("repoURL").String() == "" || usesOtherTool(s):
+	case s.Get("repoURL").String() == "" || otherTool(s).Key != nil && isZero(s.Get("helm")):
 		return false // Without a URL, this is only a patch.
 	case s.Get("chart").String() != "":
 		return true
 	case s.Get("path").String() == "" && s.Get("ref").String() != "":
 		return false
-	case !s.Get("helm").IsNull():
+	case !isZero(s.Get("helm")):
 		return true
 	}
 	dir, inside := checkout.Resolve(checkout.Root, s.Get("path").String())
@@ -68,11 +74,25 @@ func isHelm(checkout *manifest.Checkout, s *manifest.Value) bool {
 
 // mayBecomeHelm reports whether the path of a source is a template that may lead to a chart.
 func mayBecomeHelm(s *manifest.Value) bool {
-	return !usesOtherTool(s) && strings.Contains(s.Get("path").String(), "{{")
+	return otherTool(s).Key == nil && strings.Contains(s.Get("path").String(), "{{")
 }
 
-func usesOtherTool(s *manifest.Value) bool {
-	return slices.ContainsFunc([]string{"kustomize", "directory", "plugin"}, func(tool string) bool { return !s.Get(tool).IsNull() })
+// otherTool returns the block of a source that chooses another tool than Helm, if any.
+func otherTool(s *manifest.Value) manifest.Field {
+	for _, tool := range []string{"kustomize", "directory", "plugin"} {
+		if field := s.Field(tool); !isZero(field.Value) || tool == "plugin" && !field.Value.IsNull() {
+			return field
+		}
+	}
+	return manifest.Field{}
+}
+
+// isZero reports whether a block sets nothing, so that Argo CD removes it.
+func isZero(v *manifest.Value) bool {
+	if v.Shape() == lint.Map {
+		return !slices.ContainsFunc(v.Fields(), func(field manifest.Field) bool { return !isZero(field.Value) })
+	}
+	return len(v.Items()) == 0 && (v.String() == "" || v.Data() == false)
 }
 
 func isOCI(s *manifest.Value) bool { return strings.HasPrefix(s.Get("repoURL").String(), "oci://") }
@@ -82,11 +102,9 @@ func (r *reader) read() {
 	r.Name = cmp.Or(helm.Get("releaseName").String(), r.Name)
 	r.Namespace = cmp.Or(helm.Get("namespace").String(), r.application.Get("spec", "destination", "namespace").String())
 	r.KubeVersion = helm.Get("kubeVersion").String()
-	for _, version := range helm.Get("apiVersions").Items() {
-		r.APIVersions = append(r.APIVersions, version.String())
-	}
+	r.APIVersions = helm.Get("apiVersions").Strings()
 	r.SkipSchema = helm.Get("skipSchemaValidation").IsTrue()
-	r.Apply = applyOf(r.application)
+	r.Apply, r.BuildsDependencies = applyOf(r.application), true
 
 	r.addValueFiles(r.list(helm, "valueFiles"), helm.Get("ignoreMissingValueFiles").IsTrue())
 	r.addInlineValues(helm)

@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
@@ -95,7 +96,24 @@ func (set *applicationSet) application(o recipe) (*manifest.Value, *problem.Prob
 		failure = manifest.Unchecked(patch.Place(), "these Applications went unchecked, since this patch is known only at deploy time")
 	}
 	if len(documents) > 0 {
+		failure = cmp.Or(failure, unmergeable(application, documents[0]))
 		application = application.Merge(documents[0])
 	}
 	return application, failure
+}
+
+// unmergeable finds a map or a list that both valuesObjects have. The strategic
+// merge looks for its field in the Go type of an Application, which has none.
+func unmergeable(application, patch *manifest.Value) *problem.Problem {
+	keys := []string{"spec", "source", "helm", "valuesObject"}
+	for _, field := range patch.Get(keys...).Fields() {
+		other, shape := application.Get(keys...).Field(field.Key.String()), field.Value.Shape()
+		if (shape == lint.Map || shape == lint.List) && other.Value.Shape() == shape {
+			p := manifest.Invalid(field.Key.Place(), "Argo CD cannot merge this patch, since the template's valuesObject has %s under %s too", shape, field.Key)
+			p.Help = fmt.Sprintf("write all of %s in one of the two", field.Key)
+			p.Related = []problem.Related{{Message: "the template has it here", At: other.Key.Place().Span}}
+			return p
+		}
+	}
+	return nil
 }

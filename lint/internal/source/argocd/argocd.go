@@ -24,11 +24,7 @@ func Find(repository *source.Repository) []source.Unit {
 	}
 	var units []source.Unit
 	for _, root := range kustomize.Roots(checkout, files) {
-		compute := func(snapshot *workspace.Snapshot) *kustomize.Result {
-			return kustomize.Target{Path: root, AsWritten: true}.Build(checkout, snapshot)
-		}
-		first := compute(checkout.Snapshot)
-		build := manifest.Memo(first, first.Inputs.ChangedIn, compute)
+		build := kustomize.Target{Path: root, AsWritten: true}.Memo(checkout)
 		units = append(units, kustomize.Unit(build, "Application", "ApplicationSet"))
 		units = append(units, Units(checkout, build)...)
 	}
@@ -44,7 +40,7 @@ func Units(checkout *manifest.Checkout, build func(*workspace.Snapshot) *kustomi
 		case object.Is(group, "Application"):
 			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
 				object := current(snapshot)
-				found := readApplication(checkout, snapshot, object.Value, object.Doubt)
+				found := readApplication(checkout, snapshot, object.Value, object.Doubt, false)
 				found.Files = object.Files
 				return found
 			})
@@ -76,7 +72,7 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.Snapshot) *ku
 			if application, failure := set.application(set.recipes[i]); failure != nil {
 				found = set.unchecked(set.recipes[i], failure)
 			} else {
-				found = readApplication(checkout, snapshot, application, nil)
+				found = readApplication(checkout, snapshot, application, nil, len(set.recipes[i].values.Fields()) > 0)
 			}
 			found.Files = slices.Concat(set.Files, set.recipes[i].files)
 			return found
@@ -89,7 +85,7 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.Snapshot) *ku
 // charts count as used, so that nothing tries them without their values.
 func (set *applicationSet) unchecked(o recipe, why *problem.Problem) source.Found {
 	standIn := o.template.With(set.Get("metadata"), "metadata")
-	found := readApplication(set.checkout, set.snapshot, standIn, why)
+	found := readApplication(set.checkout, set.snapshot, standIn, why, false)
 	if len(found.Releases) == 0 && (why.Rule != rule.NotChecked || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)) {
 		// Nothing says that a chart is involved.
 		found.Problems = []problem.Problem{*manifest.Skipped(why.At, "%s", why.Message)}

@@ -7,8 +7,8 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
@@ -21,17 +21,29 @@ func (r *reader) addInlineValues(helm *manifest.Value) {
 	}
 	switch shape := asObject.Value.Shape(); {
 	case shape == lint.Map:
-		r.addYAML(asObject.Value.YAML())
+		r.AddYAML(r.afterRenderer(asObject.Value).YAML())
 		r.reportDiscarded(asText.Value, asObject)
 	case shape != lint.Null:
 		r.refuseField(asObject, "a map", "values", shape == lint.String && asText.Key == nil)
 	case asText.Value.String() != "":
-		r.addYAML(asText.Value.Text())
+		r.AddYAML(asText.Value.Text())
 	}
 }
 
-func (r *reader) addYAML(content text.Text) {
-	r.Layers = append(r.Layers, values.Layer{Syntax: lint.YAML, Text: content, AllDocuments: true})
+// afterRenderer returns valuesObject as the renderer of an ApplicationSet leaves it.
+func (r *reader) afterRenderer(object *manifest.Value) *manifest.Value {
+	if !r.isRendered {
+		return object
+	}
+	object.Walk(func(path lint.Path, field manifest.Field) {
+		if field.Value.IsNull() && !field.Value.IsBlank() {
+			r.Lost = append(r.Lost, release.Lost{
+				Key: path, At: field.Value.Place(), Why: "an ApplicationSet drops a null from valuesObject",
+				Help: "write the values as text under `values`, or in a values file",
+			})
+		}
+	})
+	return object.WithoutNulls()
 }
 
 // refuseField reports inline values of the wrong type, which may suit the other field.
@@ -45,9 +57,9 @@ func (r *reader) refuseField(field manifest.Field, wanted, other string, suitsOt
 	p.Fixes = problem.FixIn(key, key.All(), other, "Rename it to "+other, true)
 	r.Report(p)
 	if field.Value.Shape() == lint.String {
-		r.addYAML(field.Value.Text())
+		r.AddYAML(field.Value.Text())
 	} else {
-		r.addYAML(field.Value.YAML())
+		r.AddYAML(field.Value.YAML())
 	}
 }
 

@@ -94,14 +94,7 @@ func escapeCommas(value text.Text) text.Text {
 	if strings.HasPrefix(s, "{") && strings.HasSuffix(s, "}") {
 		return value
 	}
-	var parts []text.Text
-	done := 0
-	for i := range len(s) {
-		if s[i] == ',' && (i == 0 || s[i-1] != '\\') {
-			parts, done = append(parts, value.Slice(done, i), text.Plain(`\`)), i
-		}
-	}
-	return text.Concat(append(parts, value.Slice(done, len(s)))...)
+	return values.EscapeCommas(value)
 }
 
 // forArgo spells the value of a parameter so that Helm receives s.

@@ -1,12 +1,13 @@
 package argocd
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -15,11 +16,11 @@ import (
 type renderer struct {
 	goTemplate bool
 	options    []string
-	compiled   once.Map[string, *goTemplate, error]
+	language   gotemplate.Language
 }
 
 func newRenderer(spec *manifest.Value) *renderer {
-	r := &renderer{goTemplate: spec.Get("goTemplate").IsTrue()}
+	r := &renderer{goTemplate: spec.Get("goTemplate").IsTrue(), language: gotemplate.Language{Funcs: functions}}
 	for _, option := range spec.Get("goTemplateOptions").Items() {
 		// Any other option would make text/template panic.
 		switch option.String() {
@@ -69,6 +70,33 @@ func (r *renderer) text(template text.Text, given *manifest.Value) (text.Text, *
 		}
 		next = tag.End
 	}
+}
+
+func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, *problem.Problem) {
+	run := &gotemplate.Run{Language: &r.language, Options: r.options}
+	pieces, failure := run.Execute(source, run.Data(given, (*manifest.Value).Data, false))
+	switch {
+	case failure == nil:
+	case failure.Unparsable:
+		p := manifest.Invalid(failure.At, "the ApplicationSet's template does not parse: %v", failure)
+		p.Help = "to pass {{ on to the chart, write {{`{{`}}"
+		return text.Text{}, p
+	case errors.Is(failure.Cause, gotemplate.ErrRunaway):
+		return text.Text{}, manifest.OverLimit(source.Place(), "this template was stopped: %v", failure)
+	default:
+		return text.Text{}, manifest.Invalid(failure.At, "the ApplicationSet's template fails: %v", failure)
+	}
+	parts := make([]text.Text, len(pieces))
+	for i, p := range pieces {
+		if parts[i] = p.Source; p.IsAction {
+			var parameter *manifest.Value
+			if at := slices.IndexFunc(p.From, func(v *manifest.Value) bool { return v.String() == p.Output }); at >= 0 {
+				parameter = p.From[at]
+			}
+			parts[i] = inserted(p.Output, parameter, p.Source.Place())
+		}
+	}
+	return text.Concat(parts...), nil
 }
 
 // inserted returns the output of a tag or an action. If that is a parameter as

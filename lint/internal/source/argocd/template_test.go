@@ -36,13 +36,14 @@ func FuzzExecute(f *testing.F) {
 	} {
 		f.Add(seed)
 	}
-	documents, _ := manifest.Parse((&text.File{Content: "name: web\nlist: [1, two]\n"}).Text())
+	documents, _ := manifest.Parse((&text.File{Content: "name: web\nlist: [1, two]\nok: true"}).Text())
+	yes := documents[0].Get("ok")
 	f.Fuzz(func(t *testing.T, written string) {
 		plain, err := template.New("").Parse(written)
 		if err != nil {
 			return
 		}
-		got, failure := (&renderer{goTemplate: true}).text((&text.File{Content: written}).Text(), documents[0])
+		got, failure := newRenderer(orEmpty(nil).With(yes, "goTemplate")).text((&text.File{Content: written}).Text(), documents[0])
 		if failure != nil && failure.Rule == rule.LimitExceeded {
 			return
 		}

@@ -156,7 +156,7 @@ func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 	case text.IsEncrypted(file.Content):
 		r.addUnread(manifest.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
 	default:
-		r.addYAML(file.Text())
+		r.AddYAML(file.Text())
 	}
 }
 
@@ -164,7 +164,7 @@ func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 func (r *reader) addUnread(why *problem.Problem) {
 	if why != nil {
 		r.Report(why)
-		r.addYAML(text.Unknown(why.At))
+		r.AddYAML(text.Unknown(why.At))
 	}
 }
 

@@ -40,7 +40,7 @@ func (r *reader) variable(name string) (string, bool) {
 		return r.source.Get("path").String(), true
 	case "ARGOCD_APP_SOURCE_TARGET_REVISION":
 		return r.source.Get("targetRevision").String(), true
-	case "ARGOCD_APP_REVISION", "ARGOCD_APP_REVISION_SHORT", "ARGOCD_APP_REVISION_SHORT_8", "KUBE_VERSION", "KUBE_API_VERSIONS":
+	case "ARGOCD_APP_REVISION", "ARGOCD_APP_REVISION_SHORT", "ARGOCD_APP_REVISION_SHORT_8":
 		return text.StandIn, true
 	}
 	return "", false

@@ -13,6 +13,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
+// someRevision stands for the start of the commit or the digest that Flux adds to a chart's version.
+const someRevision = "1a2b3c4d5e6f"
+
 func (r *reader) readChart() {
 	template, reference := r.object.Get("spec", "chart", "spec"), r.object.Get("spec", "chartRef")
 	switch {
@@ -41,6 +44,7 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 				tag = ""
 			}
 			r.Chart.Version = cmp.Or(spec.Get("ref", "digest").String(), spec.Get("ref", "semver").String(), tag)
+			r.Chart.Build = someRevision
 			return
 		}
 		fallthrough
@@ -68,6 +72,11 @@ func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
 		}
 		r.Chart = r.fleet.checkout.ChartIn(url, revision, name)
 	}
+	if spec.Get("reconcileStrategy").String() == "Revision" && reference.Kind() != "HelmRepository" {
+		r.Chart.Build = someRevision
+	} else if len(spec.Get("valuesFiles").Items()) > 0 {
+		r.Chart.Build = "1" // the object's generation
+	}
 	r.addValuesFiles(spec.Get("valuesFiles").Items(), spec.Get("ignoreMissingValuesFiles").IsTrue())
 }
 
@@ -77,7 +86,7 @@ func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
 		local, inside := r.fleet.checkout.Resolve(r.fleet.checkout.Root, name.String())
 		switch {
 		case name.Text().IsUnknown(), r.Chart.Git, r.Chart.Path == "" && ignoreMissing, r.Chart.Path != "" && !inside:
-			r.addYAML(text.Unknown(name.Place()))
+			r.AddYAML(text.Unknown(name.Place()))
 		case r.Chart.Path == "" || strings.HasSuffix(r.Chart.Path, ".tgz"):
 			r.Chart.ValuesFiles = append(r.Chart.ValuesFiles, path.Clean(name.String()))
 		case i > 0 || local != path.Join(r.Chart.Path, "values.yaml"):
@@ -85,10 +94,10 @@ func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
 			r.Chart.WithoutDefaults = r.Chart.WithoutDefaults || i == 0
 			r.Files = append(r.Files, local)
 			if file, err := r.snapshot.Read(local); err == nil {
-				r.addYAML(file.Text())
+				r.AddYAML(file.Text())
 			} else if !ignoreMissing || !errors.Is(err, fs.ErrNotExist) {
 				r.Report(manifest.Unreadable(name.Place(), local, err))
-				r.addYAML(text.Unknown(name.Place()))
+				r.AddYAML(text.Unknown(name.Place()))
 			}
 		}
 	}

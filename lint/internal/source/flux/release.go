@@ -7,12 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
@@ -28,7 +26,7 @@ type reader struct {
 
 func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found {
 	r := &reader{fleet: f, snapshot: snapshot, entry: e, Draft: manifest.NewDraft()}
-	r.object = r.deployed(e)
+	r.object, r.Apply, r.ReadsValuesItself = r.deployed(e), release.AsFluxDoes, true
 	spec := r.object.Get("spec")
 	if spec.Get("chartRef") == nil && (spec.Get("chart", "spec", "chart") == nil || spec.Get("chart", "spec", "sourceRef") == nil) {
 		if e.by.build == nil && f.checkout.Has(e.path) {
@@ -42,6 +40,9 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 	if spec.Get("install", "serverSideApply").String() == "false" || spec.Get("upgrade", "serverSideApply").String() == "disabled" {
 		r.Apply = release.ClientSide
 	}
+	r.IsPatched = slices.ContainsFunc(spec.Get("postRenderers").Items(), func(renderer *manifest.Value) bool {
+		return len(renderer.Get("kustomize").Without("images").Fields()) > 0
+	})
 	if !r.Unchecked {
 		r.readChart()
 	}
@@ -80,11 +81,6 @@ func (r *reader) find(reference *manifest.Value, namespace string) (entry, bool)
 		}
 	}
 	return entry{}, false
-}
-
-// addYAML adds values. Although it renders with Helm 4, Flux reads only their first document.
-func (r *reader) addYAML(content text.Text) {
-	r.Layers = append(r.Layers, values.Layer{Syntax: lint.YAML, Text: content})
 }
 
 func releaseName(object *manifest.Value) string {

@@ -39,13 +39,19 @@ func (v *variables) substitute(object *manifest.Value) *manifest.Value {
 		if printed, _ := yaml.Marshal(scalar.String()); content.IsUnknown() || strings.ContainsAny(string(printed[:min(len(printed), 1)]), `"'|`) {
 			return manifest.String(content)
 		}
-		return v.parseAgain(scalar, content, key)
+		// The path of a key is that of its map.
+		own, _ := path.In(object.Data())
+		return v.parseAgain(scalar, content, key, lint.ShapeOf(own) == lint.String && path.Last().IsIndex)
 	})
 }
 
 // parseAgain reads what substitution made of a scalar that kustomize prints without quotes.
-func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key lint.Path) *manifest.Value {
-	documents, broken := manifest.Parse(text.Concat(text.Plain("key: "), content))
+func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key lint.Path, isItem bool) *manifest.Value {
+	before := "key: "
+	if isItem {
+		before = "key:\n- "
+	}
+	documents, broken := manifest.Parse(text.Concat(text.Plain(before), content))
 	if broken != nil || len(documents) == 0 {
 		p := manifest.Invalid(scalar.Place(), "Flux cannot parse the object after it has substituted this, since kustomize prints it without quotes")
 		p.Key, p.Help = key, `put quotes inside the variable's value, as in NAME: '"*.example.com"'`
@@ -53,6 +59,9 @@ func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key li
 		return manifest.String(text.Unknown(scalar.Place()))
 	}
 	parsed := documents[0].Get("key")
+	if isItem {
+		parsed = parsed.Items()[0]
+	}
 	if parsed.Shape() == lint.String && parsed.String() == content.String() {
 		return manifest.String(content)
 	}

@@ -18,7 +18,7 @@ func FuzzExpand(f *testing.F) {
 		}
 		want, err := eval(written, func(name string) (string, bool) { return map[string]string{"A": "value"}[name], name == "A" })
 		v := &variables{defined: map[string]variable{}}
-		v.define("A", text.Plain("value"), false)
+		v.define(text.Plain("A"), text.Plain("value"), false)
 		got := v.expand((&text.File{Content: written}).Text(), nil)
 		if err == nil && (got.String() != want || len(v.problems) > 0) {
 			t.Errorf("%q expands to %q with %d problems, want %q", written, got, len(v.problems), want)

@@ -25,7 +25,7 @@ type referenced struct {
 func (r *reader) addValues() {
 	spec := r.object.Get("spec")
 	if preserve := spec.Get("upgrade", "preserveValues"); preserve.IsTrue() {
-		r.addYAML(text.Unknown(preserve.Place()))
+		r.AddYAML(text.Unknown(preserve.Place()))
 	}
 	var references []referenced
 	for _, reference := range spec.Get("valuesFrom").Items() {
@@ -35,7 +35,7 @@ func (r *reader) addValues() {
 	}
 	for _, reference := range references {
 		if reference.targetPath() == "" {
-			r.addYAML(reference.content)
+			r.AddYAML(reference.content)
 		}
 	}
 	inline := spec.Get("values").Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
@@ -46,9 +46,9 @@ func (r *reader) addValues() {
 	})
 	switch {
 	case inline.Shape() == lint.Map:
-		r.addYAML(inline.YAML())
+		r.AddYAML(inline.YAML())
 	case inline.Text().IsUnknown():
-		r.addYAML(text.Unknown(inline.Place()))
+		r.AddYAML(text.Unknown(inline.Place()))
 	case !inline.IsNull():
 		r.GiveUp(manifest.Invalid(spec.Field("values").Key.Place(), "values is %s, but a HelmRelease takes a map here", inline.Shape()))
 	}
@@ -93,7 +93,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	}
 	object := r.deployed(found)
 	key := cmp.Or(reference.Get("valuesKey").String(), "values.yaml")
-	content, hasKey := dataOf(object)[key]
+	content, hasKey := object.Content()[key]
 	switch {
 	case hasKey:
 		// What a chart prints into a Secret is as secret as the values that it is made of.
@@ -101,7 +101,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 			r.hide(object, content, reference.Get("targetPath") == nil)
 		}
 		return referenced{reference, content, true}, true
-	case object.Kind() == "Secret" && len(dataOf(object)) == 0, reference.Get("valuesKey").Text().IsUnknown():
+	case object.Kind() == "Secret" && len(object.Content()) == 0, reference.Get("valuesKey").Text().IsUnknown():
 		// A controller fills such a Secret in.
 	case optional:
 		return referenced{}, false
@@ -119,25 +119,10 @@ func (r *reader) hide(secret *manifest.Value, content text.Text, isYAML bool) {
 	for _, field := range secret.Get("data").Fields() {
 		r.Secrets = append(r.Secrets, field.Value.Text())
 	}
-	documents, broken := manifest.Parse(content)
-	if !isYAML || broken != nil {
+	if isYAML {
+		r.Secrets = append(r.Secrets, manifest.ScalarsIn(content)...)
+	} else {
 		r.Secrets = append(r.Secrets, content)
-		return
-	}
-	var hideScalars func(value *manifest.Value)
-	hideScalars = func(value *manifest.Value) {
-		if shape := value.Shape(); shape == lint.String || shape == lint.Number {
-			r.Secrets = append(r.Secrets, value.Text())
-		}
-		for _, field := range value.Fields() {
-			hideScalars(field.Value)
-		}
-		for _, item := range value.Items() {
-			hideScalars(item)
-		}
-	}
-	for _, document := range documents {
-		hideScalars(document)
 	}
 }
 

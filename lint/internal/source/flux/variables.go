@@ -1,9 +1,11 @@
 package flux
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
@@ -51,21 +53,28 @@ func (f *fleet) variables(snapshot *workspace.Snapshot, b *build) *variables {
 		}
 		object := found.object(snapshot)
 		v.files = append(v.files, object.Files...)
-		for name, value := range dataOf(object.Value) {
-			v.define(name, value, object.Kind() == "Secret")
+		for name, value := range object.Content() {
+			v.define(text.Computed(name, value.Place()), value, object.Kind() == "Secret")
 		}
 	}
 	for _, field := range postBuild.Value.Get("substitute").Fields() {
-		v.define(field.Key.String(), field.Value.Text(), false)
+		v.define(field.Key.Text(), field.Value.Text(), false)
 	}
 	v.enabled = v.enabled || postBuild.Value.Get("substituteStrategy").String() == "Always"
 	return v
 }
 
-func (v *variables) define(name string, value text.Text, isSecret bool) {
+var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alnum:]]*$`)
+
+func (v *variables) define(name, value text.Text, isSecret bool) {
+	if !variableName.MatchString(name.String()) && !name.IsUnknown() && !strings.Contains(name.String(), "${") {
+		p := manifest.Invalid(name.Place(), "Flux refuses the name of the variable %s, and then substitutes nothing in this Kustomization", name)
+		p.Help = "a name has only letters, digits and _, and starts with no digit"
+		v.problems = append(v.problems, *p)
+	}
 	if strings.Contains(value.String(), "${") {
 		value = text.Unknown(value.Place())
 	}
 	v.enabled = true
-	v.defined[name] = variable{text.Computed(strings.ReplaceAll(value.String(), "\n", ""), value.Place()), isSecret}
+	v.defined[name.String()] = variable{text.Computed(strings.ReplaceAll(value.String(), "\n", ""), value.Place()), isSecret}
 }

@@ -3,7 +3,6 @@
 package helmcli
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -58,12 +57,14 @@ func (l Line) Flag(name string) []text.Text {
 }
 
 // Last returns the value in force for a flag, or "".
-func (l Line) Last(name string) string {
+func (l Line) Last(name string) string { return l.last(name).String() }
+
+func (l Line) last(name string) text.Text {
 	given := l.Flag(name)
 	if len(given) == 0 {
-		return ""
+		return text.Text{}
 	}
-	return given[len(given)-1].String()
+	return given[len(given)-1]
 }
 
 func (l Line) isSet(name string) bool {
@@ -83,8 +84,8 @@ func (l Line) Release(chart text.Text) *release.Spec {
 		Chart:      source.ChartNamed(l.Snapshot, chart, l.Last("--repo"), l.Dir),
 		SkipSchema: l.isSet("--skip-schema-validation"),
 		IsUpgrade:  l.isSet("--is-upgrade"),
+		IsPatched:  l.Last("--post-renderer") != "",
 	}
-	spec.Chart.Version = cmp.Or(spec.Chart.Version, l.Last("--version"))
 	spec.Chart.Devel, spec.Chart.Access = l.isSet("--devel"), l.access()
 	if version := l.Last("--kube-version"); !strings.Contains(version, text.StandIn) {
 		spec.KubeVersion = version
@@ -94,6 +95,7 @@ func (l Line) Release(chart text.Text) *release.Spec {
 	}
 	spec.Problems = l.scriptBlocks()
 	spec.Unchecked = len(spec.Problems) > 0
+	source.SetVersion(spec, l.last("--version"))
 	for _, version := range l.Flag("--api-versions") {
 		spec.APIVersions = append(spec.APIVersions, version.String())
 	}

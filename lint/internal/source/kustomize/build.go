@@ -64,6 +64,13 @@ func (t Target) Build(checkout *manifest.Checkout, snapshot *workspace.Snapshot)
 	return b.Result
 }
 
+// Memo returns a Build that runs again only for a snapshot in which one of its files has changed.
+func (t Target) Memo(checkout *manifest.Checkout) func(*workspace.Snapshot) *Result {
+	compute := func(snapshot *workspace.Snapshot) *Result { return t.Build(checkout, snapshot) }
+	first := compute(checkout.Snapshot)
+	return manifest.Memo(first, first.Inputs.ChangedIn, compute)
+}
+
 type builder struct {
 	*Result
 	checkout  *manifest.Checkout

@@ -76,7 +76,10 @@ func toYAML(value *manifest.Value) *kyaml.Node {
 			node.Content = append(node.Content, toYAML(item))
 		}
 	case lint.Null:
-		node.Value = "null"
+		// A strategic merge drops a key with nothing after it, and keeps a null.
+		if !value.IsBlank() {
+			node.Value = "null"
+		}
 	case lint.String:
 		node.Tag, node.Style = kyaml.NodeTagString, kyaml.DoubleQuotedStyle
 	default:

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -36,13 +37,20 @@ func (b *builder) patch(dir string, entry *manifest.Value, objects []*Object) []
 
 func (b *builder) applyPatches(objects []*Object, patches []*manifest.Value, entry *manifest.Value) []*Object {
 	for _, patch := range patches {
-		patch = asKustomizeReads(patch)
+		// A list of JSON operations is read as Helm would read it.
+		var refusal *problem.Problem
+		if patch.Shape() == lint.Map {
+			patch, refusal = patch.AsYAML12(), refusedKey(patch)
+		}
 		var targets []*Object
 		if selector := entry.Get("target"); selector != nil {
 			targets = b.selected(objects, selector)
 		} else if targets = find(objects, patch); len(targets) == 0 && !b.partial && bearsOnValues(patch) {
 			b.report(manifest.Invalid(cmp.Or(patch.Get("metadata", "name"), patch).Place(),
 				"kustomize refuses this patch: no %s in the build has its apiVersion, name and namespace", patch.Kind()))
+		}
+		if refusal != nil {
+			fail(targets, refusal)
 		}
 		for _, target := range targets {
 			if bearsOnValues(target.Value) {
@@ -59,7 +67,8 @@ func (b *builder) applyPatches(objects []*Object, patches []*manifest.Value, ent
 func bearsOnValues(object *manifest.Value) bool {
 	apiVersion := object.Get("apiVersion").String()
 	return object.Kind() == "ConfigMap" || object.Kind() == "Secret" ||
-		strings.Contains(apiVersion, ".fluxcd.io/") || strings.HasPrefix(apiVersion, "argoproj.io/") && strings.HasPrefix(object.Kind(), "Application")
+		strings.HasPrefix(apiVersion, "helm.cattle.io/") || strings.Contains(apiVersion, ".fluxcd.io/") ||
+		strings.HasPrefix(apiVersion, "argoproj.io/") && strings.HasPrefix(object.Kind(), "Application")
 }
 
 // selected returns the objects that the target of a patch selects.

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
 var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
@@ -80,7 +80,7 @@ func (b *builder) objectsIn(name string, namedAt text.Place) []*Object {
 	for _, document := range flatten(documents) {
 		object := &Object{Value: document, Files: []string{name}}
 		if !b.asWritten {
-			object.Value, object.Doubt = asKustomizeReads(document), repeatedKey(document.Written())
+			object.Value, object.Doubt = document.AsYAML12(), refusedKey(document)
 		}
 		objects = append(objects, object)
 	}
@@ -100,33 +100,27 @@ func flatten(documents []*manifest.Value) []*manifest.Value {
 	return objects
 }
 
-// repeatedKey finds a key that one map has twice. Helm would take the later one.
-func repeatedKey(node *yamlpos.Node) *problem.Problem {
-	children := slices.Clone(node.Items)
-	seen := map[string]*yamlpos.Node{}
-	for _, entry := range node.Entries {
-		if first := seen[entry.Key.Value]; first != nil && !entry.IsMerge() {
-			p := manifest.Invalid(entry.Key.Place(), "kustomize refuses this object, since %s is written twice", entry.Key.Value)
-			p.Related = []problem.Related{{Message: "it is first written here", At: first.Place().Span}}
+// refusedKey finds a key that Helm would take and kustomize does not.
+func refusedKey(v *manifest.Value) *problem.Problem {
+	return cmp.Or(v.RepeatedKey("kustomize refuses this object"), typedKey(v))
+}
+
+// typedKey finds a key that is no string, such as a port.
+func typedKey(v *manifest.Value) *problem.Problem {
+	children := slices.Clone(v.Items())
+	for _, field := range v.Fields() {
+		if shape := field.Key.AsYAML12().Shape(); shape != lint.String {
+			p := manifest.Invalid(field.Key.Place(), "kustomize refuses this object, since the key %s is %s", field.Key, shape)
+			p.Help = "put the key in quotes"
+			p.Fixes = problem.FixIn(field.Key.Text(), field.Key.Text().All(), field.Key.String(), "Put the key in quotes", true)
 			return p
 		}
-		seen[entry.Key.Value], children = entry.Key, append(children, entry.Value)
+		children = append(children, field.Value)
 	}
 	for _, child := range children {
-		if p := repeatedKey(child); p != nil {
+		if p := typedKey(child); p != nil {
 			return p
 		}
 	}
 	return nil
-}
-
-// asKustomizeReads makes strings of yes, no, on and off, which are booleans to
-// Helm's parser but not to kustomize's.
-func asKustomizeReads(document *manifest.Value) *manifest.Value {
-	return document.Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-		if word := scalar.String(); scalar.Shape() == lint.Boolean && !strings.EqualFold(word, "true") && !strings.EqualFold(word, "false") {
-			return scalar.AsString()
-		}
-		return scalar
-	})
 }

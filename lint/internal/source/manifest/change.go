@@ -43,6 +43,42 @@ func (v *Value) Merge(top *Value) *Value {
 	return Map(v.at, fields...).Without(deleted...)
 }
 
+// Walk calls visit for each field of v and of the maps within it, outside lists.
+func (v *Value) Walk(visit func(path lint.Path, field Field)) { v.walk(nil, visit) }
+
+func (v *Value) walk(path lint.Path, visit func(lint.Path, Field)) {
+	for _, field := range v.Fields() {
+		visit(path.Key(field.Key.String()), field)
+		field.Value.walk(path.Key(field.Key.String()), visit)
+	}
+}
+
+// WithoutNulls returns v without the entries that are null, in all its maps.
+func (v *Value) WithoutNulls() *Value {
+	var fields []Field
+	for _, field := range v.Fields() {
+		if !field.Value.IsNull() {
+			fields = append(fields, Field{field.Key, field.Value.WithoutNulls()})
+		}
+	}
+	var items []*Value
+	for _, item := range v.Items() {
+		items = append(items, item.WithoutNulls())
+	}
+	return v.with(fields, items)
+}
+
+// with returns a map or a list with other content, and v itself if that is the same.
+func (v *Value) with(fields []Field, items []*Value) *Value {
+	switch {
+	case !slices.Equal(fields, v.Fields()):
+		return Map(v.at, fields...)
+	case !slices.Equal(items, v.Items()):
+		return List(v.at, items...)
+	}
+	return v
+}
+
 // Rewrite returns v with each scalar, keys included, put through change. The
 // path of a key is that of its map. What does not change stays the same Value.
 func (v *Value) Rewrite(change func(path lint.Path, scalar *Value) *Value) *Value {

@@ -1,13 +1,15 @@
 package manifest
 
 import (
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-// helmVersion is that of the Helm with which Argo CD and Flux render.
-const helmVersion = "4.0.0"
+// usualHelm is the last Helm 3 that Argo CD and Flux have. Their later versions have Helm 4.
+const usualHelm = "3.19.4"
 
 // A Draft is a release that is being read from a manifest.
 type Draft struct {
@@ -16,7 +18,14 @@ type Draft struct {
 }
 
 // NewDraft starts a release.
-func NewDraft() Draft { return Draft{Spec: &release.Spec{HelmVersion: helmVersion}} }
+func NewDraft() Draft {
+	return Draft{Spec: &release.Spec{HelmVersion: usualHelm, AssumesHelmVersion: true}}
+}
+
+// AddYAML adds a layer of values.
+func (d *Draft) AddYAML(content text.Text) {
+	d.Layers = append(d.Layers, values.Layer{Syntax: lint.YAML, Text: content})
+}
 
 // Report adds a problem.
 func (d *Draft) Report(p *problem.Problem) { d.Problems = append(d.Problems, *p) }

@@ -158,6 +158,14 @@ func (v *Value) Items() []*Value {
 	return v.items
 }
 
+// Strings returns the content of the scalars in a list.
+func (v *Value) Strings() (all []string) {
+	for _, item := range v.Items() {
+		all = append(all, item.String())
+	}
+	return all
+}
+
 // Fields returns the entries of a map, in order.
 func (v *Value) Fields() []Field {
 	if v == nil {

@@ -52,28 +52,28 @@ func (v *Value) spell(out []text.Text) []text.Text {
 	case lint.Null:
 		return append(out, text.Computed("null", v.Place()))
 	case lint.String:
-		return append(out, v.scalar(yamlpos.Quote(v.String())))
+		return append(out, v.Spelt(yamlpos.Quote(v.String())))
 	default:
-		return append(out, v.scalar(v.String()))
+		return append(out, v.Spelt(v.String()))
 	}
 }
 
-// scalar ties the spelling of a scalar to the user's.
-func (v *Value) scalar(spelt string) text.Text {
+// Spelt ties the spelling of a scalar to the user's.
+func (v *Value) Spelt(spelt string) text.Text {
 	return text.New(spelt, text.Origin{
 		Locate: func(text.Range) text.Place { return v.at },
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
 			if r.Of(spelt) != spelt {
 				return nil, false
 			}
-			return v.replace(with)
+			return v.Replace(with)
 		},
 	})
 }
 
-// replace writes other YAML in place of a scalar. One that is only part of a
+// Replace writes other YAML in place of a scalar. One that is only part of a
 // longer string, such as a step of a JSON pointer, can only become another string.
-func (v *Value) replace(with string) ([]text.Edit, bool) {
+func (v *Value) Replace(with string) ([]text.Edit, bool) {
 	if v.node != nil {
 		raw := v.node.Raw()
 		edits, ok := raw.Edit(raw.All(), with)

@@ -79,12 +79,17 @@ func (r *runner) field(w word, from *syntax.Word) field {
 	return f
 }
 
+// separators returns the value of IFS.
+func (r *runner) separators() string {
+	if ifs := r.state.variables["IFS"]; len(ifs) == 1 && !ifs[0].IsUnknown() {
+		return ifs[0].String()
+	}
+	return " \t\n"
+}
+
 // split cuts a word at the blanks that its unquoted expansions brought in.
 func (r *runner) split(w word) []word {
-	separators := " \t\n"
-	if ifs := r.state.variables["IFS"]; len(ifs) == 1 && !ifs[0].IsUnknown() {
-		separators = ifs[0].String()
-	}
+	separators := r.separators()
 	var parts []word
 	s, start := w.text.String(), 0
 	for at := 0; at <= len(s); at++ {

@@ -94,7 +94,7 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 	if namespace := r.state.variables["HELM_NAMESPACE"]; spec.Namespace == "" && len(namespace) == 1 {
 		spec.Namespace = namespace[0].String()
 	}
-	spec.Problems = append(mistakes, spec.Problems...)
+	spec.Problems, spec.MayFillIn = append(mistakes, spec.Problems...), r.files.anyMayAppear
 	r.found.Releases = append(r.found.Releases, spec)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -31,7 +32,7 @@ func (r *runner) lookUp(parameter *syntax.ParamExp) (items variable, isList bool
 	case items == nil || index == "@":
 		return items, index == "@"
 	case index == "*":
-		return variable{joinWords(items)}, false
+		return variable{join(items, r.separator())}, false
 	case err != nil || at < 0:
 		return nil, false
 	case at < len(items) && !slices.ContainsFunc(items[:at], isUncounted):
@@ -49,11 +50,20 @@ func isUncounted(item text.Text) bool {
 	return item.String() == text.StandIn && (item.Place().File == nil || strings.ContainsAny(item.Place().String(), "@*"))
 }
 
-func joinWords(words []text.Text) text.Text {
+// separator returns what "$*" puts between items: the first character of IFS.
+func (r *runner) separator() string {
+	separators := r.separators()
+	_, size := utf8.DecodeRuneInString(separators)
+	return separators[:size]
+}
+
+func joinWords(words []text.Text) text.Text { return join(words, " ") }
+
+func join(words []text.Text, separator string) text.Text {
 	var parts []text.Text
 	for i, word := range words {
 		if i > 0 {
-			parts = append(parts, text.Plain(" "))
+			parts = append(parts, text.Plain(separator))
 		}
 		parts = append(parts, word)
 	}

@@ -81,10 +81,22 @@ func (r *runner) declare(clause *syntax.DeclClause) {
 		if !argument.Naked {
 			r.assign(argument)
 		}
+		if bytes.ContainsRune(options, 'n') && clause.Variant.Value != "export" {
+			r.forgetTarget(name)
+		}
 		// These options change what an assignment means.
 		if bytes.ContainsAny(options, "Ailnu") || argument.Naked && isLocal {
 			delete(r.state.variables, name)
 		}
+	}
+}
+
+// forgetTarget is for a name that stands for another variable, which it may then set.
+func (r *runner) forgetTarget(reference string) {
+	if target := r.state.variables[reference]; len(target) == 1 && !target[0].IsUnknown() {
+		r.forget([]string{target[0].String()})
+	} else {
+		r.forgetAllButPaths()
 	}
 }
 

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -73,11 +74,15 @@ func (r *runner) value(w *syntax.Word) text.Text {
 
 func (r *runner) expand(w *syntax.Word) word {
 	result := r.parts(w.Parts, bare)
-	if strings.HasPrefix(result.marks, "~") {
-		return concat(expanded(text.Unknown(r.place(w)), doubleQuoted), result.slice(1, len(result.marks)))
+	at := len(assignedName.FindString(result.text.String()))
+	if strings.HasPrefix(result.marks[at:], "~") && strings.Trim(result.marks[:at], string(markBare)) == "" {
+		return concat(result.slice(0, at), expanded(text.Unknown(r.place(w)), doubleQuoted), result.slice(at+1, len(result.marks)))
 	}
 	return result
 }
+
+// assignedName matches the start of a word that looks like an assignment, after which Bash expands ~ too.
+var assignedName = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 
 func (r *runner) parts(parts []syntax.WordPart, in quoting) word {
 	if r.nesting++; r.nesting > maxNesting {

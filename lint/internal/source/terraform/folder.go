@@ -30,8 +30,8 @@ var (
 	backend            = regexp.MustCompile(`(?m)^\s*backend\s+"`)
 )
 
-// rootModules returns the folders that no other calls, and that lead to Helm.
-func rootModules(repository *source.Repository, cache *config.Cache) []string {
+// searchFolders returns the modules of a repository, by their paths.
+func searchFolders(repository *source.Repository, cache *config.Cache) map[string]*folder {
 	folders := map[string]*folder{}
 	for _, file := range repository.Files {
 		if dir := path.Dir(file); config.IsModuleFile(file) && !config.IsDownloaded(file) {
@@ -46,11 +46,18 @@ func rootModules(repository *source.Repository, cache *config.Cache) []string {
 		folders[dir].search(repository.Snapshot, dir)
 	}
 	if !slices.ContainsFunc(dirs, func(dir string) bool { return folders[dir].mentionsHelm }) {
-		return nil
+		return folders
 	}
-	called := map[string]bool{}
 	for _, dir := range dirs {
 		folders[dir].findCalls(&config.Reader{Snapshot: repository.Snapshot, Cache: cache}, dir)
+	}
+	return folders
+}
+
+// rootModules returns the folders that lead to Helm, and that neither another nor Terragrunt calls.
+func rootModules(folders map[string]*folder, byTerragrunt map[string]bool) []string {
+	dirs, called := slices.Sorted(maps.Keys(folders)), map[string]bool{}
+	for _, dir := range dirs {
 		for _, callee := range folders[dir].calls {
 			called[callee] = true
 		}
@@ -60,7 +67,7 @@ func rootModules(repository *source.Repository, cache *config.Cache) []string {
 	reached := map[string]bool{}
 	addRoot := func(dir string) {
 		beneath := map[string]bool{}
-		if leadsToHelm(folders, dir, beneath) {
+		if leadsToHelm(folders, dir, beneath) && !byTerragrunt[dir] {
 			roots = append(roots, dir)
 		}
 		maps.Copy(reached, beneath)

@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/provider"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
@@ -42,32 +43,59 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 	dir, plan := path.Dir(name), members(document)
 	run := newRun(repository, reader, dir)
 	versions := provider.VersionsOf("helm", readLock(reader, dir), plannedConstraints(plan["configuration"]))
-	for _, item := range elements(plan["resource_changes"]) {
-		planned := members(item)
-		kind := strings.Trim(planned["type"].String(), `"`)
-		if kind != "helm_release" && kind != "helm_template" {
-			continue
-		}
-		expr, failure := config.ParseJSON(planned["change"], config.Data)
-		if failure != nil {
-			continue
-		}
-		change := run.Data(expr)
-		if !change.Get("after").IsMap() {
-			continue // The release is to be deleted.
-		}
-		for _, secret := range change.Get("after").Selected(change.Get("after_sensitive")) {
+	add := func(resource map[string]text.Text, values, sensitive, unknown *eval.Value) {
+		for _, secret := range values.Selected(sensitive) {
 			found.Secrets = append(found.Secrets, secret.Texts()...)
 		}
 		release, secrets := provider.Resource{
-			Arguments: change.Get("after").Masked(change.Get("after_unknown")), At: planned["address"].Place(),
-			IsTemplate: kind == "helm_template", IsPlanned: true,
-			Versions: versions, Dir: dir, Snapshot: reader.Snapshot, Getenv: reader.Snapshot.Getenv,
+			Arguments: values.Masked(unknown), At: resource["address"].Place(),
+			IsTemplate: resource["type"].String() == helmTemplate, IsPlanned: true,
+			Versions: versions, Locate: run.Locate, Snapshot: reader.Snapshot, Getenv: reader.Snapshot.Getenv,
 		}.Release()
 		found.Releases, found.Secrets = append(found.Releases, release), append(found.Secrets, secrets...)
 	}
+	changed := map[string]bool{}
+	for _, item := range elements(plan["resource_changes"]) {
+		planned := members(item)
+		if kind := planned["type"].String(); kind != helmRelease && kind != helmTemplate {
+			continue
+		}
+		changed[planned["address"].String()] = true
+		// Nothing comes after for a release that is to be deleted.
+		if expr, failure := config.ParseJSON(planned["change"], config.Data); failure == nil && run.Data(expr).Get("after").IsMap() {
+			change := run.Data(expr)
+			add(planned, change.Get("after"), change.Get("after_sensitive"), change.Get("after_unknown"))
+		}
+	}
+	// A data source that could be read while planning counts as state, and not as a change.
+	for _, item := range resourcesIn(members(members(plan["prior_state"])["values"])["root_module"]) {
+		if stored := members(item); stored["type"].String() == helmTemplate && !changed[stored["address"].String()] {
+			if expr, failure := config.ParseJSON(item, config.Data); failure == nil {
+				resource := run.Data(expr)
+				add(stored, resource.Get("values"), resource.Get("sensitive_values"), resource.Get("unknown_values"))
+			}
+		}
+	}
 	found.Problems = slices.Concat(reader.Problems, run.Problems())
 	return found
+}
+
+// The types of resources, as JSON.
+const (
+	helmRelease  = `"helm_release"`
+	helmTemplate = `"helm_template"`
+)
+
+// resourcesIn returns those of a module in a state, and of the modules that it calls.
+func resourcesIn(module text.Text) (resources []text.Text) {
+	parts := members(module)
+	for _, resource := range elements(parts["resources"]) {
+		resources = append(resources, resource)
+	}
+	for _, child := range elements(parts["child_modules"]) {
+		resources = append(resources, resourcesIn(child)...)
+	}
+	return resources
 }
 
 // plannedConstraints returns the version constraints on the Helm provider.

@@ -38,14 +38,16 @@ type providerBlock struct {
 
 type use struct{ deploys, needsCluster bool }
 
-func readRoot(repository *source.Repository, reader *config.Reader, dir string) source.Found {
+// readRoot returns what a run deploys.
+func readRoot(run *eval.Run) source.Found {
+	reader, dir := run.Reader, run.Dir
 	tree, modules := reader.Tree(dir)
 	if tree == nil {
 		return source.Found{}
 	}
 	lock := readLock(reader, dir)
 	r := &root{
-		run: newRun(repository, reader, dir), uses: map[providerBlock]use{}, relevant: map[*config.Tree]bool{},
+		run: run, uses: map[providerBlock]use{}, relevant: map[*config.Tree]bool{},
 		versions: map[string]provider.Versions{},
 	}
 	for _, name := range []string{"helm", "kubernetes"} {
@@ -64,7 +66,7 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 	if len(r.found.Releases) == 0 {
 		r.found.Releases = hiddenReleases(reader, modules)
 	}
-	if lock == nil && isLibrary(tree.Module, r.run) {
+	if lock == nil && run.Unit == nil && isLibrary(tree.Module, r.run) {
 		for _, spec := range r.found.Releases {
 			spec.Guessed = true
 		}
@@ -79,15 +81,17 @@ func readRoot(repository *source.Repository, reader *config.Reader, dir string) 
 
 func newRun(repository *source.Repository, reader *config.Reader, dir string) *eval.Run {
 	return &eval.Run{
-		Reader: reader, Dir: dir, Vars: repository.Vars, VarFiles: repository.VarFiles,
+		Reader: reader, Dir: dir, Top: repository.Root, Vars: repository.Vars, VarFiles: repository.VarFiles,
 		Getenv: reader.Snapshot.Getenv, Ignored: repository.Ignored,
 	}
 }
 
 // readLock returns the lock file in a folder, or nil.
 func readLock(reader *config.Reader, dir string) *config.Body {
-	if name := path.Join(dir, lockFile); slices.Contains(reader.List(dir), name) {
-		return reader.File(name)
+	for _, file := range reader.List(dir) {
+		if path.Base(file) == lockFile {
+			return reader.File(file)
+		}
 	}
 	return nil
 }
@@ -145,7 +149,7 @@ func (r *root) isProvider(block *config.Block) bool {
 func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.Scope) {
 	resource := provider.Resource{
 		IsTemplate: block.Type == "data", At: block.Header.Place(), Versions: r.versions["helm"],
-		Dir: r.run.Dir, Snapshot: r.run.Reader.Snapshot, Getenv: r.run.Getenv,
+		Locate: r.run.Locate, Snapshot: r.run.Reader.Snapshot, Getenv: r.run.Getenv,
 	}
 	for caller := module; caller.Call != nil; caller = caller.Parent {
 		resource.At.Trail = append(resource.At.Trail, text.Stop{Span: caller.Call.Header.Place().Span, Message: "called from here"})

@@ -1,5 +1,5 @@
 // Package terraform finds the releases of Terraform's and OpenTofu's Helm
-// provider, in root modules and in saved plans.
+// provider, in root modules, in Terragrunt's units and in saved plans.
 //
 // Package config reads the files, eval evaluates them, and provider turns the
 // result into releases as each version of the provider would.
@@ -11,14 +11,15 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
-// Find is a [source.Finder]. It returns a unit for each root module that has
-// to do with Helm, and for each plan that the user has named.
+// Find is a [source.Finder]. It returns a unit for each root module or
+// unit of Terragrunt that has to do with Helm, and for each plan that the user has named.
 func Find(repository *source.Repository) []source.Unit {
 	cache := &config.Cache{}
-	var units []source.Unit
-	for _, dir := range rootModules(repository, cache) {
+	folders := searchFolders(repository, cache)
+	units, called := terragruntUnits(repository, cache, folders)
+	for _, dir := range rootModules(folders, called) {
 		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
-			return readRoot(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
+			return readRoot(newRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir))
 		})
 	}
 	for _, named := range repository.Named {

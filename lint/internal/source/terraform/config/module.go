@@ -31,6 +31,18 @@ func (b *Block) Name() string {
 	return strings.Join(b.Labels, ".")
 }
 
+// Alone reads one file as a module, which is how Terragrunt's are evaluated. It
+// returns nil if the file cannot be read.
+func (r *Reader) Alone(file string) *Tree {
+	body := r.File(file)
+	if body == nil {
+		return nil
+	}
+	m := &Module{Dir: path.Dir(file), Locals: map[string]Expr{}, byAddress: map[string]*Block{}}
+	m.add(body, false)
+	return &Tree{Module: m}
+}
+
 // module reads the module in a folder. It returns nil if there is none.
 func (r *Reader) module(dir string) *Module {
 	paths := slices.DeleteFunc(r.List(dir), func(path string) bool { return !IsModuleFile(path) })

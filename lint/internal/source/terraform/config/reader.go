@@ -24,6 +24,10 @@ type Cache struct {
 type Reader struct {
 	Snapshot *workspace.Snapshot
 	Cache    *Cache
+	// Added holds, by a module's folder, the files that join it or take the place
+	// of its own of the same name, and Generated the text of those that are not stored.
+	Added     map[string][]string
+	Generated map[string]text.Text
 	// Problems concern the files that were read, and Files are their paths.
 	Problems []problem.Problem
 	Files    []string
@@ -47,6 +51,14 @@ func IsDownloaded(path string) bool {
 
 // File parses a file, or records why it cannot and returns nil.
 func (r *Reader) File(path string) *Body {
+	if content, isGenerated := r.Generated[path]; isGenerated {
+		// With a stand-in it may not parse, though the real text would.
+		body, failure := parseFile(path, content)
+		if failure != nil && !content.IsUnknown() {
+			r.Problems = append(r.Problems, *failure)
+		}
+		return body
+	}
 	r.Files = append(r.Files, path)
 	file, err := r.Snapshot.Read(path)
 	if err != nil {
@@ -83,6 +95,9 @@ func (r *Reader) List(dir string) []string {
 		if path.Dir(unsaved) == dir {
 			paths = append(paths, unsaved)
 		}
+	}
+	for _, added := range r.Added[dir] {
+		paths = append(slices.DeleteFunc(paths, func(own string) bool { return path.Base(own) == path.Base(added) }), added)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)

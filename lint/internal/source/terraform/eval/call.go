@@ -44,6 +44,9 @@ func (s *Scope) call(e config.Expr, syntax *hclsyntax.FunctionCallExpr) *Value {
 	}
 	// A function that is not in the table is as unknown as timestamp() is.
 	f, found := builtins(c.name)
+	if !found && s.run.reading != nil {
+		f, found = terragruntFunction(c.name)
+	}
 	switch {
 	case !found || s.run.IsExhausted():
 		return unknown(c.at)

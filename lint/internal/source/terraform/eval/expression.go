@@ -109,8 +109,10 @@ func (s *Scope) eval(e config.Expr, at text.Place) *Value {
 }
 
 // evalAs evaluates an expression that must have a type and must not be null.
-func (s *Scope) evalAs(e config.Expr, want cty.Type) *Value {
-	v, err := s.Eval(e).convertTo(want)
+func (s *Scope) evalAs(e config.Expr, want cty.Type) *Value { return s.as(s.Eval(e), e, want) }
+
+func (s *Scope) as(v *Value, e config.Expr, want cty.Type) *Value {
+	v, err := v.convertTo(want)
 	if err != nil || v.IsNull() {
 		return s.run.fail(e.Place(), "it is not a %s", want.FriendlyName())
 	}

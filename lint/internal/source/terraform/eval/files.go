@@ -22,7 +22,7 @@ func (c *call) path() (string, bool) {
 	if !name.IsKnown() || strings.HasPrefix(name.String(), "~") {
 		return "", false
 	}
-	path := workspace.Join(c.run.Dir, name.String())
+	path := c.run.Locate(name.String())
 	c.run.noteRead(path)
 	return path, true
 }
@@ -109,6 +109,9 @@ func templateFile(c *call) *Value {
 	template, failure := config.ParseTemplate(content.text)
 	if failure != nil {
 		return c.run.report(*failure)
+	}
+	if c.run.templates == nil {
+		c.run.templates = map[string]config.Expr{}
 	}
 	c.run.templates[path] = template
 	return c.expand(template)

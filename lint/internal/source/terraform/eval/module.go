@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -18,7 +20,9 @@ type Module struct {
 	// arguments is the scope of Call, with this instance's count or each.
 	arguments *Scope
 	// inputs are the files that set the root module's variables.
-	inputs   []*config.Body
+	inputs []*config.Body
+	// includes holds what a file of Terragrunt can read of those that it includes.
+	includes *Value
 	values   map[string]*remembered
 	children map[string]*calls
 	uses     map[*config.Module]map[string]int
@@ -33,7 +37,6 @@ type calls struct {
 
 // Root returns the root module, with its variables set.
 func (r *Run) Root(tree *config.Tree) *Module {
-	r.templates = map[string]config.Expr{}
 	root := r.module(tree)
 	root.inputs, root.uses = r.readInputs(), map[*config.Module]map[string]int{}
 	return root
@@ -85,6 +88,8 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 		return !m.run.IsExhausted()
 	}
 	switch count, forEach := block.Attribute("count"), block.Attribute("for_each"); {
+	case m.isDisabled(block):
+		return nil, unknown(at)
 	case count != nil:
 		over = top.evalAs(count.Value, cty.Number)
 		n, isKnown := over.integer()
@@ -116,12 +121,17 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 	return scopes, over
 }
 
+// isDisabled reports whether OpenTofu's lifecycle.enabled is known to be false.
+func (m *Module) isDisabled(block *config.Block) bool {
+	return slices.ContainsFunc(block.Nested("lifecycle"), func(lifecycle *config.Block) bool { return m.isSet(lifecycle, "enabled", "false") })
+}
+
 func (e Entry) asObject() *Value {
 	return object([]Entry{named("key", e.Key), named("value", e.Value)}, e.Value.at)
 }
 
 // absolute resolves a path as Terraform does, against the root module.
-func (r *Run) absolute(path string) string { return workspace.Absolute(workspace.Join(r.Dir, path)) }
+func (r *Run) absolute(path string) string { return workspace.Absolute(r.Locate(path)) }
 
 func (m *Module) concealIfSensitive(block *config.Block, v *Value) *Value {
 	if m.isSensitive(block) {

@@ -44,12 +44,14 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 		return m.shared(reference, m.remember(reference, at, func() *Value { return m.variable(name) })), rest
 	case root == "local" && isLocal:
 		return m.shared(reference, m.remember(reference, at, func() *Value { return m.Scope().Eval(local) })), rest
+	case root == "include" && m.includes != nil:
+		return m.includes.Get(name), rest
 	case root == "module" && m.Block("module", name) != nil:
 		return m.outputs(m.Block("module", name), rest, at), rest
 	case reference == "data.template_file" && len(rest) == 2 && attributeName(rest[1]) == "rendered":
 		return m.remember(reference+"."+attributeName(rest[0]), at, func() *Value { return m.renderedTemplate(attributeName(rest[0]), at) }), nil
 	case reference == "path.module":
-		relative, err := filepath.Rel(m.run.absolute("."), workspace.Absolute(m.Dir))
+		relative, err := filepath.Rel(workspace.Absolute(m.run.Dir), workspace.Absolute(m.Dir))
 		if err != nil {
 			relative = workspace.Absolute(m.Dir)
 		}

@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/helmvet/helmvet/internal/rule"
@@ -30,6 +31,10 @@ type Run struct {
 	Reader *config.Reader
 	// Dir is the folder that Terraform would run in.
 	Dir string
+	// Top is the top folder of the repository.
+	Top string
+	// Unit, if not nil, has Terragrunt run it.
+	Unit *Unit
 	// Vars and VarFiles are Terraform's -var and -var-file.
 	Vars, VarFiles []string
 	Getenv         func(string) string
@@ -48,6 +53,19 @@ type Run struct {
 	// read collects the paths that file functions are given.
 	read      map[string]bool
 	templates map[string]config.Expr
+	// reading is the file of Terragrunt that is being evaluated, or nil.
+	reading *reading
+}
+
+// Locate returns the clean path of a name that is relative to the folder that Terraform runs in.
+func (r *Run) Locate(name string) string {
+	switch {
+	case r.reading != nil:
+		return workspace.Join(path.Dir(r.reading.file), name)
+	case r.Unit != nil:
+		return r.Unit.locate(r.Reader.Snapshot, name)
+	}
+	return workspace.Join(r.Dir, name)
 }
 
 // Problems returns what has gone wrong so far.

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
@@ -133,11 +135,24 @@ func (s *Scope) render(out *rendering, template hclsyntax.Expression) {
 		case isLoop:
 			s.renderFor(out, e, loop)
 		default:
-			v := s.evalAs(e, cty.String)
+			v := s.printed(e)
 			out.add(out.interpolated(v.Text(), e))
 			out.sensitive = out.sensitive || v.sensitive
 		}
 	}
+}
+
+// printed evaluates what a template interpolates.
+func (s *Scope) printed(e config.Expr) *Value {
+	v := s.Eval(e)
+	if !v.IsList() && !v.IsMap() {
+		return s.as(v, e, cty.String)
+	}
+	return s.run.report(problem.Problem{
+		Rule: rule.ProviderSyntax, At: e.Place(), Message: "this is a list or a map, which Terraform cannot put into a string",
+		Help:    "put it in jsonencode(), whose result is YAML too",
+		Related: []problem.Related{{Message: "its value comes from here", At: v.Place().Span}},
+	})
 }
 
 func (s *Scope) renderIf(out *rendering, e config.Expr, syntax *hclsyntax.ConditionalExpr) {

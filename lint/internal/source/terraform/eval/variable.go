@@ -158,15 +158,7 @@ func (m *Module) input(declaration *config.Block, want cty.Type) *Value {
 	name, at := declaration.Name(), declaration.Header.Place()
 	fromOutside := func(raw, how string) *Value {
 		at.Trail = []text.Stop{{Span: at.Span, Message: "the value comes from " + how}}
-		given := text.Computed(raw, at)
-		if want.IsPrimitiveType() || declaration.Attribute("type") == nil {
-			return fromText(given, at)
-		}
-		expr, failure := config.ParseExpression(given)
-		if failure != nil {
-			return m.run.report(*failure)
-		}
-		return m.Scope().Eval(expr)
+		return m.parsed(fromText(text.Computed(raw, at), at), declaration, want)
 	}
 	for _, assignment := range slices.Backward(m.run.Vars) {
 		if raw, found := strings.CutPrefix(assignment, name+"="); found {
@@ -184,5 +176,22 @@ func (m *Module) input(declaration *config.Block, want cty.Type) *Value {
 	if raw := m.run.Getenv("TF_VAR_" + name); raw != "" {
 		return fromOutside(raw, "TF_VAR_"+name)
 	}
-	return nil
+	return m.unitInput(declaration, want)
+}
+
+// takesText reports whether a variable is given text from outside as it is.
+func takesText(declaration *config.Block, want cty.Type) bool {
+	return want.IsPrimitiveType() || declaration.Attribute("type") == nil
+}
+
+// parsed returns what a variable makes of text from outside.
+func (m *Module) parsed(given *Value, declaration *config.Block, want cty.Type) *Value {
+	if takesText(declaration, want) {
+		return given
+	}
+	expr, failure := config.ParseExpression(given.Text())
+	if failure != nil {
+		return m.run.report(*failure)
+	}
+	return m.Scope().Eval(expr)
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
@@ -41,16 +40,14 @@ func (b *builder) addChart() {
 	default:
 		repository = ""
 	}
-	found := source.ChartNamed(b.Snapshot, text.Computed(name, chart.Text().Place()), repository, b.Dir)
-	if found.Path == "" {
-		version := get("version")
+	b.release.Chart = source.ChartLocated(b.Snapshot, text.Computed(name, chart.Text().Place()), repository, b.Locate(name))
+	if found := &b.release.Chart; found.Path == "" {
 		// A plan has the version as unknown when the provider is left to choose it.
-		if found.Version == "" && (version.IsKnown() || !b.IsPlanned) {
-			found.Version = strings.TrimSpace(version.String())
+		if version := get("version"); version.IsKnown() || !b.IsPlanned {
+			source.SetVersion(b.release, version.Text())
 		}
 		found.Devel, found.Access = get("devel").IsTrue(), b.access()
 	}
-	b.release.Chart = found
 	b.checkVersion()
 }
 
@@ -65,7 +62,7 @@ func (b *builder) access() release.Access {
 		if known(name) == "" {
 			return ""
 		}
-		return workspace.Join(b.Dir, known(name))
+		return b.Locate(known(name))
 	}
 	return release.Access{
 		Username: known("repository_username"), Password: known("repository_password"),

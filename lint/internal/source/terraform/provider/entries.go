@@ -185,7 +185,9 @@ func (b *builder) syntax(e *entry) (lint.Syntax, bool) {
 	switch name := valueType.String(); {
 	case e.kind == "set_string":
 		return lint.SetString, true
-	case e.kind == "set_list" || name == "" || name == "auto":
+	case e.kind == "set_list" || valueType.IsNull() || name == "auto":
+		return lint.Set, true
+	case name == "" && (b.IsPlanned || !b.report.all(attributes)):
 		return lint.Set, true
 	case name == "string":
 		return lint.SetString, true

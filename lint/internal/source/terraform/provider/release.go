@@ -25,8 +25,8 @@ type Resource struct {
 	IsPlanned bool
 	At        text.Place
 	Versions  Versions
-	// Dir is the folder that Terraform runs in.
-	Dir      string
+	// Locate returns the clean path of a name that is relative to the folder that Terraform runs in.
+	Locate   func(name string) string
 	Snapshot *workspace.Snapshot
 	Getenv   func(string) string
 }

@@ -1,0 +1,163 @@
+// Package gotemplate runs the Go templates of deploy tools. It tells which part
+// of the source made each part of the output, which values an action has read,
+// and what depends on something that is known only at deploy time.
+package gotemplate
+
+import (
+	"slices"
+	"strings"
+	"text/template"
+	"text/template/parse"
+
+	"github.com/helmvet/helmvet/lint/internal/once"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A Language is the templates of one tool. It is safe for concurrent use.
+type Language struct {
+	// Funcs returns all functions, of which a run may replace some.
+	Funcs    func() template.FuncMap
+	compiled once.Map[string, *compiled, error]
+}
+
+// A compiled is a source with marks in it.
+//
+// text/template hands the very bytes of a text node to its writer, so their
+// address identifies the node. A mark is a text node that was added to announce
+// an action in the same way.
+type compiled struct {
+	trees map[string]*parse.Tree
+	steps map[*byte]*step
+	// calls holds the names of the functions that it calls.
+	calls map[string]bool
+}
+
+// A step is a text node or an action.
+type step struct {
+	text.Range // in the source
+	isMark     bool
+	// decides says that the action is an if, a with or a range.
+	decides, loops bool
+	declares       []string
+	// reads are the chains in its pipeline, such as $app.image.tag, and words the strings.
+	reads [][]string
+	words []string
+	// dotFrom is the with or the range that has set the dot, or nil.
+	dotFrom *step
+}
+
+// traceFunc is called before an action, with the start of each of its chains.
+const traceFunc = "helmvetTrace"
+
+func (l *Language) compile(source string) (*compiled, error) {
+	return l.compiled.Get(source, func() (*compiled, error) {
+		parsed, err := template.New("").Funcs(l.Funcs()).Parse(source)
+		if err != nil {
+			return nil, err
+		}
+		c := &compiled{trees: map[string]*parse.Tree{}, steps: map[*byte]*step{}, calls: map[string]bool{}}
+		for _, defined := range parsed.Templates() {
+			c.trees[defined.Name()] = defined.Tree
+			c.mark(defined.Root, source, nil)
+		}
+		return c, nil
+	})
+}
+
+func (c *compiled) mark(list *parse.ListNode, source string, dotFrom *step) {
+	if list == nil {
+		return
+	}
+	// With a mark in every body, no loop can run without being counted.
+	marked := c.announce(&step{Range: actionAround(source, int(list.Pos))})
+	for _, node := range list.Nodes {
+		at := int(node.Position())
+		s := &step{Range: actionAround(source, at), dotFrom: dotFrom}
+		var branch parse.BranchNode
+		inner := s
+		switch node := node.(type) {
+		case *parse.TextNode:
+			if len(node.Text) > 0 {
+				c.steps[&node.Text[0]] = &step{Range: text.Range{Start: at, End: at + len(node.Text)}}
+				marked = append(marked, node)
+			}
+			continue
+		case *parse.ActionNode:
+			branch.Pipe = node.Pipe
+		case *parse.TemplateNode:
+			branch.Pipe = node.Pipe
+		case *parse.IfNode:
+			branch, inner = node.BranchNode, dotFrom
+		case *parse.RangeNode:
+			branch, s.loops = node.BranchNode, true
+		case *parse.WithNode:
+			branch = node.BranchNode
+		}
+		if s.decides = branch.List != nil; branch.Pipe != nil {
+			c.survey(s, branch.Pipe)
+		}
+		c.mark(branch.List, source, inner)
+		c.mark(branch.ElseList, source, dotFrom)
+		marked = append(append(marked, c.announce(s)...), node)
+	}
+	list.Nodes = marked
+}
+
+// announce returns the nodes that go before an action.
+func (c *compiled) announce(s *step) []parse.Node {
+	mark := &parse.TextNode{NodeType: parse.NodeText, Text: []byte{0}}
+	s.isMark, c.steps[&mark.Text[0]] = true, s
+	if len(s.reads) == 0 {
+		return []parse.Node{mark}
+	}
+	arguments := []parse.Node{parse.NewIdentifier(traceFunc)}
+	for _, chain := range s.reads {
+		var start parse.Node = &parse.DotNode{NodeType: parse.NodeDot}
+		if chain[0] != "." {
+			start = &parse.VariableNode{NodeType: parse.NodeVariable, Ident: chain[:1]}
+		}
+		arguments = append(arguments, start)
+	}
+	call := &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{{NodeType: parse.NodeCommand, Args: arguments}}}
+	return []parse.Node{mark, &parse.ActionNode{NodeType: parse.NodeAction, Pipe: call}}
+}
+
+// survey notes what a part of a pipeline reads and calls.
+func (c *compiled) survey(s *step, node parse.Node) {
+	switch node := node.(type) {
+	case *parse.PipeNode:
+		for _, command := range node.Cmds {
+			for _, argument := range command.Args {
+				c.survey(s, argument)
+			}
+		}
+		for _, variable := range node.Decl {
+			s.declares = append(s.declares, variable.Ident[0])
+		}
+	case *parse.ChainNode:
+		c.survey(s, node.Node)
+		s.words = append(s.words, node.Field...)
+	case *parse.DotNode:
+		s.reads = append(s.reads, []string{"."})
+	case *parse.FieldNode:
+		s.reads = append(s.reads, append([]string{"."}, node.Ident...))
+	case *parse.VariableNode:
+		// One that is declared within the pipeline does not exist before it.
+		if !slices.Contains(s.declares, node.Ident[0]) {
+			s.reads = append(s.reads, node.Ident)
+		}
+	case *parse.StringNode:
+		s.words = append(s.words, node.Text)
+	case *parse.IdentifierNode:
+		c.calls[node.Ident] = true
+	}
+}
+
+// actionAround returns the range of the action that holds an offset.
+func actionAround(source string, at int) text.Range {
+	r := text.Range{Start: max(strings.LastIndex(source[:at], "{{"), 0), End: len(source)}
+	if length := strings.Index(source[at:], "}}"); length >= 0 {
+		r.End = at + length + len("}}")
+	}
+	return r
+}

@@ -1,0 +1,196 @@
+package gotemplate
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// Limits on one run, the templates that it includes counted in.
+const (
+	maxOutput = 4 << 20
+	maxSteps  = 200_000
+	maxDepth  = 100
+)
+
+// ErrRunaway is the cause of a failure that a limit has brought about.
+var ErrRunaway = fmt.Errorf("it takes more than %d steps, makes more than %d MiB or nests more than %d deep", maxSteps, maxOutput>>20, maxDepth)
+
+// A Run executes one template, and those that its functions execute. It is not safe for concurrent use.
+type Run struct {
+	Language *Language
+	Options  []string
+	// Funcs replace those of the language.
+	Funcs template.FuncMap
+	// IsDoubtful says afterwards that something unknown has decided a branch.
+	IsDoubtful bool
+
+	trace
+	// set holds the templates that can be included, and sources the source of each step.
+	set     *template.Template
+	sources map[*byte]located
+
+	steps, size, depth int
+	failure            *Failure
+}
+
+type located struct {
+	*step
+	source text.Text
+}
+
+// A Piece is a part of the output.
+type Piece struct {
+	Output string
+	// Source is the action that has printed it, or else the very text.
+	Source   text.Text
+	IsAction bool
+	// From are values that the action has read, and may have printed.
+	From []*manifest.Value
+}
+
+// A Failure is why a template gives no output.
+type Failure struct {
+	At text.Place
+	// Cause is the error of text/template without its position, or ErrRunaway.
+	Cause      error
+	Unparsable bool
+	// IsDoubtful says that it may come of something that is known only at deploy time.
+	IsDoubtful bool
+	// Missing is the key that a map lacks, if that is the cause, and Near holds the keys that it has.
+	Missing string
+	Near    []string
+}
+
+func (f *Failure) Error() string { return f.Cause.Error() }
+
+// Execute runs a template that can use the defines of some helpers.
+func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece, *Failure) {
+	outer, outerSources := r.set, r.sources
+	defer func() { r.set, r.sources = outer, outerSources }()
+	r.set, r.sources = template.New("").Option(r.Options...).Funcs(template.FuncMap{traceFunc: r.read}), map[*byte]located{}
+	for i, own := range append(helpers[:len(helpers):len(helpers)], source) {
+		c, err := r.Language.compile(own.String())
+		if err != nil {
+			return nil, r.fail(&Failure{At: placeOfLine(own, err), Cause: withoutPosition(err), Unparsable: true})
+		}
+		r.add(c, own, i == len(helpers))
+	}
+	return r.Include("", data)
+}
+
+func (r *Run) add(c *compiled, source text.Text, withBody bool) {
+	used, all := template.FuncMap{}, r.Language.Funcs()
+	for name := range c.calls {
+		if function, isOwn := r.Funcs[name]; isOwn {
+			used[name] = r.watch(function)
+		} else if function, exists := all[name]; exists {
+			used[name] = r.watch(function)
+		}
+	}
+	r.set.Funcs(used)
+	for address, s := range c.steps {
+		r.sources[address] = located{s, source}
+	}
+	for name, tree := range c.trees {
+		if name != "" || withBody {
+			_, _ = r.set.AddParseTree(name, tree) // It returns no error.
+		}
+	}
+}
+
+// Include runs a define of the template that is being executed.
+func (r *Run) Include(name string, data any) ([]Piece, *Failure) {
+	outer := r.action
+	defer func() { r.action, r.depth = outer, r.depth-1 }()
+	err, w := ErrRunaway, &recorder{Run: r}
+	if r.depth++; r.depth <= maxDepth {
+		r.action = action{}
+		err = r.set.ExecuteTemplate(w, name, data)
+	}
+	if r.settle(); err == nil {
+		return w.pieces, nil
+	}
+	f := &Failure{Cause: withoutPosition(err), IsDoubtful: r.IsDoubtful || r.action.isTainted}
+	if r.action.step == nil {
+		r.action = outer
+	}
+	if r.action.step != nil {
+		f.At = r.ActionPlace()
+	}
+	if match := missingKey.FindStringSubmatch(err.Error()); match != nil {
+		f.Missing, f.Near = match[1], r.action.near
+	}
+	return nil, r.fail(f)
+}
+
+// fail keeps the innermost failure, which those around it only repeat.
+func (r *Run) fail(f *Failure) *Failure {
+	if r.failure == nil {
+		r.failure = f
+	}
+	return r.failure
+}
+
+var (
+	missingKey = regexp.MustCompile(`(?:map has no entry for|no value exists for) key "([^"]*)"`)
+	position   = regexp.MustCompile(`^template: [^:]*:(\d+)(?::\d+)?: (?:executing "[^"]*" )?`)
+)
+
+func withoutPosition(err error) error {
+	if errors.Is(err, ErrRunaway) {
+		return ErrRunaway
+	}
+	return errors.New(position.ReplaceAllString(err.Error(), ""))
+}
+
+// placeOfLine returns the line that a syntax error names.
+func placeOfLine(source text.Text, err error) text.Place {
+	match := position.FindStringSubmatch(err.Error())
+	if match == nil || !strings.Contains(source.String(), "\n") {
+		return source.Place()
+	}
+	line, _ := strconv.Atoi(match[1]) // The pattern admits only digits.
+	return source.Locate((&text.File{Content: source.String()}).Line(line).Range)
+}
+
+// A recorder collects the output of one template.
+type recorder struct {
+	*Run
+	pieces []Piece
+}
+
+func (w *recorder) Write(output []byte) (int, error) {
+	if w.steps, w.size = w.steps+1, w.size+len(output); w.steps > maxSteps || w.size > maxOutput {
+		return 0, ErrRunaway
+	}
+	var s located
+	if len(output) > 0 {
+		s = w.sources[&output[0]]
+	}
+	switch a := &w.action; {
+	case s.step != nil && s.isMark:
+		w.settle()
+		w.action = action{located: s}
+	case s.step != nil:
+		w.pieces = append(w.pieces, Piece{Output: string(output), Source: s.source.Slice(s.Start, s.End)})
+	case a.isTracing:
+		a.isTracing = false
+	default:
+		p := Piece{Output: string(output), Source: a.source.Slice(a.Start, a.End), IsAction: true, From: a.from}
+		if a.isTainted && !strings.Contains(p.Output, text.StandIn) {
+			// What nindent has put before it keeps the lines apart.
+			p.Output = p.Output[:len(p.Output)-len(strings.TrimLeft(p.Output, " \n"))] + text.StandIn
+		}
+		if p.Output != "" {
+			w.pieces = append(w.pieces, p)
+		}
+	}
+	return len(output), nil
+}

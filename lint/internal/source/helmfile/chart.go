@@ -1,0 +1,104 @@
+package helmfile
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// findChart reports false for a folder of manifests or a kustomization, which takes no values.
+func (r *reader) findChart() bool {
+	written := cmp.Or(r.entry.Get("chart"), r.entry.Get("directory"))
+	name, snapshot := strings.TrimSpace(written.String()), r.loader.snapshot
+	local, version := workspace.Join(r.state.dir, name), r.entry.Get("version").Text()
+	alias, rest, _ := strings.Cut(name, "/")
+	repositories := r.state.Get("repositories").Items()
+	at := slices.IndexFunc(repositories, func(repository *manifest.Value) bool { return repository.Get("name").String() == alias })
+	r.Chart = release.Chart{Name: name, At: written.Place()}
+	switch {
+	case name == "":
+		r.GiveUp(manifest.Invalid(r.At, "helmfile refuses a release without a chart"))
+	case snapshot.IsFolder(local):
+		r.Chart = release.Chart{Path: local, At: written.Place()}
+		return snapshot.Exists(path.Join(local, "Chart.yaml"))
+	case strings.Contains(name, "::") || strings.Contains(name, "@") && strings.Contains(name, "?"):
+		address, _, _ := strings.Cut(name, "?")
+		r.Chart.Git, r.Chart.Name = true, address[strings.LastIndexAny(address, "/@")+1:]
+	case at >= 0 && !snapshot.Exists(local):
+		r.fromRepository(repositories[at], rest, version)
+	case !written.Text().IsUnknown():
+		r.Chart = source.ChartNamed(snapshot, text.Computed(name, written.Place()), "", r.state.dir)
+		source.SetVersion(r.Spec, version)
+		if r.Chart.Path != "" && !snapshot.Exists(local) && (r.isPrepared() || r.loader.isElsewhere(local)) {
+			r.GiveUp(manifest.Unchecked(written.Place(), "this release went unchecked: its chart is not in this checkout, and may be made or fetched at the deploy"))
+		}
+	}
+	r.Chart.Devel = r.setting("devel").IsTrue()
+	return true
+}
+
+func (r *reader) fromRepository(repository *manifest.Value, name string, version text.Text) {
+	url := repository.Get("url").String()
+	if repository.Get("oci").IsTrue() {
+		url = "oci://" + strings.TrimPrefix(url, "oci://")
+		r.Chart = source.ChartNamed(r.loader.snapshot, text.Computed(strings.TrimSuffix(url, "/")+"/"+name, r.Chart.At), "", r.state.dir)
+	} else {
+		r.Chart.Repository, r.Chart.Name, r.Chart.Git = cmp.Or(url, repository.Get("name").String()), name, strings.HasPrefix(url, "git+")
+	}
+	r.Chart.Access.PlainHTTP, r.Chart.Access.InsecureTLS = repository.Get("plainHttp").IsTrue(), repository.Get("skipTLSVerify").IsTrue()
+	user, password := repository.Get("username").Text(), text.Hide(repository.Get("password").Text(), reference)
+	if r.Secrets = append(r.Secrets, password); !text.Concat(text.Hide(user, reference), password).IsUnknown() {
+		r.Chart.Access.Username, r.Chart.Access.Password = user.String(), password.String()
+	}
+	// For a registry, helmfile takes latest for no version.
+	if version.String() == "latest" && helm.IsOCI(url) {
+		version = text.Text{}
+	}
+	source.SetVersion(r.Spec, r.locked(name, version))
+}
+
+var stateExtension = regexp.MustCompile(`(\.ya?ml)?(\.gotmpl)?$`)
+
+// locked returns the version of a chart that the lock file gives, if there is one.
+func (r *reader) locked(name string, version text.Text) text.Text {
+	lockFile := stateExtension.ReplaceAllString(r.state.file, "") + ".lock"
+	if named := r.state.Get("lockFilePath").String(); named != "" {
+		lockFile = workspace.Join(r.state.dir, named)
+	}
+	if !r.loader.snapshot.Exists(lockFile) || version.IsUnknown() {
+		return version
+	}
+	file, failure := r.loader.read(lockFile, r.Chart.At)
+	var documents []*manifest.Value
+	if failure == nil {
+		documents, failure = manifest.Parse(file.Text())
+	}
+	if failure != nil {
+		r.Report(failure)
+	}
+	if len(documents) == 0 {
+		return version
+	}
+	for _, dependency := range documents[0].Get("dependencies").Items() {
+		own := dependency.Get("version")
+		if path.Base(dependency.Get("name").String()) == path.Base(name) && helm.InRange(cmp.Or(version.String(), "*"), own.String()) {
+			return own.Text()
+		}
+	}
+	r.Report(&problem.Problem{
+		Rule: rule.ChartUnavailable, At: cmp.Or(r.entry.Get("version"), r.entry.Get("chart")).Place(), Help: "run `helmfile deps`, and commit the lock file",
+		Message: "helmfile refuses this release, since " + lockFile + " has no version of " + name + " that fits",
+	})
+	return version
+}

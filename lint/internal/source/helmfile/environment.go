@@ -1,0 +1,194 @@
+package helmfile
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// stateValues are helmfile's own .Values. They reach a chart only where a template prints them.
+type stateValues struct {
+	*manifest.Value
+	// isOpen says that there may be more at deploy time.
+	isOpen bool
+}
+
+// under lays stronger values over v. Between such layers a null overrides nothing.
+func (v stateValues) under(stronger stateValues) stateValues {
+	return stateValues{mergeValues(v.Value, stronger.Value, false), v.isOpen || stronger.isOpen}
+}
+
+func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest.Value {
+	switch {
+	case stronger == nil || weaker == stronger || stronger.IsNull() && weaker != nil && !nullOverrides:
+		return weaker
+	case !nullOverrides && weaker.Shape() == lint.List && slices.ContainsFunc(stronger.Items(), (*manifest.Value).IsNull):
+		// Such a list is merged by index.
+		items := slices.Clone(weaker.Items())
+		for i, item := range stronger.Items() {
+			if i == len(items) {
+				items = append(items, nil)
+			}
+			items[i] = mergeValues(items[i], item, false)
+		}
+		return manifest.List(stronger.Place(), items...)
+	case weaker.Shape() != lint.Map || stronger.Shape() != lint.Map:
+		return stronger
+	}
+	fields := slices.Clone(weaker.Fields())
+	for _, field := range stronger.Fields() {
+		fields = append(fields, manifest.Field{Key: field.Key, Value: mergeValues(weaker.Get(field.Key.String()), field.Value, nullOverrides)})
+	}
+	return manifest.Map(stronger.Place(), fields...)
+}
+
+// ofEnvironment returns .Environment.Values, which lacks the top-level values.
+func (s *state) ofEnvironment() stateValues {
+	if s.passed == nil {
+		return s.known
+	}
+	return s.known.under(*s.passed)
+}
+
+// values returns .Values.
+func (s *state) values() stateValues { return s.defaults.under(s.ofEnvironment()) }
+
+// loadEnvironment adds the state values that one part declares.
+func (l *loader) loadEnvironment(s *state, part *manifest.Value) {
+	for _, field := range part.Get("environments").Fields() {
+		for _, name := range l.namesOf(s, field) {
+			s.environments, l.declared[name] = append(s.environments, name), true
+		}
+	}
+	var known, defaults stateValues
+	if own := part.Get("environments", l.environment); s.isActive(l.environment) {
+		if failure := checkLists(own, "values", "secrets"); failure != nil {
+			l.report(failure)
+			known.isOpen = true
+		}
+		entries := slices.Clone(own.Get("values").Items())
+		if own.Get("mergeStrategy").String() == "fallback" {
+			// The first entry wins, and each sees those before it.
+			seeing := *s
+			for _, entry := range entries {
+				var next stateValues
+				l.addEntries(&seeing, &next, []*manifest.Value{entry}, own.Get("missingFileHandler"))
+				known = next.under(known)
+				seeing.known = known.under(s.known)
+			}
+		} else {
+			l.addEntries(s, &known, entries, own.Get("missingFileHandler"))
+		}
+		var secrets stateValues
+		l.addEntries(s, &secrets, own.Get("secrets").Items(), own.Get("missingFileHandler"))
+		known, l.found.Secrets = known.under(secrets), append(l.found.Secrets, secrets.Scalars()...)
+	}
+	l.addEntries(s, &defaults, part.Get("values").Items(), nil)
+	s.known, s.defaults = s.known.under(known), s.defaults.under(defaults)
+}
+
+// namesOf returns the name of an environment. One that is declared as
+// {{ .Environment.Name }} has any name, so those that its files are there for.
+func (l *loader) namesOf(s *state, environment manifest.Field) (names []string) {
+	name, at := environment.Key.String(), environment.Key.Place()
+	if strings.Contains(name, text.StandIn) {
+		return nil
+	}
+	if name != defaultEnvironment || at.File == nil || !strings.Contains(at.String(), ".Environment.Name") {
+		return []string{name}
+	}
+	for _, entry := range environment.Value.Get("values").Items() {
+		start := strings.LastIndex(entry.String(), name)
+		if start < 0 || !strings.Contains(entry.Text().Locate(text.Range{Start: start, End: start + 1}).String(), "{{") {
+			continue
+		}
+		pattern := workspace.Join(s.dir, entry.String()[:start]+"\x00"+entry.String()[start+len(name):])
+		named := regexp.MustCompile("^" + strings.NewReplacer(`\*`, "[^/]*", "\x00", `([^/.]+)`).Replace(regexp.QuoteMeta(pattern)) + "$")
+		for _, file := range l.glob(strings.Replace(pattern, "\x00", "*", 1)) {
+			// A file that all environments share may lie among theirs.
+			isShared := func(other *manifest.Value) bool {
+				return other != entry && workspace.Join(s.dir, other.String()) == file
+			}
+			if match := named.FindStringSubmatch(file); match != nil && !slices.ContainsFunc(environment.Value.Get("values").Items(), isShared) {
+				names = append(names, match[1])
+			}
+		}
+		if len(names) > 0 {
+			return names
+		}
+	}
+	return []string{name}
+}
+
+// addEntries merges the maps and files of one list of state values.
+func (l *loader) addEntries(s *state, into *stateValues, entries []*manifest.Value, missingFileHandler *manifest.Value) {
+	add := func(given *manifest.Value, failure *problem.Problem) {
+		l.report(failure)
+		*into = stateValues{mergeValues(into.Value, withoutSecrets(given), true), into.isOpen || failure != nil}
+	}
+	for _, entry := range entries {
+		if entry.Shape() != lint.String {
+			add(entry, nil)
+			continue
+		}
+		files, failure := l.resolve(s.dir, entry.Text(), missingFileHandler)
+		add(nil, failure)
+		for _, name := range files {
+			add(l.readValues(s, name, entry.Place()))
+		}
+	}
+}
+
+// readValues reads a file of state values.
+func (l *loader) readValues(s *state, name string, namedAt text.Place) (*manifest.Value, *problem.Problem) {
+	file, failure := l.read(name, namedAt)
+	switch {
+	case failure != nil:
+		return nil, failure
+	case path.Ext(name) == ".hcl":
+		return nil, manifest.Skipped(namedAt, "helmvet does not evaluate state values in HCL, so those in %s went unchecked", name)
+	case text.IsEncryptedWhole(file.Content):
+		return nil, manifest.Skipped(namedAt, "%s is encrypted, so its state values went unchecked", name)
+	}
+	content := file.Text()
+	if path.Ext(name) == ".gotmpl" {
+		r := l.newRenderer(s, path.Dir(name), nil)
+		if content, failure = r.document(content); failure != nil {
+			return nil, failure
+		}
+		if r.IsDoubtful {
+			s.doubt = content.Locate(text.Range{})
+		}
+	}
+	documents, failure := s.parse(content)
+	if failure != nil || len(documents) == 0 {
+		return nil, failure
+	}
+	if text.IsEncrypted(file.Content) {
+		return documents[0].Without("sops"), nil
+	}
+	return documents[0], nil
+}
+
+// reference matches what helmfile has vals look up, in a vault or elsewhere.
+var reference = regexp.MustCompile(`(secret)?ref\+[^+:\s]*://[^+\s]*[^+\s"',]\+?`)
+
+// withoutSecrets returns values in which ciphertext and references are unknown.
+func withoutSecrets(v *manifest.Value) *manifest.Value {
+	return v.Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
+		switch s := scalar.String(); {
+		case text.IsEncrypted(s):
+			return manifest.String(text.Unknown(scalar.Place()))
+		case strings.Contains(s, "ref+"):
+			return manifest.String(text.Hide(scalar.Text(), reference))
+		}
+		return scalar
+	})
+}

@@ -1,0 +1,196 @@
+package helmfile
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// Limits on the children of one state file.
+const (
+	maxStateFiles = 5000
+	maxDepth      = 32
+)
+
+// A loader reads a state file and its children in one environment.
+type loader struct {
+	*project
+	snapshot    *workspace.Snapshot
+	environment string
+	start       text.Place
+
+	found source.Found
+	// declared holds the names of all environments that it has come across.
+	declared map[string]bool
+	// stateFiles are the first, and then its bases and children.
+	stateFiles []string
+	inputs     manifest.Inputs
+	// reads are the files that the state or the release at hand depends on.
+	reads []string
+}
+
+func (p *project) load(snapshot *workspace.Snapshot, entry, environment string) *loader {
+	l := &loader{
+		project: p, snapshot: snapshot, environment: environment, declared: map[string]bool{}, inputs: manifest.Inputs{},
+		start: text.Place{Span: (&text.File{Path: entry}).Span(0, 0)},
+	}
+	l.visit(call{file: entry, at: l.start, isActive: true}, nil)
+	return l
+}
+
+// A call is a state file as its parent names it.
+type call struct {
+	file string
+	at   text.Place
+	// passed are the state values that it is given, if any.
+	passed    *stateValues
+	selectors []string
+	// isActive says that the parent is deployed in this environment.
+	isActive bool
+}
+
+// visit adds the releases of a state file and of its children.
+func (l *loader) visit(c call, above []string) {
+	if slices.Contains(above, c.file) || len(above) > maxDepth || len(l.stateFiles) > maxStateFiles {
+		l.report(manifest.OverLimit(c.at, "this state file was not read: it includes itself, or helmfiles go past %d files or %d levels", maxStateFiles, maxDepth))
+		return
+	}
+	outer, problems := l.reads, len(l.found.Problems)
+	l.reads = slices.Clip(outer)
+	defer func() { l.reads = outer }()
+
+	s := &state{dir: path.Dir(c.file), file: c.file, call: c}
+	failure := l.loadState(s, c.file, c.at, true)
+	if failure != nil {
+		l.report(failure)
+	}
+	switch {
+	case !s.isActive(l.environment):
+		l.found.Problems = l.found.Problems[:problems]
+	case failure != nil:
+		l.found.Releases = append(l.found.Releases, l.standIn(s, failure))
+		l.found.Problems = l.found.Problems[:len(l.found.Problems)-1]
+	default:
+		for _, entry := range s.Get("releases").Items() {
+			l.addRelease(s, entry)
+		}
+	}
+	if len(l.found.Problems) > problems {
+		l.found.Files = append(l.found.Files, l.reads...)
+	}
+	// Without -e, helmfile reads every state file.
+	if failure == nil && (s.isActive(l.environment) || len(s.environments) == 0 || l.environment == defaultEnvironment) {
+		for _, entry := range s.Get("helmfiles").Items() {
+			l.visitChildren(s, entry, append(slices.Clip(above), c.file))
+		}
+	}
+}
+
+// visitChildren follows an entry of helmfiles.
+func (l *loader) visitChildren(s *state, entry *manifest.Value, above []string) {
+	name, c := entry.Text(), call{isActive: s.isActive(l.environment)}
+	if entry.Shape() == lint.Map {
+		name, c.selectors = entry.Get("path").Text(), entry.Get("selectors").Strings()
+	}
+	if entry.Get("selectorsInherited").IsTrue() {
+		c.selectors = s.selectors
+	}
+	problems := len(l.found.Problems)
+	if given := entry.Get("values").Items(); len(given) > 0 || entry.Get("inherits") != nil {
+		c.passed = &stateValues{isOpen: entry.Get("inherits") != nil}
+		// These files see none of the parent's state values.
+		l.addEntries(&state{dir: s.dir, isOld: s.isOld, known: stateValues{isOpen: true}}, c.passed, given, nil)
+	}
+	files, failure := l.resolve(s.dir, name, s.Get("missingFileHandler"))
+	if l.report(failure); !c.isActive && len(s.environments) > 0 {
+		l.found.Problems = l.found.Problems[:problems]
+	}
+	for _, file := range files {
+		for _, c.file = range l.stateFilesAt(file) {
+			c.at = name.Place()
+			l.visit(c, above)
+		}
+	}
+}
+
+// stateFilesAt returns a file itself, or those that helmfile takes from a folder.
+func (l *loader) stateFilesAt(name string) []string {
+	if !l.snapshot.IsFolder(name) {
+		return []string{name}
+	}
+	return slices.Concat(l.glob(path.Join(name, "*.y*ml")), l.glob(path.Join(name, "*.y*ml.gotmpl")))
+}
+
+func (l *loader) report(p *problem.Problem) {
+	if p != nil {
+		l.found.Problems = append(l.found.Problems, *p)
+	}
+}
+
+// read reads a file that the state or the release at hand depends on.
+func (l *loader) read(name string, namedAt text.Place) (*text.File, *problem.Problem) {
+	l.reads = append(l.reads, name)
+	file, err := l.inputs.Read(l.snapshot, name)
+	switch {
+	case errors.Is(err, workspace.ErrTooLarge):
+		return nil, manifest.OverLimit(namedAt, "%s cannot be read: %v", name, err)
+	case err != nil:
+		return nil, manifest.Unreadable(namedAt, name, err)
+	}
+	return file, nil
+}
+
+// resolve returns the files that a name or a pattern gives. The problem is a
+// mere note for one that only the deploy has, and nil for one that may be missing.
+func (l *loader) resolve(dir string, name text.Text, missingFileHandler *manifest.Value) ([]string, *problem.Problem) {
+	pattern := workspace.Join(dir, name.String())
+	switch {
+	case name.IsUnknown():
+		return nil, manifest.Skipped(name.Place(), "this file is known only at deploy time, so its content went unchecked")
+	case isRemote(name.String()):
+		return nil, manifest.Skipped(name.Place(), "this is a remote address, which helmvet does not download, so its content went unchecked")
+	}
+	files := l.glob(pattern)
+	if len(files) > 0 {
+		return files, nil
+	}
+	l.reads = append(l.reads, pattern)
+	switch handler := missingFileHandler.String(); {
+	case l.isElsewhere(pattern):
+		return nil, manifest.Skipped(name.Place(), "%s is not part of the repository, so its content went unchecked", pattern)
+	case handler != "" && handler != "Error":
+		return nil, nil
+	}
+	return nil, manifest.Unreadable(name.Place(), pattern, fs.ErrNotExist)
+}
+
+// isElsewhere reports whether a missing file may well be there at deploy time.
+func (l *loader) isElsewhere(name string) bool {
+	return l.Ignored(name) || !workspace.Within(name, l.Root)
+}
+
+func isRemote(name string) bool { return strings.Contains(name, "://") || strings.Contains(name, "::") }
+
+// glob returns the clean paths that match a pattern, sorted.
+func (l *loader) glob(pattern string) (files []string) {
+	if l.snapshot.Exists(pattern) {
+		return []string{pattern}
+	}
+	base, rest := doublestar.SplitPattern(pattern)
+	names, _ := fs.Glob(l.snapshot.Folder(base), rest) // What is no pattern matches nothing.
+	for _, name := range names {
+		files = append(files, workspace.Join(base, name))
+	}
+	return files
+}

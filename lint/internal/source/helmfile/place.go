@@ -1,0 +1,123 @@
+package helmfile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// join makes one text of a template's output, in which what an action has
+// printed is tied to the state value or the file that it came from.
+func (r *renderer) join(pieces []gotemplate.Piece, isYAML bool) text.Text {
+	parts := make([]text.Text, len(pieces))
+	for i, p := range pieces {
+		parts[i] = p.Source
+	}
+	for i, p := range pieces {
+		if !p.IsAction {
+			continue
+		}
+		if s, isScalar := r.scalarOf(p); isScalar {
+			parts[i] = s.among(parts, pieces, i, isYAML)
+		} else if made, isMade := r.reindented(p.Output); isMade {
+			parts[i] = made
+		} else {
+			parts[i] = tieTree(p)
+		}
+	}
+	return text.Concat(slices.DeleteFunc(parts, func(part text.Text) bool { return part.String() == "" })...)
+}
+
+// reindented finds output that is a text which a function has made, but for the white space around its lines.
+func (r *renderer) reindented(output string) (text.Text, bool) {
+	for _, made := range slices.Backward(r.made) {
+		if !slices.Equal(strings.Fields(made.String()), strings.Fields(output)) {
+			continue
+		}
+		var parts []text.Text
+		done := 0
+		for line := range strings.Lines(output) {
+			content := strings.TrimSpace(line)
+			start := strings.Index(made.String()[done:], content)
+			if start < 0 {
+				return text.Text{}, false
+			}
+			before, after, _ := strings.Cut(line, content)
+			parts = append(parts, text.Plain(before), made.Slice(done+start, done+start+len(content)), text.Plain(after))
+			done += start + len(content)
+		}
+		return text.Concat(slices.DeleteFunc(parts, func(part text.Text) bool { return part.String() == "" })...), true
+	}
+	return text.Text{}, false
+}
+
+// A tree ties the keys and scalars of what toYaml or toJson has printed.
+type tree struct {
+	gotemplate.Piece
+	parts []text.Text
+	done  int
+}
+
+func tieTree(p gotemplate.Piece) text.Text {
+	isCollection := func(v *manifest.Value) bool { return v.Shape() == lint.Map || v.Shape() == lint.List }
+	if slices.ContainsFunc(p.From, isCollection) {
+		if documents, err := yamlpos.Parse(text.Plain(p.Output)); err == nil && len(documents) == 1 && documents[0].Kind != yamlpos.Scalar {
+			t := &tree{Piece: p}
+			if t.tie(documents[0], p.From); len(t.parts) > 0 {
+				return text.Concat(append(t.parts, text.Plain(p.Output[t.done:]))...)
+			}
+		}
+	}
+	return text.Computed(p.Output, p.Source.Place())
+}
+
+func (t *tree) tie(node *yamlpos.Node, candidates []*manifest.Value) {
+	for _, entry := range node.Entries {
+		var keys, inner []*manifest.Value
+		for _, candidate := range candidates {
+			if field := candidate.Field(entry.Key.Value); field.Key != nil {
+				keys, inner = append(keys, field.Key), append(inner, field.Value)
+			}
+		}
+		if t.tie(entry.Key, keys); inner == nil {
+			inner = t.From // The template has put them under a key of its own.
+		}
+		t.tie(entry.Value, inner)
+	}
+	for i, item := range node.Items {
+		var inner []*manifest.Value
+		for _, candidate := range candidates {
+			if i < len(candidate.Items()) {
+				inner = append(inner, candidate.Items()[i])
+			}
+		}
+		t.tie(item, inner)
+	}
+	if len(node.Entries)+len(node.Items) == 0 && node.Start >= t.done {
+		t.tieLeaf(node, candidates)
+	}
+}
+
+func (t *tree) tieLeaf(node *yamlpos.Node, candidates []*manifest.Value) {
+	spelt := node.Of(t.Output)
+	part := text.Computed(spelt, t.Source.Place())
+	if printed, _ := manifest.Parse(text.Plain("key: " + spelt)); len(printed) == 1 {
+		isIt := func(v *manifest.Value) bool {
+			return v.Shape() == lint.String && v.String() == node.Value || helm.Equal(v.Data(), printed[0].Get("key").Data())
+		}
+		if i := slices.IndexFunc(candidates, isIt); i >= 0 {
+			part = candidates[i].Spelt(spelt).Via(putHere(t.Piece))
+		}
+	}
+	t.parts, t.done = append(t.parts, text.Plain(t.Output[t.done:node.Start]), part), node.End
+}
+
+func putHere(p gotemplate.Piece) text.Stop {
+	return text.Stop{Span: p.Source.Place().Span, Message: "the template puts it here"}
+}

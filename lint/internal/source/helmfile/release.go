@@ -1,0 +1,224 @@
+package helmfile
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A reader makes a release of one entry of releases.
+type reader struct {
+	manifest.Draft
+	loader *loader
+	state  *state
+	// entry has what it inherits, and its own name, chart and labels rendered.
+	entry *manifest.Value
+}
+
+func (l *loader) newSpec(name string, at text.Place) *release.Spec {
+	spec := &release.Spec{Name: name, At: at}
+	if l.environment != defaultEnvironment {
+		spec.Environment = l.environment
+	}
+	return spec
+}
+
+// standIn stands for the releases of a state file that cannot be loaded.
+func (l *loader) standIn(s *state, why *problem.Problem) *release.Spec {
+	spec := l.newSpec(path.Base(s.file), text.Place{Span: (&text.File{Path: s.file}).Span(0, 0)})
+	spec.Unchecked, spec.Problems, spec.Files = true, []problem.Problem{*why}, slices.Clone(l.reads)
+	return spec
+}
+
+func (l *loader) addRelease(s *state, written *manifest.Value) {
+	outer := l.reads
+	l.reads = slices.Clip(outer)
+	defer func() { l.reads = outer }()
+
+	r := &reader{loader: l, state: s, Draft: manifest.Draft{Spec: l.newSpec(written.Get("name").String(), cmp.Or(written.Get("name"), written).Place())}}
+	isInstalled, failure := true, r.resolve(written)
+	if failure == nil {
+		isInstalled, failure = r.isInstalled()
+	}
+	switch {
+	case failure != nil:
+		r.GiveUp(failure)
+	case !isInstalled || !r.isSelected() || !r.findChart():
+		return
+	case !r.Unchecked:
+		r.addSettings()
+		r.addOverrides()
+	}
+	r.Files = slices.Clone(l.reads)
+	l.found.Releases, l.found.Secrets = append(l.found.Releases, r.Spec), append(l.found.Secrets, r.Secrets...)
+}
+
+// maxLateRounds is how often helmfile renders the fields that refer to each other.
+const maxLateRounds = 6
+
+// resolve gives the entry what it inherits, and renders the fields that make .Release.
+func (r *reader) resolve(written *manifest.Value) *problem.Problem {
+	if written.Shape() != lint.Map {
+		if written.Text().IsUnknown() {
+			return manifest.Unchecked(written.Place(), "this release went unchecked, since it is known only at deploy time")
+		}
+		return manifest.Invalid(written.Place(), "this release is %s, but helmfile takes a map with a name and a chart", written.Shape())
+	}
+	var inherit []*manifest.Value
+	defaults := r.state.Get("defaultInherit")
+	for _, name := range append(slices.Clip(defaults.Items()), defaults) {
+		isNamed := func(own *manifest.Value) bool { return own.Get("template").String() == name.String() }
+		if name.String() != "" && !slices.ContainsFunc(written.Get("inherit").Items(), isNamed) {
+			inherit = append(inherit, (*manifest.Value)(nil).With(name, "template"))
+		}
+	}
+	inherited, failure := r.inherit(written, inherit, nil)
+	if failure != nil {
+		return failure
+	}
+	inherited = inherited.With(mergeFields(inherited.Get("labels"), r.state.Get("commonLabels"), false), "labels")
+	r.entry = inherited
+	for range maxLateRounds {
+		next, before := inherited, r.entry
+		for _, key := range []string{"name", "namespace", "chart", "version", "labels"} {
+			rendered, failure := r.late(inherited.Get(key))
+			if failure != nil {
+				return failure
+			}
+			next = next.With(rendered, key)
+		}
+		if r.entry = next; helm.Equal(next.Data(), before.Data()) {
+			break
+		}
+	}
+	r.Name = strings.TrimSpace(r.entry.Get("name").String())
+	r.Namespace = strings.TrimSpace(cmp.Or(r.state.Get("namespace").String(), r.entry.Get("namespace").String()))
+	return nil
+}
+
+// inherit lays an entry over its templates. Lists are joined, the templates' first.
+func (r *reader) inherit(entry *manifest.Value, first []*manifest.Value, above []string) (merged *manifest.Value, failure *problem.Problem) {
+	if failure := checkLists(entry, "values", "valuesTemplate", "secrets", "set", "setTemplate", "setString"); failure != nil {
+		return nil, failure
+	}
+	parents := append(first, entry.Get("inherit").Items()...)
+	if single := entry.Get("inherit"); single.Shape() == lint.Map {
+		parents = append(parents, single)
+	}
+	for _, parent := range parents {
+		name := parent.Get("template")
+		template := r.state.Get("templates").Field(name.String())
+		switch {
+		case name.Text().IsUnknown():
+			return nil, manifest.Unchecked(name.Place(), "this release went unchecked, since its template is known only at deploy time")
+		case template.Key == nil:
+			return nil, manifest.Invalid(cmp.Or(name, parent).Place(), "helmfile has no template named %q for this release to inherit", name)
+		case slices.Contains(above, name.String()):
+			return nil, manifest.Invalid(name.Place(), "the template %s ends up inheriting from itself", name)
+		}
+		own, failure := r.inherit(template.Value, nil, append(slices.Clip(above), name.String()))
+		if failure != nil {
+			return nil, failure
+		}
+		merged = mergeFields(merged, own.Without(parent.Get("except").Strings()...), true)
+	}
+	return mergeFields(merged, entry, true), nil
+}
+
+// late renders the strings in a field, as helmfile does even in a plain state file.
+func (r *reader) late(field *manifest.Value) (rendered *manifest.Value, failure *problem.Problem) {
+	rendered = field.Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
+		if failure != nil || !strings.Contains(scalar.String(), "{{") {
+			return scalar
+		}
+		var content text.Text
+		content, failure = r.loader.newRenderer(r.state, r.state.dir, r.entry).phrase(scalar.Text())
+		if content.Place().File == nil {
+			return manifest.String(content).At(scalar.Place())
+		}
+		return manifest.String(content)
+	})
+	return rendered, failure
+}
+
+// isInstalled takes what is known only at deploy time for a yes.
+func (r *reader) isInstalled() (bool, *problem.Problem) {
+	for _, key := range []string{"installed", "condition"} {
+		setting, failure := r.late(r.entry.Get(key + "Template"))
+		if failure != nil {
+			return false, failure
+		}
+		if word := strings.TrimSpace(cmp.Or(setting, r.entry.Get(key)).String()); slices.Contains([]string{"false", "no", "off", "n"}, strings.ToLower(word)) {
+			return false, nil
+		}
+	}
+	condition, values := r.entry.Get("condition"), r.state.values()
+	keys := strings.Split(condition.String(), ".")
+	if condition.Shape() != lint.String || condition.String() == "" || condition.String() == "true" || condition.Text().IsUnknown() {
+		return true, nil
+	}
+	if keys[len(keys)-1] != "enabled" {
+		return false, manifest.Invalid(condition.Place(), "helmfile refuses this condition, since it does not end in .enabled")
+	}
+	switch parent, enabled := values.Get(keys[:len(keys)-1]...), values.Get(keys...); {
+	case enabled.Text().IsUnknown() || enabled == nil && values.isOpen:
+		return true, nil
+	case parent.Shape() != lint.Map && len(keys) > 1:
+		return false, r.loader.lackValue(r.state, condition.Place(), strings.Join(keys[:len(keys)-1], "."), nil)
+	case enabled.Shape() == lint.String && slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(enabled.String())):
+		r.loader.report(&problem.Problem{
+			Rule: rule.TruthyString, At: enabled.Place(), Help: "write true, without quotes",
+			Message: fmt.Sprintf("%s is a string to helmfile, which takes anything but the boolean true for off, and leaves out the release %s", condition, r.Name),
+		})
+	}
+	return values.Get(keys...).IsTrue(), nil
+}
+
+// isSelected reports whether the release meets one of the selectors that a parent gives.
+func (r *reader) isSelected() bool {
+	labels := r.loader.newRenderer(r.state, r.state.dir, r.entry).labels()
+	return len(r.state.selectors) == 0 || slices.ContainsFunc(r.state.selectors, func(selector string) bool {
+		return !slices.ContainsFunc(strings.Split(selector, ","), func(term string) bool {
+			key, value, _ := strings.Cut(term, "=")
+			key, isNegated := strings.CutSuffix(key, "!")
+			return (labels[key] == value) == isNegated
+		})
+	})
+}
+
+// setting returns a field of the release, or else of the state or its helmDefaults.
+func (r *reader) setting(key string) *manifest.Value {
+	return cmp.Or(r.entry.Get(key), r.state.Get(key), r.state.Get("helmDefaults", key))
+}
+
+func (r *reader) addSettings() {
+	r.KubeVersion, r.APIVersions = r.setting("kubeVersion").String(), r.setting("apiVersions").Strings()
+	r.SkipSchema = r.setting("skipSchemaValidation").IsTrue()
+	r.IsPatched = r.isRenderedFirst() || r.setting("postRenderer").String() != ""
+	if added := r.entry.Field("dependencies"); len(added.Value.Items()) > 0 {
+		r.GiveUp(manifest.Unchecked(added.Key.Place(), "this release went unchecked, since helmfile adds dependencies to its chart"))
+	}
+}
+
+// isRenderedFirst reports whether helmfile renders the chart, and deploys what it makes of the output.
+func (r *reader) isRenderedFirst() bool {
+	return r.entry.Get("forceNamespace").String() != "" || slices.ContainsFunc([]string{"jsonPatches", "strategicMergePatches", "transformers"},
+		func(key string) bool { return len(r.entry.Get(key).Items()) > 0 })
+}
+
+// isPrepared reports whether a hook runs before the release's files are read, and may make them.
+func (r *reader) isPrepared() bool {
+	return slices.ContainsFunc(slices.Concat(r.state.Get("hooks").Items(), r.entry.Get("hooks").Items()), func(hook *manifest.Value) bool {
+		return slices.ContainsFunc(hook.Get("events").Strings(), func(event string) bool { return strings.HasPrefix(event, "pre") && event != "preuninstall" })
+	})
+}

@@ -1,0 +1,145 @@
+package helmfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/spelling"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A renderer runs one template of a state.
+type renderer struct {
+	gotemplate.Run
+	loader *loader
+	state  *state
+	// dir is where readFile and the helpers start.
+	dir string
+	// release is nil outside the fields and the values files of one.
+	release *manifest.Value
+	// made holds the texts that functions have read or rendered, with their places.
+	made []text.Text
+}
+
+func (l *loader) newRenderer(s *state, dir string, release *manifest.Value) *renderer {
+	r := &renderer{loader: l, state: s, dir: dir, release: release}
+	r.Run = gotemplate.Run{Language: l.language, Options: []string{"missingkey=error"}, Funcs: r.functions()}
+	return r
+}
+
+// document renders YAML.
+func (r *renderer) document(source text.Text) (text.Text, *problem.Problem) {
+	return r.render(source, true)
+}
+
+// phrase renders a template whose output is one string.
+func (r *renderer) phrase(source text.Text) (text.Text, *problem.Problem) {
+	return r.render(source, false)
+}
+
+func (r *renderer) render(source text.Text, isYAML bool) (text.Text, *problem.Problem) {
+	if !strings.Contains(source.String(), "{{") {
+		return source, nil
+	}
+	pieces, failure := r.Execute(source, r.data(source.String()), r.helpers()...)
+	if failure != nil {
+		return text.Text{}, r.explain(failure)
+	}
+	return r.join(pieces, isYAML), nil
+}
+
+func (r *renderer) helpers() (helpers []text.Text) {
+	for _, name := range r.loader.glob(path.Join(r.dir, "_*.tpl")) {
+		if file, failure := r.loader.read(name, text.Place{}); failure == nil {
+			helpers = append(helpers, file.Text())
+		}
+	}
+	return helpers
+}
+
+// data returns the dot. Each template gets its own, since set and merge change it.
+func (r *renderer) data(source string) map[string]any {
+	convert := func(v stateValues) any {
+		return r.Data(cmp.Or(v.Value, manifest.Map(text.Place{})), r.state.typed, v.isOpen)
+	}
+	values, namespace := convert(r.state.values()), r.state.Get("namespace").String()
+	environment := map[string]any{"Name": r.loader.environment, "KubeContext": text.StandIn, "Values": values, "Defaults": values}
+	if r.state.defaults.Value != nil && strings.Contains(source, ".Environment") {
+		environment["Values"] = convert(r.state.ofEnvironment())
+	}
+	data := map[string]any{"Values": values, "StateValues": values, "Environment": environment, "Namespace": namespace}
+	if r.release != nil {
+		data["KubeContext"], data["Chart"] = text.StandIn, ""
+		data["Release"] = map[string]any{
+			"Name": r.release.Get("name").String(), "Namespace": cmp.Or(namespace, r.release.Get("namespace").String()), "Labels": r.labels(),
+			"Chart": r.release.Get("chart").String(), "ChartVersion": r.release.Get("version").String(), "KubeContext": text.StandIn,
+		}
+	}
+	return data
+}
+
+// typed returns a scalar as helmfile's parser gives it.
+func (s *state) typed(scalar *manifest.Value) any {
+	if _, isBoolean := scalar.Data().(bool); isBoolean && s.isOld {
+		return scalar.Data()
+	}
+	return scalar.Scalar12()
+}
+
+// labels returns those of the release, with the three that helmfile adds.
+func (r *renderer) labels() map[string]any {
+	labels := map[string]any{
+		"name": r.release.Get("name").String(), "namespace": r.release.Get("namespace").String(), "chart": path.Base(r.release.Get("chart").String()),
+	}
+	for _, field := range r.release.Get("labels").Fields() {
+		labels[field.Key.String()] = field.Value.String()
+	}
+	return labels
+}
+
+func (r *renderer) explain(f *gotemplate.Failure) *problem.Problem {
+	var p *problem.Problem
+	switch {
+	case errors.Is(f.Cause, gotemplate.ErrRunaway):
+		return manifest.OverLimit(f.At, "this template was stopped: %v", f.Cause)
+	case f.Unparsable:
+		p = manifest.Invalid(f.At, "helmfile cannot parse this template: %v", f.Cause)
+		p.Help = "to pass {{ on to the chart, write {{`{{`}}; helmfile renders comments too"
+	case f.IsDoubtful || r.state.values().isOpen:
+		return manifest.Unchecked(f.At, "this template went unchecked, since it fails without what is known only at deploy time")
+	case f.Missing == "Release" && r.release == nil:
+		p = manifest.Invalid(f.At, "helmfile has no .Release yet when it renders a state file")
+		p.Help = "to have it rendered for each release, write {{`{{ .Release.Name }}`}}"
+	case f.Missing != "":
+		return r.loader.lackValue(r.state, f.At, f.Missing, f.Near)
+	default:
+		p = manifest.Invalid(f.At, "helmfile fails to render this%s: %v", r.loader.inEnvironment(), f.Cause)
+	}
+	return p
+}
+
+// lackValue returns the problem of a state value that is not there. Some keys are there in its place.
+func (l *loader) lackValue(s *state, at text.Place, key string, near []string) *problem.Problem {
+	if s.values().Value == nil && len(s.environments) == 0 || l.mayBeGiven(key) || !isStandard(l.stateFiles[0]) && len(s.environments) == 0 {
+		return manifest.Unchecked(at, "this went unchecked, since the state value %s has to come from helmfile's command line or a parent", key)
+	}
+	p := manifest.Invalid(at, "helmfile fails here%s, since there is no state value %s", l.inEnvironment(), key)
+	p.Help = fmt.Sprintf(`set it; or for a default, write (.Values | get "%s" DEFAULT), since helmfile fails before it gets to | default`, key)
+	if meant := spelling.Closest(key, near); meant != "" {
+		p.Help = fmt.Sprintf("did you mean %s?", meant)
+	}
+	return p
+}
+
+func (l *loader) inEnvironment() string {
+	if l.environment == defaultEnvironment {
+		return ""
+	}
+	return " in the environment " + l.environment
+}

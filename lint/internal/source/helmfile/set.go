@@ -1,0 +1,172 @@
+package helmfile
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+)
+
+// addSets adds a flag for each entry of set and its kin, in the order in which Helm applies them.
+func (r *reader) addSets() {
+	first := len(r.Layers)
+	for _, entry := range r.entry.Get("setTemplate").Items() {
+		r.addSet(r.orUnknown(r.late(entry)), lint.Set)
+	}
+	for _, entry := range r.entry.Get("set").Items() {
+		r.addSet(entry, lint.Set)
+	}
+	for _, entry := range r.entry.Get("env").Items() {
+		r.addSet(entry.With(manifest.String(text.Unknown(entry.Place())), "value"), lint.Set)
+	}
+	for _, entry := range r.entry.Get("setString").Items() {
+		if key, _ := values.ParsePath(entry.Get("name").String()); r.isRenderedFirst() {
+			r.Lost = append(r.Lost, release.Lost{
+				Key: key, Value: entry.Get("value").String(), At: cmp.Or(entry.Get("value"), entry).Place(),
+				Why: "helmfile drops setString when it patches a chart", Help: "give the value under values",
+			})
+		} else {
+			r.addSet(entry.Without("file"), lint.SetString)
+		}
+	}
+	order := []lint.Syntax{lint.YAML, lint.Set, lint.SetString, lint.SetFile}
+	slices.SortStableFunc(r.Layers[first:], func(a, b values.Layer) int { return slices.Index(order, a.Syntax) - slices.Index(order, b.Syntax) })
+}
+
+func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
+	name, value, items := entry.Get("name").Text(), entry.Get("value"), entry.Get("values").Items()
+	key, _ := values.ParsePath(name.String())
+	if secret.Under(key, value.String()) {
+		r.Secrets = append(r.Secrets, value.Text())
+	}
+	layer := values.Layer{Syntax: syntax}
+	var given text.Text
+	switch shape := value.Shape(); {
+	case entry.Text().IsUnknown():
+		r.AddYAML(entry.Text())
+		return
+	case entry != nil && entry.Shape() != lint.Map:
+		r.lack(manifest.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map with a name and a value", entry.Shape()))
+		return
+	case shape == lint.List || shape == lint.Map:
+		p := manifest.Invalid(value.Place(), "the value of %s is %s, but helmfile takes only a string here", key, shape)
+		p.Key, p.Help = key, "write a list under values: in this entry, and a map under the release's values"
+		r.lack(p)
+		return
+	case value.String() != "":
+		given = escape(r.withoutOwnEscapes(key, value))
+		layer.Respell = func(_ text.Range, with []values.Assignment) ([]text.Edit, bool) { return r.respell(entry, with) }
+	case entry.Get("file").String() != "":
+		given, layer.Syntax, layer.ReadFile = entry.Get("file").Text(), lint.SetFile, r.fileReader()
+		r.loader.reads = append(r.loader.reads, workspace.Join(r.state.dir, given.String()))
+	case slices.ContainsFunc(items, func(item *manifest.Value) bool { return item.Shape() == lint.Map }):
+		given = text.Unknown(entry.Get("values").Place())
+	case len(items) > 0:
+		parts := []text.Text{text.Computed("{", entry.Get("values").Place())}
+		for _, item := range items {
+			parts = append(parts, escape(r.withoutOwnEscapes(key, item)), text.Plain(","))
+		}
+		given = text.Concat(append(parts[:len(parts)-1], text.Plain("}"))...)
+	default:
+		return
+	}
+	layer.Text = text.Concat(escape(name), text.Plain("="), given)
+	r.Layers = append(r.Layers, layer)
+}
+
+func (r *reader) fileReader() func(string) (string, error) {
+	snapshot, dir, mayAppear := r.loader.snapshot, r.state.dir, r.isPrepared()
+	return func(name string) (string, error) {
+		if file := workspace.Join(dir, name); !snapshot.Exists(file) && (mayAppear || r.loader.isElsewhere(file)) {
+			return text.StandIn, nil
+		}
+		return source.FileReader(snapshot, dir)(name)
+	}
+}
+
+// withoutOwnEscapes reports a comma that the user has escaped for Helm, and returns the value as it is meant.
+func (r *reader) withoutOwnEscapes(key lint.Path, value *manifest.Value) text.Text {
+	written := text.Hide(value.AsWritten(), reference)
+	_, rest, isEscaped := strings.Cut(written.String(), `\,`)
+	// With an = in it, Helm takes the rest for another pair.
+	if !isEscaped || strings.Contains(rest, "=") {
+		return written
+	}
+	meant := strings.ReplaceAll(written.String(), `\,`, ",")
+	r.Report(&problem.Problem{
+		Rule: rule.SetSyntax, Key: key, At: value.Place(), Help: "write the comma without a backslash",
+		Message: fmt.Sprintf("helmfile escapes the commas in %s once more, so Helm reads what follows as a key with no value", key),
+		Fixes:   problem.FixIn(written, written.All(), meant, "Remove the backslash before each comma", true),
+	})
+	return text.Computed(meant, value.Place())
+}
+
+// escape puts a backslash before each comma and brace.
+func escape(written text.Text) text.Text {
+	escaped := values.Escape(written, func(s string, i int) bool { return strings.IndexByte(",{}", s[i]) >= 0 })
+	s := escaped.String()
+	return text.New(s, text.Origin{Locate: escaped.Locate, Edit: func(r text.Range, with string) ([]text.Edit, bool) {
+		wanted := s[:r.Start] + with + s[r.End:]
+		plain := strings.NewReplacer(`\\`, `\\`, `\,`, ",", `\{`, "{", `\}`, "}").Replace(wanted)
+		if escape(text.Plain(plain)).String() != wanted {
+			return nil, false // It is a list.
+		}
+		return written.Edit(written.All(), plain)
+	}})
+}
+
+// respell makes a list of an entry's value, or moves the entry to setString.
+func (r *reader) respell(entry *manifest.Value, with []values.Assignment) ([]text.Edit, bool) {
+	node, value := entry.Written(), entry.Field("value")
+	if len(with) != 1 || node == nil || with[0].Key != entry.Get("name").String() {
+		return nil, false
+	}
+	if list, isList := strings.CutPrefix(with[0].Value, "{"); isList && with[0].Syntax == lint.Set && !strings.Contains(list, `\`) {
+		items := strings.Split(strings.TrimSuffix(list, "}"), ",")
+		for i, item := range items {
+			items[i] = yamlpos.Quote(item)
+		}
+		renamed, renames := value.Key.Replace("values")
+		replaced, replaces := value.Value.Replace("[" + strings.Join(items, ", ") + "]")
+		return append(renamed, replaced...), renames && replaces
+	}
+	if with[0].Syntax != lint.SetString || with[0].Value != escape(value.Value.Text()).String() || r.entry.Get("setString") != nil {
+		return nil, false
+	}
+	return moveToSetString(r.entry.Field("set"), entry)
+}
+
+func moveToSetString(set manifest.Field, entry *manifest.Value) ([]text.Edit, bool) {
+	items := set.Value.Items()
+	i := slices.Index(items, entry)
+	key, at, last := set.Key.Place(), entry.Place(), set.Value.Place()
+	switch list := set.Value.Written(); {
+	case i < 0 || list == nil || list.Aliased:
+		return nil, false
+	case len(items) == 1:
+		return set.Key.Replace("setString")
+	case list.Style != yamlpos.Block || at.File != key.File || last.File != key.File || strings.Contains(last.String(), "{{"):
+		return nil, false
+	}
+	// Whole lines move, with their comments.
+	file, eol := key.File, yamlpos.LineEnd(key.File.Content)
+	own := file.Span(file.Line(file.LineAt(at.Start)).Start, file.Line(file.LineAt(at.End)).End)
+	heading := strings.Repeat(" ", key.Start-file.Line(file.LineAt(key.Start)).Start) + "setString:" + eol
+	if i == len(items)-1 {
+		return []text.Edit{{Span: file.Span(own.Start, own.Start), With: heading}}, true
+	}
+	end := file.Line(file.LineAt(last.End)).End
+	return []text.Edit{{Span: file.Span(own.Start, own.End+len(eol))}, {Span: file.Span(end, end), With: eol + heading + own.String()}}, true
+}

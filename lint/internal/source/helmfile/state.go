@@ -1,0 +1,236 @@
+package helmfile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// A state is a state file with its parts and bases put together.
+type state struct {
+	*manifest.Value
+	call
+	// dir is the folder that its paths start at, also those in a base.
+	dir, file string
+	// environments are those that it declares.
+	environments []string
+	// defaults are the top-level values, and known those of the environment.
+	defaults, known stateValues
+	// isOld says that only helmfile 0.x can read it.
+	isOld bool
+	// doubt, if set, is a template in which something unknown has decided a branch.
+	doubt text.Place
+}
+
+// isActive reports whether the file's releases are to be checked in an environment.
+func (s *state) isActive(environment string) bool {
+	switch {
+	case len(s.environments) > 0:
+		return slices.Contains(s.environments, environment)
+	case s.passed != nil:
+		return s.call.isActive
+	}
+	return environment == defaultEnvironment
+}
+
+// loadState reads a file into a state, part by part. Each sees the state values of those before it.
+func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBases bool) *problem.Problem {
+	l.stateFiles = append(l.stateFiles, name)
+	file, failure := l.read(name, namedAt)
+	if failure != nil {
+		return failure
+	}
+	parts, isTemplate := partsOf(file), strings.HasSuffix(name, ".gotmpl")
+	if !s.isOld && slices.ContainsFunc(parts, func(part text.Text) bool { return needsOldHelmfile(part, isTemplate) }) {
+		s.isOld = true
+		l.report(manifest.Skipped(text.Place{Span: file.Line(1)}, "helmfile 1 refuses this file, so it was read as helmfile 0.x reads it"))
+	}
+	var whole *manifest.Value
+	for _, part := range parts {
+		if isTemplate || s.isOld {
+			if s.isOld {
+				l.preview(s, part, mayHaveBases)
+			}
+			if part, failure = l.renderState(s, part); failure != nil {
+				return failure
+			}
+		}
+		own, failure := l.loadPart(s, part, mayHaveBases)
+		if failure != nil {
+			return failure
+		}
+		if whole = mergeFields(whole, own, false); len(s.environments) > 0 && !s.isActive(l.environment) && l.environment != defaultEnvironment {
+			break
+		}
+	}
+	s.Value = whole
+	return nil
+}
+
+var partSeparator = regexp.MustCompile(`\n---\r?\n`)
+
+func partsOf(file *text.File) (parts []text.Text) {
+	done := 0
+	for _, separator := range partSeparator.FindAllStringIndex(file.Content, -1) {
+		parts, done = append(parts, file.Span(done, separator[0]+1).Text()), separator[1]
+	}
+	return append(parts, file.Span(done, len(file.Content)).Text())
+}
+
+var topKey = regexp.MustCompile(`(?m)^\w+:`)
+
+// needsOldHelmfile reports whether a part has environments beside releases, or
+// is a template by its looks and not by its name.
+func needsOldHelmfile(part text.Text, isTemplate bool) bool {
+	keys := topKey.FindAllString(part.String(), -1)
+	if slices.Contains(keys, "environments:") && slices.Contains(keys, "releases:") && !strings.Contains(part.String(), "\n--- ") {
+		return true
+	}
+	if isTemplate || !strings.Contains(part.String(), "{{") {
+		return false
+	}
+	_, broken := manifest.Parse(part)
+	return broken != nil && strings.Contains(broken.At.File.Line(broken.At.File.LineAt(broken.At.Start)).String(), "{{") || oldAction.MatchString(part.String())
+}
+
+// oldAction matches a line that is a statement, and the way to keep a late template from the first render.
+var oldAction = regexp.MustCompile("(?m)^\\s*\\{\\{-?\\s*(if|range|with|\\$\\w+ :=) |\\{\\{\\s*`")
+
+// preview loads the state values that a part declares itself. helmfile 0.x
+// gets them from a first render, in which anything may fail.
+func (l *loader) preview(s *state, part text.Text, mayHaveBases bool) {
+	var blocks []text.Text
+	keys := topKey.FindAllStringIndex(part.String(), -1)
+	for i, key := range keys {
+		end := len(part.String())
+		if i+1 < len(keys) {
+			end = keys[i+1][0]
+		}
+		if slices.Contains([]string{"environments:", "values:", "bases:"}, part.String()[key[0]:key[1]]) {
+			blocks = append(blocks, part.Slice(key[0], end))
+		}
+	}
+	problems := len(l.found.Problems)
+	rendered, failure := l.renderState(s, text.Concat(blocks...))
+	if failure == nil {
+		_, failure = l.loadPart(s, rendered, mayHaveBases)
+	}
+	l.found.Problems, s.known.isOpen = l.found.Problems[:problems], s.known.isOpen || failure != nil
+}
+
+func (l *loader) renderState(s *state, part text.Text) (text.Text, *problem.Problem) {
+	r := l.newRenderer(s, s.dir, nil)
+	rendered, failure := r.document(part)
+	if r.IsDoubtful {
+		s.doubt = part.Locate(text.Range{})
+	}
+	return rendered, failure
+}
+
+// loadPart returns a rendered part with its bases beneath it, and loads their state values.
+func (l *loader) loadPart(s *state, part text.Text, mayHaveBases bool) (own *manifest.Value, failure *problem.Problem) {
+	documents, failure := s.parse(part)
+	if failure != nil {
+		return nil, failure
+	}
+	for _, document := range documents {
+		if failure := checkLists(document, "releases", "helmfiles", "bases", "values", "repositories"); failure != nil {
+			return nil, failure
+		}
+		own = mergeFields(own, document, true)
+	}
+	var beneath *manifest.Value
+	before := *s
+	for _, name := range own.Get("bases").Items() {
+		if !mayHaveBases {
+			return nil, manifest.Invalid(name.Place(), "helmfile refuses bases in a file that is a base itself")
+		}
+		files, failure := l.resolve(s.dir, name.Text(), nil)
+		if failure != nil && failure.Severity == lint.Info {
+			return nil, manifest.Unchecked(name.Place(), "the releases of this state file went unchecked, since this base is not in the repository")
+		} else if failure != nil {
+			return nil, failure
+		}
+		// A base does not see the state values of the bases before it.
+		base := before
+		base.environments = nil
+		failure = l.loadState(&base, files[0], name.Place(), false)
+		if s.adopt(&base); failure != nil {
+			return nil, failure
+		}
+		beneath = mergeFields(beneath, base.Value, true)
+	}
+	l.loadEnvironment(s, own)
+	return mergeFields(beneath, own.Without("bases"), true), nil
+}
+
+// adopt takes over what a base has loaded.
+func (s *state) adopt(base *state) {
+	s.environments, s.isOld = slices.Concat(s.environments, base.environments), s.isOld || base.isOld
+	s.defaults, s.known = s.defaults.under(base.defaults), s.known.under(base.known)
+	if base.doubt.File != nil {
+		s.doubt = base.doubt
+	}
+}
+
+// parse reads YAML as helmfile itself does.
+func (s *state) parse(content text.Text) ([]*manifest.Value, *problem.Problem) {
+	documents, failure := manifest.Parse(content)
+	for i, document := range documents {
+		if failure == nil && document.Shape() != lint.Map {
+			failure = manifest.Invalid(document.Place(), "helmfile takes a map here, and this is %s", document.Shape())
+		}
+		if s.isOld {
+			continue // Its parser is the one that Helm has.
+		}
+		if failure == nil {
+			failure = document.RepeatedKey("helmfile refuses this file")
+		}
+		documents[i] = document.AsYAML12()
+	}
+	if failure != nil && content.IsUnknown() {
+		at := strings.Index(content.String(), text.StandIn)
+		failure = manifest.Unchecked(content.Locate(text.Range{Start: at, End: at + len(text.StandIn)}), "this file went unchecked, since a part of it is known only at deploy time")
+	}
+	return documents, failure
+}
+
+// checkLists finds a field that has to be a list and is not.
+func checkLists(v *manifest.Value, keys ...string) *problem.Problem {
+	for _, key := range keys {
+		field := v.Field(key)
+		switch shape := field.Value.Shape(); {
+		case field.Value.Text().IsUnknown():
+			return manifest.Unchecked(field.Value.Place(), "this went unchecked, since %s is known only at deploy time", key)
+		case shape != lint.Null && shape != lint.List:
+			p := manifest.Invalid(field.Key.Place(), "%s is %s, but helmfile takes a list here", key, shape)
+			p.Help = "start each entry with a dash"
+			return p
+		}
+	}
+	return nil
+}
+
+// mergeFields lays one state or release over another. What is empty changes nothing.
+func mergeFields(weaker, stronger *manifest.Value, appendsLists bool) *manifest.Value {
+	switch shape := stronger.Shape(); {
+	case weaker == nil:
+		return stronger
+	case shape == lint.List && appendsLists:
+		return manifest.List(stronger.Place(), slices.Concat(weaker.Items(), stronger.Items())...)
+	case shape != lint.Map && stronger.String() == "" && len(stronger.Items()) == 0:
+		return weaker
+	case shape != lint.Map:
+		return stronger
+	}
+	fields := slices.Clone(weaker.Fields())
+	for _, field := range stronger.Fields() {
+		fields = append(fields, manifest.Field{Key: field.Key, Value: mergeFields(weaker.Get(field.Key.String()), field.Value, appendsLists)})
+	}
+	return manifest.Map(stronger.Place(), fields...)
+}

@@ -1,0 +1,166 @@
+package kustomize
+
+import (
+	"cmp"
+	"encoding/json"
+	"path"
+	"reflect"
+	"slices"
+
+	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
+	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// The choices of valuesMerge.
+const (
+	override = "override"
+	merge    = "merge"
+	replace  = "replace"
+)
+
+// addValues adds the file that kustomize generates for Helm, and the additional ones that beat it.
+func (c *inflation) addValues() {
+	inline, name := c.entry.Get("valuesInline"), c.entry.Get("valuesFile")
+	switch mode := cmp.Or(c.entry.Get("valuesMerge").String(), override); {
+	case len(inline.Fields()) == 0 && name.String() != "":
+		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
+	case len(inline.Fields()) == 0:
+	case mode == replace:
+		c.AddYAML(inline.YAML())
+	case name.String() != "":
+		// The file is added for its own problems, and gives way to the merge if it parses.
+		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
+		if documents, broken := manifest.Parse(c.Layers[0].Text); broken != nil || c.Layers[0].IsUnknown() {
+			c.AddYAML(inline.WithoutNulls().YAML())
+		} else {
+			c.Layers = nil
+			c.addMerged(inline, first(documents), mode, false)
+		}
+	case c.Chart.Path == "" && mode == merge:
+		c.GiveUp(manifest.Unchecked(c.entry.Get("valuesMerge").Place(), "this release went unchecked: its values are merged under the chart's own, which are not in the checkout"))
+	default:
+		var defaults []*manifest.Value
+		if c.Chart.Path != "" {
+			defaults, _ = c.builder.parse(path.Join(c.Chart.Path, "values.yaml"), text.Place{}) // Loading the chart reports it.
+		}
+		c.addMerged(inline, first(defaults), mode, true)
+	}
+	for _, name := range c.entry.Get("additionalValuesFiles").Items() {
+		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
+	}
+}
+
+func first(documents []*manifest.Value) *manifest.Value {
+	if len(documents) == 0 {
+		return manifest.Map(text.Place{})
+	}
+	return documents[0]
+}
+
+// addMerged has kustomize's own code merge inline values and a values file, which may be the chart's defaults.
+func (c *inflation) addMerged(inline, written *manifest.Value, mode string, isDefaults bool) {
+	file := written.AsYAML12()
+	merged, err := mergeValues(inline, file, mode)
+	if err != nil {
+		c.GiveUp(clash(inline, file))
+		return
+	}
+	c.noteLost(inline, merged, mode)
+	if isDefaults {
+		dropDefaults(merged, written, inline)
+		c.AddYAML(manifest.Relocate(merged, inline.Place(), inline, file).YAML())
+		return
+	}
+	// As layers the two keep their own text, in which any fix can be spelt.
+	layers := []*manifest.Value{file, inline}
+	if mode == merge {
+		slices.Reverse(layers)
+	}
+	asLayers := map[string]any{}
+	for _, layer := range layers {
+		own, _ := layer.Data().(map[string]any)
+		helm.Overlay(asLayers, own)
+	}
+	if !reflect.DeepEqual(asLayers, merged) {
+		layers = []*manifest.Value{manifest.Relocate(merged, inline.Place(), layers[1], layers[0])}
+	}
+	for _, layer := range layers {
+		c.AddYAML(layer.YAML())
+	}
+}
+
+func mergeValues(inline, file *manifest.Value, mode string) (merged map[string]any, err error) {
+	skipSchemas()
+	given, _ := inline.Data().(map[string]any)
+	stronger, err := kyaml.FromMap(given)
+	if err != nil {
+		return nil, err
+	}
+	weaker := toNode(file)
+	if mode == merge {
+		stronger, weaker = weaker, stronger
+	}
+	node, err := merge2.Merge(stronger, weaker, kyaml.MergeOptions{})
+	if err != nil {
+		return nil, err
+	}
+	spelt, err := node.MarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return merged, json.Unmarshal(spelt, &merged)
+}
+
+// clash reports the key that has another shape in the file than inline.
+func clash(inline, file *manifest.Value) *problem.Problem {
+	found := manifest.Invalid(inline.Place(), "kustomize cannot merge valuesInline with the values file")
+	inline.Walk(func(key lint.Path, field manifest.Field) {
+		theirs, _ := key.In(file.Data())
+		own, other := field.Value.Shape(), lint.ShapeOf(theirs)
+		if found.Key == nil && own != other && own != lint.Null && other != lint.Null && (!own.IsScalar() || !other.IsScalar()) {
+			found = manifest.Invalid(field.Value.Place(), "kustomize cannot merge %s, which is %s here and %s in %s", key, own, other, file.Place().File.Path)
+			found.Key, found.Help = key, "write it as "+string(other)
+		}
+	})
+	return found
+}
+
+// noteLost notes the inline values that are not in the merge.
+func (c *inflation) noteLost(inline *manifest.Value, merged map[string]any, mode string) {
+	inline.Walk(func(key lint.Path, field manifest.Field) {
+		kept, isKept := key.In(merged)
+		lost := release.Lost{Key: key, Value: field.Value.Data(), At: field.Value.Place()}
+		switch {
+		case field.Value.Shape() == lint.Map || field.Value.IsBlank() || isKept && helm.Equal(kept, lost.Value):
+		case mode == override:
+			lost.Why, lost.Help = "kustomize's own merge uses up a null, and Helm puts the default back", "put the null in one of additionalValuesFiles, or use valuesMerge: replace"
+			c.Lost = append(c.Lost, lost)
+		case c.entry.Get("valuesFile") == nil:
+			lost.Why, lost.Help = "with valuesMerge: merge, the chart's own values beat valuesInline", "leave valuesMerge out"
+			c.Lost = append(c.Lost, lost)
+		}
+	})
+}
+
+// dropDefaults takes out what only repeats the chart's defaults, since Helm adds those anyway.
+func dropDefaults(merged map[string]any, defaults, inline *manifest.Value) {
+	for key, value := range merged {
+		usual, given := defaults.Get(key), inline.Get(key)
+		inner, isMap := value.(map[string]any)
+		if isMap && usual.Shape() == lint.Map {
+			dropDefaults(inner, usual, given)
+		}
+		isRepeat := usual != nil && (helm.Equal(value, usual.Data()) || isMap && len(inner) == 0)
+		if isRepeat && (given == nil || !helm.Equal(value, given.Data())) {
+			delete(merged, key)
+		}
+	}
+}

@@ -1,0 +1,219 @@
+package eval
+
+import (
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
+)
+
+// UnitFile is the name of the file that makes a folder a unit of Terragrunt.
+const UnitFile = "terragrunt.hcl"
+
+// maxReadDepth bounds files that read each other.
+const maxReadDepth = 16
+
+// A reading is one file of Terragrunt under evaluation. Its functions give paths by it.
+type reading struct {
+	file string
+	// unit is the folder that get_terragrunt_dir() gives, and parent that of the included file.
+	unit, parent string
+	outer        *reading
+	depth        int
+	// isRunFor is the folder of the unit that Terragrunt is run for.
+	isRunFor string
+}
+
+// A settings is what one file of Terragrunt says, with those that it includes.
+type settings struct {
+	locals, source *Value
+	// inputs are weakest first.
+	inputs []inputLayer
+	// generated holds the generate blocks, and arguments the extra_arguments, by name.
+	generated, arguments map[string]*Value
+	isSkipped            bool
+	included             []string
+}
+
+// An inputLayer is the inputs of one file.
+type inputLayer struct {
+	*Value
+	// isDeep says that stronger inputs are merged into these.
+	isDeep bool
+}
+
+// readSettings evaluates a file and, unless that is included itself, those that it includes.
+func (r *Run) readSettings(context reading) *settings {
+	at := text.Place{Span: (&text.File{Path: context.file}).Span(0, 0)}
+	s := &settings{locals: unknown(at), source: null(at), generated: map[string]*Value{}, arguments: map[string]*Value{}}
+	var tree *config.Tree
+	if context.outer = r.reading; context.outer != nil {
+		context.depth, context.isRunFor = context.outer.depth+1, context.outer.isRunFor
+	}
+	if context.depth < maxReadDepth && r.Reader.Snapshot.Exists(context.file) {
+		tree = r.Reader.Alone(context.file)
+	}
+	if tree == nil {
+		s.inputs = []inputLayer{{Value: unknown(at)}}
+		return s
+	}
+	r.reading = &context
+	defer func() { r.reading = context.outer }()
+
+	m := r.module(tree)
+	m.uses = map[*config.Module]map[string]int{}
+	if path.Dir(context.file) == context.unit && context.parent == context.unit {
+		m.include(s, &context)
+	}
+	var locals []Entry
+	for _, name := range slices.Sorted(maps.Keys(m.Locals)) {
+		value, _ := m.resolve("local", name, nil, at)
+		locals = append(locals, named(name, value))
+	}
+	s.locals = object(locals, at)
+	m.addOwnSettings(s)
+	return s
+}
+
+// include adds the settings of the files that a unit includes.
+func (m *Module) include(s *settings, context *reading) {
+	var exposed []Entry
+	for _, block := range m.All("include") {
+		arguments := m.Scope().Block(block.Body)
+		file, strategy := m.run.Locate(arguments.Get("path").String()), arguments.Get("merge_strategy").String()
+		included := m.run.readSettings(reading{file: file, unit: context.unit, parent: path.Dir(file)})
+		if s.included = append(s.included, file); len(s.included) == 1 {
+			defer func() { context.parent = path.Dir(file) }()
+		}
+		if whole := included.asObject(); len(block.Labels) == 0 {
+			exposed = append(exposed, whole.Entries()...)
+		} else {
+			exposed = append(exposed, named(block.Name(), whole))
+		}
+		if strategy == "no_merge" {
+			continue
+		}
+		for _, layer := range included.inputs {
+			s.inputs = append(s.inputs, inputLayer{layer.Value, strategy == "deep"})
+		}
+		if !included.source.IsNull() {
+			s.source = included.source
+		}
+		maps.Copy(s.generated, included.generated)
+		maps.Copy(s.arguments, included.arguments)
+	}
+	m.includes = object(exposed, text.Place{})
+}
+
+func (m *Module) addOwnSettings(s *settings) {
+	top, file := m.Scope(), m.Files[0]
+	if inputs := file.Attribute("inputs"); inputs != nil {
+		s.inputs = append(s.inputs, inputLayer{Value: top.Eval(inputs.Value)})
+	}
+	for _, block := range m.All("terraform") {
+		if source := block.Attribute("source"); source != nil {
+			s.source = top.Eval(source.Value)
+		}
+		for _, extra := range block.Nested("extra_arguments") {
+			s.arguments[extra.Name()] = top.Block(extra.Body)
+		}
+	}
+	for _, block := range m.All("generate") {
+		s.generated[block.Name()] = top.Block(block.Body)
+	}
+	s.isSkipped = m.isSet(&config.Block{Body: file}, "skip", "true") ||
+		slices.ContainsFunc(m.All("exclude"), func(block *config.Block) bool { return m.isSet(block, "if", "true") })
+}
+
+// asObject returns the settings as another file sees them.
+func (s *settings) asObject() *Value {
+	at := s.locals.at
+	var inputs []Entry
+	for _, layer := range s.inputs {
+		inputs = append(inputs, layer.Entries()...)
+	}
+	merged := object(inputs, at)
+	if slices.ContainsFunc(s.inputs, func(layer inputLayer) bool { return !layer.IsKnown() }) {
+		merged = unknown(at)
+	}
+	return object([]Entry{named("locals", s.locals), named("inputs", merged), named("terraform", object([]Entry{named("source", s.source)}, at))}, at)
+}
+
+// terragruntFunction finds one of Terragrunt's functions about paths and files.
+// The others ask a cloud, the environment or a command, and so are unknown.
+func terragruntFunction(name string) (builtin, bool) {
+	gives := func(path func(*call, *reading) string) (builtin, bool) {
+		return builtin{0, func(c *call) *Value { return fromText(text.Computed(path(c, c.run.reading), c.at), c.at) }}, true
+	}
+	switch name {
+	case "get_terragrunt_dir":
+		return gives(func(_ *call, in *reading) string { return workspace.Absolute(in.unit) })
+	case "get_original_terragrunt_dir":
+		return gives(func(_ *call, in *reading) string { return workspace.Absolute(in.isRunFor) })
+	case "get_parent_terragrunt_dir":
+		return gives(func(_ *call, in *reading) string { return workspace.Absolute(in.parent) })
+	case "path_relative_to_include":
+		return gives(func(_ *call, in *reading) string { return relative(in.parent, in.unit) })
+	case "path_relative_from_include":
+		return gives(func(_ *call, in *reading) string { return relative(in.unit, in.parent) })
+	case "get_repo_root":
+		return gives(func(c *call, _ *reading) string { return workspace.Absolute(c.run.Top) })
+	case "get_path_from_repo_root":
+		return gives(func(c *call, in *reading) string { return relative(c.run.Top, in.unit) })
+	case "get_path_to_repo_root":
+		return gives(func(c *call, in *reading) string { return relative(in.unit, c.run.Top) })
+	case "find_in_parent_folders":
+		return builtin{0, findInParentFolders}, true
+	case "read_terragrunt_config":
+		return builtin{1, readTerragruntConfig}, true
+	}
+	return builtin{}, false
+}
+
+func relative(from, to string) string {
+	between, err := filepath.Rel(workspace.Absolute(from), workspace.Absolute(to))
+	if err != nil {
+		return workspace.Absolute(to)
+	}
+	return filepath.ToSlash(between)
+}
+
+func findInParentFolders(c *call) *Value {
+	name := UnitFile
+	if len(c.args) > 0 {
+		if name = c.text(0).String(); !c.text(0).IsKnown() {
+			return unknown(c.at)
+		}
+	}
+	for dir := range workspace.Upward(c.run.reading.unit) {
+		if file := workspace.Join(dir, name); dir != c.run.reading.unit && c.run.Reader.Snapshot.Exists(file) {
+			return scalar(cty.StringVal(workspace.Absolute(file)), c.at)
+		}
+		if dir == c.run.Top {
+			break
+		}
+	}
+	if len(c.args) > 1 {
+		return c.args[1]
+	}
+	return c.run.fail(c.at, "no folder above has %s", name)
+}
+
+func readTerragruntConfig(c *call) *Value {
+	file, isKnown := c.path()
+	switch snapshot := c.run.Reader.Snapshot; {
+	case !isKnown:
+		return unknown(c.at)
+	case snapshot.IsFolder(file):
+		file = path.Join(file, UnitFile)
+	case !snapshot.Exists(file) && len(c.args) > 1 && !c.run.Ignored(file):
+		return c.args[1]
+	}
+	return c.run.readSettings(reading{file: file, unit: path.Dir(file), parent: path.Dir(file)}).asObject()
+}
