@@ -12,13 +12,16 @@ import (
 
 // isReadElsewhere reports whether a key is unknown to the charts of its owners,
 // but also goes to another chart that may read it, or is of use to the parent
-// that passes it on.
+// or the tool that passes it on.
 func (o *outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) bool {
 	if p.Rule != rule.UnknownKey || p.At.File == nil {
 		return false
 	}
 	charts := map[string]bool{}
 	for _, owner := range owners {
+		if owner.StateKey != nil && owner.StateKey(p.Key) == p.At.Span {
+			return true
+		}
 		for member := range owner.Lineage() {
 			if member != owner && member.Printed.OwnKeys[p.At.Span] {
 				return true

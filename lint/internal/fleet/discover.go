@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -202,12 +203,18 @@ func (f *Fleet) chartPathsOf(wanted release.Chart) []string {
 	return paths
 }
 
+// inExamples matches a file that is there to be copied, and names files that its reader is to write.
+var inExamples = regexp.MustCompile(`(^|/)(examples?|samples?)/`)
+
 // Reread returns what a unit holds in a snapshot, with what its releases leave to the run.
 func (f *Fleet) Reread(u *Unit, snapshot *workspace.Snapshot) source.Found {
 	s, found := f.search, u.read(snapshot)
 	release.Identify(found.Releases)
 	for _, spec := range found.Releases {
 		spec.Guessed = spec.Guessed || u.isGuessed
+		if spec.At.File != nil && inExamples.MatchString(spec.At.File.Path) {
+			spec.ExcuseMissingFiles()
+		}
 		spec.UseHelm(cmp.Or(s.HelmVersion, s.Config.HelmVersion))
 		if s.CommandLine != nil && u.Parent == nil {
 			// On the command line, the verdict is that of helm template.

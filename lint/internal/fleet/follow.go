@@ -181,6 +181,9 @@ func (w *follower) asChild(found source.Found, parent *Release, output *printed.
 	for _, spec := range found.Releases {
 		spec.IsPrinted, spec.IsAside = true, w.search.CommandLine != nil
 		spec.Guessed = output.IsPartial || parent.Guessed && !parent.IsEnvironment
+		if parent.Guessed && !parent.HasOverrides() {
+			spec.ExcuseMissingFiles() // A default such as "environment: example" may be part of a name.
+		}
 		for i := range spec.Layers {
 			spec.Layers[i].Reprinted = true
 		}

@@ -33,8 +33,8 @@ type Chart struct {
 	// Hidden is the name of the chart in Repository, if a folder of that name is at Path.
 	// Helm 3 takes the folder, and Helm 4 the repository.
 	Hidden string
-	// At is where the chart is named.
-	At text.Place
+	// At is where the chart is named. VersionAt is where its version is, if that is elsewhere.
+	At, VersionAt text.Place
 }
 
 // Access holds Helm's flags for reaching a repository. Paths are clean.

@@ -31,6 +31,8 @@ type Spec struct {
 	Layers []values.Layer
 	// Lost are the overrides that the tool keeps from reaching Helm.
 	Lost []Lost
+	// StateKey, if not nil, returns where the deploy tool's own values have a key.
+	StateKey func(lint.Path) text.Span
 	// Files are the clean paths that this release reads, apart from its chart
 	// and from those of the whole unit.
 	Files []string
@@ -120,6 +122,16 @@ func (s *Spec) UseHelm(version string) {
 // Helm returns the generation of the deploying Helm.
 func (s *Spec) Helm() helm.Generation { return helm.GenerationOf(s.HelmVersion) }
 
+// ExcuseMissingFiles makes warnings of the files that cannot be read, for a
+// release that is likely to be deployed with other names for them.
+func (s *Spec) ExcuseMissingFiles() {
+	for i, p := range s.Problems {
+		if p.Rule == rule.UnreadableFile && p.Severity == "" {
+			s.Problems[i].Severity = lint.Warning
+		}
+	}
+}
+
 // HasOverrides reports whether there is anything to check but the chart itself.
 func (s *Spec) HasOverrides() bool {
 	return len(s.Chart.ValuesFiles) > 0 || slices.ContainsFunc(s.Layers, func(layer values.Layer) bool {
@@ -151,6 +163,14 @@ func InEnvironment(name, environment string) string {
 		return name
 	}
 	return name + "@" + environment
+}
+
+// VersionPlace returns where the chart's version is given, or else the chart.
+func (s *Spec) VersionPlace() text.Place {
+	if s.Chart.VersionAt.File != nil && s.Chart.Path == "" {
+		return s.Chart.VersionAt
+	}
+	return s.ChartPlace()
 }
 
 // ChartPlace returns where the chart is named, or else the release.

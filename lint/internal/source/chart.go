@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -65,7 +64,9 @@ func SetVersion(spec *release.Spec, version text.Text) {
 	if hasDigest {
 		_, tag, _ = strings.Cut(c.Name, ":")
 	}
-	c.Version = cmp.Or(c.Version, wanted)
+	if c.Version == "" && wanted != "" {
+		c.Version, c.VersionAt = wanted, version.Place()
+	}
 	_, notRange := semver.NewConstraint(c.Version)
 	switch {
 	case !helm.IsOCI(c.Repository) || c.Version == "" || strings.Contains(tag+wanted, text.StandIn):

@@ -145,8 +145,8 @@ func (r *reader) chart() release.Chart {
 	default:
 		chart = source.ChartNamed(r.snapshot, text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()), "", r.checkout.Root)
 	}
-	if revision != "HEAD" {
-		chart.Version = cmp.Or(revision, chart.Version)
+	if revision != "HEAD" && revision != "" {
+		chart.Version, chart.VersionAt = revision, r.source.Get("targetRevision").Place()
 	}
 	return chart
 }

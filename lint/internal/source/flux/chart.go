@@ -44,6 +44,7 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 				tag = ""
 			}
 			r.Chart.Version = cmp.Or(spec.Get("ref", "digest").String(), spec.Get("ref", "semver").String(), tag)
+			r.Chart.VersionAt = cmp.Or(spec.Get("ref", "digest"), spec.Get("ref", "semver"), spec.Get("ref", "tag")).Place()
 			r.Chart.Build = someRevision
 			return
 		}
@@ -64,7 +65,8 @@ func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
 	// A source that is declared elsewhere still has a name that charts can be mapped by.
 	url := cmp.Or(origin.Get("url").String(), reference.Get("name").String())
 	if reference.Kind() == "HelmRepository" {
-		r.Chart = release.Chart{Repository: url, Name: name.String(), Version: spec.Get("version").String(), At: name.Place()}
+		version := spec.Get("version")
+		r.Chart = release.Chart{Repository: url, Name: name.String(), Version: version.String(), At: name.Place(), VersionAt: version.Place()}
 	} else {
 		revision := origin.Get("ref", "branch").String()
 		if len(origin.Get("ref").Without("branch").Fields()) > 0 || origin == nil || reference.Kind() != "GitRepository" {

@@ -25,6 +25,15 @@ func (v stateValues) under(stronger stateValues) stateValues {
 	return stateValues{mergeValues(v.Value, stronger.Value, false), v.isOpen || stronger.isOpen}
 }
 
+// keyAt returns where the last key of a path is written.
+func (v stateValues) keyAt(path lint.Path) text.Span {
+	parent := v.Value
+	for _, step := range path.Parent() {
+		parent = parent.Get(step.Key)
+	}
+	return parent.Field(path.Last().Key).Key.Place().Span
+}
+
 func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest.Value {
 	switch {
 	case stronger == nil || weaker == stronger || stronger.IsNull() && weaker != nil && !nullOverrides:

@@ -58,6 +58,7 @@ func (l *loader) addRelease(s *state, written *manifest.Value) {
 	case !r.Unchecked:
 		r.addSettings()
 		r.addOverrides()
+		r.StateKey = s.values().keyAt
 	}
 	r.Files = slices.Clone(l.reads)
 	l.found.Releases, l.found.Secrets = append(l.found.Releases, r.Spec), append(l.found.Secrets, r.Secrets...)
