@@ -23,7 +23,7 @@ func builtIn(name rule.Name, severity lint.Severity, run func(*lint.Pass)) lint.
 
 // All returns every rule, in the order in which they run.
 func All() []lint.Rule {
-	return slices.Concat(inputRules(), failureRules(), silentRules(), terraformRules(), gitOpsRules(), shellRules())
+	return slices.Concat(inputRules(), failureRules(), silentRules(), upgradeRules(), terraformRules(), gitOpsRules(), shellRules())
 }
 
 // inputRules are reported while the user's files and the chart are read.
@@ -88,5 +88,14 @@ func silentRules() []lint.Rule {
 		builtIn(rule.ReplacedList, lint.Info, replacedList),
 		builtIn(rule.SameAsDefault, lint.Info, sameAsDefault),
 		builtIn(rule.SwitchedOff, lint.Info, switchedOff),
+	}
+}
+
+// upgradeRules are reported when a release is compared with what it was.
+func upgradeRules() []lint.Rule {
+	return []lint.Rule{
+		builtIn(rule.ImmutableField, lint.Error, nil),
+		builtIn(rule.OrphanedData, lint.Warning, nil),
+		builtIn(rule.RetiredValue, lint.Warning, nil),
 	}
 }

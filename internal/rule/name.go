@@ -14,6 +14,11 @@ func (n Name) String() string { return n.name }
 // text hides other mistakes, and nothing is known of the secrets in it.
 func (n Name) IsSyntax() bool { return n == ValuesSyntax || n == SetSyntax || n == FileSyntax }
 
+// IsAboutUpgrade reports whether the rule compares a release with what it was.
+func (n Name) IsAboutUpgrade() bool {
+	return n == ImmutableField || n == OrphanedData || n == RetiredValue
+}
+
 // CanBeSilenced reports whether a comment or a configuration has a say in the
 // rule's findings. A check that was cut short must never pass.
 func (n Name) CanBeSilenced() bool { return n != LimitExceeded }
@@ -42,6 +47,7 @@ var (
 	Helm2Leftover         = Name{"helm2-leftover"}
 	IgnoredDocument       = Name{"ignored-document"}
 	IgnoredZero           = Name{"ignored-zero"}
+	ImmutableField        = Name{"immutable-field"}
 	IndexedSet            = Name{"indexed-set"}
 	InvalidManifest       = Name{"invalid-manifest"}
 	InvalidRelease        = Name{"invalid-release"}
@@ -54,6 +60,7 @@ var (
 	MissingArgument       = Name{"missing-argument"}
 	MissingValue          = Name{"missing-value"}
 	NotChecked            = Name{"not-checked"}
+	OrphanedData          = Name{"orphaned-data"}
 	OverruledGlobal       = Name{"overruled-global"}
 	ProviderAuthConflict  = Name{"provider-auth-conflict"}
 	ProviderEnvIgnored    = Name{"provider-env-ignored"}
@@ -63,6 +70,7 @@ var (
 	QuotedSetValue        = Name{"quoted-set-value"}
 	RenderedTwice         = Name{"rendered-twice"}
 	ReplacedList          = Name{"replaced-list"}
+	RetiredValue          = Name{"retired-value"}
 	SameAsDefault         = Name{"same-as-default"}
 	SetSyntax             = Name{"set-syntax"}
 	StrayArgument         = Name{"stray-argument"}

@@ -1,7 +1,10 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/chart"
@@ -12,6 +15,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/task"
 	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // charts finds and loads each chart of a run once.
@@ -20,6 +24,10 @@ type charts struct {
 	store   *chartstore.Store
 	session *Session
 	loaded  once.Map[string, *chart.Chart, error]
+
+	// present is set for the charts of an earlier commit. It loads those that have not changed.
+	present *charts
+	changed once.Map[string, bool, error]
 }
 
 func (c *charts) load(wanted release.Chart, by helm.Generation) (*chart.Chart, error) {
@@ -27,18 +35,52 @@ func (c *charts) load(wanted release.Chart, by helm.Generation) (*chart.Chart, e
 	if wanted.Path, err = c.find(wanted); err != nil {
 		return nil, err
 	}
+	if c.present != nil && !c.hasChanged(wanted.Path, wanted.ValuesFiles) {
+		return c.present.load(wanted, by)
+	}
 	name := fmt.Sprint(wanted.Path, wanted.ValuesFiles, wanted.WithoutDefaults, by, wanted.Build)
 	return c.loaded.Get(name, func() (*chart.Chart, error) {
 		if !c.snapshot.Exists(wanted.Path) {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
 		loader := chart.Loader{Snapshot: c.snapshot, Find: c.find, Nearby: c.search.Dependency}
+		if c.present != nil {
+			loader.Nearby = c.builtOrNearby
+		}
 		load := func() (*chart.Chart, error) { return loader.Load(wanted, by) }
 		if c.session.isBrief {
 			return load()
 		}
 		return c.session.charts.Get(chartKey{name, loader.Stamp(wanted.Path)}, load)
 	})
+}
+
+// hasChanged reports whether a chart, or a folder that it takes a dependency from, is not as it was.
+func (c *charts) hasChanged(chartPath string, valuesFiles []string) bool {
+	changed, _ := c.changed.Get(fmt.Sprint(chartPath, valuesFiles), func() (bool, error) {
+		var folders []string
+		for _, r := range []*run{c.run, c.present.run} {
+			folders = append(folders, chart.Loader{Snapshot: r.snapshot, Nearby: r.search.Dependency}.Folders(chartPath)...)
+		}
+		return slices.ContainsFunc(slices.Compact(slices.Sorted(slices.Values(folders))), func(folder string) bool {
+			return c.snapshot.Differs(c.present.snapshot, folder, func(file string) bool {
+				return chart.Holds(folder, file) || slices.Contains(valuesFiles, strings.TrimPrefix(file, folder+"/"))
+			})
+		}), nil
+	})
+	return changed
+}
+
+// builtOrNearby also finds an archive that helm dependency build has downloaded, if it is of the earlier version.
+func (c *charts) builtOrNearby(snapshot *workspace.Snapshot, of string, wanted helm.Dependency) string {
+	entries, _ := c.present.snapshot.ReadDir(path.Join(of, "charts")) // There may be none.
+	for _, entry := range entries {
+		version := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), wanted.Name+"-"), ".tgz")
+		if archive := path.Join(of, "charts", entry.Name()); helm.InRange(cmp.Or(wanted.Locked, wanted.Version), version) && snapshot.Exists(archive) {
+			return archive
+		}
+	}
+	return c.search.Dependency(snapshot, of, wanted)
 }
 
 // find returns the path of a chart on this machine.

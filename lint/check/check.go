@@ -37,6 +37,9 @@ func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.past, err = r.recall(); err != nil {
+		return nil, err
+	}
 	first, err := r.check(r.snapshot)
 	if err != nil {
 		return nil, err
@@ -54,8 +57,11 @@ type run struct {
 	snapshot  *workspace.Snapshot
 	search    *fleet.Search
 	config    *config.Config
+	charts    *charts
 	inspector *inspect.Inspector
 	tasks     *task.Runner
+	// past is nil unless the releases are compared with what they were.
+	past *past
 	// wrappers holds the checks of wrapper charts, by their values.yaml.
 	wrappers once.Map[string, *inspect.Report, error]
 }
@@ -77,8 +83,7 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	if r.search, err = searchOf(r.snapshot, options); err != nil {
 		return nil, err
 	}
-	builtIn := rules.All()
-	if r.search.RuleNames, err = namesOf(slices.Concat(builtIn, options.Rules)); err != nil {
+	if r.search.RuleNames, err = namesOf(slices.Concat(rules.All(), options.Rules)); err != nil {
 		return nil, err
 	}
 	if r.config, err = r.readConfig(); err != nil {
@@ -86,14 +91,18 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	}
 	r.search.Config, r.search.Tasks = r.config, r.tasks
 
-	charts := &charts{run: r, session: s}
-	charts.store = &chartstore.Store{Fetch: options.Fetch, Downloading: charts.downloading}
-	r.inspector = &inspect.Inspector{
-		Evaluator: &evaluate.Evaluator{Load: charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: &s.outputs},
-		Rules:     builtIn, CallersRules: options.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
-	}
+	r.charts = &charts{run: r, session: s}
+	r.charts.store = &chartstore.Store{Fetch: options.Fetch, Downloading: r.charts.downloading}
+	r.inspector = r.newInspector(&s.outputs)
 	r.search.Evaluator = r.inspector.Evaluator
 	return r, nil
+}
+
+func (r *run) newInspector(outputs *evaluate.Outputs) *inspect.Inspector {
+	return &inspect.Inspector{
+		Evaluator: &evaluate.Evaluator{Load: r.charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: outputs},
+		Rules:     rules.All(), CallersRules: r.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
+	}
 }
 
 var ruleName = regexp.MustCompile(`^[\w-]+$`)
@@ -139,5 +148,5 @@ func newSnapshot(options Options) (*workspace.Snapshot, error) {
 		unsaved = append(unsaved, file)
 	}
 	named := helmcli.OwnLine(workspace.New(unsaved[:1])).Paths()
-	return workspace.New(unsaved, slices.Concat(named, options.VarFiles, []string{cmp.Or(options.Config, ".")})...), nil
+	return workspace.New(unsaved, slices.Concat(named, options.VarFiles, []string{cmp.Or(options.Config, "."), cmp.Or(options.From, ".")})...), nil
 }

@@ -20,6 +20,7 @@ func (r *run) collect(o *outcome) {
 	add := func(p problem.Problem) *problem.Problem {
 		p.Severity = r.inspector.Severity(p)
 		known := byIdentity[p.Identity()]
+		isOld := p.IsOld && (known == nil || known.IsOld)
 		switch {
 		case known == nil:
 			known = &p
@@ -28,6 +29,7 @@ func (r *run) collect(o *outcome) {
 			p.Releases = known.Releases
 			*known = p
 		}
+		known.IsOld = isOld
 		return known
 	}
 	owners := map[*problem.Problem][]*fleet.Release{}
@@ -57,6 +59,9 @@ func (r *run) collect(o *outcome) {
 	o.problems = slices.DeleteFunc(o.problems, func(p *problem.Problem) bool { return o.isReadElsewhere(p, owners[p], keys) })
 	r.applyIgnores(o)
 	r.applySeverities(o)
+	if r.Since != "" && r.past != nil {
+		r.dropOld(o)
+	}
 }
 
 func gravity(severity lint.Severity) int {

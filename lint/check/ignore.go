@@ -99,7 +99,7 @@ func (r *run) applyIgnores(o *outcome) {
 func (r *run) reportUnused(o *outcome, comment *ignore) {
 	p := problem.Problem{Rule: rule.UnusedIgnore, At: text.Place{Span: comment.at}}
 	switch meant := spelling.Closest(comment.rule, r.search.RuleNames); {
-	case comment.used || r.config.IsOff(comment.rule, comment.at.File.Path):
+	case comment.used || r.config.IsOff(comment.rule, comment.at.File.Path) || rule.Named(comment.rule).IsAboutUpgrade():
 		return
 	case slices.Contains(r.search.RuleNames, comment.rule):
 		p.Message, p.Help = fmt.Sprintf("there is no %s finding on this line or the next to ignore", comment.rule), "remove the comment"

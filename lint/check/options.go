@@ -32,6 +32,12 @@ type Options struct {
 	Config string
 	// Vars and VarFiles are Terraform's -var and -var-file.
 	Vars, VarFiles []string
+	// From is the chart that the one release ran on before: a folder, an archive,
+	// or a version of the same remote chart. It adds the rules about upgrades.
+	From string
+	// Since is a Git ref. Each release is compared with what it was where that
+	// and HEAD parted, and only what is new is reported. It takes the git program.
+	Since string
 	// Fetch allows downloading charts. Nothing else uses the network.
 	Fetch bool
 	// Timeout has no effect: no finding depends on the clock. A caller sets a
@@ -48,8 +54,8 @@ type Options struct {
 	// Rules are the caller's own. They run before the built-in ones, for
 	// several releases at once, and comments and configurations can name them.
 	Rules []lint.Rule
-	// Release picks one release by its name, for List, Values and Render. Where
-	// several have that name, NAME@ENVIRONMENT is one of helmfile's, and NAME#2 the second.
+	// Release picks one release by its name, for List, Values, Render and Changes.
+	// Where several have that name, NAME@ENVIRONMENT is one of helmfile's, and NAME#2 the second.
 	Release string
 
 	// Cache, if not nil, is the session in which the package's functions run.
@@ -96,6 +102,9 @@ type Result struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// Unchanged counts the releases that [Options.Since] has passed over, and Old
+	// the errors and warnings that it has left out of the others.
+	Unchanged, Old int
 	// KindsWithoutCRD names the custom resources of which only the metadata was
 	// checked, as in ServiceMonitor.monitoring.coreos.com.
 	KindsWithoutCRD []string

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/catalog"
 	"github.com/helmvet/helmvet/lint/internal/fix"
@@ -26,6 +25,11 @@ type outcome struct {
 	// problems holds each mistake once, however many releases have it.
 	problems []*problem.Problem
 	secrets  *secret.Set
+
+	// was holds what each release was before the change, if the run is about one.
+	was map[*fleet.Release]*fleet.Release
+	// unchanged and old are those of the [Result].
+	unchanged, old int
 }
 
 // discover finds the releases of a snapshot, and those that the user asked about.
@@ -55,62 +59,50 @@ func (r *run) check(snapshot *workspace.Snapshot) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.past != nil {
+		r.pair(o)
+	}
 	return o, r.checkSelected(o)
 }
 
 func (r *run) checkSelected(o *outcome) error {
+	if err := r.inspectSelected(o, nil); err != nil {
+		return err
+	}
+	verifier := fix.Verifier{
+		Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.reports,
+		Report: func(other *fleet.Release) *inspect.Report { return r.report(other, nil, false, nil) },
+	}
+	verifier.Verify(o.problems)
+	return r.tasks.Context.Err()
+}
+
+// inspectSelected finds the problems, with their fixes untried. Unless then is
+// nil, it is called in the task of each release, with its index.
+func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspect.Inspection)) error {
 	selected := o.selection.Releases
 	reports := make([]*inspect.Report, len(selected))
 	r.tasks.Count(0, len(selected))
 	r.tasks.Each(len(selected), func(i int) {
-		reports[i] = r.report(selected[i], len(selected) <= keptOutputs)
+		reports[i] = r.report(selected[i], o.was[selected[i]], len(selected) <= keptOutputs, func(before, after *inspect.Inspection) {
+			if then != nil {
+				then(i, before, after)
+			}
+		})
 		r.tasks.Count(1, 0)
 	})
 	if err := r.tasks.Context.Err(); err != nil {
 		return err
+	}
+	if r.past != nil && r.past.snapshot.Err() != nil {
+		return fmt.Errorf("--since %s: %w", r.Since, r.past.snapshot.Err())
 	}
 	for i, report := range reports {
 		o.reports[selected[i]] = report
 		o.secrets.Merge(report.Secrets)
 	}
 	r.collect(o)
-	verifier := fix.Verifier{
-		Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.reports,
-		Report: func(other *fleet.Release) *inspect.Report { return r.report(other, false) },
-	}
-	verifier.Verify(o.problems)
-	return r.tasks.Context.Err()
-}
-
-// report checks a release, and proposes fixes for it. Keeping its output makes
-// trying those quicker.
-func (r *run) report(found *fleet.Release, keepOutput bool) *inspect.Report {
-	var inspection *inspect.Inspection
-	var wrapper *inspect.Report
-	if err := r.tasks.Do(found.Task, func() {
-		if inspection = r.inspector.Inspect(r.request(found)); inspection.Report.Checked {
-			wrapper = r.wrapperReport(found, inspection.Evaluation.Chart)
-		}
-	}); err != nil {
-		return &inspect.Report{Name: found.Title(), Secrets: &secret.Set{}, Problems: []problem.Problem{{
-			Rule: rule.LimitExceeded, At: found.At,
-			Message: fmt.Sprintf("checking the release %s %v, so it went unchecked", found.Title(), err),
-			Help:    "look for a template or a tpl value that loops or grows without end; --timeout and --max-memory raise the limits",
-		}}}
-	}
-	fix.Propose(inspection, r.tasks, found.Task)
-	if wrapper != nil {
-		inspection.Report.Problems = append(inspection.Report.Problems, wrapper.Problems...)
-		inspection.Report.Secrets.Merge(wrapper.Secrets)
-	}
-	if !keepOutput {
-		inspection.Report.Output = nil
-	}
-	return inspection.Report
-}
-
-func (r *run) request(found *fleet.Release) inspect.Request {
-	return inspect.Request{Spec: found.Spec, Secrets: found.Unit.Secrets, Progress: func() { r.tasks.Renew(found.Task) }}
+	return nil
 }
 
 func (o *outcome) presenter() present.Presenter {
@@ -128,7 +120,7 @@ func (o *outcome) kindsWithoutCRD() (names []string) {
 }
 
 func (o *outcome) result() *Result {
-	result := &Result{Unread: len(o.reports) == 0 && len(o.problems) == 0}
+	result := &Result{Unread: len(o.reports)+len(o.problems)+o.unchanged+o.old == 0, Unchanged: o.unchanged, Old: o.old}
 	for _, report := range o.reports {
 		if report.Checked {
 			result.Checked++

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,20 +129,13 @@ func withheld(found *fleet.Release) error {
 
 func (r *run) present(report *inspect.Report, from *trace.Trace, path lint.Path) KeyTrace {
 	presenter := present.Presenter{Secrets: report.Secrets, Snapshot: r.snapshot}
-	oneLine := func(value any) string {
-		var line strings.Builder
-		encoder := json.NewEncoder(&line)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value) // Helm's values all came through JSON.
-		return presenter.Text(strings.TrimSpace(line.String()))
-	}
 	shown := KeyTrace{Release: report.Name, Key: path.String(), Set: from.Set, Note: from.Note}
 	if from.Set {
-		shown.Value, shown.Shape = oneLine(from.Value), from.Shape
+		shown.Value, shown.Shape = presenter.JSON(from.Value), from.Shape
 	}
 	for _, layer := range from.Layers {
 		shown.Layers = append(shown.Layers, TraceLayer{
-			Location: presenter.Location(layer.At.Span), Default: layer.At.File == nil, Value: oneLine(layer.Value), Wins: layer.Wins,
+			Location: presenter.Location(layer.At.Span), Default: layer.At.File == nil, Value: presenter.JSON(layer.Value), Wins: layer.Wins,
 		})
 	}
 	for _, site := range from.ReadBy {

@@ -32,6 +32,12 @@ func addInputFlags(cmd *cobra.Command) *input {
 	return in
 }
 
+// addPastFlags declares the flags that say what the releases were before.
+func addPastFlags(cmd *cobra.Command, options *check.Options) {
+	cmd.Flags().StringVar(&options.From, "from", "", "the `chart` that the release ran on before: a folder, an archive or a version")
+	cmd.Flags().StringVar(&options.Since, "since", "", "compare with the commit where this Git `ref` and HEAD parted")
+}
+
 // addProjectFlags declares the flags that hold for all releases, which the
 // language server takes too.
 func addProjectFlags(cmd *cobra.Command, options *check.Options) {
@@ -70,6 +76,12 @@ func newHelmFlags() *pflag.FlagSet {
 func (in *input) read(cmd *cobra.Command, args []string, skip int) (check.Options, arguments, error) {
 	if args[0] != cmd.Name() {
 		return check.Options{}, arguments{}, fmt.Errorf("put flags after %q", cmd.Name())
+	}
+	for _, name := range []string{"from", "since"} {
+		// A variable that a CI job has left empty must not turn the comparison off.
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return check.Options{}, arguments{}, fmt.Errorf("--%s is empty", name)
+		}
 	}
 	sorted := sortArguments(args[1:], cmd.Flags(), in.helmFlags, skip)
 	options := in.options

@@ -31,6 +31,7 @@ do the job.`,
 		Example: `  helmvet lint ./chart -f prod.yaml --set image.tag=1.10
   helmvet lint
   helmvet lint env/prod.yaml --fix
+  helmvet lint --since origin/main
   helmvet lint -- helm upgrade --install web ./chart -f prod.yaml`,
 	}
 	var formats []string
@@ -43,6 +44,7 @@ do the job.`,
 		format: addChoiceFlag(cmd, "format", "how to print findings", formats...),
 		color:  addColorFlag(cmd),
 	}
+	addPastFlags(cmd, &c.input.options)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.verbose, "verbose", false, "also show findings of severity info")
 	flags.BoolVar(&c.strict, "strict", false, "exit with 1 on warnings too, and if nothing was rendered")
@@ -100,8 +102,9 @@ func (c *lintCommand) newReport(result *check.Result, arguments []string) *repor
 	return &report.Report{
 		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, NeedsFetch: result.NeedsFetch,
 		KindsWithoutCRD: result.KindsWithoutCRD,
-		FixesPending:    c.fixes.diff && len(result.Rewrites) > 0,
-		Strict:          c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+		OnlyNew:         c.input.options.Since != "", Unchanged: result.Unchanged, Old: result.Old,
+		FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
+		Strict:       c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
 		Version: version, Repository: findRepository(arguments),
 	}
 }

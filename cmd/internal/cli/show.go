@@ -23,11 +23,11 @@ type showCommand struct {
 }
 
 // newShowCommand gives a command lint's arguments. Ask fills the output, and
-// returns findings to print beside it.
-func newShowCommand(cmd *cobra.Command, args []string, ask func(*showCommand, check.Options) ([]lint.Finding, error)) *cobra.Command {
+// returns findings to print beside it. It may know more formats than text and JSON.
+func newShowCommand(cmd *cobra.Command, args []string, ask func(*showCommand, check.Options) ([]lint.Finding, error), formats ...string) *cobra.Command {
 	c := &showCommand{input: addInputFlags(cmd)}
 	cmd.Flags().StringVar(&c.input.options.Release, "release", "", "the `name` of the release, among several")
-	c.format, c.color = addChoiceFlag(cmd, "format", "how to print", "text", "json"), addColorFlag(cmd)
+	c.format, c.color = addChoiceFlag(cmd, "format", "how to print", append([]string{"text", "json"}, formats...)...), addColorFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options, arguments, err := c.input.read(cmd, args, 0)
 		if err != nil {

@@ -25,6 +25,8 @@ type jsonSummary struct {
 	Errors    int `json:"errors"`
 	Warnings  int `json:"warnings"`
 
+	Unchanged       int      `json:"unchanged,omitempty"`
+	Old             int      `json:"old_findings,omitempty"`
 	KindsWithoutCRD []string `json:"kinds_without_crd,omitempty"`
 }
 
@@ -88,7 +90,7 @@ func printJSON(out *bytes.Buffer, r *Report) {
 	encodeJSON(out, jsonReport{
 		Version:  jsonVersion,
 		Findings: convert(r.Findings, newJSONFinding),
-		Summary:  jsonSummary{r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.KindsWithoutCRD},
+		Summary:  jsonSummary{r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.Unchanged, r.Old, r.KindsWithoutCRD},
 	})
 }
 

@@ -16,6 +16,10 @@ type Report struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// OnlyNew says that the run is about a change. Unchanged then counts the
+	// releases that it has passed over, and Old the findings that it has left out.
+	OnlyNew        bool
+	Unchanged, Old int
 	// KindsWithoutCRD names the custom resources of which only the metadata was checked.
 	KindsWithoutCRD []string
 	// NeedsFetch says that some of the unchecked ones only lack a download.

@@ -28,7 +28,7 @@ func printText(out *bytes.Buffer, r *Report) {
 		p.details(f, r.hasSeveralReleases())
 		fmt.Fprintln(out)
 	}
-	if len(r.Findings)+r.Checked+r.Unchecked > 0 {
+	if len(r.Findings)+r.Checked+r.Unchecked+r.Unchanged+r.Old > 0 {
 		fmt.Fprintln(out, r.summary())
 	}
 }
@@ -158,27 +158,39 @@ func nameList(releases []string) string {
 	return list
 }
 
-func (r *Report) hasSeveralReleases() bool { return r.Checked+r.Unchecked > 1 }
+func (r *Report) hasSeveralReleases() bool { return r.Checked+r.Unchecked+r.Unchanged > 1 }
 
 func (r *Report) summary() string {
 	var counts []string
+	var isNew, isChanged string
+	if r.OnlyNew {
+		isNew, isChanged = "new ", "changed "
+	}
 	for _, severity := range []lint.Severity{lint.Error, lint.Warning} {
 		if n := r.count(severity); n > 0 {
-			counts = append(counts, r.Color.Paint(styleOf(severity), display.Count(n, string(severity))))
+			counts = append(counts, r.Color.Paint(styleOf(severity), display.Count(n, isNew+string(severity))))
 		}
 	}
-	summary := cmp.Or(strings.Join(counts, " and "), "No errors or warnings")
+	summary := cmp.Or(strings.Join(counts, " and "), "No "+isNew+"errors or warnings")
 	switch total := r.Checked + r.Unchecked; {
 	case len(counts) == 0 && r.renderedNothing():
 		summary = "Nothing was rendered"
 	case total > 0:
-		summary += " in " + display.Count(total, "release")
+		summary += " in " + display.Count(total, isChanged+"release")
+	case r.OnlyNew && len(counts) == 0:
+		summary = "No release has changed"
 	}
 	if r.FixesPending {
 		summary += " after these fixes"
 	}
 	if r.Unchecked > 0 {
 		summary += fmt.Sprintf(", %d not checked", r.Unchecked)
+	}
+	if r.Unchanged > 0 {
+		summary += fmt.Sprintf("; %d unchanged", r.Unchanged)
+	}
+	if r.Old > 0 {
+		summary += "; " + display.Count(r.Old, "older finding") + " left out"
 	}
 	if n := len(r.KindsWithoutCRD); n > 0 {
 		summary += "; no CRD to check " + display.Count(n, "kind")

@@ -15,6 +15,7 @@ const (
 	opList    operation = "list"
 	opValues  operation = "values"
 	opRender  operation = "render"
+	opChanges operation = "changes"
 	opCancel  operation = "cancel"
 )
 
@@ -68,6 +69,7 @@ type reply struct {
 	Listing   *check.Listing
 	Values    *check.Values
 	Rendering *check.Rendering
+	Changes   *check.Changes
 	Error     *wireError
 }
 

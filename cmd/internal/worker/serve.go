@@ -64,6 +64,8 @@ func (s *server) answer(ctx context.Context, r request) *reply {
 		answer.Values, err = s.session.Values(ctx, options, r.Defaults)
 	case opRender:
 		answer.Rendering, err = s.session.Render(ctx, options)
+	case opChanges:
+		answer.Changes, err = s.session.Changes(ctx, options)
 	default:
 		answer.Result, err = check.Run(ctx, options)
 	}

@@ -75,6 +75,12 @@ func (w *Worker) Render(ctx context.Context, options check.Options) (*check.Rend
 	return answer.Rendering, err
 }
 
+// Changes is [check.Session.Changes].
+func (w *Worker) Changes(ctx context.Context, options check.Options) (*check.Changes, error) {
+	answer, err := w.call(ctx, options, request{Operation: opChanges})
+	return answer.Changes, err
+}
+
 // Close ends the child, if there is one. A later call starts another.
 func (w *Worker) Close() {
 	if w.child != nil {

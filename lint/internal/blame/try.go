@@ -35,12 +35,39 @@ func (a *Analysis) TryAt(path lint.Path, value any) lint.Effect {
 	return a.effect(a.Output, a.render(a.current.supplying(path, value)))
 }
 
-// render runs the templates with other values than those of Output.
-func (a *Analysis) render(s setting) *render.Result {
+// Renderer returns the one that the experiments use.
+func (a *Analysis) Renderer() *render.Renderer { return a.renderer }
+
+// RenderWith runs the templates with other values than [Analysis.Values]. It
+// returns nil if Helm fails with them.
+func (a *Analysis) RenderWith(overrides map[string]any) *render.Result {
+	if result := a.update(overrides); a.parses(result) {
+		return result
+	}
+	return nil
+}
+
+// Varying returns the fields of Output that chance or the clock decides.
+func (a *Analysis) Varying() []render.Difference {
+	if a.renderer.Chart.Variation(a.merged.Values) == templates.Deterministic {
+		return nil
+	}
+	return render.Compare(a.Output, a.renderer.Render(a.Values(), render.Scope{TemplatesOnly: true, Blank: a.blank}))
+}
+
+// IsWhole reports whether Output holds all that the user's values render.
+func (a *Analysis) IsWhole() bool {
+	return a.Output.Files != nil && len(a.blank) == 0 && !a.Output.FailsBy(lint.Parsing)
+}
+
+func (a *Analysis) render(s setting) *render.Result { return a.update(s.values()) }
+
+// update runs the templates that other values than those of Output can affect.
+func (a *Analysis) update(overrides map[string]any) *render.Result {
 	if a.Output.Files == nil || !a.count() {
 		return &render.Result{}
 	}
-	return a.renderer.Update(a.Output, s.values(), render.Scope{TemplatesOnly: true, Blank: a.blank})
+	return a.renderer.Update(a.Output, overrides, render.Scope{TemplatesOnly: true, Blank: a.blank})
 }
 
 // parses reports whether Helm takes an output as well as it takes Output.

@@ -190,7 +190,9 @@ func (c *comparison) hasNewProblem(after *inspect.Report, known map[problem.Kind
 		known[p.Kind()] = true
 	}
 	return slices.ContainsFunc(after.Problems, func(p problem.Problem) bool {
-		return c.Inspector.Severity(p) != lint.Info && !known[p.Kind()]
+		// The report may have spoken of a retired value within the key instead.
+		wasThere := p.Rule == rule.UnknownKey && len(c.own) > 0 && values.Find(c.old.Root, p.Key) != nil
+		return c.Inspector.Severity(p) != lint.Info && !known[p.Kind()] && !wasThere
 	})
 }
 

@@ -63,6 +63,8 @@ type Search struct {
 	Tasks          *task.Runner
 	// Evaluator renders the releases that may print others. If it is nil, none is followed.
 	Evaluator *evaluate.Evaluator
+	// TaskPrefix tells its tasks from those of another search in the same run.
+	TaskPrefix string
 
 	listFiles  sync.Once
 	repository source.Repository
@@ -102,6 +104,15 @@ func (s *Search) Repository(snapshot *workspace.Snapshot) *source.Repository {
 	return &repository
 }
 
+// Earlier returns the snapshot with the repository as it was where a ref and HEAD parted.
+func (s *Search) Earlier(snapshot *workspace.Snapshot, ref string) (*workspace.Snapshot, error) {
+	root := s.Repository(snapshot).Root
+	if !snapshot.IsGitRoot(root) {
+		return nil, fmt.Errorf("%s is not in a Git repository", root)
+	}
+	return snapshot.Earlier(s.Tasks.Context, root, ref, s.scanner.IsUnversioned)
+}
+
 // Dependency returns the folder in the repository of a dependency that a chart lacks, or "".
 func (s *Search) Dependency(snapshot *workspace.Snapshot, of string, wanted helm.Dependency) string {
 	s.indexOnce.Do(func() { s.index = chart.NewIndex(snapshot, s.Repository(snapshot).Files) })
@@ -121,7 +132,7 @@ func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 	repository := s.Repository(snapshot)
 	f.add(f.read("the configuration", s.Config.AllUnits(repository, s.RuleNames), nil))
 	for _, finder := range finders {
-		search := task.Task{Name: "search " + finder.name, Label: "searching " + finder.name}
+		search := task.Task{Name: s.TaskPrefix + "search " + finder.name, Label: "searching " + finder.name}
 		var units []source.Unit
 		if err := s.Tasks.Do(search, func() { units = finder.find(repository) }); err != nil {
 			f.add([]*Unit{{Task: search, Problems: abandoned(search, err).Problems, Secrets: &secret.Set{}}})
@@ -152,7 +163,7 @@ func (f *Fleet) Files() []string { return f.search.Repository(f.Snapshot).Files 
 
 // read calls the units of one tool, or those that a parent prints.
 func (f *Fleet) read(tool string, reads []source.Unit, parent *Release) []*Unit {
-	name := tool
+	name := f.search.TaskPrefix + tool
 	if parent != nil {
 		name = parent.Task.Name + " child"
 	}

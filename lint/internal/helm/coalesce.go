@@ -45,7 +45,7 @@ func (in *Instance) CoalesceAgain(overrides map[string]any) (map[string]any, err
 	untouched, err := in.withoutOverrides()
 	touched := reachOf(in.loaded, overrides)
 	reduced, exact := reduce(in.loaded, touched, untouched)
-	if err != nil || !exact {
+	if err != nil || !exact || in.library == Helm4.library() && bringsBackNulls(in.loaded, overrides) {
 		return in.Coalesce(overrides)
 	}
 	final, err := in.library.coalesce(reduced, overrides)
@@ -53,6 +53,25 @@ func (in *Instance) CoalesceAgain(overrides map[string]any) (map[string]any, err
 		touched.complete(final, untouched)
 	}
 	return final, err
+}
+
+// bringsBackNulls reports whether overrides go to a subchart for which its parent
+// has a null. Helm 4 drops those only while the subchart is given nothing.
+func bringsBackNulls(c *chart.Chart, overrides map[string]any) bool {
+	return slices.ContainsFunc(c.Dependencies(), func(subchart *chart.Chart) bool {
+		inner, isGiven := overrides[subchart.Name()].(map[string]any)
+		return isGiven && (holdsNull(c.Values[subchart.Name()]) || bringsBackNulls(subchart, inner))
+	})
+}
+
+func holdsNull(value any) bool {
+	entries, _ := value.(map[string]any)
+	for _, entry := range entries {
+		if entry == nil || holdsNull(entry) {
+			return true
+		}
+	}
+	return false
 }
 
 // A reach is a tree of keys. A key without a subtree stands for all beneath it.

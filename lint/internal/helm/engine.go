@@ -17,6 +17,8 @@ type Release struct {
 	APIVersions, Served []string
 	Helm                *semver.Version
 	IsUpgrade           bool
+	// Upgrades counts those since the install.
+	Upgrades int
 }
 
 // A Rewrite gives the engine other templates than the stored ones.
@@ -65,7 +67,7 @@ func (r Rewrite) apply(c *chart.Chart) {
 func (r Release) object() map[string]any {
 	return map[string]any{
 		"Name": r.Name, "Namespace": r.Namespace, "Service": "Helm",
-		"Revision": 1, "IsInstall": !r.IsUpgrade, "IsUpgrade": r.IsUpgrade,
+		"Revision": 1 + r.Upgrades, "IsInstall": !r.IsUpgrade, "IsUpgrade": r.IsUpgrade,
 	}
 }
 

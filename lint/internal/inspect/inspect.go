@@ -16,6 +16,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/upgrade"
 	"github.com/helmvet/helmvet/lint/internal/usage"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -59,7 +60,11 @@ type Inspection struct {
 	Analysis *blame.Analysis
 	// Diagnostics are what the rules have reported.
 	Diagnostics []Diagnostic
+	// Comparison is nil unless the release and what it was are both whole.
+	Comparison *upgrade.Comparison
+	Retired    []upgrade.Retired
 
+	before      *Inspection
 	inspector   *Inspector
 	byUsersText func() *usage.Usage
 
@@ -94,18 +99,27 @@ type Request struct {
 // those that rules suggest are not yet among them.
 func (in *Inspector) Inspect(request Request) *Inspection {
 	s := in.Explain(request)
+	s.Judge(request.Focus, nil)
+	return s
+}
+
+// Judge takes a release from where Explain has left it to where Inspect does,
+// and compares it with what it was before a change, unless that is nil.
+func (s *Inspection) Judge(focus []lint.Path, before *Inspection) {
 	if s.Analysis == nil {
-		return s
+		return
 	}
-	s.runRules(request.Focus)
+	s.compareWith(before)
+	s.runRules(focus)
 	s.reportLost()
-	if s.Report.Renders += s.Analysis.Renders; s.Analysis.OverBudget() {
+	s.addSuccessors()
+	s.reportUpdates()
+	if s.Report.Renders += s.Analysis.Renders; s.Analysis.OverBudget() || s.before != nil && s.before.Analysis.OverBudget() {
 		s.add(problem.Problem{
-			Rule: rule.LimitExceeded, At: request.Spec.At, Help: "correct the mistakes that are shown, and run helmvet again",
+			Rule: rule.LimitExceeded, At: s.Evaluation.Spec.At, Help: "correct the mistakes that are shown, and run helmvet again",
 			Message: fmt.Sprintf("the check of %s was cut short after %d renders, so some of its mistakes may be missing", s.Report.Name, maxRenders),
 		})
 	}
-	return s
 }
 
 // Explain takes a release as far as blame, and finds its secrets.

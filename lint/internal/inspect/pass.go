@@ -42,6 +42,7 @@ func (s *Inspection) runRules(focus []lint.Path) {
 
 	p.claimIgnored(s.Merged.Root)
 	p.claimEmptied()
+	p.reportRetired()
 
 	// A caller's rule may explain a failure, but hides no override from other rules.
 	culprits := p.claimed

@@ -41,11 +41,10 @@ func (c Cluster) checkBuiltIn(manifest object, kind schema.GroupVersionKind) []F
 
 // validate has the server of a version create a manifest that decodes.
 func validate(manifest object, kind schema.GroupVersionKind, minor uint) (refusals, warnings []Fault) {
-	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
 	var errs field.ErrorList
 	var remarks []string
 	emulate(minor, func() {
-		decoded, err := runtime.Decode(legacyscheme.Codecs.UniversalDecoder(), encoded)
+		decoded, err := decode(manifest)
 		if err != nil {
 			errs = field.ErrorList{field.Invalid(field.NewPath("spec"), nil, err.Error())}
 			return
@@ -58,6 +57,12 @@ func validate(manifest object, kind schema.GroupVersionKind, minor uint) (refusa
 		errs = append(errs, refused...)
 	})
 	return faultsOf(errs, manifest), warningsOf(remarks, manifest)
+}
+
+// decode returns a built-in object with its defaults, in the server's own type.
+func decode(manifest object) (runtime.Object, error) {
+	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
+	return runtime.Decode(legacyscheme.Codecs.UniversalDecoder(), encoded)
 }
 
 // prepareService does the part of the server's work on a Service that lies in

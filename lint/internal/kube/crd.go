@@ -3,6 +3,7 @@ package kube
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -100,6 +101,19 @@ func (d *CRD) specOf(kind Kind) *apiextensionsv1.CustomResourceDefinitionSpec {
 		}
 	}
 	return nil
+}
+
+// schemaOf returns a version of a kind that the CRD defines.
+func (d *CRD) schemaOf(kind schema.GroupVersionKind) (*resourceSchema, error) {
+	return d.compiled.Get(kind, func() (*resourceSchema, error) {
+		spec := d.specOf(kind.GroupKind())
+		for i, version := range spec.Versions {
+			if version.Name == kind.Version {
+				return compile(kind, spec.Scope, &spec.Versions[i])
+			}
+		}
+		return nil, errors.New("it has no such version")
+	})
 }
 
 // withoutSchemas returns the manifest of a CRD with schemas that take anything.

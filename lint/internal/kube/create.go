@@ -29,11 +29,15 @@ func create(decoded runtime.Object, kind schema.GroupVersionKind, strategy rest.
 	}
 	metadata.SetNamespace(namespace)
 
-	ctx := request.WithNamespace(context.Background(), namespace)
-	ctx = request.WithRequestInfo(ctx, &request.RequestInfo{IsResourceRequest: true, Verb: "create", APIGroup: kind.Group, APIVersion: kind.Version})
+	ctx := requestTo("create", kind, namespace)
 	strategy.PrepareForCreate(ctx, decoded)
 	if errs = rest.ValidateCreate(ctx, decoded, strategy); len(errs) > 0 {
 		return errs, nil
 	}
 	return nil, strategy.WarningsOnCreate(ctx, decoded)
+}
+
+func requestTo(verb string, kind schema.GroupVersionKind, namespace string) context.Context {
+	info := &request.RequestInfo{IsResourceRequest: true, Verb: verb, APIGroup: kind.Group, APIVersion: kind.Version}
+	return request.WithRequestInfo(request.WithNamespace(context.Background(), namespace), info)
 }

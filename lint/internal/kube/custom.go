@@ -50,7 +50,7 @@ func (c Cluster) checkCustom(manifest object, kind schema.GroupVersionKind, cata
 func (c Cluster) checkAgainst(crd *CRD, manifest object, kind schema.GroupVersionKind) (faults []Fault, err error) {
 	spec := crd.specOf(kind.GroupKind())
 	var served []string
-	for i, version := range spec.Versions {
+	for _, version := range spec.Versions {
 		if !version.Served {
 			continue
 		}
@@ -59,7 +59,7 @@ func (c Cluster) checkAgainst(crd *CRD, manifest object, kind schema.GroupVersio
 		}
 		emulate(c.Minor, func() {
 			var compiled *resourceSchema
-			if compiled, err = crd.compiled.Get(kind, func() (*resourceSchema, error) { return compile(kind, spec.Scope, &spec.Versions[i]) }); err == nil {
+			if compiled, err = crd.schemaOf(kind); err == nil {
 				faults = compiled.check(manifest)
 			}
 		})

@@ -44,16 +44,15 @@ type object = map[string]any
 
 // Check judges a manifest, which it does not change. The catalog may be nil.
 func (c Cluster) Check(manifest object, catalog Catalog) (verdict Verdict) {
-	items, isList := manifest["items"].([]any)
-	if !isList || !strings.HasSuffix(text(manifest, "kind"), "List") {
+	items := Items(manifest)
+	if items == nil {
 		return c.checkObject(manifest, catalog)
 	}
 	for i, item := range items {
-		inner, ok := item.(object)
-		if !ok {
+		if item == nil {
 			continue
 		}
-		own := c.Check(withKindOf(manifest, inner), catalog)
+		own := c.Check(item, catalog)
 		for _, fault := range own.Faults {
 			fault.Field = slices.Concat(lint.Path{}.Key("items").Index(i), fault.Field)
 			verdict.Faults = append(verdict.Faults, fault)
@@ -61,6 +60,21 @@ func (c Cluster) Check(manifest object, catalog Catalog) (verdict Verdict) {
 		verdict.Undefined = append(verdict.Undefined, own.Undefined...)
 	}
 	return verdict
+}
+
+// Items returns the objects of a list, with nil for an item that is none. It
+// returns nil for a manifest that is no list.
+func Items(manifest object) []object {
+	if _, isList := manifest["items"].([]any); !isList || !strings.HasSuffix(text(manifest, "kind"), "List") {
+		return nil
+	}
+	items := itemsOf(manifest["items"])
+	for i, item := range items {
+		if item != nil {
+			items[i] = withKindOf(manifest, item)
+		}
+	}
+	return items
 }
 
 // withKindOf completes an item of a list such as a RoleList, which need not repeat its kind.

@@ -64,15 +64,20 @@ func compile(kind schema.GroupVersionKind, scope apiextensionsv1.ResourceScope, 
 	return &resourceSchema{kind, tree, strategy}, nil
 }
 
-// check takes a manifest through the steps of the server's handler for custom resources.
-func (s *resourceSchema) check(manifest object) (faults []Fault) {
+// prune returns what the server keeps of a manifest, and the fields that it does not know.
+func (s *resourceSchema) prune(manifest object) (decoded object, unknown []string) {
 	// The server's decoder tells integers from other numbers.
-	var decoded object
 	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
 	_ = kubejson.Unmarshal(encoded, &decoded)
 
-	unknown := pruning.PruneWithOptions(decoded, s.structural, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	unknown = pruning.PruneWithOptions(decoded, s.structural, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	defaulting.PruneNonNullableNullsWithoutDefaults(decoded, s.structural)
+	return decoded, unknown
+}
+
+// check takes a manifest through the steps of the server's handler for custom resources.
+func (s *resourceSchema) check(manifest object) (faults []Fault) {
+	decoded, unknown := s.prune(manifest)
 	for _, spelt := range unknown {
 		at, _ := follow(manifest, spelt)
 		faults = append(faults, unknownField(at, s.fieldsAt(at.Parent())))

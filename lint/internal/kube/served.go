@@ -59,6 +59,15 @@ var builtInGroups = sync.OnceValue(func() map[string]bool {
 	return groups
 })
 
+// CustomGroup returns the group of an apiVersion, or "" for a built-in one.
+// Built-in kinds have moved between groups, and stayed the same objects.
+func CustomGroup(apiVersion string) string {
+	if group := schema.FromAPIVersionAndKind(apiVersion, "").Group; !builtInGroups()[group] {
+		return group
+	}
+	return ""
+}
+
 // APIVersions returns what the cluster tells a template of its built-in APIs.
 func (c Cluster) APIVersions() (served []string) {
 	for _, kind := range c.served() {

@@ -38,6 +38,8 @@ type Problem struct {
 	// NeedsFetch says that downloading a chart would end it.
 	NeedsFetch bool
 
+	// IsOld says that it was there before the change which the run is about.
+	IsOld bool
 	// Releases names the releases that have the problem, once all are checked.
 	Releases []string
 	// Foreign is a file outside the repository that any of the above may quote.

@@ -28,11 +28,11 @@ func Compare(before, after *Result) []Difference {
 		a, b := old[place], changed[place]
 		switch {
 		case a == nil:
-			found = append(found, Difference{lint.FieldChange{Object: b.Object(), After: b.readable()}, place, b.Template, nil})
+			found = append(found, Difference{lint.FieldChange{Object: b.Object(), After: b.Readable()}, place, b.Template, nil})
 		case b == nil:
-			found = append(found, Difference{lint.FieldChange{Object: a.Object(), Before: a.readable()}, place, a.Template, a})
+			found = append(found, Difference{lint.FieldChange{Object: a.Object(), Before: a.Readable()}, place, a.Template, a})
 		case a.Content != b.Content:
-			compare(nil, a.readable(), b.readable(), func(field lint.Path, before, after any) {
+			compare(nil, a.Readable(), b.Readable(), func(field lint.Path, before, after any) {
 				change := lint.FieldChange{Object: a.Object(), Field: field, Before: before, After: after}
 				found = append(found, Difference{change, place + field.String(), a.Template, a})
 			})

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"math"
 	"runtime"
@@ -25,9 +26,11 @@ import (
 
 // A reading is what Helm and the API make of one document.
 type reading struct {
-	kind, name string
-	deploys    bool
-	isTest     bool
+	kind, name, namespace, group string
+	deploys                      bool
+	isTest                       bool
+	// items holds the objects of a list, each as JSON.
+	items []string
 	// errorLine is the true line of Helm's error, if there is one.
 	errorLine int
 	kube.Verdict
@@ -84,6 +87,10 @@ func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading,
 	if name, ok := (lint.Path{}).Key("metadata").Key("name").In(manifest); ok {
 		v.name, _ = name.(string)
 	}
+	namespace, _ := lint.Path{}.Key("metadata").Key("namespace").In(manifest)
+	apiVersion, _ := manifest["apiVersion"].(string)
+	v.namespace, _ = namespace.(string)
+	v.group = kube.CustomGroup(apiVersion)
 	hooks, _ := lint.Path{}.Key("metadata").Key("annotations").Key("helm.sh/hook").In(manifest)
 	v.isTest = hooks == "test" || hooks == "test-success"
 	// Helm accepts every ordinary manifest, which spares a second parse.
@@ -95,6 +102,10 @@ func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading,
 	}
 	if len(manifest) > 0 {
 		v.Verdict, v.object = cluster.Check(manifest, catalog), defect.Read(manifest)
+		for _, item := range kube.Items(manifest) {
+			encoded, _ := json.Marshal(item) // It holds only what JSON does.
+			v.items = append(v.items, string(encoded))
+		}
 		if !plain {
 			v.object.Add(lostEntries(content, v.object)...)
 		}

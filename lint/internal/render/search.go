@@ -8,8 +8,8 @@ import (
 	"unicode"
 )
 
-// readable returns a manifest with a Secret's data decoded.
-func (d *Document) readable() map[string]any {
+// Readable returns a manifest with a Secret's data decoded.
+func (d *Document) Readable() map[string]any {
 	manifest := d.Manifest()
 	if data, ok := manifest["data"].(map[string]any); ok && d.Kind() == "Secret" {
 		for key, value := range data {
@@ -35,7 +35,7 @@ func (r *Result) SecretData() []string {
 }
 
 func (d *Document) secretData() (data []string) {
-	manifest := d.readable()
+	manifest := d.Readable()
 	for _, field := range []string{"data", "stringData"} {
 		entries, _ := manifest[field].(map[string]any)
 		for _, value := range entries {
@@ -59,7 +59,7 @@ func (r *Result) Prints(s string) bool {
 func (r *Result) Holds(s string) bool {
 	word := longestWord(s)
 	return slices.ContainsFunc(r.Documents, func(d *Document) bool {
-		return (d.Kind() == "Secret" || strings.Contains(d.Content, word)) && contains(d.readable(), s)
+		return (d.Kind() == "Secret" || strings.Contains(d.Content, word)) && contains(d.Readable(), s)
 	})
 }
 

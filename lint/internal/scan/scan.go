@@ -132,10 +132,17 @@ func (s *Scanner) Excludes(file string) bool { return s.exclude.Match(segments(f
 
 // Ignores reports whether Git would ignore a file, which need not exist. It
 // may be called once Files has returned.
-func (s *Scanner) Ignores(file string) bool {
-	for dir := range workspace.Upward(path.Dir(file)) {
+func (s *Scanner) Ignores(file string) bool { return s.ignores(file, false) }
+
+// IsUnversioned is Ignores for a file or a folder, and also true of what tools download.
+func (s *Scanner) IsUnversioned(name string, isFolder bool) bool {
+	return s.ignores(name, isFolder) || slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool { return slices.Contains(skipped, folder) })
+}
+
+func (s *Scanner) ignores(name string, isFolder bool) bool {
+	for dir := range workspace.Upward(path.Dir(name)) {
 		if patterns, read := s.ignore[dir]; read {
-			return gitignore.NewMatcher(patterns).Match(segments(file), false)
+			return gitignore.NewMatcher(patterns).Match(segments(name), isFolder)
 		}
 	}
 	return false

@@ -113,44 +113,11 @@ func findEffect(s *inspect.Inspection, trace *Trace, path lint.Path, value any) 
 			return
 		}
 	}
-	for _, other := range []any{varied(value), nil, map[string]any{"helmvet": "x"}, []any{map[string]any{"name": "x"}}} {
+	for _, other := range []any{values.Varied(value), nil, map[string]any{"helmvet": "x"}, []any{map[string]any{"name": "x"}}} {
 		if effect := s.Analysis.TryAt(path, other); effect.Renders && !helm.Equal(other, value) {
 			trace.Changes = effect.Fields
 			return
 		}
 	}
 	trace.Note = "the chart renders with no other value that was tried, so the fields that it changes are not known"
-}
-
-// varied returns a value of the same shape in which every part is different.
-func varied(value any) any {
-	switch value := value.(type) {
-	case bool:
-		return !value
-	case float64:
-		return value + 1
-	case int64:
-		return value + 1
-	case string:
-		return value + "x"
-	case []any:
-		var items []any
-		for _, item := range value {
-			items = append(items, varied(item))
-		}
-		if len(items) == 0 {
-			return []any{"x"}
-		}
-		return items
-	case map[string]any:
-		entries := map[string]any{}
-		for key, item := range value {
-			entries[key] = varied(item)
-		}
-		if len(entries) == 0 {
-			entries["helmvet"] = "x"
-		}
-		return entries
-	}
-	return "x"
 }

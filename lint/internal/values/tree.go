@@ -131,3 +131,36 @@ func Differences(a, b map[string]any) (paths []lint.Path) {
 	compare(nil, a, b)
 	return paths
 }
+
+// Varied returns a value of the same shape in which every part is different.
+func Varied(value any) any {
+	switch value := value.(type) {
+	case bool:
+		return !value
+	case float64:
+		return value + 1
+	case int64:
+		return value + 1
+	case string:
+		return value + "x"
+	case []any:
+		var items []any
+		for _, item := range value {
+			items = append(items, Varied(item))
+		}
+		if len(items) == 0 {
+			return []any{"x"}
+		}
+		return items
+	case map[string]any:
+		entries := map[string]any{}
+		for key, item := range value {
+			entries[key] = Varied(item)
+		}
+		if len(entries) == 0 {
+			entries["helmvet"] = "x"
+		}
+		return entries
+	}
+	return "x"
+}

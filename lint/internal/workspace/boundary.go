@@ -2,10 +2,7 @@ package workspace
 
 import (
 	"errors"
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint/internal/text"
@@ -56,17 +53,15 @@ func (s *Snapshot) GitRoot(path string) (root string, found bool) {
 }
 
 // resolve returns a clean path without its links, as far as it exists.
-func (d *disk) resolve(clean string) string {
+func (s *stored) resolve(clean string) string {
 	if !isOnDisk(clean) || clean == "." || path.Base(clean) == ".." || path.Dir(clean) == clean {
 		return clean
 	}
 	// Each folder is resolved once, which leaves one system call for each file.
-	resolved, _ := d.resolved.Get(clean, func() (string, error) {
-		inRealFolder := Join(d.resolve(path.Dir(clean)), path.Base(clean))
-		if info, err := os.Lstat(inRealFolder); err == nil && info.Mode()&fs.ModeSymlink != 0 {
-			if target, err := filepath.EvalSymlinks(inRealFolder); err == nil {
-				return Clean(target), nil
-			}
+	resolved, _ := s.resolved.Get(clean, func() (string, error) {
+		inRealFolder := Join(s.resolve(path.Dir(clean)), path.Base(clean))
+		if target, isLink := s.store.Target(inRealFolder); isLink {
+			return Clean(target), nil
 		}
 		return inRealFolder, nil
 	})

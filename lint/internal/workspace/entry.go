@@ -14,6 +14,7 @@ type Entry struct {
 	// LeadsOut is [Snapshot.LeadsOut].
 	LeadsOut bool
 
+	store   store
 	path    string
 	unsaved *text.File
 }
@@ -27,7 +28,7 @@ func (s *Snapshot) List(dir string) ([]Entry, error) {
 	ownDir := s.OwnPath(dir)
 	entries := make([]Entry, len(stored))
 	for i, file := range stored {
-		e, own := Entry{path: path.Join(dir, file.Name())}, path.Join(ownDir, file.Name())
+		e, own := Entry{store: s.store, path: path.Join(dir, file.Name())}, path.Join(ownDir, file.Name())
 		if e.FileInfo, err = s.Stat(e.path); err != nil {
 			return nil, fmt.Errorf("%s: %w", e.path, err)
 		}
@@ -45,5 +46,5 @@ func (e Entry) Bytes(limit int64) ([]byte, error) {
 	if e.unsaved != nil {
 		return e.unsaved.Bytes(), nil
 	}
-	return readFile(e.path, e.FileInfo, limit)
+	return readFile(e.store, e.path, e.FileInfo, limit)
 }

@@ -1,6 +1,6 @@
 // Package workspace is the only door to the user's files and environment. It
-// lays unsaved text and trial fixes over the disk, and refuses what would hang
-// or exhaust a run.
+// lays unsaved text and trial fixes over the disk or a commit, and refuses what
+// would hang or exhaust a run.
 package workspace
 
 import (
@@ -35,14 +35,15 @@ var ErrTooLarge = fmt.Errorf("it is larger than helmvet's limit of %d MiB", MaxF
 // A Snapshot is one state of the user's files. It reads each text once, and is
 // safe for concurrent use. Its errors do not repeat the path.
 type Snapshot struct {
-	*disk
+	*stored
 	// overlay holds the files that differ from the disk, by their own path.
 	overlay map[string]*text.File
 }
 
-// A disk holds what all snapshots of a run share.
-type disk struct {
+// stored holds what a snapshot shares with those that edits make of it.
+type stored struct {
 	boundary
+	store store
 	texts once.Map[string, *text.File, error]
 	// resolved holds each path without its links.
 	resolved once.Map[string, string, error]
@@ -51,7 +52,7 @@ type disk struct {
 // New returns the disk with some files in place of the stored ones. The user
 // has named the given paths, which [Snapshot.IsForeign] takes into account.
 func New(unsaved []*text.File, named ...string) *Snapshot {
-	s := &Snapshot{disk: &disk{}, overlay: map[string]*text.File{}}
+	s := &Snapshot{stored: &stored{store: disk{}}, overlay: map[string]*text.File{}}
 	s.boundary = s.boundaryOf(named)
 	for _, file := range unsaved {
 		own := s.OwnPath(file.Path)
@@ -68,7 +69,7 @@ func (s *Snapshot) With(edits []text.Edit) (*Snapshot, bool) {
 	}
 	overlay := maps.Clone(s.overlay)
 	maps.Copy(overlay, changed)
-	return &Snapshot{disk: s.disk, overlay: overlay}, true
+	return &Snapshot{stored: s.stored, overlay: overlay}, true
 }
 
 // Overlay returns the files that differ from the disk. Do not change the map.
@@ -82,11 +83,11 @@ func (s *Snapshot) Read(path string) (*text.File, error) {
 		return file, nil
 	}
 	return s.texts.Get(path, func() (*text.File, error) {
-		stored, err := readDisk(path, MaxFileSize)
+		content, err := s.readStored(path, MaxFileSize)
 		if err != nil {
 			return nil, err
 		}
-		return text.Decode(path, stored)
+		return text.Decode(path, content)
 	})
 }
 
@@ -98,21 +99,21 @@ func (s *Snapshot) BytesUpTo(path string, limit int64) ([]byte, error) {
 	if file, ok := s.overlay[s.OwnPath(path)]; ok {
 		return file.Bytes(), nil
 	}
-	return readDisk(Clean(path), limit)
+	return s.readStored(Clean(path), limit)
 }
 
-func readDisk(path string, limit int64) ([]byte, error) {
+func (s *stored) readStored(path string, limit int64) ([]byte, error) {
 	if path == os.DevNull {
 		return nil, nil
 	}
-	info, err := os.Stat(path)
+	info, err := s.store.Stat(path)
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	return readFile(path, info, limit)
+	return readFile(s.store, path, info, limit)
 }
 
-func readFile(path string, info fs.FileInfo, limit int64) ([]byte, error) {
+func readFile(from store, path string, info fs.FileInfo, limit int64) ([]byte, error) {
 	switch {
 	case !info.Mode().IsRegular() || IsStream(path):
 		// Opening a named pipe could block for good.
@@ -120,8 +121,8 @@ func readFile(path string, info fs.FileInfo, limit int64) ([]byte, error) {
 	case info.Size() > limit:
 		return nil, ErrTooLarge
 	}
-	stored, err := os.ReadFile(path)
-	return stored, withoutPath(err)
+	content, err := from.ReadFile(path)
+	return content, withoutPath(err)
 }
 
 func withoutPath(err error) error {
@@ -133,7 +134,7 @@ func withoutPath(err error) error {
 
 // Stat describes what is stored at a path, or at the end of its links.
 func (s *Snapshot) Stat(path string) (fs.FileInfo, error) {
-	info, err := os.Stat(path)
+	info, err := s.store.Stat(path)
 	return info, withoutPath(err)
 }
 
@@ -151,12 +152,12 @@ func (s *Snapshot) IsFolder(path string) bool {
 
 // ReadDir returns what is stored in a folder, sorted by name.
 func (s *Snapshot) ReadDir(dir string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(dir)
+	entries, err := s.store.ReadDir(dir)
 	return entries, withoutPath(err)
 }
 
 // Folder returns what is stored beneath a folder, for a library to walk.
-func (s *Snapshot) Folder(dir string) fs.FS { return os.DirFS(dir) }
+func (s *Snapshot) Folder(dir string) fs.FS { return s.store.Folder(dir) }
 
 // Getenv returns a variable of the environment.
 func (s *Snapshot) Getenv(name string) string { return os.Getenv(name) }

@@ -1,0 +1,229 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/cmd/internal/display"
+	"github.com/helmvet/helmvet/lint/check"
+)
+
+// How much of a release's changes a reviewer is shown without asking.
+const (
+	maxFields     = 12
+	maxLines      = 4
+	maxValueWidth = 100
+	maxCauses     = 3
+	// minShared is the number of objects from which the same change to each is shown once.
+	minShared = 3
+)
+
+// ChangesText prints changes for a terminal.
+func ChangesText(out *bytes.Buffer, changes *check.Changes, verbose bool) {
+	for _, r := range changes.Releases {
+		fmt.Fprintf(out, "%s\n%s\n", display.Line(releaseHeading(r)), strings.Join(append(changeLines(r, verbose), ""), "\n"))
+	}
+	if len(changes.Findings) > 0 {
+		Notes(out, changes.Findings)
+		fmt.Fprintln(out)
+	}
+	fmt.Fprintln(out, changesSummary(changes))
+}
+
+// ChangesMarkdown prints changes for a pull request. Users' text stays within code, where nothing is markup.
+func ChangesMarkdown(out *bytes.Buffer, changes *check.Changes, verbose bool) {
+	fmt.Fprintf(out, "**%s**\n", changesSummary(changes))
+	if len(changes.Findings) > 0 {
+		fmt.Fprintln(out)
+	}
+	for _, f := range changes.Findings {
+		fmt.Fprintf(out, "- **%s** at %s: %s\n", f.Severity, codeSpan(placeOf(f)), codeSpan(display.Line(f.Message)))
+	}
+	for _, r := range changes.Releases {
+		fmt.Fprintf(out, "\n#### %s\n", codeSpan(display.Line(releaseHeading(r))))
+		if block := strings.Join(changeLines(r, verbose), "\n"); block != "" {
+			fence := backticksAround(block, 3)
+			fmt.Fprintf(out, "\n%sdiff\n%s\n%[1]s\n", fence, block)
+		}
+	}
+}
+
+func codeSpan(text string) string {
+	ticks := backticksAround(text, 1)
+	return ticks + " " + text + " " + ticks
+}
+
+func backticksAround(text string, least int) string {
+	ticks := strings.Repeat("`", least)
+	for strings.Contains(text, ticks) {
+		ticks += "`"
+	}
+	return ticks
+}
+
+func releaseHeading(r check.ChangedRelease) string {
+	heading := r.Name
+	if r.Location.File != "" {
+		heading += " in " + r.Location.File
+	}
+	switch {
+	case r.Status == check.Uncompared:
+		return heading + ": could not be compared"
+	case r.Status != check.Changed:
+		return fmt.Sprintf("%s: %s", heading, r.Status)
+	case r.OldChart != r.Chart:
+		heading += fmt.Sprintf(", from %s to %s", r.OldChart, r.Chart)
+	}
+	var counts []string
+	for _, status := range []check.Status{check.Added, check.Removed, check.Renamed, check.Changed} {
+		if n := len(slices.DeleteFunc(slices.Clone(r.Objects), func(o check.ChangedObject) bool { return o.Status != status || isQuiet(o) })); n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", status))
+		}
+	}
+	return heading + ": " + cmp.Or(strings.Join(counts, ", "), "no object changes in substance")
+}
+
+// isQuiet reports whether only checksums and version labels of an object change, and that does nothing.
+func isQuiet(o check.ChangedObject) bool {
+	return o.Status == check.Changed && len(o.Fields) == 0 && !o.Restarts
+}
+
+func changesSummary(changes *check.Changes) string {
+	summary := "No release has changed"
+	if n := len(changes.Releases); n > 0 {
+		summary = display.Count(n, "release") + " changed"
+	}
+	if changes.Unchanged > 0 {
+		summary += fmt.Sprintf("; %d unchanged", changes.Unchanged)
+	}
+	return summary
+}
+
+// changeLines returns lines that start as those of a diff do.
+func changeLines(r check.ChangedRelease, verbose bool) (lines []string) {
+	shared, counts := sharedFields(r.Objects, verbose)
+	quiet := 0
+	for _, o := range r.Objects {
+		own := slices.DeleteFunc(slices.Clone(o.Fields), func(f check.ChangedField) bool { return counts[keyOfField(f)] >= minShared })
+		switch {
+		case isQuiet(o):
+			quiet++
+		case o.Status != check.Changed || len(own) > 0 || o.Restarts:
+			lines = append(append(lines, objectLine(o, r.Status == check.Changed)), fieldLines(own, verbose)...)
+		}
+	}
+	for _, f := range shared {
+		lines = append(append(lines, fmt.Sprintf("~ in each of %d objects", counts[keyOfField(f)])), fieldLines([]check.ChangedField{f}, verbose)...)
+	}
+	if quiet > 0 {
+		lines = append(lines, "  only checksums and version labels change in "+display.Count(quiet, "more object"))
+	}
+	return convert(lines, display.Line)
+}
+
+func keyOfField(f check.ChangedField) string { return fmt.Sprintln(f) }
+
+// sharedFields returns the changes that many objects have alike, and counts each change.
+func sharedFields(objects []check.ChangedObject, verbose bool) (shared []check.ChangedField, counts map[string]int) {
+	counts = map[string]int{}
+	for _, o := range objects {
+		for _, f := range o.Fields {
+			if verbose || !strings.Contains(f.Field, "labels.") && !strings.Contains(f.Field, "annotations.") {
+				continue
+			}
+			if counts[keyOfField(f)]++; counts[keyOfField(f)] == minShared {
+				shared = append(shared, f)
+			}
+		}
+	}
+	return shared, counts
+}
+
+func objectLine(o check.ChangedObject, withCause bool) string {
+	name := o.Object
+	if o.Namespace != "" {
+		name += " in " + o.Namespace
+	}
+	var cause string
+	if withCause {
+		cause = "  (" + causeText(o.Causes) + ")"
+	}
+	switch {
+	case o.Status == check.Added:
+		return "+ " + name + cause
+	case o.Status == check.Removed:
+		return "- " + name + cause
+	case o.Status == check.Renamed:
+		return "~ " + name + " replaces " + o.Old + cause
+	case o.Restarts:
+		return "~ " + name + ", whose pods restart"
+	}
+	return "~ " + name
+}
+
+func causeText(causes []check.Cause) string {
+	names := convert(causes, func(c check.Cause) string {
+		switch {
+		case c.IsDefault:
+			return "new default of " + c.Key
+		case c.IsRetired:
+			return c.Key + " no longer has an effect"
+		case c.Location.File != "":
+			return fmt.Sprintf("override %s, %s:%d", c.Key, c.Location.File, c.Location.Line)
+		}
+		return "override " + c.Key
+	})
+	if len(names) > maxCauses {
+		names = append(names[:maxCauses], fmt.Sprint(len(names)-maxCauses, " more"))
+	}
+	return cmp.Or(strings.Join(names, "; "), "template")
+}
+
+// fieldLines puts what values cause before what templates do, so that those are the ones cut.
+func fieldLines(fields []check.ChangedField, verbose bool) (lines []string) {
+	slices.SortStableFunc(fields, func(a, b check.ChangedField) int { return min(len(b.Causes), 1) - min(len(a.Causes), 1) })
+	for i, f := range fields {
+		if i >= maxFields && len(f.Causes) == 0 && !verbose {
+			return append(lines, fmt.Sprintf("    and %s by templates, which --verbose shows", display.Count(len(fields)-i, "more field")))
+		}
+		name, cause := strings.Replace(f.Field, "spec.template.spec.", "pod.", 1), "  ("+causeText(f.Causes)+")"
+		before, after := valueLines(f.Before, verbose), valueLines(f.After, verbose)
+		switch {
+		case len(before) == 1 && len(after) == 1 && display.Width(before[0]+after[0]) <= maxValueWidth:
+			lines = append(lines, "    "+name+": "+before[0]+" → "+after[0]+cause)
+		case len(before) == 0 && len(after) == 1:
+			lines = append(lines, "+   "+name+": "+after[0]+cause)
+		case len(before) == 1 && len(after) == 0:
+			lines = append(lines, "-   "+name+": "+before[0]+cause)
+		default:
+			lines = slices.Concat(lines, []string{"    " + name + cause}, withMargin("-     ", before), withMargin("+     ", after))
+		}
+	}
+	return lines
+}
+
+func withMargin(margin string, lines []string) []string {
+	return convert(lines, func(line string) string { return margin + line })
+}
+
+// valueLines returns the lines of a text, or one line of JSON.
+func valueLines(encoded string, verbose bool) (lines []string) {
+	var text string
+	if json.Unmarshal([]byte(encoded), &text) != nil || text == "" || json.Valid([]byte(text)) {
+		text = encoded
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, "\n"); !verbose {
+			line = display.Head(line, maxValueWidth)
+		}
+		lines = append(lines, line)
+	}
+	if len(lines) > maxLines && !verbose {
+		return append(lines[:maxLines-1], fmt.Sprintf("… and %d more lines", len(lines)-maxLines+1))
+	}
+	return lines
+}

@@ -1,0 +1,232 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/fleet"
+	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/present"
+	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/upgrade"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// Changes are what will be different in the cluster. No field holds a secret.
+type Changes struct {
+	Releases []ChangedRelease
+	// Unchanged counts the releases of which Helm is given just what it was before.
+	Unchanged int
+	// Findings are the errors, and the warnings about the upgrade.
+	Findings []lint.Finding
+}
+
+// A Status says what happens to a release or an object.
+type Status string
+
+// The statuses. Only an object can be Renamed, and only a release Uncompared.
+const (
+	Added      Status = "added"
+	Removed    Status = "removed"
+	Changed    Status = "changed"
+	Renamed    Status = "renamed"
+	Uncompared Status = "uncompared"
+)
+
+// A ChangedRelease is one release that is not what it was.
+type ChangedRelease struct {
+	Name     string
+	Location lint.Location
+	Status   Status
+	// OldChart and Chart are a name and a version.
+	OldChart, Chart string
+	Objects         []ChangedObject
+}
+
+// A ChangedObject is one object that will be different.
+type ChangedObject struct {
+	// Object is kind/name, and so is Old for one that is Renamed. Namespace is empty for the release's.
+	Object, Old, Namespace string
+	Status                 Status
+	// Causes are those of the status, unless that is Changed.
+	Causes []Cause
+	Fields []ChangedField
+	// Folded counts the checksums and version labels that change too.
+	Folded int
+	// Restarts says that its pods are replaced.
+	Restarts bool
+}
+
+// A ChangedField is one field that will be different.
+type ChangedField struct {
+	// Field names list items where it can, as in containers[web].image.
+	Field string
+	// Before and After are one line of JSON, or empty for nothing. Of a list of
+	// words or a text of several lines, they hold only what differs.
+	Before, After string
+	Causes        []Cause
+}
+
+// A Cause is an override or a default behind a change. A change with none is the doing of a template.
+type Cause struct {
+	Key string
+	// Location is nowhere for a default, and for an override that was taken out.
+	Location lint.Location
+	// IsDefault marks a default of the chart, and IsRetired an override that has lost its effect.
+	IsDefault, IsRetired bool
+}
+
+// Changes compares the releases with what they were, by [Options.From] or [Options.Since].
+func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error) {
+	if options.From+options.Since == "" {
+		return nil, errors.New("say what to compare with: --since REF, or --from OLD for one chart")
+	}
+	r, err := s.newRun(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	if r.past, err = r.recall(); err != nil {
+		return nil, err
+	}
+	o, err := r.discover(r.snapshot)
+	if err != nil {
+		return nil, err
+	}
+	removed := r.removed(o)
+	if r.Release != "" {
+		if _, o.selection.Releases, err = r.list(o); err != nil {
+			return nil, err
+		}
+	}
+	r.pair(o)
+	changed := make([]ChangedRelease, len(o.selection.Releases))
+	err = r.inspectSelected(o, func(i int, before, after *inspect.Inspection) {
+		changed[i] = r.changesOf(o, o.selection.Releases[i], before, after)
+	})
+	for i, found := range o.selection.Releases {
+		changed[i].Name, changed[i].Status = o.nameOf(found), cmp.Or(changed[i].Status, Uncompared)
+		changed[i].Location = o.presenter().Location(found.At.Span)
+	}
+	for _, p := range o.problems {
+		p.Fixes = nil // They are not tried.
+	}
+	return &Changes{Releases: append(changed, removed...), Unchanged: o.unchanged, Findings: slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
+		return f.Severity != lint.Error && !rule.Named(f.Rule).IsAboutUpgrade() && (f.Rule != rule.NotChecked.String() || f.Key != "")
+	})}, err
+}
+
+func (o *outcome) nameOf(found *fleet.Release) string {
+	name := found.Title()
+	if report := o.reports[found]; report != nil {
+		name = report.Name
+	}
+	return o.presenter().Text(o.Shown(found, release.InEnvironment(name, found.Environment)))
+}
+
+// removed returns the releases that the user asks about and that are gone.
+func (r *run) removed(o *outcome) (removed []ChangedRelease) {
+	stays := map[*fleet.Release]bool{}
+	for _, was := range r.past.Pair(o.Fleet) {
+		stays[was] = true
+	}
+	for _, was := range r.past.Select().Releases {
+		if stays[was] || was.Guessed && !was.IsEnvironment || r.Release != "" {
+			continue
+		}
+		gone := ChangedRelease{Name: o.nameOf(was), Status: Removed}
+		// If the task is abandoned, the release is named without its objects.
+		_ = r.tasks.Do(was.Task, func() {
+			if before := r.past.inspector.Explain(r.past.request(was)); before.IsWhole() && was.Foreign == "" {
+				gone.OldChart, gone.Objects = chartOf(before), wholeObjects(before, Removed)
+			}
+		})
+		removed = append(removed, gone)
+	}
+	return removed
+}
+
+func chartOf(s *inspect.Inspection) string {
+	return s.Evaluation.Chart.Name() + " " + s.Evaluation.Chart.Version()
+}
+
+func wholeObjects(s *inspect.Inspection, status Status) (objects []ChangedObject) {
+	presenter, renderer := present.Presenter{Secrets: s.Report.Secrets}, s.Analysis.Renderer()
+	for _, d := range renderer.Objects(s.Analysis.Output.Documents) {
+		objects = append(objects, ChangedObject{Object: presenter.Text(d.Object()), Namespace: presenter.Text(renderer.ID(d).Namespace), Status: status})
+	}
+	return objects
+}
+
+func (r *run) changesOf(o *outcome, found *fleet.Release, before, after *inspect.Inspection) (changed ChangedRelease) {
+	switch was := o.was[found]; {
+	case found.Foreign != "" || was != nil && was.Foreign != "" || !after.IsWhole():
+		return changed
+	case was == nil:
+		return ChangedRelease{Status: Added, Chart: chartOf(after), Objects: wholeObjects(after, Added)}
+	case after.Comparison == nil:
+		return changed
+	}
+	changed = ChangedRelease{Status: Changed, OldChart: chartOf(before), Chart: chartOf(after)}
+	d := describer{present.Presenter{Secrets: after.Report.Secrets, Snapshot: r.snapshot}, before, after}
+	for _, change := range after.Comparison.Changes(after.Retired) {
+		changed.Objects = append(changed.Objects, d.object(change))
+	}
+	return changed
+}
+
+// A describer presents the changes of one release.
+type describer struct {
+	present.Presenter
+	before, after *inspect.Inspection
+}
+
+func (d describer) object(change upgrade.Change) ChangedObject {
+	id := cmp.Or(change.New, change.Old)
+	o := ChangedObject{Object: d.Text(id.String()), Namespace: d.Text(id.Namespace), Causes: d.causes(change.Causes), Folded: change.Folded, Restarts: change.Restarts}
+	switch {
+	case change.Old == render.ID{}:
+		o.Status = Added
+	case change.New == render.ID{}:
+		o.Status = Removed
+	case change.Old != change.New:
+		o.Status, o.Old = Renamed, d.Text(change.Old.String())
+	default:
+		o.Status = Changed
+	}
+	for _, field := range change.Fields {
+		var path lint.Path
+		for _, step := range field.Field {
+			path = path.Key(step.Name)
+		}
+		isSecret := id.Kind == "Secret" && (path[0].Key == "data" || path[0].Key == "stringData") || slices.ContainsFunc(field.Causes, d.isSecret)
+		o.Fields = append(o.Fields, ChangedField{
+			Field: d.Text(field.Field.String()), Causes: d.causes(field.Causes),
+			Before: d.Field(path, field.Before, isSecret), After: d.Field(path, field.After, isSecret),
+		})
+	}
+	return o
+}
+
+// isSecret is for a template that prints a secret in a form of its own, such as a hash.
+func (d describer) isSecret(cause upgrade.Cause) bool {
+	return slices.ContainsFunc([]*inspect.Inspection{d.before, d.after}, func(s *inspect.Inspection) bool {
+		o := values.Find(s.Merged.Root, cause.Key)
+		return o != nil && o.Secret
+	})
+}
+
+func (d describer) causes(causes []upgrade.Cause) (shown []Cause) {
+	for _, cause := range causes {
+		own := Cause{Key: d.Text(cause.Key.String()), IsDefault: cause.IsDefault, IsRetired: cause.IsRetired}
+		if o := values.Find(d.after.Merged.Root, cause.Key); o != nil {
+			own.Location = d.Location(d.after.Merged.KeyPlace(o).Span)
+		}
+		shown = append(shown, own)
+	}
+	return shown
+}

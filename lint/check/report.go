@@ -1,0 +1,81 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/fix"
+	"github.com/helmvet/helmvet/lint/internal/fleet"
+	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+)
+
+// report checks a release, compares it with what it was unless that is nil, and
+// proposes fixes for it. Keeping its output makes trying those quicker. Then may be nil.
+func (r *run) report(found, was *fleet.Release, keepOutput bool, then func(before, after *inspect.Inspection)) *inspect.Report {
+	var inspection *inspect.Inspection
+	if err := r.tasks.Do(found.Task, func() {
+		var before *inspect.Inspection
+		if before, inspection = r.inspect(found, was); then != nil {
+			then(before, inspection)
+		}
+	}); err != nil {
+		return &inspect.Report{Name: found.Title(), Secrets: &secret.Set{}, Problems: []problem.Problem{{
+			Rule: rule.LimitExceeded, At: found.At,
+			Message: fmt.Sprintf("checking the release %s %v, so it went unchecked", found.Title(), err),
+			Help:    "look for a template or a tpl value that loops or grows without end; --timeout and --max-memory raise the limits",
+		}}}
+	}
+	fix.Propose(inspection, r.tasks, found.Task)
+	if !keepOutput {
+		inspection.Report.Output = nil
+	}
+	return inspection.Report
+}
+
+func (r *run) inspect(found, was *fleet.Release) (before, after *inspect.Inspection) {
+	if was == nil {
+		return nil, r.judge(found, r.inspector.Explain(r.request(found)), nil)
+	}
+	// What the old release does is this task's to answer for.
+	earlier := *was
+	earlier.Task = found.Task
+	var both sync.WaitGroup
+	both.Go(func() { before = r.past.inspector.Explain(r.past.request(&earlier)) })
+	after = r.inspector.Explain(r.request(found))
+	both.Wait()
+
+	after.Report.Secrets.Merge(was.Unit.Secrets)
+	if canCompare(before, after) && was.Foreign == found.Foreign {
+		r.judge(found, after, before)
+	} else {
+		r.judge(found, after, nil)
+	}
+	report := after.Report
+	if r.Since != "" && len(report.Problems) > 0 {
+		r.markOld(report, r.past.judge(&earlier, before, nil).Report.Problems)
+	}
+	if report.Checked && (after.Comparison == nil || !after.Comparison.BothRender()) {
+		report.Problems = append(report.Problems, r.uncompared(before, after))
+	}
+	return before, after
+}
+
+// judge runs the rules on a release that is explained. Before may be nil.
+func (r *run) judge(found *fleet.Release, s, before *inspect.Inspection) *inspect.Inspection {
+	if s.Judge(nil, before); !s.Report.Checked {
+		return s
+	}
+	if wrapper := r.wrapperReport(found, s.Evaluation.Chart); wrapper != nil {
+		s.Report.Problems = slices.Concat(s.Report.Problems, wrapper.Problems)
+		s.Report.Secrets.Merge(wrapper.Secrets)
+	}
+	return s
+}
+
+func (r *run) request(found *fleet.Release) inspect.Request {
+	return inspect.Request{Spec: found.Spec, Secrets: found.Unit.Secrets, Progress: func() { r.tasks.Renew(found.Task) }}
+}

@@ -1,0 +1,131 @@
+package fleet
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Pair returns what each release of a later fleet was in this one. One that is new has no entry.
+//
+// A name does not tell it: each cluster may have a release of that name, and
+// files get renamed. So the surest pairs go first.
+func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
+	before, after := f.Releases, later.Releases
+	name := func(r *Release) string {
+		return fmt.Sprintln(r.Environment, r.Namespace, cmp.Or(r.Name, r.chartName()))
+	}
+	files := func(r *Release) string { return name(r) + strings.Join(r.Reads, "\n") }
+	p := pairing{was: map[*Release]*Release{}, taken: map[*Release]bool{}}
+	if f.search.CommandLine != nil && len(before) > 0 && len(after) > 0 {
+		p.add(before[0], after[0])
+	}
+	for _, round := range []struct {
+		key  func(*Release) string
+		pair func(old, now []*Release)
+	}{
+		{func(r *Release) string { return fmt.Sprint(files(r), r.Digest()) }, p.inOrder},
+		{files, p.byLikeness},
+		{name, p.byLikeness},
+		{func(r *Release) string { return fmt.Sprintln(r.ID.File, r.Environment, r.chartName()) }, p.ifRenamed},
+	} {
+		old, now := p.group(before, round.key), p.group(after, round.key)
+		for key, group := range now {
+			round.pair(old[key], group)
+		}
+	}
+	return p.was
+}
+
+func (r *Release) chartName() string { return cmp.Or(r.Chart.Name, path.Base(r.Chart.Path)) }
+
+type pairing struct {
+	was   map[*Release]*Release
+	taken map[*Release]bool
+}
+
+func (p pairing) add(old, now *Release) { p.was[now], p.taken[old], p.taken[now] = old, true, true }
+
+func (p pairing) group(releases []*Release, key func(*Release) string) map[string][]*Release {
+	groups := map[string][]*Release{}
+	for _, r := range releases {
+		if !p.taken[r] {
+			groups[key(r)] = append(groups[key(r)], r)
+		}
+	}
+	return groups
+}
+
+func (p pairing) inOrder(old, now []*Release) {
+	for i := range min(len(old), len(now)) {
+		p.add(old[i], now[i])
+	}
+}
+
+// minLikeness is what a pair needs of the 2 that files and values can give. Git takes a half for a rename too.
+const minLikeness = 0.5
+
+func (p pairing) byLikeness(old, now []*Release) {
+	type match struct {
+		old, now *Release
+		likeness float64
+	}
+	var matches []match
+	traits := map[*Release]traits{}
+	for _, r := range slices.Concat(old, now) {
+		traits[r] = traitsOf(r)
+	}
+	for _, a := range old {
+		for _, b := range now {
+			if likeness := traits[a].likeness(traits[b]); likeness >= minLikeness {
+				matches = append(matches, match{a, b, likeness})
+			}
+		}
+	}
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.likeness, a.likeness) })
+	for _, m := range matches {
+		if !p.taken[m.old] && !p.taken[m.now] {
+			p.add(m.old, m.now)
+		}
+	}
+}
+
+// ifRenamed pairs the one release of a chart that a file has lost with the one that it has gained.
+func (p pairing) ifRenamed(old, now []*Release) {
+	if len(old) == 1 && len(now) == 1 && !now[0].Guessed {
+		p.byLikeness(old, now)
+	}
+}
+
+// traits are the files that a release reads, and the lines of its values.
+type traits struct{ files, lines map[string]bool }
+
+func traitsOf(r *Release) traits {
+	t := traits{map[string]bool{}, map[string]bool{r.chartName(): true}}
+	for _, file := range r.Reads {
+		t.files[file] = true
+	}
+	for _, layer := range r.Layers {
+		for line := range strings.Lines(layer.Text.String()) {
+			t.lines[strings.TrimSpace(line)] = true
+		}
+	}
+	return t
+}
+
+func (t traits) likeness(other traits) float64 {
+	return overlap(t.files, other.files) + overlap(t.lines, other.lines)
+}
+
+func overlap(a, b map[string]bool) float64 {
+	shared := 0
+	for item := range maps.Keys(a) {
+		if b[item] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(len(a)+len(b)-shared, 1))
+}

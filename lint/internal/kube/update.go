@@ -1,0 +1,211 @@
+package kube
+
+import (
+	"cmp"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/kubernetes/pkg/apis/core"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// A Refusal is a field that the server lets an object have, but not change to.
+type Refusal struct {
+	Field lint.Path
+	// Cause is empty for a field that cannot change at all. It repeats no value.
+	Cause string
+}
+
+// CheckUpdate judges the update of an object from one manifest to another, which
+// it does not change. What the second has wrong by itself is left to [Cluster.Check].
+func (c Cluster) CheckUpdate(old, manifest object, catalog Catalog) (refusals []Refusal) {
+	kind := schema.FromAPIVersionAndKind(text(manifest, "apiVersion"), text(manifest, "kind"))
+	var updaters []updater
+	switch {
+	case goTypes()[kind] != nil && strategies[kind.Kind] != nil:
+		updaters = []updater{{kind, strategies[kind.Kind], decode}}
+	case goTypes()[kind] == nil && catalog != nil && old["apiVersion"] == manifest["apiVersion"]:
+		// Only a rule that looks at oldSelf can tell an update from a new object.
+		crds := catalog(kind.GroupKind())
+		if !slices.ContainsFunc(crds, func(crd *CRD) bool { return !strings.Contains(crd.content, "oldSelf") }) {
+			emulate(c.Minor, func() { updaters = customUpdaters(kind, crds) })
+		}
+	}
+	if kind.Kind == crdKind {
+		old, manifest = withoutSchemas(old), withoutSchemas(manifest)
+	}
+	// Of several CRDs, any may be the cluster's.
+	for i, u := range updaters {
+		var own []Refusal
+		emulate(c.Minor, func() { own = u.refusals(old, manifest) })
+		if i == 0 {
+			refusals = own
+		}
+		refusals = slices.DeleteFunc(refusals, func(r Refusal) bool { return !slices.ContainsFunc(own, r.isAt) })
+	}
+	return refusals
+}
+
+func (r Refusal) isAt(other Refusal) bool { return slices.Equal(r.Field, other.Field) }
+
+// An updater is the server's code for one kind.
+type updater struct {
+	kind     schema.GroupVersionKind
+	strategy rest.RESTCreateStrategy
+	decode   func(object) (runtime.Object, error)
+}
+
+func customUpdaters(kind schema.GroupVersionKind, crds []*CRD) (updaters []updater) {
+	for _, crd := range crds {
+		if s, err := crd.schemaOf(kind); err == nil {
+			updaters = append(updaters, updater{kind, s.strategy, func(manifest object) (runtime.Object, error) {
+				decoded, _ := s.prune(manifest)
+				defaulting.Default(decoded, s.structural)
+				return &unstructured.Unstructured{Object: decoded}, nil
+			}})
+		}
+	}
+	return updaters
+}
+
+func (u updater) refusals(old, manifest object) (refusals []Refusal) {
+	for _, err := range u.update(old, manifest) {
+		at := locate(manifest, ownField.Replace(err.Field), nil)
+		found := []Refusal{{at, causeOf(err)}}
+		// For a StatefulSet or a Pod, the server refuses all of spec and lists what may change.
+		if err.Field == "spec" && err.Type == field.ErrorTypeForbidden {
+			if inner := u.refusedInSpec(old, manifest); len(inner) > 0 {
+				found = inner
+			}
+		}
+		for _, r := range found {
+			if !slices.ContainsFunc(refusals, r.isAt) {
+				refusals = append(refusals, r)
+			}
+		}
+	}
+	return refusals
+}
+
+// ownField spells the fields that the server derives as those which a manifest has.
+var ownField = strings.NewReplacer("spec.clusterIPs[0]", "spec.clusterIP", "status.storedVersions[0]", "spec.versions")
+
+func causeOf(err *field.Error) string {
+	switch cause := plain(err.Detail); {
+	case strings.HasPrefix(err.Field, "status.storedVersions"):
+		return "the version in which objects are stored has to stay"
+	case strings.Contains(cause, "less than"):
+		return "it cannot shrink"
+	case strings.Contains(cause, "immutable") || strings.Contains(cause, "change") || strings.Contains(cause, "forbidden") || err.Type == field.ErrorTypeForbidden:
+		return ""
+	default:
+		return cause
+	}
+}
+
+// refusedInSpec tries each field of spec alone.
+func (u updater) refusedInSpec(old, manifest object) (refusals []Refusal) {
+	before, after := child(old, "spec"), child(manifest, "spec")
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		if !reflect.DeepEqual(before[key], after[key]) &&
+			slices.ContainsFunc(u.update(old, with(old, "spec", with(before, key, after[key]))), func(err *field.Error) bool { return err.Field == "spec" }) {
+			refusals = append(refusals, Refusal{Field: lint.Path{}.Key("spec").Key(key)})
+		}
+	}
+	return refusals
+}
+
+// update takes the steps of [rest.BeforeUpdate]. A deployer sends a patch, which
+// keeps what the server has filled in. Creating both objects fills in the same.
+func (u updater) update(old, manifest object) field.ErrorList {
+	strategy, canUpdate := u.strategy.(rest.RESTUpdateStrategy)
+	stored, oldErr := u.decode(old)
+	sent, err := u.decode(manifest)
+	if !canUpdate || oldErr != nil || err != nil || reflect.TypeOf(stored) != reflect.TypeOf(sent) {
+		return nil
+	}
+	allocate(stored, sent)
+	create(stored, u.kind, u.strategy)
+	asNew, _ := create(sent, u.kind, u.strategy)
+	settle(stored)
+
+	storedMetadata, _ := meta.Accessor(stored) // Every kind with a strategy has some.
+	metadata, _ := meta.Accessor(sent)
+	storedMetadata.SetResourceVersion("1")
+	storedMetadata.SetNamespace(metadata.GetNamespace())
+	metadata.SetResourceVersion("1")
+	ctx := requestTo("update", u.kind, metadata.GetNamespace())
+	strategy.PrepareForUpdate(ctx, sent, stored)
+	return slices.DeleteFunc(rest.ValidateUpdate(ctx, sent, stored, strategy), func(err *field.Error) bool {
+		return err.Type == field.ErrorTypeInternal ||
+			slices.ContainsFunc(asNew, func(other *field.Error) bool { return other.Field == err.Field && other.Detail == err.Detail })
+	})
+}
+
+// allocate gives two states of an object what the cluster chooses for it. Where
+// only the second names that, it is taken to be just what the cluster chose.
+func allocate(stored, sent runtime.Object) {
+	switch old := stored.(type) {
+	case *core.Service:
+		if service, ok := sent.(*core.Service); ok {
+			allocateService(&old.Spec, &service.Spec)
+		}
+	case *core.PersistentVolumeClaim:
+		if claim, ok := sent.(*core.PersistentVolumeClaim); ok && old.Spec.VolumeName == "" {
+			old.Spec.VolumeName = cmp.Or(claim.Spec.VolumeName, "bound")
+			claim.Spec.VolumeName = old.Spec.VolumeName
+		}
+	}
+}
+
+func allocateService(old, spec *core.ServiceSpec) {
+	old.HealthCheckNodePort = cmp.Or(old.HealthCheckNodePort, spec.HealthCheckNodePort)
+	if spec.Type == old.Type && spec.ExternalTrafficPolicy == old.ExternalTrafficPolicy {
+		spec.HealthCheckNodePort = cmp.Or(spec.HealthCheckNodePort, old.HealthCheckNodePort)
+	}
+	prepareService(old)
+	prepareService(spec)
+	if old.Type == core.ServiceTypeExternalName || spec.Type == core.ServiceTypeExternalName {
+		return
+	}
+	if old.ClusterIP == "" && spec.ClusterIP != core.ClusterIPNone {
+		old.ClusterIP, old.ClusterIPs = spec.ClusterIP, spec.ClusterIPs
+	}
+	if old.ClusterIP == "" && spec.ClusterIP == core.ClusterIPNone {
+		const anyFreeAddress = "10.0.0.10"
+		old.ClusterIP, old.ClusterIPs = anyFreeAddress, []string{anyFreeAddress}
+	}
+	if spec.ClusterIP == "" {
+		spec.ClusterIP, spec.ClusterIPs = old.ClusterIP, old.ClusterIPs
+	}
+	if len(old.IPFamilies) == 0 {
+		old.IPFamilies = spec.IPFamilies
+	}
+	if len(spec.IPFamilies) == 0 {
+		spec.IPFamilies = old.IPFamilies
+	}
+}
+
+// settle gives a new object the status that the cluster's controllers soon do.
+func settle(stored runtime.Object) {
+	switch stored := stored.(type) {
+	case *core.PersistentVolumeClaim:
+		stored.Status.Phase, stored.Status.Capacity = core.ClaimBound, stored.Spec.Resources.Requests
+	case *apiextensions.CustomResourceDefinition:
+		stored.Status.AcceptedNames = stored.Spec.Names
+		stored.Status.Conditions = []apiextensions.CustomResourceDefinitionCondition{{Type: apiextensions.Established, Status: apiextensions.ConditionTrue}}
+	}
+}

@@ -1,0 +1,156 @@
+package upgrade
+
+import (
+	"cmp"
+	"iter"
+	"maps"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// A key is one that the new chart knows.
+type key struct {
+	path lint.Path
+	// last are the words of its last step, and outer those of the others.
+	last, outer []string
+}
+
+func keyAt(path lint.Path) key {
+	return key{path, words(path.Last().Key), words(path.Parent().String())}
+}
+
+// maxDepth ends the keys of a template that includes itself.
+const maxDepth = 8
+
+// newKeys returns the keys that the new chart declares or reads.
+func (c *Comparison) newKeys() (keys []key) {
+	loaded := c.after.chart
+	for queue := []lint.Path{nil}; len(queue) > 0; queue = queue[1:] {
+		parent := queue[0]
+		names := loaded.Keys(parent)
+		for _, name := range append(names, c.after.presetsBeside(names)...) {
+			if path := parent.Key(name); len(path) <= maxDepth && (name != "global" || len(parent) == 0) {
+				keys, queue = append(keys, keyAt(path)), append(queue, path)
+			}
+		}
+	}
+	return keys
+}
+
+// presetsBeside returns the other keys of a ConfigMap that a map of values is
+// printed to. A template that computes them mostly lets the map overrule them.
+func (s *side) presetsBeside(names []string) (presets []string) {
+	const enough = 3
+	if len(names) < enough {
+		return nil
+	}
+	for _, o := range s.output.sorted() {
+		if o.Kind != "ConfigMap" {
+			continue
+		}
+		data, _ := o.get("data").(map[string]any)
+		others := subtract(slices.Sorted(maps.Keys(data)), names)
+		if len(data)-len(others) >= enough {
+			presets = append(presets, others...)
+		}
+	}
+	return presets
+}
+
+// candidates yields the keys that may be the successor of an old one, likeliest first.
+func (s *search) candidates(old lint.Path, e effect) iter.Seq[lint.Path] {
+	return func(yield func(lint.Path) bool) {
+		seen, templates := map[string]bool{old.String(): true}, s.templatesFor(e)
+		offer := func(path lint.Path) bool {
+			if seen[path.String()] {
+				return true
+			}
+			seen[path.String()] = true
+			return !s.mayReach(path, templates) || yield(path)
+		}
+		for _, m := range s.moves {
+			if old.Within(m.from) && !offer(slices.Concat(m.to, old[len(m.from):])) {
+				return
+			}
+		}
+		for _, path := range s.ranked(old, e) {
+			if !offer(path) {
+				return
+			}
+		}
+	}
+}
+
+// templatesFor returns the new templates that may print the marks of an effect. It is nil for any.
+func (s *search) templatesFor(e effect) (templates []string) {
+	for _, m := range e.marks {
+		heir := s.heirOf(m.object.ID)
+		if heir == nil {
+			return nil
+		}
+		templates = append(templates, heir.document.Template)
+	}
+	for _, o := range s.after.output {
+		if o.isConfiguration() || o.runsPods() && slices.ContainsFunc(e.marks, func(m mark) bool { return m.object.isConfiguration() }) {
+			templates = append(templates, o.document.Template)
+		}
+	}
+	return templates
+}
+
+func (s *search) mayReach(path lint.Path, templates []string) bool {
+	loaded := s.after.chart
+	if loaded.SwitchesSubchart(path) {
+		return true
+	}
+	return loaded.Usage().Exact().CanRead(path) && (templates == nil ||
+		slices.ContainsFunc(loaded.Usage().Affected([]lint.Path{path}), func(name string) bool { return slices.Contains(templates, name) }))
+}
+
+// ranked orders the keys by how much their names have of an old key, and of the places where its value went.
+func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
+	var labels, objects []string
+	for _, m := range e.marks {
+		if e.shows {
+			labels = append(labels, words(cmp.Or(m.label, m.at[len(m.at)-1].Name))...)
+		}
+		if heir := s.heirOf(m.object.ID); heir != nil {
+			objects = append(objects, words(heir.Name)...)
+		}
+	}
+	labels, objects = distinct(labels), distinct(objects)
+
+	type scored struct {
+		path  lint.Path
+		score float64
+	}
+	var all []scored
+	// What the old chart passed on whole, such as the entries of annotations, keeps its keys.
+	for end := len(old); end > 0; end-- {
+		was := keyAt(old[:end])
+		for _, k := range s.keys() {
+			if score := k.likeness(was, labels, objects); score > 0 {
+				all = append(all, scored{slices.Concat(k.path, old[end:]), score})
+			}
+		}
+		if slices.Contains(s.before.chart.Usage().Exact().Keys(old[:end-1]), old[end-1].Key) {
+			break
+		}
+	}
+	slices.SortStableFunc(all, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
+	for _, candidate := range all {
+		paths = append(paths, candidate.path)
+	}
+	return paths
+}
+
+// likeness weighs the last step most, since it says what a value is. The others say whose it is.
+func (k key) likeness(old key, labels, objects []string) float64 {
+	own, earlier := slices.Concat(k.outer, k.last), slices.Concat(old.outer, old.last)
+	what := 3*share(old.last, own) + 2*share(k.last, slices.Concat(earlier, labels))
+	if what == 0 && share(old.outer, own) == 0 {
+		return 0
+	}
+	return what + 2*share(old.outer, own) + share(k.outer, slices.Concat(earlier, objects))
+}

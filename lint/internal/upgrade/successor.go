@@ -1,0 +1,222 @@
+package upgrade
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// A Successor is a key of the new chart that puts a value where a retired key put it.
+type Successor struct {
+	Path lint.Path
+	// Need is the shape that it takes, if that is another.
+	Need lint.Shape
+	// IsSet says that the user has set it already.
+	IsSet bool
+}
+
+// maxTrials is the number of keys that are tried for one value, likeliest first.
+const maxTrials = 10
+
+// A search finds the successors of one release.
+type search struct {
+	*Comparison
+	keys func() []key
+	// moves are the maps that are known to have moved. Their other entries most likely went along.
+	moves []move
+}
+
+type move struct{ from, to lint.Path }
+
+func newSearch(c *Comparison) *search { return &search{Comparison: c, keys: sync.OnceValue(c.newKeys)} }
+
+// A trial is a key that makes some marks of an old effect.
+type trial struct {
+	Successor
+	made []mark
+	// more counts its other marks.
+	more int
+}
+
+// successors returns the fewest keys that make the marks of a retired one.
+func (s *search) successors(old lint.Path, e effect) (found []Successor) {
+	value, _ := old.In(s.before.values)
+	var trials []trial
+	tried := 0
+	for path := range s.candidates(old, e) {
+		successor, fitted, fits := s.fit(path, value)
+		if !fits {
+			continue
+		}
+		if t, ok := s.try(successor, fitted, e); ok {
+			trials = append(trials, t)
+		}
+		if tried++; tried == maxTrials || isDone(trials, e) {
+			break
+		}
+	}
+	// The names have decided the order so far.
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Or(len(b.made)-len(a.made), a.more-b.more) })
+	var made []mark
+	for _, t := range trials {
+		if len(unmade(t.made, made)) == len(t.made) {
+			found, made = append(found, t.Successor), append(made, t.made...)
+		}
+	}
+	// A switch does many things, and one of them is too little to go by.
+	if !e.shows && 2*len(made) < len(e.marks) {
+		return nil
+	}
+	if len(found) == 1 {
+		s.learn(old, found[0].Path)
+	}
+	return found
+}
+
+func isDone(trials []trial, e effect) bool {
+	var made []mark
+	for _, t := range trials {
+		if t.more <= len(t.made)/2 {
+			made = append(made, t.made...)
+		}
+	}
+	left := len(unmade(e.marks, made))
+	return left == 0 || !e.shows && 4*left <= len(e.marks)
+}
+
+func unmade(marks, made []mark) []mark {
+	return slices.DeleteFunc(slices.Clone(marks), func(m mark) bool {
+		return slices.ContainsFunc(made, func(other mark) bool {
+			return other.object == m.object && other.text == m.text && slices.Equal(other.at, m.at)
+		})
+	})
+}
+
+func (s *search) learn(from, to lint.Path) {
+	for len(from) > 1 && len(to) > 1 && from.Last() == to.Last() {
+		from, to = from.Parent(), to.Parent()
+	}
+	s.moves = slices.Insert(s.moves, 0, move{from, to})
+}
+
+// fit returns a value in the shape that the default at a path has.
+func (s *search) fit(path lint.Path, value any) (successor Successor, fitted any, fits bool) {
+	successor.Path = path
+	_, successor.IsSet = path.In(s.after.values)
+	usual, _ := path.In(s.after.chart.Defaults)
+	items, _ := value.([]any)
+	switch has, needs := lint.ShapeOf(value), lint.ShapeOf(usual); {
+	case has == needs || usual == nil || value == nil || has == lint.List && isEmpty(usual):
+		return successor, value, true
+	case has == lint.Boolean || needs == lint.Boolean:
+		return successor, value, usual == ""
+	case has.IsScalar() && needs == lint.List:
+		successor.Need = needs
+		return successor, []any{value}, true
+	case len(items) == 1 && lint.ShapeOf(items[0]).IsScalar() && needs.IsScalar():
+		successor.Need = needs
+		return successor, items[0], true
+	default:
+		return successor, value, has.IsScalar() && needs.IsScalar()
+	}
+}
+
+// try gives a value to a key, and reports whether it does what an old effect did, and not much else.
+func (s *search) try(successor Successor, value any, old effect) (t trial, ok bool) {
+	after := s.after
+	result := after.Analysis.RenderWith(values.With(after.values, successor.Path, value))
+	if result == nil || slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return !f.Fault.IsRemark() && after.result.Find(f) == nil }) {
+		return t, false
+	}
+	without := after.output
+	if usual, _ := successor.Path.In(after.chart.Defaults); helm.Equal(usual, value) {
+		without = after.render(values.With(after.values, successor.Path, values.Varied(value)))
+	} else if successor.IsSet {
+		without = after.render(values.Without(after.values, successor.Path))
+	}
+	e := effectIfRendered(value, without, after.outputOf(result.Documents))
+	if e.shows != old.shows {
+		return t, false
+	}
+	t.Successor = successor
+	for _, was := range old.marks {
+		if slices.ContainsFunc(e.marks, func(m mark) bool { return s.repeats(m, was, old.shows) }) {
+			t.made = append(t.made, was)
+		}
+	}
+	elsewhere := 0
+	for _, m := range e.marks {
+		if !slices.ContainsFunc(old.marks, func(was mark) bool { return s.repeats(m, was, old.shows) }) {
+			t.more++
+		}
+		if !slices.ContainsFunc(old.marks, func(was mark) bool { return s.reaches(m, was) }) {
+			elsewhere++
+		}
+	}
+	// A key such as global.nodeSelector does the same, but to all objects.
+	return t, len(t.made) > elsewhere && (old.shows || t.more <= 2*len(t.made))
+}
+
+// repeats reports whether a new mark does what an old one did.
+func (s *search) repeats(m, was mark, shows bool) bool {
+	switch {
+	case m.isAdded != was.isAdded || !s.reaches(m, was):
+		return false
+	case len(m.at) == 0 || len(was.at) == 0:
+		return len(m.at) == len(was.at)
+	case m.label != "" || was.label != "":
+		// As with --loglevel and server.log.level.
+		own, old := squeezed(m.label), squeezed(was.label)
+		return m.text == was.text && m.at.keys() == was.at.keys() && !m.at.has("env") && !isBare(m) ||
+			own != "" && old != "" && (strings.HasSuffix(own, old) || strings.HasSuffix(old, own))
+	case !shows && m.text != was.text:
+		return false
+	case m.object.Kind != was.object.Kind:
+		// A claim may have become a template for one.
+		return strings.HasSuffix(m.at.keys(), was.at.keys()) || strings.HasSuffix(was.at.keys(), m.at.keys())
+	}
+	return m.at.keys() == was.at.keys()
+}
+
+// isBare reports whether a mark is all that a key of a ConfigMap or a Secret holds.
+func isBare(m mark) bool {
+	return len(m.at) == 2 && m.object.get(m.at[0].Name, m.at[1].Name) == m.text
+}
+
+// reaches reports whether a new mark lies in the object of an old one, or in the configuration that goes with that.
+func (s *search) reaches(m, was mark) bool {
+	heir := s.heirOf(was.object.ID)
+	switch {
+	case m.object.ID == was.object.ID || heir != nil && heir.ID == m.object.ID:
+		return true
+	case heir == nil && s.before.output[m.object.ID] == nil && mayInherit(m.object, was.object):
+		// Only the value brings one of them about.
+		return s.before.output[was.object.ID] == nil || s.after.output[m.object.ID] == nil
+	case heir != nil && m.object.isConfiguration():
+		return takes(heir, m)
+	}
+	earlier := s.before.output[m.object.ID]
+	return earlier != nil && was.object.isConfiguration() && takes(earlier, was)
+}
+
+// takes reports whether an object's pods get a mark in a ConfigMap or a Secret.
+func takes(o *object, m mark) bool {
+	content := o.document.Content
+	if !o.runsPods() || len(m.at) != 2 || !strings.Contains(content, m.object.Name) {
+		return false
+	}
+	names := func(key string) bool { return strings.Contains(content, "key: "+key+"\n") }
+	data, _ := m.object.get(m.at[0].Name).(map[string]any)
+	for key := range data {
+		if names(key) {
+			return names(m.at[1].Name)
+		}
+	}
+	return true
+}

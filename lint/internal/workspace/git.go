@@ -1,0 +1,84 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+// A git runs Git in one work tree. Its own program is the one reader of every
+// kind of clone and of every way to name a commit. The commands used here only
+// read objects and refs, so they start no hook and no filter.
+type git struct {
+	ctx context.Context
+	dir string
+}
+
+// hookVariables lead Git to the repository of a running hook, whatever the folder.
+var hookVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}
+
+// errNo is a failure of Git that it does not explain, which is its way to say no.
+var errNo = errors.New("git fails")
+
+func (g git) run(arguments ...string) ([]byte, error) {
+	cmd := exec.CommandContext(g.ctx, "git", arguments...)
+	cmd.Dir, cmd.Env = g.dir, slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(hookVariables, name)
+	})
+	// A partial clone would download what it lacks.
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	output, err := cmd.Output()
+	failure, hasRun := errors.AsType[*exec.ExitError](err)
+	switch {
+	case !hasRun:
+		return output, err
+	case len(failure.Stderr) == 0:
+		return nil, errNo
+	}
+	return nil, fmt.Errorf("git says: %s", bytes.TrimSpace(failure.Stderr))
+}
+
+func (g git) word(arguments ...string) (string, error) {
+	output, err := g.run(arguments...)
+	return strings.TrimSpace(string(output)), err
+}
+
+func (g git) commitNamed(ref string) (string, error) {
+	return g.word("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+}
+
+const deepen = "this clone is shallow, so run `git fetch --unshallow`; in CI set fetch-depth: 0 for actions/checkout, or GIT_DEPTH: 0 in GitLab"
+
+// fork returns the commit at which a ref and HEAD parted. It is "" for HEAD
+// itself before the first commit.
+func (g git) fork(ref string) (string, error) {
+	isShallow := func() bool {
+		answer, _ := g.word("rev-parse", "--is-shallow-repository")
+		return answer == "true"
+	}
+	named, err := g.commitNamed(ref)
+	switch {
+	case errors.Is(err, errNo) && ref == "HEAD":
+		return "", nil
+	case errors.Is(err, errNo) && isShallow():
+		return "", fmt.Errorf("there is no commit %s here; %s", ref, deepen)
+	case errors.Is(err, errNo):
+		return "", fmt.Errorf("there is no commit %s here; fetch it first, and name a remote's branch as in origin/main", ref)
+	case err != nil:
+		return "", err
+	}
+	base, err := g.word("merge-base", named, "HEAD")
+	switch {
+	case errors.Is(err, errNo) && isShallow():
+		return "", fmt.Errorf("the commit where %s and HEAD parted is not here; %s", ref, deepen)
+	case errors.Is(err, errNo):
+		return "", fmt.Errorf("%s and HEAD have no commit in common", ref)
+	}
+	return base, err
+}
