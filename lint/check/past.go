@@ -70,7 +70,7 @@ func (r *run) onOldChart() (source.Unit, error) {
 	}
 	return func(snapshot *workspace.Snapshot) source.Found {
 		found := unit(snapshot)
-		found.Releases[0].Chart = old
+		found.Releases[0].Chart, found.Releases[0].HasLaterValues = old, true
 		return found
 	}, nil
 }

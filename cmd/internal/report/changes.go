@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -116,8 +117,12 @@ func changeLines(r check.ChangedRelease, verbose bool) (lines []string) {
 			lines = append(append(lines, objectLine(o, r.Status == check.Changed)), fieldLines(own, verbose)...)
 		}
 	}
+	byCount := map[int][]check.ChangedField{}
 	for _, f := range shared {
-		lines = append(append(lines, fmt.Sprintf("~ in each of %d objects", counts[keyOfField(f)])), fieldLines([]check.ChangedField{f}, verbose)...)
+		byCount[counts[keyOfField(f)]] = append(byCount[counts[keyOfField(f)]], f)
+	}
+	for _, count := range slices.Backward(slices.Sorted(maps.Keys(byCount))) {
+		lines = append(append(lines, fmt.Sprintf("~ in each of %d objects", count)), fieldLines(byCount[count], verbose)...)
 	}
 	if quiet > 0 {
 		lines = append(lines, "  only checksums and version labels change in "+display.Count(quiet, "more object"))
@@ -132,7 +137,7 @@ func sharedFields(objects []check.ChangedObject, verbose bool) (shared []check.C
 	counts = map[string]int{}
 	for _, o := range objects {
 		for _, f := range o.Fields {
-			if verbose || !strings.Contains(f.Field, "labels.") && !strings.Contains(f.Field, "annotations.") {
+			if verbose || !strings.Contains(f.Field, "metadata.") {
 				continue
 			}
 			if counts[keyOfField(f)]++; counts[keyOfField(f)] == minShared {
@@ -217,10 +222,11 @@ func valueLines(encoded string, verbose bool) (lines []string) {
 		text = encoded
 	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "\n"); !verbose {
-			line = display.Head(line, maxValueWidth)
+		if line = strings.TrimRight(line, "\n"); verbose {
+			lines = append(lines, line)
+		} else if strings.TrimSpace(line) != "" {
+			lines = append(lines, display.Head(line, maxValueWidth))
 		}
-		lines = append(lines, line)
 	}
 	if len(lines) > maxLines && !verbose {
 		return append(lines[:maxLines-1], fmt.Sprintf("… and %d more lines", len(lines)-maxLines+1))

@@ -66,6 +66,9 @@ func adviceOn(r upgrade.Retired) (help string, fixes []lint.Suggestion) {
 		return "the new key is set already, so remove the old one", nil
 	case len(r.Successors) > 1:
 		return "give the value to each of them", nil
+	case first.Need.IsScalar() && len(r.Override.Children) == 1:
+		title := "Move its one item to " + first.Path.String()
+		return fmt.Sprintf("it takes %s, not a list", first.Need), []lint.Suggestion{{Title: title, Changes: []lint.Change{{Override: r.Override.Children[0], MoveTo: first.Path}}}}
 	case first.Need != "":
 		return fmt.Sprintf("move the value there, as %s", first.Need), nil
 	default:

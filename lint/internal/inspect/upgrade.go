@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,33 +95,38 @@ func (s *Inspection) subject(culprits []lint.Path) string {
 	return "the new value of " + culprits[0].String()
 }
 
+const unlessMigrated = ", unless the old values said the same with other keys; --since can tell"
+
 // maxFieldsNamed is the number of changed fields that a finding lists.
 const maxFieldsNamed = 4
 
 func (s *Inspection) refusalProblem(r upgrade.Refusal) problem.Problem {
 	p := problem.Problem{
 		Rule:    rule.ImmutableField,
-		Message: fmt.Sprintf("%s changes %s of %s, and Kubernetes refuses that: %s", s.subject(r.Culprits), r.Field, r.Object, cmp.Or(r.Cause, "the field is immutable")),
+		Message: fmt.Sprintf("%s changes %s of %s, which Kubernetes refuses to update", s.subject(r.Culprits), strings.Join(r.Fields, " and "), r.Object),
 		Help:    fmt.Sprintf("delete the %s just before the upgrade, which then creates it anew", r.Object.Kind),
+	}
+	if r.Cause != "" {
+		p.Message += ": " + r.Cause
 	}
 	var within []string
 	for _, at := range r.Changed {
-		if inner := strings.TrimPrefix(strings.TrimPrefix(at.String(), r.Field.String()), "."); inner != "" && len(at) > len(r.Field) {
-			within = append(within, inner)
+		if !slices.Contains(r.Fields, at.String()) {
+			within = append(within, strings.NewReplacer("spec.selector.matchLabels.", "the label ", "spec.template.spec.", "").Replace(at.String()))
 		}
 	}
 	if len(within) > maxFieldsNamed {
 		within = append(within[:maxFieldsNamed], fmt.Sprint(len(within)-maxFieldsNamed, " more"))
 	}
 	if len(within) > 0 {
-		p.Related = []problem.Related{{Message: "what differs there: " + strings.Join(within, ", ")}}
+		p.Related = []problem.Related{{Message: "what differs: " + strings.Join(within, ", ")}}
 	}
 	switch {
 	case r.IsHook:
 		p.Help = "add before-hook-creation to its helm.sh/hook-delete-policy; without that, the old hook is still there"
 	case r.Object.Kind == "Job":
 		p.Help = "make the Job a hook, give it a new name for each change, or delete it before the upgrade"
-	case r.Object.Kind == "StatefulSet" && r.Field.Last().Key != "selector":
+	case r.Object.Kind == "StatefulSet" && !slices.Contains(r.Fields, "spec.selector"):
 		p.Help = "delete the StatefulSet with --cascade=orphan just before the upgrade; its pods and claims stay as they are"
 	case r.Object.Kind == "PersistentVolumeClaim" || r.Object.Kind == "PersistentVolume":
 		p.Help = "copy the data to a claim with another name; deleting this one may delete the data"
@@ -133,6 +137,8 @@ func (s *Inspection) refusalProblem(r upgrade.Refusal) problem.Problem {
 		p.Help = "keep the old value, or " + p.Help
 	}
 	switch spec := s.Evaluation.Spec; {
+	case r.InDoubt:
+		p.Severity, p.Message = lint.Info, p.Message+unlessMigrated
 	case r.Expires:
 		p.Severity, p.Message = lint.Warning, p.Message+", unless its ttlSecondsAfterFinished has run out by then"
 	case spec.IsPatched:
@@ -169,6 +175,9 @@ func (s *Inspection) orphanProblem(o upgrade.Orphan) problem.Problem {
 		p.Help = "keep the old value, or " + p.Help
 	case o.Keeping != nil:
 		p.Help = fmt.Sprintf("set %s to %s to keep the name, or %s", o.Keeping, o.KeepingValue, p.Help)
+	}
+	if o.InDoubt {
+		p.Severity, p.Message = lint.Info, p.Message+unlessMigrated
 	}
 	return p
 }

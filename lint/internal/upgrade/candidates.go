@@ -152,5 +152,8 @@ func (k key) likeness(old key, labels, objects []string) float64 {
 	if what == 0 && share(old.outer, own) == 0 {
 		return 0
 	}
+	if k.path[0].Key == "global" && old.path[0].Key != "global" {
+		what-- // It mostly stands for a key of the chart's own, which is the one to name.
+	}
 	return what + 2*share(old.outer, own) + share(k.outer, slices.Concat(earlier, objects))
 }

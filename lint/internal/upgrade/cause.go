@@ -3,7 +3,6 @@ package upgrade
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
@@ -82,6 +81,25 @@ func (c *Comparison) culprits(id render.ID, at Address, isTroubled func(output) 
 	return paths
 }
 
+// mayComeOfMigration reports whether some trouble hangs on keys that only the new
+// chart reads, while the old values are not known. Those may have said the same with the old keys.
+func (c *Comparison) mayComeOfMigration(isTroubled func(output) bool) bool {
+	if !c.before.Evaluation.Spec.HasLaterValues {
+		return false
+	}
+	rest := c.after.values
+	for _, o := range leavesOf(c.after.Merged.Root) {
+		if !c.before.Usage(o.Path).Read && !c.IsUnread(o.Path) {
+			rest = values.Without(rest, o.Path)
+		}
+	}
+	if helm.Equal(rest, c.after.values) {
+		return false
+	}
+	other := c.after.render(rest)
+	return other != nil && !isTroubled(other)
+}
+
 // isUnknown reports whether a value is known only at deploy time, before or after.
 func (c *Comparison) isUnknown(path lint.Path) bool {
 	return slices.ContainsFunc([]*side{c.before, c.after}, func(s *side) bool {
@@ -96,26 +114,36 @@ func (c *Comparison) reverseDefaults(changed []difference) (reversals []reversal
 		return nil
 	}
 	for _, path := range changedLeaves(nil, c.before.chart.Defaults, c.after.chart.Defaults) {
-		was, had := path.In(c.before.chart.Defaults)
-		is, has := path.In(c.after.chart.Defaults)
-		if _, isSet := path.In(c.after.values); isSet || c.IsUnread(path) || !had && !mayShow(is, changed) {
+		if _, isSet := path.In(c.after.values); isSet || c.IsUnread(path) {
 			continue
 		}
-		if !had && has {
-			was = values.Varied(is)
+		if was, had := path.In(c.before.chart.Defaults); had {
+			reversals = append(reversals, c.reversalOf(path, values.With(c.after.values, path, was)))
+		} else if r := c.reverseNewDefault(path, changed); r.differences != nil {
+			reversals = append(reversals, r)
 		}
-		reversals = append(reversals, c.reversalOf(path, values.With(c.after.values, path, was)))
 	}
 	return reversals
 }
 
-// mayShow reports whether a new default is a switch that is on, or is printed in a changed field.
-func mayShow(value any, changed []difference) bool {
-	if value == true {
-		return true
+// reverseNewDefault is for a key that the old chart lacks. The template may have had
+// the same built in, so it counts only where it is printed, or turns on just what is added.
+func (c *Comparison) reverseNewDefault(path lint.Path, changed []difference) reversal {
+	value, _ := path.In(c.after.chart.Defaults)
+	suspects := slices.DeleteFunc(slices.Clone(changed), func(d difference) bool {
+		if value == true {
+			return d.before != nil
+		}
+		return len(marksShowing(value, d.object, d.at, d.after)) <= len(marksShowing(value, d.object, d.at, d.before))
+	})
+	if len(suspects) == 0 || isEmpty(value) {
+		return reversal{}
 	}
-	for _, own := range scalars(nil, value) {
-		return value != false && slices.ContainsFunc(changed, func(d difference) bool { return d.after != nil && strings.Contains(spell(d.after), own) })
-	}
-	return false
+	r := c.reversalOf(path, values.With(c.after.values, path, values.Varied(value)))
+	r.differences = slices.DeleteFunc(r.differences, func(d difference) bool {
+		return !slices.ContainsFunc(suspects, func(suspect difference) bool {
+			return suspect.meets(d.object.ID, d.at) && (value != true || d.before == nil && len(d.at) == len(suspect.at))
+		})
+	})
+	return r
 }

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -39,21 +40,22 @@ type Cause struct {
 // Changes returns all that will be different in the cluster, given the overrides that are retired.
 func (c *Comparison) Changes(retired []Retired) (changes []Change) {
 	old, now := c.before.output, c.after.output
-	causes := causes{c.reversals(), c.reverseDefaults(differences(old, now)), retired}
-	renamed := map[render.ID]*object{}
+	// paired holds the old objects by their new IDs.
+	paired, removed := maps.Clone(old), output{}
 	for _, gone := range old.without(now) {
-		if heir := c.heirs()[gone.ID]; heir != nil && heir.Kind == gone.Kind && renamed[heir.ID] == nil {
-			renamed[heir.ID] = gone
+		delete(paired, gone.ID)
+		if heir := c.heirs()[gone.ID]; heir != nil && heir.Kind == gone.Kind && paired[heir.ID] == nil {
+			paired[heir.ID] = gone
 		} else {
-			changes = append(changes, Change{Old: gone.ID, Causes: causes.of(gone.ID, gone.ID, nil)})
+			removed[gone.ID] = gone
 		}
 	}
+	causes := causes{c.reversals(), c.reverseDefaults(differences(paired, now)), retired}
+	for _, gone := range removed.sorted() {
+		changes = append(changes, Change{Old: gone.ID, Causes: causes.of(gone.ID, gone.ID, nil)})
+	}
 	for _, o := range now.sorted() {
-		was := old[o.ID]
-		if was == nil {
-			was = renamed[o.ID]
-		}
-		if was == nil {
+		if was := paired[o.ID]; was == nil {
 			changes = append(changes, Change{New: o.ID, Causes: causes.of(o.ID, o.ID, nil)})
 		} else if change := changeOf(was, o, causes); was.ID != o.ID || len(change.Fields)+change.Folded > 0 {
 			changes = append(changes, change)

@@ -80,7 +80,7 @@ func labelOf(at Address, text string) string {
 		inText = match[1]
 	}
 	switch i := slices.Index(at, Step{Name: "env"}); {
-	case i >= 0 && i+1 < len(at):
+	case i >= 0 && i+1 < len(at) && !at.has("valueFrom"):
 		return at[i+1].Name
 	case len(at) == 2 && (at[0].Name == "data" || at[0].Name == "stringData"):
 		return cmp.Or(inText, at[1].Name)

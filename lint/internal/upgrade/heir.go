@@ -7,32 +7,39 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/render"
 )
 
-// minLikeness is what an heir needs of the 3 that names, content and template can give.
+// An heir needs minLikeness of the 3 that name, content and template can give.
+// Where just one object of a sort goes and one comes, a third of that will do.
 const minLikeness = 0.6
 
 // findHeirs pairs each object that is gone with the new one that is most like it.
 func (c *Comparison) findHeirs() map[render.ID]*object {
-	heirs, added := map[render.ID]*object{}, c.after.output.without(c.before.output)
-	common := commonWords(c.before.output, c.after.output)
-	ownWords := func(o *object) []string {
-		return slices.DeleteFunc(words(o.Name), func(word string) bool { return common[word] })
-	}
-	for _, old := range c.before.output.without(c.after.output) {
+	heirs, common := map[render.ID]*object{}, commonWords(c.before.output, c.after.output)
+	gone, added := c.before.output.without(c.after.output), c.after.output.without(c.before.output)
+	for _, old := range gone {
+		candidates := slices.DeleteFunc(slices.Clone(added), func(o *object) bool { return !mayInherit(o, old) })
 		best := minLikeness
-		for _, o := range added {
-			if !mayInherit(o, old) {
-				continue
-			}
-			likeness := overlap(ownWords(old), ownWords(o)) + overlap(old.lines(), o.lines())
-			if path.Base(old.document.Template) == path.Base(o.document.Template) {
-				likeness += overlap(words(old.document.Template), words(o.document.Template))
-			}
-			if likeness > best {
+		if len(candidates) == 1 && !slices.ContainsFunc(gone, func(rival *object) bool { return rival != old && rival.Kind == old.Kind }) {
+			best /= 3
+		}
+		for _, o := range candidates {
+			if likeness := likenessOf(old, o, common); likeness > best {
 				heirs[old.ID], best = o, likeness
 			}
 		}
 	}
 	return heirs
+}
+
+func likenessOf(old, o *object, common map[string]bool) float64 {
+	ownWords := func(o *object) []string {
+		return slices.DeleteFunc(words(o.Name), func(word string) bool { return common[word] })
+	}
+	// A subchart's object may lack the parent's name, or have it in addition.
+	likeness := (overlap(ownWords(old), ownWords(o))+max(share(ownWords(old), ownWords(o)), share(ownWords(o), ownWords(old))))/2 + overlap(old.lines(), o.lines())
+	if path.Base(old.document.Template) == path.Base(o.document.Template) {
+		likeness += overlap(words(old.document.Template), words(o.document.Template))
+	}
+	return likeness
 }
 
 func mayInherit(o, old *object) bool {
@@ -57,10 +64,13 @@ func commonWords(outputs ...output) map[string]bool {
 	return common
 }
 
-// lines returns each scalar of the object, with its address.
+// lines returns each scalar of the object with its address, apart from the
+// labels, which say the same of all objects in a release.
 func (o *object) lines() (lines []string) {
 	for at, value := range scalars(nil, o.manifest()) {
-		lines = append(lines, at.keys()+"="+value)
+		if len(at) > 1 && !at.has("labels") && !at.has("matchLabels") {
+			lines = append(lines, at.keys()+"="+value)
+		}
 	}
 	return lines
 }

@@ -13,13 +13,16 @@ import (
 
 // A Refusal is an update that the API refuses.
 type Refusal struct {
-	kube.Refusal
+	// Fields are those that it refuses, and Cause is that of the first.
+	Fields []string
+	Cause string
 	Object   render.ID
-	Template string
-	// Changed are the fields within the refused one that differ.
+	// Changed are the fields that differ, which may lie within those.
 	Changed []Address
 	// Culprits are the changed overrides that bring it about. With none, the chart does.
 	Culprits []lint.Path
+	// InDoubt says that it may only come of not knowing the old values.
+	InDoubt bool
 	// IsHook marks a hook that is not deleted first, and Expires a Job that may be gone by then.
 	IsHook, Expires bool
 }
@@ -43,7 +46,12 @@ func (c *Comparison) Refusals() (refusals []Refusal) {
 			if c.isNamedAfterTime(o) || c.isNamedAfterRevision(o, asUpgrade) {
 				break
 			}
-			if r := c.explain(old, o, refusal); !slices.ContainsFunc(r.Culprits, c.isUnknown) && len(r.Changed) > 0 {
+			r := c.explain(old, o, refusal)
+			switch last := len(refusals) - 1; {
+			case len(r.Changed) == 0 || slices.ContainsFunc(r.Culprits, c.isUnknown):
+			case last >= 0 && refusals[last].Object == o.ID && len(refusals[last].Culprits)+len(r.Culprits) == 0 && refusals[last].InDoubt == r.InDoubt:
+				refusals[last].Fields, refusals[last].Changed = append(refusals[last].Fields, r.Fields...), append(refusals[last].Changed, r.Changed...)
+			default:
 				refusals = append(refusals, r)
 			}
 		}
@@ -64,7 +72,7 @@ func (c *Comparison) checkUpdate(old, o *object) []kube.Refusal {
 }
 
 func (c *Comparison) explain(old, o *object, refusal kube.Refusal) Refusal {
-	r := Refusal{Refusal: refusal, Object: o.ID, Template: o.document.Template, IsHook: o.isHook()}
+	r := Refusal{Fields: []string{refusal.Field.String()}, Cause: refusal.Cause, Object: o.ID, IsHook: o.isHook()}
 	r.Expires = old.Kind == "Job" && old.get("spec", "ttlSecondsAfterFinished") != nil
 	at := o.addressOf(refusal.Field)
 	for _, d := range fieldDifferences(old, o) {
@@ -73,11 +81,12 @@ func (c *Comparison) explain(old, o *object, refusal kube.Refusal) Refusal {
 			r.Changed = append(r.Changed, d.at)
 		}
 	}
-	r.Culprits = c.culprits(o.ID, at, func(other output) bool {
+	isRefused := func(other output) bool {
 		return other[o.ID] != nil && slices.ContainsFunc(c.checkUpdate(old, other[o.ID]), func(still kube.Refusal) bool {
 			return slices.Equal(still.Field, refusal.Field)
 		})
-	})
+	}
+	r.Culprits, r.InDoubt = c.culprits(o.ID, at, isRefused), c.mayComeOfMigration(isRefused)
 	return r
 }
 

@@ -59,7 +59,9 @@ func compareIDs(a, b render.ID) int {
 
 // without returns the objects that another output lacks.
 func (o output) without(other output) []*object {
-	return slices.DeleteFunc(o.sorted(), func(own *object) bool { return other[own.ID] != nil })
+	rest := maps.Clone(o)
+	maps.DeleteFunc(rest, func(id render.ID, _ *object) bool { return other[id] != nil })
+	return rest.sorted()
 }
 
 // get returns the field that some keys lead to.

@@ -21,6 +21,8 @@ type Orphan struct {
 	IsKept bool
 	// Culprits are the changed overrides that bring it about. With none, the chart does.
 	Culprits []lint.Path
+	// InDoubt says that it may only come of not knowing the old values.
+	InDoubt bool
 	// Keeping is an override with which the object keeps its name, if there is one, and KeepingValue its value.
 	Keeping      lint.Path
 	KeepingValue string
@@ -40,7 +42,8 @@ func (c *Comparison) Orphans() (orphans []Orphan) {
 		if old.isHook() || c.before.refuses(old) || orphan.IsKept && c.after.mounts(claim) {
 			continue
 		}
-		orphan.Culprits = c.culprits(old.ID, nil, func(other output) bool { return other[old.ID] == nil })
+		isGone := func(other output) bool { return other[old.ID] == nil }
+		orphan.Culprits, orphan.InDoubt = c.culprits(old.ID, nil, isGone), c.mayComeOfMigration(isGone)
 		if slices.ContainsFunc(orphan.Culprits, c.isUnknown) {
 			continue
 		}

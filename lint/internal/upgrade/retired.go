@@ -34,17 +34,26 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 		_, wasSet := o.Path.In(c.before.values)
 		return !wasSet || isIgnored(o.Path)
 	})
-	search, found := newSearch(c), map[*lint.Override]Retired{}
+	var all []Retired
 	for _, o := range c.idle(kept) {
-		e, had := c.earlierEffect(o)
-		if !had {
-			continue
+		if e, had := c.earlierEffect(o); had {
+			all = append(all, Retired{Override: o, Object: mainObject(e), Switch: c.switchFor(o), effects: []effect{e}})
 		}
-		r := Retired{Override: o, Object: mainObject(e), effects: []effect{e}}
-		if r.Switch = c.switchFor(o); r.Switch == nil {
-			r.Successors = search.successors(o.Path, e)
+	}
+	// Switches go first, and the outer ones among them.
+	rank := func(r Retired) int {
+		if r.effects[0].shows {
+			return maxDepth
 		}
-		found[o] = r
+		return len(r.Override.Path)
+	}
+	slices.SortStableFunc(all, func(a, b Retired) int { return rank(a) - rank(b) })
+	search, found := newSearch(c), map[*lint.Override]Retired{}
+	for _, r := range all {
+		if r.Switch == nil {
+			r.Successors = search.successors(r.Override.Path, r.effects[0])
+		}
+		found[r.Override] = r
 	}
 	return c.gather(c.after.Merged.Root, found)
 }
@@ -122,15 +131,11 @@ func (c *Comparison) mayDependOnCluster(path lint.Path) bool {
 	})
 }
 
-// notShowing gives each text and number a mark of its own, and returns the overrides whose mark is not printed.
+// notShowing gives each text a mark of its own, and returns the overrides that have none in the output.
 func (c *Comparison) notShowing(leaves []*lint.Override) []*lint.Override {
-	const firstNumber = 61_001 // It is a port as well.
 	marked, marks := c.after.values, map[*lint.Override]string{}
 	for i, o := range leaves {
-		switch o.Shape() {
-		case lint.Number:
-			marks[o], marked = fmt.Sprint(firstNumber+i), values.With(marked, o.Path, float64(firstNumber+i))
-		case lint.String:
+		if o.Shape() == lint.String {
 			marks[o] = fmt.Sprintf("q%dq", i)
 			marked = values.With(marked, o.Path, fmt.Sprint(o.Value, marks[o]))
 		}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
@@ -30,15 +29,22 @@ type search struct {
 	keys func() []key
 	// moves are the maps that are known to have moved. Their other entries most likely went along.
 	moves []move
+	// values are the new overrides with those of the successors so far, and output is their render.
+	// What a switch turns on can be found only once the switch is.
+	values map[string]any
+	output func() output
 }
 
 type move struct{ from, to lint.Path }
 
-func newSearch(c *Comparison) *search { return &search{Comparison: c, keys: sync.OnceValue(c.newKeys)} }
+func newSearch(c *Comparison) *search {
+	return &search{Comparison: c, keys: sync.OnceValue(c.newKeys), values: c.after.values, output: func() output { return c.after.output }}
+}
 
 // A trial is a key that makes some marks of an old effect.
 type trial struct {
 	Successor
+	value any
 	made []mark
 	// more counts its other marks.
 	more int
@@ -64,9 +70,10 @@ func (s *search) successors(old lint.Path, e effect) (found []Successor) {
 	// The names have decided the order so far.
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Or(len(b.made)-len(a.made), a.more-b.more) })
 	var made []mark
+	adopted := s.values
 	for _, t := range trials {
 		if len(unmade(t.made, made)) == len(t.made) {
-			found, made = append(found, t.Successor), append(made, t.made...)
+			found, made, adopted = append(found, t.Successor), append(made, t.made...), values.With(adopted, t.Path, t.value)
 		}
 	}
 	// A switch does many things, and one of them is too little to go by.
@@ -75,6 +82,9 @@ func (s *search) successors(old lint.Path, e effect) (found []Successor) {
 	}
 	if len(found) == 1 {
 		s.learn(old, found[0].Path)
+	}
+	if len(found) > 0 && !e.shows {
+		s.values, s.output = adopted, sync.OnceValue(func() output { return s.after.render(adopted) })
 	}
 	return found
 }
@@ -130,21 +140,21 @@ func (s *search) fit(path lint.Path, value any) (successor Successor, fitted any
 // try gives a value to a key, and reports whether it does what an old effect did, and not much else.
 func (s *search) try(successor Successor, value any, old effect) (t trial, ok bool) {
 	after := s.after
-	result := after.Analysis.RenderWith(values.With(after.values, successor.Path, value))
-	if result == nil || slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return !f.Fault.IsRemark() && after.result.Find(f) == nil }) {
+	with := after.render(values.With(s.values, successor.Path, value))
+	if with == nil {
 		return t, false
 	}
-	without := after.output
+	without := s.output()
 	if usual, _ := successor.Path.In(after.chart.Defaults); helm.Equal(usual, value) {
-		without = after.render(values.With(after.values, successor.Path, values.Varied(value)))
+		without = after.render(values.With(s.values, successor.Path, values.Varied(value)))
 	} else if successor.IsSet {
-		without = after.render(values.Without(after.values, successor.Path))
+		without = after.render(values.Without(s.values, successor.Path))
 	}
-	e := effectIfRendered(value, without, after.outputOf(result.Documents))
+	e := effectIfRendered(value, without, with)
 	if e.shows != old.shows {
 		return t, false
 	}
-	t.Successor = successor
+	t.Successor, t.value = successor, value
 	for _, was := range old.marks {
 		if slices.ContainsFunc(e.marks, func(m mark) bool { return s.repeats(m, was, old.shows) }) {
 			t.made = append(t.made, was)
@@ -155,12 +165,22 @@ func (s *search) try(successor Successor, value any, old effect) (t trial, ok bo
 		if !slices.ContainsFunc(old.marks, func(was mark) bool { return s.repeats(m, was, old.shows) }) {
 			t.more++
 		}
-		if !slices.ContainsFunc(old.marks, func(was mark) bool { return s.reaches(m, was) }) {
+		if s.wasThere(m.object) && !slices.ContainsFunc(old.marks, func(was mark) bool { return s.reaches(m, was) }) {
 			elsewhere++
 		}
 	}
 	// A key such as global.nodeSelector does the same, but to all objects.
 	return t, len(t.made) > elsewhere && (old.shows || t.more <= 2*len(t.made))
+}
+
+// wasThere reports whether an object was in the old output, under any name.
+func (s *search) wasThere(o *object) bool {
+	for _, heir := range s.heirs() {
+		if heir.ID == o.ID {
+			return true
+		}
+	}
+	return s.before.output[o.ID] != nil
 }
 
 // repeats reports whether a new mark does what an old one did.
