@@ -150,10 +150,12 @@ func (r *run) uncompared(before, after *inspect.Inspection) problem.Problem {
 		if why.Rule == rule.ChartVersion || len(why.Related) > 0 {
 			p.Help = "run once with --fetch, or map the old version to a copy of its own under charts: in .helmvet.yaml, as in NAME@VERSION"
 		}
-	case before.IsWhole() && !after.Evaluation.Output.FailsBy(lint.Parsing), !before.IsWhole() && after.IsWhole():
-		p.Message += ", since it did not render before the change"
-	default:
+	case !after.IsWhole() || after.Evaluation.Output.FailsBy(lint.Parsing):
 		p.Severity, p.Message = lint.Info, p.Message+", since it does not render"
+	case r.From != "":
+		p.Message, p.Help = p.Message+", since the old chart does not render with these values", "--since takes the old values as well"
+	default:
+		p.Message += ", since it did not render before the change"
 	}
 	switch {
 	case p.Severity != "":

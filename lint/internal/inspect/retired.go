@@ -57,7 +57,15 @@ func succession(r upgrade.Retired) string {
 	if len(names) == 1 {
 		return names[0] + " has taken its place"
 	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1] + " have taken its place"
+	return joinAnd(names) + " have taken its place"
+}
+
+func joinAnd(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
 }
 
 func adviceOn(r upgrade.Retired) (help string, fixes []lint.Suggestion) {

@@ -103,7 +103,7 @@ const maxFieldsNamed = 4
 func (s *Inspection) refusalProblem(r upgrade.Refusal) problem.Problem {
 	p := problem.Problem{
 		Rule:    rule.ImmutableField,
-		Message: fmt.Sprintf("%s changes %s of %s, which Kubernetes refuses to update", s.subject(r.Culprits), strings.Join(r.Fields, " and "), r.Object),
+		Message: fmt.Sprintf("%s changes %s of %s, which Kubernetes refuses to update", s.subject(r.Culprits), joinAnd(r.Fields), r.Object),
 		Help:    fmt.Sprintf("delete the %s just before the upgrade, which then creates it anew", r.Object.Kind),
 	}
 	if r.Cause != "" {

@@ -14,10 +14,12 @@ type key struct {
 	path lint.Path
 	// last are the words of its last step, and outer those of the others.
 	last, outer []string
+	// isNew says that the old chart does not have it.
+	isNew bool
 }
 
 func keyAt(path lint.Path) key {
-	return key{path, words(path.Last().Key), words(path.Parent().String())}
+	return key{path: path, last: words(path.Last().Key), outer: words(path.Parent().String())}
 }
 
 // maxDepth ends the keys of a template that includes itself.
@@ -28,10 +30,12 @@ func (c *Comparison) newKeys() (keys []key) {
 	loaded := c.after.chart
 	for queue := []lint.Path{nil}; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
-		names := loaded.Keys(parent)
+		names, oldNames := loaded.Keys(parent), c.before.chart.Keys(parent)
 		for _, name := range append(names, c.after.presetsBeside(names)...) {
 			if path := parent.Key(name); len(path) <= maxDepth && (name != "global" || len(parent) == 0) {
-				keys, queue = append(keys, keyAt(path)), append(queue, path)
+				k := keyAt(path)
+				k.isNew = !slices.Contains(oldNames, name)
+				keys, queue = append(keys, k), append(queue, path)
 			}
 		}
 	}
@@ -101,7 +105,7 @@ func (s *search) templatesFor(e effect) (templates []string) {
 
 func (s *search) mayReach(path lint.Path, templates []string) bool {
 	loaded := s.after.chart
-	if loaded.SwitchesSubchart(path) {
+	if loaded.SwitchesSubchart(path) || loaded.UsageByOwnText().Exact().CanRead(path) {
 		return true
 	}
 	return loaded.Usage().Exact().CanRead(path) && (templates == nil ||
@@ -119,7 +123,7 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 			objects = append(objects, words(heir.Name)...)
 		}
 	}
-	labels, objects = distinct(labels), distinct(objects)
+	labels, objects = s.withoutChartName(distinct(labels)), s.withoutChartName(distinct(objects))
 
 	type scored struct {
 		path  lint.Path
@@ -129,6 +133,7 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 	// What the old chart passed on whole, such as the entries of annotations, keeps its keys.
 	for end := len(old); end > 0; end-- {
 		was := keyAt(old[:end])
+		was.last = s.withoutChartName(was.last)
 		for _, k := range s.keys() {
 			if score := k.likeness(was, labels, objects); score > 0 {
 				all = append(all, scored{slices.Concat(k.path, old[end:]), score})
@@ -145,15 +150,27 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 	return paths
 }
 
+// withoutChartName takes out the words that any name may have, as postgresqlPassword does, unless no other is left.
+func (s *search) withoutChartName(all []string) []string {
+	rest := subtract(all, words(s.after.chart.Name()))
+	if len(rest) == 0 {
+		return all
+	}
+	return rest
+}
+
 // likeness weighs the last step most, since it says what a value is. The others say whose it is.
 func (k key) likeness(old key, labels, objects []string) float64 {
 	own, earlier := slices.Concat(k.outer, k.last), slices.Concat(old.outer, old.last)
 	what := 3*share(old.last, own) + 2*share(k.last, slices.Concat(earlier, labels))
+	if k.isNew {
+		what++
+	}
 	if what == 0 && share(old.outer, own) == 0 {
 		return 0
 	}
 	if k.path[0].Key == "global" && old.path[0].Key != "global" {
-		what-- // It mostly stands for a key of the chart's own, which is the one to name.
+		what -= 2 // It mostly stands for a key of the chart's own, which is the one to name.
 	}
 	return what + 2*share(old.outer, own) + share(k.outer, slices.Concat(earlier, objects))
 }

@@ -57,9 +57,17 @@ func (c *Comparison) reversalOf(path lint.Path, overrides map[string]any) revers
 	return reversal{path: path}
 }
 
-func (c *Comparison) reverseOverrides() (reversals []reversal) {
+// reverseOverrides undoes each changed override that can affect a template, or any if that is "".
+func (c *Comparison) reverseOverrides(template string) (reversals []reversal) {
 	for _, path := range changedLeaves(nil, c.before.values, c.after.values) {
-		reversals = append(reversals, c.reversalOf(path, c.withOld(path)))
+		reversed := c.withOld(path)
+		if affected := c.after.Analysis.Renderer().Affected(c.after.values, reversed); template != "" && affected != nil && !slices.Contains(affected, template) {
+			continue
+		}
+		if _, isKnown := c.reversals[path.String()]; !isKnown {
+			c.reversals[path.String()] = c.reversalOf(path, reversed)
+		}
+		reversals = append(reversals, c.reversals[path.String()])
 	}
 	return reversals
 }
@@ -70,10 +78,14 @@ func (c *Comparison) culprits(id render.ID, at Address, isTroubled func(output) 
 	if helm.Equal(c.before.values, c.after.values) {
 		return nil
 	}
-	if withOld := c.after.render(c.before.values); withOld != nil && isTroubled(withOld) {
+	if withOld := c.withOldValues(); withOld != nil && isTroubled(withOld) {
 		return nil
 	}
-	for _, r := range c.reversals() {
+	var template string
+	if o := c.after.output[id]; o != nil {
+		template = o.document.Template
+	}
+	for _, r := range c.reverseOverrides(template) {
 		if r.touches(id, at) {
 			paths = append(paths, r.path)
 		}

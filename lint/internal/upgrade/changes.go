@@ -50,7 +50,7 @@ func (c *Comparison) Changes(retired []Retired) (changes []Change) {
 			removed[gone.ID] = gone
 		}
 	}
-	causes := causes{c.reversals(), c.reverseDefaults(differences(paired, now)), retired}
+	causes := causes{c.reverseOverrides(""), c.reverseDefaults(differences(paired, now)), retired}
 	for _, gone := range removed.sorted() {
 		changes = append(changes, Change{Old: gone.ID, Causes: causes.of(gone.ID, gone.ID, nil)})
 	}

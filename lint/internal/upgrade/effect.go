@@ -20,12 +20,16 @@ type mark struct {
 	// label is the name that the value has for a program: a flag, a variable or a
 	// key of a configuration. It is empty in a field of Kubernetes' own.
 	label string
+	// isPart says that more follows the value, as a host does a scheme.
+	isPart bool
 }
 
 // An effect holds the marks of a value. If the value shows in the output, these are the places where it does.
 type effect struct {
 	marks []mark
 	shows bool
+	// lost counts the lines that it takes away in doing so.
+	lost int
 }
 
 // effectOf compares the output that has a value with one that lacks it.
@@ -40,15 +44,15 @@ func effectOf(value any, without, with output) effect {
 			continue
 		}
 		for at, text := range scalars(d.at, d.before) {
-			all = append(all, mark{d.object, at, text, false, labelOf(at, text)})
+			all = append(all, mark{object: d.object, at: at, text: text, label: labelOf(at, text)})
 		}
 		for at, text := range scalars(d.at, d.after) {
-			all = append(all, mark{d.object, at, text, true, labelOf(at, text)})
+			all = append(all, mark{object: d.object, at: at, text: text, isAdded: true, label: labelOf(at, text)})
 		}
 		showing = append(showing, marksShowing(value, d.object, d.at, d.after)...)
 	}
 	if len(showing) > 0 {
-		return effect{showing, true}
+		return effect{showing, true, len(slices.DeleteFunc(all, func(m mark) bool { return m.isAdded }))}
 	}
 	return effect{marks: all}
 }
@@ -63,8 +67,8 @@ func marksShowing(value any, o *object, within Address, field any) (marks []mark
 	}
 	for at, text := range scalars(within, field) {
 		if i := slices.IndexFunc(own, func(part string) bool { return strings.Contains(text, part) }); i >= 0 {
-			before, _, _ := strings.Cut(text, own[i])
-			marks = append(marks, mark{o, at, text, true, labelOf(at, before)})
+			before, after, _ := strings.Cut(text, own[i])
+			marks = append(marks, mark{o, at, text, true, labelOf(at, before), strings.Trim(after, `"'`) != ""})
 		}
 	}
 	return marks

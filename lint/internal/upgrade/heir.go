@@ -7,22 +7,20 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/render"
 )
 
-// An heir needs minLikeness of the 3 that name, content and template can give.
-// Where just one object of a sort goes and one comes, a third of that will do.
-const minLikeness = 0.6
+// An heir needs clearLikeness of the 3 that name, content and template can give,
+// or minLikeness if no other object that is gone is more like it.
+const clearLikeness, minLikeness = 0.6, 0.2
 
 // findHeirs pairs each object that is gone with the new one that is most like it.
 func (c *Comparison) findHeirs() map[render.ID]*object {
 	heirs, common := map[render.ID]*object{}, commonWords(c.before.output, c.after.output)
 	gone, added := c.before.output.without(c.after.output), c.after.output.without(c.before.output)
 	for _, old := range gone {
-		candidates := slices.DeleteFunc(slices.Clone(added), func(o *object) bool { return !mayInherit(o, old) })
 		best := minLikeness
-		if len(candidates) == 1 && !slices.ContainsFunc(gone, func(rival *object) bool { return rival != old && rival.Kind == old.Kind }) {
-			best /= 3
-		}
-		for _, o := range candidates {
-			if likeness := likenessOf(old, o, common); likeness > best {
+		for _, o := range added {
+			likeness := likenessOf(old, o, common)
+			isNearer := func(rival *object) bool { return rival.Kind == old.Kind && likenessOf(rival, o, common) > likeness }
+			if likeness > best && (likeness >= clearLikeness || !slices.ContainsFunc(gone, isNearer)) {
 				heirs[old.ID], best = o, likeness
 			}
 		}
@@ -31,6 +29,9 @@ func (c *Comparison) findHeirs() map[render.ID]*object {
 }
 
 func likenessOf(old, o *object, common map[string]bool) float64 {
+	if !mayInherit(o, old) {
+		return 0
+	}
 	ownWords := func(o *object) []string {
 		return slices.DeleteFunc(words(o.Name), func(word string) bool { return common[word] })
 	}
@@ -64,9 +65,9 @@ func commonWords(outputs ...output) map[string]bool {
 	return common
 }
 
-// lines returns each scalar of the object with its address, apart from the
+// findLines returns each scalar of the object with its address, apart from the
 // labels, which say the same of all objects in a release.
-func (o *object) lines() (lines []string) {
+func (o *object) findLines() (lines []string) {
 	for at, value := range scalars(nil, o.manifest()) {
 		if len(at) > 1 && !at.has("labels") && !at.has("matchLabels") {
 			lines = append(lines, at.keys()+"="+value)

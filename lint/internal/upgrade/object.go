@@ -18,6 +18,7 @@ type object struct {
 	document *render.Document
 	// manifest has a Secret's data decoded, and one text in each field that varies.
 	manifest func() map[string]any
+	lines func() []string
 }
 
 // An output holds the objects of one render.
@@ -30,6 +31,7 @@ func (s *side) outputOf(documents []*render.Document) output {
 		if o == nil {
 			o = &object{ID: renderer.ID(d), document: d}
 			o.manifest = sync.OnceValue(func() map[string]any { return s.steady(o.ID, d.Readable()) })
+			o.lines = sync.OnceValue(o.findLines)
 			s.known[d.Content] = o
 		}
 		objects[o.ID] = o
@@ -72,6 +74,16 @@ func (o *object) get(keys ...string) any {
 	}
 	value, _ := path.In(o.manifest())
 	return value
+}
+
+// has reports whether there is a field at an address.
+func (o *object) has(at Address) bool {
+	var value any = o.manifest()
+	for _, step := range at {
+		parts, _ := partsOf(value)
+		value = parts[step]
+	}
+	return value != nil
 }
 
 // annotation returns the words of an annotation such as "pre-install, pre-upgrade".

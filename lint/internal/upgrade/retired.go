@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -32,7 +31,7 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 	}
 	kept := slices.DeleteFunc(leavesOf(c.after.Merged.Root), func(o *lint.Override) bool {
 		_, wasSet := o.Path.In(c.before.values)
-		return !wasSet || isIgnored(o.Path)
+		return !wasSet || isIgnored(o.Path) || !c.before.mayRead(o.Path)
 	})
 	var all []Retired
 	for _, o := range c.idle(kept) {
@@ -56,6 +55,11 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 		found[r.Override] = r
 	}
 	return c.gather(c.after.Merged.Root, found)
+}
+
+func (s *side) mayRead(path lint.Path) bool {
+	usage := s.Usage(path)
+	return usage.Read && usage.Off == nil || usage.Computed
 }
 
 // leavesOf returns the overrides with no map's entries inside. A list is replaced whole, so it is one.
@@ -92,8 +96,8 @@ func (c *Comparison) idle(leaves []*lint.Override) (idle []*lint.Override) {
 			read = append(read, o)
 		}
 	}
-	// One render mostly settles all of each sort.
-	suspects := c.notShowing(read)
+	suspects := c.suspects(read)
+	// One render mostly settles all that are unread.
 	if len(unread) > 0 && c.after.rendersTheSame(rest) {
 		idle = append(idle, unread...)
 	} else {
@@ -129,22 +133,6 @@ func (c *Comparison) mayDependOnCluster(path lint.Path) bool {
 	return !c.after.Evaluation.Spec.NoCluster && slices.ContainsFunc(loaded.Usage().Exact().Sites(path), func(site templates.Site) bool {
 		return loaded.Templates.AsksCluster(site.File.Path, site.Line, false)
 	})
-}
-
-// notShowing gives each text a mark of its own, and returns the overrides that have none in the output.
-func (c *Comparison) notShowing(leaves []*lint.Override) []*lint.Override {
-	marked, marks := c.after.values, map[*lint.Override]string{}
-	for i, o := range leaves {
-		if o.Shape() == lint.String {
-			marks[o] = fmt.Sprintf("q%dq", i)
-			marked = values.With(marked, o.Path, fmt.Sprint(o.Value, marks[o]))
-		}
-	}
-	if len(marks) < 2 {
-		return leaves
-	}
-	result := c.after.Analysis.RenderWith(marked)
-	return slices.DeleteFunc(leaves, func(o *lint.Override) bool { return marks[o] != "" && result != nil && result.Prints(marks[o]) })
 }
 
 // earlierEffect returns what an override did with the old chart.

@@ -20,6 +20,13 @@ type Successor struct {
 	IsSet bool
 }
 
+// telling is the number of marks from which they alone identify a switch. Any may print "enabled: true".
+const telling = 3
+
+func shareAWord(a, b lint.Path) bool {
+	return share(subtract(words(a.String()), []string{"enabled"}), words(b.String())) > 0
+}
+
 // maxTrials is the number of keys that are tried for one value, likeliest first.
 const maxTrials = 10
 
@@ -54,16 +61,19 @@ type trial struct {
 func (s *search) successors(old lint.Path, e effect) (found []Successor) {
 	value, _ := old.In(s.before.values)
 	var trials []trial
-	tried := 0
+	tried, limit := 0, maxTrials
+	if lint.ShapeOf(value) == lint.Boolean {
+		limit *= 2 // Most are named enabled, and the name of one says little.
+	}
 	for path := range s.candidates(old, e) {
 		successor, fitted, fits := s.fit(path, value)
-		if !fits {
+		if !fits || !e.shows && len(e.marks) < telling && !shareAWord(old, path) {
 			continue
 		}
 		if t, ok := s.try(successor, fitted, e); ok {
 			trials = append(trials, t)
 		}
-		if tried++; tried == maxTrials || isDone(trials, e) {
+		if tried++; tried == limit || isDone(trials, e) {
 			break
 		}
 	}
@@ -119,6 +129,11 @@ func (s *search) learn(from, to lint.Path) {
 func (s *search) fit(path lint.Path, value any) (successor Successor, fitted any, fits bool) {
 	successor.Path = path
 	_, successor.IsSet = path.In(s.after.values)
+	for outer := path.Parent(); len(outer) > 0; outer = outer.Parent() {
+		if usual, _ := outer.In(s.after.chart.Defaults); usual != nil && lint.ShapeOf(usual) != lint.Map {
+			return successor, nil, false
+		}
+	}
 	usual, _ := path.In(s.after.chart.Defaults)
 	items, _ := value.([]any)
 	switch has, needs := lint.ShapeOf(value), lint.ShapeOf(usual); {
@@ -137,6 +152,9 @@ func (s *search) fit(path lint.Path, value any) (successor Successor, fitted any
 	}
 }
 
+// maxMore is how many other marks a successor may make for each of the old ones.
+const maxMore = 3
+
 // try gives a value to a key, and reports whether it does what an old effect did, and not much else.
 func (s *search) try(successor Successor, value any, old effect) (t trial, ok bool) {
 	after := s.after
@@ -154,7 +172,7 @@ func (s *search) try(successor Successor, value any, old effect) (t trial, ok bo
 	if e.shows != old.shows {
 		return t, false
 	}
-	t.Successor, t.value = successor, value
+	t.Successor, t.value, t.more = successor, value, max(e.lost-old.lost, 0)
 	for _, was := range old.marks {
 		if slices.ContainsFunc(e.marks, func(m mark) bool { return s.repeats(m, was, old.shows) }) {
 			t.made = append(t.made, was)
@@ -170,7 +188,7 @@ func (s *search) try(successor Successor, value any, old effect) (t trial, ok bo
 		}
 	}
 	// A key such as global.nodeSelector does the same, but to all objects.
-	return t, len(t.made) > elsewhere && (old.shows || t.more <= 2*len(t.made))
+	return t, len(t.made) > elsewhere && t.more <= maxMore*len(t.made)
 }
 
 // wasThere reports whether an object was in the old output, under any name.
@@ -186,17 +204,16 @@ func (s *search) wasThere(o *object) bool {
 // repeats reports whether a new mark does what an old one did.
 func (s *search) repeats(m, was mark, shows bool) bool {
 	switch {
-	case m.isAdded != was.isAdded || !s.reaches(m, was):
+	case m.isAdded != was.isAdded || was.isPart && !m.isPart || !s.reaches(m, was):
 		return false
 	case len(m.at) == 0 || len(was.at) == 0:
 		return len(m.at) == len(was.at)
 	case m.label != "" || was.label != "":
-		// As with --loglevel and server.log.level.
-		own, old := squeezed(m.label), squeezed(was.label)
-		return m.text == was.text && m.at.keys() == was.at.keys() && !m.at.has("env") && !isBare(m) ||
-			own != "" && old != "" && (strings.HasSuffix(own, old) || strings.HasSuffix(old, own))
-	case !shows && m.text != was.text:
+		return m.text == was.text && m.at.keys() == was.at.keys() && !m.at.has("env") && !isBare(m) || areAlike(m.label, was.label)
+	case !shows && m.isAdded && m.text != was.text:
 		return false
+	case !slices.Equal(m.at, was.at) && was.object.has(m.at):
+		return false // It is another port, say, that was there before.
 	case m.object.Kind != was.object.Kind:
 		// A claim may have become a template for one.
 		return strings.HasSuffix(m.at.keys(), was.at.keys()) || strings.HasSuffix(was.at.keys(), m.at.keys())

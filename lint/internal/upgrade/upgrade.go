@@ -30,14 +30,17 @@ type Comparison struct {
 	before, after *side
 	// heirs holds the object that takes the place of each one which is gone, if any does.
 	heirs func() map[render.ID]*object
-	// reversals are the changes of overrides, each with what undoing it does.
-	reversals func() []reversal
+	// withOldValues is what the new chart makes of the old values.
+	withOldValues func() output
+	// reversals holds what undoing the change of an override does, by its path.
+	reversals map[string]reversal
 }
 
 // Compare starts a comparison. It renders only when it is asked something.
 func Compare(before, after State) *Comparison {
-	c := &Comparison{before: newSide(before), after: newSide(after)}
-	c.heirs, c.reversals = sync.OnceValue(c.findHeirs), sync.OnceValue(c.reverseOverrides)
+	c := &Comparison{before: newSide(before), after: newSide(after), reversals: map[string]reversal{}}
+	c.heirs = sync.OnceValue(c.findHeirs)
+	c.withOldValues = sync.OnceValue(func() output { return c.after.render(c.before.values) })
 	return c
 }
 

@@ -17,8 +17,14 @@ func words(name string) []string {
 	return found
 }
 
-// squeezed is equal for logLevel, --loglevel and LOG_LEVEL.
-func squeezed(name string) string { return strings.Join(words(name), "") }
+// areAlike is true of --loglevel and server.log.level, and of POSTGRES_USER and postgresql-user.
+func areAlike(a, b string) bool {
+	short, long := words(a), words(b)
+	if len(strings.Join(short, "")) > len(strings.Join(long, "")) {
+		short, long = long, short
+	}
+	return len(short) > 0 && (strings.HasSuffix(strings.Join(long, ""), strings.Join(short, "")) || slices.EqualFunc(short, long, areRelated))
+}
 
 func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
 
