@@ -15,3 +15,11 @@
   language: golang
   types: [text]
   require_serial: true
+
+- id: helmvet-new
+  name: helmvet (new findings)
+  description: Report only what the commit breaks, upgrades that Kubernetes refuses included.
+  entry: helmvet lint --since HEAD
+  language: golang
+  types: [text]
+  require_serial: true

@@ -8,6 +8,9 @@ inputs:
   args:
     description: Arguments for `helmvet lint`, one on each line, without shell quoting. With none, every release is checked.
     default: ""
+  since:
+    description: A Git ref. Only what is new since then is reported. Check out with `fetch-depth` 0.
+    default: ""
   working-directory:
     description: The folder to run in.
     default: .
@@ -37,10 +40,12 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         INPUT_ARGS: ${{ inputs.args }}
+        INPUT_SINCE: ${{ inputs.since }}
         INPUT_FORMAT: ${{ inputs.format }}
         INPUT_OUTPUT: ${{ inputs.output }}
       run: |
         arguments=(lint --format "$INPUT_FORMAT")
+        if [[ -n $INPUT_SINCE ]]; then arguments+=(--since "$INPUT_SINCE"); fi
         while IFS= read -r argument; do
           if [[ -n $argument ]]; then arguments+=("$argument"); fi
         done <<<"$INPUT_ARGS"

@@ -102,7 +102,11 @@ func (e *example) run(t *testing.T, part string) []lint.Finding {
 		t.Setenv(name, value)
 		defer t.Setenv(name, "") // Right has only the variables of its own command.
 	}
-	result, err := check.Run(t.Context(), check.Options{Arguments: arguments})
+	options := check.Options{Arguments: arguments}
+	if i := slices.Index(arguments, "--from"); i >= 0 {
+		options.From, options.Arguments = arguments[i+1], slices.Concat(arguments[:i], arguments[i+2:])
+	}
+	result, err := check.Run(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,40 @@ var share = flag.Float64("share", 0.25, "the share of the changed objects to sen
 // One that is older than the linked code may be stricter now and then, but it
 // must never take what helmvet refuses.
 func TestVerdictsAreThoseOfARealServer(t *testing.T) {
+	s, cluster := startServerWithCRD(t)
+	catalog, random := testCatalog(t), rand.New(rand.NewPCG(1, 2))
+	refused, missed := 0, 0
+	for _, original := range validObjects(t) {
+		collection := s.collectionOf(t, original)
+		if isServed := !refuses(cluster.Check(original, catalog)); isServed != (collection != "") {
+			t.Errorf("helmvet and the server disagree on whether there is a %s", original["kind"])
+		}
+		for _, m := range mutantsOf(original) {
+			if random.Float64() > *share || collection == "" {
+				continue
+			}
+			for _, serverSide := range []bool{false, true} {
+				verdict := kube.Cluster{Minor: cluster.Minor, ServerSide: serverSide}.Check(m.manifest, catalog)
+				switch refusal := s.dryRun(t, collection, m.manifest, serverSide); {
+				case refusal == "" && refuses(verdict):
+					t.Errorf("the server takes %s (server-side: %t), but helmvet finds %+v", m, serverSide, verdict.Faults)
+				case refusal != "" && !refuses(verdict):
+					t.Logf("helmvet takes %s (server-side: %t), but the server says %s", m, serverSide, refusal)
+					refused, missed = refused+1, missed+1
+				case refusal != "":
+					refused++
+				}
+			}
+		}
+	}
+	t.Logf("helmvet misses %d of the %d refusals of 1.%d", missed, refused, cluster.Minor)
+	if 100*missed >= refused {
+		t.Error("that is more than 1%")
+	}
+}
+
+func startServerWithCRD(t *testing.T) (*server, kube.Cluster) {
+	t.Helper()
 	s := startServer(t)
 	var info version.Info
 	s.get(t, "/version", &info)
@@ -35,36 +70,7 @@ func TestVerdictsAreThoseOfARealServer(t *testing.T) {
 	}
 	s.await(t, "/apis/example.com/v1")
 	s.await(t, "/apis/example.com/v1/backups")
-
-	catalog, random := testCatalog(t), rand.New(rand.NewPCG(1, 2))
-	refused, missed := 0, 0
-	for _, original := range validObjects(t) {
-		collection := s.collectionOf(t, original)
-		if isServed := !refuses(kube.Cluster{Minor: uint(minor)}.Check(original, catalog)); isServed != (collection != "") {
-			t.Errorf("helmvet and the server disagree on whether there is a %s", original["kind"])
-		}
-		for _, m := range mutantsOf(original) {
-			if random.Float64() > *share || collection == "" {
-				continue
-			}
-			for _, serverSide := range []bool{false, true} {
-				verdict := kube.Cluster{Minor: uint(minor), ServerSide: serverSide}.Check(m.manifest, catalog)
-				switch refusal := s.dryRun(t, collection, m.manifest, serverSide); {
-				case refusal == "" && refuses(verdict):
-					t.Errorf("the server takes %s (server-side: %t), but helmvet finds %+v", m, serverSide, verdict.Faults)
-				case refusal != "" && !refuses(verdict):
-					t.Logf("helmvet takes %s (server-side: %t), but the server says %s", m, serverSide, refusal)
-					refused, missed = refused+1, missed+1
-				case refusal != "":
-					refused++
-				}
-			}
-		}
-	}
-	t.Logf("helmvet misses %d of the %d refusals of %s", missed, refused, info.GitVersion)
-	if 100*missed >= refused {
-		t.Error("that is more than 1%")
-	}
+	return s, kube.Cluster{Minor: uint(minor)}
 }
 
 func refuses(verdict kube.Verdict) bool {
@@ -111,4 +117,48 @@ func (s *server) dryRun(t *testing.T, collection string, manifest map[string]any
 		return ""
 	}
 	return string(reply)
+}
+
+// aboutUpdate leaves out what server-side apply makes of a null.
+var aboutUpdate = regexp.MustCompile(`immutable|[Ff]orbidden|change`)
+
+// TestUpdatesAreJudgedAsByARealServer creates each object, and then tries each change of it.
+func TestUpdatesAreJudgedAsByARealServer(t *testing.T) {
+	s, cluster := startServerWithCRD(t)
+	catalog, random := testCatalog(t), rand.New(rand.NewPCG(3, 4))
+	refused, missed := 0, 0
+	for _, original := range validObjects(t) {
+		collection := s.collectionOf(t, original)
+		metadata, _ := original["metadata"].(map[string]any)
+		name, _ := metadata["name"].(string)
+		// No controller binds a claim here, and one that is pending is stricter.
+		if collection == "" || name == "" || original["kind"] == "PersistentVolumeClaim" {
+			continue
+		}
+		if status, reply, err := s.call(http.MethodPatch, collection+"/"+url.PathEscape(name)+"?fieldManager=helm", "application/apply-patch+yaml", original); status >= http.StatusMultipleChoices {
+			t.Fatalf("the %s is refused: %s %v", original["kind"], reply, err)
+		}
+		cluster.ServerSide = true
+		for _, m := range mutantsOf(original) {
+			own, _ := m.manifest["metadata"].(map[string]any)
+			if random.Float64() > 2**share || own["name"] != name || refuses(cluster.Check(m.manifest, catalog)) {
+				continue
+			}
+			refusals := cluster.CheckUpdate(original, m.manifest, catalog)
+			switch refusal := s.dryRun(t, collection, m.manifest, true); {
+			case refusal == "" && len(refusals) > 0:
+				t.Errorf("the server takes the update %s, but helmvet finds %+v", m, refusals)
+			case !aboutUpdate.MatchString(refusal):
+			case len(refusals) == 0:
+				t.Logf("helmvet takes the update %s, but the server says %s", m, refusal)
+				refused, missed = refused+1, missed+1
+			default:
+				refused++
+			}
+		}
+	}
+	t.Logf("helmvet misses %d of the %d refused updates", missed, refused)
+	if 20*missed >= refused {
+		t.Error("that is more than 5%")
+	}
 }

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"reflect"
 	"slices"
@@ -13,8 +14,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/apis/core"
 
 	"github.com/helmvet/helmvet/lint"
@@ -128,12 +131,35 @@ func (u updater) refusedInSpec(old, manifest object) (refusals []Refusal) {
 	return refusals
 }
 
-// update takes the steps of [rest.BeforeUpdate]. A deployer sends a patch, which
-// keeps what the server has filled in. Creating both objects fills in the same.
+// patched returns what a deployer's patch makes of a built-in object. The defaults
+// of the old one stay: a Job that is given a parallelism keeps its one completion.
+func patched(old, manifest object, kind schema.GroupVersionKind) object {
+	stored, err := legacyscheme.Scheme.New(kind)
+	if err != nil || old["apiVersion"] != manifest["apiVersion"] || runtime.DefaultUnstructuredConverter.FromUnstructured(old, stored) != nil {
+		return manifest
+	}
+	legacyscheme.Scheme.Default(stored)
+	var encoded [3][]byte
+	for i, state := range []any{old, manifest, stored} {
+		encoded[i], _ = json.Marshal(state) // Each holds only what JSON does.
+	}
+	var result object
+	patch, err := strategicpatch.CreateTwoWayMergePatch(encoded[0], encoded[1], stored)
+	if err == nil {
+		patch, err = strategicpatch.StrategicMergePatch(encoded[2], patch, stored)
+	}
+	if err != nil || json.Unmarshal(patch, &result) != nil {
+		return manifest // Some item lacks the key that lists are merged by.
+	}
+	return result
+}
+
+// update takes the steps of [rest.BeforeUpdate]. Creating both objects first
+// gives them the same of what the server generates, such as a Job's selector.
 func (u updater) update(old, manifest object) field.ErrorList {
 	strategy, canUpdate := u.strategy.(rest.RESTUpdateStrategy)
 	stored, oldErr := u.decode(old)
-	sent, err := u.decode(manifest)
+	sent, err := u.decode(patched(old, manifest, u.kind))
 	if !canUpdate || oldErr != nil || err != nil || reflect.TypeOf(stored) != reflect.TypeOf(sent) {
 		return nil
 	}

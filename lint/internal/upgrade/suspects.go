@@ -30,19 +30,26 @@ func (c *Comparison) suspects(read []*lint.Override) []*lint.Override {
 	}
 	return slices.DeleteFunc(read, func(o *lint.Override) bool {
 		was, _ := o.Path.In(c.before.values)
-		wasPrinted := false
-		for _, text := range scalars(nil, was) {
-			if o.Shape() != lint.Boolean && strings.Contains(gone.String(), text) {
-				return false
-			}
-			wasPrinted = wasPrinted || len(text) >= tellingLength && o.Shape() != lint.Boolean && c.before.result.Prints(text)
+		if !helm.Equal(was, o.Value) && slices.ContainsFunc(tellingTexts(o.Value), c.after.result.Prints) {
+			return true
 		}
-		return wasPrinted || c.isReadAlike(o.Path)
+		texts := tellingTexts(was)
+		if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(gone.String(), text) }) {
+			return false
+		}
+		return slices.ContainsFunc(texts, c.before.result.Prints) || c.isReadAlike(o.Path)
 	})
 }
 
-// tellingLength is that of a text which is not in an output by chance.
-const tellingLength = 6
+// tellingTexts returns those in a value that are too long to be in an output by chance.
+func tellingTexts(value any) (texts []string) {
+	for _, text := range scalars(nil, value) {
+		if len(text) > len("false") {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
 
 // isReadAlike reports whether both charts read a path with the same lines, behind the same switches.
 func (c *Comparison) isReadAlike(path lint.Path) bool {
