@@ -15,8 +15,8 @@ import (
 type Refusal struct {
 	// Fields are those that it refuses, and Cause is that of the first.
 	Fields []string
-	Cause string
-	Object   render.ID
+	Cause  string
+	Object render.ID
 	// Changed are the fields that differ, which may lie within those.
 	Changed []Address
 	// Culprits are the changed overrides that bring it about. With none, the chart does.

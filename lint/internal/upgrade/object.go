@@ -18,7 +18,7 @@ type object struct {
 	document *render.Document
 	// manifest has a Secret's data decoded, and one text in each field that varies.
 	manifest func() map[string]any
-	lines func() []string
+	lines    func() []string
 }
 
 // An output holds the objects of one render.

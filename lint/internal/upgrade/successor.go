@@ -52,7 +52,7 @@ func newSearch(c *Comparison) *search {
 type trial struct {
 	Successor
 	value any
-	made []mark
+	made  []mark
 	// more counts its other marks.
 	more int
 }
