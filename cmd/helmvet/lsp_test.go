@@ -18,7 +18,7 @@ import (
 )
 
 var (
-	benchChart = flag.String("chart", exampleChartPath, "the chart for BenchmarkEdit")
+	benchChart = flag.String("chart", exampleChartPath, "the chart for the benchmarks")
 	benchKey   = flag.String("key", "replicaCount", "a key of that chart that has to be a number")
 )
 
@@ -29,7 +29,7 @@ type editor struct {
 	testing.TB
 	server    *exec.Cmd
 	conn      *jsonrpc2.Conn
-	uri       string
+	root, uri string
 	version   int
 	published chan diagnostics
 }
@@ -44,7 +44,7 @@ func startEditor(tb testing.TB, chart string, flags ...string) *editor {
 	tb.Helper()
 	root := tb.TempDir()
 	e := &editor{
-		TB: tb, published: make(chan diagnostics, 100),
+		TB: tb, root: root, published: make(chan diagnostics, 10_000),
 		server: exec.Command("helmvet", append([]string{"lsp", "--debounce=0"}, flags...)...),
 		uri:    fileURI(filepath.Join(root, "prod.yaml")),
 	}

@@ -115,7 +115,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	for _, p := range o.problems {
 		p.Fixes = nil // They are not tried.
 	}
-	return &Changes{Releases: append(changed, removed...), Unchanged: o.unchanged, Findings: slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
+	return &Changes{Releases: slices.Concat(changed, removed), Unchanged: o.unchanged, Findings: slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
 		return f.Severity != lint.Error && !rule.Named(f.Rule).IsAboutUpgrade() && (f.Rule != rule.NotChecked.String() || f.Key != "")
 	})}, err
 }

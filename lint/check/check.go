@@ -72,10 +72,7 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	if _, err := semver.NewVersion(options.HelmVersion); err != nil && options.HelmVersion != "" {
 		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, helm.Version)
 	}
-	r := &run{Options: options, tasks: &task.Runner{Context: ctx, Serial: options.Serial, Abandon: options.Abandon}}
-	if options.Progress != nil {
-		r.tasks.Progress = func(event task.Event) { options.Progress(Event(event)) }
-	}
+	r := &run{Options: options, tasks: &task.Runner{Context: ctx, Serial: options.Serial, Abandon: options.Abandon, Progress: options.progress()}}
 	var err error
 	if r.snapshot, err = newSnapshot(options); err != nil {
 		return nil, err
@@ -103,6 +100,13 @@ func (r *run) newInspector(outputs *evaluate.Outputs) *inspect.Inspector {
 		Evaluator: &evaluate.Evaluator{Load: r.charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: outputs},
 		Rules:     rules.All(), CallersRules: r.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
 	}
+}
+
+func (o Options) progress() func(task.Event) {
+	if o.Progress == nil {
+		return nil
+	}
+	return func(event task.Event) { o.Progress(Event(event)) }
 }
 
 var ruleName = regexp.MustCompile(`^[\w-]+$`)

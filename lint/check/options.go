@@ -112,6 +112,8 @@ type Result struct {
 	NeedsFetch bool
 	// Unread says that the arguments were files, and no release reads them.
 	Unread bool
+	// UnreadValues are the files among the arguments that look like values, and that no release reads.
+	UnreadValues []string
 
 	// Rewrites are the files that fixes change. Run does not write them.
 	Rewrites []Rewrite

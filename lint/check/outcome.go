@@ -14,6 +14,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/present"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/source/bare"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
@@ -25,6 +26,8 @@ type outcome struct {
 	// problems holds each mistake once, however many releases have it.
 	problems []*problem.Problem
 	secrets  *secret.Set
+
+	unreadValues []string
 
 	// was holds what each release was before the change, if the run is about one.
 	was map[*fleet.Release]*fleet.Release
@@ -43,6 +46,11 @@ func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 			if p.Foreign = u.Foreign; o.selection.Concerns(u, p) {
 				o.problems = append(o.problems, &p)
 			}
+		}
+	}
+	for _, name := range r.search.Paths {
+		if bare.LooksLikeValues(snapshot, name) && !found.Reads(name) {
+			o.unreadValues = append(o.unreadValues, name)
 		}
 	}
 	if err := r.tasks.Context.Err(); err != nil {
@@ -120,7 +128,7 @@ func (o *outcome) kindsWithoutCRD() (names []string) {
 }
 
 func (o *outcome) result() *Result {
-	result := &Result{Unread: len(o.reports)+len(o.problems)+o.unchanged+o.old == 0, Unchanged: o.unchanged, Old: o.old}
+	result := &Result{Unread: len(o.reports)+len(o.problems)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues, Unchanged: o.unchanged, Old: o.old}
 	for _, report := range o.reports {
 		if report.Checked {
 			result.Checked++

@@ -19,6 +19,10 @@ type Session struct {
 	setUp   sync.Once
 	charts  once.Recent[chartKey, *chart.Chart]
 	outputs evaluate.Outputs
+
+	guiding sync.Mutex
+	// bearing is that of the latest cursor, or nil.
+	bearing *bearing
 }
 
 // A Cache is a [Session] for [Options.Cache].

@@ -88,9 +88,7 @@ func (s *Session) TraceAt(ctx context.Context, options Options, file string, lin
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	span := content.Line(line)
-	chars := []rune(span.String())
-	offset := span.Start + len(string(chars[:min(max(column-1, 0), len(chars))]))
+	offset := Cursor{Line: line, Column: column}.offsetIn(content)
 	return r.trace(func(found *fleet.Release) lint.Path { return values.Merge(found.Layers).KeyAt(content.Path, offset) }), ctx.Err()
 }
 

@@ -1,18 +1,15 @@
 package lsp
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
-	"github.com/helmvet/helmvet/cmd/internal/report"
 )
 
 // A checker does the slow work on states, one job at a time.
@@ -28,7 +25,6 @@ type checker struct {
 
 // check publishes a state's findings, unless another change comes first.
 func (c *checker) check(conn *jsonrpc2.Conn, s *state) {
-	defer close(s.checked)
 	select {
 	case <-time.After(c.Debounce):
 	case <-s.ctx.Done():
@@ -39,8 +35,8 @@ func (c *checker) check(conn *jsonrpc2.Conn, s *state) {
 	if s.ctx.Err() != nil {
 		return
 	}
-	s.marks = marks
-	c.publish(conn, s)
+	s.marks.Store(&marks)
+	c.publish(conn, s, marks)
 	c.showError(conn, err)
 }
 
@@ -56,7 +52,7 @@ func (c *checker) run(s *state) ([]mark, error) {
 }
 
 // publish sends the diagnostics of each file that is open, has some, or had some.
-func (c *checker) publish(conn *jsonrpc2.Conn, s *state) {
+func (c *checker) publish(conn *jsonrpc2.Conn, s *state, marks []mark) {
 	files := map[string]publishDiagnosticsParams{}
 	for uri := range c.marked {
 		files[uri] = publishDiagnosticsParams{uri, nil, []diagnostic{}}
@@ -65,7 +61,7 @@ func (c *checker) publish(conn *jsonrpc2.Conn, s *state) {
 		files[d.uri] = publishDiagnosticsParams{d.uri, d.version, []diagnostic{}}
 	}
 	c.marked = map[string]bool{}
-	for _, m := range s.marks {
+	for _, m := range marks {
 		d := m.document
 		files[d.uri] = publishDiagnosticsParams{d.uri, d.version, append(files[d.uri].Diagnostics, m.diagnostic)}
 		c.marked[d.uri] = true
@@ -85,38 +81,6 @@ func (c *checker) showError(conn *jsonrpc2.Conn, err error) {
 		_ = conn.Notify(context.Background(), "window/showMessage", showMessageParams{severityError, message})
 	}
 	c.lastError = message
-}
-
-// maxHoverTraces is how many releases a hover describes.
-const maxHoverTraces = 5
-
-// hover returns the trace of the key at a position, or nil.
-func (c *checker) hover(s *state, name string, at position) *hover {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if s.open[name] == nil || s.ctx.Err() != nil {
-		return nil
-	}
-	line, column := s.open[name].lineAndColumn(at)
-	traces, err := c.Worker.TraceAt(s.ctx, s.options(c.Options, name), name, line, column)
-	if err != nil || len(traces) == 0 {
-		return nil // The check shows the error.
-	}
-	var text bytes.Buffer
-	report.TraceText(&text, traces[:min(len(traces), maxHoverTraces)], false)
-	if more := len(traces) - maxHoverTraces; more > 0 {
-		text.WriteString("\nand " + display.Count(more, "more release") + "\n")
-	}
-	return &hover{markupContent{"markdown", codeBlock(text.String())}}
-}
-
-// codeBlock fences text so that nothing in it is taken for Markdown.
-func codeBlock(text string) string {
-	fence := "```"
-	for strings.Contains(text, fence) {
-		fence += fence
-	}
-	return fence + "text\n" + text + fence
 }
 
 func (c *checker) close() {

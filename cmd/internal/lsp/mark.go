@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"cmp"
+	"math"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/cmd/internal/report"
@@ -19,8 +20,15 @@ type mark struct {
 func (s *state) marksOf(result *check.Result) []mark {
 	severities := map[lint.Severity]int{lint.Error: severityError, lint.Warning: severityWarning, lint.Info: severityHint}
 	documentOf := s.documents()
-	marks := make([]mark, len(result.Findings))
-	for i, f := range result.Findings {
+	var marks []mark
+	for _, name := range result.UnreadValues {
+		d := documentOf(name)
+		marks = append(marks, mark{document: d, diagnostic: diagnostic{
+			Range: d.span(lint.Location{Line: 1, Column: 1, EndLine: 1, EndColumn: math.MaxInt}), Severity: severityHint, Code: "not-checked", Source: "helmvet",
+			Message: "no release reads this file, so it goes unchecked; if it holds values, name its chart with a comment such as # helmvet:chart ../charts/web",
+		}})
+	}
+	for _, f := range result.Findings {
 		// A finding without a file shows at the top of the one being edited.
 		m := mark{document: documentOf(cmp.Or(f.Location.File, s.latest))}
 		m.diagnostic = diagnostic{
@@ -40,7 +48,7 @@ func (s *state) marksOf(result *check.Result) []mark {
 		if f.Fix != nil && len(f.Fix.Edits) > 0 {
 			m.fix = newCodeAction(f.Fix, m.diagnostic, documentOf)
 		}
-		marks[i] = m
+		marks = append(marks, m)
 	}
 	return marks
 }
@@ -61,11 +69,14 @@ func newCodeAction(fix *lint.Fix, fixes diagnostic, documentOf func(string) *doc
 	return action
 }
 
-// codeActions waits for the check, and returns the fixes on some lines of a file.
+// codeActions returns the fixes on some lines of a file. There are none while
+// the check runs, and an editor asks again when it gets the findings.
 func (s *state) codeActions(name string, lines span) []codeAction {
-	<-s.checked
-	actions := []codeAction{}
-	for _, m := range s.marks {
+	actions, marks := []codeAction{}, s.marks.Load()
+	if marks == nil {
+		return actions
+	}
+	for _, m := range *marks {
 		at := m.diagnostic.Range
 		if m.fix != nil && m.document == s.open[name] && at.Start.Line <= lines.End.Line && lines.Start.Line <= at.End.Line {
 			actions = append(actions, *m.fix)

@@ -51,6 +51,9 @@ type capabilities struct {
 	TextDocumentSync   syncOptions `json:"textDocumentSync"`
 	HoverProvider      bool        `json:"hoverProvider"`
 	CodeActionProvider bool        `json:"codeActionProvider"`
+	CompletionProvider struct{}    `json:"completionProvider"`
+	DefinitionProvider bool        `json:"definitionProvider"`
+	ReferencesProvider bool        `json:"referencesProvider"`
 }
 
 type syncOptions struct {
@@ -105,6 +108,20 @@ type textEdit struct {
 	Range   span   `json:"range"`
 	NewText string `json:"newText"`
 }
+
+type completionItem struct {
+	Label         string   `json:"label"`
+	Kind          int      `json:"kind"`
+	Detail        string   `json:"detail,omitempty"`
+	Documentation string   `json:"documentation,omitempty"`
+	TextEdit      textEdit `json:"textEdit"`
+}
+
+// The kinds of completions.
+const (
+	kindProperty = 10
+	kindValue    = 12
+)
 
 type hover struct {
 	Contents markupContent `json:"contents"`

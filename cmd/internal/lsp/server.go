@@ -34,9 +34,11 @@ var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 // Serve talks to one editor until it leaves. It moves the process to the
 // editor's root folder.
 func Serve(editor io.ReadWriteCloser, config Config) error {
-	s := &server{checker: checker{Config: config}}
-	conn := jsonrpc2.NewConn(context.Background(), newStream(editor), s)
+	s := &server{checker: checker{Config: config}, guide: newGuide(config)}
+	ctx, cancel := context.WithCancel(context.Background())
+	conn := jsonrpc2.NewConn(ctx, newStream(editor), s)
 	<-conn.DisconnectNotify()
+	cancel()
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -44,6 +46,7 @@ func Serve(editor io.ReadWriteCloser, config Config) error {
 		s.current.cancel()
 	}
 	s.checker.close()
+	s.guide.close()
 	if !s.shutDown {
 		return ErrNoShutdown
 	}
@@ -52,6 +55,7 @@ func Serve(editor io.ReadWriteCloser, config Config) error {
 
 type server struct {
 	checker checker
+	guide   *guide
 
 	mu sync.Mutex
 	// current is nil until the editor has sent initialize.
@@ -100,9 +104,11 @@ func (s *server) initialize(r responder, p params) {
 		return
 	}
 	s.current = newState(root, nil, "")
-	close(s.current.checked)
 	reply(r, initializeResult{
-		capabilities{syncOptions{OpenClose: true, Change: syncWhole, Save: true}, true, true},
+		capabilities{
+			TextDocumentSync: syncOptions{OpenClose: true, Change: syncWhole, Save: true},
+			HoverProvider:    true, CodeActionProvider: true, DefinitionProvider: true, ReferencesProvider: true,
+		},
 		serverInfo{"helmvet", s.checker.Version},
 	})
 }
@@ -122,6 +128,9 @@ func (s *server) notice(conn *jsonrpc2.Conn, method string, p params) {
 	default:
 		return
 	}
+	if s.current.revision = old.revision; method != "textDocument/didChange" || name != old.latest {
+		s.current.revision++
+	}
 	old.cancel()
 	go s.checker.check(conn, s.current)
 }
@@ -131,9 +140,15 @@ func (s *server) answer(r responder, p params) {
 	name, _ := nameOf(current.root, p.TextDocument.URI)
 	switch r.request.Method {
 	case "textDocument/hover":
-		go func() { reply(r, s.checker.hover(current, name, p.Position)) }()
+		go func() { reply(r, s.guide.hover(r.ctx, current, name, p.Position)) }()
+	case "textDocument/completion":
+		go func() { reply(r, s.guide.complete(r.ctx, current, name, p.Position)) }()
+	case "textDocument/definition":
+		go func() { reply(r, s.guide.locate(r.ctx, current, name, p.Position, true)) }()
+	case "textDocument/references":
+		go func() { reply(r, s.guide.locate(r.ctx, current, name, p.Position, false)) }()
 	case "textDocument/codeAction":
-		go func() { reply(r, current.codeActions(name, p.Range)) }()
+		reply(r, current.codeActions(name, p.Range))
 	case "shutdown":
 		s.shutDown = true
 		current.cancel()

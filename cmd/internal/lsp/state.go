@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 
 	"github.com/helmvet/helmvet/lint/check"
 )
@@ -17,20 +18,20 @@ type state struct {
 	open map[string]*document
 	// latest names the document that was opened or changed last.
 	latest string
+	// revision stays the same while the user only types in that one.
+	revision int
 
 	// ctx ends with the next change.
 	ctx    context.Context
 	cancel context.CancelFunc
 
-	// checked is closed when the check is over, after which marks is set. A
-	// check that the next change cut short leaves none.
-	checked chan struct{}
-	marks   []mark
+	// marks is set when the check is over, unless the next change has cut that short.
+	marks atomic.Pointer[[]mark]
 }
 
 func newState(root string, open map[string]*document, latest string) *state {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &state{root: root, open: open, latest: latest, ctx: ctx, cancel: cancel, checked: make(chan struct{})}
+	return &state{root: root, open: open, latest: latest, ctx: ctx, cancel: cancel}
 }
 
 // with returns the next state, in which a document is changed, or closed if
@@ -88,14 +89,17 @@ func (s *state) documents() func(name string) *document {
 	maps.Copy(known, s.open)
 	return func(name string) *document {
 		if known[name] == nil {
-			path := filepath.FromSlash(name)
-			if !filepath.IsAbs(path) {
-				path = filepath.Join(s.root, path)
-			}
-			known[name] = newDocument(uriOf(path), nil, readForPositions(path))
+			known[name] = newDocument(uriOf(s.pathOf(name)), nil, readForPositions(s.pathOf(name)))
 		}
 		return known[name]
 	}
+}
+
+func (s *state) pathOf(name string) string {
+	if path := filepath.FromSlash(name); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(s.root, name)
 }
 
 // maxFileSize matches the driver's limit.

@@ -47,11 +47,14 @@ func ChangesMarkdown(out *bytes.Buffer, changes *check.Changes, verbose bool) {
 	for _, r := range changes.Releases {
 		fmt.Fprintf(out, "\n#### %s\n", codeSpan(display.Line(releaseHeading(r))))
 		if block := strings.Join(changeLines(r, verbose), "\n"); block != "" {
-			fence := backticksAround(block, 3)
+			fence := Fence(block)
 			fmt.Fprintf(out, "\n%sdiff\n%s\n%[1]s\n", fence, block)
 		}
 	}
 }
+
+// Fence returns one for a block of Markdown that the text in it cannot end.
+func Fence(text string) string { return backticksAround(text, 3) }
 
 func codeSpan(text string) string {
 	ticks := backticksAround(text, 1)

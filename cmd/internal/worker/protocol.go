@@ -9,24 +9,25 @@ import "github.com/helmvet/helmvet/lint/check"
 type operation string
 
 const (
-	opRun     operation = "run"
-	opTrace   operation = "trace"
-	opTraceAt operation = "traceAt"
-	opList    operation = "list"
-	opValues  operation = "values"
-	opRender  operation = "render"
-	opChanges operation = "changes"
-	opCancel  operation = "cancel"
+	opRun      operation = "run"
+	opTrace    operation = "trace"
+	opTraceAt  operation = "traceAt"
+	opList     operation = "list"
+	opValues   operation = "values"
+	opRender   operation = "render"
+	opChanges  operation = "changes"
+	opComplete operation = "complete"
+	opDescribe operation = "describe"
+	opCancel   operation = "cancel"
 )
 
 type request struct {
 	Operation operation
 	Options   wireOptions
 
-	// Key is for opTrace, and the place for opTraceAt.
-	Key          string
-	File         string
-	Line, Column int
+	// Key is for opTrace, and At for those that are about a place.
+	Key string
+	At  check.Cursor
 	// Defaults is for opValues.
 	Defaults bool
 
@@ -64,13 +65,15 @@ type message struct {
 }
 
 type reply struct {
-	Result    *check.Result
-	Traces    []check.KeyTrace
-	Listing   *check.Listing
-	Values    *check.Values
-	Rendering *check.Rendering
-	Changes   *check.Changes
-	Error     *wireError
+	Result      *check.Result
+	Traces      []check.KeyTrace
+	Listing     *check.Listing
+	Values      *check.Values
+	Rendering   *check.Rendering
+	Changes     *check.Changes
+	Completions []check.Completion
+	Description *check.Description
+	Error       *wireError
 }
 
 // A wireError is an error of package check, which errors.Is still knows.

@@ -57,7 +57,7 @@ func (s *server) answer(ctx context.Context, r request) *reply {
 	case opTrace:
 		answer.Traces, err = check.Trace(ctx, options, r.Key)
 	case opTraceAt:
-		answer.Traces, err = check.TraceAt(ctx, options, r.File, r.Line, r.Column)
+		answer.Traces, err = check.TraceAt(ctx, options, r.At.File, r.At.Line, r.At.Column)
 	case opList:
 		answer.Listing, err = s.session.List(ctx, options)
 	case opValues:
@@ -66,6 +66,10 @@ func (s *server) answer(ctx context.Context, r request) *reply {
 		answer.Rendering, err = s.session.Render(ctx, options)
 	case opChanges:
 		answer.Changes, err = s.session.Changes(ctx, options)
+	case opComplete:
+		answer.Completions, err = s.session.Complete(ctx, options, r.At)
+	case opDescribe:
+		answer.Description, err = s.session.Describe(ctx, options, r.At)
 	default:
 		answer.Result, err = check.Run(ctx, options)
 	}

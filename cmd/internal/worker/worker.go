@@ -53,7 +53,7 @@ func (w *Worker) Trace(ctx context.Context, options check.Options, key string) (
 
 // TraceAt is [check.Session.TraceAt].
 func (w *Worker) TraceAt(ctx context.Context, options check.Options, file string, line, column int) ([]check.KeyTrace, error) {
-	answer, err := w.call(ctx, options, request{Operation: opTraceAt, File: file, Line: line, Column: column})
+	answer, err := w.call(ctx, options, request{Operation: opTraceAt, At: check.Cursor{File: file, Line: line, Column: column}})
 	return answer.Traces, err
 }
 
@@ -79,6 +79,18 @@ func (w *Worker) Render(ctx context.Context, options check.Options) (*check.Rend
 func (w *Worker) Changes(ctx context.Context, options check.Options) (*check.Changes, error) {
 	answer, err := w.call(ctx, options, request{Operation: opChanges})
 	return answer.Changes, err
+}
+
+// Complete is [check.Session.Complete].
+func (w *Worker) Complete(ctx context.Context, options check.Options, at check.Cursor) ([]check.Completion, error) {
+	answer, err := w.call(ctx, options, request{Operation: opComplete, At: at})
+	return answer.Completions, err
+}
+
+// Describe is [check.Session.Describe].
+func (w *Worker) Describe(ctx context.Context, options check.Options, at check.Cursor) (*check.Description, error) {
+	answer, err := w.call(ctx, options, request{Operation: opDescribe, At: at})
+	return answer.Description, err
 }
 
 // Close ends the child, if there is one. A later call starts another.

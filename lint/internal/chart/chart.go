@@ -58,9 +58,10 @@ type Chart struct {
 	// mentioningCRDs holds the text of the files that may hold or print a CRD.
 	mentioningCRDs func() []string
 
-	switches  switchNames
-	instances once.Map[string, *helm.Instance, error] // by the values that switch subcharts
-	crds      once.Map[string, []*kube.CRD, error]    // by file
+	switches    switchNames
+	instances   once.Map[string, *helm.Instance, error] // by the values that switch subcharts
+	valuesFiles once.Map[string, *valuesFile, error]    // by prefix
+	crds        once.Map[string, []*kube.CRD, error]    // by file
 }
 
 func newChart(chartPath string, loaded helm.Chart) *Chart {
@@ -240,20 +241,4 @@ func (c *Chart) Keys(path lint.Path) []string {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
-}
-
-// InSchema reports whether the schema of the chart, or of a subchart on the way, names the key at a path.
-func (c *Chart) InSchema(path lint.Path) bool {
-	for owner := c.Chart; len(path) > 0; path = path[1:] {
-		if owner.Schema() != nil && c.Schemas.Compile(owner.Schema(), schema.Current).Names(path) {
-			return true
-		}
-		uses := subchartUses(owner)
-		i := slices.IndexFunc(uses, func(use subchartUse) bool { return cmp.Or(use.Alias, use.chart.Name()) == path[0].Key })
-		if i < 0 {
-			break
-		}
-		owner = uses[i].chart
-	}
-	return false
 }

@@ -98,6 +98,13 @@ func (r *Release) MayTakeValuesFrom(file string) bool {
 	return slices.Contains(r.Reads, file)
 }
 
+// Reads reports whether some unit reads a file, or has it in a chart, or whether it is excluded.
+func (f *Fleet) Reads(file string) bool {
+	return f.search.scanner.Excludes(file) || slices.ContainsFunc(f.Units, func(u *Unit) bool {
+		return slices.Contains(u.Reads, f.Snapshot.OwnPath(file)) || slices.ContainsFunc(u.Releases, func(r *Release) bool { return r.HasInChart(file) })
+	})
+}
+
 // Shown returns a word of the release, such as its name, or "…" if that may
 // come from a foreign file.
 func (f *Fleet) Shown(r *Release, word string) string {

@@ -50,6 +50,14 @@ func (c Chart) Prefix() string { return c.loaded.ChartFullPath() }
 // Values returns the chart's values.yaml, without those of its subcharts.
 func (c Chart) Values() map[string]any { return c.loaded.Values }
 
+// ValuesFile returns the chart's values.yaml as it is stored, or nil.
+func (c Chart) ValuesFile() []byte {
+	if i := slices.IndexFunc(c.loaded.Raw, func(file *chart.File) bool { return file.Name == chartutil.ValuesfileName }); i >= 0 {
+		return c.loaded.Raw[i].Data
+	}
+	return nil
+}
+
 // Schema returns the chart's values.schema.json, or nil.
 func (c Chart) Schema() []byte { return c.loaded.Schema }
 

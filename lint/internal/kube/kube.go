@@ -64,7 +64,7 @@ func (c Cluster) Check(manifest object, catalog Catalog) (verdict Verdict) {
 
 // Items returns the objects of a list, with nil for an item that is none. It
 // returns nil for a manifest that is no list.
-func Items(manifest object) []object {
+func Items(manifest map[string]any) []map[string]any {
 	if _, isList := manifest["items"].([]any); !isList || !strings.HasSuffix(text(manifest, "kind"), "List") {
 		return nil
 	}

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,25 +12,59 @@ import (
 // Names reports whether the schema has the last key of a path among its
 // properties. One that merely allows any key there does not name it.
 func (s *Schema) Names(path lint.Path) bool {
+	var parent Description
+	s.Describe(path.Parent(), &parent)
+	return len(path) > 0 && !path.Last().IsIndex && slices.Contains(parent.Keys, path.Last().Key)
+}
+
+// A Description is what schemas say of one value.
+type Description struct {
+	Text    string
+	Shapes  []lint.Shape
+	Choices []any
+	// Keys are those that a map there may have.
+	Keys []string
+}
+
+// Describe adds what the schema says of the value at a path.
+func (s *Schema) Describe(path lint.Path, d *Description) {
+	for _, schema := range s.at(path) {
+		description, _ := schema["description"].(string)
+		choices, _ := schema["enum"].([]any)
+		d.Text, d.Choices = cmp.Or(d.Text, description), append(d.Choices, choices...)
+		types, _ := schema["type"].([]any)
+		for _, name := range append(slices.Clip(types), schema["type"]) {
+			if shape, ok := shapeByType[fmt.Sprint(name)]; ok && !slices.Contains(d.Shapes, shape) {
+				d.Shapes = append(d.Shapes, shape)
+			}
+		}
+		properties, _ := schema["properties"].(map[string]any)
+		for key, inner := range properties {
+			if inner != false {
+				d.Keys = append(d.Keys, key)
+			}
+		}
+	}
+}
+
+// at returns the schemas that apply to the value at a path.
+func (s *Schema) at(path lint.Path) []map[string]any {
 	schemas := s.expand(s.document, nil)
-	for i, step := range path {
+	for _, step := range path {
 		var next []map[string]any
 		for _, outer := range schemas {
 			properties, _ := outer["properties"].(map[string]any)
 			inner, isNamed := properties[step.Key]
-			switch {
-			case step.IsIndex:
+			if step.IsIndex {
 				inner = outer["items"]
-			case i == len(path)-1 && isNamed && inner != false:
-				return true
-			case !isNamed:
+			} else if !isNamed {
 				inner = outer["additionalProperties"]
 			}
 			next = s.expand(inner, next)
 		}
 		schemas = next
 	}
-	return false
+	return schemas
 }
 
 // maxExpanded ends references that lead in a circle.

@@ -39,6 +39,13 @@ type Runner struct {
 	done, total int
 }
 
+// Reuse has an idle runner serve another call.
+func (r *Runner) Reuse(ctx context.Context, progress func(Event), abandon map[string]string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.Context, r.Progress, r.Abandon = ctx, progress, abandon
+}
+
 // Each calls work for 0 to n-1, or until the context ends.
 func (r *Runner) Each(n int, work func(int)) {
 	workers := min(runtime.GOMAXPROCS(0), n)

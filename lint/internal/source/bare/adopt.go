@@ -19,6 +19,18 @@ var (
 	otherFormat = regexp.MustCompile(`(?m)^(apiVersion:|\{[{%]|sops:|releases:|suite:)`)
 )
 
+// pipeline matches the files of CI services and of Compose, which are also named after environments.
+var pipeline = regexp.MustCompile(`(?m)^(jobs|stages|services):`)
+
+// LooksLikeValues reports whether a file may be a values file, by its name and its format.
+func LooksLikeValues(snapshot *workspace.Snapshot, name string) bool {
+	if !isYAML(name) || !valuesWord.MatchString(name) {
+		return false
+	}
+	file, err := snapshot.Read(name)
+	return err == nil && !otherFormat.MatchString(file.Content) && (strings.Contains(name, "values") || !pipeline.MatchString(file.Content))
+}
+
 // adopt gives each chart the values files that no release uses, and that belong to it.
 func (charts *candidates) adopt(used map[string]bool) {
 	for name := range used {

@@ -37,7 +37,7 @@ type Run struct {
 	sources map[*byte]located
 
 	steps, size, depth int
-	failure            *Failure
+	failure            *Error
 }
 
 type located struct {
@@ -55,8 +55,8 @@ type Piece struct {
 	From []*manifest.Value
 }
 
-// A Failure is why a template gives no output.
-type Failure struct {
+// A Error is why a template gives no output.
+type Error struct {
 	At text.Place
 	// Cause is the error of text/template without its position, or ErrRunaway.
 	Cause      error
@@ -68,17 +68,17 @@ type Failure struct {
 	Near    []string
 }
 
-func (f *Failure) Error() string { return f.Cause.Error() }
+func (f *Error) Error() string { return f.Cause.Error() }
 
 // Execute runs a template that can use the defines of some helpers.
-func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece, *Failure) {
+func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece, *Error) {
 	outer, outerSources := r.set, r.sources
 	defer func() { r.set, r.sources = outer, outerSources }()
 	r.set, r.sources = template.New("").Option(r.Options...).Funcs(template.FuncMap{traceFunc: r.read}), map[*byte]located{}
 	for i, own := range append(helpers[:len(helpers):len(helpers)], source) {
 		c, err := r.Language.compile(own.String())
 		if err != nil {
-			return nil, r.fail(&Failure{At: placeOfLine(own, err), Cause: withoutPosition(err), Unparsable: true})
+			return nil, r.fail(&Error{At: placeOfLine(own, err), Cause: withoutPosition(err), Unparsable: true})
 		}
 		r.add(c, own, i == len(helpers))
 	}
@@ -106,7 +106,7 @@ func (r *Run) add(c *compiled, source text.Text, withBody bool) {
 }
 
 // Include runs a define of the template that is being executed.
-func (r *Run) Include(name string, data any) ([]Piece, *Failure) {
+func (r *Run) Include(name string, data any) ([]Piece, *Error) {
 	outer := r.action
 	defer func() { r.action, r.depth = outer, r.depth-1 }()
 	err, w := ErrRunaway, &recorder{Run: r}
@@ -117,7 +117,7 @@ func (r *Run) Include(name string, data any) ([]Piece, *Failure) {
 	if r.settle(); err == nil {
 		return w.pieces, nil
 	}
-	f := &Failure{Cause: withoutPosition(err), IsDoubtful: r.IsDoubtful || r.action.isTainted}
+	f := &Error{Cause: withoutPosition(err), IsDoubtful: r.IsDoubtful || r.action.isTainted}
 	if r.action.step == nil {
 		r.action = outer
 	}
@@ -131,7 +131,7 @@ func (r *Run) Include(name string, data any) ([]Piece, *Failure) {
 }
 
 // fail keeps the innermost failure, which those around it only repeat.
-func (r *Run) fail(f *Failure) *Failure {
+func (r *Run) fail(f *Error) *Error {
 	if r.failure == nil {
 		r.failure = f
 	}

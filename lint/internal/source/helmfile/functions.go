@@ -123,7 +123,7 @@ func (r *renderer) tpl(source string, data any) (string, error) {
 	return r.keep(r.Execute(r.placed(source), data, r.helpers()...))
 }
 
-func (r *renderer) keep(pieces []gotemplate.Piece, failure *gotemplate.Failure) (string, error) {
+func (r *renderer) keep(pieces []gotemplate.Piece, failure *gotemplate.Error) (string, error) {
 	if failure != nil {
 		return "", failure
 	}

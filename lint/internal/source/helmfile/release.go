@@ -112,7 +112,7 @@ func (r *reader) inherit(entry *manifest.Value, first []*manifest.Value, above [
 	if failure := checkLists(entry, "values", "valuesTemplate", "secrets", "set", "setTemplate", "setString"); failure != nil {
 		return nil, failure
 	}
-	parents := append(first, entry.Get("inherit").Items()...)
+	parents := slices.Concat(first, entry.Get("inherit").Items())
 	if single := entry.Get("inherit"); single.Shape() == lint.Map {
 		parents = append(parents, single)
 	}

@@ -103,7 +103,7 @@ func (r *renderer) labels() map[string]any {
 	return labels
 }
 
-func (r *renderer) explain(f *gotemplate.Failure) *problem.Problem {
+func (r *renderer) explain(f *gotemplate.Error) *problem.Problem {
 	var p *problem.Problem
 	switch {
 	case errors.Is(f.Cause, gotemplate.ErrRunaway):

@@ -65,7 +65,7 @@ func (s *scalar) among(parts []text.Text, pieces []gotemplate.Piece, i int, isYA
 	if s.isWhole = isBounded(before, after); s.isWhole || after == "" || pieces[i+1].IsAction || i == 0 || pieces[i-1].IsAction {
 		return s.text(s.edit)
 	}
-	if quote, end := after[:1], len(before)-1; strings.Contains(`"'`, quote) && strings.HasSuffix(before, quote) && isBounded(before[:end], after[1:]) {
+	if quote, end := after[:1], len(before)-1; strings.ContainsAny(quote, `"'`) && strings.HasSuffix(before, quote) && isBounded(before[:end], after[1:]) {
 		s.quotes = []text.Text{parts[i-1].Slice(end, end+1), parts[i+1].Slice(0, 1)}
 		parts[i-1], parts[i+1] = parts[i-1].Slice(0, end), parts[i+1].Slice(1, len(after))
 		s.Output, s.isWhole, s.isQuoted = quote+s.Output+quote, true, true

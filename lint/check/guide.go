@@ -1,0 +1,162 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/chart"
+	"github.com/helmvet/helmvet/lint/internal/present"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/templates"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// A Manual is what a chart tells of one key.
+type Manual struct {
+	Key     string
+	Comment string
+	// Shapes are those that it may have, if that is known.
+	Shapes []lint.Shape
+	// Default is one line of JSON, with secrets masked. It is empty if there is none.
+	Default string
+}
+
+// A Completion is a key or a value that may stand at a cursor.
+type Completion struct {
+	// Text is in YAML, and replaces the word from Column up to EndColumn of the cursor's line.
+	Text              string
+	Column, EndColumn int
+	// Manual is nil for a value.
+	Manual *Manual
+}
+
+// Complete returns what may be written at a cursor. It runs no template, unless a chart prints the release.
+func (s *Session) Complete(ctx context.Context, options Options, at Cursor) (completions []Completion, err error) {
+	var typed Completion
+	var afterKey string
+	found, err := s.spotAt(ctx, options, at, func(content string, offset int) string {
+		word, isValue := typedAt(content, offset)
+		typed.Column, typed.EndColumn = at.Column-utf8.RuneCountInString(content[word.Start:offset]), at.Column+utf8.RuneCountInString(content[offset:word.End])
+		if isValue && strings.HasSuffix(content[:word.Start], ":") {
+			typed.Text = " "
+		} else if !strings.HasPrefix(content[word.End:], ":") {
+			afterKey = ": "
+		}
+		return withCursorWord(content, offset)
+	}, func(m *values.Merged, _ string, _ int) *lint.Override {
+		for o := range m.Root.All() {
+			if o.Path.Last().Key == cursorWord || o.Value == cursorWord {
+				return o
+			}
+		}
+		return nil
+	})
+	if found == nil {
+		return nil, err
+	}
+	o := found.override
+	if o.Path.Last().Key != cursorWord {
+		for _, value := range found.choices() {
+			completions = append(completions, Completion{typed.Text + value, typed.Column, typed.EndColumn, nil})
+		}
+		return completions, nil
+	}
+	for _, key := range found.chart.Describe(o.Path.Parent()).Keys {
+		if path := o.Path.Parent().Key(key); !found.isWrittenBeside(path) {
+			completions = append(completions, Completion{values.FlowYAML(key) + afterKey, typed.Column, typed.EndColumn, manualOf(path, found.chart.Describe(path))})
+		}
+	}
+	return completions, nil
+}
+
+func (s *spot) isWrittenBeside(path lint.Path) bool {
+	for o := values.Find(s.merged.Root, path); o != nil; o = o.Earlier {
+		if s.merged.KeyPlace(o).File == s.merged.KeyPlace(s.override).File {
+			return true
+		}
+	}
+	return false
+}
+
+// choices returns the values that the schema lists, or else those that the chart is seen to expect.
+func (s *spot) choices() (spelt []string) {
+	path := s.override.Path
+	entry := s.chart.Describe(path)
+	choices := entry.Choices
+	if slices.Contains(entry.Shapes, lint.Boolean) {
+		choices = append(choices, true, false)
+	}
+	if len(entry.Choices) == 0 {
+		for _, word := range s.chart.Usage().Exact().Words(path) {
+			choices = append(choices, word)
+		}
+		if lint.ShapeOf(entry.Default).IsScalar() && !secret.Under(path, entry.Default) {
+			choices = append(choices, entry.Default)
+		}
+	}
+	for _, choice := range choices {
+		if word := values.FlowYAML(choice); choice != "" && !slices.Contains(spelt, word) {
+			spelt = append(spelt, word)
+		}
+	}
+	return spelt
+}
+
+func manualOf(path lint.Path, entry chart.Entry) *Manual {
+	m := &Manual{Key: path.String(), Comment: entry.Text, Shapes: entry.Shapes}
+	// A map's entries speak for themselves, and a subchart has thousands.
+	if entries, isMap := entry.Default.(map[string]any); entry.HasDefault && (!isMap || len(entries) == 0) {
+		presenter := present.Presenter{Secrets: &secret.Set{}}
+		m.Default = presenter.JSON(presenter.Secrets.HideValue(path, entry.Default, false))
+	}
+	return m
+}
+
+// A Description is the manual of a key, and the lines of the chart that it comes from.
+type Description struct {
+	Manual
+	// DefaultAt is nil if the chart declares no default.
+	DefaultAt *ChartLine
+	ReadBy    []ChartLine
+	// Archived holds, by File, the text of the files that are not on the disk as such.
+	Archived map[string]string
+}
+
+// A ChartLine is a line in a file of a chart.
+type ChartLine struct {
+	File string
+	Line int
+}
+
+// Describe returns what the chart tells of the key at a cursor, or nil if there is none.
+func (s *Session) Describe(ctx context.Context, options Options, at Cursor) (*Description, error) {
+	found, err := s.spotAt(ctx, options, at, func(content string, _ int) string { return content }, func(m *values.Merged, file string, offset int) *lint.Override {
+		if path := m.KeyAt(file, offset); path != nil {
+			return values.Find(m.Root, path)
+		}
+		return nil
+	})
+	if found == nil {
+		return nil, err
+	}
+	path := found.override.Path
+	entry := found.chart.Describe(path)
+	d := &Description{Manual: *manualOf(path, entry), Archived: map[string]string{}}
+	lineOf := func(site templates.Site) ChartLine {
+		if stored := found.chart.StoredAt(site.File.Path); found.snapshot.Exists(stored) {
+			return ChartLine{stored, site.Line}
+		}
+		d.Archived[site.File.Path] = site.File.Content
+		return ChartLine{site.File.Path, site.Line}
+	}
+	if entry.DefaultAt.File != nil {
+		d.DefaultAt = new(lineOf(entry.DefaultAt))
+	}
+	for _, site := range found.chart.Usage().Exact().Sites(path) {
+		d.ReadBy = append(d.ReadBy, lineOf(site))
+	}
+	return d, nil
+}
