@@ -132,24 +132,30 @@ func (b *bearing) chartOf(spec *release.Spec) *chart.Chart {
 	return loaded
 }
 
-// withoutLines blanks the lines of some problems, and keeps all offsets.
+// withoutLines makes comments of the lines of some problems, and keeps all offsets.
 func withoutLines(content string, broken []problem.Problem, cursorLine int) string {
-	file, blanked := &text.File{Content: content}, []byte(content)
+	file, mended := &text.File{Content: content}, []byte(content)
 	for _, p := range broken {
 		n := file.LineAt(p.At.Start)
 		above := n - 1
-		for above > 0 && strings.TrimSpace(file.Line(above).String()) == "" {
+		for above > 0 && isBlank(file.Line(above)) {
 			above--
 		}
 		// After a key with no colon, a parser gives up only at the next line.
-		if above > 0 && (n == cursorLine || loneWord.MatchString(file.Line(above).String())) {
+		if above > 0 && (n == cursorLine || isBlank(file.Line(n)) || loneWord.MatchString(file.Line(above).String())) {
 			n = above
 		}
-		if line := file.Line(n); n != cursorLine {
-			copy(blanked[line.Start:], strings.Repeat(" ", line.End-line.Start))
+		if line := file.Line(n); n != cursorLine && !isBlank(line) {
+			start := line.Start + indentOf(line.String())
+			copy(mended[start:], strings.Repeat("#", line.End-start))
 		}
 	}
-	return string(blanked)
+	return string(mended)
+}
+
+func isBlank(line text.Span) bool {
+	content := strings.TrimSpace(line.String())
+	return content == "" || content[0] == '#'
 }
 
 var loneWord = regexp.MustCompile(`^\s*\w[\w./-]*\s*$`)
