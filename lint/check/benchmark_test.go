@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -22,14 +23,24 @@ var benchmarkChart = flag.String("chart", "../../testdata/app", "the chart for B
 func benchmark(b *testing.B, files map[string]string, findings int, arguments ...string) {
 	b.Helper()
 	b.Chdir(b.TempDir())
+	writeAll(b, files)
+	repeat(b, check.Options{Arguments: arguments}, findings)
+}
+
+func writeAll(b *testing.B, files map[string]string) {
+	b.Helper()
 	for name, content := range files {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
 			b.Fatal(err)
 		}
 	}
+}
+
+func repeat(b *testing.B, options check.Options, findings int) {
+	b.Helper()
 	b.ReportAllocs()
 	for b.Loop() {
-		result, err := check.Run(b.Context(), check.Options{Arguments: arguments})
+		result, err := check.Run(b.Context(), options)
 		if err != nil {
 			b.Fatal(err)
 		}
@@ -115,5 +126,69 @@ func BenchmarkUnrelatedFiles(b *testing.B) {
 			files[fmt.Sprintf("src/%d/%d.%s", i/100, i, []string{"go", "js", "md", "json", "yaml"}[i%5])] = "{}\n"
 		}
 		benchmark(b, files, 0)
+	})
+}
+
+func BenchmarkHelmfileEnvironments(b *testing.B) {
+	chart := absolute(b, "../../testdata/app")
+	grow(b, 20, func(b *testing.B, n int) {
+		b.Helper()
+		benchmark(b, map[string]string{"helmfile.yaml.gotmpl": "environments:\n" + lines(n, "  env%d: {values: [{tag: v%[1]d}]}") +
+			"---\nreleases:\n" + lines(5, "  - {name: web%d, chart: '"+chart+"', values: [{image: {tag: {{ .Values.tag }} }}]}")}, 0)
+	})
+}
+
+func BenchmarkAppOfApps(b *testing.B) {
+	chart := absolute(b, "../../testdata/app")
+	grow(b, 50, func(b *testing.B, n int) {
+		b.Helper()
+		benchmark(b, map[string]string{
+			".helmvet.yaml":   "charts: {app: '" + chart + "'}",
+			"apps/Chart.yaml": "{apiVersion: v2, name: apps, version: 1.0.0}", "apps/values.yaml": "apps:\n" + lines(n, "  web%d: {replicaCount: %[1]d1}"),
+			"apps/templates/apps.yaml": `{{ range $name, $values := .Values.apps }}
+---
+apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: {{ $name }}}
+spec:
+  destination: {namespace: shop}
+  source:
+    {repoURL: https://charts.example.com, chart: app, helm: {valuesObject: {{ toJson $values }}}}
+{{ end }}`,
+		}, 0)
+	})
+}
+
+func BenchmarkCRDs(b *testing.B) {
+	grow(b, 20, func(b *testing.B, n int) {
+		b.Helper()
+		benchmark(b, map[string]string{
+			"Chart.yaml":         "{apiVersion: v2, name: app, version: 1.0.0}",
+			"templates/all.yaml": lines(n, "---\n{apiVersion: example.com/v1, kind: K%d, metadata: {name: a}, size: 1}"),
+			"crds/all.yaml": lines(n, `---
+{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, spec: {group: example.com, scope: Namespaced, names: {kind: K%d}, versions: [
+  {name: v1, served: true, schema: {openAPIV3Schema: {type: object, properties: {size: {type: integer, x-kubernetes-validations: [{rule: self > 0}]}}}}}]}}`),
+		}, 0, ".")
+	})
+}
+
+// BenchmarkSince changes every tenth release.
+func BenchmarkSince(b *testing.B) {
+	chart := absolute(b, "../../testdata/app")
+	grow(b, 200, func(b *testing.B, n int) {
+		b.Helper()
+		b.Chdir(b.TempDir())
+		old, changed := map[string]string{".helmvet.yaml": "releases:\n" + lines(n, "- {name: team%d, chart: '"+chart+"', values: [team%[1]d.yaml]}")}, map[string]string{}
+		for i := range n {
+			old[fmt.Sprintf("team%d.yaml", i)], changed[fmt.Sprintf("team%d.yaml", i/10*10)] = "replicaCont: 2", "logLevel: debug\nreplicaCont: 2"
+		}
+		writeAll(b, old)
+		for _, command := range []string{"init", "add .", "-c user.name=test -c user.email=test@example.com commit -m old"} {
+			if err := exec.Command("git", strings.Fields(command)...).Run(); err != nil {
+				b.Skip(err)
+			}
+		}
+		writeAll(b, changed)
+		repeat(b, check.Options{Since: "HEAD"}, 0)
 	})
 }

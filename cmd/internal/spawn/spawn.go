@@ -34,7 +34,7 @@ func init() {
 		return
 	}
 	switch os.Args[1] {
-	case "lint", "trace", "list", "values", "render":
+	case "lint", "trace", "list", "values", "render", "changes":
 		early, _ = start() // Start tries again, and reports the error.
 		ballast = make([]byte, 16<<20)
 	}

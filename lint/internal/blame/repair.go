@@ -70,6 +70,10 @@ func (t *trial) curable(v *Verdict) bool {
 // respellings returns values that say the same as a scalar in another type,
 // or that have its type and nothing odd in them. A switch is not cured by these.
 func (t *trial) respellings(o *lint.Override) []any {
+	// To a template that only computes with a number, any word is a zero.
+	if o.Shape() == lint.Number && t.failure.Stage == lint.Validation && !strings.Contains(t.failure.Document.Content, fmt.Sprint(o.Value)) {
+		return samples(lint.Number)
+	}
 	switch value := o.Value.(type) {
 	case string:
 		if !isPlain(value) {
