@@ -18,6 +18,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
+	"github.com/helmvet/helmvet/lint/internal/kube"
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
@@ -69,6 +70,7 @@ type run struct {
 func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	s.setUp.Do(func() { s.charts.Size, s.outputs.Size = keptCharts, keptOutputs })
 	helm.MuteLog()
+	kube.WarmUp()
 	if _, err := semver.NewVersion(options.HelmVersion); err != nil && options.HelmVersion != "" {
 		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, helm.Version)
 	}

@@ -91,7 +91,9 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 	selected := o.selection.Releases
 	reports := make([]*inspect.Report, len(selected))
 	r.tasks.Count(0, len(selected))
-	r.tasks.Each(len(selected), func(i int) {
+	order := byChart(selected)
+	r.tasks.Each(len(selected), func(turn int) {
+		i := order[turn]
 		reports[i] = r.report(selected[i], o.was[selected[i]], len(selected) <= keptOutputs, func(before, after *inspect.Inspection) {
 			if then != nil {
 				then(i, before, after)
@@ -111,6 +113,20 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 	}
 	r.collect(o)
 	return nil
+}
+
+// byChart returns the indexes of releases with those of each chart together,
+// since its parsed templates are kept only for a moment.
+func byChart(releases []*fleet.Release) []int {
+	order := make([]int, len(releases))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		one, other := releases[a].Chart, releases[b].Chart
+		return cmp.Or(cmp.Compare(one.Path, other.Path), cmp.Compare(one.Name, other.Name))
+	})
+	return order
 }
 
 func (o *outcome) presenter() present.Presenter {

@@ -3,7 +3,7 @@
 // Initialising Helm's and Kubernetes' packages takes a good part of a short
 // run, and both processes have to do it. So that they do it side by side, the
 // child is started while this package is initialised. That happens before
-// those packages as long as this one imports nothing but os.
+// those packages as long as this one imports nothing but os and what os does.
 package spawn
 
 import "os"
@@ -29,14 +29,23 @@ var early *Child
 // Package debug, which could say so outright, is itself initialised too late.
 var ballast []byte //nolint:unused // Being there is its use.
 
+// About what each process allocates before it first collects garbage.
+const (
+	parentHeap = 16 << 20
+	childHeap  = 288 << 20
+)
+
 func init() {
 	if len(os.Args) < 2 {
 		return
 	}
 	switch os.Args[1] {
+	case childArgument:
+		useHugePages(childHeap)
 	case "lint", "trace", "list", "values", "render", "changes":
 		early, _ = start() // Start tries again, and reports the error.
-		ballast = make([]byte, 16<<20)
+		ballast = make([]byte, parentHeap)
+		useHugePages(parentHeap)
 	}
 }
 

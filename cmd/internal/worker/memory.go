@@ -40,6 +40,7 @@ func watchMemory(limit int64) {
 		{Name: "/gc/heap/live:bytes"},
 		{Name: "/memory/classes/total:bytes"},
 		{Name: "/memory/classes/heap/released:bytes"},
+		{Name: "/memory/classes/heap/free:bytes"},
 	}
 	var live int64
 	for {
@@ -47,7 +48,7 @@ func watchMemory(limit int64) {
 		time.Sleep(watchInterval)
 		metrics.Read(samples)
 		live = int64(samples[0].Value.Uint64())
-		if used := samples[1].Value.Uint64() - samples[2].Value.Uint64(); int64(used) > limit {
+		if used := samples[1].Value.Uint64() - samples[2].Value.Uint64() - samples[3].Value.Uint64(); int64(used) > limit {
 			fmt.Fprintln(os.Stderr, outOfMemory)
 			os.Exit(1)
 		}

@@ -20,6 +20,7 @@ type Rehearsal struct {
 // Rehearse renders the release with changes that are to end the failure of a
 // verdict, which is nil for a mistake that deploys. It returns nil if anything
 // fails that did not have to be tolerated before. The budget does not apply.
+// Several calls may run at once.
 func (a *Analysis) Rehearse(v *Verdict, changes []lint.Change) *Rehearsal {
 	whole := a.current
 	if v != nil && v.Culprit != nil {
@@ -27,11 +28,12 @@ func (a *Analysis) Rehearse(v *Verdict, changes []lint.Change) *Rehearsal {
 	}
 	s, _ := a.thin(whole, changes)
 	r := &Rehearsal{analysis: a, before: s, after: s.changed(changes...)}
+	renderer := a.renderer.Fork()
 	// Most candidates already fail in the one template, which is quick to run.
-	if v != nil && a.failsAnew(a.renderer.Render(r.after.values(), v.scope)) {
+	if v != nil && a.failsAnew(renderer.Render(r.after.values(), v.scope)) {
 		return nil
 	}
-	r.After = a.renderer.Update(a.Output, r.after.values(), render.Scope{Blank: a.blank})
+	r.After = renderer.Update(a.Output, r.after.values(), render.Scope{Blank: a.blank})
 	if r.After.Files == nil || a.failsAnew(r.After) {
 		return nil
 	}

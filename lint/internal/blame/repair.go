@@ -72,7 +72,7 @@ func (t *trial) curable(v *Verdict) bool {
 func (t *trial) respellings(o *lint.Override) []any {
 	// To a template that only computes with a number, any word is a zero.
 	if o.Shape() == lint.Number && t.failure.Stage == lint.Validation && !strings.Contains(t.failure.Document.Content, fmt.Sprint(o.Value)) {
-		return samples(lint.Number)
+		return nil
 	}
 	switch value := o.Value.(type) {
 	case string:

@@ -59,9 +59,9 @@ type Chart struct {
 	mentioningCRDs func() []string
 
 	switches    switchNames
-	instances   once.Map[string, *helm.Instance, error] // by the values that switch subcharts
-	valuesFiles once.Map[string, *valuesFile, error]    // by prefix
-	crds        once.Map[string, []*kube.CRD, error]    // by file
+	instances   once.Map[string, *Instance, error]   // by the values that switch subcharts
+	valuesFiles once.Map[string, *valuesFile, error] // by prefix
+	crds        once.Map[string, []*kube.CRD, error] // by file
 }
 
 func newChart(chartPath string, loaded helm.Chart) *Chart {

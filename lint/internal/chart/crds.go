@@ -10,7 +10,7 @@ import (
 )
 
 // CRDs returns those in the crds/ folders of an instance of the chart.
-func (c *Chart) CRDs(instance *helm.Instance) (all []*kube.CRD) {
+func (c *Chart) CRDs(instance *Instance) (all []*kube.CRD) {
 	for _, file := range instance.CRDFiles() {
 		crds, _ := c.crds.Get(file.Name, func() ([]*kube.CRD, error) {
 			decoded, err := text.Decode(file.Name, file.Data)

@@ -2,6 +2,7 @@ package chart
 
 import (
 	"encoding/json"
+	"sync/atomic"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
@@ -36,13 +37,23 @@ func (names switchNames) project(overrides map[string]any) map[string]any {
 	return projected
 }
 
+// An Instance is the chart with certain subcharts switched on.
+type Instance struct {
+	*helm.Instance
+	// HasRun says that all its templates have run without an error, for any release.
+	HasRun atomic.Bool
+}
+
 // Instance returns the instance for some overrides. It is made once for each
 // setting of the switches.
-func (c *Chart) Instance(overrides map[string]any) (*helm.Instance, error) {
+func (c *Chart) Instance(overrides map[string]any) (*Instance, error) {
 	switches := c.switches.project(overrides)
 	key, err := json.Marshal(switches)
 	if err != nil {
 		return nil, err
 	}
-	return c.instances.Get(string(key), func() (*helm.Instance, error) { return c.Chart.Instance(switches) })
+	return c.instances.Get(string(key), func() (*Instance, error) {
+		instance, err := c.Chart.Instance(switches)
+		return &Instance{Instance: instance}, err
+	})
 }

@@ -32,17 +32,18 @@ func Propose(s *inspect.Inspection, tasks *task.Runner, release task.Task) {
 		}
 		p := &s.Report.Problems[d.Problem]
 		t := task.Task{Name: fmt.Sprintf("%s fix %d", release.Name, i), Label: release.Label}
-		if err := tasks.Do(t, func() { propose(s, d, p) }); err != nil {
+		if err := tasks.Do(t, func() { propose(s, d, p, tasks) }); err != nil {
 			p.Related = append(p.Related, problem.Related{Message: "no fix is offered, since trying one " + err.Error()})
 		}
 	}
 }
 
-func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem) {
-	for _, suggestion := range d.Fixes {
-		changes := suggestion.Changes
-		s.Report.Renders++
-		rehearsal := s.Analysis.Rehearse(d.Verdict, changes)
+func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem, tasks *task.Runner) {
+	rehearsals := make([]*blame.Rehearsal, len(d.Fixes))
+	tasks.Each(len(d.Fixes), func(i int) { rehearsals[i] = s.Analysis.Rehearse(d.Verdict, d.Fixes[i].Changes) })
+	s.Report.Renders += len(d.Fixes)
+	for i, suggestion := range d.Fixes {
+		changes, rehearsal := suggestion.Changes, rehearsals[i]
 		if rehearsal == nil || slices.ContainsFunc(changes, func(c lint.Change) bool { return garbles(s, rehearsal, c) || isIdle(s, rehearsal, c) }) {
 			continue
 		}

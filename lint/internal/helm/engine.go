@@ -36,6 +36,14 @@ const addedPartial = "templates/_helmvet.tpl"
 // Execute runs the templates with final values, which they may change, and
 // returns the output of each.
 func (in *Instance) Execute(final map[string]any, release Release, rewrite Rewrite) (map[string]string, *TemplateError) {
+	files, err := in.library.render(in.prepare(rewrite), final, release, release.object())
+	if err != nil {
+		return nil, readTemplateError(err.Error())
+	}
+	return files, nil
+}
+
+func (in *Instance) prepare(rewrite Rewrite) *chart.Chart {
 	prepared := copyChart(in.loaded, func(*chart.Chart) {})
 	if rewrite.Source != nil {
 		rewrite.apply(prepared)
@@ -43,11 +51,7 @@ func (in *Instance) Execute(final map[string]any, release Release, rewrite Rewri
 	if len(rewrite.Partial) > 0 {
 		prepared.Templates = append(slices.Clip(prepared.Templates), &chart.File{Name: addedPartial, Data: rewrite.Partial})
 	}
-	files, err := in.library.render(prepared, final, release)
-	if err != nil {
-		return nil, readTemplateError(err.Error())
-	}
-	return files, nil
+	return prepared
 }
 
 func (r Rewrite) apply(c *chart.Chart) {

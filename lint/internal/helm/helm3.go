@@ -29,7 +29,7 @@ func (helm3) coalesce(c *chart.Chart, overrides map[string]any) (map[string]any,
 	return chartutil.CoalesceValues(c, overrides)
 }
 
-func (helm3) render(c *chart.Chart, final map[string]any, release Release) (map[string]string, error) {
+func (helm3) render(c *chart.Chart, final map[string]any, release Release, object map[string]any) (map[string]string, error) {
 	capabilities := chartutil.DefaultCapabilities.Copy()
 	if kube, err := chartutil.ParseKubeVersion(release.KubeVersion); err == nil {
 		capabilities.KubeVersion = *kube
@@ -37,7 +37,7 @@ func (helm3) render(c *chart.Chart, final map[string]any, release Release) (map[
 	capabilities.APIVersions = release.apiVersions(capabilities.APIVersions)
 	capabilities.HelmVersion.Version = "v" + release.Helm.String()
 	return engine.Render(c, chartutil.Values{
-		"Chart": c.Metadata, "Capabilities": capabilities, "Values": chartutil.Values(final), "Release": release.object(),
+		"Chart": c.Metadata, "Capabilities": capabilities, "Values": chartutil.Values(final), "Release": object,
 	})
 }
 

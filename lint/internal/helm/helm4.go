@@ -58,7 +58,7 @@ func (helm4) coalesce(c *chart.Chart, overrides map[string]any) (map[string]any,
 	return util.CoalesceValues(to4(c), overrides)
 }
 
-func (helm4) render(c *chart.Chart, final map[string]any, release Release) (map[string]string, error) {
+func (helm4) render(c *chart.Chart, final map[string]any, release Release, object map[string]any) (map[string]string, error) {
 	capabilities := common.DefaultCapabilities.Copy()
 	if kube, err := common.ParseKubeVersion(release.KubeVersion); err == nil {
 		capabilities.KubeVersion = *kube
@@ -67,7 +67,7 @@ func (helm4) render(c *chart.Chart, final map[string]any, release Release) (map[
 	capabilities.HelmVersion.Version = "v" + release.Helm.String()
 	// The context reaches only lookup, which has no cluster here.
 	return engine.Engine{}.RenderWithContext(context.Background(), to4(c), common.Values{
-		"Capabilities": capabilities, "Values": common.Values(final), "Release": release.object(),
+		"Capabilities": capabilities, "Values": common.Values(final), "Release": object,
 	})
 }
 

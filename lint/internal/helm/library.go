@@ -38,7 +38,8 @@ type library interface {
 	// processDependencies may change the chart that it is given.
 	processDependencies(c *chart.Chart, overrides map[string]any) (*chart.Chart, error)
 	coalesce(c *chart.Chart, overrides map[string]any) (map[string]any, error)
-	render(c *chart.Chart, final map[string]any, release Release) (map[string]string, error)
+	// render gives the templates object as .Release.
+	render(c *chart.Chart, final map[string]any, release Release, object map[string]any) (map[string]string, error)
 	sort(files map[string]string) ([]Manifest, error)
 }
 

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -38,6 +39,16 @@ type Verdict struct {
 	// Undefined holds the kinds of which only the metadata could be checked.
 	Undefined []Kind
 }
+
+// WarmUp builds the tables that the first object would otherwise wait for, on
+// another core while a chart is loaded.
+var WarmUp = sync.OnceFunc(func() {
+	go emulate(linkedMinor, func() {
+		lifetimes()
+		container := object{"containers": []any{object{"name": "app"}}}
+		_, _ = decode(object{"apiVersion": "apps/v1", "kind": "Deployment", "spec": object{"template": object{"spec": container}}})
+	})
+})
 
 // An object is a YAML mapping as JSON would have it.
 type object = map[string]any

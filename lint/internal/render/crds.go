@@ -73,7 +73,9 @@ func (r *Renderer) checkCustom(documents []*Document) {
 		}
 		if isDefined {
 			key := readingKey{content: sha256.Sum256([]byte(d.Content)), crds: [sha256.Size]byte(sum.Sum(nil)), cluster: r.options.Cluster}
-			d.reading, _ = r.readings.get(key, d.Content, func(kind kube.Kind) []*kube.CRD { return found[kind] }) // It has parsed before.
+			d.reading, _ = r.readings.byKey.Get(key, func() (*reading, error) {
+				return d.reading.judgedBy(func(kind kube.Kind) []*kube.CRD { return found[kind] }, d.Content, r.options.Cluster), nil
+			})
 		}
 	})
 }

@@ -49,7 +49,7 @@ func TestReadingAgreesWithHelm(t *testing.T) {
 		output := documents.Example(seed)
 		_, _, want := releaseutil.SortManifests(map[string]string{"t": output}, nil, releaseutil.InstallOrder)
 		refused := slices.ContainsFunc(split("t", output), func(d *Document) bool {
-			_, parseError := read(d.Content, kube.Cluster{}, nil)
+			_, parseError := read(d.Content, kube.Cluster{})
 			return parseError != nil
 		})
 		if refused != (want != nil) {

@@ -2,16 +2,18 @@ package render
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/templates"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // execute runs Helm's engine on the templates in scope, with marks added to their source.
-func (r *Renderer) execute(instance *helm.Instance, final, overrides map[string]any, scope Scope, marks map[string][]text.Edit) (map[string]string, *helm.TemplateError) {
+func (r *Renderer) execute(instance *chart.Instance, final, overrides map[string]any, scope Scope, marks map[string][]text.Edit) (map[string]string, *helm.TemplateError) {
 	key := strings.Join(scope.Only, "\n")
 	pruned, known := r.unreachable[key]
 	if !known && scope.Only != nil {
@@ -20,20 +22,35 @@ func (r *Renderer) execute(instance *helm.Instance, final, overrides map[string]
 	}
 	release := r.options.Release
 	release.Served = scope.Served
-	files, failure := instance.Execute(final, release, helm.Rewrite{
+	rewrite := helm.Rewrite{
 		Partial: r.Chart.Templates.FixedTextPartial(),
 		Source: func(name string, stored []byte) ([]byte, bool) {
 			return r.source(name, stored, scope, marks[name], pruned[name])
 		},
-	})
+	}
+	isPlain := len(scope.Blank)+len(marks) == 0
+	if isPlain && instance.HasRun.Load() {
+		if files, ok := instance.ExecuteAgain(final, release, rewrite, fmt.Sprint(scope.Only == nil, len(pruned), key)); ok {
+			return files, nil
+		}
+		final = r.finalAgain(overrides)
+	}
+	files, failure := instance.Execute(final, release, rewrite)
+	if isPlain && scope.Only == nil && failure == nil {
+		instance.HasRun.Store(true)
+	}
 	if len(pruned) == 0 || failure == nil || !failure.Undefined {
 		return files, failure
 	}
 	// A computed name or a tpl text needs a define that seemed out of reach.
 	r.unreachable[key] = nil
-	// The templates may have changed the values, which have been merged once without an error.
-	final, _ = r.Final(overrides)
-	return r.execute(instance, final, overrides, scope, marks)
+	return r.execute(instance, r.finalAgain(overrides), overrides, scope, marks)
+}
+
+// finalAgain replaces final values that templates may have changed.
+func (r *Renderer) finalAgain(overrides map[string]any) map[string]any {
+	final, _ := r.Final(overrides) // They have been merged once without an error.
+	return final
 }
 
 // source returns what to run for a template, or false to leave it out.

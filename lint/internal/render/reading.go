@@ -37,6 +37,8 @@ type reading struct {
 	crds []*kube.CRD
 	// object is nil for a document that holds none.
 	object *defect.Object
+	// custom holds a manifest with custom resources until a CRD is at hand, which spares a second parse.
+	custom chan map[string]any
 }
 
 // Readings remembers readings by content, since most documents stay the same
@@ -51,15 +53,25 @@ type readingKey struct {
 	cluster       kube.Cluster
 }
 
-func (r *Readings) get(key readingKey, content string, catalog kube.Catalog) (*reading, error) {
-	return r.byKey.Get(key, func() (*reading, error) { return read(content, key.cluster, catalog) })
-}
-
 // read gives each document its reading, without regard to any CRD.
 func (r *Readings) read(documents []*Document, cluster kube.Cluster) {
 	inParallel(documents, func(d *Document) {
-		d.reading, d.parseError = r.get(readingKey{content: sha256.Sum256([]byte(d.Content)), cluster: cluster}, d.Content, nil)
+		d.reading, d.parseError = r.byKey.Get(readingKey{content: sha256.Sum256([]byte(d.Content)), cluster: cluster}, func() (*reading, error) {
+			return read(d.Content, cluster)
+		})
 	})
+}
+
+// judgedBy returns the reading of the same document with CRDs at hand.
+func (v reading) judgedBy(catalog kube.Catalog, content string, cluster kube.Cluster) *reading {
+	var manifest map[string]any
+	select {
+	case manifest = <-v.custom:
+	default:
+		manifest, _ = parse(content)
+	}
+	v.Verdict = cluster.Check(manifest, catalog)
+	return &v
 }
 
 func inParallel(documents []*Document, each func(*Document)) {
@@ -80,7 +92,7 @@ func inParallel(documents []*Document, each func(*Document)) {
 }
 
 // read returns the reading of a document, and the error that Helm refuses it with.
-func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading, error) {
+func read(content string, cluster kube.Cluster) (*reading, error) {
 	manifest, plain := parse(content)
 	v := &reading{deploys: deploys(manifest)}
 	v.kind, _ = manifest["kind"].(string)
@@ -101,7 +113,11 @@ func read(content string, cluster kube.Cluster, catalog kube.Catalog) (*reading,
 		}
 	}
 	if len(manifest) > 0 {
-		v.Verdict, v.object = cluster.Check(manifest, catalog), defect.Read(manifest)
+		v.Verdict, v.object = cluster.Check(manifest, nil), defect.Read(manifest)
+		if len(v.Undefined) > 0 {
+			v.custom = make(chan map[string]any, 1)
+			v.custom <- manifest
+		}
 		for _, item := range kube.Items(manifest) {
 			encoded, _ := json.Marshal(item) // It holds only what JSON does.
 			v.items = append(v.items, string(encoded))
@@ -213,7 +229,7 @@ func errorLine(content string, manifest map[string]any) int {
 // IsValid reports whether Helm and the API take every document in a template's output.
 func (r *Renderer) IsValid(output string) bool {
 	return !slices.ContainsFunc(split("", output), func(d *Document) bool {
-		reading, err := read(d.Content, r.options.Cluster, nil)
+		reading, err := read(d.Content, r.options.Cluster)
 		return err != nil || slices.ContainsFunc(reading.Faults, func(f kube.Fault) bool { return !f.Deploys || f.Stage == lint.UnknownField })
 	})
 }

@@ -51,6 +51,13 @@ func New(c *chart.Chart, options Options, readings *Readings) *Renderer {
 	}
 }
 
+// Fork returns a renderer like this one, for another goroutine.
+func (r *Renderer) Fork() *Renderer {
+	fork := *r
+	fork.unreachable = maps.Clone(r.unreachable)
+	return &fork
+}
+
 // Cluster returns the cluster that judges the output.
 func (r *Renderer) Cluster() kube.Cluster { return r.options.Cluster }
 
@@ -122,13 +129,13 @@ func (r *Renderer) Final(overrides map[string]any) (map[string]any, error) {
 	return final, err
 }
 
-func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*helm.Instance, map[string]any, error) {
+func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*chart.Instance, map[string]any, error) {
 	instance, err := r.Chart.Instance(overrides)
 	if err != nil {
 		return nil, nil, err
 	}
 	coalesce := instance.Coalesce
-	if scope.Only != nil || scope.SchemaOnly {
+	if scope.Only != nil || scope.SchemaOnly || instance.HasRun.Load() {
 		coalesce = instance.CoalesceAgain
 	}
 	final, err := coalesce(overrides)

@@ -43,7 +43,7 @@ func Decode(path string, stored []byte) (*File, error) {
 			file.mark = mark
 		}
 	}
-	if err != nil || !bytes.Equal(file.Bytes(), stored) {
+	if err != nil || file.mark != "" && !bytes.Equal(file.Bytes(), stored) {
 		return nil, errors.New("it starts like UTF-16, but is not valid UTF-16")
 	}
 	return file, nil
@@ -100,13 +100,14 @@ func (f *File) Text() Text { return f.Span(0, len(f.Content)).Text() }
 func (f *File) index() []int {
 	f.indexOnce.Do(func() {
 		f.lineStarts = []int{0}
-		lineEnd := byte('\n')
+		lineEnd := "\n"
 		if !strings.Contains(f.Content, "\n") {
-			lineEnd = '\r' // as on old Macs
+			lineEnd = "\r" // as on old Macs
 		}
-		for i := range len(f.Content) {
-			if f.Content[i] == lineEnd {
-				f.lineStarts = append(f.lineStarts, i+1)
+		end := 0
+		for line := range strings.SplitAfterSeq(f.Content, lineEnd) {
+			if end += len(line); strings.HasSuffix(line, lineEnd) {
+				f.lineStarts = append(f.lineStarts, end)
 			}
 		}
 	})

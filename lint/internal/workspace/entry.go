@@ -11,6 +11,7 @@ import (
 // An Entry is a file or a folder in a folder. For a link, it describes the target.
 type Entry struct {
 	fs.FileInfo
+	IsLink bool
 	// LeadsOut is [Snapshot.LeadsOut].
 	LeadsOut bool
 
@@ -32,7 +33,7 @@ func (s *Snapshot) List(dir string) ([]Entry, error) {
 		if e.FileInfo, err = s.Stat(e.path); err != nil {
 			return nil, fmt.Errorf("%s: %w", e.path, err)
 		}
-		if file.Type()&fs.ModeSymlink != 0 {
+		if e.IsLink = file.Type()&fs.ModeSymlink != 0; e.IsLink {
 			own, e.LeadsOut = s.OwnPath(e.path), s.LeadsOut(own)
 		}
 		e.unsaved = s.overlay[own]

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/once"
 )
 
 // Clean returns the one spelling of a path that helmvet uses: relative to the
@@ -40,11 +42,10 @@ func Absolute(path string) string {
 // fromWorkingFolder returns the shortest way to a path. The working folder may
 // have been entered through a link, and ".." leads out of its real place.
 func fromWorkingFolder(path string) (string, error) {
-	entered, enteredErr := os.Getwd()
-	actual, actualErr := realAbsolute(".")
+	entered, actual, err := workingFolder()
 	switch {
-	case enteredErr != nil || actualErr != nil:
-		return "", errors.Join(enteredErr, actualErr)
+	case err != nil:
+		return "", err
 	case !filepath.IsAbs(path):
 		path = filepath.Join(actual, path)
 	case entered != actual:
@@ -63,11 +64,19 @@ func realAbsolute(path string) (string, error) {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path), nil
 	}
-	dir, err := os.Getwd()
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
+	_, actual, err := workingFolder()
+	return filepath.Join(actual, path), err
+}
+
+// realPlaces holds each working folder without its links, which take a system call for each step.
+var realPlaces once.Map[string, string, error]
+
+func workingFolder() (entered, actual string, err error) {
+	if entered, err = os.Getwd(); err != nil {
+		return "", "", err
 	}
-	return filepath.Join(dir, path), err
+	actual, err = realPlaces.Get(entered, func() (string, error) { return filepath.EvalSymlinks(entered) })
+	return entered, actual, err
 }
 
 // Join resolves a path that a user wrote against the folder it is relative to.
