@@ -72,7 +72,7 @@ func (t *trial) curable(v *Verdict) bool {
 func (t *trial) respellings(o *lint.Override) []any {
 	// To a template that only computes with a number, any word is a zero.
 	if o.Shape() == lint.Number && t.failure.Stage == lint.Validation && !strings.Contains(t.failure.Document.Content, fmt.Sprint(o.Value)) {
-		return nil
+		return samples(lint.Number)
 	}
 	switch value := o.Value.(type) {
 	case string:
@@ -124,6 +124,9 @@ func (t *trial) cures(v *Verdict, o *lint.Override, candidates []any) bool {
 		}
 		t.cure, t.cured = candidate, result
 		v.Culprit, v.Need = o, lint.ShapeOf(candidate)
+		if v.Need == lint.Number && o.Shape() == lint.Number && t.failure.Stage == lint.Validation {
+			v.Need = "" // It is the amount that is wrong.
+		}
 		if items, ok := candidate.([]any); ok && lint.ShapeOf(items[0]) == lint.Map {
 			v.NeedItems = lint.Map
 		}
