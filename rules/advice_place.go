@@ -16,7 +16,8 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 		above = append(above, parent[:depth])
 	}
 	places := placesFor(p, o, above)
-	if len(places) == 0 {
+	// Further out, mesh.telemetry.enabled would switch all of the mesh.
+	if len(places) == 0 || slices.Contains([]string{"enabled", "enable", "create"}, o.Path.Last().Key) {
 		places = placesFor(p, o, under(p, parent))
 	}
 	return pointTo(o, places, "; did you mean %s?", false)

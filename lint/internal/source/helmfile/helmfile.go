@@ -61,20 +61,28 @@ func Find(repository *source.Repository) (units []source.Unit) {
 
 var (
 	stateName = regexp.MustCompile(`helmfile[^/]*\.ya?ml(\.gotmpl)?$|(^|/)helmfile\.d/[^/]+\.ya?ml(\.gotmpl)?$`)
+	yamlName  = regexp.MustCompile(`\.ya?ml(\.gotmpl)?$`)
 	stateKey  = regexp.MustCompile(`(?m)^["']?(releases|helmfiles|bases)["']?:`)
 )
 
 // isEntry reports whether helmfile finds a file by itself, or is likely to be given it with -f.
 func (p *project) isEntry(name string) bool {
-	isNamed := slices.Contains(p.Named, name) && strings.Contains(name, ".y") && !strings.HasPrefix(path.Base(name), ".helmvet.")
-	if !stateName.MatchString(name) && !isNamed {
+	if isStandard(name) && stateName.MatchString(name) {
+		return true
+	}
+	if !yamlName.MatchString(name) || strings.HasPrefix(path.Base(name), ".helmvet.") {
 		return false
 	}
 	file, err := p.Snapshot.Read(name)
 	if err != nil {
-		return isStandard(name)
+		return false
 	}
-	return isStandard(name) || stateKey.MatchString(file.Content) && (stateName.MatchString(name) || releaseList.MatchString(file.Content))
+	if stateName.MatchString(name) {
+		return stateKey.MatchString(file.Content)
+	}
+	// Other tools have a list of releases too, but none has helmDefaults.
+	hasDefaults := strings.HasPrefix(file.Content, "helmDefaults:") || strings.Contains(file.Content, "\nhelmDefaults:")
+	return (hasDefaults || slices.Contains(p.Named, name)) && releaseList.MatchString(file.Content)
 }
 
 var releaseList = regexp.MustCompile(`(?ms)^releases:\s+(#[^\n]*\s+)*- .*\bchart:|^helmfiles:`)

@@ -94,6 +94,9 @@ func needsOldHelmfile(part text.Text, isTemplate bool) bool {
 	if isTemplate || !strings.Contains(part.String(), "{{") {
 		return false
 	}
+	if slices.Contains(keys, "environments:") && !slices.Contains(keys, "templates:") && pathByEnvironment.MatchString(part.String()) {
+		return true
+	}
 	_, broken := manifest.Parse(part)
 	return broken != nil && strings.Contains(broken.At.File.Line(broken.At.File.LineAt(broken.At.Start)).String(), "{{") || oldAction.MatchString(part.String())
 }
@@ -234,3 +237,6 @@ func mergeFields(weaker, stronger *manifest.Value, appendsLists bool) *manifest.
 	}
 	return manifest.Map(stronger.Place(), fields...)
 }
+
+// pathByEnvironment matches - "env/{{ .Environment.Name }}.yaml", which helmfile 1 fills in only for a release.
+var pathByEnvironment = regexp.MustCompile(`(?m)^ *- [^:#\n]*\{\{-? *\.Environment\.Name`)
