@@ -38,6 +38,10 @@ type fragment struct {
 
 var ordinary = regexp.MustCompile(`^([A-Za-z][a-z]{0,11}([-_][a-z]{1,12})?|\d{1,6})$`)
 
+// chartWords are in the messages of many charts, as in "a password is required".
+// Masking them there would take the sense away, and give the secret away too.
+var chartWords = []string{"password", "secret", "token", "existingSecret"}
+
 // Of returns the set of some texts.
 func Of(texts []text.Text) *Set {
 	s := &Set{}
@@ -130,7 +134,7 @@ func (s *Set) AddRandom(span text.Span) {
 
 func (s *Set) addFragments(forms []string) {
 	for _, form := range forms {
-		if form = strings.TrimSpace(form); len(form) < minFragment || form == text.StandIn || s.known[form] {
+		if form = strings.TrimSpace(form); len(form) < minFragment || form == text.StandIn || s.known[form] || slices.Contains(chartWords, form) {
 			continue
 		}
 		if s.known == nil {
