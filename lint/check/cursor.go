@@ -28,9 +28,13 @@ type Cursor struct {
 }
 
 func (c Cursor) offsetIn(file *text.File) int {
-	line := file.Line(c.Line)
-	chars := []rune(line.String())
-	return line.Start + len(string(chars[:min(max(c.Column-1, 0), len(chars))]))
+	line, column := file.Line(c.Line), 0
+	for offset := range line.String() {
+		if column++; column >= c.Column {
+			return line.Start + offset
+		}
+	}
+	return line.End
 }
 
 // A bearing is what a session knows of the releases that read one file.

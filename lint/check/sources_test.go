@@ -94,6 +94,7 @@ func FuzzDeclarations(f *testing.F) {
 	for i, d := range declarations {
 		f.Add(uint8(i), d.content, uint8(4), uint8(8))
 	}
+	f.Add(uint8(0), "\xff", uint8(1), uint8(8))
 	var session check.Session
 	revision := 0
 	f.Fuzz(func(t *testing.T, which uint8, content string, line, column uint8) {
@@ -104,7 +105,7 @@ func FuzzDeclarations(f *testing.F) {
 			t.Skip() // It is no text.
 		}
 		for _, finding := range result.Findings {
-			if finding.Message == "" || finding.Location.File == file && finding.Location.Line > strings.Count(content, "\n")+1 {
+			if finding.Message == "" || finding.Location.File == file && finding.Location.Line > strings.Count(content, "\n")+strings.Count(content, "\r")+1 {
 				t.Errorf("it finds %+v", finding)
 			}
 		}
