@@ -203,10 +203,11 @@ func TestAFileThatNoReleaseReadsGetsAHint(t *testing.T) {
 // BenchmarkCompletion measures the time from a keystroke to the keys beside -key, while checks run.
 func BenchmarkCompletion(b *testing.B) {
 	e, keys := startEditor(b, *benchChart), strings.Split(*benchKey, ".")
-	var text string
+	var parents strings.Builder
 	for depth, key := range keys[:len(keys)-1] {
-		text += key + ":\n" + strings.Repeat("  ", depth+1)
+		fmt.Fprintf(&parents, "%s:\n%s", key, strings.Repeat("  ", depth+1))
 	}
+	text := parents.String()
 	e.complete(text + "‸")
 	for b.Loop() {
 		if got := e.complete(fmt.Sprint(text, "r", e.version, "‸")); !strings.Contains(got, keys[len(keys)-1]) {

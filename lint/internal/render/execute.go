@@ -29,11 +29,11 @@ func (r *Renderer) execute(instance *chart.Instance, final, overrides map[string
 		},
 	}
 	isPlain := len(scope.Blank)+len(marks) == 0
-	if isPlain && instance.HasRun.Load() {
+	if isPlain && instance.HasRun.Load() && !r.isErring {
 		if files, ok := instance.ExecuteAgain(final, release, rewrite, fmt.Sprint(scope.Only == nil, len(pruned), key)); ok {
 			return files, nil
 		}
-		final = r.finalAgain(overrides)
+		final, r.isErring = r.finalAgain(overrides), true
 	}
 	files, failure := instance.Execute(final, release, rewrite)
 	if isPlain && scope.Only == nil && failure == nil {
