@@ -48,6 +48,7 @@ func watchMemory(limit int64) {
 		time.Sleep(watchInterval)
 		metrics.Read(samples)
 		live = int64(samples[0].Value.Uint64())
+		// Free memory does not count, since the child starts with much that it has never touched.
 		if used := samples[1].Value.Uint64() - samples[2].Value.Uint64() - samples[3].Value.Uint64(); int64(used) > limit {
 			fmt.Fprintln(os.Stderr, outOfMemory)
 			os.Exit(1)

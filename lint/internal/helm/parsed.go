@@ -3,7 +3,6 @@ package helm
 import (
 	"errors"
 	"iter"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
@@ -54,10 +53,10 @@ func (in *Instance) ExecuteAgain(final map[string]any, release Release, rewrite 
 
 // A parsed is a call of the engine that waits for templates to run.
 type parsed struct {
-	// runs holds the names of the templates that are neither partials nor left out.
+	// runs holds the names of the templates that are not left out.
 	runs map[string]bool
 	job  map[string]any
-	// resume does the job. It reports false if the call has returned, as it does after any error.
+	// resume does the job, unless the call has returned, as it does after any error.
 	resume func() (struct{}, bool)
 }
 
@@ -65,7 +64,7 @@ func (in *Instance) parse(release Release, rewrite Rewrite) *parsed {
 	runs := map[string]bool{}
 	prepared := in.prepare(Rewrite{Partial: rewrite.Partial, Source: func(name string, stored []byte) ([]byte, bool) {
 		source, stays := rewrite.Source(name, stored)
-		runs[name] = stays && !strings.HasPrefix(path.Base(name), "_")
+		runs[name] = stays
 		return source, stays
 	}})
 	by, job := in.library, map[string]any{}

@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	kubejson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/apis/core"
@@ -63,17 +62,7 @@ func validate(manifest object, kind schema.GroupVersionKind, minor uint) (refusa
 // decode returns a built-in object with its defaults, in the server's own type.
 func decode(manifest object) (runtime.Object, error) {
 	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
-	kind := schema.FromAPIVersionAndKind(text(manifest, "apiVersion"), text(manifest, "kind"))
-	decoded, err := legacyscheme.Scheme.New(kind)
-	if err != nil {
-		return nil, err
-	}
-	// These are the steps of the server's codec, which would first parse the text to find the kind.
-	if err := kubejson.Unmarshal(encoded, decoded); err != nil {
-		return nil, err
-	}
-	legacyscheme.Scheme.Default(decoded)
-	return legacyscheme.Scheme.UnsafeConvertToVersion(decoded, runtime.InternalGroupVersioner)
+	return runtime.Decode(legacyscheme.Codecs.UniversalDecoder(), encoded)
 }
 
 // prepareService does the part of the server's work on a Service that lies in

@@ -1,6 +1,7 @@
 package printed
 
 import (
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -31,21 +32,20 @@ func Mentions(content string) bool {
 }
 
 // ChartMentions is [Mentions] for the templates and defaults in a chart's folder.
-func ChartMentions(snapshot *workspace.Snapshot, folder string) bool {
-	var search func(dir string, inTemplates bool) bool
-	search = func(dir string, inTemplates bool) bool {
-		entries, _ := snapshot.List(dir) // The loader reports what cannot be read.
-		return slices.ContainsFunc(entries, func(entry workspace.Entry) bool {
-			switch name := entry.Name(); {
-			case entry.IsDir():
-				matters := name == "templates" || name == "charts" || dir != folder && name != "crds"
-				return matters && !entry.IsLink && search(path.Join(dir, name), inTemplates || name == "templates")
-			case inTemplates || name == "values.yaml":
-				stored, err := entry.Bytes(workspace.MaxFileSize)
-				return err == nil && Mentions(string(stored))
-			}
-			return false
-		})
-	}
-	return search(folder, false)
+func ChartMentions(snapshot *workspace.Snapshot, folder string) (mentions bool) {
+	// The loader reports what cannot be read.
+	_ = fs.WalkDir(snapshot.Folder(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		steps := strings.Split(name, "/")
+		switch {
+		case err != nil || mentions:
+			return fs.SkipAll
+		case entry.IsDir() && len(steps) == 1 && !slices.Contains([]string{".", "templates", "charts"}, name), entry.IsDir() && entry.Name() == "crds":
+			return fs.SkipDir
+		case !entry.IsDir() && (entry.Name() == "values.yaml" || slices.Contains(steps, "templates")):
+			file, err := snapshot.Read(path.Join(folder, name))
+			mentions = err == nil && Mentions(file.Content)
+		}
+		return nil
+	})
+	return mentions
 }

@@ -40,7 +40,7 @@ var ordinary = regexp.MustCompile(`^([A-Za-z][a-z]{0,11}([-_][a-z]{1,12})?|\d{1,
 
 // chartWords are in the messages of many charts, as in "a password is required".
 // Masking them there would take the sense away, and give the secret away too.
-var chartWords = []string{"password", "secret", "token", "existingSecret"}
+var chartWords = []string{"password", "secret", "token"}
 
 // Of returns the set of some texts.
 func Of(texts []text.Text) *Set {

@@ -100,14 +100,13 @@ func (f *File) Text() Text { return f.Span(0, len(f.Content)).Text() }
 func (f *File) index() []int {
 	f.indexOnce.Do(func() {
 		f.lineStarts = []int{0}
-		lineEnd := "\n"
+		lineEnd := byte('\n')
 		if !strings.Contains(f.Content, "\n") {
-			lineEnd = "\r" // as on old Macs
+			lineEnd = '\r' // as on old Macs
 		}
-		end := 0
-		for line := range strings.SplitAfterSeq(f.Content, lineEnd) {
-			if end += len(line); strings.HasSuffix(line, lineEnd) {
-				f.lineStarts = append(f.lineStarts, end)
+		for i := range len(f.Content) {
+			if f.Content[i] == lineEnd {
+				f.lineStarts = append(f.lineStarts, i+1)
 			}
 		}
 	})

@@ -11,7 +11,6 @@ import (
 // An Entry is a file or a folder in a folder. For a link, it describes the target.
 type Entry struct {
 	fs.FileInfo
-	IsLink bool
 	// LeadsOut is [Snapshot.LeadsOut].
 	LeadsOut bool
 
@@ -33,7 +32,7 @@ func (s *Snapshot) List(dir string) ([]Entry, error) {
 		if e.FileInfo, err = s.Stat(e.path); err != nil {
 			return nil, fmt.Errorf("%s: %w", e.path, err)
 		}
-		if e.IsLink = file.Type()&fs.ModeSymlink != 0; e.IsLink {
+		if file.Type()&fs.ModeSymlink != 0 {
 			own, e.LeadsOut = s.OwnPath(e.path), s.LeadsOut(own)
 		}
 		e.unsaved = s.overlay[own]
