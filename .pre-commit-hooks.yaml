@@ -1,5 +1,6 @@
 # Any text file can be part of a release, and helmvet passes over the others.
 # One process gets all the files, so that no release is checked twice.
+# pre-commit prints nothing of a hook that passes, warnings included, unless it is verbose.
 - id: helmvet
   name: helmvet
   description: Check the Helm releases that read the changed files.
@@ -7,6 +8,7 @@
   language: golang
   types: [text]
   require_serial: true
+  verbose: true
 
 - id: helmvet-fix
   name: helmvet (fix)
@@ -15,6 +17,7 @@
   language: golang
   types: [text]
   require_serial: true
+  verbose: true
 
 - id: helmvet-new
   name: helmvet (new findings)
@@ -23,3 +26,4 @@
   language: golang
   types: [text]
   require_serial: true
+  verbose: true

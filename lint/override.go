@@ -34,9 +34,6 @@ type Override struct {
 	KeyText, Text string
 	// Earlier is what an earlier layer had at this path. It has no Children.
 	Earlier *Override
-	// Preceding is the override before the comma, for the top-level key of a
-	// pair that shares its --set string with an earlier pair. Either may be an Earlier one.
-	Preceding *Override
 
 	// Anchor says that the value carries a YAML anchor, so that it may be there only for aliases.
 	Anchor bool
@@ -65,12 +62,20 @@ func (o *Override) walk(yield func(*Override) bool) bool {
 
 // A Change is a different way to write an override.
 type Change struct {
+	// Override is nil for a Value that is set anew, at MoveTo.
 	Override *Override
 	// MoveTo, if set, is a new path for the override, which keeps its value.
 	MoveTo Path
 	// Value is the new value, unless the override is moved.
 	Value any
-	// Absorbs are the next pairs of the same --set string, in order, which
-	// become part of the new value.
+	// Absorbs are overrides that go, since their text becomes part of the new value.
 	Absorbs []*Override
+}
+
+// Path returns where the value is after the change.
+func (c Change) Path() Path {
+	if c.MoveTo != nil {
+		return c.MoveTo
+	}
+	return c.Override.Path
 }

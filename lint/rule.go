@@ -48,6 +48,8 @@ type Pass struct {
 	// LacksFile reports whether templates give the value at a path to .Files.Get,
 	// and the chart has no file of that name.
 	LacksFile func(path Path, name string) bool
+	// Readings returns the values that a text may be meant as, the likeliest first: [a, b] is a list.
+	Readings func(text string) []any
 	// Try renders the release with changes, and compares the output.
 	Try func(...Change) Effect
 
@@ -120,9 +122,6 @@ type Diagnostic struct {
 	// Severity defaults to that of the rule.
 	Severity      Severity
 	Message, Help string
-	// Tail are pairs that a comma cut off the override's value. They are
-	// secret if it is.
-	Tail []*Override
 	// Dropped is an override that this one makes void.
 	Dropped *Override
 	// Fixes are candidates, best first. The first that holds is offered.

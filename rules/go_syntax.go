@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ func goSyntax(p *lint.Pass) {
 	}
 }
 
-// reportGoText reports an override if the output holds Go's text for it.
+// reportGoText reports an override if the output holds it as Go prints it.
 func reportGoText(p *lint.Pass, o *lint.Override, goText string) {
 	const marker = "helmvet-probe"
 	if o.Value == nil && p.Prints("%!s(<nil>)") {
@@ -41,12 +42,16 @@ func reportGoText(p *lint.Pass, o *lint.Override, goText string) {
 	if !reaches || o.Shape() == lint.List && len(o.Children) == 1 && strings.Contains(text(change.Before), "\n") {
 		return
 	}
-	looks := map[lint.Shape]string{lint.Map: "map[…]", lint.List: "[… …]", lint.Null: "<nil>"}[o.Shape()]
+	looks := cmp.Or(map[lint.Shape]string{lint.Map: "map[…]", lint.List: "[… …]", lint.Null: "<nil>"}[o.Shape()], "%!s(…)")
 	d := lint.Diagnostic{
-		Override: o, Fixes: toString(o),
-		Message: fmt.Sprintf("%s is %s, but the chart needs a string: %s gets Go's text %s", o.Path, describe(o), change.Object, cmp.Or(looks, "%!s(…)")),
+		Override: o, Fixes: toString(p, o),
+		Message: fmt.Sprintf("%s is %s, but the chart needs a string, so %s gets the text %s", o.Path, describe(o), change.Object, looks),
 	}
-	if changes := flatten(o); changes != nil && isFreeForm(p, o.Path.Parent()) {
+	if usual, _ := p.Default(o.Path); len(o.Children) > 0 && lint.ShapeOf(usual) == o.Shape() {
+		d.Fixes, d.Help = nil, "the template needs toJson, toYaml or join"
+		d.Message = fmt.Sprintf("%s is %s like its default, but the template prints it as the text %s in %s", o.Path, o.Shape(), looks, change.Object)
+	}
+	if changes := flatten(o); changes != nil && isFreeForm(p, o.Path.Parent()) && !json.Valid([]byte(o.Text)) {
 		d.Fixes = []lint.Suggestion{{Title: "Write it as one key with dots", Safe: isImplied(o), Changes: changes}}
 		if isImplied(o) {
 			d.Help = `each dot makes a nested map; write \. for a dot that is part of a name`
@@ -54,6 +59,9 @@ func reportGoText(p *lint.Pass, o *lint.Override, goText string) {
 	}
 	p.Report(d)
 }
+
+// isFreeForm reports whether a map takes keys of the user's choosing.
+func isFreeForm(p *lint.Pass, path lint.Path) bool { return p.Usage(path.Key("any key at all")).Read }
 
 // printsIndexes reports whether a list acts as a map from its indexes, and those show.
 func printsIndexes(p *lint.Pass, list *lint.Override) bool {

@@ -14,27 +14,31 @@ import (
 // reshape suggests ways to say what a culprit says in the shape that the chart needs.
 func reshape(p *lint.Pass, f *lint.Failure) []lint.Suggestion {
 	o := f.Culprit
-	var fixes []lint.Suggestion
-	// JSON text that --set took for a string or a list.
-	var decoded any
-	if s, _ := o.Value.(string); json.Unmarshal([]byte(s), &decoded) != nil && isSetFlag(o) {
-		_ = json.Unmarshal([]byte(o.Text), &decoded) // If it is no JSON either, decoded stays nil.
-	}
-	if lint.ShapeOf(decoded) == f.Need && !f.Need.IsScalar() {
-		fixes = append(fixes, replace(o, decoded, "Give it as "+string(f.Need), false))
-	}
 	switch f.Need {
 	case lint.String:
-		return toString(o)
+		return toString(p, o)
 	case lint.Number, lint.Boolean:
 		return toTyped(o, f.Need)
 	case lint.List:
-		return alsoWithoutDashes(append(fixes, toList(p, o)...))
+		return alsoWithoutDashes(toList(p, o))
 	case lint.Map:
-		return alsoWithoutDashes(append(fixes, toMap(p, o)...))
+		return alsoWithoutDashes(toMap(p, o))
 	default:
 		return nil
 	}
+}
+
+// maxReadings is the number of readings of one text that are suggested.
+const maxReadings = 3
+
+// readings returns the lists, or the maps, that a text may be meant as.
+func readings[T []any | map[string]any](p *lint.Pass, s string) (found []T) {
+	for _, reading := range p.Readings(s) {
+		if value, ok := reading.(T); ok && len(found) < maxReadings {
+			found = append(found, value)
+		}
+	}
+	return found
 }
 
 // alsoWithoutDashes follows each suggestion that has --flags by one for a
@@ -71,12 +75,20 @@ func withoutDashes(value any) any {
 	return value
 }
 
-func toString(o *lint.Override) []lint.Suggestion {
+func toString(p *lint.Pass, o *lint.Override) []lint.Suggestion {
+	if json.Valid([]byte(o.Text)) && len(o.Children) > 0 {
+		return []lint.Suggestion{replace(o, o.Text, "Put it in quotes, as JSON text", false)}
+	}
 	if o.Shape().IsScalar() {
-		return []lint.Suggestion{
+		fixes := []lint.Suggestion{
 			replace(o, asWritten(o), "Make it a string", true),
 			replace(o, strconv.Quote(asWritten(o)), "Make it a string, with quotes of its own for the template", true),
 		}
+		// These two do not hold where they make a volume of eight bytes.
+		if meant := withUnit(p, o); meant != "" {
+			fixes = append(fixes, replace(o, meant, "Write "+meant, false))
+		}
+		return fixes
 	}
 	// Any other key says something that would be lost.
 	if inner := leaves(o); len(inner) == 1 && inner[0].Shape().IsScalar() && slices.Contains([]string{"", "name", "value", "secretName"}, inner[0].Path.Last().Key) {

@@ -29,40 +29,23 @@ func toList(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 	case []any:
 		return toItems(p, o, value)
 	default:
-		items := listIn(textOf(o))
-		fixes = append(fixes, replace(o, items, title, false))
-		for _, key := range itemKeys(p, o.Path.Index(0)) {
-			fixes = append(fixes, replace(o, asObjects(items, key), title, false))
+		lists := readings[[]any](p, textOf(o))
+		for _, items := range lists {
+			fixes = append(fixes, replace(o, items, title, false))
+		}
+		if len(lists) > 0 {
+			for _, key := range itemKeys(p, o.Path.Index(0)) {
+				fixes = append(fixes, replace(o, asObjects(lists[0], key), title, false))
+			}
 		}
 	}
 	return fixes
 }
 
-// listIn reads a text as the list that it was meant to be.
-func listIn(s string) (items []any) {
-	s, _ = unquote(strings.TrimSpace(s))
-	for _, brackets := range []string{"{}", "[]", "<>"} {
-		if len(s) > 2 && s[0] == brackets[0] && s[len(s)-1] == brackets[1] {
-			for item := range strings.SplitSeq(s[1:len(s)-1], ",") {
-				item, _ = unquote(strings.TrimSpace(item))
-				items = append(items, item)
-			}
-			return items
-		}
-	}
-	if arguments := strings.Fields(s); len(arguments) > 1 && strings.HasPrefix(s, "-") {
-		for _, argument := range arguments {
-			items = append(items, argument)
-		}
-		return items
-	}
-	return []any{s}
-}
-
 // toItems turns each scalar of a list into a map.
 func toItems(p *lint.Pass, list *lint.Override, items []any) []lint.Suggestion {
 	var fixes []lint.Suggestion
-	if fields := fieldsIn(items); fields != nil {
+	if fields := fieldsIn(p, items); fields != nil {
 		fixes = append(fixes, replace(list, []any{fields}, "Write them as the fields of one item", false))
 	}
 	for _, key := range itemKeys(p, list.Path.Index(0)) {

@@ -3,7 +3,6 @@ package rules
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -12,7 +11,7 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 	const title = "Write it as a map"
 	var fixes []lint.Suggestion
 	if o.Path.Last().IsIndex && o.Shape().IsScalar() {
-		if fields := fieldsIn([]any{o.Value}); fields != nil {
+		if fields := fieldsIn(p, []any{o.Value}); fields != nil {
 			fixes = append(fixes, replace(o, fields, title, false))
 		}
 		for _, key := range itemKeys(p, o.Path) {
@@ -24,9 +23,9 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 	}
 	items, isList := o.Value.([]any)
 	if !isList {
-		items = listIn(textOf(o))
+		items = []any{textOf(o)}
 	}
-	if entries := entriesIn(items); len(entries) > 0 {
+	if entries := entriesIn(p, items); len(entries) > 0 {
 		fixes = append(fixes, replace(o, entries, title, false), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
 	}
 	return fixes
@@ -34,8 +33,8 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 
 // fieldsIn reads items such as key=a, operator=Exists as one object, which
 // always has a name or a key.
-func fieldsIn(items []any) map[string]any {
-	if fields := entriesIn(items); fields["name"] != nil || fields["key"] != nil {
+func fieldsIn(p *lint.Pass, items []any) map[string]any {
+	if fields := entriesIn(p, items); fields["name"] != nil || fields["key"] != nil {
 		return fields
 	}
 	return nil
@@ -43,29 +42,24 @@ func fieldsIn(items []any) map[string]any {
 
 // entriesIn reads items such as a=b, "a: b" or {a: b} as one map. It
 // returns nil if one of them is anything else.
-func entriesIn(items []any) map[string]any {
+func entriesIn(p *lint.Pass, items []any) map[string]any {
 	entries := map[string]any{}
 	for _, item := range items {
-		if fields, ok := item.(map[string]any); ok {
-			entry := entryIn(fields)
-			if entry == nil {
-				return nil
+		var found map[string]any
+		if fields, isMap := item.(map[string]any); isMap {
+			found = entryIn(fields)
+		} else if read := readings[map[string]any](p, text(item)); len(read) > 0 {
+			found = read[0]
+			for key, value := range found {
+				if lint.ShapeOf(value).IsScalar() {
+					found[key] = text(value) // It was part of a string.
+				}
 			}
-			maps.Copy(entries, entry)
-			continue
 		}
-		key, value, ok := strings.Cut(text(item), ": ")
-		if !ok {
-			key, value, ok = strings.Cut(text(item), "=")
-		}
-		if !ok && strings.Count(text(item), ":") == 1 && !strings.Contains(text(item), ":/") {
-			key, value, ok = strings.Cut(text(item), ":")
-		}
-		if !ok || key == "" || strings.Contains(value, "\n") {
+		if len(found) == 0 {
 			return nil
 		}
-		key, _ = unquote(key)
-		entries[key], _ = unquote(value)
+		maps.Copy(entries, found)
 	}
 	if len(entries) < len(items) {
 		return nil // Two items have one key, and one of them would be lost.

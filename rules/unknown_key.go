@@ -12,29 +12,17 @@ func unknownKey(p *lint.Pass) {
 	var suspects []*lint.Override
 	for o := range p.Overrides {
 		// A template with index .Values $name may read any key, so there it also
-		// has to look like a slip: a near miss, or the tail of a value.
-		if isUnread(p, o) && (!p.Usage(o.Path).Computed || tailFrom(o, nil) != nil || adviseOn(p, o).clause != "") {
+		// has to look like a slip.
+		if isUnread(p, o) && (!p.Usage(o.Path).Computed || adviseOn(p, o).clause != "") {
 			suspects = append(suspects, o)
 		}
 	}
-	unread := withoutEffect(p, suspects)
-	absorbed := map[*lint.Override]bool{}
-	for _, o := range unread {
-		if absorbed[o] {
-			continue
-		}
-		advice := adviseOn(p, o)
-		if tail := tailFrom(o, unread); tail != nil && len(advice.fixes) == 0 {
-			p.Report(cutByComma(tail[0].Preceding, tail))
-			for _, piece := range tail {
-				absorbed[piece] = true
-			}
-			continue
-		}
+	for _, o := range withoutEffect(p, suspects) {
 		d := lint.Diagnostic{Override: o, AtKey: true, Message: fmt.Sprintf("nothing in the chart reads %s", o.Path)}
 		if (isGlobal(p, o) || asksForNothing(o)) && !isSlip(p, o) {
 			d.Severity = lint.Info
 		} else {
+			advice := adviseOn(p, o)
 			d.Message, d.Fixes = d.Message+advice.clause, advice.fixes
 		}
 		p.Report(d)

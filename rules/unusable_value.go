@@ -28,6 +28,11 @@ func unusableValue(p *lint.Pass) {
 		if match := flagWithOneValue.FindStringSubmatch(text(o.Value)); match != nil && !o.Secret {
 			d.Fixes = []lint.Suggestion{replace(o, match[1]+"="+match[2], "Join them with =", false)}
 		}
+		if flag, value, _ := strings.Cut(text(o.Value), "="); strings.HasPrefix(flag, "--") && !o.Secret {
+			if inner, isQuoted := unquote(value); isQuoted {
+				d.Fixes = []lint.Suggestion{replace(o, flag+"="+inner, "Remove the quotes", false)}
+			}
+		}
 		p.Report(d)
 	}
 

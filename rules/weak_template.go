@@ -22,7 +22,7 @@ func weakTemplate(p *lint.Pass) {
 		}
 		d := lint.Diagnostic{
 			Failure: f,
-			Message: fmt.Sprintf("%s is %s, and the chart is weak: it prints that as it is, %s", o.Path, describe(o), outcome),
+			Message: fmt.Sprintf("%s is %s, which the template prints without quotes, %s", o.Path, describe(o), outcome),
 			Help:    "correct the value if it is not meant so; the template needs | quote, or | nindent for several lines",
 		}
 		// Quotes would only carry such an expression into the manifest.
@@ -36,7 +36,7 @@ func weakTemplate(p *lint.Pass) {
 		if object := alteredByParser(p, o); object != "" {
 			p.Report(lint.Diagnostic{
 				Override: o, Severity: lint.Warning, Help: "the template needs | quote",
-				Message: fmt.Sprintf("%s does not reach %s whole: the chart is weak, and prints it so that YAML reads a comment or an escape in it", o.Path, object),
+				Message: fmt.Sprintf("%s does not reach %s whole: the template prints it without quotes, so YAML reads a comment or an escape in it", o.Path, object),
 				Fixes:   []lint.Suggestion{replace(o, strconv.Quote(text(o.Value)), "Add quotes for the template to print", true)},
 			})
 		}

@@ -109,7 +109,7 @@ exec helmvet lint plain --fetch -f $REPO/values.yaml --set-file a=$REPO/a.txt
 connections none
 
 exits 1 helmvet lint --fetch deploy.sh
-stdout '^deploy.sh:2:\d+: error: extraArgs is the string'
+stdout '^deploy.sh:2:\d+: error: extraArgs is a string'
 connections some
 exec helmvet lint --fetch umbrella
 connections some
@@ -122,9 +122,9 @@ connections none
 
 stopserver
 exits 1 helmvet lint deploy.sh
-stdout '^deploy.sh:2:\d+: error: extraArgs is the string'
+stdout '^deploy.sh:2:\d+: error: extraArgs is a string'
 exits 1 helmvet lint umbrella --set app.extraArgs=--verbose
-stdout 'app.extraArgs is the string'
+stdout 'app.extraArgs is a string'
 exits 1 helmvet lint --fetch app --repo $REPO --version 2.0.0
 stdout 'could not be downloaded'
 

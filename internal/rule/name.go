@@ -78,6 +78,7 @@ var (
 	TinyQuantity          = Name{"tiny-quantity"}
 	TruthyString          = Name{"truthy-string"}
 	UnescapedDot          = Name{"unescaped-dot"}
+	UnexpandedVariable    = Name{"unexpanded-variable"}
 	UnknownField          = Name{"unknown-field"}
 	UnknownFlag           = Name{"unknown-flag"}
 	UnknownKey            = Name{"unknown-key"}

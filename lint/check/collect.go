@@ -57,6 +57,9 @@ func (r *run) collect(o *outcome) {
 
 	keys := keyPlaces{}
 	o.problems = slices.DeleteFunc(o.problems, func(p *problem.Problem) bool { return o.isReadElsewhere(p, owners[p], keys) })
+	for _, p := range o.problems {
+		o.keepForOthers(p, owners[p], keys)
+	}
 	r.applyIgnores(o)
 	r.applySeverities(o)
 	if r.Since != "" && r.past != nil {

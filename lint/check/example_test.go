@@ -36,6 +36,6 @@ func Example_rule() {
 		fmt.Printf("%s: %s [%s]\n%s: %s\n", f.Severity, f.Message, f.Rule, f.Fix.Title, f.Fix.Arguments.With)
 	}
 	// Output:
-	// warning: image.tag is not pinned [floating-tag]
+	// warning: image.tag is not pinned; write --set image.tag=v1.2.3 [floating-tag]
 	// Pin it: [image.tag=v1.2.3]
 }

@@ -18,7 +18,7 @@ const maxFixRounds = 100
 // apart, since only the user can make them.
 func (r *run) fix(first *outcome) (*Result, error) {
 	inArguments := func(edit text.Edit) bool { return edit.File.Path == workspace.CommandLine }
-	fixed, count, err := r.applyFixes(first, func(edit text.Edit) bool { return !inArguments(edit) })
+	fixed, mended, err := r.applyFixes(first, func(edit text.Edit) bool { return !inArguments(edit) })
 	if err != nil {
 		return nil, err
 	}
@@ -27,10 +27,12 @@ func (r *run) fix(first *outcome) (*Result, error) {
 		return nil, err
 	}
 
-	fixed.secrets.Merge(first.secrets)
 	result := fixed.result()
-	result.Fixed = count
-	if argumentFixes > 0 {
+	result.Fixed = len(mended)
+	for _, p := range mended {
+		result.Mended = append(result.Mended, fixed.presenter().Finding(*p))
+	}
+	if len(argumentFixes) > 0 {
 		result.Arguments = withArguments.presenter().Arguments(withArguments.Snapshot.Overlay()[workspace.CommandLine])
 	}
 	for _, path := range slices.Sorted(maps.Keys(fixed.Snapshot.Overlay())) {
@@ -42,9 +44,9 @@ func (r *run) fix(first *outcome) (*Result, error) {
 	return result, nil
 }
 
-// applyFixes applies the fixes whose edits are all allowed, round after round, and counts them.
-func (r *run) applyFixes(current *outcome, allowed func(text.Edit) bool) (*outcome, int, error) {
-	count := 0
+// applyFixes applies the fixes whose edits are all allowed, round after round, and returns their problems.
+func (r *run) applyFixes(current *outcome, allowed func(text.Edit) bool) (*outcome, []*problem.Problem, error) {
+	var mended []*problem.Problem
 	for range maxFixRounds {
 		fixes := r.trustedFixes(current, allowed)
 		if len(fixes) == 0 {
@@ -57,17 +59,18 @@ func (r *run) applyFixes(current *outcome, allowed func(text.Edit) bool) (*outco
 			next, err = r.checkAfter(current, fixes)
 		}
 		if err != nil {
-			return nil, 0, err
+			return nil, nil, err
 		}
-		current, count = next, count+len(fixes)
+		next.secrets.Merge(current.secrets)
+		current, mended = next, append(mended, fixes...)
 	}
-	return current, count, nil
+	return current, mended, nil
 }
 
-// trustedFixes returns as many fixes of the wanted level as do not touch one
-// another. Repairs go first and apart, since they bring other mistakes to light.
-func (r *run) trustedFixes(o *outcome, allowed func(text.Edit) bool) []problem.Fix {
-	var repairs, others []problem.Fix
+// trustedFixes returns the problems whose fixes have the wanted level, as far as they do
+// not touch one another. Repairs go first and apart, since they bring other mistakes to light.
+func (r *run) trustedFixes(o *outcome, allowed func(text.Edit) bool) []*problem.Problem {
+	var repairs, others []*problem.Problem
 	var taken fix.Edits
 	isForbidden := func(edit text.Edit) bool { return !allowed(edit) }
 	for _, p := range o.problems {
@@ -75,9 +78,9 @@ func (r *run) trustedFixes(o *outcome, allowed func(text.Edit) bool) []problem.F
 			switch {
 			case !f.Safe && r.Fix != FixUnsafe, slices.ContainsFunc(f.Edits, isForbidden), !taken.Add(f):
 			case f.IsRepair():
-				repairs = append(repairs, f)
+				repairs = append(repairs, p)
 			default:
-				others = append(others, f)
+				others = append(others, p)
 			}
 		}
 	}
@@ -87,23 +90,23 @@ func (r *run) trustedFixes(o *outcome, allowed func(text.Edit) bool) []problem.F
 	return others
 }
 
-func (r *run) checkAfter(current *outcome, fixes []problem.Fix) (*outcome, error) {
+func (r *run) checkAfter(current *outcome, fixes []*problem.Problem) (*outcome, error) {
 	var edits []text.Edit
-	for _, f := range fixes {
-		edits = append(edits, f.Edits...)
+	for _, p := range fixes {
+		edits = append(edits, p.Fixes[0].Edits...)
 	}
 	edited, _ := current.Snapshot.With(edits) // They do not overlap.
 	return r.check(edited)
 }
 
 // clash reports whether fixes have made an error or a warning that was not there.
-func clash(fixes []problem.Fix, before, after *outcome) bool {
+func clash(fixes []*problem.Problem, before, after *outcome) bool {
 	known := map[problem.Kind]bool{}
 	for _, p := range before.problems {
 		known[p.Kind()] = true
 	}
 	return slices.ContainsFunc(after.problems, func(p *problem.Problem) bool {
-		cameToLight := fixes[0].IsRepair() && !p.Rule.IsSyntax()
+		cameToLight := fixes[0].Fixes[0].IsRepair() && !p.Rule.IsSyntax()
 		return p.Severity != lint.Info && !known[p.Kind()] && !cameToLight
 	})
 }

@@ -119,6 +119,8 @@ type Result struct {
 	Rewrites []Rewrite
 	// Fixed counts the fixes in Rewrites.
 	Fixed int
+	// Mended are the findings that those fixes end, each with its place before its own fix.
+	Mended []lint.Finding
 	// Arguments are [Options.Arguments] with fixes applied, or nil if no fix
 	// changes them. Findings still describe the arguments as they were given.
 	// Secrets are masked.

@@ -30,6 +30,9 @@ func (r *run) report(found, was *fleet.Release, keepOutput bool, then func(befor
 		}}}
 	}
 	fix.Propose(inspection, r.tasks, found.Task)
+	for i := range inspection.Report.Problems {
+		inspection.Report.Problems[i].BlameSlip()
+	}
 	if !keepOutput {
 		inspection.Report.Output = nil
 	}

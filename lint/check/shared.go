@@ -6,6 +6,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint/internal/fleet"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
@@ -17,7 +18,6 @@ func (o *outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, k
 	if p.Rule != rule.UnknownKey || p.At.File == nil {
 		return false
 	}
-	charts := map[string]bool{}
 	for _, owner := range owners {
 		if owner.StateKey != nil && owner.StateKey(p.Key) == p.At.Span {
 			return true
@@ -26,12 +26,39 @@ func (o *outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, k
 			if member != owner && member.Printed.OwnKeys[p.At.Span] {
 				return true
 			}
+		}
+	}
+	return o.otherReader(p, owners, keys) != nil
+}
+
+// keepForOthers takes back the advice to move or remove a retired value that another
+// chart may still read, as in an upgrade that has reached staging and not prod.
+func (o *outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) {
+	if p.Rule != rule.RetiredValue || p.At.File == nil {
+		return
+	}
+	if other := o.otherReader(p, owners, keys); other != nil {
+		p.Fixes, p.Help = nil, "keep it for "+o.Shown(other, release.InEnvironment(other.Title(), other.Environment))
+		if p.Addition != "" {
+			p.Help += ", and " + p.Addition
+		}
+	}
+}
+
+// otherReader returns a release with another chart that is given the key of a problem, or nil.
+func (o *outcome) otherReader(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) *fleet.Release {
+	charts := map[string]bool{}
+	for _, owner := range owners {
+		for member := range owner.Lineage() {
 			charts[member.Chart.String()] = true
 		}
 	}
-	return slices.ContainsFunc(o.Releases, func(other *fleet.Release) bool {
-		return !charts[other.Chart.String()] && other.MayTakeValuesFrom(p.At.File.Path) && keys.of(other)[p.At.Span]
-	})
+	for _, other := range o.Releases {
+		if !charts[other.Chart.String()] && other.MayTakeValuesFrom(p.At.File.Path) && keys.of(other)[p.At.Span] {
+			return other
+		}
+	}
+	return nil
 }
 
 // keyPlaces remembers where the keys of releases are written.

@@ -48,8 +48,13 @@ func (f *fixFlags) carryOut(ctx context.Context, result *check.Result, out io.Wr
 		for _, r := range result.Rewrites {
 			fmt.Fprintln(out, report.Diff(r.Diff, color))
 		}
-	} else if err := rewrite.Apply(ctx, result.Rewrites); err != nil {
-		return err
+	} else {
+		if err := rewrite.Apply(ctx, result.Rewrites); err != nil {
+			return err
+		}
+		for _, f := range result.Mended {
+			fmt.Fprintln(out, report.Mended(f, color))
+		}
 	}
 	fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"), display.Count(len(result.Rewrites), "file"))
 	return nil

@@ -2,7 +2,9 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/lint"
@@ -10,8 +12,16 @@ import (
 
 func printCompact(out *bytes.Buffer, r *Report) {
 	for _, f := range r.shown() {
-		fmt.Fprintln(out, headline(f, r.Color))
+		fmt.Fprintln(out, headline(withHelp(f), r.Color))
 	}
+}
+
+// withHelp moves the help of a finding into its message, unless that spells a fix or a guess.
+func withHelp(f lint.Finding) lint.Finding {
+	if f.Fix == nil && f.Help != "" && !strings.HasSuffix(f.Message, "?") {
+		f.Message, f.Help = strings.TrimSuffix(f.Message, ".")+"; "+f.Help, ""
+	}
+	return f
 }
 
 // headline returns the line that editors parse: file:line:column: severity: message [rule].
@@ -20,6 +30,19 @@ func headline(f lint.Finding, color display.Color) string {
 		color.Paint(display.Bold, placeOf(f)+":"),
 		color.Paint(styleOf(f.Severity), string(f.Severity)+":"),
 		color.Paint(display.Bold, display.Line(f.Message)),
+		color.Paint(display.Faint, "["+f.Rule+"]"))
+}
+
+// Mended returns the line for a finding whose fix was applied: file:line:column: fixed key: title [rule].
+func Mended(f lint.Finding, color display.Color) string {
+	what := cmp.Or(f.Help, f.Message)
+	if f.Fix != nil {
+		what = f.Fix.Title
+	}
+	return fmt.Sprintf("%s %s %s %s",
+		color.Paint(display.Bold, placeOf(f)+":"),
+		color.Paint(display.Green, display.Line(strings.TrimSpace("fixed "+f.Key))+":"),
+		display.Line(what),
 		color.Paint(display.Faint, "["+f.Rule+"]"))
 }
 

@@ -18,9 +18,15 @@ const (
 	maxRelated       = 10
 )
 
+// shortHelp is the width up to which help stands on a finding's first line.
+const shortHelp = 60
+
 func printText(out *bytes.Buffer, r *Report) {
 	p := page{out, r.Color}
 	for _, f := range r.shown() {
+		if display.Width(f.Help) <= shortHelp {
+			f = withHelp(f)
+		}
 		fmt.Fprintln(out, headline(f, r.Color))
 		if operandOf(f) == "" {
 			p.excerpt(f)

@@ -17,20 +17,22 @@ type Rehearsal struct {
 	before, after setting
 }
 
-// Rehearse renders the release with changes that are to end the failure of a
-// verdict, which is nil for a mistake that deploys. It returns nil if anything
+// Rehearse renders the release with changes that are to end the failures of some
+// verdicts, which are none for a mistake that deploys. It returns nil if anything
 // fails that did not have to be tolerated before. The budget does not apply.
 // Several calls may run at once.
-func (a *Analysis) Rehearse(v *Verdict, changes []lint.Change) *Rehearsal {
+func (a *Analysis) Rehearse(verdicts []*Verdict, changes []lint.Change) *Rehearsal {
 	whole := a.current
-	if v != nil && v.Culprit != nil {
-		whole = whole.alter(v.Culprit, alteration{})
+	for _, v := range verdicts {
+		if v.Culprit != nil {
+			whole = whole.alter(v.Culprit, alteration{})
+		}
 	}
 	s, _ := a.thin(whole, changes)
 	r := &Rehearsal{analysis: a, before: s, after: s.changed(changes...)}
 	renderer := a.renderer.Fork()
 	// Most candidates already fail in the one template, which is quick to run.
-	if v != nil && a.failsAnew(renderer.Render(r.after.values(), v.scope)) {
+	if len(verdicts) > 0 && a.failsAnew(renderer.Render(r.after.values(), verdicts[0].scope)) {
 		return nil
 	}
 	r.After = renderer.Update(a.Output, r.after.values(), render.Scope{Blank: a.blank})
@@ -38,6 +40,17 @@ func (a *Analysis) Rehearse(v *Verdict, changes []lint.Change) *Rehearsal {
 		return nil
 	}
 	return r
+}
+
+// RenderInstead returns the render of a rehearsal, or nil. The budget applies.
+func (a *Analysis) RenderInstead(verdicts []*Verdict, changes []lint.Change) *render.Result {
+	if !a.count() {
+		return nil
+	}
+	if r := a.Rehearse(verdicts, changes); r != nil {
+		return r.After
+	}
+	return nil
 }
 
 func (a *Analysis) failsAnew(result *render.Result) bool {

@@ -72,12 +72,15 @@ func (s setting) supplying(path lint.Path, value any) setting {
 
 func (s setting) changed(changes ...lint.Change) setting {
 	for _, change := range changes {
-		for _, absorbed := range change.Absorbs {
-			s = s.without(absorbed)
+		if len(change.Absorbs) > 0 {
+			s = s.without(change.Absorbs...)
 		}
-		if change.MoveTo != nil {
+		switch {
+		case change.Override == nil:
+			s = s.supplying(change.MoveTo, change.Value)
+		case change.MoveTo != nil:
 			s = s.without(change.Override).supplying(change.MoveTo, values.Moved(s.root.Value, change))
-		} else {
+		default:
 			s = s.with(change.Override, change.Value)
 		}
 	}

@@ -46,7 +46,7 @@ func (a *Analysis) thin(s setting, changes []lint.Change) (thinned setting, isSm
 // has to stay where it is.
 func movesWithinList(change lint.Change) bool {
 	for i, step := range change.MoveTo {
-		if step.IsIndex && !change.Override.Path.Within(change.MoveTo[:i+1]) {
+		if step.IsIndex && (change.Override == nil || !change.Override.Path.Within(change.MoveTo[:i+1])) {
 			return true
 		}
 	}

@@ -126,20 +126,29 @@ func (o *Object) readImage(image node) {
 	}
 }
 
-// flagAndValue matches --port 80, but not --greeting=good morning.
-var flagAndValue = regexp.MustCompile(`^(--[a-zA-Z][\w.-]*) +\S`)
+var (
+	// flagAndValue matches --port 80, but not --greeting=good morning.
+	flagAndValue = regexp.MustCompile(`^(--[a-zA-Z][\w.-]*) +\S`)
+	// quotedValue matches --hosts="a,b".
+	quotedValue = regexp.MustCompile(`^(--[a-zA-Z][\w.-]*)=("[^"]+"|'[^']+')$`)
+	// runsScript matches a shell's -c among other letters, as in -euc, and the name of a script.
+	runsScript = regexp.MustCompile(`^-[a-z]{0,4}c[a-z]{0,2}$|\.sh$`)
+)
 
 func (o *Object) readArguments(words []node) {
 	for _, word := range words {
 		// What follows is a script, or is given to one, which may well split it.
-		if slices.Contains([]string{"-c", "-ec", "-ce", "-exc"}, word.text()) || strings.HasSuffix(word.text(), ".sh") {
+		if runsScript.MatchString(word.text()) {
 			return
 		}
+		d := Defect{Code: lint.Unusable, Field: word.path, Value: word.text(), Clues: []string{word.text()}}
 		if match := flagAndValue.FindStringSubmatch(word.text()); match != nil {
-			o.own = append(o.own, Defect{
-				Code: lint.Unusable, Field: word.path, Value: word.text(), Clues: []string{word.text()},
-				Cause: fmt.Sprintf("%s gets %s and its value as one argument, which few programs take", o, match[1]),
-			})
+			d.Cause = fmt.Sprintf("%s gets %s and its value as one argument, which few programs take", o, match[1])
+		} else if match := quotedValue.FindStringSubmatch(word.text()); match != nil {
+			d.Cause = fmt.Sprintf("%s gets the quotes as part of the value of %s, since no shell takes them off", o, match[1])
+		}
+		if d.Cause != "" {
+			o.own = append(o.own, d)
 		}
 	}
 }

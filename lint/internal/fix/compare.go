@@ -2,12 +2,14 @@ package fix
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/release"
 	"github.com/helmvet/helmvet/lint/internal/render"
 	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
@@ -147,6 +149,9 @@ func (c *comparison) judgeOwn() {
 				c.note(c.rejected, o.candidate)
 			}
 		}
+		if o.IsRepair() && !values.Shows(c.edited.Values, o.Changes) {
+			c.note(c.rejected, o.candidate)
+		}
 		if !o.Safe {
 			c.note(c.guessed, o.candidate)
 		}
@@ -159,7 +164,9 @@ func (c *comparison) judgeOwn() {
 
 func pathsOf(changes []lint.Change) (paths []lint.Path) {
 	for _, change := range changes {
-		paths = append(paths, change.Override.Path)
+		if change.Override != nil {
+			paths = append(paths, change.Override.Path)
+		}
 		if change.MoveTo != nil {
 			paths = append(paths, change.MoveTo)
 		}
@@ -170,17 +177,25 @@ func pathsOf(changes []lint.Change) (paths []lint.Path) {
 // objects reports whether a problem of the edited release is about what a fix has written.
 func (c *comparison) objects(p problem.Problem, o owned) bool {
 	isSerious := c.Inspector.Severity(p) != lint.Info
-	if !o.IsRepair() {
-		return isSerious && slices.ContainsFunc(pathsOf(o.Changes), p.Key.Within)
+	if isAboutChange := isSerious && slices.ContainsFunc(pathsOf(o.Changes), p.Key.Within); isAboutChange || !o.IsRepair() {
+		return isAboutChange
 	}
 	// An edit that breaks an expression would make its value unknown.
-	if !isSerious && p.Rule != rule.NotChecked {
+	if isNewlyUnknown := p.Rule == rule.NotChecked && unknowns(c.after) > unknowns(c.before.Spec); !isSerious && !isNewlyUnknown {
 		return false
 	}
 	if len(o.problem.Key) > 0 && p.Key.Within(o.problem.Key) {
 		return true
 	}
 	return slices.ContainsFunc(o.Edits, func(edit text.Edit) bool { return c.edits.wrote(edit, p.At.Span) })
+}
+
+// unknowns counts the stand-ins in what Helm is given.
+func unknowns(spec *release.Spec) (count int) {
+	for _, layer := range spec.Layers {
+		count += strings.Count(layer.Text.String(), text.StandIn)
+	}
+	return count
 }
 
 // hasNewProblem reports whether the edited release has an error or a warning
@@ -228,9 +243,24 @@ func (c *comparison) judgeBystander() {
 			c.note(c.rejected, only)
 		}
 	}
-	if !c.keepsOutput(after, nil) {
+	switch {
+	case c.keepsOutput(after, nil):
+	case c.losesValue():
+		c.noteNeeded(release.InEnvironment(c.report.Name, c.before.Environment))
+	default:
 		c.noteAll(c.guessed)
 	}
+}
+
+// losesValue reports whether the fixes take a value from its key, or give it another shape.
+func (c *comparison) losesValue() bool {
+	for o := range c.old.Root.All() {
+		now, stays := o.Path.In(c.edited.Values)
+		if shape := lint.ShapeOf(now); !stays || shape != o.Shape() && (!shape.IsScalar() || !o.Shape().IsScalar()) {
+			return true
+		}
+	}
+	return false
 }
 
 // keepsOutput reports whether the release is known to render as it did, apart

@@ -40,14 +40,18 @@ func Propose(s *inspect.Inspection, tasks *task.Runner, release task.Task) {
 
 func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem, tasks *task.Runner) {
 	rehearsals := make([]*blame.Rehearsal, len(d.Fixes))
-	tasks.Each(len(d.Fixes), func(i int) { rehearsals[i] = s.Analysis.Rehearse(d.Verdict, d.Fixes[i].Changes) })
+	var verdicts []*blame.Verdict
+	if d.Verdict != nil {
+		verdicts = append(verdicts, d.Verdict)
+	}
+	tasks.Each(len(d.Fixes), func(i int) { rehearsals[i] = s.Analysis.Rehearse(verdicts, d.Fixes[i].Changes) })
 	s.Report.Renders += len(d.Fixes)
 	for i, suggestion := range d.Fixes {
 		changes, rehearsal := suggestion.Changes, rehearsals[i]
 		if rehearsal == nil || slices.ContainsFunc(changes, func(c lint.Change) bool { return garbles(s, rehearsal, c) || isIdle(s, rehearsal, c) }) {
 			continue
 		}
-		fix := problem.Fix{Title: suggestion.Title, Changes: changes}
+		fix := problem.Fix{Title: suggestion.Title, Changes: changes, Suggested: true}
 		var spelt bool
 		if fix.Edits, spelt = s.Merged.Spell(changes); !spelt {
 			// The right fix is known, so a lesser one will not do.

@@ -148,6 +148,16 @@ func (t *trial) noteAll(set map[*candidate]bool) {
 	}
 }
 
+// noteNeeded rejects a trial's only fix, since it takes away what a release uses or may use.
+func (t *trial) noteNeeded(name string) {
+	t.noteAll(t.rejected)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, c := range t.batch {
+		c.neededBy = min(cmp.Or(c.neededBy, name), name)
+	}
+}
+
 // markUnclear says that some fix in some files does harm, or may.
 func (t *trial) markUnclear(files []string) {
 	if t.isAlone() {

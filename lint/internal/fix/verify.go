@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/once"
 	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/task"
+	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
@@ -44,6 +45,8 @@ type candidate struct {
 	problem *problem.Problem
 	// fixes are those that are left. The first is on trial.
 	fixes []problem.Fix
+	// neededBy names a release from which one of the fixes would take a value.
+	neededBy string
 }
 
 func (c *candidate) fix() problem.Fix { return c.fixes[0] }
@@ -54,7 +57,7 @@ func (v *Verifier) Verify(problems []*problem.Problem) {
 	var waiting []*candidate
 	for _, p := range problems {
 		if len(p.Fixes) > 0 && p.Foreign == "" {
-			waiting = append(waiting, &candidate{p, p.Fixes})
+			waiting = append(waiting, &candidate{problem: p, fixes: p.Fixes})
 		}
 		p.Fixes = nil
 	}
@@ -124,6 +127,8 @@ func (v *Verifier) settle(batch []*candidate) (again []*candidate) {
 		case len(c.fixes) > 1:
 			c.fixes = c.fixes[1:]
 			again = append(again, c)
+		case c.neededBy != "":
+			c.problem.Help = fmt.Sprintf("the release %s may need this text as it is, so change it for this release alone", c.neededBy)
 		}
 	}
 	if len(unclear) == 0 {
@@ -147,7 +152,9 @@ func (v *Verifier) offer(c *candidate, safe bool) {
 			return
 		}
 	}
-	fix.Safe = safe
+	if fix.Safe = safe; text.AnyShared(fix.Edits) {
+		fix.Safe, p.Help = false, "something else may read the text that the fix changes"
+	}
 	p.Fixes = []problem.Fix{fix}
 }
 

@@ -101,6 +101,9 @@ func (s *Search) Repository(snapshot *workspace.Snapshot) *source.Repository {
 	})
 	repository := s.repository
 	repository.Snapshot = snapshot
+	repository.IsLinked = func(file string) bool {
+		return slices.ContainsFunc(s.scanner.Links, func(link string) bool { return snapshot.OwnPath(link) == file })
+	}
 	return &repository
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/blame"
+	"github.com/helmvet/helmvet/lint/internal/reading"
 	"github.com/helmvet/helmvet/lint/internal/spelling"
 )
 
@@ -42,6 +43,8 @@ func (s *Inspection) runRules(focus []lint.Path) {
 
 	p.claimIgnored(s.Merged.Root)
 	p.claimEmptied()
+	p.reportMistyped()
+	p.reportUnknownNumbers()
 	p.reportRetired()
 
 	// A caller's rule may explain a failure, but hides no override from other rules.
@@ -76,7 +79,8 @@ func (p *pass) run(rules ...lint.Rule) {
 		Final:          func(path lint.Path) (any, bool) { return path.In(final()) },
 		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys,
 		Words: func(path lint.Path) []string { return loaded.Usage().Exact().Words(path) }, LacksFile: p.lacksFile,
-		Closest: spelling.Closest, Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn, Try: p.Analysis.Try,
+		Closest: spelling.Closest, Readings: reading.Of,
+		Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn, Try: p.Analysis.Try,
 	}
 	for _, r := range rules {
 		if r.Run != nil && (p.focus == nil || r.Severity != lint.Info) {
@@ -132,12 +136,6 @@ func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
 	// Of a value that is unknown, only the key can be wrong.
 	if d.Verdict == nil && d.Override != nil && d.Override.Unknown && !d.AtKey {
 		return
-	}
-	for _, piece := range d.Tail {
-		p.claimed[piece] = true
-		if d.Override != nil && d.Override.Secret {
-			p.Report.Secrets.AddText(p.Merged.PairText(piece))
-		}
 	}
 	if d.Verdict == nil || d.Verdict.Code != lint.Discouraged {
 		p.claimed[d.Override] = true

@@ -36,9 +36,6 @@ func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
 	if d.Dropped != nil {
 		relate(d.Dropped, "this list is dropped")
 	}
-	if len(d.Tail) > 0 {
-		relate(d.Tail[0], "this is read as a key of its own")
-	}
 	if v := d.Verdict; v != nil {
 		s.addVerdict(&p, v)
 	}

@@ -19,6 +19,7 @@ func (p *pass) reportRetired() {
 		}
 		d := p.retiredDiagnostic(r)
 		p.report(lint.Rule{Name: rule.RetiredValue.String(), Severity: lint.Warning}, d)
+		p.Report.Problems[len(p.Report.Problems)-1].Addition = additionFor(r)
 	}
 	// A key that is gone with all that it held has been spoken of enough.
 	for _, r := range p.Retired {
@@ -47,6 +48,23 @@ func (s *Inspection) retiredDiagnostic(r upgrade.Retired) lint.Diagnostic {
 		d.Help, d.Fixes = adviceOn(r)
 	}
 	return d
+}
+
+// additionFor returns what gives a retired value its effect again, and takes nothing away.
+func additionFor(r upgrade.Retired) string {
+	if r.Switch != nil {
+		return fmt.Sprintf("set %s to true", r.Switch)
+	}
+	var missing []string
+	for _, successor := range r.Successors {
+		if !successor.IsSet {
+			missing = append(missing, successor.Path.String())
+		}
+	}
+	if missing == nil {
+		return ""
+	}
+	return "add " + joinAnd(missing)
 }
 
 func succession(r upgrade.Retired) string {

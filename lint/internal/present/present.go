@@ -47,6 +47,9 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	}
 
 	f.Key = p.key(from.Key, from.At.Span)
+	if len(from.Fixes) == 0 {
+		from.Help = cmp.Or(from.Help, from.Fallback)
+	}
 	// Words can repeat a value only if the problem is about a secret, or they are Helm's.
 	hide := p.Text
 	if from.OwnWords == 0 && (from.HelmSays != "" || p.Secrets.Covers(from.At.Span)) {
@@ -76,7 +79,7 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 		p.addFix(&f, from.Fixes[0])
 	}
 	if f.Fix != nil {
-		f.Message += whatToWrite(f.Message, f.Fix.Title)
+		f.Message += p.whatToWrite(f, from.Fixes[0])
 	}
 	if from.At.File != nil && slices.Contains([]string{".tf", ".tfvars", ".tofu", ".hcl"}, path.Ext(from.At.File.Path)) {
 		f.Help = helmEscape.ReplaceAllString(f.Help, `write \\$1 `)
@@ -84,20 +87,8 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	return f
 }
 
-var (
-	// helmEscape matches help on Helm's backslash, which HCL takes only if it is doubled.
-	helmEscape = regexp.MustCompile(`write \\([,.]) `)
-	oneWordFix = regexp.MustCompile(`^Write (\S{1,40})$`)
-)
-
-// whatToWrite returns a clause with a short fix, for the formats that show only the message.
-func whatToWrite(message, title string) string {
-	match := oneWordFix.FindStringSubmatch(title)
-	if match == nil || strings.HasSuffix(message, " "+match[1]) || strings.HasSuffix(message, "?") {
-		return ""
-	}
-	return "; write " + match[1]
-}
+// helmEscape matches help on Helm's backslash, which HCL takes only if it is doubled.
+var helmEscape = regexp.MustCompile(`write \\([,.]) `)
 
 // apartFrom masks a message but for its key, since a secret may be a word that
 // is also the key, such as "password".

@@ -55,7 +55,8 @@ func (t *tie) add(offset int, passed text.Text) {
 		return // It is an alias of something earlier.
 	}
 	if t.action.at.File != nil && t.action.at.Span != t.Spec.At.Span {
-		passed = passed.Via(text.Stop{Span: t.action.at.Span, Message: "the chart passes it on here"})
+		// Trying a fix renders the parent again, which shows its other uses.
+		passed = passed.Via(text.Stop{Span: t.action.at.Span, Message: "the chart passes it on here", IsOnlyUse: text.Always})
 	}
 	t.skipTo(offset, passed.Place())
 	t.parts, t.done = append(t.parts, passed), offset+len(passed.String())

@@ -18,6 +18,11 @@ type Problem struct {
 	Severity lint.Severity
 	Message  string
 	Help     string
+	// Fallback is the help for a problem that ends up with no fix.
+	Fallback string
+	// Addition says what to set for a retired value that has to stay.
+	// It is empty if nothing else is known to do the same.
+	Addition string
 	Key      lint.Path
 	At       text.Place
 	Related  []Related
@@ -76,6 +81,24 @@ type Kind struct {
 // Kind returns the problem's kind.
 func (p Problem) Kind() Kind { return Kind{p.Rule, p.Key.String()} }
 
+// BlameSlip moves a problem to the expression that has put its text in the wrong place, if there is one.
+func (p *Problem) BlameSlip() {
+	stop, found := p.At.SlipOf(text.Misplaces)
+	if !found || p.Severity == lint.Info {
+		return
+	}
+	cause := stop.Message + ", so "
+	p.Related = append(p.Related, Related{Message: "this is in the wrong place", Key: p.Key, At: p.At.Span})
+	p.At, p.IsOnText, p.Cause, p.Message = text.Place{Span: stop.Span}, true, "", cause+p.Message
+	if p.OwnWords > 0 {
+		p.OwnWords += len(cause)
+	}
+	fix := Fix{Title: stop.Slip.Title, Safe: true, Edits: stop.Slip.Edits}
+	if p.Help, p.Fallback, p.Fixes = "", fix.Advice(), nil; fix.Edits != nil {
+		p.Fixes = []Fix{fix}
+	}
+}
+
 // Related is another place with a part in a problem.
 type Related struct {
 	Message string
@@ -90,11 +113,13 @@ type Fix struct {
 	Edits []text.Edit
 	// Changes are what the edits are meant to do to the values.
 	Changes []lint.Change
+	// Suggested says that a rule has asked for the Changes, and for no others.
+	Suggested bool
 }
 
 // IsRepair reports whether the fix is for text that a parser or a deploy tool
-// misreads, and not a rule's suggestion. It has no Changes then.
-func (f Fix) IsRepair() bool { return f.Changes == nil }
+// misreads. That may hide other mistakes, or values of earlier layers.
+func (f Fix) IsRepair() bool { return !f.Suggested }
 
 // Advice returns the title as a problem's Help, for a fix that cannot be given as edits.
 func (f Fix) Advice() string { return strings.ToLower(f.Title[:1]) + f.Title[1:] }

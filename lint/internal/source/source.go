@@ -31,6 +31,8 @@ type Repository struct {
 	Snapshot *workspace.Snapshot
 	// Ignored reports whether Git would ignore a clean path, which need not exist.
 	Ignored func(path string) bool
+	// IsLinked reports whether a symbolic link in the repository leads to a file.
+	IsLinked func(path string) bool
 
 	// Vars and VarFiles are the arguments of --var and --var-file.
 	Vars, VarFiles []string

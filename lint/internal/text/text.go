@@ -71,6 +71,17 @@ func Hide(t Text, pattern *regexp.Regexp) Text {
 	return Concat(append(parts, t.Slice(done, len(t.value)))...)
 }
 
+// Forget returns t with each stand-in at another place, and with no trail.
+func Forget(t Text, at Place) Text {
+	var parts []Text
+	done := 0
+	for piece := range strings.SplitSeq(t.value, StandIn) {
+		parts = append(parts, Unknown(at), t.Slice(done, done+len(piece)))
+		done += len(piece) + len(StandIn)
+	}
+	return Concat(parts[1:]...)
+}
+
 // Concat joins texts.
 func Concat(texts ...Text) Text {
 	var value strings.Builder
@@ -102,22 +113,6 @@ func (t Text) Slice(start, end int) Text {
 	return Text{t.value[start:end], parts}
 }
 
-// Via returns t with one more stop on the trail of every part.
-func (t Text) Via(stop Stop) Text {
-	parts := slices.Clone(t.parts)
-	for i, p := range t.parts {
-		if p.origin.Locate == nil {
-			continue
-		}
-		parts[i].origin.Locate = func(r Range) Place {
-			place := p.origin.Locate(r)
-			place.Trail = append(slices.Clip(place.Trail), stop)
-			return place
-		}
-	}
-	return Text{t.value, parts}
-}
-
 // Place locates the whole text.
 func (t Text) Place() Place { return t.Locate(t.All()) }
 
@@ -142,19 +137,27 @@ func (t Text) Locate(r Range) Place {
 }
 
 // Edit spells the replacement of r as edits to the user's files. It reports
-// false if the bytes that change do not all come from one editable part.
+// false if some of the bytes that change cannot be edited.
 func (t Text) Edit(r Range, with string) ([]Edit, bool) {
-	if edits, ok := t.editOnePart(r, with); ok {
-		return edits, true
+	whole, isOnePart := t.editOnePart(r, with)
+	if isOnePart && !AnyShared(whole) {
+		return whole, true
 	}
-	// The parts that cannot be edited may be the very ones that stay.
-	var edits []Edit
-	for _, smaller := range (Edit{(&File{Content: t.value}).Span(r.Start, r.End), with}).Shrink() {
+	// The parts that are shared, or cannot be edited, may be the very ones that stay.
+	if pieces, ok := t.editPieces(r, with); ok && (!isOnePart || !AnyShared(pieces)) {
+		return pieces, true
+	}
+	return whole, isOnePart
+}
+
+func (t Text) editPieces(r Range, with string) (edits []Edit, ok bool) {
+	for _, smaller := range (Edit{Span: (&File{Content: t.value}).Span(r.Start, r.End), With: with}).Split() {
 		more, ok := t.editOnePart(smaller.Range, smaller.With)
 		if !ok {
 			return nil, false
 		}
-		edits = append(edits, more...)
+		// One piece of the user's text, such as the separator of a join, may stand in several places.
+		edits = append(edits, slices.DeleteFunc(more, func(edit Edit) bool { return slices.Contains(edits, edit) })...)
 	}
 	return edits, true
 }

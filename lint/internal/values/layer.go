@@ -25,12 +25,16 @@ type Layer struct {
 	// Separate parses a --set string into an empty map that is then merged
 	// like a file, so that an index replaces a list instead of editing it.
 	Separate bool
+	// OneKey says that a --set string is meant for one key, as an entry with a name and a value is.
+	OneKey bool
 	// Reprinted says that a template has spelt the user's values anew, with 1.1
 	// for their 1.10.
 	Reprinted bool
 	// ReadFile gives the content of a file that a --set-file layer names.
 	ReadFile func(path string) (string, error)
 
+	// IsNumber, if not nil, reports whether the unknown value that is written at a place is made of digits.
+	IsNumber func(text.Place) bool
 	// Respell writes assignments in place of one key=value pair of a --set
 	// string. It is asked when a fix is more than an edit within Text: another
 	// flag, or several pairs. It is nil if the source cannot do that.

@@ -27,6 +27,7 @@ type Merged struct {
 	Secrets []text.Text
 
 	ignored []ignoredDocument
+	pairs   []Pair
 	// unparsed are the pairs that Helm refuses.
 	unparsed []unparsedPair
 	history  *history
@@ -82,7 +83,6 @@ func Merge(layers []Layer) *Merged {
 	}
 	m.Root = &lint.Override{Value: m.Values}
 	m.grow(m.Root, m.history, &write{layer: &Layer{}})
-	m.linkPairs()
 	m.findAliases()
 	m.findNamedSecrets()
 	return m
@@ -158,21 +158,6 @@ func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lin
 // Written returns what an override's own layer gave, before maps were merged.
 func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 
-// linkPairs sets Preceding.
-func (m *Merged) linkPairs() {
-	byPair := map[*pair]*lint.Override{}
-	for o, w := range m.origins {
-		if w.pair != nil && slices.Equal(o.Path, w.pair.path) {
-			byPair[w.pair] = o
-		}
-	}
-	for o, w := range m.origins {
-		if w.pair != nil && len(o.Path) == 1 {
-			o.Preceding = byPair[w.pair.previous]
-		}
-	}
-}
-
 // Copy returns the same merge with overrides of its own, which the caller may
 // mark as secret, or hand to rules.
 func (m *Merged) Copy() *Merged {
@@ -187,7 +172,7 @@ func (m *Merged) Copy() *Merged {
 		if o == nil {
 			continue
 		}
-		twin.Parent, twin.Earlier, twin.Preceding, twin.Children = twins[o.Parent], twins[o.Earlier], twins[o.Preceding], nil
+		twin.Parent, twin.Earlier, twin.Children = twins[o.Parent], twins[o.Earlier], nil
 		for _, child := range o.Children {
 			twin.Children = append(twin.Children, twins[child])
 		}

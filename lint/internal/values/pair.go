@@ -1,155 +1,109 @@
 package values
 
 import (
-	"encoding/json"
-	"strconv"
-	"strings"
-	"unicode"
+	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
-// A pair is one key=value of a --set string.
-type pair struct {
-	// Range leaves out the comma that ends the pair. next is the offset after it.
-	text.Range
-	next int
+// A Pair is what Helm's parser takes for one key=value of a --set string.
+type Pair struct {
+	Syntax lint.Syntax
+	Path   lint.Path
+	// Override is nil if Helm refuses the pair, or if a later one replaces its value.
+	Override *lint.Override
+	// Refusal is the problem of a pair that Helm refuses, or nil.
+	Refusal *problem.Problem
 
-	path  lint.Path
-	steps []text.Range // one for each step of path
-
-	hasValue bool
-	value    text.Range
-	items    []text.Range // of a {list}
-
-	previous *pair
+	layer *Layer
+	// scanned is where the pair starts, and end where its text ends.
+	scanned *pair
+	end     int
 }
 
-// A pairScanner cuts a --set string where Helm's parser does.
-type pairScanner struct {
-	s      string
-	at     int
-	syntax lint.Syntax
-}
-
-func scanPairs(s string, syntax lint.Syntax) []*pair {
-	scanner := pairScanner{s: s, syntax: syntax}
-	var pairs []*pair
-	for scanner.at < len(s) {
-		p := &pair{}
-		if p.Start = scanner.at; len(pairs) > 0 {
-			p.previous = pairs[len(pairs)-1]
-		}
-		scanner.key(p)
-		if p.hasValue = scanner.take('='); p.hasValue {
-			scanner.value(p)
-		} else {
-			scanner.until(",")
-		}
-		p.End = scanner.at
-		scanner.take(',')
-		p.next = scanner.at
-		pairs = append(pairs, p)
-	}
-	return pairs
-}
-
-// ParsePath reads a path in --set syntax.
-func ParsePath(s string) (lint.Path, bool) {
-	scanner, p := pairScanner{s: s, syntax: lint.Set}, &pair{}
-	scanner.key(p)
-	return p.path, s != "" && scanner.at == len(s)
-}
-
-// Files returns the paths that a --set-file layer names, as they are written.
-func (l *Layer) Files() []string {
-	if l.Syntax != lint.SetFile {
+// Pairs returns those of each --set string but the ones that name files.
+func (m *Merged) Pairs() (byLayer [][]Pair) {
+	if len(m.pairs) == 0 {
 		return nil
 	}
-	var paths []string
-	listing := Layer{Syntax: l.Syntax, ReadFile: func(path string) (string, error) {
-		paths = append(paths, path)
-		return "", nil
-	}}
-	_ = listing.parseInto(l.Text.String(), map[string]any{}) // Merge reports what does not parse.
-	return paths
-}
-
-func (sc *pairScanner) key(p *pair) {
-	for more := true; more; more = sc.take('.') {
-		start := sc.at
-		p.path = p.path.Key(sc.until("=[,."))
-		p.steps = append(p.steps, text.Range{Start: start, End: sc.at})
-		for start = sc.at; sc.take('['); start = sc.at {
-			index, err := strconv.Atoi(sc.until("]"))
-			if !sc.take(']') || err != nil || index < 0 {
-				sc.until("=")
-				return
-			}
-			p.path = p.path.Index(index)
-			p.steps = append(p.steps, text.Range{Start: start, End: sc.at})
+	inForce := map[*pair]*lint.Override{}
+	for o := range m.Root.All() {
+		if scanned := m.origins[o].pair; scanned != nil && slices.Equal(o.Path, scanned.path) {
+			inForce[scanned] = o
 		}
 	}
-}
-
-func (sc *pairScanner) value(p *pair) {
-	p.value.Start = sc.at
-	switch {
-	case sc.syntax == lint.SetJSON:
-		sc.json()
-	case sc.syntax != lint.SetLiteral && sc.take('{'):
-		for more := true; more; more = sc.take(',') {
-			start := sc.at
-			sc.until(",}")
-			p.items = append(p.items, text.Range{Start: start, End: sc.at})
+	for i, p := range m.pairs {
+		if i == 0 || p.layer != m.pairs[i-1].layer {
+			byLayer = append(byLayer, nil)
 		}
-		sc.take('}')
-	default:
-		sc.until(",")
+		p.Override = inForce[p.scanned]
+		byLayer[len(byLayer)-1] = append(byLayer[len(byLayer)-1], p)
 	}
-	p.value.End = sc.at
+	return byLayer
 }
 
-func (sc *pairScanner) json() {
-	skipSpace := func() { sc.at = len(sc.s) - len(strings.TrimLeftFunc(sc.s[sc.at:], unicode.IsSpace)) }
-	if skipSpace(); strings.HasPrefix(sc.s[sc.at:], ",") {
-		return
+// notePair keeps the text from one scanned pair through another for Pairs. Refusal may be nil.
+func (m *Merged) notePair(layer *Layer, first, last *pair, refusal *problem.Problem) {
+	if layer.Syntax != lint.SetFile {
+		m.pairs = append(m.pairs, Pair{
+			Syntax: layer.Syntax, Path: first.path, Refusal: refusal, layer: layer, scanned: first, end: last.End,
+		})
 	}
-	decoder := json.NewDecoder(strings.NewReader(sc.s[sc.at:]))
-	if decoder.Decode(new(json.RawMessage)) != nil {
-		sc.at = len(sc.s)
-		return
-	}
-	sc.at += int(decoder.InputOffset())
-	skipSpace()
 }
 
-// until goes to the next unescaped byte in stop, and returns the text up to
-// it without escapes. For --set-literal, commas and backslashes are plain text.
-func (sc *pairScanner) until(stop string) string {
-	literal := sc.syntax == lint.SetLiteral
-	var unescaped strings.Builder
-	for ; sc.at < len(sc.s); sc.at++ {
-		char := sc.s[sc.at]
-		if strings.IndexByte(stop, char) >= 0 && (!literal || char != ',') {
-			break
+// Through returns p with its text extended to the end of a later pair.
+func (p Pair) Through(last Pair) Pair {
+	p.end = last.end
+	return p
+}
+
+// IsForOneKey reports whether the pair's whole --set string is meant for one key.
+func (p Pair) IsForOneKey() bool { return p.layer.OneKey }
+
+// IsUnknownNumber reports whether nothing is known of the value but that Helm takes it for a number.
+func (p Pair) IsUnknownNumber() bool {
+	value := p.Value()
+	return p.Syntax == lint.Set && value.String() == text.StandIn && p.layer.IsNumber != nil && p.layer.IsNumber(value.Place())
+}
+
+// Text returns the pair as it is written.
+func (p Pair) Text() text.Text { return p.layer.Text.Slice(p.scanned.Start, p.end) }
+
+// Key returns the text before the =.
+func (p Pair) Key() text.Text {
+	if !p.scanned.hasValue {
+		return p.Text()
+	}
+	return p.layer.Text.Slice(p.scanned.Start, p.scanned.value.Start-len("="))
+}
+
+// Value returns the text after the =.
+func (p Pair) Value() text.Text {
+	if !p.scanned.hasValue {
+		return text.Text{}
+	}
+	return p.layer.Text.Slice(p.scanned.value.Start, p.end)
+}
+
+// Place returns the text that a user would edit to change the value. That is the
+// first comma if another expression has put it there, as a join does.
+func (p Pair) Place() text.Place {
+	value := p.Value()
+	place := value.Place()
+	if place.File == nil {
+		return p.Text().Place()
+	}
+	for at, char := range value.String() {
+		if char != ',' {
+			continue
 		}
-		if char == '\\' && !literal {
-			if sc.at++; sc.at == len(sc.s) {
-				break
-			}
+		comma := value.Locate(text.Range{Start: at, End: at + 1})
+		if comma.File != nil && !place.Contains(comma.Span) {
+			return comma
 		}
-		unescaped.WriteByte(sc.s[sc.at])
+		break
 	}
-	// Helm reads runes, and so replaces each byte that is not UTF-8.
-	return string([]rune(unescaped.String()))
-}
-
-func (sc *pairScanner) take(char byte) bool {
-	found := sc.at < len(sc.s) && sc.s[sc.at] == char
-	if found {
-		sc.at++
-	}
-	return found
+	return place
 }

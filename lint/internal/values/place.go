@@ -87,12 +87,3 @@ func (m *Merged) Content(o *lint.Override) text.Text {
 	s, _ := o.Value.(string)
 	return text.Computed(s, m.Place(o))
 }
-
-// PairText returns the key=value that sets an override, or nothing for one from YAML.
-func (m *Merged) PairText(o *lint.Override) text.Text {
-	w := m.origins[o]
-	if w.pair == nil {
-		return text.Text{}
-	}
-	return w.layer.Text.Slice(w.pair.Start, w.pair.End)
-}

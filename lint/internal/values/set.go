@@ -54,6 +54,7 @@ func (m *Merged) addSet(layer *Layer) {
 			})
 		default:
 			m.recordPair(layer, p, alone)
+			m.notePair(layer, p, p, nil)
 		}
 	}
 	if layer.Separate {
@@ -105,7 +106,8 @@ func (l *Layer) parseInto(s string, target map[string]any) error {
 func lastFragment(layer *Layer, pairs []*pair, i int) int {
 	isFragment := func(p *pair) bool {
 		s := p.Of(layer.Text.String())
-		return !p.hasValue && !strings.Contains(s, text.StandIn) &&
+		mayBePairs := strings.Contains(s, text.StandIn) && !layer.OneKey
+		return !p.hasValue && !mayBePairs &&
 			layer.parseInto(layer.Text.String()[p.Start:p.next], map[string]any{}) != nil
 	}
 	last := i

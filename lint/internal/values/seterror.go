@@ -30,27 +30,18 @@ func (m *Merged) reportCutValue(layer *Layer, p, last *pair) {
 	s := layer.Text.String()
 	meant := text.Range{Start: p.value.Start, End: last.End}
 	found := m.setProblem(layer, p, meant, layer.parseInto(s[p.Start:last.next], map[string]any{}))
-	written := meant.Of(s)
-	if layer.Syntax == lint.SetJSON {
+	found.At = Pair{layer: layer, scanned: p, end: last.End}.Place()
+	switch {
+	case layer.Syntax == lint.SetJSON:
 		found.Message = fmt.Sprintf("the value of %s is not one piece of JSON", p.path)
-		m.Problems = append(m.Problems, found)
-		return
-	}
-
-	if p.items != nil {
+	case p.items != nil:
 		found.Message = fmt.Sprintf("the value of %s starts with {, so Helm reads a list that ends at the first }", p.path)
 		found.Help = `to pass it as text, write \{ and \, or use a values file`
-		found.Fixes = problem.FixIn(layer.Text, meant, escapeSeparators(written), "Escape the brace and the commas", true)
-	} else {
+	default:
 		found.Message = fmt.Sprintf("a comma ends the value of %s, and Helm reads what follows as a key with no value", p.path)
 		found.Help = `write \, for a comma in a value, or {a,b} for a list`
-		asText := problem.FixIn(layer.Text, meant, escapeSeparators(written), "Escape the commas", true)
-		list := strings.Trim(written, `"'`)
-		if bracketed := strings.Trim(list, "{}[]<>"); len(bracketed) == len(list)-2 {
-			list, asText = bracketed, nil
-		}
-		found.Fixes = slices.Concat(asText, problem.FixIn(layer.Text, meant, "{"+list+"}", "Write it as a list", asText == nil))
 	}
+	m.notePair(layer, p, last, &found)
 	m.Problems = append(m.Problems, found)
 }
 
@@ -91,6 +82,8 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 		}
 	case obstacle != nil:
 		m.explainObstacle(&found, layer, p, obstacle)
+		m.Problems = append(m.Problems, found)
+		return
 	case helm.HasTooManyDots(err):
 		found.At, found.Message = keyPlace, fmt.Sprintf("this key has more than %d dots, which is Helm's limit", helm.MaxDots)
 	case helm.IsBadIndex(err):
@@ -101,10 +94,10 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 		found.Help = jsonHelp
 	case p.items != nil:
 		found.Message = fmt.Sprintf("the value of %s starts a list with { and never closes it", p.path)
-		found.Fixes = problem.FixIn(layer.Text, text.Range{Start: p.End, End: p.End}, "}", "Close the list", false)
 	default:
 		found.Message = fmt.Sprintf("Helm cannot parse the pair that sets %s", p.path)
 	}
+	m.notePair(layer, p, p, &found)
 	m.Problems = append(m.Problems, found)
 }
 

@@ -1,13 +1,7 @@
 package values
 
 import (
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -51,83 +45,8 @@ func (m *Merged) spell(w *write, change lint.Change, first bool) ([]text.Edit, b
 	}
 
 	// The change lies within the value of the pair.
-	p := *w.pair
-	for _, absorbed := range change.Absorbs {
-		p.End = m.origins[absorbed].pair.End
-		p.value.End = p.End
-	}
-	value, _ := p.path.In(Changed(m.Values, change))
-	with := assignments(p.path, value, w.layer.Syntax)
-	if len(with) == 1 && with[0].Syntax == w.layer.Syntax && with[0].Key == p.path.String() {
-		if edits, ok := w.layer.Text.Edit(p.value, with[0].Value); ok {
-			return edits, true
-		}
-	}
-	return w.layer.respell(p.Range, with)
-}
-
-func (l *Layer) respell(pair text.Range, with []Assignment) ([]text.Edit, bool) {
-	if l.Respell == nil || l.Syntax == lint.SetFile {
-		return nil, false
-	}
-	return l.Respell(pair, with)
-}
-
-// assignments spells a value as --set pairs, in the preferred syntax where
-// that can express it.
-func assignments(path lint.Path, value any, preferred lint.Syntax) []Assignment {
-	if s, ok := value.(string); ok && preferred == lint.SetLiteral {
-		return []Assignment{{preferred, path.String(), s}}
-	}
-	if preferred != lint.SetJSON {
-		for _, syntax := range []lint.Syntax{preferred, lint.Set, lint.SetString} {
-			if spelt, ok := setValue(value, syntax); ok {
-				return []Assignment{{syntax, path.String(), spelt}}
-			}
-		}
-		var parts []Assignment
-		switch container := value.(type) {
-		case []any:
-			for i, item := range container {
-				parts = append(parts, assignments(path.Index(i), item, preferred)...)
-			}
-		case map[string]any:
-			for _, key := range slices.Sorted(maps.Keys(container)) {
-				parts = append(parts, assignments(path.Key(key), container[key], preferred)...)
-			}
-		}
-		if len(parts) > 0 {
-			return parts
-		}
-	}
-	return []Assignment{{lint.SetJSON, path.String(), spellJSON(value)}}
-}
-
-// setValue spells a scalar or a list of scalars for --set or --set-string.
-func setValue(value any, syntax lint.Syntax) (string, bool) {
-	typed := syntax == lint.Set
-	switch value := value.(type) {
-	case nil:
-		return "null", typed
-	case bool:
-		return strconv.FormatBool(value), typed
-	case int64:
-		return strconv.FormatInt(value, 10), typed
-	case string:
-		spelt := escapeSeparators(strings.ReplaceAll(value, `\`, `\\`))
-		parsed := map[string]any{}
-		err := helm.ParseSet(lint.Set, "v="+spelt, parsed, nil)
-		return spelt, syntax == lint.SetString || typed && err == nil && parsed["v"] == value
-	case []any:
-		items := make([]string, len(value))
-		for i, item := range value {
-			spelt, ok := setValue(item, syntax)
-			if !ok || lint.ShapeOf(item) == lint.List {
-				return "", false
-			}
-			items[i] = strings.ReplaceAll(spelt, "}", `\}`)
-		}
-		return "{" + strings.Join(items, ",") + "}", len(items) > 0
-	}
-	return "", false
+	value, _ := w.pair.path.In(Changed(m.Values, change))
+	whole := Pair{Syntax: w.layer.Syntax, layer: w.layer, scanned: w.pair, end: w.pair.End}
+	edits, _, ok := whole.Spell(w.pair.path, value)
+	return edits, ok
 }

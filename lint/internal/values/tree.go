@@ -82,11 +82,13 @@ func Without(values map[string]any, path lint.Path) map[string]any {
 func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 	for _, change := range changes {
 		o := change.Override
-		for _, absorbed := range change.Absorbs {
-			values = Without(values, absorbed.Path)
-		}
-		if change.MoveTo == nil {
-			values = With(values, o.Path, change.Value)
+		if o == nil || change.MoveTo == nil {
+			values = With(values, change.Path(), change.Value)
+			for _, absorbed := range change.Absorbs {
+				if !change.Path().Within(absorbed.Path) {
+					values = Without(values, absorbed.Path)
+				}
+			}
 			continue
 		}
 		// The new path may lead through the same list item, which must not vanish meanwhile.
@@ -97,6 +99,16 @@ func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 		}
 	}
 	return values
+}
+
+// Shows reports whether values have what some changes set. A map may have more entries.
+func Shows(values map[string]any, changes []lint.Change) bool {
+	return !slices.ContainsFunc(changes, func(change lint.Change) bool {
+		found, _ := change.Path().In(values)
+		merged := map[string]any{"": helm.Clone(found)}
+		helm.Overlay(merged, map[string]any{"": change.Value})
+		return !helm.Equal(merged[""], found)
+	})
 }
 
 // Moved returns the value at the target of a move, where two maps merge.

@@ -194,7 +194,8 @@ func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *y
 		Related: []problem.Related{{Message: "this one is discarded", Key: path, At: layer.Text.Locate(earlier.Key.Range).Span}},
 	}
 	// A template prints common values and then an app's own, so that those win.
-	isLayered := layer.Reprinted && !slices.Equal(p.At.Trail, layer.Text.Locate(earlier.Key.Range).Trail)
+	isLayered := layer.Reprinted && !slices.EqualFunc(p.At.Trail, layer.Text.Locate(earlier.Key.Range).Trail,
+		func(a, b text.Stop) bool { return a.Span == b.Span })
 	if isLayered || earlier.Of(s) == later.Of(s) || earlier.Value.IsNull() {
 		p.Severity = lint.Info
 	}

@@ -23,6 +23,12 @@ const (
 func Parse(source text.Text) ([]*Node, error) {
 	b := builder{source: &source, s: source.String(), cursor: newCursor(source.String())}
 	decoder := yaml.NewDecoder(strings.NewReader(b.s))
+	// An alias may lead anywhere in a document, also out of the part that Helm gets.
+	defer func() {
+		if b.aliased != nil {
+			source = source.SharedWithin(b.aliased)
+		}
+	}()
 	var documents []*Node
 	for {
 		var document yaml.Node
@@ -47,6 +53,8 @@ type builder struct {
 	s        string
 	cursor   *cursor
 	anchored map[*yaml.Node]*Node
+	// aliased are the ranges of the nodes that an alias names.
+	aliased []text.Range
 }
 
 // build returns the node, and the range that it or the alias to it takes up here.
@@ -58,7 +66,9 @@ func (b *builder) build(from *yaml.Node, depth int, inFlow bool) (*Node, text.Ra
 		if !complete {
 			return nil, here, &Error{Range: here, Message: "the alias *" + from.Value + " stands inside the value that it names"}
 		}
-		target.Aliased = true
+		if !target.Aliased {
+			target.Aliased, b.aliased = true, append(b.aliased, target.Range)
+		}
 		return target, here, nil
 	}
 	if depth > MaxDepth {

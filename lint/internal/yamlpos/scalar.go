@@ -42,13 +42,18 @@ func (n *Node) Text() text.Text {
 	return quoting.Decoded(n.source.Slice(body.Start, body.End), n.Value)
 }
 
-// plainText is edited as a whole, since the new content may need quotes.
+// plainText is edited in place if it is a sentence or a command that stays
+// plain. Otherwise it is spelt anew, since the new content may need quotes.
 func (n *Node) plainText() text.Text {
 	value := n.String()
 	return text.New(value, text.Origin{
 		Locate: text.Quoting{}.Decoded(n.Raw(), value).Locate,
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			spelt := Quote(value[:r.Start] + with + value[r.End:])
+			wanted := value[:r.Start] + with + value[r.End:]
+			if raw := n.Raw(); !n.InFlow && raw.String() == value && staysPlain(value) && staysPlain(wanted) {
+				return raw.Edit(r, with)
+			}
+			spelt := Quote(wanted)
 			if n.Start == n.End {
 				spelt = " " + spelt // It would touch the colon or the dash.
 			}
@@ -62,6 +67,13 @@ var (
 	// typedWord holds the words that YAML 1.1 takes for a boolean or null.
 	typedWord = regexp.MustCompile(`(?i)^(y|n|yes|no|on|off|true|false|null)$`)
 )
+
+// staysPlain reports whether a text of several words means itself in a block, with no quotes.
+func staysPlain(s string) bool {
+	first, _, hasWords := strings.Cut(s, " ")
+	hasSyntax := strings.Contains(s+" ", ": ") || strings.Contains(s, " #") || strings.Contains(s, "\t")
+	return hasWords && plainWord.MatchString(first) && !hasSyntax && isOneLine(s) && s == strings.TrimSpace(s)
+}
 
 // Quote spells a string as a scalar that means that string anywhere in YAML.
 func Quote(s string) string {

@@ -61,7 +61,7 @@ func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 	if len(lost) > 0 {
 		r.Report(emptyVariable(written, lost, key))
 	}
-	layer := values.Layer{Syntax: syntax, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded))}
+	layer := values.Layer{Syntax: syntax, OneKey: true, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded))}
 	if node := entry.Written(); node != nil && !written.IsUnknown() && !hasVariables(written) {
 		layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
 			if pair != layer.Text.All() {

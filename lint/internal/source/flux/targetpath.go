@@ -14,8 +14,9 @@ func (reference referenced) targetPath() string { return reference.Get("targetPa
 
 // addTargetPath hands path and content to the --set parser, as Flux does.
 func (r *reader) addTargetPath(reference referenced, inline *manifest.Value, earlier, later []referenced) {
-	target, content := reference.Get("targetPath").Text(), reference.content
-	layer, value := values.Layer{Syntax: lint.Set}, content
+	// Anything in the cluster may read the same key of a ConfigMap or a Secret.
+	target, content := reference.Get("targetPath").Text(), reference.content.SharedIf(text.Always)
+	layer, value := values.Layer{Syntax: lint.Set, OneKey: true}, content
 	switch s := content.String(); {
 	case reference.Get("literal").IsTrue():
 		escaped := strings.NewReplacer(`\`, `\\`, `,`, `\,`, `{`, `\{`).Replace(s)

@@ -117,13 +117,27 @@ func (l Line) command() *command {
 		return nil
 	}
 	c.verb = l.Words[operands[0]].String()
-	for _, f := range flags {
-		if !isKnownFlag(f.name) {
+	var cutOff []int
+	for i, f := range flags {
+		switch {
+		case isKnownFlag(f.name):
+		case i > 0 && c.goesOnFrom(flags[i-1], f, cutOff):
+			cutOff = append(cutOff, f.first)
+		default:
 			c.open = append(c.open, f.first)
 		}
 	}
 	c.assign(operands[1:])
+	c.extra = slices.Sorted(slices.Values(append(c.extra, cutOff...)))
 	return c
+}
+
+// goesOnFrom reports whether an unknown flag is the rest of a value that lacks
+// its quotes, as -Xmx1g is in --set opts=-Xms1g -Xmx1g. CutOff are the earlier such words.
+func (c *command) goesOnFrom(before, f flag, cutOff []int) bool {
+	_, value, _ := strings.Cut(before.value.String(), "=")
+	holdsFlags := IsSetFlag(before.name) && strings.HasPrefix(value, "-")
+	return before.last+1 == f.first && !c.Words[f.first].IsUnknown() && (holdsFlags || slices.Contains(cutOff, before.first))
 }
 
 // isOpaque reports whether nothing at all is known of a word.

@@ -190,9 +190,19 @@ func (l Line) respeller(f flag) func(text.Range, []values.Assignment) ([]text.Ed
 		return nil
 	}
 	return func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
+		// --set-literal has no way to escape a dot in its key.
+		if slices.ContainsFunc(with, func(a values.Assignment) bool { return a.Syntax == lint.SetLiteral && strings.Contains(a.Key, `\`) }) {
+			return nil, false
+		}
 		s := f.value.String()
-		if len(with) == 1 && with[0].String() == s && f.first != f.last {
-			return l.Rewrite(f.first, f.first, []string{string(with[0].Syntax)})
+		if len(with) == 1 && pair == f.value.All() && f.first != f.last {
+			edits, ok := l.Rewrite(f.first, f.first, []string{string(with[0].Syntax)})
+			if with[0].String() == s {
+				return edits, ok
+			}
+			if more, isSpelt := f.value.Edit(pair, with[0].String()); ok && isSpelt {
+				return append(edits, more...), true
+			}
 		}
 		var words []string
 		if before := strings.TrimSuffix(s[:pair.Start], ","); before != "" {

@@ -15,7 +15,7 @@ import (
 func (c *command) unknownFlags() []problem.Problem {
 	var found []problem.Problem
 	for _, f := range c.flags {
-		if !isKnownFlag(f.name) && !strings.Contains(f.name, text.StandIn) {
+		if !isKnownFlag(f.name) && !strings.Contains(f.name, text.StandIn) && !slices.Contains(c.extra, f.first) {
 			found = append(found, problem.Problem{
 				Rule: rule.UnknownFlag, At: c.Words[f.first].Locate(text.Range{End: len(f.name)}),
 				Message: fmt.Sprintf("helm %s has no flag %s in Helm 3.19 or 4.2", c.verb, f.name),
@@ -77,7 +77,7 @@ func (c *command) stray(index int) problem.Problem {
 	case strings.HasSuffix(before.value.String(), ",") && strings.Contains(word, "="):
 		found.Help = "a space after a comma ends the argument; remove it"
 		rewrite("Remove the space", index-1, index, c.Words[index-1].String()+word)
-	case strings.Index(word, "=") > 0:
+	case strings.Index(word, "=") > 0 && !strings.HasPrefix(word, "-"):
 		found.Help = "each pair needs a " + before.name + " of its own, or a comma and no space before it"
 		rewrite("Give it a flag of its own", index, index, before.name, word)
 	case value == "":
@@ -87,6 +87,7 @@ func (c *command) stray(index int) problem.Problem {
 		if !strings.Contains(value, ",") {
 			found.Key, _ = values.ParsePath(key)
 		}
+		found.Message = "a space ends the value before this, so helm " + c.verb + " gets an argument that it does not take"
 		joined, last := c.Words[index-1].String(), index-1
 		for ; slices.Contains(c.extra, last+1); last++ {
 			joined += " " + c.Words[last+1].String()

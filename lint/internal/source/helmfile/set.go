@@ -51,7 +51,7 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 	if secret.Under(key, value.String()) {
 		r.Secrets = append(r.Secrets, value.Text())
 	}
-	layer := values.Layer{Syntax: syntax}
+	layer := values.Layer{Syntax: syntax, OneKey: true}
 	var given text.Text
 	switch shape := value.Shape(); {
 	case entry.Text().IsUnknown():

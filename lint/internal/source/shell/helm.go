@@ -94,7 +94,10 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 	if namespace := r.state.variables["HELM_NAMESPACE"]; spec.Namespace == "" && len(namespace) == 1 {
 		spec.Namespace = namespace[0].String()
 	}
-	spec.Problems, spec.MayFillIn = append(mistakes, spec.Problems...), r.files.anyMayAppear
+	for i := range spec.Layers {
+		spec.Layers[i].IsNumber = isNumber
+	}
+	spec.Problems, spec.MayFillIn = slices.Concat(mistakes, r.slips(fields), spec.Problems), r.files.anyMayAppear
 	r.found.Releases = append(r.found.Releases, spec)
 }
 

@@ -81,8 +81,11 @@ const (
 // parameter expands $name and its forms in braces.
 func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
 	at := r.place(parameter)
-	if parameter.Param == nil || parameter.Excl || parameter.Length || parameter.Slice != nil || parameter.Repl != nil {
+	if parameter.Param == nil || parameter.Excl {
 		return r.unknownWord(parameter, in)
+	}
+	if isComputed(parameter) {
+		return r.computed(parameter, in)
 	}
 	items, isList := r.lookUp(parameter)
 	if parameter.Exp != nil {
@@ -99,35 +102,31 @@ func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
 		if i > 0 {
 			words = append(words, placeholder(markBoundary))
 		}
+		code, value := r.code, item
+		stop := text.Stop{
+			Span: at.Span, Message: "it is used here, as $" + parameter.Param.Value,
+			IsOnlyUse: func() bool { return isOnlyUse(code, parameter.Param.Value, value) },
+		}
 		switch place := item.Locate(text.Range{End: min(1, len(item.String()))}); {
 		case item.String() == "":
 			item = text.Text{}
 		case place.File == nil:
 			item = text.Computed(item.String(), at)
 		case len(place.Trail) < maxTrail && len(item.String()) <= maxTrailedSize:
-			item = item.Via(text.Stop{Span: at.Span, Message: "it is used here, as $" + parameter.Param.Value})
+			item = item.Via(stop)
+		default:
+			item = item.SharedIf(stop.IsShared)
 		}
-		if r.isShared(parameter.Param.Value) {
-			item = text.ReadOnly(item)
+		// What a fix puts around the value goes around the expansion, and not into the variable.
+		isOneField := in != bare || !strings.ContainsAny(item.String(), r.separators())
+		if whole := r.rangeOf(parameter); isOneField && !isList {
+			item = text.Concat(in.insertionPoint(r.code, whole.Start), item, in.insertionPoint(r.code, whole.End))
 		}
 		if words = append(words, expanded(item, in)); isList && in != bare && item.String() == "" {
 			words = append(words, placeholder(markEmpty))
 		}
 	}
 	return concat(words...)
-}
-
-// isShared reports whether a variable is used more than once. Escaping its
-// value for Helm would then change it for some other command.
-func (r *runner) isShared(name string) bool {
-	code := r.code.String()
-	if r.uses[code] == nil {
-		r.uses[code] = map[string]int{}
-		for _, use := range parameterUse.FindAllStringSubmatch(code, -1) {
-			r.uses[code][use[1]]++
-		}
-	}
-	return r.uses[code][name] > 1
 }
 
 // parameterUse takes the whole name, so that $TAG_PREFIX is no use of TAG.
@@ -160,10 +159,6 @@ func (r *runner) operator(parameter *syntax.ParamExp, items variable, in quoting
 			return expanded(fallback, in), true
 		} else if operator == "=" {
 			r.set(parameter.Param.Value, variable{text.Unknown(r.place(parameter))})
-		}
-	case operator == "%" && len(items) == 1 && !items[0].IsUnknown() && parameter.Exp.Word != nil && parameter.Exp.Word.Lit() == "/*":
-		if slash := strings.LastIndexByte(items[0].String(), '/'); slash >= 0 {
-			return expanded(text.Computed(items[0].String()[:slash], r.place(parameter)), in), true
 		}
 	}
 	return r.unknownWord(parameter, in), true

@@ -38,8 +38,6 @@ type runner struct {
 	found source.Found
 	// seen holds the commands and problems in found, since a script may pass one many times.
 	seen map[event]bool
-	// uses counts the uses of each variable, for each piece of code.
-	uses map[string]map[string]int
 	// missing counts the paths that do not exist.
 	missing int
 	// spent is the work done, in bytes.
@@ -87,7 +85,7 @@ type event struct {
 func newRunner(repository *source.Repository, snapshot *workspace.Snapshot, root string) *runner {
 	r := &runner{
 		repository: repository, snapshot: snapshot, root: workspace.Absolute(root),
-		seen: map[event]bool{}, uses: map[string]map[string]int{},
+		seen:     map[event]bool{},
 		defaults: map[text.Span]text.Text{}, splitByBraces: map[text.Span]problem.Problem{},
 	}
 	r.startJob()

@@ -82,7 +82,7 @@ func readRoot(run *eval.Run) source.Found {
 func newRun(repository *source.Repository, reader *config.Reader, dir string) *eval.Run {
 	return &eval.Run{
 		Reader: reader, Dir: dir, Top: repository.Root, Vars: repository.Vars, VarFiles: repository.VarFiles,
-		Getenv: reader.Snapshot.Getenv, Ignored: repository.Ignored,
+		Getenv: reader.Snapshot.Getenv, Ignored: repository.Ignored, IsLinked: repository.IsLinked,
 	}
 }
 

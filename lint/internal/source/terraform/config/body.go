@@ -30,6 +30,8 @@ const (
 type Source struct {
 	Text    text.Text
 	Dialect Dialect
+	// syntax is all of a source in the native dialect.
+	syntax hclsyntax.Node
 }
 
 // A Part is a range of a source.

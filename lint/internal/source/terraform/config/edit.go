@@ -31,6 +31,14 @@ func (c *Change) Include(edits []text.Edit, ok bool) {
 	c.edits, c.impossible = append(c.edits, edits...), c.impossible || !ok
 }
 
+// Sharing adds the edits that spell makes, marked as shared if they are.
+func (c *Change) Sharing(isShared bool, spell func(*Change)) {
+	first := len(c.edits)
+	if spell(c); isShared {
+		c.edits = append(c.edits[:first], text.AsShared(c.edits[first:])...)
+	}
+}
+
 // Refuse marks the change as one that cannot be spelt.
 func (c *Change) Refuse() { c.impossible = true }
 
@@ -82,6 +90,26 @@ func (c *Change) Add(body *Body, name, value string) {
 		}
 		c.Replace(body.between(end, end), fmt.Sprintf("%s%s%-*s = %s", yamlpos.LineEnd(s), margin, width, Key(name), value))
 	}
+}
+
+// InsertBefore writes a line of HCL above the one that a part starts.
+func (c *Change) InsertBefore(p Part, line string) {
+	c.Replace(p.between(p.Start, p.Start), line+p.newLine())
+}
+
+// Append adds an item to the end of a list.
+func (c *Change) Append(list Expr, item string) {
+	items := list.List()
+	// The marker at the end of a heredoc needs its line to itself.
+	if len(items) == 0 || strings.HasPrefix(items[len(items)-1].String(), "<<") {
+		c.Wrap("concat(", list.Part, ", ["+item+"])")
+		return
+	}
+	last, separator := items[len(items)-1], " "
+	if _, ownLine := last.margin(); ownLine {
+		separator = last.newLine()
+	}
+	c.Replace(last.between(last.End, last.End), ","+separator+item)
 }
 
 // A Member is an attribute to write. Its value is HCL.
@@ -182,10 +210,7 @@ func (p Part) HasComment() bool {
 }
 
 // Holds reports whether a place lies within p.
-func (p Part) Holds(place text.Place) bool {
-	own := p.Place()
-	return own.File == place.File && own.Start <= place.Start && place.End <= own.End
-}
+func (p Part) Holds(place text.Place) bool { return p.Place().Contains(place.Span) }
 
 // IsBlock reports whether b is the body of a block in the native syntax.
 func (b *Body) IsBlock() bool { return b.Header.Source != nil && b.Source.Dialect == Native }

@@ -53,6 +53,7 @@ func parseNative(t text.Text, lex lexer, parse parser) (Expr, *problem.Problem) 
 	if diagnostics.HasErrors() {
 		return Expr{}, source.syntaxProblem(diagnostics)
 	}
+	source.syntax = syntax
 	return source.Expr(syntax), nil
 }
 
@@ -94,6 +95,7 @@ func parseFile(path string, t text.Text) (*Body, *problem.Problem) {
 	if !ok || diagnostics.HasErrors() {
 		return nil, source.syntaxProblem(diagnostics)
 	}
+	source.syntax = body
 	return source.body(body), nil
 }
 
@@ -119,7 +121,31 @@ func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
 	if first.Subject != nil {
 		p.At = s.Part(*first.Subject).Place()
 	}
+	if first.Summary == badEscape && first.Subject != nil {
+		written := s.Part(*first.Subject).String()
+		p.Message, p.Help = fmt.Sprintf(`%s is no escape in HCL, which needs \%[1]s to pass the backslash on`, written), ""
+		p.Fixes = s.doubleBackslashes(diagnostics)
+	}
 	return p
+}
+
+// badEscape is how HCL sums up the error for "a\.b".
+const badEscape = "Invalid escape sequence"
+
+// doubleBackslashes returns the fix for all bad escapes, since one is enough to keep a file from parsing.
+func (s *Source) doubleBackslashes(diagnostics hcl.Diagnostics) []problem.Fix {
+	var change Change
+	for _, d := range diagnostics {
+		if d.Summary == badEscape && d.Subject != nil {
+			at := s.Part(*d.Subject)
+			change.Replace(at.between(at.Start, at.Start), `\`)
+		}
+	}
+	edits, ok := change.Edits()
+	if !ok {
+		return nil
+	}
+	return []problem.Fix{{Title: "Double the backslash", Safe: true, Edits: edits}}
 }
 
 func (s *Source) overLimit(lex lexer) *problem.Problem {

@@ -110,13 +110,13 @@ func (v *Value) become(change *config.Change, use *config.Attribute, old, wanted
 	switch {
 	case reflect.DeepEqual(old, wanted):
 	case v.IsMap() && wantsMap:
-		v.becomeMap(change, oldMap, wantedMap)
+		change.Sharing(v.IsShared(), func(own *config.Change) { v.becomeMap(own, oldMap, wantedMap) })
 	case v.IsList() && wantsList && len(wantedList) == len(v.items) && len(oldList) == len(v.items):
-		for i, item := range v.items {
+		for i, item := range v.Items() {
 			item.become(change, nil, oldList[i], wantedList[i])
 		}
 	case v.cty.Type() == cty.String && wantsString:
-		change.Include(v.text.Edit(v.text.All(), wantedString))
+		change.Include(v.Text().Edit(v.text.All(), wantedString))
 	case use != nil && len(wantedList) == 1 && reflect.DeepEqual(old, wantedList[0]):
 		change.Wrap("[", use.Value.Part, "]")
 	case use != nil && !use.Value.Holds(v.at) && lint.ShapeOf(wanted).IsScalar() && v.String() == scalarString(wanted):
@@ -146,7 +146,7 @@ func (v *Value) becomeMap(change *config.Change, old, wanted map[string]any) {
 	}
 	added := slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), func(name string) bool { return v.lookup(name) != nil })
 	if len(removed) == 1 && len(added) == 1 && reflect.DeepEqual(old[removed[0].name()], wanted[added[0]]) {
-		change.Include(removed[0].text.Edit(removed[0].text.All(), added[0]))
+		change.Include(removed[0].Text().Edit(removed[0].text.All(), added[0]))
 		return
 	}
 	for _, key := range removed {

@@ -146,7 +146,7 @@ func (s *Scope) object(e config.Expr) *Value {
 	pairs, _ := hcl.ExprMap(e.Syntax) // The callers know that it is an object.
 	entries := make([]Entry, len(pairs))
 	for i, pair := range pairs {
-		entries[i] = Entry{s.evalAs(e.Source.Expr(pair.Key), cty.String), s.Eval(e.Source.Expr(pair.Value))}
+		entries[i] = Entry{s.objectKey(e.Source.Expr(pair.Key)), s.Eval(e.Source.Expr(pair.Value))}
 	}
 	if slices.ContainsFunc(entries, func(entry Entry) bool { return !entry.Key.IsKnown() }) {
 		return unknown(e.Place())
@@ -178,7 +178,8 @@ func (s *Scope) reference(e config.Expr, traversal hcl.Traversal) *Value {
 		return v
 	}
 	s.run.spend(len(v.trail)/bytesPerStep, at)
-	return v.via(text.Stop{Span: at.Span, Message: "used here as " + e.String()})
+	isOnlyUse := func() bool { return s.isOnlyUse(e, traversal, v) }
+	return v.via(text.Stop{Span: at.Span, Message: "used here as " + e.String(), IsOnlyUse: isOnlyUse})
 }
 
 func (s *Scope) traverse(v *Value, steps hcl.Traversal, at text.Place) *Value {

@@ -48,7 +48,12 @@ func file(c *call) *Value {
 		return c.unreadable(path, err)
 	}
 	c.run.spend(len(content.Content)/bytesPerStep, c.at)
-	return fromText(config.Text(content), c.at)
+	isShared := func() bool { return c.module != nil && c.module.isReadElsewhere(path, c.at) }
+	t := config.Text(content).SharedIf(isShared)
+	if c.name == "file" {
+		t = c.markPlaceholders(path, t)
+	}
+	return fromText(t, c.at)
 }
 
 func fileBase64(c *call) *Value {
@@ -154,5 +159,5 @@ func (c *call) expand(template config.Expr) *Value {
 	}
 	v := *(&Scope{run: c.run, variables: variables}).unquotedTemplate(template)
 	v.sensitive = v.sensitive || c.args[0].sensitive
-	return v.via(text.Stop{Span: c.at.Span, Message: "read by " + c.name + " here"})
+	return v.via(text.Stop{Span: c.at.Span, Message: "read by " + c.name + " here", IsOnlyUse: text.Always})
 }

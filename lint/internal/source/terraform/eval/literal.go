@@ -43,7 +43,7 @@ func (v *Value) Rewrite(change *config.Change, value any) {
 		change.Refuse()
 		return
 	}
-	v.rewrite(change, value)
+	change.Sharing(v.IsShared(), func(own *config.Change) { v.rewrite(own, value) })
 }
 
 // bareScalar matches the strings that a literal without quotes converts to.
@@ -110,17 +110,7 @@ func quoted(t text.Text, literal text.Place) text.Text {
 			}
 			return t.Locate(r)
 		},
-		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			// What a fix strips from both ends may have an interpolation between.
-			before, after, isStripped := strings.Cut(r.Of(t.String()), with)
-			if edits, ok := t.Edit(r, with); ok || !isStripped || before == "" || after == "" {
-				return edits, ok
-			}
-			var change config.Change
-			change.Include(t.Edit(text.Range{Start: r.Start, End: r.Start + len(before)}, ""))
-			change.Include(t.Edit(text.Range{Start: r.End - len(after), End: r.End}, ""))
-			return change.Edits()
-		},
+		Edit: t.Edit,
 	})
 }
 

@@ -25,7 +25,6 @@ type Module struct {
 	includes *Value
 	values   map[string]*remembered
 	children map[string]*calls
-	uses     map[*config.Module]map[string]int
 }
 
 // calls are the instances that one module block makes.
@@ -38,7 +37,7 @@ type calls struct {
 // Root returns the root module, with its variables set.
 func (r *Run) Root(tree *config.Tree) *Module {
 	root := r.module(tree)
-	root.inputs, root.uses = r.readInputs(), map[*config.Module]map[string]int{}
+	root.inputs = r.readInputs()
 	return root
 }
 
@@ -65,7 +64,7 @@ func (m *Module) calls(call *config.Block) *calls {
 	scopes, made.over = m.expand(call)
 	for _, scope := range scopes {
 		child := m.run.module(tree)
-		child.Parent, child.Call, child.arguments, child.uses = m, call, scope, m.uses
+		child.Parent, child.Call, child.arguments = m, call, scope
 		made.modules = append(made.modules, child)
 	}
 	return made

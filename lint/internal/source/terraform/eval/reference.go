@@ -2,7 +2,6 @@ package eval
 
 import (
 	"path/filepath"
-	"regexp"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -41,15 +40,19 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 	reference := root + "." + name
 	switch local, isLocal := m.Locals[name]; {
 	case root == "var" && m.Block("variable", name) != nil:
-		return m.shared(reference, m.remember(reference, at, func() *Value { return m.variable(name) })), rest
+		return m.remember(reference, at, func() *Value { return m.variable(name) }), rest
 	case root == "local" && isLocal:
-		return m.shared(reference, m.remember(reference, at, func() *Value { return m.Scope().Eval(local) })), rest
+		return m.remember(reference, at, func() *Value { return m.Scope().Eval(local) }), rest
 	case root == "include" && m.includes != nil:
 		return m.includes.Get(name), rest
 	case root == "module" && m.Block("module", name) != nil:
 		return m.outputs(m.Block("module", name), rest, at), rest
 	case reference == "data.template_file" && len(rest) == 2 && attributeName(rest[1]) == "rendered":
 		return m.remember(reference+"."+attributeName(rest[0]), at, func() *Value { return m.renderedTemplate(attributeName(rest[0]), at) }), nil
+	case (root == "random_password" || root == "random_string") && m.Block("resource", reference) != nil:
+		if len(rest) > 0 && attributeName(rest[len(rest)-1]) == "result" {
+			return m.generated(m.Block("resource", reference), at), nil
+		}
 	case reference == "path.module":
 		relative, err := filepath.Rel(workspace.Absolute(m.run.Dir), workspace.Absolute(m.Dir))
 		if err != nil {
@@ -64,26 +67,6 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 		return scalar(cty.StringVal(m.run.Getenv("TF_WORKSPACE")), at), rest
 	}
 	return unknown(at), nil
-}
-
-var namedValue = regexp.MustCompile(`\b(?:var|local)\.[\pL\pN_-]+`)
-
-// shared marks a scalar that the module refers to more than once.
-func (m *Module) shared(reference string, v *Value) *Value {
-	if v.String() == "" {
-		return v
-	}
-	if m.uses[m.Module] == nil {
-		m.uses[m.Module] = map[string]int{}
-		for _, file := range m.Files {
-			for _, use := range namedValue.FindAllString(file.Source.Text.String(), -1) {
-				m.uses[m.Module][use]++
-			}
-		}
-	}
-	marked := *v
-	marked.shared = v.shared || m.uses[m.Module][reference] > 1
-	return &marked
 }
 
 // outputs returns the value of module.NAME. If the steps that follow name one

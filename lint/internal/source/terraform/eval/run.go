@@ -40,6 +40,8 @@ type Run struct {
 	Getenv         func(string) string
 	// Ignored reports whether Git would ignore a path.
 	Ignored func(path string) bool
+	// IsLinked, if not nil, reports whether a symbolic link leads to a file.
+	IsLinked func(path string) bool
 
 	// Secrets are the sensitive texts met so far.
 	Secrets []text.Text

@@ -56,17 +56,22 @@ func base64Decode(c *call) *Value {
 
 func join(c *call) *Value {
 	separator := c.text(0).Text()
+	if separator.String() == "" {
+		separator = text.Text{} // It would only lend its place to the first item.
+	}
 	var texts []text.Text
 	for i := 1; i < len(c.args); i++ {
 		items, result := c.list(i)
-		if result != nil {
+		if !c.args[i].IsKnown() {
+			return c.joinedUnknown(separator)
+		} else if result != nil {
 			return result
 		}
 		for _, item := range items {
 			if item.IsNull() || item.IsList() || item.IsMap() {
 				return c.refuse(nil)
 			}
-			texts = append(texts, text.Plain(separator.String()), item.Text())
+			texts = append(texts, separator, text.Seam(), item.Text(), text.Seam())
 		}
 	}
 	if len(texts) == 0 {
@@ -102,6 +107,9 @@ func replace(c *call) *Value {
 	matchesStandIn := strings.Count(text.StandIn, pattern) > 0
 	if t.IsUnknown() && matchesStandIn || !c.run.spend(strings.Count(t.String(), pattern)*with.size, c.at) {
 		return unknown(c.at)
+	}
+	if pattern == "," {
+		t = text.Forget(t, c.at) // Whatever is unknown has no bare comma now.
 	}
 	if pattern == "" {
 		return c.replacePattern(subject, "", fromText(text.Plain(strings.ReplaceAll(with.String(), "$", "$$")), c.at))

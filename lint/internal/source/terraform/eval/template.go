@@ -92,10 +92,12 @@ func (s *Scope) unquotedTemplate(e config.Expr) *Value {
 
 // A rendering collects the output of one template.
 type rendering struct {
-	source    *config.Source
-	decode    decoder
-	texts     []text.Text
-	bytes     int
+	source *config.Source
+	decode decoder
+	texts  []text.Text
+	bytes  int
+	// line is the start of the last line, as far as it can be indentation.
+	line      string
 	sensitive bool
 }
 
@@ -111,7 +113,13 @@ func (s *Scope) template(e config.Expr, syntax *hclsyntax.TemplateExpr, decode d
 }
 
 func (out *rendering) add(t text.Text) {
-	out.texts, out.bytes = append(out.texts, t), out.bytes+len(t.String())
+	const longestMargin = 200
+	s := t.String()
+	out.texts, out.bytes = append(out.texts, t), out.bytes+len(s)
+	if end := strings.LastIndexByte(s, '\n'); end >= 0 {
+		out.line, s = "", s[end+1:]
+	}
+	out.line += s[:min(len(s), longestMargin-len(out.line))]
 }
 
 func (s *Scope) render(out *rendering, template hclsyntax.Expression) {
@@ -136,7 +144,7 @@ func (s *Scope) render(out *rendering, template hclsyntax.Expression) {
 			s.renderFor(out, e, loop)
 		default:
 			v := s.printed(e)
-			out.add(out.interpolated(v.Text(), e))
+			out.add(out.interpolated(out.markUnindented(v.Text(), e, v), e))
 			out.sensitive = out.sensitive || v.sensitive
 		}
 	}
@@ -221,13 +229,18 @@ func (out *rendering) interpolated(t text.Text, e config.Expr) text.Text {
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
 			template := e.Source.Text.String()
 			start, length := strings.LastIndex(template[:e.Start], "${"), strings.IndexByte(template[e.End:], '}')
-			before, after, wraps := strings.Cut(with, t.String())
-			if r != t.All() || !wraps || before == "" || after == "" || start < 0 || length < 0 {
+			old := t.String()
+			before, after, wraps := strings.Cut(old[:r.Start]+with+old[r.End:], old)
+			if !wraps || old == "" || start < 0 || length < 0 {
 				return t.Edit(r, with)
 			}
 			var change config.Change
-			change.Include(insert(start, before))
-			change.Include(insert(e.End+length+1, after))
+			if before != "" {
+				change.Include(insert(start, before))
+			}
+			if after != "" {
+				change.Include(insert(e.End+length+1, after))
+			}
 			return change.Edits()
 		},
 	})

@@ -67,7 +67,6 @@ func (r *Run) readSettings(context reading) *settings {
 	defer func() { r.reading = context.outer }()
 
 	m := r.module(tree)
-	m.uses = map[*config.Module]map[string]int{}
 	if path.Dir(context.file) == context.unit && context.parent == context.unit {
 		m.include(s, &context)
 	}

@@ -38,7 +38,6 @@ type Value struct {
 	// size counts the values within, and every bytesPerStep of their strings.
 	size      int
 	sensitive bool
-	shared    bool
 }
 
 // scalar returns a computed string, number, boolean, null or unknown.
@@ -144,10 +143,6 @@ func (v *Value) IsList() bool {
 
 // IsTrue reports whether v is known to be true.
 func (v *Value) IsTrue() bool { return v.String() == "true" }
-
-// IsShared reports whether v is a variable or a local that its module uses
-// more than once, so that changing it changes other things too.
-func (v *Value) IsShared() bool { return v.shared }
 
 // String returns a scalar as Terraform converts it to a string, with
 // [text.StandIn] for what is unknown. It is empty for any other value.

@@ -110,7 +110,7 @@ func (b *builder) addEntry(e *entry, contested bool) {
 		return
 	}
 	whole := text.Concat(e.name.Text(), text.Plain("="), value)
-	layer := values.Layer{Syntax: syntax, Text: whole, Separate: e.kind == "set_wo" && !b.IsTemplate}
+	layer := values.Layer{Syntax: syntax, Text: whole, OneKey: true, Separate: e.kind == "set_wo" && !b.IsTemplate}
 	if b.report.newest().has(helm2Parser) {
 		if isPastHelm3Limits(e.key()) {
 			b.skipPastLimits(e)
@@ -119,7 +119,10 @@ func (b *builder) addEntry(e *entry, contested bool) {
 		layer.Text = keepingEmptyField(whole)
 	}
 	layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
-		return e.respell(syntax, with, pair == whole.All() && b.report.newest().has(setType))
+		if pair != whole.All() {
+			return nil, false
+		}
+		return b.respell(e, syntax, with)
 	}
 	b.addLayer(layer)
 }
@@ -136,6 +139,7 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 	}
 	switch v := e.value; {
 	case !v.IsKnown():
+		b.checkUnknownCommas(e)
 		return e.guarded(v), true
 	case v.IsNull() && e.kind == "set" && b.report.newest().has(attributes):
 		b.reportNull(e)

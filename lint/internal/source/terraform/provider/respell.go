@@ -11,36 +11,64 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
-// guarded returns the text of an entry's value. Helm's escapes must not go
-// into a variable that has other uses, such as the password of a database, so
-// there commas are escaped where the entry uses it, and nothing else is edited.
+// escapingCommas ends the call of replace that escapes them.
+const escapingCommas = `, ",", "\\,")`
+
+// guarded returns the text of an entry's value. Helm's escapes and braces must not
+// go into a variable that has other uses, such as the password of a database.
+// So they are written where the entry uses it, if they can be.
 func (e *entry) guarded(v *eval.Value) text.Text {
 	t := v.Text()
-	if !v.IsShared() {
-		return t
-	}
 	return text.New(t.String(), text.Origin{
 		Locate: t.Locate,
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			old, use := t.String(), e.object.Body().Attribute("value")
-			if use == nil || e.repeated || old[:r.Start]+with+old[r.End:] != strings.ReplaceAll(old, ",", `\,`) {
-				return nil, false
+			edits, ok := t.Edit(r, with)
+			if ok && !text.AnyShared(edits) {
+				return edits, true
 			}
-			var change config.Change
-			change.Wrap("replace(", use.Value.Part, `, ",", "\\,")`)
-			return change.Edits()
+			old := t.String()
+			if atUse, isSpelt := e.editAtUse(old, old[:r.Start]+with+old[r.End:]); isSpelt {
+				return atUse, true
+			}
+			return edits, ok
 		},
 	})
 }
 
-// respell writes assignments in place of the entry, which now has a syntax.
-func (e *entry) respell(syntax lint.Syntax, with []values.Assignment, possible bool) ([]text.Edit, bool) {
+// editAtUse wraps the entry's expression so that it escapes its commas, or has text around it.
+func (e *entry) editAtUse(old, wanted string) ([]text.Edit, bool) {
+	use := e.object.Body().Attribute("value")
+	if use == nil || e.repeated || old == "" {
+		return nil, false
+	}
+	var open, end string
+	before, after, wraps := strings.Cut(wanted, old)
+	if !wraps {
+		open, end = "replace(", escapingCommas
+		before, after, wraps = strings.Cut(wanted, strings.ReplaceAll(old, ",", `\,`))
+	}
+	if before+after != "" {
+		open, end = `"`+config.Escape(before)+"${"+open, end+"}"+config.Escape(after)+`"`
+	}
 	var change config.Change
-	body := e.object.Body()
-	switch {
-	case !possible || body == nil:
+	if change.Wrap(open, use.Value.Part, end); !wraps {
 		change.Refuse()
-	case len(with) == 1 && with[0].Key == e.name.String() && (e.kind == "set" || e.isSensitive()):
+	}
+	return change.Edits()
+}
+
+// respell writes assignments in place of an entry, which now has a syntax.
+func (b *builder) respell(e *entry, syntax lint.Syntax, with []values.Assignment) ([]text.Edit, bool) {
+	var change config.Change
+	switch {
+	case e.object.Body() == nil || !b.report.newest().has(setType):
+		change.Refuse()
+	case len(with) == 1 && (with[0].Syntax == lint.SetJSON || with[0].Syntax == lint.SetLiteral):
+		return b.moveToValues(e, with[0])
+	case len(with) == 1 && (e.kind == "set" || e.isSensitive()):
+		if name := e.name.Text(); with[0].Key != name.String() {
+			change.Include(name.Edit(name.All(), with[0].Key))
+		}
 		if value := e.guarded(e.value); with[0].Value != value.String() {
 			change.Include(value.Edit(value.All(), with[0].Value))
 		}

@@ -76,7 +76,7 @@ func (b *builder) checkList(e *entry) {
 		if t := item.Text(); bareComma.MatchString(t.String()) {
 			b.trap(e, item, problem.Problem{
 				Message: fmt.Sprintf("set_list splits this item of %s at each comma", e.name), Help: `write \\, for a comma within an item`,
-				Fixes: problem.FixIn(t, t.All(), strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(t.String()), "Escape the commas", !item.IsShared()),
+				Fixes: problem.FixIn(t, t.All(), strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(t.String()), "Escape the commas", true),
 			})
 		}
 	}

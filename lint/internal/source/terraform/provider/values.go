@@ -42,7 +42,9 @@ func (b *builder) addValues() {
 				Fixes: b.wrapItem(item, "Read the file", "file("),
 			})
 		case item.String() != "":
-			b.addLayer(values.Layer{Syntax: lint.YAML, Text: item.Text()})
+			layer := values.Layer{Syntax: lint.YAML, Text: item.Text()}
+			b.checkPlaceholders(layer)
+			b.addLayer(layer)
 		}
 	}
 }

@@ -1,0 +1,65 @@
+package eval
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+)
+
+// This file tells whether anything else reads a literal, so that a fix must leave it alone.
+
+// IsShared reports whether something else may read the literal behind v.
+func (v *Value) IsShared() bool { return slices.ContainsFunc(v.trail, text.Stop.IsShared) }
+
+// isOnlyUse reports whether a reference is the only one to the value that it leads to.
+func (s *Scope) isOnlyUse(use config.Expr, reference hcl.Traversal, v *Value) bool {
+	root := reference.RootName()
+	if s.bound(root) != nil || s.module == nil {
+		mentions, isKnown := use.Source.Mentions(reference, use.Part)
+		return isKnown && mentions == 1
+	}
+	if root != "var" && root != "local" || !s.run.isOwnFile(v.at.File) {
+		return false
+	}
+	total := 0
+	for _, file := range s.module.Files {
+		mentions, isKnown := file.Source.Mentions(reference, config.Part{})
+		if total += mentions; !isKnown {
+			return false
+		}
+	}
+	return total == 1
+}
+
+// isOwnFile reports whether no other root module can read a file. Any may be given a file of variables.
+func (r *Run) isOwnFile(file *text.File) bool {
+	if file == nil || strings.Contains(path.Base(file.Path), ".tfvars") {
+		return false
+	}
+	if path.Ext(file.Path) == ".hcl" && (r.Unit == nil || path.Dir(file.Path) != r.Unit.Dir) {
+		return false
+	}
+	return r.IsLinked == nil || !r.IsLinked(file.Path)
+}
+
+// isReadElsewhere reports whether a module names a file again, outside its releases.
+func (m *Module) isReadElsewhere(file string, call text.Place) bool {
+	name := path.Base(file)
+	for _, body := range m.Files {
+		for _, block := range body.Blocks {
+			mentions := strings.Count(block.String(), name)
+			if block.Holds(call) {
+				mentions--
+			}
+			if mentions > 0 && !strings.HasPrefix(block.Label(0), "helm_") {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,64 @@
+package provider
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/values"
+)
+
+// slipIn returns the first stop with a kind of slip among the places of a word in a text.
+func slipIn(t text.Text, word string, kind text.SlipKind) (stop text.Stop, at text.Range, found bool) {
+	for s := t.String(); !found; {
+		length := strings.Index(s[at.End:], word)
+		if length < 0 {
+			break
+		}
+		at = text.Range{Start: at.End + length, End: at.End + length + len(word)}
+		stop, found = t.Locate(at).SlipOf(kind)
+	}
+	return stop, at, found
+}
+
+// checkUnknownCommas reports a value that is known only at deploy time, but for the comma in it.
+func (b *builder) checkUnknownCommas(e *entry) {
+	t := e.value.Text()
+	stop, at, found := slipIn(t, text.StandIn, text.AddsComma)
+	if !found || strings.HasPrefix(t.String(), "{") {
+		return
+	}
+	p := problem.Problem{
+		Rule: rule.SetSyntax, Severity: lint.Warning, Key: e.key(), At: t.Locate(at),
+		Message: fmt.Sprintf("%s, and a comma ends the value of %s", stop.Message, e.name),
+		Help:    "a list needs set_list, and text with commas is easiest to give in values",
+	}
+	if edits := stop.Slip.Edits; edits != nil && !text.AnyShared(edits) && !e.value.IsShared() {
+		p.Fixes = []problem.Fix{{Title: stop.Slip.Title, Edits: edits}}
+	} else if use := e.object.Body().Attribute("value"); use != nil && !e.repeated {
+		p.Fixes = fix("Escape the commas", edits == nil, func(change *config.Change) { change.Wrap("replace(", use.Value.Part, escapingCommas) })
+	}
+	b.report.add(p)
+}
+
+// checkPlaceholders reports a template that is read with file.
+func (b *builder) checkPlaceholders(layer values.Layer) {
+	stop, at, found := slipIn(layer.Text, "${", text.LeavesUnfilled)
+	if !found {
+		return
+	}
+	place := layer.Text.Locate(at)
+	key := values.Merge([]values.Layer{layer}).KeyAt(place.File.Path, place.Start)
+	if line := place.File.Line(place.File.LineAt(place.Start)); key == nil && strings.Contains(line.String(), "#") {
+		return // It stands in a comment.
+	}
+	b.report.add(problem.Problem{
+		Rule: rule.UnexpandedVariable, Key: key, At: text.Place{Span: stop.Span},
+		Message: stop.Message + ", so Helm gets ${…} as it is; use templatefile()",
+		Related: []problem.Related{{Message: "this placeholder is deployed", Key: key, At: place.Span}},
+	})
+}
