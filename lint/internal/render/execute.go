@@ -74,8 +74,8 @@ func (r *Renderer) source(name string, stored []byte, scope Scope, marks, remova
 	return []byte(file.With(append(edits, removals...))), true
 }
 
-// Manifests runs the templates just as they are stored, random text included.
-func (r *Renderer) Manifests(overrides map[string]any) ([]helm.Manifest, error) {
+// Files runs the templates just as they are stored, random text included.
+func (r *Renderer) Files(overrides map[string]any) (map[string]string, error) {
 	instance, final, err := r.coalesce(overrides, Scope{})
 	if err != nil {
 		return nil, err
@@ -84,5 +84,14 @@ func (r *Renderer) Manifests(overrides map[string]any) ([]helm.Manifest, error) 
 	if failure != nil {
 		return nil, errors.New(failure.Text)
 	}
-	return instance.Manifests(files)
+	return files, nil
+}
+
+// Manifests returns the documents in the [Renderer.Files].
+func (r *Renderer) Manifests(overrides map[string]any) ([]helm.Manifest, error) {
+	files, err := r.Files(overrides)
+	if err != nil {
+		return nil, err
+	}
+	return r.Chart.Manifests(files)
 }
