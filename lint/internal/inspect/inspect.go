@@ -64,6 +64,8 @@ type Inspection struct {
 	Comparison *upgrade.Comparison
 	Retired    []upgrade.Retired
 
+	// suspects are the overrides that are concealed only because their text is in a Secret.
+	suspects    map[*lint.Override]bool
 	before      *Inspection
 	inspector   *Inspector
 	byUsersText func() *usage.Usage
