@@ -172,8 +172,14 @@ func (r *run) changesOf(o *outcome, found *fleet.Release, before, after *inspect
 		return changed
 	}
 	changed = ChangedRelease{Status: Changed, OldChart: chartOf(before), Chart: chartOf(after)}
-	d := describer{present.Presenter{Secrets: after.Report.Secrets, Snapshot: r.snapshot}, before, after}
-	for _, change := range after.Comparison.Changes(after.Retired) {
+	oldDecoy, decoy := before.Decoy(), after.Decoy()
+	decoy.Kept.Merge(oldDecoy.Kept)
+	after.Report.Secrets.Merge(before.Report.Secrets)
+	d := describer{
+		Presenter: present.Presenter{Secrets: after.Report.Secrets, Snapshot: r.snapshot},
+		fields:    present.Presenter{Secrets: decoy.Kept}, after: after,
+	}
+	for _, change := range after.Comparison.Changes(after.Retired, oldDecoy.Output, decoy.Output) {
 		changed.Objects = append(changed.Objects, d.object(change))
 	}
 	return changed
@@ -182,7 +188,9 @@ func (r *run) changesOf(o *outcome, found *fleet.Release, before, after *inspect
 // A describer presents the changes of one release.
 type describer struct {
 	present.Presenter
-	before, after *inspect.Inspection
+	// fields masks what decoys cannot find.
+	fields present.Presenter
+	after  *inspect.Inspection
 }
 
 func (d describer) object(change upgrade.Change) ChangedObject {
@@ -203,21 +211,13 @@ func (d describer) object(change upgrade.Change) ChangedObject {
 		for _, step := range field.Field {
 			path = path.Key(step.Name)
 		}
-		isSecret := id.Kind == "Secret" && (path[0].Key == "data" || path[0].Key == "stringData") || slices.ContainsFunc(field.Causes, d.isSecret)
+		isSecret := id.Kind == "Secret" && (path[0].Key == "data" || path[0].Key == "stringData")
 		o.Fields = append(o.Fields, ChangedField{
 			Field: d.Text(field.Field.String()), Causes: d.causes(field.Causes),
-			Before: d.Field(path, field.Before, isSecret), After: d.Field(path, field.After, isSecret),
+			Before: d.fields.Field(path, field.Before, isSecret), After: d.fields.Field(path, field.After, isSecret),
 		})
 	}
 	return o
-}
-
-// isSecret is for a template that prints a secret in a form of its own, such as a hash.
-func (d describer) isSecret(cause upgrade.Cause) bool {
-	return slices.ContainsFunc([]*inspect.Inspection{d.before, d.after}, func(s *inspect.Inspection) bool {
-		o := values.Find(s.Merged.Root, cause.Key)
-		return o != nil && o.Secret
-	})
 }
 
 func (d describer) causes(causes []upgrade.Cause) (shown []Cause) {

@@ -66,7 +66,7 @@ func (s *Session) Complete(ctx context.Context, options Options, at Cursor) (com
 	}
 	for _, key := range found.chart.Describe(o.Path.Parent()).Keys {
 		if path := o.Path.Parent().Key(key); !found.isWrittenBeside(path) {
-			completions = append(completions, Completion{values.FlowYAML(key) + afterKey, typed.Column, typed.EndColumn, manualOf(path, found.chart.Describe(path))})
+			completions = append(completions, Completion{values.FlowYAML(key) + afterKey, typed.Column, typed.EndColumn, found.manualOf(path, found.chart.Describe(path))})
 		}
 	}
 	return completions, nil
@@ -93,7 +93,7 @@ func (s *spot) choices() (spelt []string) {
 		for _, word := range s.chart.Usage().Exact().Words(path) {
 			choices = append(choices, word)
 		}
-		if lint.ShapeOf(entry.Default).IsScalar() && !secret.Under(path, entry.Default) {
+		if lint.ShapeOf(entry.Default).IsScalar() && s.hideDefault(path, entry.Default) == entry.Default {
 			choices = append(choices, entry.Default)
 		}
 	}
@@ -105,12 +105,20 @@ func (s *spot) choices() (spelt []string) {
 	return spelt
 }
 
-func manualOf(path lint.Path, entry chart.Entry) *Manual {
+// hideDefault masks the secrets in a default. It runs no template, so a string
+// counts as one if a line that reads it looks like that of a secret.
+func (s *spot) hideDefault(path lint.Path, value any) any {
+	secrets := &secret.Set{}
+	looksSecret := func(site templates.Site) bool { return secrets.Covers(site.File.Line(site.Line)) }
+	isSecret := lint.ShapeOf(value) == lint.String && slices.ContainsFunc(s.chart.Usage().Exact().Sites(path), looksSecret)
+	return secrets.HideValue(path, value, isSecret)
+}
+
+func (s *spot) manualOf(path lint.Path, entry chart.Entry) *Manual {
 	m := &Manual{Key: path.String(), Comment: entry.Text, Shapes: entry.Shapes}
 	// A map's entries speak for themselves, and a subchart has thousands.
 	if entries, isMap := entry.Default.(map[string]any); entry.HasDefault && (!isMap || len(entries) == 0) {
-		presenter := present.Presenter{Secrets: &secret.Set{}}
-		m.Default = presenter.JSON(presenter.Secrets.HideValue(path, entry.Default, false))
+		m.Default = present.Presenter{}.JSON(s.hideDefault(path, entry.Default))
 	}
 	return m
 }
@@ -144,7 +152,7 @@ func (s *Session) Describe(ctx context.Context, options Options, at Cursor) (*De
 	}
 	path := found.override.Path
 	entry := found.chart.Describe(path)
-	d := &Description{Manual: *manualOf(path, entry), Archived: map[string]string{}}
+	d := &Description{Manual: *found.manualOf(path, entry), Archived: map[string]string{}}
 	lineOf := func(site templates.Site) ChartLine {
 		if stored := found.chart.StoredAt(site.File.Path); found.snapshot.Exists(stored) {
 			return ChartLine{stored, site.Line}

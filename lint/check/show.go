@@ -12,13 +12,23 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/inspect"
 	"github.com/helmvet/helmvet/lint/internal/present"
 	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+)
+
+// The lines at the top of masked output. Helm answers the alias with "unknown anchor 'secrets-are-masked' referenced".
+const (
+	maskedNotice    = "# Secrets are masked as " + secret.Mask + ", so this is not fit to deploy. "
+	maskedValues    = maskedNotice + "The next line makes Helm refuse it.\n<<: *secrets-are-masked\n"
+	maskedManifests = maskedNotice + "Kubernetes refuses each object with the label helmvet/masked.\n"
 )
 
 // Values are the merged values of one release, with its secrets masked.
 type Values struct {
 	Release string
-	// YAML can be given to Helm. A comment gives the origin of each value.
+	// YAML can be given to Helm, unless it is Masked. A comment gives the origin of each value.
 	YAML string
+	// Masked says that a secret was masked. YAML then starts with lines that say so, and that Helm refuses.
+	Masked bool
 	// JSON holds the same values.
 	JSON json.RawMessage
 	// Origins holds an entry for each value that has no others inside.
@@ -50,8 +60,12 @@ func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*
 			}
 			beneath = inspection.Evaluation.Chart.Defaults
 		}
+		inspection.Follow(nil)
 		document := presenter.Values(inspection.Merged, beneath)
 		shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
+		if shown.Masked = document.Masked; shown.Masked {
+			shown.YAML = maskedValues + shown.YAML
+		}
 		for _, origin := range document.Origins {
 			shown.Origins = append(shown.Origins, Origin(origin))
 		}
@@ -66,6 +80,9 @@ type Rendering struct {
 	// Text is what helm template prints, and Manifests are its documents.
 	Text      string
 	Manifests []Manifest
+	// Masked says that a secret was masked. Text then starts with a comment that says
+	// so, and each object with a mask has a label that Kubernetes refuses.
+	Masked bool
 	// Failure is set in place of all that if the release does not render.
 	Failure *Result
 	// Notes say what is not known of the values.
@@ -88,13 +105,22 @@ func (s *Session) Render(ctx context.Context, options Options) (*Rendering, erro
 		if !evaluation.Renderable || evaluation.Output.FailsBy(lint.Parsing) {
 			return false
 		}
-		manifests, err := evaluation.Renderer().Manifests(evaluation.Overrides)
+		files, err := evaluation.Renderer().Files(evaluation.Overrides)
 		if err != nil {
 			return false
 		}
-		manifests = presenter.Manifests(manifests, inspection.WithOtherSecrets())
-		shown.Release, shown.Text = presenter.Text(inspection.Report.Name), helm.Print(manifests)
-		for _, m := range manifests {
+		manifests, err := evaluation.Chart.Manifests(files)
+		if err != nil {
+			return false
+		}
+		decoy := inspection.Decoy()
+		outputs := present.Outputs{Shown: files, Steady: evaluation.Output.Files, Decoy: decoy.Output.Files}
+		masked := present.Presenter{Secrets: decoy.Kept}.Manifests(manifests, outputs)
+		shown.Release, shown.Text = presenter.Text(inspection.Report.Name), helm.Print(masked)
+		if shown.Masked = !slices.Equal(masked, manifests); shown.Masked {
+			shown.Text = maskedManifests + shown.Text
+		}
+		for _, m := range masked {
 			shown.Manifests = append(shown.Manifests, Manifest(m))
 		}
 		return true

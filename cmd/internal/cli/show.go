@@ -20,6 +20,8 @@ type showCommand struct {
 	format, color *choice
 	arguments     arguments
 	out           bytes.Buffer
+	// isMasked says that the output looks like something to deploy, but has masks in it.
+	isMasked bool
 }
 
 // newShowCommand gives a command lint's arguments. Ask fills the output, and
@@ -49,6 +51,9 @@ func (c *showCommand) isJSON() bool { return c.format.String() == "json" }
 func (c *showCommand) print(notes []lint.Finding) error {
 	var aside bytes.Buffer
 	report.Notes(&aside, notes)
+	if c.isMasked {
+		fmt.Fprintln(&aside, "helmvet: secrets are masked as ***, so this output is not fit to deploy")
+	}
 	fmt.Fprint(os.Stderr, aside.String())
 	output := c.out.String()
 	if isTerminal(os.Stdout) {
@@ -107,7 +112,7 @@ func newValues(args []string) *cobra.Command {
 		Use:   "values" + showArgumentsUsage,
 		Short: "Show what a release's values add up to",
 		Long: `Print the merged overrides of one release as YAML that Helm can read, each with
-its origin in a comment. Secrets are masked.`,
+its origin in a comment. Secrets are masked, and then Helm refuses the output.`,
 		Example: `  helmvet values ./chart -f base.yaml -f prod.yaml
   helmvet values --release web --all`,
 	}
@@ -127,6 +132,7 @@ its origin in a comment. Secrets are masked.`,
 		default:
 			c.out.WriteString(values.YAML)
 		}
+		c.isMasked = values.Masked
 		return values.Notes, nil
 	})
 	cmd.Flags().BoolVar(&all, "all", false, "add the chart's defaults")
@@ -138,7 +144,8 @@ func newRender(args []string) *cobra.Command {
 		Use:   "render" + showArgumentsUsage,
 		Short: "Show a release's manifests",
 		Long: `Print the manifests of one release as helm template does, with secrets masked.
-If it does not render, print lint's findings and exit with 1.`,
+Kubernetes refuses an object that has a mask in it. If the release does not
+render, print lint's findings and exit with 1.`,
 		Example: `  helmvet render ./chart -f prod.yaml
   helmvet render clusters/prod --release web`,
 	}
@@ -154,6 +161,7 @@ If it does not render, print lint's findings and exit with 1.`,
 		default:
 			c.out.WriteString(rendering.Text)
 		}
+		c.isMasked = rendering.Masked
 		return rendering.Notes, nil
 	})
 }

@@ -68,9 +68,10 @@ func ValuesJSON(out *bytes.Buffer, values *check.Values) {
 	encodeJSON(out, struct {
 		Version int             `json:"version"`
 		Release string          `json:"release"`
+		Masked  bool            `json:"masked,omitempty"`
 		Values  json.RawMessage `json:"values"`
 		Origins []jsonOrigin    `json:"origins"`
-	}{jsonVersion, values.Release, values.JSON, convert(values.Origins, func(o check.Origin) jsonOrigin {
+	}{jsonVersion, values.Release, values.Masked, values.JSON, convert(values.Origins, func(o check.Origin) jsonOrigin {
 		return jsonOrigin{o.Key, newJSONLocation(o.Location), o.Location == lint.Location{}}
 	})})
 }
@@ -86,8 +87,11 @@ func RenderingJSON(out *bytes.Buffer, rendering *check.Rendering) {
 	encodeJSON(out, struct {
 		Version   int            `json:"version"`
 		Release   string         `json:"release"`
+		Masked    bool           `json:"masked,omitempty"`
 		Manifests []jsonManifest `json:"manifests"`
-	}{jsonVersion, rendering.Release, convert(rendering.Manifests, func(m check.Manifest) jsonManifest { return jsonManifest(m) })})
+	}{jsonVersion, rendering.Release, rendering.Masked, convert(rendering.Manifests, func(m check.Manifest) jsonManifest {
+		return jsonManifest(m)
+	})})
 }
 
 // Notes prints a line for each finding.

@@ -167,8 +167,10 @@ func (ev *Evaluator) RendersWithHelm4(spec *release.Spec) bool {
 	return e.Renderable && !e.Output.FailsBy(lint.Parsing)
 }
 
-// AddSecrets adds the secrets that show in the text of the overrides.
+// AddSecrets adds the secrets that show in the text of the overrides, and in the chart's address.
 func (e *Evaluation) AddSecrets(secrets *secret.Set) {
+	secrets.HideQuery(e.Spec.Chart.Repository)
+	secrets.HideQuery(e.Spec.Chart.Name)
 	for _, layer := range e.Spec.Layers {
 		secrets.AddEmbedded(layer.Text.String())
 	}

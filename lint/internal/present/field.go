@@ -5,10 +5,14 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // JSON spells a value whose secrets are masked on one line.
-func (p Presenter) JSON(value any) string { return p.Text(oneLine(value)) }
+func (p Presenter) JSON(value any) string { return withUnknown(oneLine(value)) }
+
+func withUnknown(s string) string { return strings.ReplaceAll(s, text.StandIn, "(unknown)") }
 
 func oneLine(value any) string {
 	var line strings.Builder
@@ -23,14 +27,18 @@ func (p Presenter) Field(path lint.Path, value any, isSecret bool) string {
 	if value == nil {
 		return ""
 	}
-	return oneLine(p.hideTexts(p.Secrets.HideValue(path, value, isSecret)))
+	// A text in which a decoy has found the secrets needs no guesses by its look.
+	if s, _ := value.(string); isSecret || !strings.Contains(s, secret.Mask) {
+		value = p.Secrets.HideValue(path, value, isSecret)
+	}
+	return oneLine(p.hideTexts(value))
 }
 
-// hideTexts masks within strings, which may be whole files. It changes the value.
+// hideTexts searches the strings and keys for known secrets. It changes the value.
 func (p Presenter) hideTexts(value any) any {
 	switch value := value.(type) {
 	case string:
-		return p.echo(p.Secrets.HideText(value))
+		return p.echo(value)
 	case []any:
 		for i, item := range value {
 			value[i] = p.hideTexts(item)

@@ -11,8 +11,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/text"
 	"github.com/helmvet/helmvet/lint/internal/values"
 	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
@@ -22,6 +20,8 @@ type Document struct {
 	YAML    string
 	JSON    []byte
 	Origins []Origin
+	// Masked says that there was a secret to mask.
+	Masked bool
 }
 
 // An Origin is a [github.com/helmvet/helmvet/lint/check.Origin].
@@ -34,10 +34,10 @@ type Origin struct {
 func (p Presenter) Values(merged *values.Merged, defaults map[string]any) Document {
 	all := helm.CloneMap(defaults)
 	helm.Overlay(all, merged.Values)
-	w := &valuesWriter{Presenter: p, merged: merged}
-	masked := w.write(nil, all, merged.Root, "")
-	encoded, _ := json.Marshal(masked) // Helm's values all came through JSON.
-	return Document{YAML: cmp.Or(w.yaml.String(), "{}\n"), JSON: encoded, Origins: w.origins}
+	hidden := p.Secrets.HideValue(nil, all, false)
+	w := &valuesWriter{Presenter: p, merged: merged, masked: !helm.Equal(hidden, all)}
+	encoded, _ := json.Marshal(w.write(nil, hidden, merged.Root, "")) // Helm's values all came through JSON.
+	return Document{YAML: cmp.Or(w.yaml.String(), "{}\n"), JSON: encoded, Origins: w.origins, Masked: w.masked}
 }
 
 type valuesWriter struct {
@@ -45,9 +45,10 @@ type valuesWriter struct {
 	merged  *values.Merged
 	yaml    strings.Builder
 	origins []Origin
+	masked  bool
 }
 
-// write writes what is inside a map or a list, and returns that masked. The
+// write writes what is inside a map or a list, and returns that as it is shown. The
 // override is nil where the user wrote nothing. The first line starts with
 // margin, which may end in the dash of a list item.
 func (w *valuesWriter) write(path lint.Path, container any, o *lint.Override, margin string) any {
@@ -78,6 +79,7 @@ func (w *valuesWriter) write(path lint.Path, container any, o *lint.Override, ma
 	masked := map[string]any{}
 	for _, key := range keys {
 		at, shownKey := path.Key(key), w.Secrets.Hide(key)
+		w.masked = w.masked || shownKey != key
 		masked[shownKey], margin = w.writeValue(at, entries[key], children[at.Last()], margin+yamlpos.Quote(shownKey)+":"), indent
 	}
 	return masked
@@ -98,7 +100,9 @@ func (w *valuesWriter) writeValue(path lint.Path, value any, o *lint.Override, s
 		origin.Location = w.Location(w.merged.Place(o).Span)
 		comment = originComment(origin.Location, o)
 	}
-	value = w.maskValue(path, value, o)
+	if s, isString := value.(string); isString {
+		value = withUnknown(s)
+	}
 	w.origins = append(w.origins, origin)
 	fmt.Fprintf(&w.yaml, "%s %s # %s\n", start, values.FlowYAML(value), comment)
 	return value
@@ -108,21 +112,6 @@ func isLeaf(value any) bool {
 	entries, _ := value.(map[string]any)
 	items, _ := value.([]any)
 	return len(entries)+len(items) == 0
-}
-
-func (w *valuesWriter) maskValue(path lint.Path, value any, o *lint.Override) any {
-	s, isString := value.(string)
-	switch {
-	case !isString && lint.ShapeOf(value) != lint.Number, isString && s == "":
-		return value
-	case s == text.StandIn:
-		return w.Text(s)
-	case o == nil && secret.Under(path, value), o != nil && w.Secrets.IsWhole(fmt.Sprint(value)) && o.Secret:
-		return secret.Mask
-	case isString && o != nil:
-		return w.Text(w.Secrets.HideText(s))
-	}
-	return value
 }
 
 func originComment(at lint.Location, o *lint.Override) string {

@@ -3,6 +3,7 @@ package release
 import (
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/secret"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
@@ -44,14 +45,15 @@ type Access struct {
 	PlainHTTP, InsecureTLS, PassCredentials bool
 }
 
-// String names the chart for a message.
+// String names the chart for a message, without the tokens in the query of its address.
 func (c Chart) String() string {
 	if c.Path != "" {
 		return c.Path
 	}
 	name := c.Name
 	if c.Repository != "" {
-		name = strings.TrimSuffix(c.Repository, "/") + "/" + name
+		repository, _, _ := strings.Cut(c.Repository, "?")
+		name = strings.TrimSuffix(repository, "/") + "/" + name + c.Repository[len(repository):]
 	}
-	return strings.TrimSpace(name + " " + c.Version)
+	return strings.TrimSpace(new(secret.Set).HideQuery(name) + " " + c.Version)
 }

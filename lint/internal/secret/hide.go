@@ -1,35 +1,35 @@
 package secret
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // HideSpan returns a part of the user's text with its secrets masked.
 func (s *Set) HideSpan(span text.Span) string {
-	return s.Hide(strings.ToValidUTF8(maskRanges(span.File.Content, span.Range, s.rangesIn(span)), string(utf8.RuneError)))
+	hidden := HideRanges(span.File.Content, span.Range, s.rangesIn(span), Mask)
+	return s.Hide(strings.ToValidUTF8(hidden, string(utf8.RuneError)))
 }
 
 // HideText is HideSpan for a text that has no place in a file.
 func (s *Set) HideText(content string) string {
-	return s.Hide(maskRanges(content, text.Range{End: len(content)}, scan(content)))
+	return s.Hide(HideRanges(content, text.Range{End: len(content)}, scan(content), Mask))
 }
 
-// maskRanges returns a part of a text, with one mask for each run of hidden bytes.
-func maskRanges(content string, part text.Range, hidden []text.Range) string {
+// HideRanges returns a part of a text, with one mask for each run of hidden bytes.
+func HideRanges(content string, part text.Range, hidden []text.Range, mask string) string {
+	hidden = slices.DeleteFunc(slices.Clone(hidden), func(r text.Range) bool { return !overlap(r, part) })
 	slices.SortFunc(hidden, func(a, b text.Range) int { return a.Start - b.Start })
 	var shown strings.Builder
 	done := part.Start
 	for i, r := range hidden {
 		if r.Start > done || i == 0 {
-			shown.WriteString(content[done:max(r.Start, done)] + Mask)
+			shown.WriteString(content[done:max(r.Start, done)] + mask)
 		}
 		done = max(done, min(r.End, part.End))
 	}
@@ -38,38 +38,31 @@ func maskRanges(content string, part text.Range, hidden []text.Range) string {
 
 // Hide masks the secrets in a text that cannot be anything else. Ordinary
 // words stay, so it suits names, keys and helmvet's own messages.
-func (s *Set) Hide(message string) string { return s.hide(message, false) }
+func (s *Set) Hide(message string) string { return s.hide(message, false, Mask) }
 
 // HideEcho is Hide for a text that may repeat a value, such as Helm's error. It
 // also masks a secret that is an ordinary word, where that stands alone.
-func (s *Set) HideEcho(message string) string { return s.hide(message, true) }
+func (s *Set) HideEcho(message string) string { return s.hide(message, true, Mask) }
 
-func (s *Set) hide(message string, ordinaryToo bool) string {
+// HideEchoWith is HideEcho with another mask.
+func (s *Set) HideEchoWith(message, mask string) string { return s.hide(message, true, mask) }
+
+func (s *Set) hide(message string, ordinaryToo bool, mask string) string {
 	for set := s; set != nil; set = set.Outer {
 		for _, f := range set.fragments {
 			if (ordinaryToo || !f.ordinary) && strings.Contains(message, f.text) {
-				message = f.hideIn(message)
+				message = f.hideIn(message, mask)
 			}
 		}
 	}
-	return maskRanges(message, text.Range{End: len(message)}, byLook(message))
+	return HideRanges(message, text.Range{End: len(message)}, byLook(message), mask)
 }
 
-func (f fragment) hideIn(message string) string {
-	var hidden strings.Builder
-	for done := 0; ; {
-		length := strings.Index(message[done:], f.text)
-		if length < 0 {
-			return hidden.String() + message[done:]
-		}
-		start, end := done+length, done+length+len(f.text)
-		if f.isMeant(message[:start], message[end:]) {
-			hidden.WriteString(message[done:start] + Mask)
-		} else {
-			hidden.WriteString(message[done:end])
-		}
-		done = end
-	}
+func (f fragment) hideIn(message, mask string) string {
+	meant := slices.DeleteFunc(occurrences(message, f.text), func(r text.Range) bool {
+		return !f.isMeant(message[:r.Start], message[r.End:])
+	})
+	return HideRanges(message, text.Range{End: len(message)}, meant, mask)
 }
 
 // goesOn matches what makes a word part of a name or a path, or a key or a scheme.
@@ -108,64 +101,4 @@ func HideValues(lines []string) []string {
 		}
 	}
 	return hidden
-}
-
-// HideValue returns the value at a path with its secrets masked, or with all
-// its scalars masked.
-func (s *Set) HideValue(path lint.Path, value any, all bool) any {
-	switch value := value.(type) {
-	case map[string]any:
-		hidden := map[string]any{}
-		for key, inner := range value {
-			hidden[key] = s.HideValue(path.Key(key), inner, all || IsBesideName(value, key) && lint.ShapeOf(inner) != lint.Map)
-		}
-		return hidden
-	case []any:
-		hidden := make([]any, len(value))
-		for i, inner := range value {
-			hidden[i] = s.HideValue(path.Index(i), inner, all)
-		}
-		return hidden
-	}
-	printed := fmt.Sprint(value)
-	switch shown := s.Hide(printed); {
-	case value != nil && printed != "" && (all || Under(path, value)):
-		return Mask
-	case shown != printed:
-		return shown
-	}
-	return value
-}
-
-// Scramble returns another value in place of a secret one. Of a text that only
-// has secrets in it, such as a configuration file, the other lines stay.
-func (s *Set) Scramble(value any) any {
-	switch value := value.(type) {
-	case float64:
-		return value + 1
-	case int64:
-		return value + 1
-	case string:
-		var scrambled strings.Builder
-		for line := range strings.Lines(value) {
-			if line != value && s.HideEcho(line) == line {
-				scrambled.WriteString(line)
-			} else {
-				scrambled.WriteString(strings.Map(nextLetter, line))
-			}
-		}
-		return scrambled.String()
-	}
-	return value
-}
-
-// nextLetter keeps the kind of each character, on which the manifest's syntax may depend.
-func nextLetter(char rune) rune {
-	switch {
-	case char == 'z' || char == 'Z' || char == '9':
-		return char - 1
-	case unicode.IsLetter(char) || unicode.IsDigit(char):
-		return char + 1
-	}
-	return char
 }

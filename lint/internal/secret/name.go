@@ -1,13 +1,13 @@
 // Package secret decides what must not be shown, and masks it.
 //
-// A secret is masked in the place where it is written. Searching for it is
-// kept for text that has no places, such as Helm's errors: the password
+// In values, a secret is masked in the place where it is written. In manifests,
+// what differs from a render with a decoy in its place is masked. Searching for it
+// is kept for text that has no places, such as Helm's errors: the password
 // "postgres" would otherwise garble other words, and so give itself away.
 package secret
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -22,7 +22,7 @@ const Mask = "***"
 var (
 	// secretEnding matches the letters of a name, such as dbpass for DB_PASS.
 	secretEnding = regexp.MustCompile(`(p[as]{2,4}w[ord]{2,5}s?|passwd|passphrase|passcode|pass|pwd?|secret|token|credentials?|creds|dsn|` +
-		`connectionstring|connstr|webhookurl|dockerconfigjson|kubeconfig|authorization|basicauth|cookie|salt|pepper|` +
+		`connectionstring|connstr|webhookurl|dockerconfigjson|kubeconfig|authorization|(basic|master)auth|cookie|salt|pepper|` +
 		`(api|access|secret|private|priv|licen[sc]e|encryption|encrypt|signing|master|auth|app|client|ssh|tls|ssl|account|admin|` +
 		`session|cookie|jwt|hmac|fernet|shared|gossip|unseal|routing|integration|service|subscription|write|deploy|gpg)keys?)$`)
 	// notSecret matches a name that only ends like that of a secret, or that
@@ -30,8 +30,11 @@ var (
 	notSecret = regexp.MustCompile(`existing|pullsecret|tlssecret|envfrom|fromsecret|(by|com|proxy)pass$`)
 	// qualifier matches what may follow the telling part: passwordBase64, SECRET_KEY_BASE.
 	qualifier = regexp.MustCompile(`(base|hash|hashed|value|string|hex|json|pem|plain|plaintext|raw|encoded|content|prod|staging|dev|old|new)$`)
-	// containerNames are keys under which everything is secret.
-	containerNames = []string{"secrets", "stringdata", "secretdata", "secretenv", "envsecret", "secretfiles", "envrendersecret", "securejsondata"}
+	// container matches a key under which everything is secret, at any depth.
+	container = regexp.MustCompile(`^(secrets|stringdata|secretdata|secretenv|envsecret|secretfiles|envrendersecret|` +
+		`securejsondata|tokens)$|(passwords|credentials|apikeys)$`)
+	// pointer matches a key that says where a secret is, such as secretName.
+	pointer = regexp.MustCompile(`^name$|^existing|[a-z](Name|Path|Ref)$`)
 )
 
 func letters(name string) string {
@@ -97,9 +100,16 @@ func Under(path lint.Path, value any) bool {
 	for len(path) > 1 && path.Last().IsIndex {
 		path = path.Parent()
 	}
-	return isUnder(path.Parent().Last().Key, path.Last().Key)
+	isContained := false
+	for _, step := range path.Parent() {
+		isContained = isContainer(step.Key) || isContained && !pointer.MatchString(step.Key)
+	}
+	key := path.Last().Key
+	return isUnder(path.Parent().Last().Key, key) || isContained && !pointer.MatchString(key)
 }
 
 func isUnder(parent, key string) bool {
-	return IsName(key) || IsName(parent) && isValueKey(key) || key != "name" && slices.Contains(containerNames, letters(parent))
+	return IsName(key) || IsName(parent) && isValueKey(key) || isContainer(parent) && !pointer.MatchString(key)
 }
+
+func isContainer(key string) bool { return container.MatchString(letters(key)) }

@@ -25,7 +25,7 @@ func scan(content string) []text.Range {
 			found = append(found, valuesBeside(content, assignments, i)...)
 		}
 	}
-	found = slices.Concat(found, inBlocks(content), byLook(content), afterFlags(content))
+	found = slices.Concat(found, inBlocks(content), byLook(content), afterNames(content))
 	return slices.DeleteFunc(found, func(r text.Range) bool { return isNoValue(r.Of(content)) })
 }
 
@@ -143,12 +143,23 @@ var recognisable = []struct {
 	// A password may hold a slash, but in host:5000/chart@sha256 there is a port.
 	{"@", regexp.MustCompile(`://[^/\s:@]*:((?:\d*[^\d/\s@]|\d+@)[^\s"']*|\d+)@`)},
 	{"@", regexp.MustCompile(`https?://([^/\s:@"']{8,})(?::[^/\s@]*)?@`)},
+	{"?", regexp.MustCompile(`(?i)[?&][\w-]*(?:token|sig|signature|key|secret|password|credential)=([^&\s"'#]+)`)},
 	{"B", regexp.MustCompile(`(?:Bearer|Basic) +([\w.~+/=-]{8,})`)},
 	{"/services/T", regexp.MustCompile(`/services/T\w+/B\w+/([\w-]{8,})`)},
 	{"/api/webhooks/", regexp.MustCompile(`/api/webhooks/\d+/([\w-]{8,})`)},
 }
 
-var flagAndValue = regexp.MustCompile(`--([A-Za-z][\w-]*)["']?(?:,\s*|\s+-\s+| )("[^"\n]*"|'[^'\n]*'|[^\s"'\]-][^\s"'\]]*)`)
+// named holds the ways to give a name and then its value with neither : nor =. The groups are those two.
+var named = []struct {
+	hint    string
+	pattern *regexp.Regexp
+}{
+	// A flag and its value may also be two items of a list.
+	{"--", regexp.MustCompile(`--([A-Za-z][\w-]*)["']?(?:,\s*|\s+-\s+| )("[^"\n]*"|'[^'\n]*'|[^\s"'\]-][^\s"'\]]*)`)},
+	{"</", regexp.MustCompile(`<([\w:.-]+)[^<>]*>\s*(<!\[CDATA\[.*?\]\]>|[^<]*[^<\s])\s*</`)},
+	// A line such as "requirepass x" is a directive.
+	{" ", regexp.MustCompile(`(?m)^[ \t]*(\w[\w.-]*)[ \t]+("[^"\n]*"|'[^'\n]*'|[^\s=:]\S*)[ \t;\r]*$`)},
+}
 
 func byLook(content string) (found []text.Range) {
 	for _, look := range recognisable {
@@ -162,11 +173,16 @@ func byLook(content string) (found []text.Range) {
 	return found
 }
 
-// afterFlags finds --password x, also as two items of a list.
-func afterFlags(content string) (found []text.Range) {
-	for _, at := range flagAndValue.FindAllStringSubmatchIndex(content, -1) {
-		if IsName(content[at[2]:at[3]]) {
-			found = append(found, text.Range{Start: at[4], End: at[4] + len(strings.TrimRight(content[at[4]:at[5]], ","))})
+// afterNames finds the secrets in --password x, <password>x</password> and the like.
+func afterNames(content string) (found []text.Range) {
+	for _, way := range named {
+		if !strings.Contains(content, way.hint) {
+			continue
+		}
+		for _, at := range way.pattern.FindAllStringSubmatchIndex(content, -1) {
+			if value := strings.TrimRight(content[at[4]:at[5]], ",;"); IsName(content[at[2]:at[3]]) {
+				found = append(found, text.Range{Start: at[4], End: at[4] + len(value)})
+			}
 		}
 	}
 	return found

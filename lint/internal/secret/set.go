@@ -21,8 +21,9 @@ type Set struct {
 	// fragments are the longest first, so that no part of one is left unmasked.
 	fragments []fragment
 	known     map[string]bool
-	// wholes are the secrets as they were added, however short.
-	wholes map[string]bool
+	// distinctive holds the secrets that no other value has by chance.
+	distinctive map[string]bool
+	marks       map[string]*mark
 	// written holds the places of secrets, by path.
 	written map[string][]text.Span
 	// scanned holds what only looks like a secret, for the files that were asked about.
@@ -36,7 +37,12 @@ type fragment struct {
 	ordinary bool
 }
 
-var ordinary = regexp.MustCompile(`^([A-Za-z][a-z]{0,11}([-_][a-z]{1,12})?|\d{1,6})$`)
+var (
+	// ordinary matches a word, a small number or a host's name.
+	ordinary = regexp.MustCompile(`^([A-Za-z][a-z]{0,11}([-_][a-z]{1,12})?|\d{1,6}|([a-z\d-]+\.)+[a-z]{2,7})$`)
+	// common matches what two values may share by chance, such as 100Mi or IfNotPresent.
+	common = regexp.MustCompile(`^(.{0,7}|\pL{1,12}|[\d./]+)$`)
+)
 
 // chartWords are in the messages of many charts, as in "a password is required".
 // Masking them there would take the sense away, and give the secret away too.
@@ -61,10 +67,11 @@ func (s *Set) AddText(t text.Text) {
 		return
 	}
 	s.Add(t.String())
-	s.addSpan(t.Place().Span)
+	s.AddSpan(t.Place().Span)
 }
 
-func (s *Set) addSpan(span text.Span) {
+// AddSpan adds the place of a secret.
+func (s *Set) AddSpan(span text.Span) {
 	if span.File == nil {
 		return
 	}
@@ -76,12 +83,26 @@ func (s *Set) addSpan(span text.Span) {
 	}
 }
 
-// Add adds a secret, and the forms that parsers and templates give it.
+// Add adds a secret, which stays one in any value that it is copied to.
 func (s *Set) Add(secret string) {
-	if s.wholes == nil {
-		s.wholes = map[string]bool{}
+	if s.distinctive == nil {
+		s.distinctive = map[string]bool{}
 	}
-	s.wholes[secret] = true
+	if !common.MatchString(secret) && !ordinary.MatchString(secret) && secret != text.StandIn {
+		s.distinctive[secret] = true
+	}
+	s.AddEcho(secret)
+}
+
+// Remove takes back a text that has turned out to be no secret.
+func (s *Set) Remove(name string) {
+	delete(s.distinctive, name)
+	delete(s.known, name)
+	s.fragments = slices.DeleteFunc(s.fragments, func(f fragment) bool { return f.text == name })
+}
+
+// AddEcho adds the forms in which a message may repeat a secret.
+func (s *Set) AddEcho(secret string) {
 	quoted := strconv.Quote(secret)
 	forms := []string{secret, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(secret))}
 	// Helm's parsers cut at these, and quote the pieces in their errors.
@@ -101,7 +122,7 @@ func (s *Set) AddEmbedded(content string) {
 	for _, r := range scan(content) {
 		for line := range strings.Lines(r.Of(content)) {
 			// What YAML takes for an alias or a tag, it quotes without the sign.
-			if value := strings.Trim(line, " \t\r\n\\\"'*!,[]"); !isReference(value) {
+			if value := strings.Trim(line, " \t\r\n\\\"'*!,[]"); !reference.MatchString(value) {
 				first, _, _ := strings.Cut(strings.NewReplacer(",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value), " ")
 				s.addFragments([]string{value, first})
 			}
@@ -109,10 +130,8 @@ func (s *Set) AddEmbedded(content string) {
 	}
 }
 
-// isReference reports whether a value only says where the secret comes from.
-func isReference(value string) bool {
-	return strings.HasPrefix(value, "$") || strings.HasPrefix(value, "{")
-}
+// reference matches a value that only says where the secret comes from, such as ${DB_PASSWORD}.
+var reference = regexp.MustCompile(`^["']?(\{|\$\w*[{(]|\$[A-Z_]+\b)`)
 
 // AddUnparsed adds what may be secret on the lines of a syntax error. Nothing
 // is known of where their values would go, so a random look is enough.
@@ -128,7 +147,7 @@ func (s *Set) AddUnparsed(at text.Span) {
 func (s *Set) AddRandom(span text.Span) {
 	for _, r := range randomWords(span.String()) {
 		s.addFragments([]string{r.Of(span.String())})
-		s.addSpan(span.File.Span(span.Start+r.Start, span.Start+r.End))
+		s.AddSpan(span.File.Span(span.Start+r.Start, span.Start+r.End))
 	}
 }
 
@@ -152,14 +171,11 @@ func (s *Set) addFragments(forms []string) {
 func (s *Set) Merge(other *Set) {
 	for _, spans := range other.written {
 		for _, span := range spans {
-			s.addSpan(span)
+			s.AddSpan(span)
 		}
 	}
 	s.addFragments(slices.Collect(maps.Keys(other.known)))
 }
-
-// IsWhole reports whether a text is a secret itself, and does not only have one in it.
-func (s *Set) IsWhole(value string) bool { return s.wholes[value] }
 
 // IsWrittenAt reports whether a span overlaps the place of a secret that was added.
 func (s *Set) IsWrittenAt(span text.Span) bool { return len(s.writtenIn(span)) > 0 }

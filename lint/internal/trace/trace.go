@@ -58,8 +58,11 @@ func Follow(s *inspect.Inspection, path lint.Path) *Trace {
 		findEffect(s, trace, path, value)
 	}
 
-	hidden := given != nil && given.Secret
-	mask := func(value any) any { return s.Report.Secrets.HideValue(path, value, hidden) }
+	s.Follow(path)
+	for _, layer := range trace.Layers {
+		s.FollowLayer(path, layer.Value)
+	}
+	mask := func(value any) any { return s.Report.Secrets.HideValue(path, value, false) }
 	for i, layer := range trace.Layers {
 		trace.Layers[i].Wins = contributes(layer.Value, value, trace.Layers[i+1:]) && set
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/render"
+	"github.com/helmvet/helmvet/lint/internal/secret"
 )
 
 // A Change is what happens to one object. Old is the zero ID for one that is
@@ -38,8 +39,10 @@ type Cause struct {
 }
 
 // Changes returns all that will be different in the cluster, given the overrides that are retired.
-func (c *Comparison) Changes(retired []Retired) (changes []Change) {
+// It masks what differs from the two renders with decoys for the secrets.
+func (c *Comparison) Changes(retired []Retired, oldDecoy, decoy *render.Result) (changes []Change) {
 	old, now := c.before.output, c.after.output
+	oldDecoys, decoys := c.before.outputOf(oldDecoy.Documents), c.after.outputOf(decoy.Documents)
 	// paired holds the old objects by their new IDs.
 	paired, removed := maps.Clone(old), output{}
 	for _, gone := range old.without(now) {
@@ -58,6 +61,7 @@ func (c *Comparison) Changes(retired []Retired) (changes []Change) {
 		if was := paired[o.ID]; was == nil {
 			changes = append(changes, Change{New: o.ID, Causes: causes.of(o.ID, o.ID, nil)})
 		} else if change := changeOf(was, o, causes); was.ID != o.ID || len(change.Fields)+change.Folded > 0 {
+			hideSecrets(change.Fields, oldDecoys[was.ID], decoys[o.ID])
 			changes = append(changes, change)
 		}
 	}
@@ -87,6 +91,22 @@ func changeOf(old, o *object, causes causes) Change {
 		}
 	}
 	return change
+}
+
+// hideSecrets masks what is otherwise in the same change between two objects with decoys. Either may be nil.
+func hideSecrets(fields []FieldChange, old, o *object) {
+	var others []difference
+	if old != nil && o != nil {
+		others = fieldDifferences(old, o)
+	}
+	for i := range fields {
+		field := &fields[i]
+		var other difference
+		if at := slices.IndexFunc(others, func(d difference) bool { return slices.Equal(d.at, field.Field) }); at >= 0 {
+			other = others[at]
+		}
+		field.Before, field.After = secret.HideDiffering(field.Before, other.before), secret.HideDiffering(field.After, other.after)
+	}
 }
 
 var versionLabels = []string{"helm.sh/chart", "chart", "app.kubernetes.io/version"}
