@@ -19,7 +19,8 @@ func (r *run) report(found, was *fleet.Release, keepOutput bool, then func(befor
 	var inspection *inspect.Inspection
 	if err := r.tasks.Do(found.Task, func() {
 		var before *inspect.Inspection
-		if before, inspection = r.inspect(found, was); then != nil {
+		before, inspection = r.inspect(found, was)
+		if inspection.GuardProblems(); then != nil {
 			then(before, inspection)
 		}
 	}); err != nil {
