@@ -101,5 +101,6 @@ func (c *charts) find(wanted release.Chart) (string, error) {
 
 // downloading reports the start of a download, and returns what reports its end.
 func (c *charts) downloading(wanted release.Chart) (end func()) {
-	return c.tasks.Start(task.Task{Name: "download " + wanted.Name + " " + wanted.Version, Label: "downloading " + wanted.Name, Download: true})
+	name, _, _ := strings.Cut(wanted.Name, "?") // The query of an archive's address may be a token.
+	return c.tasks.Start(task.Task{Name: "download " + name + " " + wanted.Version, Label: "downloading " + name, Download: true})
 }
