@@ -60,7 +60,10 @@ func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*
 			}
 			beneath = inspection.Evaluation.Chart.Defaults
 		}
-		inspection.Follow(nil)
+		inspection.Follow(func(path lint.Path) bool {
+			_, isSet := path.In(inspection.Merged.Values)
+			return isSet || defaults
+		})
 		document := presenter.Values(inspection.Merged, beneath)
 		shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
 		if shown.Masked = document.Masked; shown.Masked {

@@ -1,7 +1,9 @@
 package inspect
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -85,7 +87,7 @@ const maxDecoys = 200
 // Decoy finds all secrets of a release that is whole, and renders it without them. Where the chart
 // refuses that, as it may for a token without its prefix, it changes as much of them as it can.
 func (s *Inspection) Decoy() Decoy {
-	s.Follow(nil)
+	s.Follow(func(lint.Path) bool { return true })
 	e := s.newExperiment(s.deployed())
 	decoy, overrides := Decoy{Output: s.Evaluation.Output, Kept: &secret.Set{}}, e.overrides
 	if decoy.Output.FailsBy(lint.Parsing) {
@@ -124,9 +126,26 @@ func halves(parts []part) [][]part {
 	return [][]part{{first}, {second}}
 }
 
+// mayQuoteValue reports whether a failure shows words that are neither its template's nor its culprit's.
+func (s *Inspection) mayQuoteValue(v *blame.Verdict) bool {
+	if v.Stage == lint.Rendering || v.Template == nil {
+		return v.Stage == lint.Rendering
+	}
+	var known string
+	if file := s.Evaluation.Chart.Templates.File(v.Template.File); file != nil {
+		known = file.Content
+	}
+	if v.Culprit != nil && !v.Culprit.Secret && v.Culprit.Shape().IsScalar() {
+		known += fmt.Sprintf("%v %[1]q", v.Culprit.Value)
+	}
+	return slices.ContainsFunc(strings.Fields(strings.Join(v.Template.Rendered, " ")), func(word string) bool {
+		return !strings.Contains(known, word)
+	})
+}
+
 // learnForms adds the forms that the templates give to secrets, if a failure may quote their output.
 func (s *Inspection) learnForms() {
-	if s.Analysis == nil || len(s.Analysis.Verdicts) == 0 {
+	if s.Analysis == nil || !slices.ContainsFunc(s.Analysis.Verdicts, s.mayQuoteValue) {
 		return
 	}
 	// Only the first failure shows with the user's values. The others need their culprits alone.

@@ -19,18 +19,14 @@ func (s *Inspection) deployed() map[string]any {
 	return s.Evaluation.Overrides
 }
 
-// Follow finds the secrets among the values at or beneath a path, the chart's defaults included.
-func (s *Inspection) Follow(path lint.Path) {
+// Follow finds the secrets among the values at the wanted paths, which may be the chart's defaults.
+func (s *Inspection) Follow(isWanted func(lint.Path) bool) {
 	for _, o := range scalarsIn(s.Merged.Root) {
-		if o.Path.Within(path) {
+		if isWanted(o.Path) {
 			s.markWords(o)
 		}
 	}
-	s.followValues(s.deployed(), within(path))
-}
-
-func within(path lint.Path) func(secret.Scalar) bool {
-	return func(scalar secret.Scalar) bool { return scalar.Path.Within(path) }
+	s.followValues(s.deployed(), func(scalar secret.Scalar) bool { return isWanted(scalar.Path) })
 }
 
 // markWords finds the secrets that a deploy tool has put into an override, or into what it overrides.
@@ -51,7 +47,8 @@ func (s *Inspection) FollowLayer(path lint.Path, value any) {
 	stronger, _ := path.In(overrides)
 	merged := map[string]any{"": helm.Clone(stronger)}
 	if helm.Overlay(merged, map[string]any{"": value}); !helm.Equal(merged[""], stronger) {
-		s.followValues(values.With(overrides, path, merged[""]), within(path))
+		isWithin := func(scalar secret.Scalar) bool { return scalar.Path.Within(path) }
+		s.followValues(values.With(overrides, path, merged[""]), isWithin)
 	}
 }
 
@@ -73,6 +70,7 @@ func (s *Inspection) followValues(overrides map[string]any, isWanted func(secret
 			secrets.Remove(scalar.Text)
 		case isKnown:
 			secrets.Mark(scalar.Path) // It may be shown without the name beside it.
+			secrets.AddEcho(scalar.Text)
 		case s.suspects[o] || e.mayReachSecret(scalar):
 			s.settle(scalar, e.useOf(scalar))
 		}

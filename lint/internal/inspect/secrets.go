@@ -82,7 +82,7 @@ func (s *Inspection) guardFailures() {
 				s.Report.Secrets.AddEcho(fmt.Sprint(o.Value))
 			}
 		} else if s.suspects[v.Culprit] {
-			s.Follow(v.Culprit.Path)
+			s.Follow(v.Culprit.Path.Within)
 		}
 		repeats := func(o *lint.Override) bool { return o.Secret && sharesPiece(v.Cause, fmt.Sprint(o.Value)) }
 		isOfAPI := v.Stage >= lint.Decoding && v.Code != lint.NotServed

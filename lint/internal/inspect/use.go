@@ -61,11 +61,12 @@ func isSalting(site templates.Site) bool {
 // useOf renders with a decoy in the place of a scalar.
 func (e *experiment) useOf(scalar secret.Scalar) (u use) {
 	all := text.Range{End: len(scalar.Text)}
-	changed := e.analysis.RenderWith(e.withDecoys(e.overrides, []part{{scalar, all}}))
+	overrides := e.withDecoys(e.overrides, []part{{scalar, all}})
+	changed := e.analysis.RenderWith(overrides)
 	if u.renders = changed != nil && e.output() != nil; !u.renders {
 		return u
 	}
-	differences := e.analysis.Compare(e.output(), changed)
+	differences := e.compare(e.overrides, e.output(), changed)
 	u.inSecret = slices.ContainsFunc(e.usage().Sites(scalar.Path), isSalting)
 	isPrinted := u.inSecret
 	for _, d := range differences {
@@ -84,9 +85,25 @@ func (e *experiment) useOf(scalar secret.Scalar) (u use) {
 	if len(differences) > 0 && !isPrinted {
 		second := e.secrets.Scalars(scalar.Path, scalar.Decoy(all, nil))[0]
 		again := e.analysis.RenderWith(e.withDecoys(e.overrides, []part{{second, text.Range{End: len(second.Text)}}}))
-		u.isSwitch = again != nil && len(e.analysis.Compare(changed, again)) == 0
+		u.isSwitch = again != nil && len(e.compare(overrides, changed, again)) == 0
 	}
 	return u
+}
+
+// compare returns what differs between the output with some overrides and a later one, apart from what
+// chance or the clock decides. To tell that, it runs only the templates that the difference can affect.
+func (e *experiment) compare(overrides map[string]any, output, later *render.Result) []render.Difference {
+	differences, renderer := render.Compare(output, later), e.analysis.Renderer()
+	if len(differences) == 0 || renderer.Chart.Variation(overrides) == templates.Deterministic {
+		return differences
+	}
+	varying := map[string]bool{}
+	if again := renderer.Update(later, overrides, render.Scope{TemplatesOnly: true}); again.Files != nil {
+		for _, d := range render.Compare(output, again) {
+			varying[d.ID] = true
+		}
+	}
+	return slices.DeleteFunc(differences, func(d render.Difference) bool { return varying[d.ID] })
 }
 
 // mayReachSecret spares most scalars the experiment.

@@ -58,7 +58,7 @@ func Follow(s *inspect.Inspection, path lint.Path) *Trace {
 		findEffect(s, trace, path, value)
 	}
 
-	s.Follow(path)
+	s.Follow(func(inner lint.Path) bool { return inner.Within(path) })
 	for _, layer := range trace.Layers {
 		s.FollowLayer(path, layer.Value)
 	}
