@@ -48,17 +48,17 @@ linters:
           allow: [$gostd]
         rules:
           files: ["${base-path}/rules/*.go", "!$test"]
-          allow: [$gostd, github.com/helmvet/helmvet/lint$, github.com/helmvet/helmvet/internal/rule$]
+          allow: [$gostd, github.com/helmvet/helmvet/lint$]
         helm:
           files: ["!$test", "!${base-path}/lint/internal/helm/*.go"]
           deny:
             - pkg: helm.sh/helm
               desc: only lint/internal/helm imports Helm
         kubernetes:
-          files: ["!$test", "!${base-path}/lint/internal/kube/*.go"]
+          files: ["!$test", "!${base-path}/lint/internal/output/kube/*.go"]
           deny:
             - pkg: k8s.io/kubernetes
-              desc: only lint/internal/kube imports the API server
+              desc: only lint/internal/output/kube imports the API server
         binary:
           files: ["!$test"]
           deny:
@@ -69,7 +69,7 @@ linters:
     rules:
       # The commands own the process, and chartstore its cache and Helm's settings.
       - linters: [forbidigo]
-        path: (^cmd/|^lint/internal/(workspace|chartstore)/|_test\.go$)
+        path: (^cmd/|^lint/internal/(base/workspace|helm/chartstore)/|_test\.go$)
 
 formatters:
   enable: [gofumpt, goimports]

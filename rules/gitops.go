@@ -1,18 +1,17 @@
 package rules
 
 import (
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 )
 
 // gitOpsRules are reported while the files of Argo CD, Flux, kustomize, k3s and helmfile are read.
 func gitOpsRules() []lint.Rule {
 	return []lint.Rule{
-		builtIn(rule.InvalidManifest, lint.Error, nil),
-		builtIn(rule.LostValue, lint.Warning, nil),
-		builtIn(rule.ArgoCDDiscardedValues, lint.Warning, nil),
-		builtIn(rule.ArgoCDEmptyVariable, lint.Warning, nil),
-		builtIn(rule.FluxUndefinedVariable, lint.Error, nil),
-		builtIn(rule.FluxRenamedValues, lint.Warning, nil),
+		builtIn("invalid-manifest", lint.Error, nil),
+		builtIn("lost-value", lint.Warning, nil),
+		builtIn("argocd-discarded-values", lint.Warning, nil),
+		builtIn("argocd-empty-variable", lint.Warning, nil),
+		builtIn("flux-undefined-variable", lint.Error, nil),
+		builtIn("flux-renamed-values", lint.Warning, nil),
 	}
 }

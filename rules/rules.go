@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 )
 
@@ -16,9 +15,9 @@ var docs embed.FS
 
 // builtIn describes a rule. Its run function is nil if its findings come from
 // reading the user's files or loading the chart.
-func builtIn(name rule.Name, severity lint.Severity, run func(*lint.Pass)) lint.Rule {
-	doc, _ := docs.ReadFile(name.String() + ".md") // A test sees to it that each rule has one.
-	return lint.Rule{Name: name.String(), Severity: severity, Doc: strings.ReplaceAll(string(doc), "\r\n", "\n"), Run: run}
+func builtIn(name string, severity lint.Severity, run func(*lint.Pass)) lint.Rule {
+	doc, _ := docs.ReadFile(name + ".md") // A test sees to it that each rule has one.
+	return lint.Rule{Name: name, Severity: severity, Doc: strings.ReplaceAll(string(doc), "\r\n", "\n"), Run: run}
 }
 
 // All returns every rule, in the order in which they run.
@@ -29,24 +28,24 @@ func All() []lint.Rule {
 // inputRules are reported while the user's files and the chart are read.
 func inputRules() []lint.Rule {
 	return []lint.Rule{
-		builtIn(rule.ValuesSyntax, lint.Error, nil),
-		builtIn(rule.SetSyntax, lint.Error, nil),
-		builtIn(rule.UnescapedDot, lint.Error, nil),
-		builtIn(rule.LostBackslash, lint.Warning, nil),
-		builtIn(rule.FileSyntax, lint.Error, nil),
-		builtIn(rule.UnreadableFile, lint.Error, nil),
-		builtIn(rule.StrayArgument, lint.Error, nil),
-		builtIn(rule.ChartUnavailable, lint.Error, nil),
-		builtIn(rule.InvalidRelease, lint.Error, nil),
-		builtIn(rule.KubeVersion, lint.Error, nil),
-		builtIn(rule.LimitExceeded, lint.Error, nil),
-		builtIn(rule.UntracedFailure, lint.Error, nil),
-		builtIn(rule.UnexpandedVariable, lint.Warning, nil),
-		builtIn(rule.NotChecked, lint.Warning, nil),
-		builtIn(rule.ChartVersion, lint.Warning, nil),
-		builtIn(rule.DuplicateKey, lint.Warning, nil),
-		builtIn(rule.IgnoredDocument, lint.Warning, nil),
-		builtIn(rule.UnusedIgnore, lint.Warning, nil),
+		builtIn("values-syntax", lint.Error, nil),
+		builtIn("set-syntax", lint.Error, nil),
+		builtIn("unescaped-dot", lint.Error, nil),
+		builtIn("lost-backslash", lint.Warning, nil),
+		builtIn("file-syntax", lint.Error, nil),
+		builtIn("unreadable-file", lint.Error, nil),
+		builtIn("stray-argument", lint.Error, nil),
+		builtIn("chart-unavailable", lint.Error, nil),
+		builtIn("invalid-release", lint.Error, nil),
+		builtIn("kube-version", lint.Error, nil),
+		builtIn("limit-exceeded", lint.Error, nil),
+		builtIn("untraced-failure", lint.Error, nil),
+		builtIn("unexpanded-variable", lint.Warning, nil),
+		builtIn("not-checked", lint.Warning, nil),
+		builtIn("chart-version", lint.Warning, nil),
+		builtIn("duplicate-key", lint.Warning, nil),
+		builtIn("ignored-document", lint.Warning, nil),
+		builtIn("unused-ignore", lint.Warning, nil),
 	}
 }
 
@@ -54,20 +53,20 @@ func inputRules() []lint.Rule {
 // rule that reports it and is not switched off. The last one takes any.
 func failureRules() []lint.Rule {
 	return []lint.Rule{
-		builtIn(rule.APIVersion, lint.Error, apiVersion),
-		builtIn(rule.APIWarning, lint.Warning, apiWarning),
-		builtIn(rule.RenderedTwice, lint.Warning, renderedTwice),
-		builtIn(rule.DanglingReference, lint.Warning, danglingReference),
-		builtIn(rule.UnusableValue, lint.Warning, unusableValue),
-		builtIn(rule.ChartFault, lint.Error, chartFault),
-		builtIn(rule.MissingValue, lint.Error, missingValue),
-		builtIn(rule.BrokenTpl, lint.Error, brokenTpl),
-		builtIn(rule.UnknownField, lint.Warning, unknownField),
-		builtIn(rule.QuotedSetValue, lint.Error, quotedSetValue),
-		builtIn(rule.IndexedSet, lint.Warning, indexedSet),
-		builtIn(rule.WeakTemplate, lint.Error, weakTemplate),
-		builtIn(rule.WrongType, lint.Error, wrongType),
-		builtIn(rule.InvalidValue, lint.Error, invalidValue),
+		builtIn("api-version", lint.Error, apiVersion),
+		builtIn("api-warning", lint.Warning, apiWarning),
+		builtIn("rendered-twice", lint.Warning, renderedTwice),
+		builtIn("dangling-reference", lint.Warning, danglingReference),
+		builtIn("unusable-value", lint.Warning, unusableValue),
+		builtIn("chart-fault", lint.Error, chartFault),
+		builtIn("missing-value", lint.Error, missingValue),
+		builtIn("broken-tpl", lint.Error, brokenTpl),
+		builtIn("unknown-field", lint.Warning, unknownField),
+		builtIn("quoted-set-value", lint.Error, quotedSetValue),
+		builtIn("indexed-set", lint.Warning, indexedSet),
+		builtIn("weak-template", lint.Error, weakTemplate),
+		builtIn("wrong-type", lint.Error, wrongType),
+		builtIn("invalid-value", lint.Error, invalidValue),
 	}
 }
 
@@ -75,28 +74,28 @@ func failureRules() []lint.Rule {
 // the first rule that reports it.
 func silentRules() []lint.Rule {
 	return []lint.Rule{
-		builtIn(rule.MangledValue, lint.Warning, mangledValue),
-		builtIn(rule.GoSyntax, lint.Warning, goSyntax),
-		builtIn(rule.UnknownKey, lint.Warning, unknownKey),
-		builtIn(rule.OverruledGlobal, lint.Warning, overruledGlobal),
-		builtIn(rule.TruthyString, lint.Warning, truthyString),
-		builtIn(rule.IgnoredZero, lint.Warning, ignoredZero),
-		builtIn(rule.DiscardedValue, lint.Warning, discardedValue),
-		builtIn(rule.FoldedCertificate, lint.Warning, foldedCertificate),
-		builtIn(rule.UnrenderedTemplate, lint.Warning, unrenderedTemplate),
-		builtIn(rule.TinyQuantity, lint.Warning, tinyQuantity),
-		builtIn(rule.EmptyMap, lint.Warning, emptyMap),
-		builtIn(rule.ReplacedList, lint.Info, replacedList),
-		builtIn(rule.SameAsDefault, lint.Info, sameAsDefault),
-		builtIn(rule.SwitchedOff, lint.Info, switchedOff),
+		builtIn("mangled-value", lint.Warning, mangledValue),
+		builtIn("go-syntax", lint.Warning, goSyntax),
+		builtIn("unknown-key", lint.Warning, unknownKey),
+		builtIn("overruled-global", lint.Warning, overruledGlobal),
+		builtIn("truthy-string", lint.Warning, truthyString),
+		builtIn("ignored-zero", lint.Warning, ignoredZero),
+		builtIn("discarded-value", lint.Warning, discardedValue),
+		builtIn("folded-certificate", lint.Warning, foldedCertificate),
+		builtIn("unrendered-template", lint.Warning, unrenderedTemplate),
+		builtIn("tiny-quantity", lint.Warning, tinyQuantity),
+		builtIn("empty-map", lint.Warning, emptyMap),
+		builtIn("replaced-list", lint.Info, replacedList),
+		builtIn("same-as-default", lint.Info, sameAsDefault),
+		builtIn("switched-off", lint.Info, switchedOff),
 	}
 }
 
 // upgradeRules are reported when a release is compared with what it was.
 func upgradeRules() []lint.Rule {
 	return []lint.Rule{
-		builtIn(rule.ImmutableField, lint.Error, nil),
-		builtIn(rule.OrphanedData, lint.Warning, nil),
-		builtIn(rule.RetiredValue, lint.Warning, nil),
+		builtIn("immutable-field", lint.Error, nil),
+		builtIn("orphaned-data", lint.Warning, nil),
+		builtIn("retired-value", lint.Warning, nil),
 	}
 }

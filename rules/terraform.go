@@ -1,18 +1,17 @@
 package rules
 
 import (
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
 )
 
 // terraformRules concern Terraform's Helm provider, and need no chart.
 func terraformRules() []lint.Rule {
 	return []lint.Rule{
-		builtIn(rule.ProviderSyntax, lint.Error, nil),
-		builtIn(rule.ProviderSilentTrap, lint.Warning, nil),
-		builtIn(rule.ProviderAuthConflict, lint.Error, nil),
-		builtIn(rule.ProviderEnvIgnored, lint.Warning, nil),
-		builtIn(rule.ProviderManifestBug, lint.Warning, nil),
-		builtIn(rule.Helm2Leftover, lint.Error, nil),
+		builtIn("provider-syntax", lint.Error, nil),
+		builtIn("provider-silent-trap", lint.Warning, nil),
+		builtIn("provider-auth-conflict", lint.Error, nil),
+		builtIn("provider-env-ignored", lint.Warning, nil),
+		builtIn("provider-manifest-bug", lint.Warning, nil),
+		builtIn("helm2-leftover", lint.Error, nil),
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 var (

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/config"
-	"github.com/helmvet/helmvet/lint/internal/fleet"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/config"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // searchOf reads the arguments, which describe one release or name paths to search.

@@ -6,15 +6,15 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/fleet"
-	"github.com/helmvet/helmvet/lint/internal/inspect"
-	"github.com/helmvet/helmvet/lint/internal/present"
-	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/render"
-	"github.com/helmvet/helmvet/lint/internal/upgrade"
-	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/explain/upgrade"
+	"github.com/helmvet/helmvet/lint/internal/finding/present"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
 // Changes are what will be different in the cluster. No field holds a secret.

@@ -7,15 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/chart"
-	"github.com/helmvet/helmvet/lint/internal/chartstore"
-	"github.com/helmvet/helmvet/lint/internal/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/base/task"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/once"
-	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/task"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm/chartstore"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 )
 
 // charts finds and loads each chart of a run once.

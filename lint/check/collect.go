@@ -3,12 +3,12 @@ package check
 import (
 	"slices"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/config"
-	"github.com/helmvet/helmvet/lint/internal/fleet"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/source/config"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
 // collect merges the problems of the reports and of the units, and applies the

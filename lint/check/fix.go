@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/fix"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/explain/fix"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 // maxFixRounds bounds how often a fix may bring another mistake to light.

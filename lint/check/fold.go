@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 // minCustom is the number of files from which an unknown key is a custom of the

@@ -7,11 +7,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/chart"
-	"github.com/helmvet/helmvet/lint/internal/present"
-	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/templates"
-	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/finding/present"
+	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // A Manual is what a chart tells of one key.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/check"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // helm4Install takes Helm 4's steps from merged values to manifests, on a chart of its own.

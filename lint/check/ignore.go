@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/spelling"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 var ignoreComment = regexp.MustCompile(`(?:^|\s)(?:#|//)[ \t]*(helmvet:[ \t]*ignore\b[ \t]*([\w,-]*))`)

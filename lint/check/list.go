@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/evaluate"
-	"github.com/helmvet/helmvet/lint/internal/fleet"
-	"github.com/helmvet/helmvet/lint/internal/present"
-	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/values"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/present"
+	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
 // A Listing holds the releases that the arguments lead to.

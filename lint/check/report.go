@@ -5,12 +5,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/helmvet/helmvet/internal/rule"
-	"github.com/helmvet/helmvet/lint/internal/fix"
-	"github.com/helmvet/helmvet/lint/internal/fleet"
-	"github.com/helmvet/helmvet/lint/internal/inspect"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/explain/fix"
+	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
 // report checks a release, compares it with what it was unless that is nil, and

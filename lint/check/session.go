@@ -5,9 +5,9 @@ import (
 	"context"
 	"sync"
 
-	"github.com/helmvet/helmvet/lint/internal/chart"
-	"github.com/helmvet/helmvet/lint/internal/evaluate"
-	"github.com/helmvet/helmvet/lint/internal/once"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 )
 
 // A Session keeps charts loaded, and the latest renders, from one call to the

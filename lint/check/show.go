@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/fleet"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/present"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/inspect"
-	"github.com/helmvet/helmvet/lint/internal/present"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/secret"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
 // The lines at the top of masked output. Helm answers the alias with "unknown anchor 'secrets-are-masked' referenced".

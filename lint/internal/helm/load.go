@@ -12,7 +12,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 	"helm.sh/helm/v3/pkg/ignore"
 
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
 
 // A LoadError is a mistake in the YAML of a chart's Chart.yaml or values.yaml.

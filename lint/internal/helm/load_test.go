@@ -11,7 +11,7 @@ import (
 	"helm.sh/helm/v3/pkg/chart/loader"
 	loader4 "helm.sh/helm/v4/pkg/chart/v2/loader"
 
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
 
 const folderToLoad = `

@@ -6,9 +6,9 @@ import (
 	"testing"
 	"text/template"
 
-	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // FuzzExpand checks that variables are cut out as Argo CD's os.Expand cuts them.

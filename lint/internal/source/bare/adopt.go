@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/workspace"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 )
 
 // shareWithin is how much of a file a chart has to know, for one in its folder with no usual name.

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
-	"github.com/helmvet/helmvet/lint/internal/values"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 var chartComment = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*helmvet:[ \t]*chart[ \t]+(\S.*?)[ \t\r]*$`)

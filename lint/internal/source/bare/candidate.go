@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/helmvet/helmvet/lint/internal/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )

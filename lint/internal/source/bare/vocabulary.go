@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/spelling"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 )
 
 // A vocabulary holds the keys that a chart knows.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // maxBuilds limits the Kustomizations that are followed in one repository.

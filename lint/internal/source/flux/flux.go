@@ -6,10 +6,10 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 const (

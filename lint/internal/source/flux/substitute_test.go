@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // FuzzExpand checks that expanding piece by piece gives what Flux makes of the whole text.

@@ -9,8 +9,8 @@ import (
 	"text/template"
 	"text/template/parse"
 
-	"github.com/helmvet/helmvet/lint/internal/once"
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // A Language is the templates of one tool. It is safe for concurrent use.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // Limits on one run, the templates that it includes counted in.

@@ -3,8 +3,8 @@ package helmcli
 import (
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
 
 // JoinArguments returns helmvet's own arguments as the file [workspace.CommandLine].

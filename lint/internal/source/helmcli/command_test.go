@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
 
 func TestCommand(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/secret"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 var credentialFlags = []string{"--password", "--kube-token"}

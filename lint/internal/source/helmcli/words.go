@@ -3,7 +3,7 @@ package helmcli
 import (
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // A flag is one use of a flag on a command line.

@@ -10,11 +10,11 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // Limits on the children of one state file.

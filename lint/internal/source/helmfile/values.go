@@ -5,11 +5,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // addOverrides adds all that helmfile gives Helm, weakest first.

@@ -10,10 +10,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // maxIncludes limits how many files and folders one build takes in, counting

@@ -4,8 +4,8 @@ import (
 	"path"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // generate runs the generators of ConfigMaps and Secrets. A Secret's content is

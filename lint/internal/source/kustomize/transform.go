@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // transform runs a kustomization's transformers, in kustomize's order.

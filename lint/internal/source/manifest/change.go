@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // With returns a map in which keys lead to value.

@@ -4,7 +4,7 @@ import (
 	"encoding/base64"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // Content returns that of a ConfigMap or a Secret, by key. What is

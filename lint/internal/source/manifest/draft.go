@@ -2,10 +2,10 @@ package manifest
 
 import (
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/values"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // usualHelm is the last Helm 3 that Argo CD and Flux have. Their later versions have Helm 4.

@@ -3,8 +3,8 @@ package manifest
 import (
 	"sync"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
 
 // Inputs holds the files that a computation read, by path. One that could not

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/helmvet/helmvet/internal/rule"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 // maxValues limits the scalars, lists and maps of one document, with its

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // Relocate gives places back to data that a library computed from some inputs.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/chart"
-	"github.com/helmvet/helmvet/lint/internal/release"
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
 
 // MayBe reports whether a Git URL may name this repository: one of its remotes

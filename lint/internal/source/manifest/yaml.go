@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 )
 
 // YAML returns the value as a document for Helm. That is the user's own text

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
 
 // builtin follows the commands that change the shell's own state.

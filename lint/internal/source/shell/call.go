@@ -7,8 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // wrappers are programs that run the command in their arguments, here.

@@ -6,8 +6,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // A field is one argument, as a program receives it.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/source"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
 // readGitHub reads a workflow or a composite action.

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/source"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
 )
 
 type gitLabPipeline struct {

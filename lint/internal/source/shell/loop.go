@@ -5,7 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // A jump is a path that left by break, continue or return.

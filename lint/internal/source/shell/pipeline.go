@@ -4,10 +4,10 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 // parsePipeline returns the last document of a pipeline file, since any

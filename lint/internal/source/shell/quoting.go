@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // A quoting is the context in which literal text stands.

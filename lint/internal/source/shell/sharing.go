@@ -3,7 +3,7 @@ package shell
 import (
 	"regexp"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // handsOn matches what gives a script's variables to code that is out of sight.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // A state is what is known at one point of a script, whichever way led there.

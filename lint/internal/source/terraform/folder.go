@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // A folder is a module, as far as a search of its text can tell. Parsing every

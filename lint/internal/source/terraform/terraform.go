@@ -6,9 +6,9 @@
 package terraform
 
 import (
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // Find is a [source.Finder]. It returns a unit for each root module or

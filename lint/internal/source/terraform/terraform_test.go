@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // read returns what the root module of one unsaved file holds.

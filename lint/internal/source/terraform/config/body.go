@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // A Dialect is one of the notations that Terraform reads.

@@ -6,12 +6,12 @@ import (
 	"path"
 	"slices"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // Limits on one run. A step is one expression, or one element or bytesPerStep

@@ -9,11 +9,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-	"github.com/helmvet/helmvet/lint/internal/text"
 
-	"github.com/helmvet/helmvet/internal/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
 )
 
 // This file marks text that an expression spoils on its way to Helm. Whether

@@ -8,9 +8,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // UnitFile is the name of the file that makes a folder a unit of Terragrunt.

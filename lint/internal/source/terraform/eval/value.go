@@ -13,8 +13,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // A Value is the result of an expression. It is never changed once made.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/helmvet/helmvet/internal/rule"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/text"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 // CheckDefaultConfiguration finds the faults of the helm provider when no

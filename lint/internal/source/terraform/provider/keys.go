@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
-	"github.com/helmvet/helmvet/lint/internal/spelling"
 )
 
 // strayKey is the problem of a key that is none of the valid ones.

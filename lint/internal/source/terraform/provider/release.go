@@ -6,14 +6,14 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/helmvet/helmvet/internal/rule"
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
-	"github.com/helmvet/helmvet/lint/internal/release"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
-	"github.com/helmvet/helmvet/lint/internal/text"
-	"github.com/helmvet/helmvet/lint/internal/values"
-	"github.com/helmvet/helmvet/lint/internal/workspace"
 )
 
 // A Resource is one instance of a helm_release or a helm_template.

@@ -1,10 +1,10 @@
 package provider
 
 import (
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
-	"github.com/helmvet/helmvet/lint/internal/text"
 
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 

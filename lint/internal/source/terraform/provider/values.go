@@ -4,10 +4,10 @@ import (
 	"regexp"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/problem"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
-	"github.com/helmvet/helmvet/lint/internal/values"
 )
 
 var fileName = regexp.MustCompile(`^[^\s:{]+\.(ya?ml|json|tftpl|tpl)$`)

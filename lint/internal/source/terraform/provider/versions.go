@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-	"github.com/helmvet/helmvet/lint/internal/text"
 )
 
 // A behaviour is how the versions of one era behave.

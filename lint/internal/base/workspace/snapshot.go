@@ -1,0 +1,169 @@
+// Package workspace is the only door to the user's files and environment. It
+// lays unsaved text and trial fixes over the disk or a commit, and refuses what
+// would hang or exhaust a run.
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+)
+
+// MaxFileSize is the size of the largest text that is read.
+const MaxFileSize = 16 << 20
+
+// Paths of the two files that are not on disk.
+const (
+	Stdin = "<stdin>"
+	// CommandLine holds helmvet's arguments, each ended by [ArgumentEnd], so
+	// that they can be located and edited like any other text.
+	CommandLine = "<command line>"
+)
+
+// ArgumentEnd is the one byte that no argument can contain.
+const ArgumentEnd = "\x00"
+
+// ErrTooLarge is the error for a file above MaxFileSize.
+var ErrTooLarge = fmt.Errorf("it is larger than helmvet's limit of %d MiB", MaxFileSize>>20)
+
+// A Snapshot is one state of the user's files. It reads each text once, and is
+// safe for concurrent use. Its errors do not repeat the path.
+type Snapshot struct {
+	*stored
+	// overlay holds the files that differ from the disk, by their own path.
+	overlay map[string]*text.File
+}
+
+// stored holds what a snapshot shares with those that edits make of it.
+type stored struct {
+	boundary
+	store store
+	texts once.Map[string, *text.File, error]
+	// resolved holds each path without its links.
+	resolved once.Map[string, string, error]
+}
+
+// New returns the disk with some files in place of the stored ones. The user
+// has named the given paths, which [Snapshot.IsForeign] takes into account.
+func New(unsaved []*text.File, named ...string) *Snapshot {
+	s := &Snapshot{stored: &stored{store: disk{}}, overlay: map[string]*text.File{}}
+	s.boundary = s.boundaryOf(named)
+	for _, file := range unsaved {
+		own := s.OwnPath(file.Path)
+		s.overlay[own] = file.At(own)
+	}
+	return s
+}
+
+// With returns the snapshot after edits. It reports false if they overlap.
+func (s *Snapshot) With(edits []text.Edit) (*Snapshot, bool) {
+	changed, ok := text.Apply(edits)
+	if !ok {
+		return nil, false
+	}
+	overlay := maps.Clone(s.overlay)
+	maps.Copy(overlay, changed)
+	return &Snapshot{stored: s.stored, overlay: overlay}, true
+}
+
+// Overlay returns the files that differ from the disk. Do not change the map.
+func (s *Snapshot) Overlay() map[string]*text.File { return s.overlay }
+
+// Read returns the text at a path. The File has its [Snapshot.OwnPath], so that
+// two names of one file give one File.
+func (s *Snapshot) Read(path string) (*text.File, error) {
+	path = s.OwnPath(path)
+	if file, ok := s.overlay[path]; ok {
+		return file, nil
+	}
+	return s.texts.Get(path, func() (*text.File, error) {
+		content, err := s.readStored(path, MaxFileSize)
+		if err != nil {
+			return nil, err
+		}
+		return text.Decode(path, content)
+	})
+}
+
+// Bytes returns a file of at most MaxFileSize as it is stored.
+func (s *Snapshot) Bytes(path string) ([]byte, error) { return s.BytesUpTo(path, MaxFileSize) }
+
+// BytesUpTo is Bytes for a file with a limit of its own, such as a chart's archive.
+func (s *Snapshot) BytesUpTo(path string, limit int64) ([]byte, error) {
+	if file, ok := s.overlay[s.OwnPath(path)]; ok {
+		return file.Bytes(), nil
+	}
+	return s.readStored(Clean(path), limit)
+}
+
+func (s *stored) readStored(path string, limit int64) ([]byte, error) {
+	if path == os.DevNull {
+		return nil, nil
+	}
+	info, err := s.store.Stat(path)
+	if err != nil {
+		return nil, withoutPath(err)
+	}
+	return readFile(s.store, path, info, limit)
+}
+
+func readFile(from store, path string, info fs.FileInfo, limit int64) ([]byte, error) {
+	switch {
+	case !info.Mode().IsRegular() || IsStream(path):
+		// Opening a named pipe could block for good.
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > limit:
+		return nil, ErrTooLarge
+	}
+	content, err := from.ReadFile(path)
+	return content, withoutPath(err)
+}
+
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}
+
+// Stat describes what is stored at a path, or at the end of its links.
+func (s *Snapshot) Stat(path string) (fs.FileInfo, error) {
+	info, err := s.store.Stat(path)
+	return info, withoutPath(err)
+}
+
+// Exists reports whether there is a file or a folder at a path, saved or not.
+func (s *Snapshot) Exists(path string) bool {
+	_, err := s.Stat(path)
+	return err == nil || s.overlay[s.OwnPath(path)] != nil
+}
+
+// IsFolder reports whether a path leads to a folder.
+func (s *Snapshot) IsFolder(path string) bool {
+	info, err := s.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// ReadDir returns what is stored in a folder, sorted by name.
+func (s *Snapshot) ReadDir(dir string) ([]fs.DirEntry, error) {
+	entries, err := s.store.ReadDir(dir)
+	return entries, withoutPath(err)
+}
+
+// Folder returns what is stored beneath a folder, for a library to walk.
+func (s *Snapshot) Folder(dir string) fs.FS { return s.store.Folder(dir) }
+
+// Getenv returns a variable of the environment.
+func (s *Snapshot) Getenv(name string) string { return os.Getenv(name) }
+
+// IsGitRoot reports whether a folder is the top of a Git work tree.
+func (s *Snapshot) IsGitRoot(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}

@@ -1,0 +1,233 @@
+package blame
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+)
+
+// refusedField returns the manifest and the field of the failure, as the evidence has them.
+func (t *trial) refusedField() (map[string]any, lint.Path) {
+	seen := t.evidence.Find(t.failure)
+	return seen.Document.Manifest(), seen.Fault.Field
+}
+
+// passedOn blames a map or a list that the chart prints as it is, around the
+// field that the API refuses. It points as far into it as the field's path leads.
+func (t *trial) passedOn(v *Verdict) bool {
+	if t.failure.Stage < lint.Validation {
+		return false
+	}
+	manifest, field := t.refusedField()
+	for depth := len(field); depth >= 0; depth-- {
+		node, _ := field[:depth].In(manifest)
+		for _, o := range t.aroundSuspects() {
+			given := t.given(o)
+			if lint.ShapeOf(given).IsScalar() || !isPartOf(given, node) || isEmpty(given) && (depth < len(field) || !isEmpty(node)) {
+				continue
+			}
+			// No neighbour can make a field unknown.
+			if o = t.follow(o, node, field[depth:]); t.failure.Stage == lint.Validation || o.Path.Last() == field.Last() && depth < len(field) {
+				v.Culprit = o
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// aroundSuspects returns the suspects, all that lies in them, and all above them.
+func (t *trial) aroundSuspects() (around []*lint.Override) {
+	for _, suspect := range t.suspects {
+		around = slices.AppendSeq(around, suspect.All())
+		for o := suspect; o.Parent != nil; o = o.Parent {
+			around = append(around, o)
+		}
+	}
+	return around
+}
+
+// given returns what the least setting has of an override, or nil.
+func (t *trial) given(o *lint.Override) any {
+	isWhole := slices.ContainsFunc(t.suspects, func(suspect *lint.Override) bool { return o.Path.Within(suspect.Path) })
+	value, _ := t.least.build(o, isWhole)
+	return value
+}
+
+// follow goes along a path in a node of the manifest, and as far as it can in
+// the override that is printed there.
+func (t *trial) follow(o *lint.Override, node any, path lint.Path) *lint.Override {
+	if len(path) > 0 {
+		step := path[0]
+		inner, _ := path[:1].In(node)
+		// Of two equal items, the later is the repeat.
+		for _, child := range slices.Backward(o.Children) {
+			if given := t.given(child); given != nil && (step.IsIndex && isPartOf(given, inner) || !step.IsIndex && child.Path.Last() == step) {
+				return t.follow(child, inner, path[1:])
+			}
+		}
+	}
+	if t.failure.Absent && t.defaultShape(o.Path) != lint.Map {
+		return o
+	}
+	// The field is the chart's, or a default, and what is left beside it does not go with it.
+	return t.onlyPartOf(o)
+}
+
+// onlyPartOf returns the one entry or item of an override that the failure needs, or else the override.
+func (t *trial) onlyPartOf(o *lint.Override) *lint.Override {
+	left := slices.DeleteFunc(slices.Clone(o.Children), func(child *lint.Override) bool { return t.given(child) == nil })
+	if len(left) == 1 && !slices.Contains(t.suspects, o) {
+		return left[0]
+	}
+	return o
+}
+
+// isPartOf reports whether a node of a manifest holds a value, to which the
+// chart or its defaults may have added.
+func isPartOf(value, node any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		entries, isMap := node.(map[string]any)
+		for key, inner := range value {
+			if inner != nil && !isPartOf(inner, entries[key]) {
+				return false
+			}
+		}
+		return isMap
+	case []any:
+		items, isList := node.([]any)
+		return isList && !slices.ContainsFunc(value, func(item any) bool {
+			return !slices.ContainsFunc(items, func(held any) bool { return isPartOf(item, held) })
+		})
+	case nil:
+		return false
+	case string:
+		// The chart may render it as a template.
+		return value == fmt.Sprint(node) || strings.Contains(value, "{{") && node != nil
+	}
+	return helm.Equal(value, node) || fmt.Sprint(value) == node
+}
+
+func isEmpty(value any) bool {
+	entries, _ := value.(map[string]any)
+	items, _ := value.([]any)
+	for _, inner := range entries {
+		if inner != nil {
+			return false
+		}
+	}
+	return len(items) == 0
+}
+
+// printedNearby blames the override that shows nearest to the refused field, as
+// minReplicas does beside a maxReplicas that is too small for it.
+func (t *trial) printedNearby(v *Verdict) bool {
+	if t.failure.Stage < lint.Decoding {
+		return false
+	}
+	manifest, field := t.refusedField()
+	tried := map[*lint.Override]bool{}
+	// The whole manifest is near only to a field at its top.
+	outermost := 1
+	if len(field) <= 1 {
+		outermost = 0
+	}
+	for depth := len(field); depth >= outermost; depth-- {
+		node, _ := field[:depth].In(manifest)
+		for _, o := range t.aroundSuspects() {
+			if depth == len(field) && t.isUsersKey(o) && holds(node, o.Path.Last().Key) {
+				v.Culprit, v.ByKey = o, true
+				return true
+			}
+			if tried[o] || !o.Shape().IsScalar() || t.given(o) == nil || !showsIn(o, field[:depth].Last(), node) {
+				continue
+			}
+			if tried[o] = true; isYAML(o) || t.failure.Stage == lint.Validation && t.decides(o) {
+				if v.Culprit = o; t.misshapen(o) == o {
+					v.Need = t.defaultShape(o.Path)
+				}
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// holds reports whether a node is a text, or has it as an entry.
+func holds(node any, text string) bool {
+	entries, _ := node.(map[string]any)
+	return isPartOf(text, node) || slices.ContainsFunc(slices.Collect(maps.Values(entries)), func(inner any) bool { return isPartOf(text, inner) })
+}
+
+// isYAML reports whether a text looks like lines of a manifest.
+func isYAML(o *lint.Override) bool {
+	s, _ := o.Value.(string)
+	return strings.Contains(s, ": ")
+}
+
+// showsIn reports whether a scalar is printed somewhere in a node, which lies at a step.
+func showsIn(o *lint.Override, at lint.Step, node any) bool {
+	switch node := node.(type) {
+	case map[string]any:
+		for key, inner := range node {
+			if showsIn(o, lint.Step{Key: key}, inner) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		return slices.ContainsFunc(node, func(item any) bool { return showsIn(o, at, item) })
+	case nil:
+		return false
+	}
+	const telling = 3 // Shorter words are in many others by chance.
+	given, held := fmt.Sprint(o.Value), fmt.Sprint(node)
+	switch {
+	case o.Shape() == lint.Boolean:
+		return given == held && strings.EqualFold(o.Path.Last().Key, at.Key)
+	case isYAML(o):
+		return given == held || strings.Contains(given, at.Key+":") && strings.Contains(given, held)
+	}
+	return isPartOf(o.Value, node) || len(given) >= telling && strings.Contains(held, given)
+}
+
+// decides tells a value that the failure is about from one that only has to be
+// there for the failing lines to be printed: another in its place ends it.
+func (t *trial) decides(o *lint.Override) bool {
+	others := []any{word}
+	switch value := o.Value.(type) {
+	case bool:
+		others = []any{!value}
+	case int64, float64:
+		others = []any{1.0, 1000.0}
+	}
+	return slices.ContainsFunc(others, func(other any) bool {
+		result := t.probe(t.least.with(o, other))
+		if result.Files == nil || result.Find(t.failure) != nil {
+			return false
+		}
+		// If lines are gone too, the value may be a mere switch for a mistake of the chart's.
+		return t.failure.Absent || o.Shape() == lint.Boolean || linesIn(result, t.failure) >= linesIn(t.evidence, t.failure)
+	})
+}
+
+// fieldIn returns what the manifests of the failing template have in the refused
+// field, in another render.
+func (t *trial) fieldIn(result *render.Result) (held []any) {
+	_, field := t.refusedField()
+	for _, d := range result.Documents {
+		if d.Template != t.failure.Template {
+			continue
+		}
+		if value, has := field.In(d.Manifest()); has {
+			held = append(held, value)
+		}
+	}
+	return held
+}

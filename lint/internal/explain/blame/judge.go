@@ -1,0 +1,194 @@
+package blame
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm/schema"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+)
+
+// judge decides who is at fault. Each kind of evidence is asked in turn, the
+// most direct first. With none, the chart is at fault.
+func (t *trial) judge() *Verdict {
+	v := t.verdict()
+	if !t.namedBySchema(v) {
+		t.narrow()
+		least, shown := t.least, t.evidence
+		for _, evidence := range t.kindsOfEvidence() {
+			if evidence(v) {
+				break
+			}
+		}
+		if t.repeatsAnything(v) {
+			v.Culprit, v.ByKey = nil, false
+		}
+		t.least, t.evidence = least, shown // The user is to see their own text.
+	}
+	// A test that cannot be created stops no deploy, unless the user has set it up to run.
+	v.Deploys = v.Deploys || v.When != "" && v.Culprit == nil
+	t.widenToList(v)
+	for _, o := range t.suspects {
+		if v.Culprit == nil || !o.Path.Within(v.Culprit.Path) && !sharesItem(o.Path, v.Culprit.Path) {
+			v.Involved = append(v.Involved, o)
+		}
+	}
+	v.Involved = slices.DeleteFunc(v.Involved, t.onlyRequired)
+	return v
+}
+
+func (t *trial) kindsOfEvidence() []func(*Verdict) bool {
+	switch fault := t.failure.Fault; {
+	case fault.Code == lint.NotServed:
+		return []func(*Verdict) bool{t.printedInField, t.turnsOnRemovedKind, t.printedNearby}
+	case fault.IsRemark():
+		return []func(*Verdict) bool{t.printedInField, t.printedAsKey, t.passedOn, t.printedNearby}
+	}
+	return []func(*Verdict) bool{
+		t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.fallsOutOfList, t.printedAsKey, t.keyInField,
+		t.passedOn, t.printedAsPart, t.printedNearby, t.curable, t.oddKey, t.parsedText, t.leftOver, t.needsValue,
+	}
+}
+
+// onlyRequired reports whether a suspect has no part in the failure, but keeps
+// an earlier one from hiding it.
+func (t *trial) onlyRequired(o *lint.Override) bool {
+	if o.Shape() == lint.Boolean {
+		return false
+	}
+	without := t.probe(t.least.without(o))
+	isHidden := without.FailsBy(lint.Rendering) && without.Failures[0].Absent || t.failure.Stage > lint.Decoding && t.hides(without)
+	return isHidden && without.Find(t.failure) == nil
+}
+
+// sharesItem reports whether two paths lie in one list item, whose other
+// fields are no switches.
+func sharesItem(a, b lint.Path) bool {
+	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
+		if a[i].IsIndex {
+			return true
+		}
+	}
+	return false
+}
+
+// namedBySchema needs no experiment: a schema says which value it refuses.
+func (t *trial) namedBySchema(v *Verdict) bool {
+	if t.failure.Violation == nil || t.failure.Absent {
+		return false
+	}
+	violation := t.evidence.Find(t.failure).Violation
+	o, path := t.current.find(violation.Path)
+	if len(o.Path) < len(path) || o.Parent == nil || violation.Kind == schema.NoMatch && o.Shape() == lint.Map {
+		return false
+	}
+	v.Culprit, v.Cause = o, violation.Message
+	v.Need = wanted(violation, t.defaultShape(o.Path), o.Shape())
+	return true
+}
+
+// wanted picks one of the shapes that a schema allows.
+func wanted(violation *schema.Violation, usual, given lint.Shape) lint.Shape {
+	switch {
+	case violation == nil || len(violation.Want) == 0 || slices.Contains(violation.Want, given):
+		return ""
+	case slices.Contains(violation.Want, usual):
+		return usual
+	}
+	return violation.Want[0]
+}
+
+// losesTop blames the chart for what no value can mend.
+func (t *trial) losesTop(v *Verdict) bool {
+	if v.LostTop {
+		frames := t.failure.Engine.Frames
+		v.Cause = "it asks for " + frames[len(frames)-1].Expression + " where the dot is no longer the top, as inside with or range"
+	}
+	return v.LostTop
+}
+
+// deletesValue blames a null that takes away a default which the chart needs.
+func (t *trial) deletesValue(v *Verdict) bool {
+	i := slices.IndexFunc(t.suspects, func(o *lint.Override) bool {
+		return o.Shape() == lint.Null && (t.defaultShape(o.Path) != lint.Null || o.Path.Last().IsIndex)
+	})
+	// A null may also be a mere switch, as for a probe's default handler.
+	if i < 0 || len(t.suspects) > 1 && !t.failure.Absent && !t.suspects[i].Path.Last().IsIndex {
+		return false
+	}
+	o := t.suspects[i]
+	if o.Path.Last().IsIndex && o.Text == "" && o.Syntax != lint.YAML {
+		v.Culprit = o.Parent // One index made all these nulls.
+		return true
+	}
+	v.Culprit = o
+	if usual := t.defaultShape(o.Path); usual != lint.Null {
+		v.Need = usual
+	}
+	return true
+}
+
+// printedInField blames an override that is the very value which the API refuses.
+func (t *trial) printedInField(v *Verdict) bool {
+	if t.failure.Stage != lint.Decoding && t.failure.Stage != lint.Validation || t.failure.Absent {
+		return false
+	}
+	seen := t.evidence.Find(t.failure)
+	refused, _ := seen.Fault.Field.In(seen.Document.Manifest())
+	for _, suspect := range t.suspects {
+		for o := suspect; o.Parent != nil && !t.isSwitch(o); o = o.Parent {
+			given, _ := t.least.build(o, false)
+			if fmt.Sprint(given) != fmt.Sprint(refused) {
+				continue
+			}
+			if !o.Shape().IsScalar() && lint.ShapeOf(refused) == lint.String {
+				v.Culprit, v.Need = o, lint.String // It was printed as Go's text.
+				return true
+			}
+			// In a map or a list that decodes, passedOn finds the part that is wrong.
+			if lint.ShapeOf(given) != lint.ShapeOf(refused) || v.Stage == lint.Validation && !o.Shape().IsScalar() {
+				continue
+			}
+			if outer := t.misshapen(o); outer != nil && outer != o {
+				return false // Most likely the trouble starts further out.
+			}
+			need := v.WantShape
+			if v.Code != lint.BadShape && v.Stage == lint.Decoding && !o.Shape().IsScalar() {
+				need = lint.String // Quantities, times and the like are all written as strings.
+			}
+			v.Culprit = o
+			if need != o.Shape() {
+				v.Need = need
+			}
+			return true
+		}
+	}
+	return false
+}
+
+// isSwitch reports whether o is a boolean that the chart expects to be one.
+func (t *trial) isSwitch(o *lint.Override) bool {
+	return o.Shape() == lint.Boolean && t.defaultShape(o.Path) == lint.Boolean
+}
+
+// widenToList blames a list once where all its items have the same wrong shape.
+func (t *trial) widenToList(v *Verdict) {
+	o := v.Culprit
+	if o == nil || !o.Path.Last().IsIndex || v.Need == "" || v.Need == o.Shape() || len(o.Parent.Children) < 2 ||
+		slices.ContainsFunc(o.Parent.Children, func(item *lint.Override) bool { return item.Shape() != o.Shape() }) {
+		return
+	}
+	// A schema may ask something else of each item.
+	if t.failure.Violation != nil && slices.ContainsFunc(o.Parent.Children, func(item *lint.Override) bool {
+		return !slices.ContainsFunc(t.evidence.Failures, func(f *render.Failure) bool {
+			return f.Signature == t.failure.Signature && f.Violation.Path.Last() == item.Path.Last()
+		})
+	}) {
+		return
+	}
+	v.Culprit, v.Need, v.NeedItems = o.Parent, lint.List, v.Need
+	if t.cure != nil {
+		t.cure = []any{t.cure}
+	}
+}

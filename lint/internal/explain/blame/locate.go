@@ -1,0 +1,132 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+)
+
+// maxExcerpt is the number of rendered lines shown from the guilty one on.
+const maxExcerpt = 3
+
+// locate adds the template line to a verdict: where the guilty value is used,
+// or for a fault of the chart the innermost line at fault.
+func (t *trial) locate(v *Verdict) {
+	// A general helper such as "render this value" tells less than its caller.
+	namesValue := func(site templates.Site) bool {
+		path := v.Missing
+		if v.Culprit != nil {
+			path = v.Culprit.Path
+		}
+		source := site.File.Line(site.Line).String()
+		return slices.ContainsFunc(path[max(len(path)-3, 0):], func(step lint.Step) bool {
+			return !step.IsIndex && (strings.Contains(source, "."+step.Key+" ") || strings.Contains(source, "$"+step.Key+" "))
+		})
+	}
+
+	var site templates.Site
+	switch f := t.evidence.Find(t.failure); {
+	case f == nil:
+	case f.Stage == lint.Schema && (v.Culprit != nil || v.Missing != nil):
+		v.Template = nil
+	case f.Stage == lint.Rendering:
+		v.AsksCluster = (v.Culprit == nil || v.Refused) && t.asksCluster()
+		for _, frame := range t.frames {
+			if file := t.renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.Engine.InTpl || !namesValue(site)) {
+				site = templates.Site{File: file, Line: frame.Line}
+			}
+		}
+	case f.Document != nil:
+		if f.Stage > lint.Parsing {
+			f = t.restoreItems(f)
+		}
+		first, last := t.guiltyLines(v, f)
+		site = t.renderer.Locate(t.least.values(), t.scope, f.Template, t.evidence.Files[f.Template], first, namesValue)
+		v.Template.Rendered = excerpt(t.evidence, f, first, last)
+	}
+	if site.File != nil {
+		v.Template.File, v.Template.Line, v.Template.Text = site.File.Path, site.Line, site.File.Line(site.Line).String()
+	}
+}
+
+// restoreItems gives the suspects' list items their other fields back, so that
+// the user knows the rendered lines again, and returns the failure among those.
+func (t *trial) restoreItems(f *render.Failure) *render.Failure {
+	whole := slices.Clone(t.suspects)
+	for i, o := range whole {
+		whole[i] = pieceOf(o)
+	}
+	if slices.Equal(whole, t.suspects) {
+		return f
+	}
+	restored := t.current.only(whole)
+	result := t.probe(restored)
+	if result.Find(f) == nil {
+		return f
+	}
+	t.least, t.evidence = restored, result
+	return result.Find(f)
+}
+
+func outputLine(result *render.Result, f *render.Failure, line int) string {
+	return (&text.File{Content: result.Files[f.Template]}).Line(line).String()
+}
+
+// guiltyLines returns the lines of output that the culprit prints nearest to
+// the failure. A parser gives up at or after them.
+func (t *trial) guiltyLines(v *Verdict, f *render.Failure) (first, last int) {
+	at := f.Line()
+	if v.Culprit == nil || f.Stage > lint.Decoding {
+		return at, at
+	}
+	output := strings.Split(t.evidence.Files[f.Template], "\n")
+	if f.Stage == lint.Decoding {
+		// A key with nothing after it is followed by the value.
+		if at < len(output) && strings.HasSuffix(strings.TrimSpace(output[at-1]), ":") && !f.Absent {
+			for at++; at < len(output) && strings.TrimSpace(output[at-1]) == ""; {
+				at++
+			}
+		}
+		return at, at
+	}
+	cured := t.cured
+	if cured == nil {
+		cured = t.probe(t.least.without(v.Culprit))
+	}
+	innocent := strings.Split(cured.Files[f.Template], "\n")
+	isGuilty := func(line int) bool {
+		return line >= f.Document.FirstLine && line <= len(output) && !slices.Contains(innocent, output[line-1])
+	}
+	first = at
+	for first >= f.Document.FirstLine && !isGuilty(first) {
+		first--
+	}
+	if first < f.Document.FirstLine {
+		return at, at
+	}
+	for last = first; isGuilty(last + 1); {
+		last++
+	}
+	for isGuilty(first - 1) {
+		first--
+	}
+	return first, last
+}
+
+// excerpt returns the guilty lines, after the last line with content before them.
+func excerpt(result *render.Result, f *render.Failure, first, last int) []string {
+	var lines []string
+	for before := first - 1; before >= f.Document.FirstLine && lines == nil; before-- {
+		if line := outputLine(result, f, before); strings.TrimSpace(line) != "" {
+			lines = append(lines, line)
+		}
+	}
+	for line := first; line <= min(last, first+maxExcerpt-1); line++ {
+		lines = append(lines, outputLine(result, f, line))
+	}
+	return lines
+}

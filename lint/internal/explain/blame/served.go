@@ -1,0 +1,40 @@
+package blame
+
+import (
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+)
+
+// adaptsToCluster reports whether a chart renders an API that the cluster lacks
+// only because it cannot ask the cluster. Without one, Helm claims every version
+// of every built-in group, and no kind.
+func (t *trial) adaptsToCluster() bool {
+	fault := t.failure.Fault
+	if fault.Code != lint.NotServed || !t.count() {
+		return false
+	}
+	scope := t.scope
+	scope.Served = t.renderer.Cluster().APIVersions()
+	for _, apiVersion := range fault.Known {
+		scope.Served = append(scope.Served, apiVersion, apiVersion+"/"+fault.Kind)
+	}
+	result := t.renderer.Render(t.current.values(), scope)
+	return result.Files != nil && result.Find(t.failure) == nil
+}
+
+// turnsOnRemovedKind blames the switch for a kind that is gone with no
+// successor, such as PodSecurityPolicy. No template could mend that.
+func (t *trial) turnsOnRemovedKind(v *Verdict) bool {
+	for _, o := range t.suspects {
+		// Another switch, such as webhook.enabled, turns on more than that.
+		path := strings.ToLower(o.Path.String())
+		isNamed := strings.Contains(path, strings.ToLower(v.Kind)) || strings.Contains(path, strings.ToLower(spelling.Initials(v.Kind)))
+		if o.Value == true && isNamed && len(v.Choices) == 0 {
+			v.Culprit = o
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,219 @@
+package blame
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+)
+
+// A trial is the investigation of one failure.
+type trial struct {
+	*Analysis
+	failure *render.Failure
+	scope   render.Scope
+	frames  []helm.Frame
+	// templates are those that may have been running. Helm does not name one
+	// that calls a helper with the template action.
+	templates []string
+
+	// isRandom says that the refused text differs from render to render.
+	isRandom bool
+
+	// candidates are overrides that together are known to fail.
+	candidates []*lint.Override
+	// suspects are the fewest overrides that still fail, likeliest culprit
+	// first. least is the setting with only those, and evidence its render.
+	suspects []*lint.Override
+	least    setting
+	evidence *render.Result
+	// cure is the value, at the culprit or the missing path, that ends the
+	// failure, and cured the render with it. Both are nil if none was found.
+	cure  any
+	cured *render.Result
+}
+
+func (t *trial) probe(s setting) *render.Result {
+	if !t.count() {
+		return &render.Result{}
+	}
+	return t.renderer.Render(s.values(), t.scope)
+}
+
+// findScope finds the least that has to be rendered to see the failure again.
+func (t *trial) findScope() {
+	f, set := t.failure, t.renderer.Chart.Templates
+	if f.Stage == lint.Schema {
+		t.scope = render.Scope{SchemaOnly: true}
+		return
+	}
+	t.templates = []string{f.Template}
+	if templates.IsPartial(f.Template) && !f.Engine.Unparsable {
+		t.templates = set.Callers(f.Template, f.Engine.Frames[0].Line)
+	}
+	t.scope = render.Scope{TemplatesOnly: true, Blank: t.blank}
+	for _, name := range t.templates {
+		if t.scope.Only = set.Needs(name); len(t.templates) == 1 || t.probe(t.current).Find(f) != nil {
+			return
+		}
+	}
+}
+
+// reproduces reports whether the failure shows again, and widens the scope if
+// it must: templates can change the values for one another.
+func (t *trial) reproduces(stale bool) bool {
+	t.candidates = t.current.pieces(t.current.root)
+	t.rank(t.candidates)
+	for _, lead := range t.leads() {
+		if t.evidence = t.probe(t.current.only(lead)); t.evidence.Has(t.failure) {
+			t.candidates = lead
+			return true
+		}
+	}
+	if t.evidence = t.probe(t.current); t.evidence.Has(t.failure) {
+		return true
+	}
+	if stale {
+		return false // If it is still there, the next round has it.
+	}
+	t.scope.Only = nil
+	if t.evidence = t.probe(t.current); t.evidence.Find(t.failure) == nil {
+		// Its wording is random. It is a failure all the same.
+		v := t.verdict()
+		v.Untraced = true
+		t.Verdicts = append(t.Verdicts, v)
+		t.tolerated[t.failure.Identity()] = true
+		return false
+	}
+	t.isRandom = !t.evidence.Has(t.failure)
+	return true
+}
+
+// showsIn reports whether a render has the very failure, and not one like it
+// that comes of taking an override away.
+func (t *trial) showsIn(result *render.Result) bool {
+	return result.Has(t.failure) || t.isRandom && result.Find(t.failure) != nil
+}
+
+// leads returns small sets of candidates that are likely to show the failure
+// alone. With them, 300 mistakes do not each cost a render of all 300.
+func (t *trial) leads() (leads [][]*lint.Override) {
+	if len(t.candidates) > 1 && !t.failure.Absent && namedAfter(t.candidates[0], t.failure.Fault.Field) != nil {
+		leads = append(leads, t.candidates[:1])
+	}
+	if len(t.candidates) <= maxPeers {
+		return leads
+	}
+	// A mistake that is made in one item of a list is often made in the next ones too.
+	for _, earlier := range slices.Backward(t.Verdicts) {
+		if earlier.Culprit == nil || earlier.failure.Signature != t.failure.Signature {
+			continue
+		}
+		near := map[*lint.Override]bool{}
+		for _, o := range earlier.Involved {
+			near[pieceOf(o)] = true
+		}
+		piece := pieceOf(earlier.Culprit)
+		following := piece.Parent.Children[slices.Index(piece.Parent.Children, piece)+1:]
+		for _, o := range following[:min(len(following), maxPeers)] {
+			near[o] = true
+		}
+		return append(leads, slices.DeleteFunc(slices.Clone(t.candidates), func(o *lint.Override) bool { return !near[o] }))
+	}
+	return leads
+}
+
+// verdict starts the verdict with what the failure itself tells.
+func (t *trial) verdict() *Verdict {
+	f := t.failure
+	v := &Verdict{
+		Failure:      lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl},
+		MayLackValue: f.Absent, Undefined: f.Engine.Undefined, LostTop: f.Engine.LostTop, NeedsHelm4: f.Engine.NeedsHelm4, failure: f, scope: t.scope,
+	}
+	// Helm lists all that a schema refuses, and else stops at its first error.
+	if i := slices.Index(t.real.Failures, f); i == 0 || i > 0 && f.Stage == lint.Schema {
+		v.HelmSays = f.HelmSays
+	}
+	v.setFault(f.Fault)
+	if f.Template != "" {
+		v.Template = &lint.TemplateLine{File: f.Template}
+	}
+	if f.Document != nil {
+		v.Kind, v.Name = cmp.Or(f.Fault.Kind, f.Document.Kind()), f.Fault.Name
+		v.InSecret = f.Document.IsSecret() || v.Kind == "Secret"
+		if f.Stage > lint.Parsing && f.Document.IsTest() && !v.Deploys {
+			v.When = "when `helm test` runs"
+		}
+	}
+	return v
+}
+
+func (v *Verdict) setFault(fault kube.Fault) {
+	v.Field, v.Code, v.Want, v.WantShape = fault.Field, fault.Code, fault.Want, fault.Shape
+	v.Choices, v.Deploys, v.When = fault.Known, fault.Deploys, cmp.Or(fault.When, v.When)
+	if fault.Stage != 0 {
+		v.Cause = fault.Cause
+	}
+}
+
+// isUsers reports whether a verdict is about the user's release, and not about
+// something that helmvet put in or took out.
+func (t *trial) isUsers(v *Verdict) bool {
+	switch {
+	case strings.Contains(v.Cause, suppliedWord), t.dependsOnUnknown(v):
+		return false
+	case t.failure.Fault.IsRemark() && v.Culprit == nil:
+		return false // The deploy goes through, and the user could do nothing about it.
+	case v.Undefined && !t.failure.Engine.Unparsable && slices.ContainsFunc(t.blank, func(b render.Blank) bool { return b.Whole }):
+		return false // The define may be in the file that does not parse.
+	case v.Culprit != nil:
+		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {
+			return v.Culprit.Path.Within(path) || t.failure.Absent && path.Within(v.Culprit.Path)
+		})
+	case v.Missing != nil:
+		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Within(path) || path.Within(v.Missing) })
+	}
+	if v.Refused && slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
+		return false
+	}
+	return len(t.neutralised) == 0 || t.probe(t.original).Find(t.failure) != nil
+}
+
+// neutralise gets a failure out of the way.
+func (t *trial) neutralise(v *Verdict) {
+	// What is gone already, such as an empty list that is needed, takes its parent with it.
+	o := v.Culprit
+	for o != nil && t.current.isRemoved(o) {
+		o = o.Parent
+	}
+	isSupplied := slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return slices.Equal(path, v.Missing) })
+	switch {
+	case t.failure.Fault.IsRemark():
+		t.tolerated[t.failure.Identity()] = true // It hides nothing, and the rules should see the value.
+	case o != nil && o.Parent != nil:
+		// A default stands in best, but a field of a list item has none.
+		inList := o.Path.HasIndex()
+		if t.cure != nil && inList && o == v.Culprit && !t.current.altered[o].replaced {
+			t.current = t.current.with(o, t.cure)
+		} else {
+			t.current, t.removed = t.current.without(o), append(t.removed, o)
+		}
+		t.neutralised = append(t.neutralised, o.Path)
+	case v.Missing != nil && t.cure != nil && !isSupplied:
+		t.current = t.current.supplying(v.Missing, t.cure)
+		t.neutralised = append(t.neutralised, v.Missing)
+	default:
+		t.tolerated[t.failure.Identity()] = true
+		for _, name := range t.templates {
+			blank := render.Blank{Template: name, Whole: t.failure.Engine.Unparsable}
+			if v.Stage == lint.Rendering && name != "" && !slices.Contains(t.blank, blank) {
+				t.blank = append(slices.Clip(t.blank), blank)
+			}
+		}
+	}
+}

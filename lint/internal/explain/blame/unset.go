@@ -1,0 +1,143 @@
+package blame
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/helm/usage"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+)
+
+const (
+	// maxUnset bounds the values that are tried before the chart gets the blame.
+	maxUnset = 16
+	// nearLines is how far before a failing line a value may be printed. A parser gives up late.
+	nearLines = 3
+)
+
+// word is well-formed wherever a chart takes a name.
+const word = "x"
+
+// wellFormed returns a value for each format that the failing stage may ask for.
+func (t *trial) wellFormed() []any {
+	switch t.failure.Stage {
+	case lint.Rendering:
+		return slices.Concat([]any{word, 1.0, "1.0.0"}, samples(lint.Map), samples(lint.List))
+	case lint.Decoding:
+		return slices.Concat([]any{word, 1.0, "eA=="}, samples(t.failure.Fault.Shape))
+	}
+	return slices.Concat([]any{word, 1.0}, samples(lint.List))
+}
+
+// needsValue is the last test before the chart is at fault: does the failure end
+// with a value that the user has left empty, or at a default that is only a placeholder?
+func (t *trial) needsValue(v *Verdict) bool {
+	if t.failure.Stage == lint.Schema || t.failure.Stage == lint.UnknownField || t.failure.Refused || v.Undefined || t.failure.Engine.Unparsable {
+		return false
+	}
+	unset := t.unset()
+	for _, path := range unset {
+		for _, value := range t.wellFormed() {
+			if t.suits(path, value) && t.endsWith(t.least.supplying(path, value)) {
+				v.Missing, t.cure = path, value
+				return true
+			}
+		}
+	}
+	// It may take several, as for both parts of an image's name.
+	withAll := func(paths []lint.Path) setting {
+		s := t.least
+		for _, path := range paths {
+			s = s.supplying(path, word)
+		}
+		return s
+	}
+	unset = slices.DeleteFunc(unset, func(path lint.Path) bool { return !t.suits(path, word) })
+	for n := 2; n <= len(unset); n++ {
+		if t.endsWith(withAll(unset[:n])) {
+			v.Missing, t.cure = unset[n-1], word
+			return true
+		}
+	}
+	return false
+}
+
+// suits reports whether a value has a shape that the chart's default suggests.
+func (t *trial) suits(path lint.Path, value any) bool {
+	usual, shape := t.defaultShape(path), lint.ShapeOf(value)
+	return usual == shape || usual == lint.Null || usual == lint.String && shape == lint.Number
+}
+
+// endsWith reports whether a setting mends the failing lines, and does not just switch them off.
+func (t *trial) endsWith(s setting) bool {
+	result := t.probe(s)
+	if !t.isBetter(result) || result.Files == nil && t.failure.Document != nil {
+		return false
+	}
+	if t.failure.Document == nil {
+		return true
+	}
+	seen := t.evidence.Find(t.failure)
+	key, _, _ := strings.Cut(strings.TrimSpace(outputLine(t.evidence, seen, seen.Line())), ":")
+	return strings.Count(result.Files[seen.Template], key) >= strings.Count(t.evidence.Files[seen.Template], key) &&
+		linesIn(result, seen) >= linesIn(t.evidence, seen)
+}
+
+// unset returns the values that the user has not given and that the failing
+// lines use, nearest first.
+func (t *trial) unset() (paths []lint.Path) {
+	sites := t.failingSites()
+	distance := func(read usage.Read) int {
+		nearest := nearLines + 1
+		for _, site := range sites {
+			for _, own := range read.Sites {
+				if own.File == site.File && own.Line <= site.Line {
+					nearest = min(nearest, site.Line-own.Line)
+				}
+			}
+		}
+		// A line that is left out for want of a value is near to nothing.
+		isBeside := func(o *lint.Override) bool {
+			return len(o.Path) > 1 && slices.Equal(o.Path.Parent(), read.Path.Parent())
+		}
+		if t.failure.Stage == lint.Validation && read.IsEmpty() && slices.ContainsFunc(t.suspects, isBeside) {
+			nearest = min(nearest, nearLines)
+		}
+		return nearest
+	}
+	reads := slices.DeleteFunc(t.reads(t.least), func(read usage.Read) bool {
+		_, isGiven := read.Path.In(t.merged.Values)
+		s, isString := read.Value.(string)
+		mayStandIn := isString && (isPlain(s) || values.IsPlaceholder(s))
+		return isGiven && !read.IsEmpty() || read.Path.HasIndex() || !read.IsEmpty() && !mayStandIn || distance(read) > nearLines
+	})
+	slices.SortStableFunc(reads, func(a, b usage.Read) int { return distance(a) - distance(b) })
+	for _, read := range reads[:min(len(reads), maxUnset)] {
+		paths = append(paths, read.Path)
+	}
+	return paths
+}
+
+// failingSites returns the template lines that fail, or that print the line which does.
+func (t *trial) failingSites() (sites []templates.Site) {
+	set := t.renderer.Chart.Templates
+	for _, frame := range t.frames {
+		sites = append(sites, templates.Site{File: set.File(frame.File), Line: frame.Line})
+	}
+	if seen := t.evidence.Find(t.failure); seen != nil && seen.Document != nil {
+		// A value may stand below its key, and a parser may give up on the next line.
+		for line := max(seen.Line()-1, 1); line <= seen.Line()+1; line++ {
+			t.renderer.Locate(t.least.values(), t.scope, seen.Template, t.evidence.Files[seen.Template], line, func(site templates.Site) bool {
+				sites = append(sites, site)
+				return false
+			})
+		}
+	}
+	// A helper that prints a word may use values on any of its lines.
+	for _, site := range sites {
+		sites = append(sites, set.LinesOf(site.Calls)...)
+	}
+	return sites
+}

@@ -1,0 +1,277 @@
+package fix
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+)
+
+// A comparison is the judgement of one release in a trial.
+type comparison struct {
+	*trial
+	pair
+	report *inspect.Report
+	own    []owned
+	// old and edited are the merged overrides without and with the fixes.
+	old, edited *values.Merged
+}
+
+// compare judges the fixes by what they do to one release.
+func (t *trial) compare(p pair) {
+	isSame := p.before.Digest() == p.after.Digest() && len(p.after.Problems) <= len(p.before.Problems)
+	if isSame && t.Reports[p.before] == nil {
+		return
+	}
+	c := &comparison{trial: t, pair: p, report: t.reportOf(p.before)}
+	if c.own = t.ownedBy(c.report.Problems); isSame && len(c.own) == 0 {
+		return
+	}
+	t.do(p.before.Task, p.before.Reads, c.judge)
+}
+
+func (c *comparison) judge() {
+	c.old, c.edited = values.Merge(c.before.Layers), values.Merge(c.after.Layers)
+	switch isExplained := c.isExplained(); {
+	case len(c.own) > 0 && (isExplained || c.isAlone() && c.own[0].IsRepair()):
+		c.judgeOwn()
+	case isExplained:
+		// A later layer overrides what the fixes change.
+	case len(c.own) == 0 && c.onlyPassesOn():
+		// Its children judge the fixes.
+	case len(c.own) == 0 && c.isAlone():
+		c.judgeBystander()
+	default:
+		c.markUnclear(c.before.Reads)
+	}
+}
+
+// isExplained reports whether the release's own fixes account for all that has
+// changed in it. The edits of a suggestion have to mean just its changes.
+func (c *comparison) isExplained() bool {
+	expected := c.old.Values
+	var repairs []owned
+	for _, o := range c.own {
+		expected = values.Changed(expected, o.Changes...)
+		if o.IsRepair() {
+			repairs = append(repairs, o)
+		}
+	}
+	if len(repairs) == 0 {
+		isWorse := c.serious(c.after.Problems, c.edited.Problems) > c.serious(c.before.Problems, c.old.Problems)
+		return !isWorse && c.hasSameOptions() && helm.Equal(expected, c.edited.Values)
+	}
+	for _, path := range values.Differences(expected, c.edited.Values) {
+		_, wasSet := path.In(expected)
+		// Text that did not parse, and has no key, may set anything that was not set.
+		explains := func(o owned) bool {
+			key := o.problem.Key
+			return len(key) == 0 && !wasSet || len(key) > 0 && (path.Within(key) || key.Within(path))
+		}
+		if !slices.ContainsFunc(repairs, explains) {
+			return false
+		}
+	}
+	return true
+}
+
+// onlyPassesOn reports whether nothing changes in a parent's output but the
+// values that it gives to its children.
+func (c *comparison) onlyPassesOn() bool {
+	if c.before.Printed == nil || !c.hasSameOptions() {
+		return false
+	}
+	old, edited := c.Inspector.Evaluate(c.before.Spec).Output, c.Inspector.Evaluate(c.after).Output
+	if edited == nil || edited.FailsBy(lint.Parsing) {
+		return false
+	}
+	return !slices.ContainsFunc(render.Compare(old, edited), func(d render.Difference) bool {
+		inValues := slices.ContainsFunc(d.Field, func(step lint.Step) bool { return step.Key == "helm" || step.Key == "values" })
+		return !inValues || !d.Document.Deploys()
+	})
+}
+
+// hasSameOptions reports whether the fixes change at most the release's values.
+func (c *comparison) hasSameOptions() bool {
+	before, after := *c.before.Spec, *c.after
+	before.Layers, after.Layers = nil, nil
+	return before.Digest() == after.Digest()
+}
+
+// serious counts the errors and warnings.
+func (c *comparison) serious(lists ...[]problem.Problem) (count int) {
+	for _, p := range slices.Concat(lists...) {
+		if c.Inspector.Severity(p) != lint.Info {
+			count++
+		}
+	}
+	return count
+}
+
+func (c *comparison) inspectEdited(focus []lint.Path) *inspect.Inspection {
+	request := inspect.Request{Spec: c.after, Focus: focus, Progress: func() { c.Tasks.Renew(c.taskFor(c.before.Task)) }}
+	if c.hasSameOptions() {
+		request.Similar = c.report.Output
+	}
+	s := c.Inspector.Inspect(request)
+	c.budget.Add(-int64(s.Report.Renders))
+	return s
+}
+
+// judgeOwn judges the fixes that the release has proposed.
+func (c *comparison) judgeOwn() {
+	// A repair may well bring other mistakes to light, anywhere.
+	hasRepair := slices.ContainsFunc(c.own, owned.IsRepair)
+	var focus []lint.Path
+	if !hasRepair {
+		for _, o := range c.own {
+			focus = append(focus, pathsOf(o.Changes)...)
+		}
+	}
+	after := c.inspectEdited(focus)
+	if !after.Report.Checked && !c.report.Checked {
+		return // Without its chart, the release has no say.
+	}
+	objections := map[problem.Kind]bool{}
+	for _, o := range c.own {
+		c.note(c.cured, o.candidate)
+		for _, p := range after.Report.Problems {
+			if c.objects(p, o) {
+				objections[p.Kind()] = true
+				c.note(c.rejected, o.candidate)
+			}
+		}
+		if o.IsRepair() && !values.Shows(c.edited.Values, o.Changes) {
+			c.note(c.rejected, o.candidate)
+		}
+		if !o.Safe {
+			c.note(c.guessed, o.candidate)
+		}
+	}
+	if !after.Report.Checked || !hasRepair && c.hasNewProblem(after.Report, objections) {
+		c.markUnclear(c.before.Reads)
+	}
+	c.judgeRepairs(after)
+}
+
+func pathsOf(changes []lint.Change) (paths []lint.Path) {
+	for _, change := range changes {
+		if change.Override != nil {
+			paths = append(paths, change.Override.Path)
+		}
+		if change.MoveTo != nil {
+			paths = append(paths, change.MoveTo)
+		}
+	}
+	return paths
+}
+
+// objects reports whether a problem of the edited release is about what a fix has written.
+func (c *comparison) objects(p problem.Problem, o owned) bool {
+	isSerious := c.Inspector.Severity(p) != lint.Info
+	if isAboutChange := isSerious && slices.ContainsFunc(pathsOf(o.Changes), p.Key.Within); isAboutChange || !o.IsRepair() {
+		return isAboutChange
+	}
+	// An edit that breaks an expression would make its value unknown.
+	if isNewlyUnknown := p.Rule == rule.NotChecked && unknowns(c.after) > unknowns(c.before.Spec); !isSerious && !isNewlyUnknown {
+		return false
+	}
+	if len(o.problem.Key) > 0 && p.Key.Within(o.problem.Key) {
+		return true
+	}
+	return slices.ContainsFunc(o.Edits, func(edit text.Edit) bool { return c.edits.wrote(edit, p.At.Span) })
+}
+
+// unknowns counts the stand-ins in what Helm is given.
+func unknowns(spec *release.Spec) (count int) {
+	for _, layer := range spec.Layers {
+		count += strings.Count(layer.Text.String(), text.StandIn)
+	}
+	return count
+}
+
+// hasNewProblem reports whether the edited release has an error or a warning
+// that it had not before, apart from some that are accounted for.
+func (c *comparison) hasNewProblem(after *inspect.Report, known map[problem.Kind]bool) bool {
+	for _, p := range c.report.Problems {
+		known[p.Kind()] = true
+	}
+	return slices.ContainsFunc(after.Problems, func(p problem.Problem) bool {
+		// The report may have spoken of a retired value within the key instead.
+		wasThere := p.Rule == rule.UnknownKey && len(c.own) > 0 && values.Find(c.old.Root, p.Key) != nil
+		return c.Inspector.Severity(p) != lint.Info && !known[p.Kind()] && !wasThere
+	})
+}
+
+// judgeRepairs finds the repairs that are not safe after all. One that ends an
+// error leaves no earlier output to keep. One that ends a warning does.
+func (c *comparison) judgeRepairs(after *inspect.Inspection) {
+	var repairs []owned
+	var changes []lint.Change
+	for _, o := range c.own {
+		if !o.IsRepair() || !o.Safe || c.Inspector.Severity(o.problem) == lint.Error {
+			continue
+		}
+		repairs = append(repairs, o)
+		if old, edited := values.Find(c.old.Root, o.problem.Key), values.Find(c.edited.Root, o.problem.Key); old != nil && edited != nil {
+			changes = append(changes, lint.Change{Override: old, Value: edited.Value})
+		}
+	}
+	switch {
+	case len(repairs) == 0 || c.keepsOutput(after, changes):
+	case len(repairs) == 1:
+		c.note(c.guessed, repairs[0].candidate)
+	default:
+		c.markUnclear(c.before.Reads)
+	}
+}
+
+// judgeBystander judges a trial's only fix by a release that it was not meant for.
+func (c *comparison) judgeBystander() {
+	after := c.inspectEdited(nil)
+	for _, only := range c.batch {
+		// A file that did not parse hid its other mistakes.
+		if !only.problem.Rule.IsSyntax() && c.hasNewProblem(after.Report, map[problem.Kind]bool{}) {
+			c.note(c.rejected, only)
+		}
+	}
+	switch {
+	case c.keepsOutput(after, nil):
+	case c.losesValue():
+		c.noteNeeded(release.InEnvironment(c.report.Name, c.before.Environment))
+	default:
+		c.noteAll(c.guessed)
+	}
+}
+
+// losesValue reports whether the fixes take a value from its key, or give it another shape.
+func (c *comparison) losesValue() bool {
+	for o := range c.old.Root.All() {
+		now, stays := o.Path.In(c.edited.Values)
+		if shape := lint.ShapeOf(now); !stays || shape != o.Shape() && (!shape.IsScalar() || !o.Shape().IsScalar()) {
+			return true
+		}
+	}
+	return false
+}
+
+// keepsOutput reports whether the release is known to render as it did, apart
+// from the fields that some changes correct.
+func (c *comparison) keepsOutput(after *inspect.Inspection, changes []lint.Change) bool {
+	if c.hasSameOptions() && helm.Equal(c.old.Values, c.edited.Values) {
+		return true
+	}
+	old, edited := c.Inspector.Evaluate(c.before.Spec).Output, after.Evaluation.Output
+	if old == nil || edited == nil || old.FailsBy(lint.Parsing) || edited.FailsBy(lint.Parsing) {
+		return false
+	}
+	return len(sideEffects(after.Analysis.Compare(old, edited), nil, changes)) == 0
+}

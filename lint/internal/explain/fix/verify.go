@@ -1,0 +1,168 @@
+package fix
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/base/task"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
+)
+
+// A Verifier tries the fixes of one check. It is for one use.
+type Verifier struct {
+	Fleet     *fleet.Fleet
+	Inspector *inspect.Inspector
+	Tasks     *task.Runner
+	// Reports holds those of the releases that the user asked about. Report
+	// checks any other, whose fixes it proposes too.
+	Reports map[*fleet.Release]*inspect.Report
+	Report  func(*fleet.Release) *inspect.Report
+
+	// readers holds the units that read each file.
+	readers map[string][]*fleet.Unit
+	// budget is what is left, in renders. Reading a release again counts as one.
+	budget atomic.Int64
+	others once.Map[*fleet.Release, *inspect.Report, error]
+	trials int
+}
+
+// The budget is a multiple of what the check itself took, so that it grows no
+// faster than that.
+const (
+	minBudget    = 1000
+	budgetFactor = 10
+)
+
+// A candidate is a problem whose fixes are being tried, one after the other.
+type candidate struct {
+	problem *problem.Problem
+	// fixes are those that are left. The first is on trial.
+	fixes []problem.Fix
+	// neededBy names a release from which one of the fixes would take a value.
+	neededBy string
+}
+
+func (c *candidate) fix() problem.Fix { return c.fixes[0] }
+
+// Verify leaves each problem at most one fix: the first that holds in every
+// release that reads the edited text.
+func (v *Verifier) Verify(problems []*problem.Problem) {
+	var waiting []*candidate
+	for _, p := range problems {
+		if len(p.Fixes) > 0 && p.Foreign == "" {
+			waiting = append(waiting, &candidate{problem: p, fixes: p.Fixes})
+		}
+		p.Fixes = nil
+	}
+	if len(waiting) == 0 {
+		return
+	}
+	v.prepare()
+	for len(waiting) > 0 && v.Tasks.Context.Err() == nil {
+		var batch []*candidate
+		batch, waiting = compatible(waiting)
+		waiting = append(waiting, v.settle(batch)...)
+	}
+}
+
+func (v *Verifier) prepare() {
+	v.readers = map[string][]*fleet.Unit{}
+	for _, u := range v.Fleet.Units {
+		for _, file := range u.Reads {
+			v.readers[file] = append(v.readers[file], u)
+		}
+	}
+	spent := len(v.Fleet.Releases)
+	for _, report := range v.Reports {
+		spent += report.Renders
+	}
+	v.budget.Store(int64(minBudget + budgetFactor*spent))
+}
+
+// compatible splits off as many candidates as can be tried together.
+func compatible(candidates []*candidate) (batch, rest []*candidate) {
+	// A repair that is to keep the output cannot show that beside fixes which change it.
+	sortOf := func(c *candidate) (isRepair, keepsOutput bool) {
+		isRepair = c.fix().IsRepair()
+		return isRepair, isRepair && c.fix().Safe && c.problem.Severity != lint.Error
+	}
+	wantRepair, wantKeeping := sortOf(candidates[0])
+	var taken Edits
+	for _, c := range candidates {
+		if isRepair, keepsOutput := sortOf(c); isRepair == wantRepair && keepsOutput == wantKeeping && taken.Add(c.fix()) {
+			batch = append(batch, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	return batch, rest
+}
+
+// settle tries a batch, and returns the candidates whose next fix is due.
+//
+// One trial usually decides them all. Where a release changes in a way that its
+// own fixes do not explain, the fixes in its files are tried again in halves.
+func (v *Verifier) settle(batch []*candidate) (again []*candidate) {
+	if v.budget.Load() < 0 {
+		for _, c := range batch {
+			c.problem.Related = append(c.problem.Related, problem.Related{Message: "no fix was tried, since there are too many; correct some others first"})
+		}
+		return nil
+	}
+	t := v.try(batch)
+	var unclear []*candidate
+	for _, c := range batch {
+		switch {
+		case t.isUnclear(c):
+			unclear = append(unclear, c)
+		case t.holds(c):
+			v.offer(c, t.isSafe(c))
+		case len(c.fixes) > 1:
+			c.fixes = c.fixes[1:]
+			again = append(again, c)
+		case c.neededBy != "":
+			c.problem.Help = fmt.Sprintf("the release %s may need this text as it is, so change it for this release alone", c.neededBy)
+		}
+	}
+	if len(unclear) == 0 {
+		return again
+	}
+	for half := range slices.Chunk(unclear, (len(unclear)+1)/2) {
+		again = append(again, v.settle(half)...)
+	}
+	return again
+}
+
+// offer gives a problem the fix that holds, or advice if that must not be applied.
+func (v *Verifier) offer(c *candidate, safe bool) {
+	fix, p := c.fix(), c.problem
+	for _, edit := range fix.Edits {
+		if why := v.Fleet.Snapshot.Editable(edit.File); why != nil {
+			p.Help = fix.Advice()
+			if edit.File.Path != workspace.Stdin {
+				p.Help += fmt.Sprintf("; helmvet does not edit %s, since %v", edit.File.Path, why)
+			}
+			return
+		}
+	}
+	if fix.Safe = safe; text.AnyShared(fix.Edits) {
+		fix.Safe, p.Help = false, "something else may read the text that the fix changes"
+	}
+	p.Fixes = []problem.Fix{fix}
+}
+
+// reportOf returns the report on a release as it is without fixes.
+func (v *Verifier) reportOf(r *fleet.Release) *inspect.Report {
+	if report := v.Reports[r]; report != nil {
+		return report
+	}
+	report, _ := v.others.Get(r, func() (*inspect.Report, error) { return v.Report(r), nil })
+	return report
+}

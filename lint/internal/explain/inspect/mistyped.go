@@ -1,0 +1,135 @@
+package inspect
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/reading"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+)
+
+// reportMistyped reports each --set text that Helm misreads as one problem,
+// before the rules can judge its pieces one by one.
+func (p *pass) reportMistyped() {
+	release := reading.Release{
+		Merged: p.Merged, Chart: p.Evaluation.Chart, Analysis: p.Analysis,
+		Usage: p.Usage, IgnoresKey: p.inspector.IgnoresKey,
+	}
+	for _, m := range release.Mistakes() {
+		p.hideCutSecrets(m)
+		found := p.problemOfMistake(m)
+		for _, phrase := range m.Phrases {
+			for i, piece := range phrase.Tail {
+				if o := piece.Override; o != nil {
+					p.claimed[outermost(o)] = true
+				}
+				if i == 0 && found != nil {
+					at := piece.Key().Place().Span
+					found.Related = append(found.Related, problem.Related{Message: "this is read as a key of its own", At: at})
+				}
+			}
+		}
+		if found == nil {
+			continue
+		}
+		for _, o := range m.Overrides() {
+			p.claimed[o] = true
+		}
+		p.unexplained = slices.DeleteFunc(p.unexplained, func(v *blame.Verdict) bool { return slices.Contains(m.Verdicts, v) })
+		p.add(*found)
+	}
+}
+
+func outermost(o *lint.Override) *lint.Override {
+	for len(o.Path) > 1 {
+		o = o.Parent
+	}
+	return o
+}
+
+// hideCutSecrets makes a secret of what a comma has cut off one.
+func (p *pass) hideCutSecrets(m *reading.Mistake) {
+	for _, phrase := range m.Phrases {
+		if o := phrase.Override; o != nil && o.Secret || p.Report.Secrets.Covers(phrase.Value().Place().Span) {
+			for _, piece := range phrase.Tail {
+				p.Report.Secrets.AddText(piece.Text())
+			}
+		}
+	}
+}
+
+// problemOfMistake returns nil if the mistake is left to the rules.
+func (p *pass) problemOfMistake(m *reading.Mistake) *problem.Problem {
+	if m.IsLeftToRules() {
+		return nil
+	}
+	d := Diagnostic{Diagnostic: lint.Diagnostic{Override: m.Override, AtKey: m.IsInKey(), Message: m.Message()}}
+	d.Severity = lint.Warning
+	if m.StopsDeploy() {
+		d.Severity = lint.Error
+	}
+	if len(m.Verdicts) > 0 {
+		d.Verdict = m.Verdicts[0]
+	}
+	found := p.problemOf(m.Rule(), d)
+	if refused := m.Refused(); len(refused) > 0 {
+		found = *refused[0].Refusal
+		if d.Message != "" {
+			found.Key, found.Message = m.Key(), d.Message
+		}
+		p.Report.Problems = slices.DeleteFunc(p.Report.Problems, func(other problem.Problem) bool {
+			return slices.ContainsFunc(refused, func(pair values.Pair) bool { return pair.Refusal.Identity() == other.Identity() })
+		})
+	} else if m.StopsDeploy() && p.inspector.IsOff(found.Rule.String(), found.Identity().File) {
+		return nil // The deploy fails all the same, so a rule has to say so.
+	}
+	if first := m.Phrases[0]; !m.IsInKey() {
+		found.At = first.Place()
+	} else if m.Override == nil {
+		found.At = first.Key().Place()
+	}
+	found.Cause = ""
+	addFixes(&found, m)
+	return &found
+}
+
+// addFixes spells what a text may mean. Its only meaning is safe if it cannot deploy as it stands.
+func addFixes(p *problem.Problem, m *reading.Mistake) {
+	if len(m.Meant) == 0 && p.Help == "" {
+		p.Help = `write \, for a comma in a value`
+	}
+	for i, meaning := range m.Meant {
+		fix := problem.Fix{Title: meaning.Remedy(), Safe: len(m.Meant) == 1 && m.StopsDeploy(), Changes: m.Changes(meaning)}
+		if i == 0 {
+			p.Help, p.Fallback = "", fix.Advice()
+		}
+		var isSpelt, isLiteral bool
+		if fix.Edits, isLiteral, isSpelt = spell(m.Phrases, fix.Changes); !isSpelt {
+			return // The right fix is known, so a lesser one will not do.
+		}
+		if isLiteral && meaning[0].IsAsWritten() {
+			fix.Title = "Pass the text on as it is"
+		}
+		p.Fixes = append(p.Fixes, fix)
+	}
+}
+
+// spell returns the edits that make one change to each phrase, and whether the last goes to --set-literal.
+func spell(phrases []reading.Phrase, changes []lint.Change) (all []text.Edit, isLiteral, ok bool) {
+	var pairs []values.Pair
+	for i, phrase := range phrases {
+		edits, syntax, isSpelt := phrase.Spell(changes[i].Path(), changes[i].Value)
+		if !isSpelt {
+			return nil, false, false
+		}
+		all, pairs, isLiteral = append(all, edits...), append(pairs, phrase.Pair), syntax == lint.SetLiteral
+	}
+	if _, areApart := text.Apply(all); areApart {
+		return all, isLiteral, true
+	}
+	all, ok = values.SpellTogether(pairs, changes)
+	return all, false, ok
+}

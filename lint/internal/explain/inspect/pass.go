@@ -1,0 +1,145 @@
+package inspect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/reading"
+)
+
+// A pass serves the rules for one release.
+type pass struct {
+	*Inspection
+	focus []lint.Path
+
+	unexplained []*blame.Verdict
+	// claimed holds the overrides that later rules do not get to see.
+	claimed map[*lint.Override]bool
+}
+
+func (s *Inspection) runRules(focus []lint.Path) {
+	p := &pass{Inspection: s, focus: focus, claimed: map[*lint.Override]bool{}}
+	for _, v := range s.Analysis.Verdicts {
+		switch {
+		case v.Untraced:
+			s.add(s.untraced(v))
+		case v.Missing != nil && s.blameIgnoredDocument(v):
+		default:
+			p.unexplained = append(p.unexplained, v)
+			// Mere advice leaves the override to the other rules too.
+			p.claimed[v.Culprit] = p.claimed[v.Culprit] || v.Code != lint.Discouraged
+			for _, o := range v.Involved {
+				// What exposes a fault of the chart is not wrong as well.
+				p.claimed[o] = p.claimed[o] || v.Culprit == nil && v.Missing == nil
+			}
+		}
+	}
+
+	p.claimIgnored(s.Merged.Root)
+	p.claimEmptied()
+	p.reportMistyped()
+	p.reportUnknownNumbers()
+	p.reportRetired()
+
+	// A caller's rule may explain a failure, but hides no override from other rules.
+	culprits := p.claimed
+	for _, r := range s.inspector.CallersRules {
+		p.claimed = maps.Clone(culprits)
+		p.run(r)
+	}
+	p.claimed = culprits
+	p.run(s.inspector.Rules...)
+}
+
+// claimIgnored keeps the values that another tool reads from the rules. It
+// reports whether an override holds nothing else.
+func (p *pass) claimIgnored(o *lint.Override) bool {
+	isIgnored := len(o.Children) > 0
+	for _, child := range o.Children {
+		isIgnored = p.claimIgnored(child) && isIgnored
+	}
+	if isIgnored = isIgnored || p.inspector.IgnoresKey(o.Path); isIgnored {
+		p.claimed[o] = true
+	}
+	return isIgnored
+}
+
+func (p *pass) run(rules ...lint.Rule) {
+	loaded, final := p.Evaluation.Chart, sync.OnceValue(p.Analysis.Final)
+	view := &lint.Pass{
+		Failures: p.failures, Overrides: func(yield func(*lint.Override) bool) { p.overrides(p.Merged.Root, yield) },
+		Subcharts:      loaded.Subcharts,
+		Default:        func(path lint.Path) (any, bool) { return path.In(loaded.Defaults) },
+		Final:          func(path lint.Path) (any, bool) { return path.In(final()) },
+		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys,
+		Words: func(path lint.Path) []string { return loaded.Usage().Exact().Words(path) }, LacksFile: p.lacksFile,
+		Closest: spelling.Closest, Readings: reading.Of,
+		Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn, Try: p.Analysis.Try,
+	}
+	for _, r := range rules {
+		if r.Run != nil && (p.focus == nil || r.Severity != lint.Info) {
+			view.Report = func(d lint.Diagnostic) { p.report(r, d) }
+			r.Run(view)
+		}
+	}
+}
+
+func (p *pass) failures(yield func(*lint.Failure) bool) {
+	for _, v := range slices.Clone(p.unexplained) {
+		if !yield(&v.Failure) {
+			return
+		}
+	}
+}
+
+func (p *pass) overrides(parent *lint.Override, yield func(*lint.Override) bool) bool {
+	for _, o := range parent.Children {
+		if p.claimed[o] || !p.inFocus(o) {
+			continue
+		}
+		if !yield(o) {
+			return false
+		}
+		// The rule may have reported it just now.
+		if !p.claimed[o] && !p.overrides(o, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *pass) inFocus(o *lint.Override) bool {
+	return p.focus == nil || slices.ContainsFunc(p.focus, func(path lint.Path) bool { return o.Path.Within(path) || path.Within(o.Path) })
+}
+
+func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
+	name := rule.Named(r.Name)
+	d := Diagnostic{Diagnostic: reported, Problem: len(p.Report.Problems)}
+	d.Severity = cmp.Or(d.Severity, r.Severity)
+	if i := slices.IndexFunc(p.unexplained, func(v *blame.Verdict) bool { return &v.Failure == d.Failure }); i >= 0 {
+		// The deploy fails whether or not the rule is off, so a later rule has to say so.
+		d.Verdict, d.Override = p.unexplained[i], cmp.Or(d.Override, d.Failure.Culprit)
+		if d.Failure.Deploys && d.Severity == lint.Error {
+			d.Severity = lint.Warning
+		}
+		if !d.Failure.Deploys && p.inspector.IsOff(r.Name, p.problemOf(name, d).Identity().File) {
+			return
+		}
+		p.unexplained = slices.Delete(p.unexplained, i, i+1)
+	}
+	// Of a value that is unknown, only the key can be wrong.
+	if d.Verdict == nil && d.Override != nil && d.Override.Unknown && !d.AtKey {
+		return
+	}
+	if d.Verdict == nil || d.Verdict.Code != lint.Discouraged {
+		p.claimed[d.Override] = true
+	}
+	p.Diagnostics = append(p.Diagnostics, d)
+	p.add(p.problemOf(name, d))
+}

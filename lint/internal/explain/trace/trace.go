@@ -1,0 +1,126 @@
+// Package trace follows one value through a release.
+package trace
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+)
+
+// A Trace tells where a value came from, and what it changes. Its values have
+// their secrets masked.
+type Trace struct {
+	// Layers are weakest first.
+	Layers []Layer
+	Set    bool
+	Value  any
+	Shape  lint.Shape
+	ReadBy []templates.Site
+	// Changes are the fields that differ when the value does.
+	Changes []lint.FieldChange
+	Note    string
+}
+
+// A Layer is one setting of a traced key. The chart's default has no place.
+type Layer struct {
+	At    text.Place
+	Value any
+	Wins  bool
+}
+
+// Follow follows the value at a path through a release.
+func Follow(s *inspect.Inspection, path lint.Path) *Trace {
+	trace := &Trace{}
+	given := values.Find(s.Merged.Root, path)
+	for o := given; o != nil; o = o.Earlier {
+		trace.Layers = slices.Insert(trace.Layers, 0, Layer{At: s.Merged.Place(o), Value: s.Merged.Written(o)})
+	}
+	final := s.Merged.Values
+	if s.Analysis == nil {
+		trace.Note = "the release cannot be rendered, so only its overrides are shown; helmvet lint says why"
+	} else {
+		if usual, ok := path.In(s.Evaluation.Chart.Defaults); ok {
+			trace.Layers = slices.Insert(trace.Layers, 0, Layer{Value: usual})
+		}
+		if coalesced, err := s.Evaluation.Renderer().Final(final); err == nil {
+			final = coalesced
+		}
+		trace.ReadBy = s.Evaluation.Chart.Usage().Exact().Sites(path)
+	}
+	value, set := path.In(final)
+	trace.Set, trace.Shape = set, lint.ShapeOf(value)
+	if s.Analysis != nil {
+		findEffect(s, trace, path, value)
+	}
+
+	s.Follow(func(inner lint.Path) bool { return inner.Within(path) })
+	for _, layer := range trace.Layers {
+		s.FollowLayer(path, layer.Value)
+	}
+	mask := func(value any) any { return s.Report.Secrets.HideValue(path, value, false) }
+	for i, layer := range trace.Layers {
+		trace.Layers[i].Wins = contributes(layer.Value, value, trace.Layers[i+1:]) && set
+	}
+	for i, layer := range trace.Layers {
+		trace.Layers[i].Value = mask(layer.Value)
+	}
+	trace.Value = mask(value)
+	return trace
+}
+
+// contributes reports whether some part of a layer's value is in the final
+// one, and in no stronger layer.
+func contributes(own, final any, stronger []Layer) bool {
+	var parts []lint.Path
+	var collect func(path lint.Path, value any)
+	collect = func(path lint.Path, value any) {
+		switch value := value.(type) {
+		case map[string]any:
+			for key, inner := range value {
+				collect(path.Key(key), inner)
+			}
+			if len(value) > 0 {
+				return
+			}
+		case []any:
+			for i, inner := range value {
+				collect(path.Index(i), inner)
+			}
+			if len(value) > 0 {
+				return
+			}
+		}
+		if kept, ok := path.In(final); ok && helm.Equal(kept, value) {
+			parts = append(parts, path)
+		}
+	}
+	collect(nil, own)
+	return slices.ContainsFunc(parts, func(part lint.Path) bool {
+		return !slices.ContainsFunc(stronger, func(layer Layer) bool {
+			value, ok := part.In(layer.Value)
+			mine, _ := part.In(own)
+			return ok && helm.Equal(value, mine)
+		})
+	})
+}
+
+func findEffect(s *inspect.Inspection, trace *Trace, path lint.Path, value any) {
+	for _, v := range s.Analysis.Verdicts {
+		if v.Culprit != nil && v.Stage <= lint.Parsing && (v.Culprit.Path.Within(path) || path.Within(v.Culprit.Path)) {
+			trace.Note = "the release does not render with this value; helmvet lint says why"
+			return
+		}
+	}
+	for _, other := range []any{values.Varied(value), nil, map[string]any{"helmvet": "x"}, []any{map[string]any{"name": "x"}}} {
+		if effect := s.Analysis.TryAt(path, other); effect.Renders && !helm.Equal(other, value) {
+			trace.Changes = effect.Fields
+			return
+		}
+	}
+	trace.Note = "the chart renders with no other value that was tried, so the fields that it changes are not known"
+}

@@ -1,0 +1,221 @@
+package upgrade
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+)
+
+// A Retired is an override that had an effect, and has none with the new chart.
+type Retired struct {
+	Override *lint.Override
+	// Object is one that it used to change.
+	Object render.ID
+	// Successors are the keys that together do what it did.
+	Successors []Successor
+	// Switch is one that the new chart has off, and that would bring the effect back.
+	Switch lint.Path
+
+	effects []effect
+}
+
+// Retired returns the retired overrides, each as far out as one statement covers it.
+// It passes over those that are ignored.
+func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
+	if !c.chartChanged() {
+		return nil
+	}
+	kept := slices.DeleteFunc(leavesOf(c.after.Merged.Root), func(o *lint.Override) bool {
+		_, wasSet := o.Path.In(c.before.values)
+		return !wasSet || isIgnored(o.Path) || !c.before.mayRead(o.Path)
+	})
+	var all []Retired
+	for _, o := range c.idle(kept) {
+		if e, had := c.earlierEffect(o); had {
+			all = append(all, Retired{Override: o, Object: mainObject(e), Switch: c.switchFor(o), effects: []effect{e}})
+		}
+	}
+	// Switches go first, and the outer ones among them.
+	rank := func(r Retired) int {
+		if r.effects[0].shows {
+			return maxDepth
+		}
+		return len(r.Override.Path)
+	}
+	slices.SortStableFunc(all, func(a, b Retired) int { return rank(a) - rank(b) })
+	search, found := newSearch(c), map[*lint.Override]Retired{}
+	for _, r := range all {
+		if r.Switch == nil {
+			r.Successors = search.successors(r.Override.Path, r.effects[0])
+		}
+		found[r.Override] = r
+	}
+	return c.gather(c.after.Merged.Root, found)
+}
+
+func (s *side) mayRead(path lint.Path) bool {
+	usage := s.Usage(path)
+	return usage.Read && usage.Off == nil || usage.Computed
+}
+
+// leavesOf returns the overrides with no map's entries inside. A list is replaced whole, so it is one.
+func leavesOf(o *lint.Override) (leaves []*lint.Override) {
+	for _, child := range o.Children {
+		if child.Shape() == lint.Map && len(child.Children) > 0 {
+			leaves = append(leaves, leavesOf(child)...)
+		} else {
+			leaves = append(leaves, child)
+		}
+	}
+	return leaves
+}
+
+func mainObject(e effect) render.ID {
+	return e.marks[max(slices.IndexFunc(e.marks, func(m mark) bool { return m.object.runsPods() }), 0)].object.ID
+}
+
+// IsUnread reports whether no template of the new chart can read a path.
+func (c *Comparison) IsUnread(path lint.Path) bool { return !c.after.Usage(path).Read }
+
+// idle returns the overrides that do nothing to the new output.
+func (c *Comparison) idle(leaves []*lint.Override) (idle []*lint.Override) {
+	var unread, read []*lint.Override
+	rest := c.after.values
+	for _, o := range leaves {
+		switch {
+		case c.isRefused(o):
+			idle = append(idle, o)
+		case c.IsUnread(o.Path):
+			unread, rest = append(unread, o), values.Without(rest, o.Path)
+		case c.after.renders && !c.after.Merged.Partial && !o.Unknown && !c.mayDependOnCluster(o.Path):
+			// Otherwise the switch for it may be on in the real deploy.
+			read = append(read, o)
+		}
+	}
+	suspects := c.suspects(read)
+	// One render mostly settles all that are unread.
+	if len(unread) > 0 && c.after.rendersTheSame(rest) {
+		idle = append(idle, unread...)
+	} else {
+		suspects = append(suspects, unread...)
+	}
+	for _, o := range suspects {
+		if e, _, ok := c.after.measure(c.after.values, c.after.output, o.Path); ok && len(e.marks) == 0 {
+			idle = append(idle, o)
+		}
+	}
+	return idle
+}
+
+func (s *side) rendersTheSame(overrides map[string]any) bool {
+	other := s.render(overrides)
+	return other != nil && len(differences(s.output, other)) == 0
+}
+
+// isRefused reports whether the new chart stops at the key of an override, as
+// a schema does at one that it no longer has.
+func (c *Comparison) isRefused(o *lint.Override) bool {
+	for _, v := range c.after.Analysis.Verdicts {
+		if v.Culprit != nil && v.Stage <= lint.Rendering && v.Refused && o.Path.Within(v.Culprit.Path) {
+			_, isDeclared := o.Path.In(c.after.chart.Defaults)
+			return !isDeclared
+		}
+	}
+	return false
+}
+
+func (c *Comparison) mayDependOnCluster(path lint.Path) bool {
+	loaded := c.after.chart
+	return !c.after.Evaluation.Spec.NoCluster && slices.ContainsFunc(loaded.Usage().Exact().Sites(path), func(site templates.Site) bool {
+		return loaded.Templates.AsksCluster(site.File.Path, site.Line, false)
+	})
+}
+
+// earlierEffect returns what an override did with the old chart.
+func (c *Comparison) earlierEffect(o *lint.Override) (e effect, had bool) {
+	e, isPinned, _ := c.before.measure(c.before.values, c.before.output, o.Path)
+	_, isDeclared := o.Path.In(c.after.chart.Defaults)
+	switch isUnread := c.IsUnread(o.Path); {
+	case len(e.marks) == 0, isPinned && (isDeclared || !isUnread):
+		return e, false
+	case isUnread || helm.Equal(c.before.values, c.after.values):
+		return e, true
+	}
+	// The user may have switched it off, with the same change that brings the new chart.
+	with := c.before.render(c.after.values)
+	if with == nil {
+		return e, true
+	}
+	still, _, _ := c.before.measure(c.after.values, with, o.Path)
+	return e, len(still.marks) > 0
+}
+
+// switchFor returns a switch that the user has not set, and with which an override has an effect.
+func (c *Comparison) switchFor(o *lint.Override) lint.Path {
+	guard := c.after.Usage(o.Path).Off
+	if _, isSet := guard.In(c.after.values); guard == nil || isSet {
+		return nil
+	}
+	switchedOn := values.With(c.after.values, guard, true)
+	if with := c.after.render(switchedOn); with != nil {
+		if e, _, _ := c.after.measure(switchedOn, with, o.Path); len(e.marks) > 0 {
+			return guard
+		}
+	}
+	return nil
+}
+
+// gather returns what was found beneath an override. Those within a key that
+// the chart no longer has become one, if they have all gone the same way.
+func (c *Comparison) gather(o *lint.Override, found map[*lint.Override]Retired) (all []Retired) {
+	if r, isFound := found[o]; isFound {
+		return []Retired{r}
+	}
+	for _, child := range o.Children {
+		all = append(all, c.gather(child, found)...)
+	}
+	if len(all) == 0 || len(o.Path) == 0 {
+		return all
+	}
+	whole := Retired{Override: o, Object: all[0].Object, Switch: all[0].Switch}
+	for _, successor := range all[0].Successors {
+		steps := len(all[0].Override.Path) - len(o.Path)
+		successor.Path = successor.Path[:max(len(successor.Path)-steps, 0)]
+		whole.Successors = append(whole.Successors, successor)
+	}
+	for _, r := range all {
+		if whole.effects = append(whole.effects, r.effects...); !whole.covers(r) {
+			return all
+		}
+	}
+	if !c.standsForAll(whole) {
+		return all
+	}
+	return []Retired{whole}
+}
+
+// covers reports whether what is said of an override is true of one within it.
+func (r Retired) covers(inner Retired) bool {
+	beneath := inner.Override.Path[len(r.Override.Path):]
+	return slices.Equal(r.Switch, inner.Switch) && slices.EqualFunc(r.Successors, inner.Successors, func(outer, own Successor) bool {
+		return len(outer.Path) > 0 && own.Need == "" && own.IsSet == outer.IsSet && slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
+	})
+}
+
+// standsForAll reports whether a statement is also true of the values within its override that never had an effect.
+func (c *Comparison) standsForAll(r Retired) bool {
+	o := r.Override
+	if r.Switch != nil {
+		return slices.Equal(c.after.Usage(o.Path).Off, r.Switch)
+	}
+	return c.IsUnread(o.Path) && !slices.ContainsFunc(r.Successors, func(successor Successor) bool {
+		_, isTaken := successor.Path.In(c.after.values)
+		return isTaken && !successor.IsSet || slices.ContainsFunc(leavesOf(o), func(leaf *lint.Override) bool {
+			return c.IsUnread(slices.Concat(successor.Path, leaf.Path[len(o.Path):]))
+		})
+	})
+}

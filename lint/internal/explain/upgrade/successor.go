@@ -1,0 +1,259 @@
+package upgrade
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+)
+
+// A Successor is a key of the new chart that puts a value where a retired key put it.
+type Successor struct {
+	Path lint.Path
+	// Need is the shape that it takes, if that is another.
+	Need lint.Shape
+	// IsSet says that the user has set it already.
+	IsSet bool
+}
+
+// telling is the number of marks from which they alone identify a switch. Any may print "enabled: true".
+const telling = 3
+
+func shareAWord(a, b lint.Path) bool {
+	return share(subtract(words(a.String()), []string{"enabled"}), words(b.String())) > 0
+}
+
+// maxTrials is the number of keys that are tried for one value, likeliest first.
+const maxTrials = 10
+
+// A search finds the successors of one release.
+type search struct {
+	*Comparison
+	keys func() []key
+	// moves are the maps that are known to have moved. Their other entries most likely went along.
+	moves []move
+	// values are the new overrides with those of the successors so far, and output is their render.
+	// What a switch turns on can be found only once the switch is.
+	values map[string]any
+	output func() output
+}
+
+type move struct{ from, to lint.Path }
+
+func newSearch(c *Comparison) *search {
+	return &search{Comparison: c, keys: sync.OnceValue(c.newKeys), values: c.after.values, output: func() output { return c.after.output }}
+}
+
+// A trial is a key that makes some marks of an old effect.
+type trial struct {
+	Successor
+	value any
+	made  []mark
+	// more counts its other marks.
+	more int
+}
+
+// successors returns the fewest keys that make the marks of a retired one.
+func (s *search) successors(old lint.Path, e effect) (found []Successor) {
+	value, _ := old.In(s.before.values)
+	var trials []trial
+	tried, limit := 0, maxTrials
+	if lint.ShapeOf(value) == lint.Boolean {
+		limit *= 2 // Most are named enabled, and the name of one says little.
+	}
+	for path := range s.candidates(old, e) {
+		successor, fitted, fits := s.fit(path, value)
+		if !fits || !e.shows && len(e.marks) < telling && !shareAWord(old, path) {
+			continue
+		}
+		if t, ok := s.try(successor, fitted, e); ok {
+			trials = append(trials, t)
+		}
+		if tried++; tried == limit || isDone(trials, e) {
+			break
+		}
+	}
+	// The names have decided the order so far.
+	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Or(len(b.made)-len(a.made), a.more-b.more) })
+	var made []mark
+	adopted := s.values
+	for _, t := range trials {
+		if len(unmade(t.made, made)) == len(t.made) {
+			found, made, adopted = append(found, t.Successor), append(made, t.made...), values.With(adopted, t.Path, t.value)
+		}
+	}
+	// A switch does many things, and one of them is too little to go by.
+	if !e.shows && 2*len(made) < len(e.marks) {
+		return nil
+	}
+	if len(found) == 1 {
+		s.learn(old, found[0].Path)
+	}
+	if len(found) > 0 && !e.shows {
+		s.values, s.output = adopted, sync.OnceValue(func() output { return s.after.render(adopted) })
+	}
+	return found
+}
+
+func isDone(trials []trial, e effect) bool {
+	var made []mark
+	for _, t := range trials {
+		if t.more <= len(t.made)/2 {
+			made = append(made, t.made...)
+		}
+	}
+	left := len(unmade(e.marks, made))
+	return left == 0 || !e.shows && 4*left <= len(e.marks)
+}
+
+func unmade(marks, made []mark) []mark {
+	return slices.DeleteFunc(slices.Clone(marks), func(m mark) bool {
+		return slices.ContainsFunc(made, func(other mark) bool {
+			return other.object == m.object && other.text == m.text && slices.Equal(other.at, m.at)
+		})
+	})
+}
+
+func (s *search) learn(from, to lint.Path) {
+	for len(from) > 1 && len(to) > 1 && from.Last() == to.Last() {
+		from, to = from.Parent(), to.Parent()
+	}
+	s.moves = slices.Insert(s.moves, 0, move{from, to})
+}
+
+// fit returns a value in the shape that the default at a path has.
+func (s *search) fit(path lint.Path, value any) (successor Successor, fitted any, fits bool) {
+	successor.Path = path
+	_, successor.IsSet = path.In(s.after.values)
+	for outer := path.Parent(); len(outer) > 0; outer = outer.Parent() {
+		if usual, _ := outer.In(s.after.chart.Defaults); usual != nil && lint.ShapeOf(usual) != lint.Map {
+			return successor, nil, false
+		}
+	}
+	usual, _ := path.In(s.after.chart.Defaults)
+	items, _ := value.([]any)
+	switch has, needs := lint.ShapeOf(value), lint.ShapeOf(usual); {
+	case has == needs || usual == nil || value == nil || has == lint.List && isEmpty(usual):
+		return successor, value, true
+	case has == lint.Boolean || needs == lint.Boolean:
+		return successor, value, usual == ""
+	case has.IsScalar() && needs == lint.List:
+		successor.Need = needs
+		return successor, []any{value}, true
+	case len(items) == 1 && lint.ShapeOf(items[0]).IsScalar() && needs.IsScalar():
+		successor.Need = needs
+		return successor, items[0], true
+	default:
+		return successor, value, has.IsScalar() && needs.IsScalar()
+	}
+}
+
+// maxMore is how many other marks a successor may make for each of the old ones.
+const maxMore = 3
+
+// try gives a value to a key, and reports whether it does what an old effect did, and not much else.
+func (s *search) try(successor Successor, value any, old effect) (t trial, ok bool) {
+	after := s.after
+	with := after.render(values.With(s.values, successor.Path, value))
+	if with == nil {
+		return t, false
+	}
+	without := s.output()
+	if usual, _ := successor.Path.In(after.chart.Defaults); helm.Equal(usual, value) {
+		without = after.render(values.With(s.values, successor.Path, values.Varied(value)))
+	} else if successor.IsSet {
+		without = after.render(values.Without(s.values, successor.Path))
+	}
+	e := effectIfRendered(value, without, with)
+	if e.shows != old.shows {
+		return t, false
+	}
+	t.Successor, t.value, t.more = successor, value, max(e.lost-old.lost, 0)
+	for _, was := range old.marks {
+		if slices.ContainsFunc(e.marks, func(m mark) bool { return s.repeats(m, was, old.shows) }) {
+			t.made = append(t.made, was)
+		}
+	}
+	elsewhere := 0
+	for _, m := range e.marks {
+		if !slices.ContainsFunc(old.marks, func(was mark) bool { return s.repeats(m, was, old.shows) }) {
+			t.more++
+		}
+		if s.wasThere(m.object) && !slices.ContainsFunc(old.marks, func(was mark) bool { return s.reaches(m, was) }) {
+			elsewhere++
+		}
+	}
+	// A key such as global.nodeSelector does the same, but to all objects.
+	return t, len(t.made) > elsewhere && t.more <= maxMore*len(t.made)
+}
+
+// wasThere reports whether an object was in the old output, under any name.
+func (s *search) wasThere(o *object) bool {
+	for _, heir := range s.heirs() {
+		if heir.ID == o.ID {
+			return true
+		}
+	}
+	return s.before.output[o.ID] != nil
+}
+
+// repeats reports whether a new mark does what an old one did.
+func (s *search) repeats(m, was mark, shows bool) bool {
+	switch {
+	case m.isAdded != was.isAdded || was.isPart && !m.isPart || !s.reaches(m, was):
+		return false
+	case len(m.at) == 0 || len(was.at) == 0:
+		return len(m.at) == len(was.at)
+	case m.label != "" || was.label != "":
+		return m.text == was.text && m.at.keys() == was.at.keys() && !m.at.has("env") && !isBare(m) || areAlike(m.label, was.label)
+	case !shows && m.isAdded && m.text != was.text:
+		return false
+	case !slices.Equal(m.at, was.at) && was.object.has(m.at):
+		return false // It is another port, say, that was there before.
+	case m.object.Kind != was.object.Kind:
+		// A claim may have become a template for one.
+		return strings.HasSuffix(m.at.keys(), was.at.keys()) || strings.HasSuffix(was.at.keys(), m.at.keys())
+	}
+	return m.at.keys() == was.at.keys()
+}
+
+// isBare reports whether a mark is all that a key of a ConfigMap or a Secret holds.
+func isBare(m mark) bool {
+	return len(m.at) == 2 && m.object.get(m.at[0].Name, m.at[1].Name) == m.text
+}
+
+// reaches reports whether a new mark lies in the object of an old one, or in the configuration that goes with that.
+func (s *search) reaches(m, was mark) bool {
+	heir := s.heirOf(was.object.ID)
+	switch {
+	case m.object.ID == was.object.ID || heir != nil && heir.ID == m.object.ID:
+		return true
+	case heir == nil && s.before.output[m.object.ID] == nil && mayInherit(m.object, was.object):
+		// Only the value brings one of them about.
+		return s.before.output[was.object.ID] == nil || s.after.output[m.object.ID] == nil
+	case heir != nil && m.object.isConfiguration():
+		return takes(heir, m)
+	}
+	earlier := s.before.output[m.object.ID]
+	return earlier != nil && was.object.isConfiguration() && takes(earlier, was)
+}
+
+// takes reports whether an object's pods get a mark in a ConfigMap or a Secret.
+func takes(o *object, m mark) bool {
+	content := o.document.Content
+	if !o.runsPods() || len(m.at) != 2 || !strings.Contains(content, m.object.Name) {
+		return false
+	}
+	names := func(key string) bool { return strings.Contains(content, "key: "+key+"\n") }
+	data, _ := m.object.get(m.at[0].Name).(map[string]any)
+	for key := range data {
+		if names(key) {
+			return names(m.at[1].Name)
+		}
+	}
+	return true
+}

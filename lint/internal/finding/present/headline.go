@@ -1,0 +1,144 @@
+package present
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+)
+
+// maxWritten is the length past which a message names its fix, and does not spell it.
+const maxWritten = 120
+
+// whatToWrite returns a clause with a finding's fix, since some formats show only the message.
+func (p Presenter) whatToWrite(f lint.Finding, from problem.Fix) string {
+	if strings.HasSuffix(f.Message, "?") || strings.Contains(f.Message, "; write ") {
+		return ""
+	}
+	var verb, written string
+	switch word, isWord := strings.CutPrefix(f.Fix.Title, "Write "); {
+	case isWord && !strings.Contains(word, " "):
+		verb, written = "write", word
+	case f.Fix.Arguments != nil:
+		verb, written = "write", asArguments(f.Fix.Arguments.With, f.Location.Flag)
+	case f.Fix.Preview != "":
+		verb, written = p.writtenInFile(from.Edits)
+	}
+	isHeading := strings.TrimRight(written, ":|{[") != written
+	if written == "" || isHeading || len(written) > maxWritten || strings.Contains(written, secret.Mask) {
+		return "; " + p.Text(from.Advice())
+	}
+	return "; " + verb + " " + written
+}
+
+// asArguments spells words for a shell, after the flag that they belong to.
+func asArguments(words []string, flag string) string {
+	if len(words) > 0 && !strings.HasPrefix(words[0], "-") && flag != "" {
+		words = slices.Concat([]string{flag}, words)
+	}
+	needsQuotes := func(char rune) bool {
+		return !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune("_-+=.,/:@%", char)
+	}
+	var spelt []string
+	for _, word := range words {
+		if strings.ContainsFunc(word, unicode.IsControl) {
+			return ""
+		}
+		if strings.ContainsFunc(word, needsQuotes) {
+			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+		spelt = append(spelt, word)
+	}
+	return strings.Join(spelt, " ")
+}
+
+// maxLinesWritten is the number of changed lines that a message can spell.
+const maxLinesWritten = 2
+
+// writtenInFile returns the lines that some edits add or change, or "" if they are many.
+func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
+	changed, _ := text.Apply(edits) // They were applied when the fix was tried.
+	file := edits[0].File
+	if len(changed) > 1 {
+		return "", ""
+	}
+	first := slices.MinFunc(edits, func(a, b text.Edit) int { return cmp.Compare(a.Start, b.Start) })
+	last := slices.MaxFunc(edits, func(a, b text.Edit) int { return cmp.Compare(a.End, b.End) })
+	around := file.Span(file.Line(file.LineAt(first.Start)).Start, file.Line(file.LineAt(last.End)).End)
+	after := changed[file.Path].Content
+	old, lines := linesOf(around.String()), linesOf(after[around.Start:around.End+len(after)-len(file.Content)])
+	added := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(old, line) })
+	switch {
+	case len(added) == 0 || len(added) > maxLinesWritten || p.Secrets.Covers(around):
+		return "", ""
+	case len(lines) == len(old)+len(added):
+		verb = "add"
+	case len(lines) < len(old) || len(added) > 1 && strings.HasSuffix(added[0], ":"):
+		return "", "" // Lines that move mean nothing without their indentation.
+	case len(lines) == 1 && len(old) == 1:
+		return "write", p.Text(withoutSurroundings(changedWords(old[0], lines[0])))
+	default:
+		verb = "write"
+	}
+	return verb, p.Text(strings.Join(added, " and "))
+}
+
+// linesOf returns those with content, without their indentation.
+func linesOf(s string) (lines []string) {
+	for line := range strings.Lines(s) {
+		if line = strings.TrimSpace(line); line != "" {
+			lines = append(lines, line)
+		}
+	}
+	return lines
+}
+
+// withoutSurroundings takes off the dash, the comma and the brackets that belong to what a text stands in.
+func withoutSurroundings(s string) string {
+	s = strings.TrimSuffix(strings.TrimPrefix(s, "- "), ",")
+	for _, pair := range []string{"[]", "{}", "[]"} {
+		if strings.Count(s, pair[1:]) > strings.Count(s, pair[:1]) {
+			s = strings.TrimSuffix(s, pair[1:])
+		}
+	}
+	return s
+}
+
+// shortLine is the length up to which a changed line is given whole.
+const shortLine = 50
+
+// changedWords returns the part of a line that has changed, from the start of its
+// flag or attribute. A comment or a continuation at the end is left out.
+func changedWords(old, line string) string {
+	before, words := strings.Split(old, " "), strings.Split(line, " ")
+	start, end := 0, len(words)
+	for start < min(len(before), len(words))-1 && before[start] == words[start] {
+		start++
+	}
+	for end > start+1 && len(words)-end < len(before)-start && before[len(before)-1-(len(words)-end)] == words[end-1] {
+		end--
+	}
+	if len(line) <= shortLine {
+		rest, _, _ := strings.Cut(strings.Join(words[end:], " "), "#")
+		return strings.TrimSpace(strings.Join(words[:end], " ") + " " + strings.TrimSuffix(rest, `\`))
+	}
+	isQuoted := func(words []string) bool {
+		s := strings.ReplaceAll(strings.Join(words, " "), `\"`, "")
+		return strings.Count(s, `"`)%2 == 1 || strings.Count(s, `'`)%2 == 1
+	}
+	leadsIn := func(word string) bool {
+		return word == "=" || strings.HasPrefix(word, "--set") || strings.HasSuffix(word, ":")
+	}
+	for start > 0 && (isQuoted(words[:start]) || words[start] == "=" || leadsIn(words[start-1])) {
+		start--
+	}
+	for end < len(words) && (isQuoted(words[:end]) || leadsIn(words[end-1])) {
+		end++
+	}
+	return strings.Join(words[start:end], " ")
+}

@@ -1,0 +1,128 @@
+package present
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+)
+
+// A Document holds a release's values, masked.
+type Document struct {
+	YAML    string
+	JSON    []byte
+	Origins []Origin
+	// Masked says that there was a secret to mask.
+	Masked bool
+}
+
+// An Origin is a [github.com/helmvet/helmvet/lint/check.Origin].
+type Origin struct {
+	Key      string
+	Location lint.Location
+}
+
+// Values presents the overrides, laid over some defaults, which may be nil.
+func (p Presenter) Values(merged *values.Merged, defaults map[string]any) Document {
+	all := helm.CloneMap(defaults)
+	helm.Overlay(all, merged.Values)
+	hidden := p.Secrets.HideValue(nil, all, false)
+	w := &valuesWriter{Presenter: p, merged: merged, masked: !helm.Equal(hidden, all)}
+	encoded, _ := json.Marshal(w.write(nil, hidden, merged.Root, "")) // Helm's values all came through JSON.
+	return Document{YAML: cmp.Or(w.yaml.String(), "{}\n"), JSON: encoded, Origins: w.origins, Masked: w.masked}
+}
+
+type valuesWriter struct {
+	Presenter
+	merged  *values.Merged
+	yaml    strings.Builder
+	origins []Origin
+	masked  bool
+}
+
+// write writes what is inside a map or a list, and returns that as it is shown. The
+// override is nil where the user wrote nothing. The first line starts with
+// margin, which may end in the dash of a list item.
+func (w *valuesWriter) write(path lint.Path, container any, o *lint.Override, margin string) any {
+	children := map[lint.Step]*lint.Override{}
+	var keys []string
+	if o != nil {
+		for _, child := range o.Children {
+			children[child.Path.Last()], keys = child, append(keys, child.Path.Last().Key)
+		}
+	}
+	indent := strings.Repeat(" ", len(margin))
+	if items, isList := container.([]any); isList {
+		masked := make([]any, len(items))
+		for i, item := range items {
+			at := path.Index(i)
+			masked[i], margin = w.writeValue(at, item, children[at.Last()], margin+"-"), indent
+		}
+		return masked
+	}
+
+	// The user's keys come in the order written, and then the defaults.
+	entries, _ := container.(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		if children[lint.Step{Key: key}] == nil {
+			keys = append(keys, key)
+		}
+	}
+	masked := map[string]any{}
+	for _, key := range keys {
+		at, shownKey := path.Key(key), w.Secrets.Hide(key)
+		w.masked = w.masked || shownKey != key
+		masked[shownKey], margin = w.writeValue(at, entries[key], children[at.Last()], margin+yamlpos.Quote(shownKey)+":"), indent
+	}
+	return masked
+}
+
+// writeValue writes a value after its key or its dash.
+func (w *valuesWriter) writeValue(path lint.Path, value any, o *lint.Override, start string) any {
+	if !isLeaf(value) {
+		if path.Last().IsIndex {
+			return w.write(path, value, o, start+" ")
+		}
+		w.yaml.WriteString(start + "\n")
+		indent := len(start) - len(strings.TrimLeft(start, " -"))
+		return w.write(path, value, o, strings.Repeat(" ", indent+2))
+	}
+	origin, comment := Origin{Key: w.Secrets.Hide(path.String())}, "default"
+	if o != nil {
+		origin.Location = w.Location(w.merged.Place(o).Span)
+		comment = originComment(origin.Location, o)
+	}
+	if s, isString := value.(string); isString {
+		value = withUnknown(s)
+	}
+	w.origins = append(w.origins, origin)
+	fmt.Fprintf(&w.yaml, "%s %s # %s\n", start, values.FlowYAML(value), comment)
+	return value
+}
+
+func isLeaf(value any) bool {
+	entries, _ := value.(map[string]any)
+	items, _ := value.([]any)
+	return len(entries)+len(items) == 0
+}
+
+func originComment(at lint.Location, o *lint.Override) string {
+	comment := cmp.Or(at.Flag, string(o.Syntax))
+	if at.File != "" {
+		// A file's name may hold a line break, which would end the comment.
+		name := strconv.QuoteToGraphic(at.File)
+		comment = fmt.Sprintf("%s:%d", name[1:len(name)-1], at.Line)
+	}
+	if o.Unknown {
+		comment += ", not known here"
+	}
+	return comment
+}

@@ -1,0 +1,43 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
+)
+
+// CRDs returns those in the crds/ folders of an instance of the chart.
+func (c *Chart) CRDs(instance *Instance) (all []*kube.CRD) {
+	for _, file := range instance.CRDFiles() {
+		crds, _ := c.crds.Get(file.Name, func() ([]*kube.CRD, error) {
+			decoded, err := text.Decode(file.Name, file.Data)
+			if err != nil {
+				return nil, err
+			}
+			return kube.CRDsIn(decoded.Content), nil
+		})
+		all = append(all, crds...)
+	}
+	return all
+}
+
+// MayInstallCRD reports whether the chart may install a CRD of an API group,
+// with some values. That spares all others a render.
+func (c *Chart) MayInstallCRD(group string) bool {
+	return slices.ContainsFunc(c.mentioningCRDs(), func(content string) bool { return strings.Contains(content, group) })
+}
+
+func mentioningCRDs(c helm.Chart) (contents []string) {
+	for _, file := range slices.Concat(c.Templates(), c.Files()) {
+		if content := string(file.Data); kube.MentionsCRD(content) {
+			contents = append(contents, content)
+		}
+	}
+	for _, subchart := range c.Subcharts() {
+		contents = append(contents, mentioningCRDs(subchart)...)
+	}
+	return contents
+}

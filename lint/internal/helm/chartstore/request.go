@@ -1,0 +1,127 @@
+package chartstore
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+)
+
+// A request names a chart in one way, however the user spelt it.
+type request struct {
+	// repository is a URL without a user or a final slash. If name is empty,
+	// it is that of an archive.
+	repository, name string
+	// version is a version, a range, a tag or a digest.
+	version string
+	access  release.Access
+	// alias is the name under which Helm knows the repository, if it does.
+	alias string
+}
+
+func newRequest(chart release.Chart) (request, error) {
+	if chart.Git {
+		return request{}, errors.New("helmvet downloads no chart from Git or a bucket; give its path under `charts:` in .helmvet.yaml")
+	}
+	wanted := request{repository: chart.Repository, name: chart.Name, version: strings.TrimSpace(chart.Version), access: chart.Access}
+	switch {
+	case chart.Repository == "":
+		wanted = request{repository: chart.Name, access: chart.Access}
+	case wanted.version == "" && chart.Devel:
+		wanted.version = ">0.0.0-0"
+	case wanted.version == "":
+		wanted.version = "*"
+	}
+
+	known, err := helmRepositories()
+	if !strings.Contains(wanted.repository, "://") {
+		alias := strings.TrimPrefix(strings.TrimPrefix(wanted.repository, "@"), "alias:")
+		at := slices.IndexFunc(known, func(r helmRepository) bool { return r.Name == alias })
+		if at < 0 {
+			return request{}, cmp.Or(err, fmt.Errorf("no folder or Helm repository is named %s; run `helm repo add %[1]s URL`, %s", alias, orMapIt))
+		}
+		wanted.repository, known = known[at].URL, known[at:at+1]
+	}
+
+	address, err := url.Parse(wanted.repository)
+	switch {
+	case err != nil, address.Scheme == "oci" && address.RawQuery != "":
+		return request{}, errors.New("its repository is not a valid URL")
+	case !slices.Contains([]string{"http", "https", "oci"}, address.Scheme):
+		return request{}, fmt.Errorf("%s:// needs a Helm plugin, and helmvet runs none; give the chart's path under `charts:` in .helmvet.yaml", address.Scheme)
+	case address.User != nil && wanted.access.Username == "":
+		wanted.access.Username = address.User.Username()
+		wanted.access.Password, _ = address.User.Password()
+	}
+	wanted.repository = canonical(wanted.repository)
+	for _, repository := range known {
+		if own := canonical(repository.URL); own == wanted.repository || wanted.name == "" && strings.HasPrefix(wanted.repository, own+"/") {
+			wanted.alias, wanted.access = repository.Name, repository.complete(wanted.access)
+			break
+		}
+	}
+	return wanted, nil
+}
+
+// canonical returns the spelling of a URL that the cache is keyed by.
+func canonical(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return address
+	}
+	parsed.User, parsed.Host = nil, strings.ToLower(parsed.Host)
+	parsed.Path, parsed.RawPath = strings.TrimRight(parsed.Path, "/"), strings.TrimRight(parsed.RawPath, "/")
+	return parsed.String()
+}
+
+// isPinned reports whether the answer to a request is the same for good.
+func (r request) isPinned() bool {
+	_, err := semver.StrictNewVersion(strings.TrimPrefix(r.version, "v"))
+	return err == nil || strings.Contains(r.version, "sha256:")
+}
+
+// isRange reports whether a registry's tags have to be listed. As in Helm, 1.2
+// is a tag there, though a range in an HTTP repository.
+func (r request) isRange() bool {
+	_, versionErr := semver.NewVersion(r.version)
+	_, rangeErr := semver.NewConstraint(r.version)
+	return versionErr != nil && rangeErr == nil
+}
+
+// choose picks a version as Helm does: the one that is spelt like the request,
+// or else the highest that meets it.
+func (r request) choose(versions []string) (string, error) {
+	if slices.Contains(versions, r.version) {
+		return r.version, nil
+	}
+	constraint, err := semver.NewConstraint(r.version)
+	if err != nil {
+		return "", fmt.Errorf("%q is neither a version nor a range", r.version)
+	}
+	var chosen, newest *semver.Version
+	for _, spelt := range versions {
+		version, err := semver.NewVersion(spelt)
+		if err != nil {
+			continue
+		}
+		if newest == nil || version.GreaterThan(newest) {
+			newest = version
+		}
+		if constraint.Check(version) && (chosen == nil || version.GreaterThan(chosen)) {
+			chosen = version
+		}
+	}
+	switch {
+	case newest == nil:
+		return "", fmt.Errorf("%s has no chart named %s", r.repository, r.name)
+	case chosen == nil:
+		return "", fmt.Errorf("no version matches %s; the newest is %s", r.version, newest.Original())
+	}
+	return chosen.Original(), nil
+}

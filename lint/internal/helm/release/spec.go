@@ -1,0 +1,184 @@
+// Package release describes a release as a value: all that Helm is given, and
+// where the user wrote it.
+package release
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+)
+
+// A Spec is one deploy of a chart.
+type Spec struct {
+	// ID is given once all releases of a unit are known.
+	ID ID
+	// Name and Namespace are empty for Helm's defaults, and may hold
+	// [text.StandIn].
+	Name, Namespace string
+	// Environment tells apart the releases that one declaration gives. It may be empty.
+	Environment string
+	// At is where the release is declared.
+	At    text.Place
+	Chart Chart
+	// Layers are the overrides, weakest first.
+	Layers []values.Layer
+	// Lost are the overrides that the tool keeps from reaching Helm.
+	Lost []Lost
+	// StateKey, if not nil, returns where the deploy tool's own values have a key.
+	StateKey func(lint.Path) text.Span
+	// Files are the clean paths that this release reads, apart from its chart
+	// and from those of the whole unit.
+	Files []string
+
+	KubeVersion string
+	// AssumesKubeVersion says that KubeVersion is only what Helm takes without a cluster.
+	AssumesKubeVersion bool
+	APIVersions        []string
+	Apply              Apply
+	// HelmVersion is that of the deploying Helm, where the tool tells it.
+	HelmVersion string
+	// AssumesHelmVersion says that the tool has Helm 3 or Helm 4, depending on its own version.
+	AssumesHelmVersion bool
+	// ReadsValuesItself says that the tool gives Helm the merged values, and no files.
+	ReadsValuesItself bool
+	// BuildsDependencies says that it runs helm dependency build if charts/ lacks one.
+	BuildsDependencies bool
+	SkipSchema         bool
+	IsUpgrade          bool
+
+	// Problems are mistakes that the source itself sees in this release.
+	Problems []problem.Problem
+	// Unchecked says that the release cannot be rendered. Problems says why.
+	Unchecked bool
+	// NoCluster says that the release is rendered as by helm template, so that
+	// it is certain what lookup and .Capabilities give.
+	NoCluster bool
+	// IsPatched says that something changes Helm's output on its way to the cluster.
+	IsPatched bool
+	// MayFillIn says that a program may replace the placeholders in its values before the deploy.
+	MayFillIn bool
+	// Guessed marks a release that nothing is known to deploy as it is. What its
+	// real deployer may supply, such as a missing value, is no mistake in it.
+	Guessed bool
+	// IsEnvironment says that a guessed release is most likely deployed all the
+	// same, and so are the releases that it prints.
+	IsEnvironment bool
+	// HasLaterValues says that an earlier state is rendered with today's values, for want of its own.
+	HasLaterValues bool
+	// IsPrinted says that the release is declared in the output of another, and
+	// IsAside that the user has asked only about that one.
+	IsPrinted, IsAside bool
+}
+
+// A Lost is an override that never reaches Helm. Whether that matters is for a render to tell.
+type Lost struct {
+	Key   lint.Path
+	Value any
+	At    text.Place
+	// Why says what the tool does, and Help what the user can.
+	Why, Help string
+}
+
+// An Apply is the way in which a deployer hands objects to the cluster.
+type Apply int
+
+// The ways. AsHelmDoes is server-side from Helm 4 on, and AsFluxDoes also while
+// the version of Helm is only assumed.
+const (
+	AsHelmDoes Apply = iota
+	AsFluxDoes
+	ClientSide
+	ServerSide
+)
+
+// AppliesServerSide reports whether the release is deployed by server-side apply.
+func (s *Spec) AppliesServerSide() bool {
+	return s.Apply == ServerSide || s.Apply != ClientSide && s.Helm() == helm.Helm4 || s.Apply == AsFluxDoes && s.AssumesHelmVersion
+}
+
+// UseHelm has the release deployed by a version of Helm, unless its tool tells another.
+func (s *Spec) UseHelm(version string) {
+	if version == "" || s.HelmVersion != "" && !s.AssumesHelmVersion {
+		return
+	}
+	s.HelmVersion, s.AssumesHelmVersion = version, false
+	if s.Helm() != helm.Helm4 {
+		return
+	}
+	if c := &s.Chart; c.Hidden != "" {
+		c.Path, c.Name, c.Hidden = "", c.Hidden, ""
+	}
+	s.Layers = slices.Clone(s.Layers)
+	for i := range s.Layers {
+		s.Layers[i].ByHelm4 = !s.ReadsValuesItself
+	}
+}
+
+// Helm returns the generation of the deploying Helm.
+func (s *Spec) Helm() helm.Generation { return helm.GenerationOf(s.HelmVersion) }
+
+// ExcuseMissingFiles makes warnings of the files that cannot be read, for a
+// release that is likely to be deployed with other names for them.
+func (s *Spec) ExcuseMissingFiles() {
+	for i, p := range s.Problems {
+		if p.Rule == rule.UnreadableFile && p.Severity == "" {
+			s.Problems[i].Severity = lint.Warning
+		}
+	}
+}
+
+// HasOverrides reports whether there is anything to check but the chart itself.
+func (s *Spec) HasOverrides() bool {
+	return len(s.Chart.ValuesFiles) > 0 || slices.ContainsFunc(s.Layers, func(layer values.Layer) bool {
+		return !layer.IsUnknown() && !slices.Contains([]string{"", "{}"}, strings.TrimSpace(layer.Text.String()))
+	})
+}
+
+// LackChart leaves a command unchecked for want of its chart. That is a mere note
+// if it has no overrides or deploys nothing, as in a CI script's loop over charts.
+func (s *Spec) LackChart(at text.Place, message string) {
+	p := problem.Problem{
+		Rule: rule.NotChecked, At: at, Message: message,
+		Help: "to check it then, run `helmvet lint -- helm …` with the same arguments",
+	}
+	if s.NoCluster || !s.HasOverrides() {
+		p.Severity = lint.Info
+	}
+	s.Unchecked, s.Problems = true, []problem.Problem{p}
+}
+
+// Title names the release for a message, before its chart is loaded.
+func (s *Spec) Title() string {
+	return strings.ReplaceAll(cmp.Or(s.Name, s.Chart.Name, s.Chart.Path), text.StandIn, "…")
+}
+
+// InEnvironment returns a name of the release with its environment, as in web@prod.
+func InEnvironment(name, environment string) string {
+	if environment == "" {
+		return name
+	}
+	return name + "@" + environment
+}
+
+// VersionPlace returns where the chart's version is given, or else the chart.
+func (s *Spec) VersionPlace() text.Place {
+	if s.Chart.VersionAt.File != nil && s.Chart.Path == "" {
+		return s.Chart.VersionAt
+	}
+	return s.ChartPlace()
+}
+
+// ChartPlace returns where the chart is named, or else the release.
+func (s *Spec) ChartPlace() text.Place {
+	if s.Chart.At.File != nil {
+		return s.Chart.At
+	}
+	return s.At
+}

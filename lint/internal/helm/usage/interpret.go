@@ -1,0 +1,278 @@
+package usage
+
+import (
+	"slices"
+	"strings"
+	"text/template/parse"
+
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+)
+
+// An interpreter runs templates on symbolic values, taking every branch once.
+type interpreter struct {
+	usage    *Usage
+	defined  map[string][]templates.Tree
+	contexts []*chartContext
+	nodes    int
+	// called holds the invocations, by name and argument.
+	called map[string]*invocation
+	depth  int
+
+	frame
+	invocation *invocation
+	// guards are the values known to be true here, and tested those that the
+	// innermost condition looks at.
+	guards, tested []*node
+}
+
+// A frame is the state of one running template.
+type frame struct {
+	file      *templates.File
+	site      templates.Site
+	variables []variable
+}
+
+type variable struct {
+	name  string
+	value *value
+}
+
+// Limits past which the analysis stops following calls, and counts their
+// arguments as read whole.
+const (
+	maxCallDepth = 30
+	maxCalls     = 100_000
+)
+
+func newInterpreter(set *templates.Set, chart *Chart) *interpreter {
+	in := &interpreter{
+		usage:   &Usage{root: &node{}, chart: chart},
+		defined: set.Defined(), called: map[string]*invocation{}, invocation: &invocation{},
+	}
+	in.addContext(chart, in.usage.root)
+	return in
+}
+
+func (in *interpreter) addContext(chart *Chart, values *node) *chartContext {
+	context := &chartContext{chart: chart, values: values, subcharts: map[string]*value{}}
+	in.contexts, values.isTop = append(in.contexts, context), true
+	for _, inner := range chart.Subcharts {
+		context.subcharts[inner.Name] = &value{contexts: []*chartContext{in.addContext(inner, in.child(values, inner.Name))}}
+	}
+	return context
+}
+
+func (in *interpreter) child(parent *node, key string) *node {
+	if key == "global" && parent.isTop {
+		parent = in.usage.root
+	}
+	if len(parent.path) > maxDepth {
+		in.record(&parent.wholeReads)
+		return parent
+	}
+	if parent.children[key] == nil {
+		if parent.children == nil {
+			parent.children = map[string]*node{}
+		}
+		in.nodes++
+		parent.children[key] = &node{id: in.nodes, path: parent.path.Key(key)}
+	}
+	return parent.children[key]
+}
+
+// field returns the entry of v under a key, or under any for anyKey.
+func (in *interpreter) field(v *value, key string) *value {
+	if v == nil {
+		return nil
+	}
+	found := []*value{v.fields[anyKey], v.fields[key]}
+	if key == anyKey {
+		for _, field := range v.fields {
+			found = append(found, field)
+		}
+	}
+	if len(v.nodes) > 0 {
+		inner := &value{}
+		for _, n := range v.nodes {
+			switch {
+			case key == "AsMap":
+				inner.nodes = appendNew(inner.nodes, n)
+			case strings.HasPrefix(key, itemKey):
+				inner.nodes = appendNew(inner.nodes, in.child(n, anyKey))
+			default:
+				inner.nodes = appendNew(inner.nodes, in.child(n, key))
+			}
+		}
+		found = append(found, inner)
+	}
+	for _, context := range v.contexts {
+		switch key {
+		case "Values", anyKey:
+			found = append(found, &value{nodes: []*node{context.values}})
+		case "Subcharts":
+			found = append(found, &value{fields: context.subcharts})
+		case "Template":
+			found = append(found, &value{fields: map[string]*value{"BasePath": constant(context.chart.Prefix + "/templates")}})
+		}
+	}
+	return union(found...)
+}
+
+func (in *interpreter) record(a *accesses) {
+	if len(a.sites) == 0 {
+		a.guards = in.guards
+	}
+	a.guards = intersect(a.guards, in.guards)
+	a.sites = appendNew(a.sites, in.site)
+	if n := len(a.invocations); n == 0 || a.invocations[n-1] != in.invocation {
+		a.invocations = append(a.invocations, in.invocation)
+	}
+}
+
+// read records that the current line uses v itself.
+func (in *interpreter) read(v *value) *value {
+	if v != nil {
+		for _, n := range v.nodes {
+			in.record(&n.reads)
+		}
+	}
+	return v
+}
+
+// readWhole records that the current line may look at all of v, and returns
+// what it makes of it.
+func (in *interpreter) readWhole(values ...*value) *value {
+	result := &value{}
+	whole := func(n *node) {
+		in.record(&n.wholeReads)
+		result.derived = appendNew(result.derived, n)
+	}
+	for _, v := range values {
+		if v != nil {
+			v.eachNode(0, whole, func(context *chartContext) { whole(context.values) })
+			result.derived = appendNew(result.derived, v.derived...)
+		}
+	}
+	if len(result.derived) == 0 {
+		return nil
+	}
+	return result
+}
+
+// call follows a named template or a file, once for each argument and again
+// whenever fewer guards protect it.
+func (in *interpreter) call(name string, dot *value) {
+	var key strings.Builder
+	key.WriteString(name + " ")
+	dot.identify(&key, 0)
+	caller, outer := in.invocation, in.guards
+	defer func() { in.invocation, in.guards = caller, outer }()
+	callee, again := in.called[key.String()]
+	if again {
+		callee.callers = appendNew(callee.callers, caller)
+		if in.guards = intersect(callee.guards, outer); len(in.guards) == len(callee.guards) {
+			return
+		}
+	}
+	if in.depth == maxCallDepth || len(in.called) > maxCalls && in.file != nil {
+		in.readWhole(dot)
+		return
+	}
+	if !again {
+		callee = &invocation{callers: []*invocation{caller}}
+		in.called[key.String()] = callee
+	}
+	in.invocation, callee.guards = callee, in.guards
+	for _, tree := range in.defined[name] {
+		in.run(tree, dot)
+	}
+}
+
+func (in *interpreter) run(tree templates.Tree, dot *value) {
+	caller := in.frame
+	in.frame = frame{file: tree.File, variables: []variable{{"$", dot}}}
+	in.depth++
+	in.list(tree.Root, dot)
+	in.depth--
+	in.frame = caller
+}
+
+func (in *interpreter) list(list *parse.ListNode, dot *value) {
+	if list == nil {
+		return
+	}
+	for _, statement := range list.Nodes {
+		switch statement := statement.(type) {
+		case *parse.ActionNode:
+			if result := in.pipeline(statement.Pipe, dot); len(statement.Pipe.Decl) == 0 {
+				in.readWhole(result)
+			}
+		case *parse.TemplateNode:
+			in.call(statement.Name, in.pipeline(statement.Pipe, dot))
+		case *parse.IfNode:
+			in.branch(&statement.BranchNode, dot)
+		case *parse.WithNode:
+			in.branch(&statement.BranchNode, dot)
+		case *parse.RangeNode:
+			in.branch(&statement.BranchNode, dot)
+		}
+	}
+}
+
+func (in *interpreter) branch(b *parse.BranchNode, dot *value) {
+	variables, guards, tested := len(in.variables), in.guards, in.tested
+	condition := in.pipeline(b.Pipe, dot)
+	if in.tested = nil; condition != nil {
+		in.tested = slices.Concat(condition.nodes, condition.derived)
+	}
+	mark(condition, Tested)
+	in.list(b.ElseList, dot)
+
+	in.guards = slices.Concat(guards, in.mustBeTrue(b.Pipe, dot))
+	switch b.NodeType {
+	case parse.NodeWith:
+		dot = condition
+	case parse.NodeRange:
+		in.at(b)
+		dot = in.read(in.field(condition, anyKey))
+		if n := len(b.Pipe.Decl); n > 0 {
+			in.assign(b.Pipe.Decl[0].Ident[0], computed(), false)
+			in.assign(b.Pipe.Decl[n-1].Ident[0], dot, false)
+		}
+	}
+	in.list(b.List, dot)
+	in.variables, in.guards, in.tested = in.variables[:variables], guards, tested
+}
+
+// mustBeTrue returns the values that are true whenever a condition is.
+func (in *interpreter) mustBeTrue(condition parse.Node, dot *value) []*node {
+	switch condition := condition.(type) {
+	case *parse.FieldNode, *parse.VariableNode:
+		// A variable alone may have been given a default, and so be true without the value.
+		if variable, ok := condition.(*parse.VariableNode); ok && len(variable.Ident) == 1 {
+			return nil
+		}
+		if v := in.resolve(condition, dot); v != nil && len(v.nodes) == 1 && v.fields == nil && v.texts == nil {
+			return v.nodes
+		}
+	case *parse.PipeNode:
+		operands := condition.Cmds[0].Args
+		if function, ok := operands[0].(*parse.IdentifierNode); ok && function.Ident == "and" {
+			operands = operands[1:]
+		} else if len(operands) > 1 {
+			return nil
+		}
+		var all []*node
+		for _, operand := range operands {
+			if len(condition.Cmds) == 1 {
+				all = append(all, in.mustBeTrue(operand, dot)...)
+			}
+		}
+		return all
+	}
+	return nil
+}
+
+func (in *interpreter) at(node parse.Node) {
+	in.site = templates.Site{File: in.file, Line: in.file.LineAt(int(node.Position()))}
+}

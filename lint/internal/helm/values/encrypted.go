@@ -1,0 +1,43 @@
+package values
+
+import (
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+)
+
+// dropCiphertext leaves of a document that SOPS has encrypted what Helm gets
+// once it is decrypted: the same keys with unknown values, and no sops block.
+func dropCiphertext(document map[string]any) {
+	if _, signed := (lint.Path{}).Key("sops").Key("mac").In(document); signed {
+		delete(document, "sops")
+	}
+	withoutCiphertext(document)
+}
+
+func withoutCiphertext(value any) any {
+	switch value := value.(type) {
+	case string:
+		if text.IsEncrypted(value) {
+			return text.StandIn
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = withoutCiphertext(item)
+		}
+	case map[string]any:
+		for key, entry := range value {
+			value[key] = withoutCiphertext(entry)
+		}
+	}
+	return value
+}
+
+func (m *Merged) reportEncrypted(layer *Layer) {
+	m.Partial = true
+	m.Problems = append(m.Problems, problem.Problem{
+		Rule: rule.NotChecked, Severity: lint.Info, At: layer.Text.Locate(text.Range{}),
+		Message: "these values are encrypted, so they went unchecked",
+	})
+}

@@ -1,0 +1,88 @@
+package values
+
+import (
+	"cmp"
+	"encoding/json"
+	"regexp"
+	"sync"
+	"unicode/utf8"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+)
+
+// addByHelm4 merges all documents of a values file. Those that yamlpos has
+// found only give the places.
+func (m *Merged) addByHelm4(layer *Layer, documents []*yamlpos.Node, positionErr *yamlpos.Error) {
+	stored := []byte(layer.Text.String())
+	if file := layer.Text.Place().File; file != nil && file.Content == layer.Text.String() {
+		stored = file.Bytes()
+	}
+	given, err := helm.ReadValues4(stored)
+	switch {
+	case err != nil:
+		m.reportYAML(layer, cmp.Or(positionErr, placeHelm4Error(layer.Text.String(), stored, documents, err)), err.Error())
+		return
+	case len(documents) == 1:
+		m.recordDocument(layer, given, documents[0])
+	default:
+		// With no place, for what only Helm can parse.
+		if positionErr != nil {
+			m.recordDocument(layer, given, nil)
+		}
+		for _, document := range documents {
+			var own map[string]any
+			if yaml.Unmarshal([]byte(document.Document().String()), &own) == nil {
+				m.recordDocument(layer, own, document)
+			}
+		}
+		dropCiphertext(given)
+	}
+	helm.Overlay(m.Values, given)
+}
+
+// beyondHelm4 matches what is YAML, but breaks when a file is cut at each --- line.
+var beyondHelm4 = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(%[^\r\n]*|---[ \t]*[^\s#][^\r\n]*)`) })
+
+func placeHelm4Error(s string, stored []byte, documents []*yamlpos.Node, err error) *yamlpos.Error {
+	if !utf8.Valid(stored) && utf8.ValidString(s) {
+		return &yamlpos.Error{Message: "Helm 4 cannot read a values file in UTF-16; save it as UTF-8"}
+	}
+	if at := beyondHelm4().FindStringIndex(s); at != nil {
+		message := "Helm 4 takes nothing but a comment after ---; start the values on the next line"
+		if s[at[0]] == '%' {
+			message = "Helm 4 takes no directive in a values file; remove this line"
+		}
+		return &yamlpos.Error{Range: text.Range{Start: at[0], End: at[1]}, Message: message}
+	}
+	for _, document := range documents {
+		if own := yaml.Unmarshal([]byte(document.Document().String()), &map[string]any{}); own != nil {
+			return placeError(s, document, own)
+		}
+	}
+	return placeError(s, nil, err)
+}
+
+// addObject merges a --set-json that is one whole object.
+func (m *Merged) addObject(layer *Layer) {
+	var given map[string]any
+	if err := json.Unmarshal([]byte(layer.Text.String()), &given); err != nil {
+		p := problem.Problem{Rule: rule.SetSyntax, At: layer.Text.Place(), Message: "this starts like a JSON object, but is not valid JSON", Help: jsonHelp}
+		if layer.Text.IsUnknown() {
+			p = unknownLayer(layer)
+		}
+		m.Partial, m.Problems = true, append(m.Problems, p)
+		return
+	}
+	var document *yamlpos.Node
+	if documents, _ := yamlpos.Parse(layer.Text); len(documents) > 0 { // Nearly all JSON is YAML.
+		document = documents[0]
+	}
+	m.recordDocument(layer, given, document)
+	helm.Overlay(m.Values, given)
+}

@@ -1,0 +1,182 @@
+package values
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+)
+
+// Merged is the result of merging a release's layers. Nothing changes it afterwards.
+type Merged struct {
+	Root *lint.Override
+	// Values is the value of Root. It must not be changed.
+	Values map[string]any
+	// Problems are the mistakes that show in the text alone.
+	Problems []problem.Problem
+	// Partial says that some layer is unknown or broken, so that any key that
+	// seems to be missing may in fact be given.
+	Partial bool
+	// Secrets are the values written under keys that name a secret.
+	Secrets []text.Text
+
+	ignored []ignoredDocument
+	pairs   []Pair
+	// unparsed are the pairs that Helm refuses.
+	unparsed []unparsedPair
+	history  *history
+	origins  map[*lint.Override]*write
+	aliases  map[string][]lint.Path
+	writes   int
+}
+
+// A write is one layer's setting of one path. Its ranges count in the layer's text.
+type write struct {
+	layer   *Layer
+	order   int
+	value   any
+	key, at text.Range
+
+	// In a YAML layer: the document, the mapping entry if it is one, and the value.
+	document *yamlpos.Node
+	entry    *yamlpos.Entry
+	node     *yamlpos.Node
+	// In a --set layer: the pair that names the path or leads through it.
+	pair *pair
+}
+
+// A history holds every write to a path, and the histories beneath it.
+type history struct {
+	writes []*write
+	under  map[lint.Step]*history
+}
+
+func (h *history) at(path lint.Path) *history {
+	for _, step := range path {
+		if h.under[step] == nil {
+			if h.under == nil {
+				h.under = map[lint.Step]*history{}
+			}
+			h.under[step] = &history{}
+		}
+		h = h.under[step]
+	}
+	return h
+}
+
+// Merge merges layers, weakest first. What does not parse becomes a problem
+// and is left out, so that the rest can still be checked.
+func Merge(layers []Layer) *Merged {
+	m := &Merged{Values: map[string]any{}, history: &history{}, origins: map[*lint.Override]*write{}}
+	for i := range layers {
+		if layer := &layers[i]; layer.Syntax == lint.YAML {
+			m.addYAML(layer)
+		} else {
+			m.addSet(layer)
+		}
+	}
+	m.Root = &lint.Override{Value: m.Values}
+	m.grow(m.Root, m.history, &write{layer: &Layer{}})
+	m.findAliases()
+	m.findNamedSecrets()
+	return m
+}
+
+func (m *Merged) record(path lint.Path, h *history, w write) {
+	m.writes++
+	w.order = m.writes
+	h.writes = append(h.writes, &w)
+	if lint.ShapeOf(w.value).IsScalar() && secret.Under(path, w.value) && w.at.Start < w.at.End {
+		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.at.Start, w.at.End))
+	}
+}
+
+// grow gives an override its children, each tied to its last write.
+func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
+	add := func(path lint.Path, value any) {
+		own := h.at(path[len(path)-1:])
+		writes := own.writes
+		if n := len(writes); n == 0 || value == nil && writes[n-1].value != nil {
+			// Nothing wrote the nulls with which an index pads a list.
+			padding := *parentWrite
+			padding.value, padding.entry, padding.node = value, nil, nil
+			writes = []*write{&padding}
+		}
+		var o *lint.Override
+		for _, w := range writes {
+			o = m.override(path, w, o)
+			o.Parent = parent
+		}
+		o.Value = value
+		m.grow(o, own, m.origins[o])
+		parent.Children = append(parent.Children, o)
+	}
+	switch container := parent.Value.(type) {
+	case []any:
+		for i, item := range container {
+			add(parent.Path.Index(i), item)
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(container)) {
+			if strings.Contains(key, text.StandIn) {
+				delete(container, key)
+				m.Partial = true
+			} else {
+				add(parent.Path.Key(key), container[key])
+			}
+		}
+		slices.SortStableFunc(parent.Children, func(a, b *lint.Override) int {
+			return cmp.Compare(m.origins[a].order, m.origins[b].order)
+		})
+	}
+}
+
+func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lint.Override {
+	written := w.layer.Text.String()
+	o := &lint.Override{
+		Path: path, Value: w.value, Syntax: w.layer.Syntax, Earlier: earlier,
+		KeyText: w.key.Of(written), Text: w.at.Of(written),
+		Anchor: w.node != nil && w.node.Anchored && (w.entry == nil || !w.entry.Alias),
+		Secret: secret.Under(path, w.value),
+	}
+	if s, ok := w.value.(string); ok {
+		o.Unknown = strings.Contains(s, text.StandIn)
+	}
+	if spelling, _, differs := w.firstSpelling(); differs {
+		o.Text = spelling
+	}
+	m.origins[o] = w
+	return o
+}
+
+// Written returns what an override's own layer gave, before maps were merged.
+func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
+
+// Copy returns the same merge with overrides of its own, which the caller may
+// mark as secret, or hand to rules.
+func (m *Merged) Copy() *Merged {
+	copied := *m
+	copied.origins = make(map[*lint.Override]*write, len(m.origins))
+	twins := map[*lint.Override]*lint.Override{nil: nil, m.Root: new(*m.Root)}
+	for o, w := range m.origins {
+		twins[o] = new(*o)
+		copied.origins[twins[o]] = w
+	}
+	for o, twin := range twins {
+		if o == nil {
+			continue
+		}
+		twin.Parent, twin.Earlier, twin.Children = twins[o.Parent], twins[o.Earlier], nil
+		for _, child := range o.Children {
+			twin.Children = append(twin.Children, twins[child])
+		}
+	}
+	copied.Root = twins[m.Root]
+	return &copied
+}

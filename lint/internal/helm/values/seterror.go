@@ -1,0 +1,165 @@
+package values
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+)
+
+const jsonHelp = "keys and strings need double quotes, which a shell removes unless the whole argument is in single quotes"
+
+type unreadableError struct {
+	path  string
+	cause error
+}
+
+func (e unreadableError) Error() string {
+	return fmt.Sprintf("the file %s cannot be read: %v", e.path, e.cause)
+}
+
+// reportCutValue reports a value that runs on, in the user's mind, from the
+// pair p to the end of the pair last.
+func (m *Merged) reportCutValue(layer *Layer, p, last *pair) {
+	s := layer.Text.String()
+	meant := text.Range{Start: p.value.Start, End: last.End}
+	found := m.setProblem(layer, p, meant, layer.parseInto(s[p.Start:last.next], map[string]any{}))
+	found.At = Pair{layer: layer, scanned: p, end: last.End}.Place()
+	switch {
+	case layer.Syntax == lint.SetJSON:
+		found.Message = fmt.Sprintf("the value of %s is not one piece of JSON", p.path)
+	case p.items != nil:
+		found.Message = fmt.Sprintf("the value of %s starts with {, so Helm reads a list that ends at the first }", p.path)
+		found.Help = `to pass it as text, write \{ and \, or use a values file`
+	default:
+		found.Message = fmt.Sprintf("a comma ends the value of %s, and Helm reads what follows as a key with no value", p.path)
+		found.Help = `write \, for a comma in a value, or {a,b} for a list`
+	}
+	m.notePair(layer, p, last, &found)
+	m.Problems = append(m.Problems, found)
+}
+
+// escapeSeparators escapes the commas and the opening brace of a value whose
+// other escapes are already in place.
+func escapeSeparators(written string) string {
+	escaped := strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(written)
+	if strings.HasPrefix(escaped, "{") {
+		return `\` + escaped
+	}
+	return escaped
+}
+
+// reportPair reports a pair that Helm's parser refuses.
+func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
+	written := p.Of(layer.Text.String())
+	if strings.Contains(written, text.StandIn) && !p.hasValue {
+		m.Partial = true
+		m.Problems = append(m.Problems, unknownLayer(layer))
+		return
+	}
+	at := p.Range
+	if p.hasValue {
+		at = p.value
+	}
+	found := m.setProblem(layer, p, at, err)
+	keyPlace := layer.Text.Locate(text.Range{Start: p.Start, End: max(p.value.Start-1, p.steps[0].End)})
+	unreadable, isUnreadable := errors.AsType[unreadableError](err)
+	switch obstacle := m.obstacle(p.path); {
+	case isUnreadable:
+		found.Rule, found.Message, found.HelmSays = rule.UnreadableFile, unreadable.Error(), ""
+	case !p.hasValue && layer.Syntax == lint.SetJSON && strings.HasPrefix(written, "{"):
+		found.Key, found.Message = nil, "Helm 3 takes only key=JSON here; a whole JSON object needs Helm 4"
+	case !p.hasValue && !strings.Contains(written, "["):
+		found.Message, found.Help = fmt.Sprintf("%s has no value", p.path), "write key=value"
+		if strings.ContainsAny(written, " :") {
+			found.Key, found.Message = nil, "there is no = in this pair"
+		}
+	case obstacle != nil:
+		m.explainObstacle(&found, layer, p, obstacle)
+		m.Problems = append(m.Problems, found)
+		return
+	case helm.HasTooManyDots(err):
+		found.At, found.Message = keyPlace, fmt.Sprintf("this key has more than %d dots, which is Helm's limit", helm.MaxDots)
+	case helm.IsBadIndex(err):
+		found.At, found.Message = keyPlace, fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.path, helm.MaxIndex)
+		found.Help = `write \[ for a bracket that is part of a name`
+	case layer.Syntax == lint.SetJSON:
+		found.Message = fmt.Sprintf("the value of %s is not valid JSON", p.path)
+		found.Help = jsonHelp
+	case p.items != nil:
+		found.Message = fmt.Sprintf("the value of %s starts a list with { and never closes it", p.path)
+	default:
+		found.Message = fmt.Sprintf("Helm cannot parse the pair that sets %s", p.path)
+	}
+	m.notePair(layer, p, p, &found)
+	m.Problems = append(m.Problems, found)
+}
+
+// obstacle returns the part of path at which an earlier layer has a value
+// that the next step cannot enter.
+func (m *Merged) obstacle(path lint.Path) lint.Path {
+	for i := 1; i < len(path); i++ {
+		value, ok := path[:i].In(m.Values)
+		if shape := lint.ShapeOf(value); ok && (path[i].IsIndex && shape != lint.List || !path[i].IsIndex && shape != lint.Map) {
+			return path[:i]
+		}
+	}
+	return nil
+}
+
+func (m *Merged) explainObstacle(found *problem.Problem, layer *Layer, p *pair, obstacle lint.Path) {
+	value, _ := obstacle.In(m.Values)
+	if s, ok := value.(string); ok && strings.Contains(s, text.StandIn) {
+		*found = problem.Problem{
+			Rule: rule.NotChecked, Severity: lint.Info, Key: p.path, At: found.At,
+			Message: fmt.Sprintf("%s went unchecked, since %s is known only at deploy time", p.path, obstacle),
+		}
+		return
+	}
+	found.At = layer.Text.Locate(text.Range{Start: p.Start, End: p.steps[len(p.steps)-1].End})
+	found.Message = fmt.Sprintf("%s cannot be set, since an earlier override made %s %s", p.path, obstacle, lint.ShapeOf(value))
+	if writes := m.history.at(obstacle).writes; len(writes) > 0 {
+		w := writes[len(writes)-1]
+		found.Related = []problem.Related{{Message: "it is set here", Key: obstacle, At: w.locate(w.key, w.at).Span}}
+	}
+	if lint.ShapeOf(value) == lint.List {
+		found.Help = fmt.Sprintf("name an item by its index, as in %s", obstacle.Index(0))
+		end := p.steps[len(obstacle)-1].End
+		found.Fixes = problem.FixIn(layer.Text, text.Range{Start: end, End: end}, "[0]", "Set it on the first item", false)
+	}
+}
+
+// setProblem starts the problem for a pair that is left out of the merge.
+func (m *Merged) setProblem(layer *Layer, p *pair, value text.Range, err error) problem.Problem {
+	m.Partial = true
+	if p.hasValue {
+		m.unparsed = append(m.unparsed, unparsedPair{p.path, layer.Text.Slice(value.Start, value.End)})
+	}
+	found := problem.Problem{Rule: rule.SetSyntax, Key: p.path, At: layer.Text.Locate(value)}
+	if err != nil {
+		found.HelmSays = fmt.Sprintf("failed parsing %s data: %v", layer.Syntax, err)
+	}
+	return found
+}
+
+// reportDropped reports a pair that Helm drops without a word, such as ".a=x".
+func (m *Merged) reportDropped(layer *Layer, p *pair) {
+	if !p.hasValue || !slices.Contains(p.path, lint.Step{}) {
+		return
+	}
+	key := text.Range{Start: p.Start, End: p.value.Start - len("=")}
+	found := problem.Problem{
+		Rule: rule.SetSyntax, Severity: lint.Warning, Key: p.path, At: layer.Text.Locate(key),
+		Message: "Helm ignores this pair, since a part of its key is empty", Help: "a key has no dot at either end",
+	}
+	if meant := strings.Trim(strings.TrimPrefix(key.Of(layer.Text.String()), ".Values."), "."); meant != "" {
+		found.Fixes = problem.FixIn(layer.Text, key, meant, "Write the key as "+meant, true)
+	}
+	m.Problems = append(m.Problems, found)
+}

@@ -1,0 +1,168 @@
+package values
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+)
+
+// Spell returns the edits that make a pair set a value at a path, in the
+// plainest form that its source has. It also returns the syntax of that form.
+func (p Pair) Spell(path lint.Path, value any) (edits []text.Edit, syntax lint.Syntax, ok bool) {
+	whole := text.Range{Start: p.scanned.Start, End: p.end}
+	for _, form := range p.forms(path, value) {
+		own, isSpelt := p.editInPlace(form)
+		if !isSpelt {
+			own, isSpelt = p.layer.respell(whole, form)
+		}
+		if isSpelt && !text.AnyShared(own) {
+			return own, form[0].Syntax, true
+		}
+		if isSpelt && !ok {
+			edits, syntax, ok = own, form[0].Syntax, true
+		}
+	}
+	return edits, syntax, ok
+}
+
+// SpellTogether is Spell for neighbours in one --set string, which a source may have to rewrite as a whole.
+func SpellTogether(pairs []Pair, changes []lint.Change) ([]text.Edit, bool) {
+	var with []Assignment
+	for i, p := range pairs {
+		if i > 0 && (p.layer != pairs[0].layer || p.scanned.Start != pairs[i-1].end+len(",")) {
+			return nil, false
+		}
+		with = append(with, p.forms(changes[i].Path(), changes[i].Value)[0]...)
+	}
+	return pairs[0].layer.respell(text.Range{Start: pairs[0].scanned.Start, End: pairs[len(pairs)-1].end}, with)
+}
+
+// AsString returns the edits that give the pair, as it is, to --set-string.
+func (p Pair) AsString() ([]text.Edit, bool) {
+	whole := text.Range{Start: p.scanned.Start, End: p.end}
+	return p.layer.respell(whole, []Assignment{{lint.SetString, p.Key().String(), p.Value().String()}})
+}
+
+func (p Pair) editInPlace(form []Assignment) (all []text.Edit, ok bool) {
+	with := form[0]
+	if len(form) > 1 || with.Syntax != p.Syntax {
+		return nil, false
+	}
+	parts, wanted := []text.Text{p.Key(), p.Value()}, []string{with.Key, with.Value}
+	if !p.scanned.hasValue {
+		parts, wanted = parts[:1], []string{with.String()}
+	}
+	for i, part := range parts {
+		if part.String() == wanted[i] {
+			continue
+		}
+		edits, ok := part.Edit(part.All(), wanted[i])
+		if !ok {
+			return nil, false
+		}
+		all = append(all, edits...)
+	}
+	return all, len(all) > 0
+}
+
+// forms returns the ways to write a value at a path in place of the pair, the plainest first.
+func (p Pair) forms(path lint.Path, value any) (forms [][]Assignment) {
+	key, written := path.String(), p.Value().String()
+	asJSON := []Assignment{{lint.SetJSON, key, spellJSON(value)}}
+	var decoded any
+	isJSON := json.Unmarshal([]byte(written), &decoded) == nil && helm.Equal(decoded, value)
+	if isJSON {
+		asJSON[0].Value = written
+	}
+	parts := assignments(path, value, p.Syntax)
+	switch s, isString := value.(string); {
+	case isString:
+		// A comma is easy to escape. Braces and backslashes are not.
+		literal := []Assignment{{lint.SetLiteral, key, s}}
+		if strings.HasPrefix(s, "{") || strings.Contains(s, `\`) {
+			return [][]Assignment{literal, parts}
+		}
+		return [][]Assignment{parts, literal}
+	case lint.ShapeOf(value) == lint.Map && p.Override != nil && p.Override.Earlier != nil:
+		// JSON would replace the map of an earlier layer, and keys join it.
+		return [][]Assignment{assignments(path, value, lint.Set)}
+	case len(parts) > 1 && (isJSON || len(parts) > maxPlainParts):
+		return [][]Assignment{asJSON, parts}
+	}
+	return [][]Assignment{parts, asJSON}
+}
+
+// maxPlainParts is the number of pairs past which one piece of JSON is easier to read.
+const maxPlainParts = 3
+
+func (l *Layer) respell(pair text.Range, with []Assignment) ([]text.Edit, bool) {
+	if l.Respell == nil || l.Syntax == lint.SetFile {
+		return nil, false
+	}
+	return l.Respell(pair, with)
+}
+
+// assignments spells a value as --set pairs, in the preferred syntax where
+// that can express it.
+func assignments(path lint.Path, value any, preferred lint.Syntax) []Assignment {
+	if s, ok := value.(string); ok && preferred == lint.SetLiteral {
+		return []Assignment{{preferred, path.String(), s}}
+	}
+	if preferred != lint.SetJSON {
+		for _, syntax := range []lint.Syntax{preferred, lint.Set, lint.SetString} {
+			if spelt, ok := setValue(value, syntax); ok {
+				return []Assignment{{syntax, path.String(), spelt}}
+			}
+		}
+		var parts []Assignment
+		switch container := value.(type) {
+		case []any:
+			for i, item := range container {
+				parts = append(parts, assignments(path.Index(i), item, preferred)...)
+			}
+		case map[string]any:
+			for _, key := range slices.Sorted(maps.Keys(container)) {
+				parts = append(parts, assignments(path.Key(key), container[key], preferred)...)
+			}
+		}
+		if len(parts) > 0 {
+			return parts
+		}
+	}
+	return []Assignment{{lint.SetJSON, path.String(), spellJSON(value)}}
+}
+
+// setValue spells a scalar or a list of scalars for --set or --set-string.
+func setValue(value any, syntax lint.Syntax) (string, bool) {
+	typed := syntax == lint.Set
+	switch value := value.(type) {
+	case nil:
+		return "null", typed
+	case bool:
+		return strconv.FormatBool(value), typed
+	case int64:
+		return strconv.FormatInt(value, 10), typed
+	case string:
+		spelt := escapeSeparators(strings.ReplaceAll(value, `\`, `\\`))
+		parsed := map[string]any{}
+		err := helm.ParseSet(lint.Set, "v="+spelt, parsed, nil)
+		return spelt, syntax == lint.SetString || typed && err == nil && parsed["v"] == value
+	case []any:
+		items := make([]string, len(value))
+		for i, item := range value {
+			spelt, ok := setValue(item, syntax)
+			if !ok || lint.ShapeOf(item) == lint.List {
+				return "", false
+			}
+			items[i] = strings.ReplaceAll(spelt, "}", `\}`)
+		}
+		return "{" + strings.Join(items, ",") + "}", len(items) > 0
+	}
+	return "", false
+}

@@ -1,0 +1,138 @@
+// Package catalog finds the CRDs that a release does not install itself: those
+// that the configuration names, and those of the rest of the repository.
+//
+// It searches only when a kind is asked for, and always the whole repository,
+// so that a check of one file finds the same CRDs as a check of all.
+package catalog
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
+)
+
+// A Catalog is safe for concurrent use.
+type Catalog struct {
+	evaluator  *evaluate.Evaluator
+	configured func() []*kube.CRD
+	repository func() repository
+
+	installed once.Map[release.Digest, []*kube.CRD, error]
+	byKind    once.Map[kube.Kind, []*kube.CRD, error]
+}
+
+// A repository holds the CRDs in plain manifests, and the releases that may install others.
+type repository struct {
+	manifests []*kube.CRD
+	releases  []*release.Spec
+}
+
+// New returns the catalog of a repository. Configured are the files, folders
+// and charts under crds in the configuration. The fleet is asked for once, if at all.
+func New(evaluator *evaluate.Evaluator, configured []string, whole func() *fleet.Fleet) *Catalog {
+	c := &Catalog{evaluator: evaluator}
+	c.repository = sync.OnceValue(func() repository { return c.search(whole()) })
+	c.configured = sync.OnceValue(func() (crds []*kube.CRD) {
+		for _, name := range configured {
+			crds = append(crds, c.at(name)...)
+		}
+		return crds
+	})
+	return c
+}
+
+// Find returns the CRDs that may define a kind for a release which installs
+// some of its own. The repository counts only where nothing nearer has one.
+func (c *Catalog) Find(kind kube.Kind, own []*kube.CRD) []*kube.CRD {
+	if near := slices.Concat(own, kube.Defining(kind, c.configured())); len(near) > 0 {
+		return near
+	}
+	found, _ := c.byKind.Get(kind, func() ([]*kube.CRD, error) {
+		crds := slices.Clone(c.repository().manifests)
+		for _, spec := range c.repository().releases {
+			if loaded, err := c.evaluator.Load(spec.Chart, spec.Helm()); err == nil && loaded.MayInstallCRD(kind.Group) {
+				crds = append(crds, c.installedBy(spec)...)
+			}
+		}
+		return kube.Defining(kind, kube.Distinct(crds)), nil
+	})
+	return found
+}
+
+// search goes by the text of the files, which is much quicker than loading each chart.
+func (c *Catalog) search(f *fleet.Fleet) (found repository) {
+	files := f.Files()
+	var leads []string
+	for _, name := range files {
+		content := c.read(name)
+		if kube.MentionsCRD(content) {
+			found.manifests = append(found.manifests, kube.CRDsIn(content)...)
+		}
+		namesCharts := slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(name)) && strings.Contains(content, "dependencies")
+		if kube.MentionsCRD(content) || isArchive(name) || namesCharts {
+			leads = append(leads, name)
+		}
+	}
+	for _, r := range f.Releases {
+		_, isListed := slices.BinarySearch(files, workspace.Join(r.Chart.Path, "Chart.yaml"))
+		if r.Unchecked || r.Chart.Path != "" && isListed && !slices.ContainsFunc(leads, r.HasInChart) {
+			continue
+		}
+		if loaded, err := c.evaluator.Load(r.Chart, r.Helm()); err == nil && loaded.MayInstallCRD("") {
+			found.releases = append(found.releases, r.Spec)
+		}
+	}
+	return found
+}
+
+func (c *Catalog) installedBy(spec *release.Spec) []*kube.CRD {
+	crds, _ := c.installed.Get(spec.Digest(), func() ([]*kube.CRD, error) {
+		e := c.evaluator.Render(spec)
+		if !e.Renderable {
+			return nil, nil
+		}
+		return e.Renderer().CRDs(e.Output), nil
+	})
+	return crds
+}
+
+// at returns the CRDs in a file or a folder, or those that a chart installs by default.
+func (c *Catalog) at(name string) (crds []*kube.CRD) {
+	snapshot := c.evaluator.Snapshot
+	if isArchive(name) || snapshot.Exists(workspace.Join(name, "Chart.yaml")) {
+		return c.installedBy(&release.Spec{Chart: release.Chart{Path: name}, SkipSchema: true})
+	}
+	entries, err := snapshot.ReadDir(name)
+	if err != nil {
+		return kube.CRDsIn(c.read(name))
+	}
+	for _, entry := range entries {
+		// A link to a folder could lead in a circle.
+		if inner := workspace.Join(name, entry.Name()); entry.IsDir() || !snapshot.IsFolder(inner) {
+			crds = append(crds, c.at(inner)...)
+		}
+	}
+	return crds
+}
+
+// read returns the text of a manifest or a template, or "" for any other file.
+func (c *Catalog) read(name string) string {
+	if !slices.Contains([]string{".yaml", ".yml", ".json", ".tpl"}, path.Ext(name)) {
+		return ""
+	}
+	file, err := c.evaluator.Snapshot.Read(name)
+	if err != nil {
+		return "" // Its kinds are then counted among those without a CRD.
+	}
+	return file.Content
+}
+
+func isArchive(name string) bool { return path.Ext(name) == ".tgz" }

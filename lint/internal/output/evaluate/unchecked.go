@@ -1,0 +1,42 @@
+package evaluate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+)
+
+// unchecked returns the notes on what a render leaves out.
+func (e *Evaluation) unchecked() (notes []problem.Problem) {
+	if remote := e.Output.UnreachableSchemas; len(remote) > 0 {
+		notes = append(notes, problem.Problem{
+			Rule: rule.NotChecked, Severity: lint.Info, At: e.Spec.ChartPlace(),
+			Message: fmt.Sprintf("the chart's schema refers to %s, which helmvet does not load, so that part of it went unchecked", remote[0]),
+		})
+	}
+	if borrowed := e.Chart.Borrowed; len(borrowed) > 0 {
+		notes = append(notes, problem.Problem{
+			Rule: rule.ChartUnavailable, Severity: lint.Info, At: e.Spec.ChartPlace(),
+			Message: "charts/ lacks " + strings.Join(borrowed, ", ") + "; helmvet found a copy, but Helm will not look for one",
+			Help:    "see that `helm dependency build` runs before the deploy",
+		})
+	}
+	for o := range e.Merged.Root.All() {
+		if o.Value != text.StandIn {
+			continue
+		}
+		why := "is known only at deploy time"
+		if text.IsEncrypted(o.Text) {
+			why = "is encrypted"
+		}
+		notes = append(notes, problem.Problem{
+			Rule: rule.NotChecked, Severity: lint.Info, Key: o.Path, At: e.Merged.Place(o),
+			Message: fmt.Sprintf("%s %s, so it went unchecked", o.Path, why),
+		})
+	}
+	return notes
+}

@@ -1,0 +1,134 @@
+package kube
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/yaml"
+
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+)
+
+const crdKind = "CustomResourceDefinition"
+
+// A CRD is a document that may be a CustomResourceDefinition. Those are large,
+// so it is parsed only when an object may need it. It is safe for concurrent use.
+type CRD struct {
+	// Digest is equal for CRDs with the same text.
+	Digest func() [sha256.Size]byte
+
+	content  string
+	kinds    func() []string
+	parsed   func() []apiextensionsv1.CustomResourceDefinitionSpec
+	compiled once.Map[schema.GroupVersionKind, *resourceSchema, error]
+}
+
+// MentionsCRD reports whether a text may hold a CRD, or print one.
+func MentionsCRD(content string) bool { return strings.Contains(content, crdKind) }
+
+// CRDsIn returns the documents of YAML or JSON text that may be CRDs.
+func CRDsIn(content string) (found []*CRD) {
+	for document := range strings.SplitSeq(content, "\n---") {
+		if MentionsCRD(document) {
+			found = append(found, &CRD{
+				content: document,
+				Digest:  sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256([]byte(document)) }),
+				kinds:   sync.OnceValue(func() []string { return kindsIn(document) }),
+				parsed:  sync.OnceValue(func() []apiextensionsv1.CustomResourceDefinitionSpec { return parseCRDs(document) }),
+			})
+		}
+	}
+	return found
+}
+
+var kindEntry = regexp.MustCompile(`kind["']? *: *["']?(\w+)`)
+
+func kindsIn(document string) (kinds []string) {
+	for _, match := range kindEntry.FindAllStringSubmatch(document, -1) {
+		kinds = append(kinds, match[1])
+	}
+	return kinds
+}
+
+// parseCRDs returns the CRD that a document is, or those that it lists. One
+// that does not parse defines nothing.
+func parseCRDs(document string) (specs []apiextensionsv1.CustomResourceDefinitionSpec) {
+	var top struct {
+		apiextensionsv1.CustomResourceDefinition
+		Items []apiextensionsv1.CustomResourceDefinition
+	}
+	encoded, err := yaml.YAMLToJSON([]byte(document))
+	if err != nil || json.Unmarshal(encoded, &top) != nil {
+		return nil
+	}
+	for _, crd := range append(top.Items, top.CustomResourceDefinition) {
+		if crd.GroupVersionKind() == apiextensionsv1.SchemeGroupVersion.WithKind(crdKind) {
+			specs = append(specs, crd.Spec)
+		}
+	}
+	return specs
+}
+
+// Distinct returns some CRDs without the copies among them.
+func Distinct(crds []*CRD) []*CRD {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(crds), func(crd *CRD) bool {
+		isCopy := seen[crd.content]
+		seen[crd.content] = true
+		return isCopy
+	})
+}
+
+// Defining returns those of some CRDs that define a kind.
+func Defining(kind Kind, crds []*CRD) []*CRD {
+	return slices.DeleteFunc(slices.Clone(crds), func(crd *CRD) bool { return crd.specOf(kind) == nil })
+}
+
+func (d *CRD) specOf(kind Kind) *apiextensionsv1.CustomResourceDefinitionSpec {
+	if !slices.Contains(d.kinds(), kind.Kind) || !strings.Contains(d.content, kind.Group) {
+		return nil
+	}
+	for i, spec := range d.parsed() {
+		if spec.Group == kind.Group && spec.Names.Kind == kind.Kind {
+			return &d.parsed()[i]
+		}
+	}
+	return nil
+}
+
+// schemaOf returns a version of a kind that the CRD defines.
+func (d *CRD) schemaOf(kind schema.GroupVersionKind) (*resourceSchema, error) {
+	return d.compiled.Get(kind, func() (*resourceSchema, error) {
+		spec := d.specOf(kind.GroupKind())
+		for i, version := range spec.Versions {
+			if version.Name == kind.Version {
+				return compile(kind, spec.Scope, &spec.Versions[i])
+			}
+		}
+		return nil, errors.New("it has no such version")
+	})
+}
+
+// withoutSchemas returns the manifest of a CRD with schemas that take anything.
+// The server needs up to a second to validate a real one, and no value leads there.
+func withoutSchemas(manifest object) object {
+	var versions []any
+	for _, version := range itemsOf(child(manifest, "spec")["versions"]) {
+		if child(version, "schema") != nil {
+			version = with(version, "schema", object{"openAPIV3Schema": object{"type": "object", "x-kubernetes-preserve-unknown-fields": true}})
+			delete(version, "selectableFields")
+		}
+		versions = append(versions, version)
+	}
+	if versions == nil {
+		return manifest
+	}
+	return with(manifest, "spec", with(child(manifest, "spec"), "versions", versions))
+}

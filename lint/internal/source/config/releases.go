@@ -1,0 +1,96 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"path"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/source"
+)
+
+// setKeys are a release's lists of --set strings, in Helm's order of precedence.
+var setKeys = []struct {
+	key    string
+	syntax lint.Syntax
+}{
+	{"setJSON", lint.SetJSON}, {"set", lint.Set}, {"setString", lint.SetString}, {"setFile", lint.SetFile}, {"setLiteral", lint.SetLiteral},
+}
+
+// AllUnits returns a unit for each release that the configuration declares,
+// and for each one in the repository's other configuration files.
+func (c *Config) AllUnits(repository *source.Repository, rules []string) []source.Unit {
+	units := c.units(rules)
+	for _, file := range repository.Files {
+		if path.Base(file) != Name || file == c.Path {
+			continue
+		}
+		other, err := Read(repository.Snapshot, file, rules)
+		if err == nil {
+			units = append(units, other.units(rules)...)
+			continue
+		}
+		broken := problem.Problem{Rule: rule.FileSyntax, Message: err.Error()}
+		if placed, ok := errors.AsType[*placedError](err); ok {
+			broken.Message, broken.At.Span = placed.message, placed.at
+		}
+		units = append(units, func(*workspace.Snapshot) source.Found {
+			return source.Found{Files: []string{file}, Problems: []problem.Problem{broken}}
+		})
+	}
+	return units
+}
+
+func (c *Config) units(rules []string) []source.Unit {
+	units := make([]source.Unit, len(c.releases))
+	for i, declared := range c.releases {
+		units[i] = func(snapshot *workspace.Snapshot) source.Found {
+			found := source.Found{Files: []string{c.Path}}
+			node := declared
+			if file, err := snapshot.Read(c.Path); err != nil || file != declared.Place().File {
+				edited, err := Read(snapshot, c.Path, rules)
+				if err != nil || len(edited.releases) != len(c.releases) {
+					return found
+				}
+				node = edited.releases[i]
+			}
+			found.Releases = []*release.Spec{c.release(snapshot, node)}
+			return found
+		}
+	}
+	return units
+}
+
+func (c *Config) release(snapshot *workspace.Snapshot, node *yamlpos.Node) *release.Spec {
+	spec := &release.Spec{
+		Name: node.Get("name").String(), Namespace: node.Get("namespace").String(),
+		At:          cmp.Or(node.Get("name"), node.Get("chart")).Place(),
+		Chart:       source.ChartNamed(snapshot, node.Get("chart").Text(), node.Get("repo").String(), c.Dir()),
+		KubeVersion: cmp.Or(node.Get("kubeVersion").String(), c.KubeVersion),
+		SkipSchema:  node.Get("skipSchemaValidation").String() == "true",
+	}
+	source.SetVersion(spec, node.Get("version").Text())
+	spec.Chart.Path = cmp.Or(spec.Chart.Path, c.LocalCopy(spec.Chart))
+	for _, version := range node.Get("apiVersions").List() {
+		spec.APIVersions = append(spec.APIVersions, version.String())
+	}
+	for _, file := range node.Get("values").List() {
+		source.AddValuesFile(snapshot, spec, c.Dir(), file.Text())
+	}
+	for _, set := range setKeys {
+		for _, item := range node.Get(set.key).List() {
+			layer := values.Layer{Syntax: set.syntax, Text: item.Text(), ReadFile: source.FileReader(snapshot, c.Dir())}
+			for _, file := range layer.Files() {
+				spec.Files = append(spec.Files, workspace.Join(c.Dir(), file))
+			}
+			spec.Layers = append(spec.Layers, layer)
+		}
+	}
+	return spec
+}

@@ -1,0 +1,192 @@
+// Package printed reads the Applications and HelmReleases that a release
+// prints, as an app of apps does. Each part of them is tied to where the user
+// wrote it: a line of the template, or one of the release's values.
+package printed
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/helm/usage"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
+	"github.com/helmvet/helmvet/lint/internal/source/manifest"
+)
+
+// An Output is what a release hands to a GitOps tool.
+type Output struct {
+	Documents []*manifest.Value
+	// Secrets are those among the release's values, which may reach the
+	// documents under other names.
+	Secrets []text.Text
+	// OwnKeys holds the places of the passed keys that the release's templates
+	// also name, so that they have a use even if no child reads them.
+	OwnKeys map[text.Span]bool
+	// IsPartial says that some of the release's values are not known, so that
+	// the real documents may differ.
+	IsPartial bool
+
+	// written holds the chart's values.yaml with the overrides on top.
+	written *values.Merged
+}
+
+// KeyAt returns the path among the release's values of what is written at a place, or nil.
+func (o *Output) KeyAt(at text.Span) lint.Path {
+	if o.written == nil || at.File == nil {
+		return nil
+	}
+	return o.written.KeyAt(at.File.Path, at.Start)
+}
+
+// A reader ties the output of one release to the user's text.
+type reader struct {
+	*evaluate.Evaluation
+	snapshot *workspace.Snapshot
+	output   *Output
+	// written is that of the output, and all holds its values.
+	written *values.Merged
+	all     []*lint.Override
+
+	// resembling and words hold the results of findResembling and wordsAt.
+	resembling map[run][]match
+	words      map[*lint.Override][]string
+}
+
+// Read returns what an evaluation deploys in turn. The snapshot is the one that
+// its chart was loaded from.
+func Read(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *Output {
+	if e.Output == nil || len(e.Output.ForDeployer()) == 0 {
+		return &Output{}
+	}
+	documents := e.Output.ForDeployer()
+	var names []string
+	for _, d := range documents {
+		names = append(names, d.Template)
+	}
+	r := newReader(e, snapshot)
+	pieces := e.Renderer().Pieces(e.Output, slices.Compact(names))
+	outputs := map[string]*rendered{}
+	for _, d := range documents {
+		if outputs[d.Template] == nil {
+			outputs[d.Template] = newRendered(pieces[d.Template])
+		}
+		parsed, _ := manifest.Parse(r.locate(d, outputs[d.Template])) // Helm has parsed it. One that is over a limit deploys nothing here.
+		r.output.Documents = append(r.output.Documents, parsed...)
+	}
+	return r.output
+}
+
+func newReader(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *reader {
+	layers := e.Spec.Layers
+	if defaults, err := snapshot.Read(path.Join(e.Spec.Chart.Path, "values.yaml")); err == nil && e.Spec.Chart.Path != "" {
+		// A fix never changes a chart.
+		layers = slices.Concat([]values.Layer{{Syntax: lint.YAML, Text: text.ReadOnly(defaults.Text())}}, layers)
+	}
+	r := &reader{Evaluation: e, snapshot: snapshot, written: values.Merge(layers), resembling: map[run][]match{}, words: map[*lint.Override][]string{}}
+	if r.all = slices.Collect(r.written.Root.All()); len(r.all) > 0 {
+		r.all = append(r.all, r.written.Root)
+	}
+	r.output = &Output{
+		written: r.written, Secrets: r.written.Secrets, OwnKeys: map[text.Span]bool{},
+		IsPartial: r.written.Partial || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return o.Unknown }) || r.lacksValues(),
+	}
+	return r
+}
+
+// lacksValues reports whether a chart is tried with its bare defaults, and these
+// leave blank a value that it takes for granted. One that passes on all its
+// values is evidently given more.
+func (r *reader) lacksValues() bool {
+	if !r.Spec.Guessed || len(r.Spec.Layers) > 0 {
+		return false
+	}
+	used := r.Chart.Usage().Exact()
+	isBlank := func(path lint.Path, value any) bool {
+		return (value == nil || value == "" || values.IsPlaceholder(value)) && !path.HasIndex() && !used.Has(path, usage.Tested|usage.Defaulted)
+	}
+	return used.ReadsAll() || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return isBlank(o.Path, o.Value) }) ||
+		slices.ContainsFunc(used.Reads(r.Chart.Defaults), func(read usage.Read) bool { return isBlank(read.Path, read.Value) })
+}
+
+// A rendered is the output of one template.
+type rendered struct {
+	text.File
+	pieces []templates.Piece
+	// starts holds the offset of each piece.
+	starts []int
+}
+
+func newRendered(pieces []templates.Piece) *rendered {
+	o := &rendered{File: text.File{Content: templates.TextOf(pieces)}, pieces: pieces}
+	start := 0
+	for _, piece := range pieces {
+		o.starts, start = append(o.starts, start), start+len(piece.Text)
+	}
+	return o
+}
+
+// locate returns the content of a document with the origin of each part.
+func (r *reader) locate(d *render.Document, o *rendered) text.Text {
+	start := o.Line(d.FirstLine).Start
+	start += strings.Index(o.Content[start:], d.Content)
+	next, _ := slices.BinarySearch(o.starts, start+1)
+	first := next - 1
+	var parts []text.Text
+	for i := first; i < len(o.pieces) && o.starts[i] < start+len(d.Content); i++ {
+		// One action may print several documents, and each is traced alone.
+		piece, from := o.pieces[i], max(start, o.starts[i])
+		piece.Text = o.Content[from:min(o.starts[i]+len(piece.Text), start+len(d.Content))]
+		if piece.IsAction {
+			_, column := o.Position(from)
+			parts = append(parts, r.passed(action{Piece: piece, at: r.placeOf(piece), indent: column - 1, object: d.Name()}))
+		} else {
+			parts = append(parts, r.literal(piece, from-o.starts[i]))
+		}
+	}
+	return text.Concat(parts...)
+}
+
+// stored returns the user's file for a template, or nil if the chart is not theirs to edit.
+func (r *reader) stored(template *templates.File) *text.File {
+	if template == nil || r.Spec.Chart.Path == "" {
+		return nil
+	}
+	file, err := r.snapshot.Read(r.Chart.StoredAt(template.Path))
+	if err != nil || file.Content != template.Content {
+		return nil
+	}
+	return file
+}
+
+// placeOf returns where an action is written, or else the release.
+func (r *reader) placeOf(piece templates.Piece) text.Place {
+	file := r.stored(piece.File)
+	if file == nil {
+		return r.Spec.At
+	}
+	rest := file.Span(piece.Start, file.Line(piece.Line).End)
+	if length := strings.Index(rest.String(), "}}"); length >= 0 {
+		rest.End = rest.Start + length + len("}}")
+	}
+	return text.Place{Span: rest}
+}
+
+// literal ties a line of a template's own text to it, from an offset within that line.
+func (r *reader) literal(piece templates.Piece, offset int) text.Text {
+	// The white space after it is that before the next line, and may have been indented.
+	own := strings.TrimRight(piece.Text, " \t\r\n")
+	file, start := r.stored(piece.File), piece.Start+offset
+	switch {
+	case own == "":
+		return text.Plain(piece.Text)
+	case file == nil || !strings.HasPrefix(file.Content[min(start, len(file.Content)):], own):
+		return text.Computed(piece.Text, r.placeOf(piece))
+	}
+	return text.Concat(text.ReadOnly(file.Span(start, start+len(own)).Text()), text.Plain(piece.Text[len(own):]))
+}
