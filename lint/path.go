@@ -39,6 +39,15 @@ func (p Path) HasIndex() bool {
 	return slices.ContainsFunc(p, func(step Step) bool { return step.IsIndex })
 }
 
+// WithoutIndexes returns p with 0 for each index, so that it stays the same when other list items go.
+func (p Path) WithoutIndexes() Path {
+	p = slices.Clone(p)
+	for i := range p {
+		p[i].Index = 0
+	}
+	return p
+}
+
 // Within reports whether p is outer or lies beneath it.
 func (p Path) Within(outer Path) bool {
 	return len(p) >= len(outer) && slices.Equal(p[:len(outer)], outer)

@@ -25,6 +25,10 @@ type Pass struct {
 	// one that is already reported. Only the key of an unknown one can be reported.
 	Overrides iter.Seq[*Override]
 	Subcharts []Subchart
+	// Lost holds the overrides that the deploy tool keeps from Helm.
+	Lost []Lost
+	// Upgrade is nil unless the release is compared with what it was.
+	Upgrade *Upgrade
 
 	// Default returns what the chart or its subcharts declare at a path.
 	Default func(Path) (any, bool)
@@ -52,8 +56,18 @@ type Pass struct {
 	Readings func(text string) []any
 	// Try renders the release with changes, and compares the output.
 	Try func(...Change) Effect
+	// Idle returns those of some overrides that can have any value with no change in the output.
+	Idle func([]*Override) []*Override
 
 	Report func(Diagnostic)
+}
+
+// A Lost is an override that never reaches Helm.
+type Lost struct {
+	Key   Path
+	Value any
+	// Why says what the deploy tool does, and Help what the user can.
+	Why, Help string
 }
 
 // A Subchart is a dependency under one of its names.
@@ -92,7 +106,7 @@ type Usage struct {
 	Off Path
 }
 
-// An Effect is the difference that changes make to the output.
+// An Effect is the difference that changes make to the output, apart from checksums and random fields.
 type Effect struct {
 	// Renders is false if Helm fails with the changes, or without them. Fields is empty then.
 	Renders bool
@@ -112,16 +126,22 @@ type FieldChange struct {
 }
 
 // A Diagnostic is a rule's report. It is about an Override, explains a
-// Failure, or both.
+// Failure, or both. Otherwise it is about a Lost override or an Update.
 type Diagnostic struct {
 	// Override defaults to the culprit of the Failure.
 	Override *Override
 	// AtKey points at the override's key instead of its value.
 	AtKey   bool
 	Failure *Failure
+	Lost    *Lost
+	Update  *Update
 	// Severity defaults to that of the rule.
 	Severity      Severity
 	Message, Help string
+	// Notes are further sentences, which have no place.
+	Notes []string
+	// Addition is the Help where another release still needs the override. It says what to set beside it.
+	Addition string
 	// Dropped is an override that this one makes void.
 	Dropped *Override
 	// Fixes are candidates, best first. The first that holds is offered.

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strconv"
@@ -38,7 +39,7 @@ func unknownWord(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 		return d
 	}
 	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: meant}).Fields, func(change lint.FieldChange) bool {
-		return !replacesText(change.Before, change.After, given, meant) && !checksum.MatchString(text(change.After))
+		return !replacesText(change.Before, change.After, given, meant)
 	}) {
 		d.Message = fmt.Sprintf("%s is %s, which the chart does not know; write %s", o.Path, describe(o), meant)
 		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, false)}
@@ -54,7 +55,7 @@ func contentOfSwitch(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	if usual, _ := p.Default(o.Path); lint.ShapeOf(usual) != lint.Boolean || len(o.Children) == 0 || !p.Usage(o.Path).Tested || p.Usage(o.Path).Off != nil {
 		return d
 	}
-	if onlyChecksums(p.Try(lint.Change{Override: o, Value: true})) {
+	if p.Try(lint.Change{Override: o, Value: true}).None() {
 		d.AtKey, d.Message = true, fmt.Sprintf("%s is %s, but the chart only takes it for true, and throws away what is in it", o.Path, o.Shape())
 		d.Help = "write true or false; the rest belongs under another key"
 	}
@@ -66,12 +67,12 @@ func tagUnderDigest(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	if o.Path.Last().Key != "tag" || !o.Shape().IsScalar() || o.Value == "" {
 		return d
 	}
-	for _, key := range []string{"digest", "sha"} {
+	for _, key := range p.Keys(o.Path.Parent()) {
 		path := o.Path.Parent().Key(key)
 		usual, _ := p.Default(path)
 		digest, _ := usual.(string)
 		_, isGiven := lint.Path{}.Key(key).In(o.Parent.Value)
-		if digest != "" && !isGiven && p.Prints(digest) {
+		if digest != "" && !isGiven && p.Prints("@sha256:"+strings.TrimPrefix(digest, "sha256:")) && len(digest) >= sha256.Size {
 			d.Message = fmt.Sprintf("%s has no effect: the chart's default for %s stays, and a digest wins over a tag", o.Path, path)
 			d.Help = fmt.Sprintf(`set %s to the digest of that tag, or to ""`, path)
 		}
@@ -96,7 +97,7 @@ func lostToMerge(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	isLost := func(change lint.FieldChange) bool {
 		return replacesText(text(change.Before), text(change.After), "true", strconv.Itoa(marker))
 	}
-	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: int64(marker)}).Fields, isLost) && onlyChecksums(p.Try(lint.Change{Override: o, Value: true})) {
+	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: int64(marker)}).Fields, isLost) && p.Try(lint.Change{Override: o, Value: true}).None() {
 		d.Message = fmt.Sprintf("%s is false, which the template's merge function takes for unset, so it stays true", o.Path)
 		d.Help = "turn it off where the true comes from; the template needs mergeOverwrite"
 	}

@@ -8,7 +8,6 @@ import (
 func gitOpsRules() []lint.Rule {
 	return []lint.Rule{
 		builtIn("invalid-manifest", lint.Error, nil),
-		builtIn("lost-value", lint.Warning, nil),
 		builtIn("argocd-discarded-values", lint.Warning, nil),
 		builtIn("argocd-empty-variable", lint.Warning, nil),
 		builtIn("flux-undefined-variable", lint.Error, nil),

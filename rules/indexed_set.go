@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -18,7 +19,7 @@ func indexedSet(p *lint.Pass) {
 		}
 	}
 	for o := range p.Overrides {
-		if loss := indexLoss(p, o); loss != "" && p.Usage(o.Path).Read && p.Usage(o.Path).Off == nil {
+		if loss := indexLoss(p, o); loss != "" && !p.Try(lint.Change{Override: o, Value: edited(p, o)}).None() {
 			p.Report(indexDiagnostic(o, nil, loss))
 		}
 	}
@@ -34,7 +35,7 @@ func indexLoss(p *lint.Pass, list *lint.Override) string {
 	}
 	value, _ := p.Default(list.Path)
 	usual, _ := value.([]any)
-	padded := slices.ContainsFunc(list.Children, func(item *lint.Override) bool { return item.Value == nil && item.Text == "" })
+	padded := slices.ContainsFunc(list.Children, isPadding)
 	switch {
 	case padded && len(usual) > 0:
 		return fmt.Sprintf("an index does not edit the chart's default %s: it replaces the list, and fills the places before it with nulls", list.Path)
@@ -51,13 +52,41 @@ func losesFields(usual, items []any) bool {
 		fields, _ := item.(map[string]any)
 		given, _ := items[i].(map[string]any)
 		for key, value := range fields {
-			if _, kept := given[key]; !kept && given != nil && !slices.Contains([]string{"<nil>", "", "[]", "map[]"}, fmt.Sprint(value)) {
+			// An empty field may be printed, and still asks for nothing.
+			isEmpty := slices.Contains([]string{"<nil>", "", "[]", "map[]"}, fmt.Sprint(value))
+			if _, kept := given[key]; !kept && given != nil && !isEmpty {
 				return true
 			}
 		}
 	}
 	return false
 }
+
+// edited returns the list that the user expects: the default with the given items and fields, and with no padding.
+func edited(p *lint.Pass, list *lint.Override) []any {
+	value, _ := p.Default(list.Path)
+	usual, _ := value.([]any)
+	items := slices.Clone(usual)
+	for i, item := range list.Children {
+		switch {
+		case isPadding(item):
+		case i >= len(usual):
+			items = append(items, item.Value)
+		case item.Shape() == lint.Map && lint.ShapeOf(usual[i]) == lint.Map:
+			fields, _ := usual[i].(map[string]any)
+			fields = maps.Clone(fields)
+			for _, field := range item.Children {
+				fields[field.Path.Last().Key] = field.Value
+			}
+			items[i] = fields
+		default:
+			items[i] = item.Value
+		}
+	}
+	return items
+}
+
+func isPadding(item *lint.Override) bool { return item.Value == nil && item.Text == "" }
 
 func indexDiagnostic(list *lint.Override, f *lint.Failure, message string) lint.Diagnostic {
 	d := lint.Diagnostic{Override: list, AtKey: true, Failure: f, Message: message, Help: "give the whole list, best in a values file"}

@@ -22,7 +22,7 @@ func builtIn(name string, severity lint.Severity, run func(*lint.Pass)) lint.Rul
 
 // All returns every rule, in the order in which they run.
 func All() []lint.Rule {
-	return slices.Concat(inputRules(), failureRules(), silentRules(), upgradeRules(), terraformRules(), gitOpsRules(), shellRules())
+	return slices.Concat(inputRules(), upgradeRules(), failureRules(), silentRules(), terraformRules(), gitOpsRules(), shellRules())
 }
 
 // inputRules are reported while the user's files and the chart are read.
@@ -65,8 +65,8 @@ func failureRules() []lint.Rule {
 		builtIn("quoted-set-value", lint.Error, quotedSetValue),
 		builtIn("indexed-set", lint.Warning, indexedSet),
 		builtIn("weak-template", lint.Error, weakTemplate),
-		builtIn("wrong-type", lint.Error, wrongType),
-		builtIn("invalid-value", lint.Error, invalidValue),
+		builtIn("wrong-type", lint.Error, namingSuccessors(wrongType)),
+		builtIn("invalid-value", lint.Error, namingSuccessors(invalidValue)),
 	}
 }
 
@@ -74,6 +74,7 @@ func failureRules() []lint.Rule {
 // the first rule that reports it.
 func silentRules() []lint.Rule {
 	return []lint.Rule{
+		builtIn("lost-value", lint.Warning, lostValue),
 		builtIn("mangled-value", lint.Warning, mangledValue),
 		builtIn("go-syntax", lint.Warning, goSyntax),
 		builtIn("unknown-key", lint.Warning, unknownKey),
@@ -91,11 +92,11 @@ func silentRules() []lint.Rule {
 	}
 }
 
-// upgradeRules are reported when a release is compared with what it was.
+// upgradeRules compare a release with what it was. They run first, since they know most about a retired override.
 func upgradeRules() []lint.Rule {
 	return []lint.Rule{
-		builtIn("immutable-field", lint.Error, nil),
-		builtIn("orphaned-data", lint.Warning, nil),
-		builtIn("retired-value", lint.Warning, nil),
+		builtIn("immutable-field", lint.Error, immutableField),
+		builtIn("orphaned-data", lint.Warning, orphanedData),
+		builtIn("retired-value", lint.Warning, retiredValue),
 	}
 }

@@ -35,7 +35,7 @@ func truthyString(p *lint.Pass) {
 func actsAsOpposite(p *lint.Pass, o *lint.Override, meant bool) bool {
 	word := text(o.Value)
 	apartFromWord := func(change lint.FieldChange) bool {
-		return !strings.Contains(fmt.Sprint(change.Before), word) && !checksum.MatchString(text(change.Before))
+		return !strings.Contains(fmt.Sprint(change.Before), word)
 	}
 	opposite := p.Try(lint.Change{Override: o, Value: !meant})
 	if !opposite.Renders || slices.ContainsFunc(opposite.Fields, apartFromWord) {

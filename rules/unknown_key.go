@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -11,13 +10,17 @@ import (
 func unknownKey(p *lint.Pass) {
 	var suspects []*lint.Override
 	for o := range p.Overrides {
+		if !isUnread(p, o) || len(retiredAround(p, o)) > 0 {
+			continue
+		}
 		// A template with index .Values $name may read any key, so there it also
 		// has to look like a slip.
-		if isUnread(p, o) && (!p.Usage(o.Path).Computed || adviseOn(p, o).clause != "") {
+		if !p.Usage(o.Path).Computed || adviseOn(p, o).clause != "" {
 			suspects = append(suspects, o)
 		}
 	}
-	for _, o := range withoutEffect(p, suspects) {
+	// The second witness is that no value of the key changes the output.
+	for _, o := range p.Idle(suspects) {
 		d := lint.Diagnostic{Override: o, AtKey: true, Message: fmt.Sprintf("nothing in the chart reads %s", o.Path)}
 		if (isGlobal(p, o) || asksForNothing(o)) && !isSlip(p, o) {
 			d.Severity = lint.Info
@@ -69,47 +72,4 @@ func isUnread(p *lint.Pass, o *lint.Override) bool {
 	}
 	// A map where the chart prints or tests a scalar is a mistake of another kind.
 	return !holdsAnchor && (len(o.Path) == 1 || len(p.Keys(o.Path.Parent())) > 0)
-}
-
-// withoutEffect is the second witness: it returns the overrides that can be
-// changed with no change in the output.
-func withoutEffect(p *lint.Pass, overrides []*lint.Override) []*lint.Override {
-	var changes []lint.Change
-	for _, o := range overrides {
-		for _, leaf := range leaves(o) {
-			changes = append(changes, lint.Change{Override: leaf, Value: different(leaf.Value)})
-		}
-	}
-	if len(overrides) == 0 || onlyChecksums(p.Try(changes...)) {
-		return overrides
-	}
-	if len(overrides) == 1 {
-		return nil
-	}
-	half := len(overrides) / 2
-	return slices.Concat(withoutEffect(p, overrides[:half]), withoutEffect(p, overrides[half:]))
-}
-
-var checksum = regexp.MustCompile(`^[0-9a-f]{64}$`)
-
-// onlyChecksums reports whether nothing changes but checksums, which some
-// charts take of all values in order to restart their pods.
-func onlyChecksums(effect lint.Effect) bool {
-	return effect.Renders && !slices.ContainsFunc(effect.Fields, func(change lint.FieldChange) bool {
-		return !checksum.MatchString(text(change.After))
-	})
-}
-
-func different(value any) any {
-	switch value := value.(type) {
-	case bool:
-		return !value
-	case float64:
-		return value + 1
-	case int64:
-		return value + 1
-	case string:
-		return value + "x"
-	}
-	return "x"
 }

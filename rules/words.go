@@ -111,6 +111,15 @@ func notTheYAML(f *lint.Failure) string {
 	return fmt.Sprintf("the chart takes %s for YAML, and it is not the YAML that it needs: %s", f.Culprit.Path, why)
 }
 
+// joinAnd joins words as in "a, b and c".
+func joinAnd(words []string) string {
+	last := len(words) - 1
+	if last == 0 {
+		return words[0]
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}
+
 // oneOf joins up to three alternatives.
 func oneOf(paths []lint.Path) string {
 	var names []string

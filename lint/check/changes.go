@@ -13,7 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/output/render"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
@@ -155,9 +155,11 @@ func chartOf(s *inspect.Inspection) string {
 }
 
 func wholeObjects(s *inspect.Inspection, status Status) (objects []ChangedObject) {
-	presenter, renderer := present.Presenter{Secrets: s.Report.Secrets}, s.Analysis.Renderer()
-	for _, d := range renderer.Objects(s.Analysis.Output.Documents) {
-		objects = append(objects, ChangedObject{Object: presenter.Text(d.Object()), Namespace: presenter.Text(renderer.ID(d).Namespace), Status: status})
+	d := describer{Presenter: present.Presenter{Secrets: s.Report.Secrets}, after: s}
+	for _, o := range s.Analysis.Output.Objects().All() {
+		if o.IsApplied {
+			objects = append(objects, ChangedObject{Object: d.Text(o.String()), Namespace: d.namespaceOf(o.ID), Status: status})
+		}
 	}
 	return objects
 }
@@ -195,11 +197,11 @@ type describer struct {
 
 func (d describer) object(change upgrade.Change) ChangedObject {
 	id := cmp.Or(change.New, change.Old)
-	o := ChangedObject{Object: d.Text(id.String()), Namespace: d.Text(id.Namespace), Causes: d.causes(change.Causes), Folded: change.Folded, Restarts: change.Restarts}
+	o := ChangedObject{Object: d.Text(id.String()), Namespace: d.namespaceOf(id), Causes: d.causes(change.Causes), Folded: change.Folded, Restarts: change.Restarts}
 	switch {
-	case change.Old == render.ID{}:
+	case change.Old == object.ID{}:
 		o.Status = Added
-	case change.New == render.ID{}:
+	case change.New == object.ID{}:
 		o.Status = Removed
 	case change.Old != change.New:
 		o.Status, o.Old = Renamed, d.Text(change.Old.String())
@@ -218,6 +220,14 @@ func (d describer) object(change upgrade.Change) ChangedObject {
 		})
 	}
 	return o
+}
+
+// namespaceOf returns that of an object, or "" for the release's.
+func (d describer) namespaceOf(id object.ID) string {
+	if id.Namespace == d.after.Analysis.Renderer.Namespace() {
+		return ""
+	}
+	return d.Text(id.Namespace)
 }
 
 func (d describer) causes(causes []upgrade.Cause) (shown []Cause) {

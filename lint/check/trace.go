@@ -140,7 +140,7 @@ func (r *run) present(report *inspect.Report, from *trace.Trace, path lint.Path)
 		shown.ReadBy = append(shown.ReadBy, lint.TemplateLine{File: site.File.Path, Line: site.Line, Text: site.File.Line(site.Line).String()})
 	}
 	for _, change := range from.Changes {
-		shown.Changes = append(shown.Changes, FieldChange{Object: presenter.Text(change.Object), Field: presenter.Text(change.Field.String())})
+		shown.Changes = append(shown.Changes, FieldChange{Object: presenter.Text(change.Object().String()), Field: presenter.Text(change.Field.String())})
 	}
 	return shown
 }

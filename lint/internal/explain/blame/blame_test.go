@@ -13,6 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
@@ -31,7 +32,7 @@ func analyze(t *testing.T, pairs []string, renders int) (*blame.Analysis, *evalu
 	if !evaluation.Renderable {
 		t.Fatal(evaluation.Problems)
 	}
-	return blame.Analyze(evaluation, evaluation.Merged, blame.Budget{Renders: renders}), evaluation
+	return blame.Analyze(evaluation, evaluation.Merged, experiment.Budget{Renders: renders}), evaluation
 }
 
 func culprits(analysis *blame.Analysis) (keys []string) {
@@ -79,7 +80,7 @@ func TestBlamesEveryMistakeAndNothingElse(t *testing.T) {
 		if got := culprits(analysis); !slices.Equal(got, want) {
 			t.Errorf("%v\nblames %q, want %q", pairs, got, want)
 		}
-		if whole := evaluation.Renderer().Render(analysis.Values(), render.Scope{}); len(whole.Failures) > 0 || !maps.Equal(whole.Files, analysis.Output.Files) {
+		if whole := evaluation.Renderer().Render(analysis.Base.Values(), render.Scope{}); len(whole.Failures) > 0 || !maps.Equal(whole.Files, analysis.Output.Files) {
 			t.Errorf("%v\nthe output after blame is not that of a whole render", pairs)
 		}
 	}

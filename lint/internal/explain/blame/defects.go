@@ -7,12 +7,11 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/output/cluster"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
-
-// maxClued bounds the overrides that are tried for one defect.
-const maxClued = 6
 
 // traceDefects adds a verdict for each override that gives the output a defect,
 // which it does not have without that override.
@@ -21,29 +20,71 @@ func (a *Analysis) traceDefects() {
 	if a.merged.Partial || a.Output.Files == nil || len(a.merged.Values) == 0 || a.real.FailsBy(lint.Parsing) {
 		return
 	}
-	defects, given := a.Output.Defects(), a.real.Defects()
-	for _, d := range defects {
-		isReal := slices.ContainsFunc(given, func(other render.Defect) bool { return d.IsLike(other) && d.Value == other.Value })
-		if !isReal || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
+	for _, d := range a.Output.View().Defects() {
+		if !a.real.View().Has(d) || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
 			continue
 		}
-		for _, o := range a.clued(d) {
-			if slices.ContainsFunc(a.Verdicts, func(v *Verdict) bool { return v.Culprit == o && v.Code == d.Code }) {
-				break
-			}
-			if a.ends(d, defects, a.render(a.current.without(o))) {
-				a.Verdicts = append(a.Verdicts, a.verdictOn(d, o))
-				break
-			}
+		if o := a.culpritOf(d); o != nil && !a.isBlamedFor(o, d) {
+			a.Verdicts = append(a.Verdicts, a.verdictOn(d, o))
 		}
 	}
 }
 
-// clued returns the overrides that show in the clues of a defect, in their order.
-func (a *Analysis) clued(d render.Defect) (found []*lint.Override) {
-	add := func(isClued func(*lint.Override) bool) {
+func (a *Analysis) isBlamedFor(o *lint.Override, d cluster.Defect) bool {
+	return slices.ContainsFunc(a.Verdicts, func(v *Verdict) bool { return v.Culprit == o && v.Code == d.Code })
+}
+
+// culpritOf returns the override behind a defect, or nil if it is the chart's own.
+func (a *Analysis) culpritOf(d cluster.Defect) *lint.Override {
+	view, leads := a.Output.View(), a.shownIn(d)
+	holdsWithout := func(o *lint.Override, test func(*cluster.View, cluster.Defect) bool) bool {
+		result := a.Run(a.Base.Without(o))
+		return result != nil && test(result.View(), d)
+	}
+	for _, o := range leads {
+		if a.isBlamedFor(o, d) || holdsWithout(o, view.EndsIn) {
+			return o
+		}
+	}
+	// If nothing here could be the target, or the user has spelt its name, it is made elsewhere.
+	spellsName := func(o *lint.Override) bool { return d.Value != "" && o.Value == d.Value }
+	if d.Target == cluster.Unknown && (d.Near == nil || slices.ContainsFunc(slices.Collect(a.merged.Root.All()), spellsName)) {
+		return nil
+	}
+	fault := experiment.Fault{
+		Scope: a.Scope(d.Templates()...),
+		IsIn:  func(result *render.Result) bool { return result.View().Has(d) },
+		Rank:  func(overrides []*lint.Override) { a.rankByReaders(overrides, d.Templates()) },
+	}
+	// An override that does not show in the defect may be a mere switch for a defect of the chart.
+	for _, o := range a.Needs(fault, a.Base.Pieces(a.merged.Root)) {
+		if !o.Unknown && !slices.Contains(leads, o) && holdsWithout(o, view.IsMendedIn) {
+			return o
+		}
+	}
+	return nil
+}
+
+// rankByReaders puts first the overrides that some templates can read.
+func (a *Analysis) rankByReaders(overrides []*lint.Override, templates []string) {
+	rank := map[*lint.Override]int{}
+	for _, o := range overrides {
+		readers := a.Renderer.Chart.Usage().Affected([]lint.Path{o.Path})
+		if slices.ContainsFunc(templates, func(name string) bool { return slices.Contains(readers, name) }) {
+			rank[o] = -1
+		}
+	}
+	slices.SortStableFunc(overrides, func(a, b *lint.Override) int { return rank[a] - rank[b] })
+}
+
+// maxLeads bounds the overrides that are tried for a defect before all are searched.
+const maxLeads = 6
+
+// shownIn returns the overrides that show in the clues of a defect, in their order.
+func (a *Analysis) shownIn(d cluster.Defect) (found []*lint.Override) {
+	add := func(shows func(*lint.Override) bool) {
 		for o := range a.merged.Root.All() {
-			if len(found) < maxClued && isClued(o) && !o.Unknown && !a.current.isRemoved(o) && !slices.Contains(found, o) {
+			if len(found) < maxLeads && shows(o) && !o.Unknown && !a.Base.IsRemoved(o) && !slices.Contains(found, o) {
 				found = append(found, o)
 			}
 		}
@@ -51,52 +92,29 @@ func (a *Analysis) clued(d render.Defect) (found []*lint.Override) {
 	for _, clue := range d.Clues {
 		add(func(o *lint.Override) bool { return isPrintedIn(o, clue) })
 	}
-	add(func(o *lint.Override) bool { return slices.Contains(d.Keys, o.Path.Last().Key) })
+	add(func(o *lint.Override) bool { return d.Key != "" && o.Path.Last().Key == d.Key })
 	return found
 }
 
 func isPrintedIn(o *lint.Override, clue string) bool {
 	const telling = 3
-	s, isString := o.Value.(string)
+	s, _ := o.Value.(string)
 	// A template indents the lines of a text, so only one can be looked for.
 	first, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
-	return isPartOf(o.Value, clue) && !strings.Contains(s, "{{") || isString && len(first) >= telling && strings.Contains(clue, first)
+	isWhole := isPartOf(o.Value, clue) && !strings.Contains(s, "{{")
+	return isWhole || len(first) >= telling && strings.Contains(clue, first)
 }
 
-// ends reports whether a render lacks one of the defects of the output, and has
-// not merely got another in its place.
-func (a *Analysis) ends(d render.Defect, before []render.Defect, result *render.Result) bool {
-	if !a.parses(result) {
-		return false
-	}
-	unlike := func(other render.Defect) bool { return !d.IsLike(other) }
-	like := slices.DeleteFunc(result.Defects(), unlike)
-	if len(like) >= len(slices.DeleteFunc(slices.Clone(before), unlike)) ||
-		d.Value != "" && slices.ContainsFunc(like, func(other render.Defect) bool { return other.Value == d.Value }) {
-		return false
-	}
-	return !d.MayBeOutside || slices.ContainsFunc(result.Documents, func(document *render.Document) bool {
-		if document.Template != d.Document.Template || document.Kind() != d.Document.Kind() {
-			return false
-		}
-		held, has := d.Field.In(document.Manifest())
-		return has && (d.Value == "" || held == d.Value)
-	})
-}
-
-func (a *Analysis) verdictOn(d render.Defect, culprit *lint.Override) *Verdict {
-	template := d.Document.Template
+func (a *Analysis) verdictOn(d cluster.Defect, culprit *lint.Override) *Verdict {
+	template := d.Object.Template
 	v := &Verdict{
 		Failure: lint.Failure{
 			Stage: lint.Validation, Deploys: true, Code: d.Code, Cause: d.Cause, Culprit: culprit,
-			Kind: d.Document.Kind(), Name: d.Document.Name(), Field: d.Field, Want: "valid", Choices: d.Choices,
+			Kind: d.Object.Kind, Name: d.Object.Name, Field: d.Field, Want: "valid", Choices: d.Choices,
 		},
-		Template: &lint.TemplateLine{File: template}, InSecret: d.Document.IsSecret(),
-		scope: render.Scope{TemplatesOnly: true, Only: a.renderer.Chart.Templates.Needs(template), Blank: a.blank},
+		Template: &lint.TemplateLine{File: template}, InSecret: d.Object.Kind == "Secret", scope: a.Scope(template),
 	}
-	site := a.renderer.Locate(a.current.values(), v.scope, template, a.Output.Files[template], d.Line(), func(templates.Site) bool { return true })
-	if site.File != nil {
-		v.Template.File, v.Template.Line, v.Template.Text = site.File.Path, site.Line, site.File.Line(site.Line).String()
-	}
+	line, atOnce := a.Output.LineOf(d.Object, d.Field), func(templates.Site) bool { return true }
+	v.placeAt(a.Renderer.Locate(a.Base.Values(), v.scope, template, a.Output.Files[template], line, atOnce))
 	return v
 }

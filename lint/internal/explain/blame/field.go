@@ -53,11 +53,7 @@ func (t *trial) aroundSuspects() (around []*lint.Override) {
 }
 
 // given returns what the least setting has of an override, or nil.
-func (t *trial) given(o *lint.Override) any {
-	isWhole := slices.ContainsFunc(t.suspects, func(suspect *lint.Override) bool { return o.Path.Within(suspect.Path) })
-	value, _ := t.least.build(o, isWhole)
-	return value
-}
+func (t *trial) given(o *lint.Override) any { return t.least.ValueOf(o) }
 
 // follow goes along a path in a node of the manifest, and as far as it can in
 // the override that is printed there.
@@ -208,7 +204,7 @@ func (t *trial) decides(o *lint.Override) bool {
 		others = []any{1.0, 1000.0}
 	}
 	return slices.ContainsFunc(others, func(other any) bool {
-		result := t.probe(t.least.with(o, other))
+		result := t.probe(t.least.With(o, other))
 		if result.Files == nil || result.Find(t.failure) != nil {
 			return false
 		}

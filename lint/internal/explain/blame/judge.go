@@ -57,7 +57,7 @@ func (t *trial) onlyRequired(o *lint.Override) bool {
 	if o.Shape() == lint.Boolean {
 		return false
 	}
-	without := t.probe(t.least.without(o))
+	without := t.probe(t.least.Without(o))
 	isHidden := without.FailsBy(lint.Rendering) && without.Failures[0].Absent || t.failure.Stage > lint.Decoding && t.hides(without)
 	return isHidden && without.Find(t.failure) == nil
 }
@@ -79,7 +79,7 @@ func (t *trial) namedBySchema(v *Verdict) bool {
 		return false
 	}
 	violation := t.evidence.Find(t.failure).Violation
-	o, path := t.current.find(violation.Path)
+	o, path := t.Base.Find(violation.Path)
 	if len(o.Path) < len(path) || o.Parent == nil || violation.Kind == schema.NoMatch && o.Shape() == lint.Map {
 		return false
 	}
@@ -138,12 +138,12 @@ func (t *trial) printedInField(v *Verdict) bool {
 	refused, _ := seen.Fault.Field.In(seen.Document.Manifest())
 	for _, suspect := range t.suspects {
 		for o := suspect; o.Parent != nil && !t.isSwitch(o); o = o.Parent {
-			given, _ := t.least.build(o, false)
+			given := t.given(o)
 			if fmt.Sprint(given) != fmt.Sprint(refused) {
 				continue
 			}
 			if !o.Shape().IsScalar() && lint.ShapeOf(refused) == lint.String {
-				v.Culprit, v.Need = o, lint.String // It was printed as Go's text.
+				v.Culprit, v.Need = o, lint.String // It was printed as map[a:b] or [a b].
 				return true
 			}
 			// In a map or a list that decodes, passedOn finds the part that is wrong.

@@ -56,7 +56,7 @@ func (t *trial) fallsOutOfList(v *Verdict) bool {
 		if entry == nil || len(entry.Path) < 2 || entry.Parent.Path.Last().IsIndex || entry.Parent.Path.Last() == t.failure.Fault.Field.Parent().Last() {
 			continue
 		}
-		result := t.probe(t.least.with(entry.Parent, []any{probeKey}))
+		result := t.probe(t.least.With(entry.Parent, []any{probeKey}))
 		if result.Prints("- "+probeKey) && !slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return f.Template == t.failure.Template }) {
 			v.Culprit, v.Need = entry.Parent, lint.List
 			return true
@@ -98,7 +98,7 @@ func (t *trial) keyInField(v *Verdict) bool {
 // isUsersKey reports whether an override has a key that the chart knows nothing of.
 func (t *trial) isUsersKey(o *lint.Override) bool {
 	step := o.Path.Last()
-	return !step.IsIndex && t.defaultShape(o.Path) == lint.Null && !slices.Contains(t.renderer.Chart.Keys(o.Path.Parent()), step.Key)
+	return !step.IsIndex && t.defaultShape(o.Path) == lint.Null && !slices.Contains(t.Renderer.Chart.Keys(o.Path.Parent()), step.Key)
 }
 
 // oddKey blames a key of the user's choosing that a template cannot print.
@@ -121,5 +121,5 @@ func (t *trial) oddKey(v *Verdict) bool {
 }
 
 func (t *trial) renamed(o *lint.Override) *render.Result {
-	return t.probe(t.least.changed(lint.Change{Override: o, MoveTo: o.Path.Parent().Key(probeKey)}))
+	return t.probe(t.least.Changed(lint.Change{Override: o, MoveTo: o.Path.Parent().Key(probeKey)}))
 }

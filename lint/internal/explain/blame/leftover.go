@@ -30,7 +30,7 @@ func (t *trial) leftOver(v *Verdict) bool {
 func (t *trial) misshapenAndNeeded(suspect *lint.Override) *lint.Override {
 	o := t.misshapen(suspect)
 	if o == nil || o.Shape() == lint.Null || !slices.ContainsFunc(samples(t.defaultShape(o.Path)), func(sample any) bool {
-		return t.probe(t.least.with(o, sample)).Find(t.failure) == nil
+		return t.probe(t.least.With(o, sample)).Find(t.failure) == nil
 	}) {
 		return nil
 	}
@@ -59,9 +59,9 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 		}
 	case len(f.Engine.Frames) > 0 && !f.Refused:
 		innermost := f.Engine.Frames[len(f.Engine.Frames)-1]
-		site := templates.Site{File: t.renderer.Chart.Templates.File(innermost.File), Line: innermost.Line}
+		site := templates.Site{File: t.Renderer.Chart.Templates.File(innermost.File), Line: innermost.Line}
 		for o := suspect; o.Parent != nil && (o == suspect || t.defaultShape(o.Path) != lint.Map); o = o.Parent {
-			if t.renderer.Chart.Usage().ReadsAt(o.Path, site) {
+			if t.Renderer.Chart.Usage().ReadsAt(o.Path, site) {
 				return o
 			}
 		}
@@ -80,14 +80,14 @@ func (t *trial) shownOnLine(suspect *lint.Override, f *render.Failure) bool {
 		return false
 	}
 	return slices.ContainsFunc([]any{"x", "1"}, func(sample any) bool {
-		return t.probe(t.least.with(suspect, sample)).Find(f) == nil
+		return t.probe(t.least.With(suspect, sample)).Find(f) == nil
 	})
 }
 
 // badFormat returns a string that a template parses, however far from where
 // it reads it. For a switch, either all other words fail or none does.
 func (t *trial) badFormat(suspect *lint.Override) *lint.Override {
-	fails := func(sample string) bool { return t.probe(t.least.with(suspect, sample)).Find(t.failure) != nil }
+	fails := func(sample string) bool { return t.probe(t.least.With(suspect, sample)).Find(t.failure) != nil }
 	if t.failure.Stage != lint.Rendering || suspect.Shape() != lint.String || t.failure.Refused ||
 		!fails("x") || fails("1.0.0") && fails("1s") {
 		return nil

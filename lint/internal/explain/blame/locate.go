@@ -36,7 +36,7 @@ func (t *trial) locate(v *Verdict) {
 	case f.Stage == lint.Rendering:
 		v.AsksCluster = (v.Culprit == nil || v.Refused) && t.asksCluster()
 		for _, frame := range t.frames {
-			if file := t.renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.Engine.InTpl || !namesValue(site)) {
+			if file := t.Renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.Engine.InTpl || !namesValue(site)) {
 				site = templates.Site{File: file, Line: frame.Line}
 			}
 		}
@@ -45,11 +45,17 @@ func (t *trial) locate(v *Verdict) {
 			f = t.restoreItems(f)
 		}
 		first, last := t.guiltyLines(v, f)
-		site = t.renderer.Locate(t.least.values(), t.scope, f.Template, t.evidence.Files[f.Template], first, namesValue)
+		site = t.Renderer.Locate(t.least.Values(), t.scope, f.Template, t.evidence.Files[f.Template], first, namesValue)
 		v.Template.Rendered = excerpt(t.evidence, f, first, last)
 	}
+	v.placeAt(site)
+}
+
+// placeAt sets the template line, if that is known.
+func (v *Verdict) placeAt(site templates.Site) {
 	if site.File != nil {
-		v.Template.File, v.Template.Line, v.Template.Text = site.File.Path, site.Line, site.File.Line(site.Line).String()
+		v.Template.File, v.Template.Line = site.File.Path, site.Line
+		v.Template.Text = site.File.Line(site.Line).String()
 	}
 }
 
@@ -63,7 +69,7 @@ func (t *trial) restoreItems(f *render.Failure) *render.Failure {
 	if slices.Equal(whole, t.suspects) {
 		return f
 	}
-	restored := t.current.only(whole)
+	restored := t.Base.Only(whole)
 	result := t.probe(restored)
 	if result.Find(f) == nil {
 		return f
@@ -95,7 +101,7 @@ func (t *trial) guiltyLines(v *Verdict, f *render.Failure) (first, last int) {
 	}
 	cured := t.cured
 	if cured == nil {
-		cured = t.probe(t.least.without(v.Culprit))
+		cured = t.probe(t.least.Without(v.Culprit))
 	}
 	innocent := strings.Split(cured.Files[f.Template], "\n")
 	isGuilty := func(line int) bool {

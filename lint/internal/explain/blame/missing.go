@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
@@ -77,12 +78,12 @@ func (t *trial) fieldsOfItems() (candidates []absence) {
 // lacksForSchema takes the path from the schema, which may also refuse an
 // empty default in order to have it replaced.
 func (t *trial) lacksForSchema(v *Verdict) bool {
-	seen := t.probe(t.current).Find(t.failure)
+	seen := t.probe(t.Base).Find(t.failure)
 	if seen == nil {
 		return false
 	}
-	_, path := t.current.find(seen.Violation.Path)
-	if usual, declared := path.In(t.renderer.Chart.Defaults); !t.failure.Absent && (!declared || usual != nil && usual != "") {
+	_, path := t.Base.Find(seen.Violation.Path)
+	if usual, declared := path.In(t.Renderer.Chart.Defaults); !t.failure.Absent && (!declared || usual != nil && usual != "") {
 		v.Cause = fmt.Sprintf("%s: %s", path, v.Cause)
 		return false
 	}
@@ -100,7 +101,7 @@ func (t *trial) fills(candidate absence) (cure any) {
 		tried = append(samples(usual), tried...)
 	}
 	for _, sample := range tried {
-		result := t.probe(t.least.supplying(candidate.path, sample))
+		result := t.probe(t.least.Supplying(candidate.path, sample))
 		switch {
 		case result.Find(t.failure) != nil:
 			return cure
@@ -148,7 +149,7 @@ type absence struct {
 // absences returns the empty values that may be behind the failure, likeliest first.
 func (t *trial) absences() []absence {
 	var candidates []absence
-	for _, empty := range t.reads(t.original) {
+	for _, empty := range t.reads(t.Given) {
 		if !empty.IsEmpty() {
 			continue
 		}
@@ -167,13 +168,13 @@ func (t *trial) absences() []absence {
 }
 
 // reads returns what the templates use of the values of a setting.
-func (t *trial) reads(s setting) []usage.Read {
-	final, err := t.renderer.Final(s.values())
+func (t *trial) reads(s experiment.Setting) []usage.Read {
+	final, err := t.Renderer.Final(s.Values())
 	if err != nil {
-		final = helm.CloneMap(t.renderer.Chart.Defaults)
+		final = helm.CloneMap(t.Renderer.Chart.Defaults)
 		helm.Overlay(final, t.merged.Values)
 	}
-	return t.renderer.Chart.Usage().Exact().Reads(final)
+	return t.Renderer.Chart.Usage().Exact().Reads(final)
 }
 
 func (t *trial) likelihood(empty usage.Read) int {
@@ -185,7 +186,7 @@ func (t *trial) likelihood(empty usage.Read) int {
 		}
 	}
 	for _, frame := range t.frames {
-		here := slices.Contains(empty.Sites, templates.Site{File: t.renderer.Chart.Templates.File(frame.File), Line: frame.Line})
+		here := slices.Contains(empty.Sites, templates.Site{File: t.Renderer.Chart.Templates.File(frame.File), Line: frame.Line})
 		add(4, here)
 		add(8, here && strings.HasSuffix(frame.Expression, "."+key))
 	}

@@ -3,61 +3,28 @@ package blame
 import (
 	"regexp"
 	"slices"
-	"sort"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // narrow finds the fewest overrides that still fail.
 func (t *trial) narrow() {
-	t.suspects = t.fewest(nil, t.candidates, 0)
-	// A failure for want of something would come back with every field taken away.
-	for i := 0; i < len(t.suspects) && !t.failure.Absent; {
-		item := t.suspects[i]
-		parts := t.current.pieces(item)
-		if len(parts) == 0 || t.current.altered[item].replaced {
-			i++
-			continue
-		}
-		t.rank(parts)
-		others := slices.Delete(slices.Clone(t.suspects), i, i+1)
-		t.suspects = slices.Insert(others, i, t.fewest(others, parts, 1)...)
-	}
-	t.rank(t.suspects)
-	t.least = t.current.only(t.suspects)
-}
-
-// fewest returns some candidates that fail together with the given overrides,
-// at least atLeast, and none of which can be left out. The candidates are
-// ranked, and all together are known to fail.
-//
-// It looks for the shortest run of likeliest candidates that fails. The last
-// one of that run is needed, and the search goes on among those before it, so
-// each result costs a number of renders that grows with the logarithm of its rank.
-func (t *trial) fewest(given, candidates []*lint.Override, atLeast int) []*lint.Override {
-	var needed []*lint.Override
-	fails := func(n int) bool {
-		result := t.probe(t.current.only(slices.Concat(given, needed, candidates[:n])))
+	isIn := func(result *render.Result) bool {
 		if !t.showsIn(result) {
 			return false
 		}
 		t.evidence = result
 		return true
 	}
-	for len(candidates) > 0 && !t.OverBudget() && (len(needed) < atLeast || !fails(0)) {
-		passing, failing := 0, 1
-		for failing < len(candidates) && !fails(failing) {
-			passing, failing = failing, min(2*failing, len(candidates))
-		}
-		n := passing + 1 + sort.Search(failing-passing-1, func(i int) bool { return fails(passing + 1 + i) })
-		needed, candidates = append(needed, candidates[n-1]), candidates[:n-1]
-	}
-	return needed
+	fault := experiment.Fault{Scope: t.scope, IsIn: isIn, Rank: t.rank, KeepsItems: t.failure.Absent}
+	t.suspects = t.Needs(fault, t.candidates)
+	t.least = t.Base.Only(t.suspects)
 }
 
 // rank sorts overrides by how likely they are to have a part in a failure.
-// A wrong guess costs only renders.
 func (t *trial) rank(overrides []*lint.Override) {
 	field := t.failure.Fault.Field
 	if t.failure.Violation != nil {
@@ -84,11 +51,7 @@ func (t *trial) rank(overrides []*lint.Override) {
 // defaultShape returns the shape that the chart's defaults suggest for a
 // path, or lint.Null. The first item of a list speaks for all.
 func (a *Analysis) defaultShape(path lint.Path) lint.Shape {
-	path = slices.Clone(path)
-	for i := range path {
-		path[i].Index = 0
-	}
-	value, _ := path.In(a.renderer.Chart.Defaults)
+	value, _ := path.WithoutIndexes().In(a.Renderer.Chart.Defaults)
 	return lint.ShapeOf(value)
 }
 

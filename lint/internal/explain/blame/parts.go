@@ -21,7 +21,7 @@ func (t *trial) printedAsPart(v *Verdict) bool {
 	// If the text is too long, the longest part should be left.
 	slices.SortStableFunc(parts, func(a, b *lint.Override) int { return len(a.Text) - len(b.Text) })
 	for _, o := range parts {
-		cleared := t.least.with(o, word)
+		cleared := t.least.With(o, word)
 		if result := t.probe(cleared); result.Find(t.failure) != nil {
 			t.least, t.evidence = cleared, result
 			t.suspects = slices.DeleteFunc(t.suspects, func(suspect *lint.Override) bool { return suspect == o })

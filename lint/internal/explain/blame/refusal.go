@@ -45,9 +45,9 @@ func (t *trial) testedByRefusal(path lint.Path) bool {
 		return false
 	}
 	innermost := t.frames[len(t.frames)-1]
-	file := t.renderer.Chart.Templates.File(innermost.File)
+	file := t.Renderer.Chart.Templates.File(innermost.File)
 	return slices.ContainsFunc([]int{innermost.Line - 1, innermost.Line}, func(line int) bool {
-		return t.renderer.Chart.Usage().ReadsAt(path, templates.Site{File: file, Line: line})
+		return t.Renderer.Chart.Usage().ReadsAt(path, templates.Site{File: file, Line: line})
 	})
 }
 
@@ -55,7 +55,7 @@ func (t *trial) testedByRefusal(path lint.Path) bool {
 func (t *trial) asksCluster() bool {
 	return slices.ContainsFunc(t.frames, func(frame helm.Frame) bool {
 		// With one frame only, a refusal may come from anything that it includes.
-		return t.renderer.Chart.Templates.AsksCluster(frame.File, frame.Line, t.failure.Refused && len(t.frames) == 1)
+		return t.Renderer.Chart.Templates.AsksCluster(frame.File, frame.Line, t.failure.Refused && len(t.frames) == 1)
 	})
 }
 

@@ -118,7 +118,7 @@ func (t *trial) otherShapes(o *lint.Override) []any {
 // cures blames o if one of the values, in its place, ends the failure.
 func (t *trial) cures(v *Verdict, o *lint.Override, candidates []any) bool {
 	for _, candidate := range candidates {
-		result := t.probe(t.least.with(o, candidate))
+		result := t.probe(t.least.With(o, candidate))
 		if !t.isBetter(result) || !t.outputSurvives(o, result) {
 			continue
 		}
@@ -131,7 +131,7 @@ func (t *trial) cures(v *Verdict, o *lint.Override, candidates []any) bool {
 			v.NeedItems = lint.Map
 		}
 		if s, ok := o.Value.(string); ok && v.Need == lint.String && t.failure.Document != nil {
-			v.Unquoted = t.isBetter(t.probe(t.least.with(o, strconv.Quote(s))))
+			v.Unquoted = t.isBetter(t.probe(t.least.With(o, strconv.Quote(s))))
 		}
 		return true
 	}

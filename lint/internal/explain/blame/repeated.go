@@ -21,9 +21,9 @@ func (t *trial) repeatsAnything(v *Verdict) bool {
 	case v.ByKey:
 		result = t.renamed(o)
 	case o.Shape() == lint.Number:
-		result = t.probe(t.least.with(o, float64(probePort)))
+		result = t.probe(t.least.With(o, float64(probePort)))
 	case o.Shape() == lint.String && !isYAML(o):
-		result = t.probe(t.least.with(o, probeKey))
+		result = t.probe(t.least.With(o, probeKey))
 	default:
 		return false
 	}

@@ -12,15 +12,15 @@ import (
 // of every built-in group, and no kind.
 func (t *trial) adaptsToCluster() bool {
 	fault := t.failure.Fault
-	if fault.Code != lint.NotServed || !t.count() {
+	if fault.Code != lint.NotServed {
 		return false
 	}
 	scope := t.scope
-	scope.Served = t.renderer.Cluster().APIVersions()
+	scope.Served = t.Renderer.Cluster().APIVersions()
 	for _, apiVersion := range fault.Known {
 		scope.Served = append(scope.Served, apiVersion, apiVersion+"/"+fault.Kind)
 	}
-	result := t.renderer.Render(t.current.values(), scope)
+	result := t.Probe(t.Base, scope)
 	return result.Files != nil && result.Find(t.failure) == nil
 }
 

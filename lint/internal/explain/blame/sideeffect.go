@@ -2,7 +2,6 @@ package blame
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
@@ -27,12 +26,12 @@ func (t *trial) undoesSideEffect() bool {
 		return false
 	}
 	for _, o := range slices.Backward(t.removed[max(len(t.removed)-maxPutBack, 0):]) {
-		if !t.current.altered[o].removed || t.putBack[o] {
+		if !t.Base.IsRemoved(o) || t.putBack[o] {
 			continue
 		}
 		for _, value := range t.standInsFor(o) {
-			if result := t.probe(t.current.with(o, value)); result.Find(t.failure) == nil && t.isPast(result) {
-				t.current, t.neutralised, t.putBack[o] = t.current.with(o, value), append(t.neutralised, o.Path), true
+			if result := t.probe(t.Base.With(o, value)); result.Find(t.failure) == nil && t.isPast(result) {
+				t.Base, t.neutralised, t.putBack[o] = t.Base.With(o, value), append(t.neutralised, o.Path), true
 				return true
 			}
 		}
@@ -48,11 +47,7 @@ func (t *trial) realInScope() *render.Result {
 	if t.real.Files != nil || t.scope.SchemaOnly {
 		return t.real
 	}
-	key := strings.Join(t.scope.Only, "\n")
-	if t.realAlone[key] == nil {
-		t.realAlone[key] = t.probe(t.original)
-	}
-	return t.realAlone[key]
+	return t.probe(t.Given)
 }
 
 // hides reports whether a render stops too early to tell if it has the failure.

@@ -16,10 +16,10 @@ func (t *trial) parsedText(v *Verdict) bool {
 		return false
 	}
 	for _, o := range t.suspects {
-		if o.Shape() != lint.String || t.isBetter(t.probe(t.least.with(o, word))) {
+		if o.Shape() != lint.String || t.isBetter(t.probe(t.least.With(o, word))) {
 			continue
 		}
-		if slices.ContainsFunc(yamlTexts, func(document string) bool { return t.isBetter(t.probe(t.least.with(o, document))) }) {
+		if slices.ContainsFunc(yamlTexts, func(document string) bool { return t.isBetter(t.probe(t.least.With(o, document))) }) {
 			v.Culprit, v.AsYAML = o, true
 			return true
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
@@ -30,7 +31,7 @@ type trial struct {
 	// suspects are the fewest overrides that still fail, likeliest culprit
 	// first. least is the setting with only those, and evidence its render.
 	suspects []*lint.Override
-	least    setting
+	least    experiment.Setting
 	evidence *render.Result
 	// cure is the value, at the culprit or the missing path, that ends the
 	// failure, and cured the render with it. Both are nil if none was found.
@@ -38,16 +39,11 @@ type trial struct {
 	cured *render.Result
 }
 
-func (t *trial) probe(s setting) *render.Result {
-	if !t.count() {
-		return &render.Result{}
-	}
-	return t.renderer.Render(s.values(), t.scope)
-}
+func (t *trial) probe(s experiment.Setting) *render.Result { return t.Probe(s, t.scope) }
 
 // findScope finds the least that has to be rendered to see the failure again.
 func (t *trial) findScope() {
-	f, set := t.failure, t.renderer.Chart.Templates
+	f, set := t.failure, t.Renderer.Chart.Templates
 	if f.Stage == lint.Schema {
 		t.scope = render.Scope{SchemaOnly: true}
 		return
@@ -56,9 +52,9 @@ func (t *trial) findScope() {
 	if templates.IsPartial(f.Template) && !f.Engine.Unparsable {
 		t.templates = set.Callers(f.Template, f.Engine.Frames[0].Line)
 	}
-	t.scope = render.Scope{TemplatesOnly: true, Blank: t.blank}
+	t.scope = t.Scope()
 	for _, name := range t.templates {
-		if t.scope.Only = set.Needs(name); len(t.templates) == 1 || t.probe(t.current).Find(f) != nil {
+		if t.scope = t.Scope(name); len(t.templates) == 1 || t.probe(t.Base).Find(f) != nil {
 			return
 		}
 	}
@@ -67,27 +63,27 @@ func (t *trial) findScope() {
 // reproduces reports whether the failure shows again, and widens the scope if
 // it must: templates can change the values for one another.
 func (t *trial) reproduces(stale bool) bool {
-	t.candidates = t.current.pieces(t.current.root)
+	t.candidates = t.Base.Pieces(t.merged.Root)
 	t.rank(t.candidates)
 	for _, lead := range t.leads() {
-		if t.evidence = t.probe(t.current.only(lead)); t.evidence.Has(t.failure) {
+		if t.evidence = t.probe(t.Base.Only(lead)); t.evidence.Has(t.failure) {
 			t.candidates = lead
 			return true
 		}
 	}
-	if t.evidence = t.probe(t.current); t.evidence.Has(t.failure) {
+	if t.evidence = t.probe(t.Base); t.evidence.Has(t.failure) {
 		return true
 	}
 	if stale {
 		return false // If it is still there, the next round has it.
 	}
 	t.scope.Only = nil
-	if t.evidence = t.probe(t.current); t.evidence.Find(t.failure) == nil {
+	if t.evidence = t.probe(t.Base); t.evidence.Find(t.failure) == nil {
 		// Its wording is random. It is a failure all the same.
 		v := t.verdict()
 		v.Untraced = true
 		t.Verdicts = append(t.Verdicts, v)
-		t.tolerated[t.failure.Identity()] = true
+		t.Tolerated[t.failure.Identity()] = true
 		return false
 	}
 	t.isRandom = !t.evidence.Has(t.failure)
@@ -106,7 +102,7 @@ func (t *trial) leads() (leads [][]*lint.Override) {
 	if len(t.candidates) > 1 && !t.failure.Absent && namedAfter(t.candidates[0], t.failure.Fault.Field) != nil {
 		leads = append(leads, t.candidates[:1])
 	}
-	if len(t.candidates) <= maxPeers {
+	if len(t.candidates) <= experiment.MaxPeers {
 		return leads
 	}
 	// A mistake that is made in one item of a list is often made in the next ones too.
@@ -120,12 +116,23 @@ func (t *trial) leads() (leads [][]*lint.Override) {
 		}
 		piece := pieceOf(earlier.Culprit)
 		following := piece.Parent.Children[slices.Index(piece.Parent.Children, piece)+1:]
-		for _, o := range following[:min(len(following), maxPeers)] {
+		for _, o := range following[:min(len(following), experiment.MaxPeers)] {
 			near[o] = true
 		}
 		return append(leads, slices.DeleteFunc(slices.Clone(t.candidates), func(o *lint.Override) bool { return !near[o] }))
 	}
 	return leads
+}
+
+// pieceOf returns the outermost list item that an override lies in, or else the override.
+func pieceOf(o *lint.Override) *lint.Override {
+	piece := o
+	for ; o != nil; o = o.Parent {
+		if o.Path.Last().IsIndex {
+			piece = o
+		}
+	}
+	return piece
 }
 
 // verdict starts the verdict with what the failure itself tells.
@@ -169,7 +176,7 @@ func (t *trial) isUsers(v *Verdict) bool {
 		return false
 	case t.failure.Fault.IsRemark() && v.Culprit == nil:
 		return false // The deploy goes through, and the user could do nothing about it.
-	case v.Undefined && !t.failure.Engine.Unparsable && slices.ContainsFunc(t.blank, func(b render.Blank) bool { return b.Whole }):
+	case v.Undefined && !t.failure.Engine.Unparsable && slices.ContainsFunc(t.Blank, func(b render.Blank) bool { return b.Whole }):
 		return false // The define may be in the file that does not parse.
 	case v.Culprit != nil:
 		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {
@@ -181,38 +188,38 @@ func (t *trial) isUsers(v *Verdict) bool {
 	if v.Refused && slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
 		return false
 	}
-	return len(t.neutralised) == 0 || t.probe(t.original).Find(t.failure) != nil
+	return len(t.neutralised) == 0 || t.probe(t.Given).Find(t.failure) != nil
 }
 
 // neutralise gets a failure out of the way.
 func (t *trial) neutralise(v *Verdict) {
-	// What is gone already, such as an empty list that is needed, takes its parent with it.
+	// If the culprit is removed already, its parent is removed.
 	o := v.Culprit
-	for o != nil && t.current.isRemoved(o) {
+	for o != nil && t.Base.IsRemoved(o) {
 		o = o.Parent
 	}
 	isSupplied := slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return slices.Equal(path, v.Missing) })
 	switch {
 	case t.failure.Fault.IsRemark():
-		t.tolerated[t.failure.Identity()] = true // It hides nothing, and the rules should see the value.
+		t.Tolerated[t.failure.Identity()] = true // It hides nothing, and the rules should see the value.
 	case o != nil && o.Parent != nil:
 		// A default stands in best, but a field of a list item has none.
 		inList := o.Path.HasIndex()
-		if t.cure != nil && inList && o == v.Culprit && !t.current.altered[o].replaced {
-			t.current = t.current.with(o, t.cure)
+		if t.cure != nil && inList && o == v.Culprit && !t.Base.IsReplaced(o) {
+			t.Base = t.Base.With(o, t.cure)
 		} else {
-			t.current, t.removed = t.current.without(o), append(t.removed, o)
+			t.Base, t.removed = t.Base.Without(o), append(t.removed, o)
 		}
 		t.neutralised = append(t.neutralised, o.Path)
 	case v.Missing != nil && t.cure != nil && !isSupplied:
-		t.current = t.current.supplying(v.Missing, t.cure)
+		t.Base = t.Base.Supplying(v.Missing, t.cure)
 		t.neutralised = append(t.neutralised, v.Missing)
 	default:
-		t.tolerated[t.failure.Identity()] = true
+		t.Tolerated[t.failure.Identity()] = true
 		for _, name := range t.templates {
 			blank := render.Blank{Template: name, Whole: t.failure.Engine.Unparsable}
-			if v.Stage == lint.Rendering && name != "" && !slices.Contains(t.blank, blank) {
-				t.blank = append(slices.Clip(t.blank), blank)
+			if v.Stage == lint.Rendering && name != "" && !slices.Contains(t.Blank, blank) {
+				t.Blank = append(slices.Clip(t.Blank), blank)
 			}
 		}
 	}

@@ -6,17 +6,8 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 )
-
-// standIns gives unknown values the defaults that they have in the evaluation.
-func (a *Analysis) standIns(s setting) setting {
-	for o := range s.root.All() {
-		if usual, has := a.renderer.Chart.StandIn(o); has {
-			s = s.with(o, usual)
-		}
-	}
-	return s
-}
 
 // dependsOnUnknown reports whether a verdict might be another once the values
 // that are unknown now are known.
@@ -33,7 +24,7 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 		return true
 	}
 	for o := range t.merged.Root.All() {
-		if !o.Unknown || t.current.altered[o].removed {
+		if !o.Unknown || t.Base.IsRemoved(o) {
 			continue
 		}
 		if v.Missing.Within(o.Path) {
@@ -43,7 +34,7 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 			continue
 		}
 		// A failure that hides this one shows only that the value is needed.
-		other := t.probe(t.current.with(o, otherChoice(t.current, o)))
+		other := t.probe(t.Base.With(o, otherChoice(t.Base, o)))
 		if other.Find(t.failure) == nil && (v.Culprit == nil || !other.FailsBy(min(v.Stage, lint.Parsing))) {
 			return true
 		}
@@ -58,8 +49,8 @@ func mayNeedAnother(v *Verdict) bool {
 }
 
 // otherChoice returns a stand-in that templates would treat differently from the one in use.
-func otherChoice(s setting, o *lint.Override) any {
-	switch current, _ := s.build(o, true); current := current.(type) {
+func otherChoice(s experiment.Setting, o *lint.Override) any {
+	switch current := s.ValueOf(o).(type) {
 	case bool:
 		return !current
 	case float64:

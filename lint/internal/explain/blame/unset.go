@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
@@ -40,17 +41,17 @@ func (t *trial) needsValue(v *Verdict) bool {
 	unset := t.unset()
 	for _, path := range unset {
 		for _, value := range t.wellFormed() {
-			if t.suits(path, value) && t.endsWith(t.least.supplying(path, value)) {
+			if t.suits(path, value) && t.endsWith(t.least.Supplying(path, value)) {
 				v.Missing, t.cure = path, value
 				return true
 			}
 		}
 	}
 	// It may take several, as for both parts of an image's name.
-	withAll := func(paths []lint.Path) setting {
+	withAll := func(paths []lint.Path) experiment.Setting {
 		s := t.least
 		for _, path := range paths {
-			s = s.supplying(path, word)
+			s = s.Supplying(path, word)
 		}
 		return s
 	}
@@ -71,7 +72,7 @@ func (t *trial) suits(path lint.Path, value any) bool {
 }
 
 // endsWith reports whether a setting mends the failing lines, and does not just switch them off.
-func (t *trial) endsWith(s setting) bool {
+func (t *trial) endsWith(s experiment.Setting) bool {
 	result := t.probe(s)
 	if !t.isBetter(result) || result.Files == nil && t.failure.Document != nil {
 		return false
@@ -122,14 +123,14 @@ func (t *trial) unset() (paths []lint.Path) {
 
 // failingSites returns the template lines that fail, or that print the line which does.
 func (t *trial) failingSites() (sites []templates.Site) {
-	set := t.renderer.Chart.Templates
+	set := t.Renderer.Chart.Templates
 	for _, frame := range t.frames {
 		sites = append(sites, templates.Site{File: set.File(frame.File), Line: frame.Line})
 	}
 	if seen := t.evidence.Find(t.failure); seen != nil && seen.Document != nil {
 		// A value may stand below its key, and a parser may give up on the next line.
 		for line := max(seen.Line()-1, 1); line <= seen.Line()+1; line++ {
-			t.renderer.Locate(t.least.values(), t.scope, seen.Template, t.evidence.Files[seen.Template], line, func(site templates.Site) bool {
+			t.Renderer.Locate(t.least.Values(), t.scope, seen.Template, t.evidence.Files[seen.Template], line, func(site templates.Site) bool {
 				sites = append(sites, site)
 				return false
 			})

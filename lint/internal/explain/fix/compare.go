@@ -12,6 +12,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -93,9 +94,9 @@ func (c *comparison) onlyPassesOn() bool {
 	if edited == nil || edited.FailsBy(lint.Parsing) {
 		return false
 	}
-	return !slices.ContainsFunc(render.Compare(old, edited), func(d render.Difference) bool {
-		inValues := slices.ContainsFunc(d.Field, func(step lint.Step) bool { return step.Key == "helm" || step.Key == "values" })
-		return !inValues || !d.Document.Deploys()
+	return !slices.ContainsFunc(object.Diff(old.Objects(), edited.Objects(), object.ByPlace), func(d object.Difference) bool {
+		inValues := d.At.Has("helm") || d.At.Has("values")
+		return !inValues || !render.Deploys(d.Old.Manifest())
 	})
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
@@ -39,12 +40,12 @@ func Propose(s *inspect.Inspection, tasks *task.Runner, release task.Task) {
 }
 
 func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem, tasks *task.Runner) {
-	rehearsals := make([]*blame.Rehearsal, len(d.Fixes))
+	rehearsals := make([]*experiment.Rehearsal, len(d.Fixes))
 	var verdicts []*blame.Verdict
 	if d.Verdict != nil {
 		verdicts = append(verdicts, d.Verdict)
 	}
-	tasks.Each(len(d.Fixes), func(i int) { rehearsals[i] = s.Analysis.Rehearse(verdicts, d.Fixes[i].Changes) })
+	tasks.Each(len(d.Fixes), func(i int) { rehearsals[i] = s.Analysis.RehearseFor(verdicts, d.Fixes[i].Changes) })
 	s.Report.Renders += len(d.Fixes)
 	for i, suggestion := range d.Fixes {
 		changes, rehearsal := suggestion.Changes, rehearsals[i]
@@ -60,14 +61,14 @@ func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem, ta
 			}
 			return
 		}
-		fix.Safe = suggestion.Safe && isSafe(s.Analysis, rehearsal, changes)
+		fix.Safe = suggestion.Safe && isSafe(s.Analysis.Lab, rehearsal, changes)
 		p.Fixes = append(p.Fixes, fix)
 	}
 }
 
 // garbles reports whether a change renders, but with its own punctuation in the
 // output: the quotes of '"1.10"', or ----debug where a template adds the dashes.
-func garbles(s *inspect.Inspection, rehearsal *blame.Rehearsal, change lint.Change) bool {
+func garbles(s *inspect.Inspection, rehearsal *experiment.Rehearsal, change lint.Change) bool {
 	var signs []string
 	if quoted, _ := change.Value.(string); addsQuotes(change) {
 		signs = append(signs, quoted)
@@ -103,7 +104,7 @@ func wordsIn(value any) (words []string) {
 }
 
 // isIdle reports whether a change moves a value to where nothing uses it either.
-func isIdle(s *inspect.Inspection, rehearsal *blame.Rehearsal, change lint.Change) bool {
+func isIdle(s *inspect.Inspection, rehearsal *experiment.Rehearsal, change lint.Change) bool {
 	if change.MoveTo == nil || s.Usage(change.MoveTo).Read {
 		return false
 	}

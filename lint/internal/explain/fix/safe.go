@@ -2,20 +2,20 @@ package fix
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"text/template"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // isSafe reports whether changes leave the output as it is, apart from the
 // fields that were wrong.
-func isSafe(analysis *blame.Analysis, rehearsal *blame.Rehearsal, changes []lint.Change) bool {
+func isSafe(lab *experiment.Lab, rehearsal *experiment.Rehearsal, changes []lint.Change) bool {
 	if slices.ContainsFunc(changes, changesShape) {
 		return false
 	}
@@ -31,12 +31,12 @@ func isSafe(analysis *blame.Analysis, rehearsal *blame.Rehearsal, changes []lint
 		}
 	}
 	for template := range unparsed {
-		if !changesOnlyBrokenLines(before.Files[template], after.Files[template], analysis.IsValid) {
+		if !changesOnlyBrokenLines(before.Files[template], after.Files[template], lab.Renderer.IsValid) {
 			return false
 		}
 	}
-	differences := slices.DeleteFunc(render.Compare(before, after), func(d render.Difference) bool { return unparsed[d.Template] })
-	return len(analysis.WithoutVarying(sideEffects(differences, before.Failures, changes))) == 0
+	differences := slices.DeleteFunc(lab.Compare(before, after), func(d object.Difference) bool { return unparsed[d.Object().Template] })
+	return len(sideEffects(differences, before.Failures, changes)) == 0
 }
 
 func changesShape(change lint.Change) bool {
@@ -50,7 +50,8 @@ func mayChangeMeaning(change lint.Change) bool {
 	wasTrue, _ := template.IsTrue(change.Override.Value)
 	isTrue, _ := template.IsTrue(change.Value)
 	printed := fmt.Sprint(change.Value)
-	return change.MoveTo != nil || wasTrue != isTrue || printed != fmt.Sprint(change.Override.Value) && printed != change.Override.Text
+	printsAlike := printed == fmt.Sprint(change.Override.Value) || printed == change.Override.Text
+	return change.MoveTo != nil || wasTrue != isTrue || !printsAlike
 }
 
 // maxBrokenLines bounds the lines that changesOnlyBrokenLines tries one by one.
@@ -65,7 +66,7 @@ func changesOnlyBrokenLines(before, after string, isValid func(output string) bo
 	}
 	changed := 0
 	for i, line := range lines {
-		if line == old[i] || checksum.ReplaceAllString(line, "") == checksum.ReplaceAllString(old[i], "") {
+		if object.WithoutDigests(line) == object.WithoutDigests(old[i]) {
 			continue
 		}
 		restored := slices.Concat(lines[:i], old[i:i+1], lines[i+1:])
@@ -76,31 +77,22 @@ func changesOnlyBrokenLines(before, after string, isValid func(output string) bo
 	return true
 }
 
-// checksum matches what charts put in a pod's annotations to restart it when a
-// ConfigMap changes. It only follows the fields that it sums up.
-var checksum = regexp.MustCompile(`\b[0-9a-f]{64}\b`)
-
 // sideEffects returns the differences in fields that were not wrong: the API
 // did not refuse them, and they held no misreading of what the user wrote.
-func sideEffects(differences []render.Difference, failures []*render.Failure, changes []lint.Change) []render.Difference {
-	return slices.DeleteFunc(slices.Clone(differences), func(d render.Difference) bool {
+func sideEffects(differences []object.Difference, failures []*render.Failure, changes []lint.Change) []object.Difference {
+	return slices.DeleteFunc(slices.Clone(differences), func(d object.Difference) bool {
 		wasRefused := slices.ContainsFunc(failures, func(f *render.Failure) bool {
-			return f.Stage > lint.Parsing && f.Document == d.Document && d.Field.Within(f.Fault.Field)
+			refused, isIn := f.FieldIn(d.Object())
+			return isIn && d.Old != nil && d.Field.Within(refused)
 		})
 		isCorrected := slices.ContainsFunc(changes, func(c lint.Change) bool { return correctsText(d, c) || correctsKey(d, differences, c) })
-		return wasRefused || isCorrected || isChecksum(d)
+		return wasRefused || isCorrected
 	})
-}
-
-func isChecksum(d render.Difference) bool {
-	old, _ := d.Before.(string)
-	sum, _ := d.After.(string)
-	return old != "" && sum != "" && checksum.FindString(old) == old && checksum.FindString(sum) == sum
 }
 
 // correctsText reports whether a field differs only in that it has the text
 // that the user meant where it had Helm's reading of it: 1.10 for 1.1.
-func correctsText(d render.Difference, change lint.Change) bool {
+func correctsText(d object.Difference, change lint.Change) bool {
 	old, wasText := d.Before.(string)
 	corrected, isText := d.After.(string)
 	meant, isString := change.Value.(string)
@@ -139,16 +131,17 @@ func replaces(before, after, from, to string) bool {
 
 // correctsKey reports whether a field is one half of a rename: the key that the
 // user wrote goes, and the one that was meant comes beside it with its value.
-func correctsKey(d render.Difference, all []render.Difference, change lint.Change) bool {
+func correctsKey(d object.Difference, all []object.Difference, change lint.Change) bool {
 	if change.MoveTo == nil {
 		return false
 	}
-	goes := func(d render.Difference) bool {
+	goes := func(d object.Difference) bool {
 		return d.After == nil && slices.Contains(change.Override.Path, d.Field.Last())
 	}
-	comes := func(d render.Difference) bool { return d.Before == nil && d.Field.Last() == change.MoveTo.Last() }
-	return slices.ContainsFunc(all, func(other render.Difference) bool {
-		isBeside := other.Document == d.Document && slices.Equal(other.Field.Parent(), d.Field.Parent())
-		return isBeside && (goes(d) && comes(other) || comes(d) && goes(other))
+	comes := func(d object.Difference) bool { return d.Before == nil && d.Field.Last() == change.MoveTo.Last() }
+	return slices.ContainsFunc(all, func(other object.Difference) bool {
+		isBeside := other.Old == d.Old && slices.Equal(other.Field.Parent(), d.Field.Parent())
+		isOldHalf, isNewHalf := goes(d) && comes(other), comes(d) && goes(other)
+		return isBeside && (isOldHalf || isNewHalf)
 	})
 }

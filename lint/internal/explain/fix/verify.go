@@ -88,7 +88,7 @@ func (v *Verifier) prepare() {
 
 // compatible splits off as many candidates as can be tried together.
 func compatible(candidates []*candidate) (batch, rest []*candidate) {
-	// A repair that is to keep the output cannot show that beside fixes which change it.
+	// Repairs that must not change the output are batched apart from other fixes.
 	sortOf := func(c *candidate) (isRepair, keepsOutput bool) {
 		isRepair = c.fix().IsRepair()
 		return isRepair, isRepair && c.fix().Safe && c.problem.Severity != lint.Error

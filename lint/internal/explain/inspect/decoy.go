@@ -10,6 +10,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
@@ -17,8 +18,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
-// An experiment renders a release with decoys in the place of some values.
-type experiment struct {
+// A decoying renders a release with decoys in the place of some values.
+type decoying struct {
 	analysis *blame.Analysis
 	secrets  *secret.Set
 	// final is what the templates see with the overrides, and output what they print, or nil.
@@ -26,19 +27,19 @@ type experiment struct {
 	output           func() *render.Result
 }
 
-func (s *Inspection) newExperiment(overrides map[string]any) *experiment {
-	e := &experiment{analysis: s.Analysis, secrets: s.Report.Secrets, overrides: overrides}
-	e.final, _ = s.Analysis.Renderer().Final(overrides) // An error is among the verdicts.
+func (s *Inspection) newDecoying(overrides map[string]any) *decoying {
+	e := &decoying{analysis: s.Analysis, secrets: s.Report.Secrets, overrides: overrides}
+	e.final, _ = s.Analysis.Renderer.Final(overrides) // An error is among the verdicts.
 	e.output = sync.OnceValue(func() *render.Result {
-		if helm.Equal(overrides, s.Analysis.Values()) {
+		if helm.Equal(overrides, s.Analysis.Base.Values()) {
 			return s.Analysis.Output
 		}
-		return s.Analysis.RenderWith(overrides)
+		return s.Analysis.Run(experiment.SettingOf(&lint.Override{Value: overrides}))
 	})
 	return e
 }
 
-func (e *experiment) usage() *usage.Usage { return e.analysis.Renderer().Chart.Usage().Exact() }
+func (e *decoying) usage() *usage.Usage { return e.analysis.Renderer.Chart.Usage().Exact() }
 
 // A part is a range of a scalar's text.
 type part struct {
@@ -46,7 +47,7 @@ type part struct {
 	text.Range
 }
 
-func (e *experiment) secretParts() (parts []part) {
+func (e *decoying) secretParts() (parts []part) {
 	for _, scalar := range e.secrets.Scalars(nil, e.final) {
 		for _, r := range scalar.Secrets {
 			parts = append(parts, part{scalar, r})
@@ -56,7 +57,7 @@ func (e *experiment) secretParts() (parts []part) {
 }
 
 // withDecoys returns overrides with a decoy for each part, which may be one of a default.
-func (e *experiment) withDecoys(overrides map[string]any, parts []part) map[string]any {
+func (e *decoying) withDecoys(overrides map[string]any, parts []part) map[string]any {
 	for _, p := range parts {
 		// An override replaces all of a list.
 		outer := p.Path
@@ -88,7 +89,7 @@ const maxDecoys = 200
 // refuses that, as it may for a token without its prefix, it changes as much of them as it can.
 func (s *Inspection) Decoy() Decoy {
 	s.Follow(func(lint.Path) bool { return true })
-	e := s.newExperiment(s.deployed())
+	e := s.newDecoying(s.deployed())
 	decoy, overrides := Decoy{Output: s.Evaluation.Output, Kept: &secret.Set{}}, e.overrides
 	if decoy.Output.FailsBy(lint.Parsing) {
 		decoy.Output = s.Analysis.Output
@@ -98,7 +99,7 @@ func (s *Inspection) Decoy() Decoy {
 		parts := queue[0]
 		if tries < maxDecoys {
 			changed := e.withDecoys(overrides, parts)
-			if output := s.Analysis.RenderWith(changed); output != nil {
+			if output := s.Analysis.Run(experiment.SettingOf(&lint.Override{Value: changed})); output != nil {
 				decoy.Output, overrides = output, changed
 				continue
 			}
@@ -151,17 +152,17 @@ func (s *Inspection) learnForms() {
 	// Only the first failure shows with the user's values. The others need their culprits alone.
 	settings := []map[string]any{s.Evaluation.Overrides}
 	if s.Evaluation.Output.Files == nil {
-		settings = append(settings, s.Analysis.Values())
+		settings = append(settings, s.Analysis.Base.Values())
 		for _, v := range s.Analysis.Verdicts[1:] {
 			isSecret := func(o *lint.Override) bool { return o.Secret }
 			if v.Culprit != nil && slices.ContainsFunc(scalarsIn(v.Culprit), isSecret) {
-				settings = append(settings, values.With(s.Analysis.Values(), v.Culprit.Path, v.Culprit.Value))
+				settings = append(settings, values.With(s.Analysis.Base.Values(), v.Culprit.Path, v.Culprit.Value))
 			}
 		}
 	}
-	renderer := s.Analysis.Renderer()
+	renderer := s.Analysis.Renderer
 	for i, overrides := range settings {
-		e := s.newExperiment(overrides)
+		e := s.newDecoying(overrides)
 		parts := e.secretParts()
 		if len(parts) == 0 {
 			continue

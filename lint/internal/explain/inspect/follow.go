@@ -14,7 +14,7 @@ import (
 // deployed returns the user's overrides if Helm takes them, and else those with each failure neutralised.
 func (s *Inspection) deployed() map[string]any {
 	if s.Analysis != nil && s.Evaluation.Output.FailsBy(lint.Parsing) {
-		return s.Analysis.Values()
+		return s.Analysis.Base.Values()
 	}
 	return s.Evaluation.Overrides
 }
@@ -57,7 +57,7 @@ func (s *Inspection) followValues(overrides map[string]any, isWanted func(secret
 	if s.Analysis == nil {
 		return
 	}
-	secrets, e := s.Report.Secrets, s.newExperiment(overrides)
+	secrets, e := s.Report.Secrets, s.newDecoying(overrides)
 	for _, scalar := range secrets.Scalars(nil, e.final) {
 		if !isWanted(scalar) {
 			continue

@@ -10,6 +10,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/explain/upgrade"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
@@ -113,9 +114,6 @@ func (s *Inspection) Judge(focus []lint.Path, before *Inspection) {
 	}
 	s.compareWith(before)
 	s.runRules(focus)
-	s.reportLost()
-	s.addSuccessors()
-	s.reportUpdates()
 	if s.Report.Renders += s.Analysis.Renders; s.Analysis.OverBudget() || s.before != nil && s.before.Analysis.OverBudget() {
 		s.add(problem.Problem{
 			Rule: rule.LimitExceeded, At: s.Evaluation.Spec.At, Help: "correct the mistakes that are shown, and run helmvet again",
@@ -133,7 +131,7 @@ func (in *Inspector) Explain(request Request) *Inspection {
 	}
 	if e.Renderable {
 		s.rendersWithHelm4 = sync.OnceValue(func() bool { return in.RendersWithHelm4(e.Spec) })
-		s.Analysis = blame.Analyze(e, s.Merged, blame.Budget{Renders: maxRenders, Progress: request.Progress})
+		s.Analysis = blame.Analyze(e, s.Merged, experiment.Budget{Renders: maxRenders, Progress: request.Progress})
 		s.Report.Output, s.Report.Undefined = s.Analysis.Output, s.Analysis.Output.Undefined()
 		s.byUsersText = sync.OnceValue(func() *usage.Usage { return e.Chart.UsageByText(s.Merged.Values) })
 	}

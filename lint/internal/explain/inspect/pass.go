@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
 	"github.com/helmvet/helmvet/lint/internal/explain/reading"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // A pass serves the rules for one release.
@@ -42,10 +43,14 @@ func (s *Inspection) runRules(focus []lint.Path) {
 	}
 
 	p.claimIgnored(s.Merged.Root)
-	p.claimEmptied()
+	// A map may be empty only because the deploy tool has dropped its entries.
+	for _, lost := range s.Evaluation.Spec.Lost {
+		if o := values.Find(s.Merged.Root, lost.Key.Parent()); o != nil && len(o.Children) == 0 {
+			p.claimed[o] = true
+		}
+	}
 	p.reportMistyped()
 	p.reportUnknownNumbers()
-	p.reportRetired()
 
 	// A caller's rule may explain a failure, but hides no override from other rules.
 	culprits := p.claimed
@@ -71,7 +76,11 @@ func (p *pass) claimIgnored(o *lint.Override) bool {
 }
 
 func (p *pass) run(rules ...lint.Rule) {
-	loaded, final := p.Evaluation.Chart, sync.OnceValue(p.Analysis.Final)
+	loaded := p.Evaluation.Chart
+	final := sync.OnceValue(func() map[string]any {
+		final, _ := p.Analysis.Renderer.Final(p.Analysis.Base.Values()) // An error is among the verdicts.
+		return final
+	})
 	view := &lint.Pass{
 		Failures: p.failures, Overrides: func(yield func(*lint.Override) bool) { p.overrides(p.Merged.Root, yield) },
 		Subcharts:      loaded.Subcharts,
@@ -80,7 +89,11 @@ func (p *pass) run(rules ...lint.Rule) {
 		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys,
 		Words: func(path lint.Path) []string { return loaded.Usage().Exact().Words(path) }, LacksFile: p.lacksFile,
 		Closest: spelling.Closest, Readings: reading.Of,
-		Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn, Try: p.Analysis.Try,
+		Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn,
+		Try: p.Analysis.Effect, Idle: p.Analysis.Idle, Upgrade: p.upgrade(),
+	}
+	for _, lost := range p.Evaluation.Spec.Lost {
+		view.Lost = append(view.Lost, lint.Lost{Key: lost.Key, Value: lost.Value, Why: lost.Why, Help: lost.Help})
 	}
 	for _, r := range rules {
 		if r.Run != nil && (p.focus == nil || r.Severity != lint.Info) {
@@ -122,6 +135,10 @@ func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
 	name := rule.Named(r.Name)
 	d := Diagnostic{Diagnostic: reported, Problem: len(p.Report.Problems)}
 	d.Severity = cmp.Or(d.Severity, r.Severity)
+	if d.Update != nil {
+		p.addUpdate(p.problemOf(name, d), d.Update.Culprits)
+		return
+	}
 	if i := slices.IndexFunc(p.unexplained, func(v *blame.Verdict) bool { return &v.Failure == d.Failure }); i >= 0 {
 		// The deploy fails whether or not the rule is off, so a later rule has to say so.
 		d.Verdict, d.Override = p.unexplained[i], cmp.Or(d.Override, d.Failure.Culprit)

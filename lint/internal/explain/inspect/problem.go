@@ -22,7 +22,15 @@ const maxInvolved = 4
 
 // problemOf gives a rule's report its places.
 func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
-	p := problem.Problem{Rule: name, Severity: d.Severity, Message: d.Message, Help: d.Help}
+	p := problem.Problem{Rule: name, Severity: d.Severity, Message: d.Message, Help: d.Help, Addition: d.Addition}
+	for _, note := range d.Notes {
+		p.Related = append(p.Related, problem.Related{Message: note})
+	}
+	for _, lost := range s.Evaluation.Spec.Lost {
+		if d.Lost != nil && slices.Equal(d.Lost.Key, lost.Key) {
+			p.Key, p.At = lost.Key, lost.At
+		}
+	}
 	if o := d.Override; o != nil {
 		p.Key, p.At = o.Path, s.Merged.Place(o)
 		if d.AtKey {

@@ -8,8 +8,10 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -40,13 +42,13 @@ var address = regexp.MustCompile(`(\b(name|namespace|hosts?|hostnames|port|image
 func isData(step lint.Step) bool { return step.Key == "data" || step.Key == "stringData" }
 
 // holdsSecret reports whether a field is data of a Secret, or has the name of a secret, as DB_PASSWORD has.
-func holdsSecret(d render.Difference) (inData, isNamed bool) {
-	if d.Document == nil {
+func holdsSecret(d object.Difference) (inData, isNamed bool) {
+	if d.Old == nil {
 		return false, false
 	}
-	manifest, parent := d.Document.Manifest(), d.Field.Parent()
-	entry, _ := parent.In(manifest)
-	kind, _ := parent.Parent().Key("kind").In(manifest)
+	parent := d.Field.Parent()
+	entry, _ := parent.In(d.Old.Manifest())
+	kind, _ := parent.Parent().Key("kind").In(d.Old.Manifest())
 	isNamed = secret.Under(d.Field, d.Before) && !mayNameSecret(d.Field)
 	return kind == "Secret" && isData(parent.Last()), isNamed || secret.IsBesideName(entry, d.Field.Last().Key)
 }
@@ -59,14 +61,14 @@ func isSalting(site templates.Site) bool {
 }
 
 // useOf renders with a decoy in the place of a scalar.
-func (e *experiment) useOf(scalar secret.Scalar) (u use) {
+func (e *decoying) useOf(scalar secret.Scalar) (u use) {
 	all := text.Range{End: len(scalar.Text)}
 	overrides := e.withDecoys(e.overrides, []part{{scalar, all}})
-	changed := e.analysis.RenderWith(overrides)
+	changed := e.analysis.Run(experiment.SettingOf(&lint.Override{Value: overrides}))
 	if u.renders = changed != nil && e.output() != nil; !u.renders {
 		return u
 	}
-	differences := e.compare(e.overrides, e.output(), changed)
+	differences := e.analysis.Compare(e.output(), changed)
 	u.inSecret = slices.ContainsFunc(e.usage().Sites(scalar.Path), isSalting)
 	isPrinted := u.inSecret
 	for _, d := range differences {
@@ -84,30 +86,14 @@ func (e *experiment) useOf(scalar secret.Scalar) (u use) {
 	// Any two decoys take the same way through an if.
 	if len(differences) > 0 && !isPrinted {
 		second := e.secrets.Scalars(scalar.Path, scalar.Decoy(all, nil))[0]
-		again := e.analysis.RenderWith(e.withDecoys(e.overrides, []part{{second, text.Range{End: len(second.Text)}}}))
-		u.isSwitch = again != nil && len(e.compare(overrides, changed, again)) == 0
+		again := e.analysis.Run(experiment.SettingOf(&lint.Override{Value: e.withDecoys(e.overrides, []part{{second, text.Range{End: len(second.Text)}}})}))
+		u.isSwitch = again != nil && len(e.analysis.Compare(changed, again)) == 0
 	}
 	return u
 }
 
-// compare returns what differs between the output with some overrides and a later one, apart from what
-// chance or the clock decides. To tell that, it runs only the templates that the difference can affect.
-func (e *experiment) compare(overrides map[string]any, output, later *render.Result) []render.Difference {
-	differences, renderer := render.Compare(output, later), e.analysis.Renderer()
-	if len(differences) == 0 || renderer.Chart.Variation(overrides) == templates.Deterministic {
-		return differences
-	}
-	varying := map[string]bool{}
-	if again := renderer.Update(later, overrides, render.Scope{TemplatesOnly: true}); again.Files != nil {
-		for _, d := range render.Compare(output, again) {
-			varying[d.ID] = true
-		}
-	}
-	return slices.DeleteFunc(differences, func(d render.Difference) bool { return varying[d.ID] })
-}
-
 // mayReachSecret spares most scalars the experiment.
-func (e *experiment) mayReachSecret(scalar secret.Scalar) bool {
+func (e *decoying) mayReachSecret(scalar secret.Scalar) bool {
 	output := e.output()
 	if output == nil {
 		return false

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
@@ -69,6 +70,6 @@ func (r *Release) isIdle(p values.Pair) bool {
 	if !r.Usage(p.Path[:1]).Computed {
 		return false
 	}
-	effect := r.Analysis.TryAt(p.Path, marker)
+	effect := r.Analysis.Effect(lint.Change{MoveTo: p.Path, Value: marker})
 	return effect.Renders && !strings.Contains(fmt.Sprint(effect.Fields), marker)
 }

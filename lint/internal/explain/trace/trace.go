@@ -10,6 +10,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // A Trace tells where a value came from, and what it changes. Its values have
@@ -22,7 +23,7 @@ type Trace struct {
 	Shape  lint.Shape
 	ReadBy []templates.Site
 	// Changes are the fields that differ when the value does.
-	Changes []lint.FieldChange
+	Changes []object.Difference
 	Note    string
 }
 
@@ -117,8 +118,11 @@ func findEffect(s *inspect.Inspection, trace *Trace, path lint.Path, value any) 
 		}
 	}
 	for _, other := range []any{values.Varied(value), nil, map[string]any{"helmvet": "x"}, []any{map[string]any{"name": "x"}}} {
-		if effect := s.Analysis.TryAt(path, other); effect.Renders && !helm.Equal(other, value) {
-			trace.Changes = effect.Fields
+		lab := s.Analysis.Lab
+		if result := lab.Run(lab.Base.Supplying(path, other)); result != nil && !helm.Equal(other, value) {
+			// A checksum is among the changes, since it restarts pods.
+			isRandom := func(d object.Difference) bool { return d.Noise == object.Random }
+			trace.Changes = slices.DeleteFunc(lab.Diff(lab.Output, result, object.ByPlace), isRandom)
 			return
 		}
 	}

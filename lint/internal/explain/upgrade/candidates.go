@@ -49,11 +49,11 @@ func (s *side) presetsBeside(names []string) (presets []string) {
 	if len(names) < enough {
 		return nil
 	}
-	for _, o := range s.output.sorted() {
+	for _, o := range s.output.All() {
 		if o.Kind != "ConfigMap" {
 			continue
 		}
-		data, _ := o.get("data").(map[string]any)
+		data, _ := o.Get("data").(map[string]any)
 		others := subtract(slices.Sorted(maps.Keys(data)), names)
 		if len(data)-len(others) >= enough {
 			presets = append(presets, others...)
@@ -93,11 +93,12 @@ func (s *search) templatesFor(e effect) (templates []string) {
 		if heir == nil {
 			return nil
 		}
-		templates = append(templates, heir.document.Template)
+		templates = append(templates, heir.Template)
 	}
-	for _, o := range s.after.output {
-		if o.isConfiguration() || o.runsPods() && slices.ContainsFunc(e.marks, func(m mark) bool { return m.object.isConfiguration() }) {
-			templates = append(templates, o.document.Template)
+	wasConfiguration := slices.ContainsFunc(e.marks, func(m mark) bool { return isConfiguration(m.object) })
+	for _, o := range s.after.output.All() {
+		if isConfiguration(o) || runsPods(o) && wasConfiguration {
+			templates = append(templates, o.Template)
 		}
 	}
 	return templates

@@ -1,39 +1,40 @@
 package upgrade
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/output/render"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // A reversal is a changed value, and what putting the old one back does to the new output.
 type reversal struct {
 	path        lint.Path
-	differences []difference
+	differences []object.Difference
 }
 
-func (r reversal) touches(id render.ID, at Address) bool {
-	return slices.ContainsFunc(r.differences, func(d difference) bool { return d.meets(id, at) })
+func (r reversal) touches(id object.ID, at object.Address) bool {
+	return slices.ContainsFunc(r.differences, func(d object.Difference) bool { return meets(d, id, at) })
 }
 
 // changedLeaves returns the innermost paths at which two sets of values differ.
 func changedLeaves(at lint.Path, before, after any) (paths []lint.Path) {
 	old, wasMap := before.(map[string]any)
 	entries, isMap := after.(map[string]any)
-	if len(old)+len(entries) == 0 || !wasMap && before != nil || !isMap && after != nil {
+	areMaps := (wasMap || before == nil) && (isMap || after == nil)
+	if !areMaps || len(old)+len(entries) == 0 {
 		if helm.Equal(before, after) {
 			return nil
 		}
 		return []lint.Path{at}
 	}
-	for _, key := range distinct(slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(entries))) {
+	for _, key := range helm.KeysOf(old, entries) {
 		was, had := old[key]
 		is, has := entries[key]
-		if had != has && was == nil && is == nil || had && has && (was == nil) != (is == nil) {
+		if wasNull, isNull := had && was == nil, has && is == nil; wasNull != isNull {
 			paths = append(paths, at.Key(key)) // A null is an override too.
 		} else {
 			paths = append(paths, changedLeaves(at.Key(key), was, is)...)
@@ -43,16 +44,17 @@ func changedLeaves(at lint.Path, before, after any) (paths []lint.Path) {
 }
 
 // withOld returns the new overrides with the old one at a path.
-func (c *Comparison) withOld(path lint.Path) map[string]any {
+func (c *Comparison) withOld(path lint.Path) experiment.Setting {
 	if was, had := path.In(c.before.values); had {
-		return values.With(c.after.values, path, was)
+		return c.after.setting.Supplying(path, was)
 	}
-	return values.Without(c.after.values, path)
+	return c.after.setting.WithoutPath(path)
 }
 
-func (c *Comparison) reversalOf(path lint.Path, overrides map[string]any) reversal {
-	if reversed := c.after.render(overrides); reversed != nil {
-		return reversal{path, differences(reversed, c.after.output)}
+// reversalOf returns what the new output has otherwise than one with another setting.
+func (c *Comparison) reversalOf(path lint.Path, other experiment.Setting) reversal {
+	if reversed := c.after.Run(other); reversed != nil {
+		return reversal{path, c.after.differences(reversed, c.after.result)}
 	}
 	return reversal{path: path}
 }
@@ -61,7 +63,8 @@ func (c *Comparison) reversalOf(path lint.Path, overrides map[string]any) revers
 func (c *Comparison) reverseOverrides(template string) (reversals []reversal) {
 	for _, path := range changedLeaves(nil, c.before.values, c.after.values) {
 		reversed := c.withOld(path)
-		if affected := c.after.Analysis.Renderer().Affected(c.after.values, reversed); template != "" && affected != nil && !slices.Contains(affected, template) {
+		affected := c.after.Renderer.Affected(c.after.values, reversed.Values())
+		if template != "" && affected != nil && !slices.Contains(affected, template) {
 			continue
 		}
 		if _, isKnown := c.reversals[path.String()]; !isKnown {
@@ -72,18 +75,29 @@ func (c *Comparison) reverseOverrides(template string) (reversals []reversal) {
 	return reversals
 }
 
+// A trouble reports whether some objects have what is wrong with the new ones.
+type trouble func(*object.Set) bool
+
+// updateOf traces what is wrong with a field, or with a whole object. It reports false if unknown values decide it.
+func (c *Comparison) updateOf(id object.ID, at object.Address, isTroubled trouble) (u lint.Update, isKnown bool) {
+	u = lint.Update{Kind: id.Kind, Object: id.String(), Culprits: c.culprits(id, at, isTroubled)}
+	u.IsLeftOut = len(u.Culprits) > 0 && values.Find(c.after.Merged.Root, u.Culprits[0]) == nil
+	u.InDoubt = c.mayComeOfMigration(isTroubled)
+	return u, !slices.ContainsFunc(u.Culprits, c.isUnknown)
+}
+
 // culprits returns the changed overrides behind a field or an object, unless the
 // trouble is still there with the old ones.
-func (c *Comparison) culprits(id render.ID, at Address, isTroubled func(output) bool) (paths []lint.Path) {
+func (c *Comparison) culprits(id object.ID, at object.Address, isTroubled trouble) (paths []lint.Path) {
 	if helm.Equal(c.before.values, c.after.values) {
 		return nil
 	}
-	if withOld := c.withOldValues(); withOld != nil && isTroubled(withOld) {
+	if withOld := c.withOldValues(); withOld != nil && isTroubled(withOld.Objects()) {
 		return nil
 	}
 	var template string
-	if o := c.after.output[id]; o != nil {
-		template = o.document.Template
+	if o := c.after.output.Get(id); o != nil {
+		template = o.Template
 	}
 	for _, r := range c.reverseOverrides(template) {
 		if r.touches(id, at) {
@@ -95,33 +109,32 @@ func (c *Comparison) culprits(id render.ID, at Address, isTroubled func(output) 
 
 // mayComeOfMigration reports whether some trouble hangs on keys that only the new
 // chart reads, while the old values are not known. Those may have said the same with the old keys.
-func (c *Comparison) mayComeOfMigration(isTroubled func(output) bool) bool {
+func (c *Comparison) mayComeOfMigration(isTroubled trouble) bool {
 	if !c.before.Evaluation.Spec.HasLaterValues {
 		return false
 	}
-	rest := c.after.values
-	for _, o := range leavesOf(c.after.Merged.Root) {
-		if !c.before.Usage(o.Path).Read && !c.IsUnread(o.Path) {
-			rest = values.Without(rest, o.Path)
-		}
-	}
-	if helm.Equal(rest, c.after.values) {
+	newKeys := slices.DeleteFunc(leavesOf(c.after.Merged.Root), func(o *lint.Override) bool {
+		return c.before.Usage(o.Path).Read || c.IsUnread(o.Path)
+	})
+	if len(newKeys) == 0 {
 		return false
 	}
-	other := c.after.render(rest)
-	return other != nil && !isTroubled(other)
+	other := c.after.Run(c.after.setting.Without(newKeys...))
+	return other != nil && !isTroubled(other.Objects())
 }
 
 // isUnknown reports whether a value is known only at deploy time, before or after.
 func (c *Comparison) isUnknown(path lint.Path) bool {
 	return slices.ContainsFunc([]*side{c.before, c.after}, func(s *side) bool {
 		o := values.Nearest(s.Merged.Root, path)
-		return o.Unknown || len(o.Path) == len(path) && slices.ContainsFunc(slices.Collect(o.All()), func(inner *lint.Override) bool { return inner.Unknown })
+		isUnknown := func(inner *lint.Override) bool { return inner.Unknown }
+		holdsUnknown := len(o.Path) == len(path) && slices.ContainsFunc(slices.Collect(o.All()), isUnknown)
+		return o.Unknown || holdsUnknown
 	})
 }
 
 // reverseDefaults does the same for the defaults that have changed, and that the user leaves as they are.
-func (c *Comparison) reverseDefaults(changed []difference) (reversals []reversal) {
+func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []reversal) {
 	if !c.chartChanged() {
 		return nil
 	}
@@ -130,7 +143,7 @@ func (c *Comparison) reverseDefaults(changed []difference) (reversals []reversal
 			continue
 		}
 		if was, had := path.In(c.before.chart.Defaults); had {
-			reversals = append(reversals, c.reversalOf(path, values.With(c.after.values, path, was)))
+			reversals = append(reversals, c.reversalOf(path, c.after.setting.Supplying(path, was)))
 		} else if r := c.reverseNewDefault(path, changed); r.differences != nil {
 			reversals = append(reversals, r)
 		}
@@ -140,21 +153,22 @@ func (c *Comparison) reverseDefaults(changed []difference) (reversals []reversal
 
 // reverseNewDefault is for a key that the old chart lacks. The template may have had
 // the same built in, so it counts only where it is printed, or turns on just what is added.
-func (c *Comparison) reverseNewDefault(path lint.Path, changed []difference) reversal {
+func (c *Comparison) reverseNewDefault(path lint.Path, changed []object.Difference) reversal {
 	value, _ := path.In(c.after.chart.Defaults)
-	suspects := slices.DeleteFunc(slices.Clone(changed), func(d difference) bool {
+	suspects := slices.DeleteFunc(slices.Clone(changed), func(d object.Difference) bool {
 		if value == true {
-			return d.before != nil
+			return d.Before != nil
 		}
-		return len(marksShowing(value, d.object, d.at, d.after)) <= len(marksShowing(value, d.object, d.at, d.before))
+		return len(marksShowing(value, subjectOf(d), d.At, d.After)) <= len(marksShowing(value, subjectOf(d), d.At, d.Before))
 	})
 	if len(suspects) == 0 || isEmpty(value) {
 		return reversal{}
 	}
-	r := c.reversalOf(path, values.With(c.after.values, path, values.Varied(value)))
-	r.differences = slices.DeleteFunc(r.differences, func(d difference) bool {
-		return !slices.ContainsFunc(suspects, func(suspect difference) bool {
-			return suspect.meets(d.object.ID, d.at) && (value != true || d.before == nil && len(d.at) == len(suspect.at))
+	r := c.reversalOf(path, c.after.setting.Supplying(path, values.Varied(value)))
+	r.differences = slices.DeleteFunc(r.differences, func(d object.Difference) bool {
+		return !slices.ContainsFunc(suspects, func(suspect object.Difference) bool {
+			isWhollyAdded := d.Before == nil && len(d.At) == len(suspect.At)
+			return meets(suspect, subjectOf(d).ID, d.At) && (value != true || isWhollyAdded)
 		})
 	})
 	return r

@@ -1,18 +1,18 @@
 package upgrade
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // A Change is what happens to one object. Old is the zero ID for one that is
 // added, and New for one that is removed.
 type Change struct {
-	Old, New render.ID
+	Old, New object.ID
 	// Causes are those of an object that comes, goes or is renamed.
 	Causes []Cause
 	Fields []FieldChange
@@ -25,7 +25,7 @@ type Change struct {
 // A FieldChange is one field that differs. Of a list of words or a text of
 // several lines, Before and After hold only the items or lines that do.
 type FieldChange struct {
-	Field         Address
+	Field         object.Address
 	Before, After any
 	Causes        []Cause
 }
@@ -41,50 +41,51 @@ type Cause struct {
 // Changes returns all that will be different in the cluster, given the overrides that are retired.
 // It masks what differs from the two renders with decoys for the secrets.
 func (c *Comparison) Changes(retired []Retired, oldDecoy, decoy *render.Result) (changes []Change) {
-	old, now := c.before.output, c.after.output
-	oldDecoys, decoys := c.before.outputOf(oldDecoy.Documents), c.after.outputOf(decoy.Documents)
+	var removed []*object.Object
 	// paired holds the old objects by their new IDs.
-	paired, removed := maps.Clone(old), output{}
-	for _, gone := range old.without(now) {
-		delete(paired, gone.ID)
-		if heir := c.heirs()[gone.ID]; heir != nil && heir.Kind == gone.Kind && paired[heir.ID] == nil {
-			paired[heir.ID] = gone
+	paired := map[object.ID]*object.Object{}
+	for _, old := range c.before.output.All() {
+		if heir := c.heirOf(old.ID); heir != nil && heir.Kind == old.Kind && paired[heir.ID] == nil {
+			paired[heir.ID] = old
 		} else {
-			removed[gone.ID] = gone
+			removed = append(removed, old)
 		}
 	}
-	causes := causes{c.reverseOverrides(""), c.reverseDefaults(differences(paired, now)), retired}
-	for _, gone := range removed.sorted() {
+	changed := c.differencesFrom(func(id object.ID) *object.Object { return paired[id] })
+	causes := causes{c.reverseOverrides(""), c.reverseDefaults(changed), retired}
+	for _, gone := range removed {
 		changes = append(changes, Change{Old: gone.ID, Causes: causes.of(gone.ID, gone.ID, nil)})
 	}
-	for _, o := range now.sorted() {
+	for _, o := range c.after.output.All() {
 		if was := paired[o.ID]; was == nil {
 			changes = append(changes, Change{New: o.ID, Causes: causes.of(o.ID, o.ID, nil)})
-		} else if change := changeOf(was, o, causes); was.ID != o.ID || len(change.Fields)+change.Folded > 0 {
-			hideSecrets(change.Fields, oldDecoys[was.ID], decoys[o.ID])
+		} else if change := c.changeOf(was, o, causes); was.ID != o.ID || len(change.Fields)+change.Folded > 0 {
+			c.hideSecrets(change.Fields, oldDecoy.Objects().Get(was.ID), decoy.Objects().Get(o.ID))
 			changes = append(changes, change)
 		}
 	}
 	return changes
 }
 
-func changeOf(old, o *object, causes causes) Change {
+func (c *Comparison) changeOf(old, o *object.Object, causes causes) Change {
 	change := Change{Old: old.ID, New: o.ID}
 	if old.ID != o.ID {
 		change.Causes = causes.of(old.ID, o.ID, nil)
 	}
-	for _, d := range fieldDifferences(old, o) {
-		change.Restarts = change.Restarts || o.runsPods() && d.at.meets(Address{{Name: "spec"}, {Name: "template"}})
-		field := FieldChange{Field: d.at, Before: d.before, After: d.after}
-		if i := slices.Index(d.at, Step{Name: "openAPIV3Schema"}); i >= 0 {
-			field = FieldChange{Field: d.at[:i]} // A CRD's schema has thousands of lines.
+	for _, d := range c.fieldDifferences(old, o) {
+		if runsPods(o) && d.At.Meets(object.Address{{Name: "spec"}, {Name: "template"}}) {
+			change.Restarts = true
+		}
+		field := FieldChange{Field: d.At, Before: d.Before, After: d.After}
+		if i := slices.Index(d.At, object.Step{Name: "openAPIV3Schema"}); i >= 0 {
+			field = FieldChange{Field: d.At[:i]} // A CRD's schema has thousands of lines.
 		}
 		isRepeat := len(change.Fields) > 0 && slices.Equal(change.Fields[len(change.Fields)-1].Field, field.Field)
 		switch {
-		case d.isChecksum() || d.isVersionLabel():
+		case d.Noise == object.Checksum || isVersionLabel(d):
 			change.Folded++
-		case !isRepeat && d.at.String() != "metadata.name":
-			if field.Causes = causes.of(old.ID, o.ID, d.at); field.Causes == nil {
+		case !isRepeat && d.At.String() != "metadata.name":
+			if field.Causes = causes.of(old.ID, o.ID, d.At); field.Causes == nil {
 				field.Causes = change.Causes
 			}
 			change.Fields = append(change.Fields, field)
@@ -94,26 +95,26 @@ func changeOf(old, o *object, causes causes) Change {
 }
 
 // hideSecrets masks what is otherwise in the same change between two objects with decoys. Either may be nil.
-func hideSecrets(fields []FieldChange, old, o *object) {
-	var others []difference
+func (c *Comparison) hideSecrets(fields []FieldChange, old, o *object.Object) {
+	var others []object.Difference
 	if old != nil && o != nil {
-		others = fieldDifferences(old, o)
+		others = c.fieldDifferences(old, o)
 	}
 	for i := range fields {
 		field := &fields[i]
-		var other difference
-		if at := slices.IndexFunc(others, func(d difference) bool { return slices.Equal(d.at, field.Field) }); at >= 0 {
+		var other object.Difference
+		if at := slices.IndexFunc(others, func(d object.Difference) bool { return slices.Equal(d.At, field.Field) }); at >= 0 {
 			other = others[at]
 		}
-		field.Before, field.After = secret.HideDiffering(field.Before, other.before), secret.HideDiffering(field.After, other.after)
+		field.Before, field.After = secret.HideDiffering(field.Before, other.Before), secret.HideDiffering(field.After, other.After)
 	}
 }
 
 var versionLabels = []string{"helm.sh/chart", "chart", "app.kubernetes.io/version"}
 
-func (d difference) isVersionLabel() bool {
-	last := len(d.at) - 1
-	return last > 0 && d.at[last-1].Name == "labels" && slices.Contains(versionLabels, d.at[last].Name) && !d.at.has("volumeClaimTemplates")
+func isVersionLabel(d object.Difference) bool {
+	last := len(d.At) - 1
+	return last > 0 && d.At[last-1].Name == "labels" && slices.Contains(versionLabels, d.At[last].Name) && !d.At.Has("volumeClaimTemplates")
 }
 
 type causes struct {
@@ -122,7 +123,7 @@ type causes struct {
 }
 
 // of returns the causes of a field, or of the whole object, which has an old ID and a new one.
-func (c causes) of(old, id render.ID, at Address) (found []Cause) {
+func (c causes) of(old, id object.ID, at object.Address) (found []Cause) {
 	for _, r := range c.overrides {
 		if r.touches(id, at) {
 			found = append(found, Cause{Key: r.path})
@@ -141,6 +142,6 @@ func (c causes) of(old, id render.ID, at Address) (found []Cause) {
 	return found
 }
 
-func (e effect) touches(id render.ID, at Address) bool {
-	return slices.ContainsFunc(e.marks, func(m mark) bool { return difference{object: m.object, at: m.at}.meets(id, at) })
+func (e effect) touches(id object.ID, at object.Address) bool {
+	return slices.ContainsFunc(e.marks, func(m mark) bool { return meets(object.Difference{New: m.object, At: m.at}, id, at) })
 }

@@ -1,159 +1,72 @@
 package upgrade
 
 import (
+	"cmp"
 	"encoding/json"
-	"fmt"
 	"iter"
-	"maps"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
-// An Address leads to a field. It goes by the names of list items, which stay when others come or go.
-type Address []Step
+// subjectOf returns the object that a difference lies in, as it is now or as it last was.
+func subjectOf(d object.Difference) *object.Object { return cmp.Or(d.New, d.Old) }
 
-// A Step is a key, or the name or number of a list item.
-type Step struct {
-	Name   string
-	IsItem bool
+// meets reports whether a difference lies in or around a field. With no address, it must be the whole object.
+func meets(d object.Difference, id object.ID, at object.Address) bool {
+	return subjectOf(d).ID == id && (len(d.At) == 0) == (len(at) == 0) && d.At.Meets(at)
 }
 
-func (a Address) with(step Step) Address { return append(slices.Clip(a), step) }
+// differences returns the real ones between two renders of one side.
+func (s *side) differences(before, after *render.Result) []object.Difference {
+	return excerpts(object.WithoutNoise(s.Diff(before, after, object.ByName)))
+}
 
-// String spells it as in containers[web].env[PORT].value.
-func (a Address) String() string {
-	var b strings.Builder
-	for _, step := range a {
-		if step.IsItem {
-			b.WriteString("[" + step.Name + "]")
+// fieldDifferences compares an old object with a new one, checksums included.
+func (c *Comparison) fieldDifferences(old, o *object.Object) []object.Difference {
+	return excerpts(object.DiffFields(c.before.steady(old), c.after.steady(o), object.ByName))
+}
+
+// steady returns an object with one text in each of its random fields.
+func (s *side) steady(o *object.Object) *object.Object {
+	steady := *o
+	steady.Manifest = func() map[string]any { return object.Fill(o.Manifest(), s.random().Of(o), "(generated)") }
+	return &steady
+}
+
+// differencesFrom compares each new object with the old one that it is paired with, which may be nil.
+func (c *Comparison) differencesFrom(oldOf func(object.ID) *object.Object) (found []object.Difference) {
+	for _, o := range c.after.output.All() {
+		if old := oldOf(o.ID); old == nil {
+			found = append(found, object.Difference{New: o, After: o.Manifest()})
 		} else {
-			b.WriteString("." + step.Name)
-		}
-	}
-	return strings.TrimPrefix(b.String(), ".")
-}
-
-// keys spells it without the list items.
-func (a Address) keys() string {
-	return slices.DeleteFunc(slices.Clone(a), func(step Step) bool { return step.IsItem }).String()
-}
-
-func (a Address) has(key string) bool { return slices.Contains(a, Step{Name: key}) }
-
-// meets reports whether one of two addresses lies within the other.
-func (a Address) meets(other Address) bool {
-	n := min(len(a), len(other))
-	return slices.Equal(a[:n], other[:n])
-}
-
-// A difference is one between two outputs. Without an address, it is a whole object.
-type difference struct {
-	object *object
-	at     Address
-	// before or after is nil for what only the other has. Of a list of words or a
-	// text of several lines, they hold only the items or lines that differ.
-	before, after any
-}
-
-// differences compares the objects with the same ID. It leaves out checksums,
-// which only follow other fields.
-func differences(before, after output) (found []difference) {
-	for _, o := range before.without(after) {
-		found = append(found, difference{object: o, before: true})
-	}
-	for _, o := range after.sorted() {
-		if old := before[o.ID]; old == nil {
-			found = append(found, difference{object: o, after: true})
-		} else {
-			found = append(found, slices.DeleteFunc(fieldDifferences(old, o), difference.isChecksum)...)
+			found = append(found, object.WithoutNoise(c.fieldDifferences(old, o))...)
 		}
 	}
 	return found
 }
 
-func fieldDifferences(old, o *object) (found []difference) {
-	if old.document.Content != o.document.Content {
-		compare(nil, old.manifest(), o.manifest(), func(at Address, before, after any) { found = append(found, difference{o, at, before, after}) })
-	}
-	return found
-}
-
-var checksum = regexp.MustCompile(`^[0-9a-f]{64}$`)
-
-func (d difference) isChecksum() bool {
-	isSum := func(value any) bool { return value == nil || checksum.MatchString(fmt.Sprint(value)) }
-	return d.at.has("annotations") && (isSum(d.before) && isSum(d.after) || strings.Contains(d.at[len(d.at)-1].Name, "checksum"))
-}
-
-func (d difference) meets(id render.ID, at Address) bool {
-	return d.object.ID == id && (len(d.at) == 0) == (len(at) == 0) && d.at.meets(at)
-}
-
-func compare(at Address, before, after any, differ func(at Address, before, after any)) {
-	if helm.Equal(before, after) || isEmpty(before) && isEmpty(after) {
-		return
-	}
-	old, hasOld := partsOf(before)
-	parts, hasParts := partsOf(after)
-	// One label that comes is a change of its own, also if it is the first.
-	isOpened := len(at) > 0 && slices.Contains([]string{"labels", "annotations", "data"}, at[len(at)-1].Name) && (before == nil || after == nil)
-	if hasOld && hasParts || isOpened && (hasOld || hasParts) {
-		steps := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(parts))
-		slices.SortFunc(steps, func(a, b Step) int { return strings.Compare(a.Name, b.Name) })
-		for _, step := range slices.Compact(steps) {
-			compare(at.with(step), old[step], parts[step], differ)
+// excerpts keeps the differences that a cluster sees. Of a list of words or a
+// text of several lines, it leaves only the items or lines that differ.
+func excerpts(differences []object.Difference) (kept []object.Difference) {
+	for _, d := range differences {
+		if subjectOf(d).IsApplied && (!isEmpty(d.Before) || !isEmpty(d.After)) {
+			d.Before, d.After = withoutShared(d.Before, d.After)
+			kept = append(kept, d)
 		}
-		return
 	}
-	if before, after = withoutShared(before, after); before != nil || after != nil {
-		differ(at, before, after)
-	}
+	return kept
 }
 
 func isEmpty(value any) bool {
-	entries, isMap := value.(map[string]any)
-	items, isList := value.([]any)
-	return value == nil || isMap && len(entries) == 0 || isList && len(items) == 0
-}
-
-// partsOf returns the entries of a map, or the items of a list of maps.
-func partsOf(value any) (parts map[Step]any, hasParts bool) {
-	parts = map[Step]any{}
 	switch value := value.(type) {
 	case map[string]any:
-		for key, entry := range value {
-			parts[Step{Name: key}] = entry
-		}
-		return parts, true
+		return len(value) == 0
 	case []any:
-		for i, item := range value {
-			if lint.ShapeOf(item) != lint.Map {
-				return nil, false
-			}
-			step := Step{nameOf(item), true}
-			if _, isTaken := parts[step]; isTaken || step.Name == "" {
-				step.Name = strconv.Itoa(i)
-			}
-			parts[step] = item
-		}
-		return parts, len(value) > 0
+		return len(value) == 0
 	}
-	return nil, false
-}
-
-func nameOf(item any) string {
-	entries, _ := item.(map[string]any)
-	if metadata, isObject := entries["metadata"]; isObject {
-		return nameOf(metadata)
-	}
-	name, _ := entries["name"].(string)
-	return name
+	return value == nil
 }
 
 // withoutShared cuts two lists, or two texts of several lines, down to what differs.
@@ -232,14 +145,14 @@ func textOf(lines []string) any {
 }
 
 // scalars yields each line of each scalar in a value, which lies at an address.
-func scalars(at Address, value any) iter.Seq2[Address, string] {
-	return func(yield func(Address, string) bool) { walkScalars(at, value, yield) }
+func scalars(at object.Address, value any) iter.Seq2[object.Address, string] {
+	return func(yield func(object.Address, string) bool) { walkScalars(at, value, yield) }
 }
 
-func walkScalars(at Address, value any, yield func(Address, string) bool) bool {
-	parts, hasParts := partsOf(value)
-	for _, step := range slices.SortedFunc(maps.Keys(parts), func(a, b Step) int { return strings.Compare(a.Name, b.Name) }) {
-		if !walkScalars(at.with(step), parts[step], yield) {
+func walkScalars(at object.Address, value any, yield func(object.Address, string) bool) bool {
+	parts, hasParts := object.PartsOf(value)
+	for _, step := range object.StepsOf(parts) {
+		if !walkScalars(at.With(step), parts[step].Value, yield) {
 			return false
 		}
 	}

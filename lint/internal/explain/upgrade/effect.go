@@ -7,14 +7,17 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // A mark is one thing that a value does to an output: a line of a field that it
 // adds or takes away, or with no address a whole object.
 type mark struct {
-	object  *object
-	at      Address
+	object  *object.Object
+	at      object.Address
 	text    string
 	isAdded bool
 	// label is the name that the value has for a program: a flag, a variable or a
@@ -32,24 +35,27 @@ type effect struct {
 	lost int
 }
 
-// effectOf compares the output that has a value with one that lacks it.
-func effectOf(value any, without, with output) effect {
+// effectOf compares the render that has a value with one that lacks it, which is nil if Helm fails.
+func (s *side) effectOf(value any, without, with *render.Result) effect {
+	if without == nil {
+		return effect{}
+	}
 	var all, showing []mark
-	for _, d := range differences(without, with) {
-		if len(d.at) == 0 {
-			all = append(all, mark{object: d.object, isAdded: d.after != nil})
-			if d.after != nil {
-				showing = append(showing, marksShowing(value, d.object, nil, d.object.manifest())...)
+	for _, d := range s.differences(without, with) {
+		if len(d.At) == 0 {
+			all = append(all, mark{object: subjectOf(d), isAdded: d.After != nil})
+			if d.After != nil {
+				showing = append(showing, marksShowing(value, subjectOf(d), nil, d.After)...)
 			}
 			continue
 		}
-		for at, text := range scalars(d.at, d.before) {
-			all = append(all, mark{object: d.object, at: at, text: text, label: labelOf(at, text)})
+		for at, text := range scalars(d.At, d.Before) {
+			all = append(all, mark{object: subjectOf(d), at: at, text: text, label: labelOf(at, text)})
 		}
-		for at, text := range scalars(d.at, d.after) {
-			all = append(all, mark{object: d.object, at: at, text: text, isAdded: true, label: labelOf(at, text)})
+		for at, text := range scalars(d.At, d.After) {
+			all = append(all, mark{object: subjectOf(d), at: at, text: text, isAdded: true, label: labelOf(at, text)})
 		}
-		showing = append(showing, marksShowing(value, d.object, d.at, d.after)...)
+		showing = append(showing, marksShowing(value, subjectOf(d), d.At, d.After)...)
 	}
 	if len(showing) > 0 {
 		return effect{showing, true, len(slices.DeleteFunc(all, func(m mark) bool { return m.isAdded }))}
@@ -57,7 +63,7 @@ func effectOf(value any, without, with output) effect {
 	return effect{marks: all}
 }
 
-func marksShowing(value any, o *object, within Address, field any) (marks []mark) {
+func marksShowing(value any, o *object.Object, within object.Address, field any) (marks []mark) {
 	if lint.ShapeOf(value) == lint.Boolean {
 		return nil // Whatever a switch turns on may say true as well.
 	}
@@ -78,44 +84,33 @@ func marksShowing(value any, o *object, within Address, field any) (marks []mark
 var leadingName = regexp.MustCompile(`^[-"' ]*([A-Za-z][\w.-]*)["']?[ =:]`)
 
 // labelOf returns the label of a value that follows some text in a field.
-func labelOf(at Address, text string) string {
+func labelOf(at object.Address, text string) string {
 	var inText string
 	if match := leadingName.FindStringSubmatch(text); match != nil {
 		inText = match[1]
 	}
-	switch i := slices.Index(at, Step{Name: "env"}); {
-	case i >= 0 && i+1 < len(at) && !at.has("valueFrom"):
+	switch i := slices.Index(at, object.Step{Name: "env"}); {
+	case i >= 0 && i+1 < len(at) && !at.Has("valueFrom"):
 		return at[i+1].Name
 	case len(at) == 2 && (at[0].Name == "data" || at[0].Name == "stringData"):
 		return cmp.Or(inText, at[1].Name)
-	case at.has("args") || at.has("command"):
+	case at.Has("args") || at.Has("command"):
 		return inText
 	}
 	return ""
 }
 
-// measure returns the effect of the value at a path of some overrides, which
-// render to an output. It reports false if Helm needs that very value.
+// effectAt returns the effect of the value at a path of a setting, which has a
+// render. It reports false if Helm needs that very value.
 //
 // A value that only repeats the default is compared with another one, and isPinned is true.
-func (s *side) measure(overrides map[string]any, with output, path lint.Path) (e effect, isPinned, ok bool) {
-	value, _ := path.In(overrides)
-	without := s.render(values.Without(overrides, path))
-	if without == nil {
-		// It is required, or another value is of no use without it.
-		without = s.render(values.With(overrides, path, values.Varied(value)))
-		return effectIfRendered(value, without, with), false, without != nil
-	}
-	if e = effectOf(value, without, with); len(e.marks) > 0 {
+func (s *side) effectAt(path lint.Path, setting experiment.Setting, with *render.Result) (e effect, isPinned, ok bool) {
+	value, _ := path.In(setting.Values())
+	// Without it Helm fails if it is required, or if another value is of no use alone.
+	without := s.Run(setting.WithoutPath(path))
+	if e = s.effectOf(value, without, with); len(e.marks) > 0 {
 		return e, false, true
 	}
-	varied := s.render(values.With(overrides, path, values.Varied(value)))
-	return effectIfRendered(value, varied, with), true, varied != nil
-}
-
-func effectIfRendered(value any, without, with output) effect {
-	if without == nil {
-		return effect{}
-	}
-	return effectOf(value, without, with)
+	varied := s.Run(setting.Supplying(path, values.Varied(value)))
+	return s.effectOf(value, varied, with), without != nil, varied != nil
 }

@@ -6,20 +6,12 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
-	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/output/render"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
-// A Retired is an override that had an effect, and has none with the new chart.
+// A Retired is one with the effects that it had.
 type Retired struct {
-	Override *lint.Override
-	// Object is one that it used to change.
-	Object render.ID
-	// Successors are the keys that together do what it did.
-	Successors []Successor
-	// Switch is one that the new chart has off, and that would bring the effect back.
-	Switch lint.Path
-
+	lint.Retired
 	effects []effect
 }
 
@@ -36,7 +28,8 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 	var all []Retired
 	for _, o := range c.idle(kept) {
 		if e, had := c.earlierEffect(o); had {
-			all = append(all, Retired{Override: o, Object: mainObject(e), Switch: c.switchFor(o), effects: []effect{e}})
+			r := lint.Retired{Override: o, Object: mainObject(e).String(), Switch: c.switchFor(o)}
+			all = append(all, Retired{r, []effect{e}})
 		}
 	}
 	// Switches go first, and the outer ones among them.
@@ -74,8 +67,8 @@ func leavesOf(o *lint.Override) (leaves []*lint.Override) {
 	return leaves
 }
 
-func mainObject(e effect) render.ID {
-	return e.marks[max(slices.IndexFunc(e.marks, func(m mark) bool { return m.object.runsPods() }), 0)].object.ID
+func mainObject(e effect) object.ID {
+	return e.marks[max(slices.IndexFunc(e.marks, func(m mark) bool { return runsPods(m.object) }), 0)].object.ID
 }
 
 // IsUnread reports whether no template of the new chart can read a path.
@@ -84,42 +77,30 @@ func (c *Comparison) IsUnread(path lint.Path) bool { return !c.after.Usage(path)
 // idle returns the overrides that do nothing to the new output.
 func (c *Comparison) idle(leaves []*lint.Override) (idle []*lint.Override) {
 	var unread, read []*lint.Override
-	rest := c.after.values
 	for _, o := range leaves {
 		switch {
 		case c.isRefused(o):
 			idle = append(idle, o)
 		case c.IsUnread(o.Path):
-			unread, rest = append(unread, o), values.Without(rest, o.Path)
+			unread = append(unread, o)
 		case c.after.renders && !c.after.Merged.Partial && !o.Unknown && !c.mayDependOnCluster(o.Path):
 			// Otherwise the switch for it may be on in the real deploy.
 			read = append(read, o)
 		}
 	}
-	suspects := c.suspects(read)
-	// One render mostly settles all that are unread.
-	if len(unread) > 0 && c.after.rendersTheSame(rest) {
-		idle = append(idle, unread...)
-	} else {
-		suspects = append(suspects, unread...)
-	}
-	for _, o := range suspects {
-		if e, _, ok := c.after.measure(c.after.values, c.after.output, o.Path); ok && len(e.marks) == 0 {
+	idle = append(idle, c.after.Idle(unread)...)
+	for _, o := range c.suspects(read) {
+		if e, _, ok := c.after.effectAt(o.Path, c.after.setting, c.after.result); ok && len(e.marks) == 0 {
 			idle = append(idle, o)
 		}
 	}
 	return idle
 }
 
-func (s *side) rendersTheSame(overrides map[string]any) bool {
-	other := s.render(overrides)
-	return other != nil && len(differences(s.output, other)) == 0
-}
-
 // isRefused reports whether the new chart stops at the key of an override, as
 // a schema does at one that it no longer has.
 func (c *Comparison) isRefused(o *lint.Override) bool {
-	for _, v := range c.after.Analysis.Verdicts {
+	for _, v := range c.after.Verdicts {
 		if v.Culprit != nil && v.Stage <= lint.Rendering && v.Refused && o.Path.Within(v.Culprit.Path) {
 			_, isDeclared := o.Path.In(c.after.chart.Defaults)
 			return !isDeclared
@@ -137,7 +118,7 @@ func (c *Comparison) mayDependOnCluster(path lint.Path) bool {
 
 // earlierEffect returns what an override did with the old chart.
 func (c *Comparison) earlierEffect(o *lint.Override) (e effect, had bool) {
-	e, isPinned, _ := c.before.measure(c.before.values, c.before.output, o.Path)
+	e, isPinned, _ := c.before.effectAt(o.Path, c.before.setting, c.before.result)
 	_, isDeclared := o.Path.In(c.after.chart.Defaults)
 	switch isUnread := c.IsUnread(o.Path); {
 	case len(e.marks) == 0, isPinned && (isDeclared || !isUnread):
@@ -146,11 +127,11 @@ func (c *Comparison) earlierEffect(o *lint.Override) (e effect, had bool) {
 		return e, true
 	}
 	// The user may have switched it off, with the same change that brings the new chart.
-	with := c.before.render(c.after.values)
+	with := c.before.Run(c.after.setting)
 	if with == nil {
 		return e, true
 	}
-	still, _, _ := c.before.measure(c.after.values, with, o.Path)
+	still, _, _ := c.before.effectAt(o.Path, c.after.setting, with)
 	return e, len(still.marks) > 0
 }
 
@@ -160,9 +141,9 @@ func (c *Comparison) switchFor(o *lint.Override) lint.Path {
 	if _, isSet := guard.In(c.after.values); guard == nil || isSet {
 		return nil
 	}
-	switchedOn := values.With(c.after.values, guard, true)
-	if with := c.after.render(switchedOn); with != nil {
-		if e, _, _ := c.after.measure(switchedOn, with, o.Path); len(e.marks) > 0 {
+	switchedOn := c.after.setting.Supplying(guard, true)
+	if with := c.after.Run(switchedOn); with != nil {
+		if e, _, _ := c.after.effectAt(o.Path, switchedOn, with); len(e.marks) > 0 {
 			return guard
 		}
 	}
@@ -181,7 +162,7 @@ func (c *Comparison) gather(o *lint.Override, found map[*lint.Override]Retired) 
 	if len(all) == 0 || len(o.Path) == 0 {
 		return all
 	}
-	whole := Retired{Override: o, Object: all[0].Object, Switch: all[0].Switch}
+	whole := Retired{Retired: lint.Retired{Override: o, Object: all[0].Object, Switch: all[0].Switch}}
 	for _, successor := range all[0].Successors {
 		steps := len(all[0].Override.Path) - len(o.Path)
 		successor.Path = successor.Path[:max(len(successor.Path)-steps, 0)]
@@ -201,7 +182,7 @@ func (c *Comparison) gather(o *lint.Override, found map[*lint.Override]Retired) 
 // covers reports whether what is said of an override is true of one within it.
 func (r Retired) covers(inner Retired) bool {
 	beneath := inner.Override.Path[len(r.Override.Path):]
-	return slices.Equal(r.Switch, inner.Switch) && slices.EqualFunc(r.Successors, inner.Successors, func(outer, own Successor) bool {
+	return slices.Equal(r.Switch, inner.Switch) && slices.EqualFunc(r.Successors, inner.Successors, func(outer, own lint.Successor) bool {
 		return len(outer.Path) > 0 && own.Need == "" && own.IsSet == outer.IsSet && slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
 	})
 }
@@ -212,10 +193,11 @@ func (c *Comparison) standsForAll(r Retired) bool {
 	if r.Switch != nil {
 		return slices.Equal(c.after.Usage(o.Path).Off, r.Switch)
 	}
-	return c.IsUnread(o.Path) && !slices.ContainsFunc(r.Successors, func(successor Successor) bool {
+	return c.IsUnread(o.Path) && !slices.ContainsFunc(r.Successors, func(successor lint.Successor) bool {
 		_, isTaken := successor.Path.In(c.after.values)
-		return isTaken && !successor.IsSet || slices.ContainsFunc(leavesOf(o), func(leaf *lint.Override) bool {
+		isUnreadThere := func(leaf *lint.Override) bool {
 			return c.IsUnread(slices.Concat(successor.Path, leaf.Path[len(o.Path):]))
-		})
+		}
+		return (isTaken && !successor.IsSet) || slices.ContainsFunc(leavesOf(o), isUnreadThere)
 	})
 }

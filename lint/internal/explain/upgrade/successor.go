@@ -7,18 +7,12 @@ import (
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
-
-// A Successor is a key of the new chart that puts a value where a retired key put it.
-type Successor struct {
-	Path lint.Path
-	// Need is the shape that it takes, if that is another.
-	Need lint.Shape
-	// IsSet says that the user has set it already.
-	IsSet bool
-}
 
 // telling is the number of marks from which they alone identify a switch. Any may print "enabled: true".
 const telling = 3
@@ -36,21 +30,22 @@ type search struct {
 	keys func() []key
 	// moves are the maps that are known to have moved. Their other entries most likely went along.
 	moves []move
-	// values are the new overrides with those of the successors so far, and output is their render.
+	// setting has the new overrides and those of the successors so far, and result is its render.
 	// What a switch turns on can be found only once the switch is.
-	values map[string]any
-	output func() output
+	setting experiment.Setting
+	result  func() *render.Result
 }
 
 type move struct{ from, to lint.Path }
 
 func newSearch(c *Comparison) *search {
-	return &search{Comparison: c, keys: sync.OnceValue(c.newKeys), values: c.after.values, output: func() output { return c.after.output }}
+	result := func() *render.Result { return c.after.result }
+	return &search{Comparison: c, keys: sync.OnceValue(c.newKeys), setting: c.after.setting, result: result}
 }
 
 // A trial is a key that makes some marks of an old effect.
 type trial struct {
-	Successor
+	lint.Successor
 	value any
 	made  []mark
 	// more counts its other marks.
@@ -58,7 +53,7 @@ type trial struct {
 }
 
 // successors returns the fewest keys that make the marks of a retired one.
-func (s *search) successors(old lint.Path, e effect) (found []Successor) {
+func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	value, _ := old.In(s.before.values)
 	var trials []trial
 	tried, limit := 0, maxTrials
@@ -67,7 +62,8 @@ func (s *search) successors(old lint.Path, e effect) (found []Successor) {
 	}
 	for path := range s.candidates(old, e) {
 		successor, fitted, fits := s.fit(path, value)
-		if !fits || !e.shows && len(e.marks) < telling && !shareAWord(old, path) {
+		isVague := !e.shows && len(e.marks) < telling
+		if !fits || isVague && !shareAWord(old, path) {
 			continue
 		}
 		if t, ok := s.try(successor, fitted, e); ok {
@@ -80,13 +76,13 @@ func (s *search) successors(old lint.Path, e effect) (found []Successor) {
 	// The names have decided the order so far.
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Or(len(b.made)-len(a.made), a.more-b.more) })
 	var made []mark
-	adopted := s.values
+	adopted := s.setting
 	for _, t := range trials {
 		if len(unmade(t.made, made)) == len(t.made) {
-			found, made, adopted = append(found, t.Successor), append(made, t.made...), values.With(adopted, t.Path, t.value)
+			found, made, adopted = append(found, t.Successor), append(made, t.made...), adopted.Supplying(t.Path, t.value)
 		}
 	}
-	// A switch does many things, and one of them is too little to go by.
+	// A switch's successors must reproduce at least half of its effect.
 	if !e.shows && 2*len(made) < len(e.marks) {
 		return nil
 	}
@@ -94,7 +90,7 @@ func (s *search) successors(old lint.Path, e effect) (found []Successor) {
 		s.learn(old, found[0].Path)
 	}
 	if len(found) > 0 && !e.shows {
-		s.values, s.output = adopted, sync.OnceValue(func() output { return s.after.render(adopted) })
+		s.setting, s.result = adopted, sync.OnceValue(func() *render.Result { return s.after.Run(adopted) })
 	}
 	return found
 }
@@ -126,7 +122,7 @@ func (s *search) learn(from, to lint.Path) {
 }
 
 // fit returns a value in the shape that the default at a path has.
-func (s *search) fit(path lint.Path, value any) (successor Successor, fitted any, fits bool) {
+func (s *search) fit(path lint.Path, value any) (successor lint.Successor, fitted any, fits bool) {
 	successor.Path = path
 	_, successor.IsSet = path.In(s.after.values)
 	for outer := path.Parent(); len(outer) > 0; outer = outer.Parent() {
@@ -156,19 +152,19 @@ func (s *search) fit(path lint.Path, value any) (successor Successor, fitted any
 const maxMore = 3
 
 // try gives a value to a key, and reports whether it does what an old effect did, and not much else.
-func (s *search) try(successor Successor, value any, old effect) (t trial, ok bool) {
+func (s *search) try(successor lint.Successor, value any, old effect) (t trial, ok bool) {
 	after := s.after
-	with := after.render(values.With(s.values, successor.Path, value))
+	with := after.Run(s.setting.Supplying(successor.Path, value))
 	if with == nil {
 		return t, false
 	}
-	without := s.output()
+	without := s.result()
 	if usual, _ := successor.Path.In(after.chart.Defaults); helm.Equal(usual, value) {
-		without = after.render(values.With(s.values, successor.Path, values.Varied(value)))
+		without = after.Run(s.setting.Supplying(successor.Path, values.Varied(value)))
 	} else if successor.IsSet {
-		without = after.render(values.Without(s.values, successor.Path))
+		without = after.Run(s.setting.WithoutPath(successor.Path))
 	}
-	e := effectIfRendered(value, without, with)
+	e := after.effectOf(value, without, with)
 	if e.shows != old.shows {
 		return t, false
 	}
@@ -192,38 +188,42 @@ func (s *search) try(successor Successor, value any, old effect) (t trial, ok bo
 }
 
 // wasThere reports whether an object was in the old output, under any name.
-func (s *search) wasThere(o *object) bool {
+func (s *search) wasThere(o *object.Object) bool {
 	for _, heir := range s.heirs() {
 		if heir.ID == o.ID {
 			return true
 		}
 	}
-	return s.before.output[o.ID] != nil
+	return s.before.output.Get(o.ID) != nil
 }
 
 // repeats reports whether a new mark does what an old one did.
 func (s *search) repeats(m, was mark, shows bool) bool {
+	losesRest := was.isPart && !m.isPart
 	switch {
-	case m.isAdded != was.isAdded || was.isPart && !m.isPart || !s.reaches(m, was):
+	case m.isAdded != was.isAdded || losesRest || !s.reaches(m, was):
 		return false
 	case len(m.at) == 0 || len(was.at) == 0:
 		return len(m.at) == len(was.at)
 	case m.label != "" || was.label != "":
-		return m.text == was.text && m.at.keys() == was.at.keys() && !m.at.has("env") && !isBare(m) || areAlike(m.label, was.label)
+		// The same line in the same field will do, unless only its label says what it is for.
+		holdsOwnName := !m.at.Has("env") && !isBare(m)
+		isSameLine := m.text == was.text && m.at.Keys() == was.at.Keys() && holdsOwnName
+		return isSameLine || areAlike(m.label, was.label)
 	case !shows && m.isAdded && m.text != was.text:
 		return false
-	case !slices.Equal(m.at, was.at) && was.object.has(m.at):
+	case !slices.Equal(m.at, was.at) && m.at.In(was.object.Manifest()) != nil:
 		return false // It is another port, say, that was there before.
 	case m.object.Kind != was.object.Kind:
 		// A claim may have become a template for one.
-		return strings.HasSuffix(m.at.keys(), was.at.keys()) || strings.HasSuffix(was.at.keys(), m.at.keys())
+		return strings.HasSuffix(m.at.Keys(), was.at.Keys()) || strings.HasSuffix(was.at.Keys(), m.at.Keys())
 	}
-	return m.at.keys() == was.at.keys()
+	return m.at.Keys() == was.at.Keys()
 }
 
 // isBare reports whether a mark is all that a key of a ConfigMap or a Secret holds.
 func isBare(m mark) bool {
-	return len(m.at) == 2 && m.object.get(m.at[0].Name, m.at[1].Name) == m.text
+	return len(m.at) == 2 && m.object.Get(m.at[0].Name, m.at[1].Name) == m.text
 }
 
 // reaches reports whether a new mark lies in the object of an old one, or in the configuration that goes with that.
@@ -232,24 +232,24 @@ func (s *search) reaches(m, was mark) bool {
 	switch {
 	case m.object.ID == was.object.ID || heir != nil && heir.ID == m.object.ID:
 		return true
-	case heir == nil && s.before.output[m.object.ID] == nil && mayInherit(m.object, was.object):
+	case heir == nil && s.before.output.Get(m.object.ID) == nil && mayInherit(m.object, was.object):
 		// Only the value brings one of them about.
-		return s.before.output[was.object.ID] == nil || s.after.output[m.object.ID] == nil
-	case heir != nil && m.object.isConfiguration():
+		return s.before.output.Get(was.object.ID) == nil || s.after.output.Get(m.object.ID) == nil
+	case heir != nil && isConfiguration(m.object):
 		return takes(heir, m)
 	}
-	earlier := s.before.output[m.object.ID]
-	return earlier != nil && was.object.isConfiguration() && takes(earlier, was)
+	earlier := s.before.output.Get(m.object.ID)
+	return earlier != nil && isConfiguration(was.object) && takes(earlier, was)
 }
 
 // takes reports whether an object's pods get a mark in a ConfigMap or a Secret.
-func takes(o *object, m mark) bool {
-	content := o.document.Content
-	if !o.runsPods() || len(m.at) != 2 || !strings.Contains(content, m.object.Name) {
+func takes(o *object.Object, m mark) bool {
+	content := o.Content
+	if !runsPods(o) || len(m.at) != 2 || !strings.Contains(content, m.object.Name) {
 		return false
 	}
 	names := func(key string) bool { return strings.Contains(content, "key: "+key+"\n") }
-	data, _ := m.object.get(m.at[0].Name).(map[string]any)
+	data, _ := m.object.Get(m.at[0].Name).(map[string]any)
 	for key := range data {
 		if names(key) {
 			return names(m.at[1].Name)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // suspects returns those of some overrides that the new chart can read, and that
@@ -16,14 +17,15 @@ import (
 func (c *Comparison) suspects(read []*lint.Override) []*lint.Override {
 	var gone strings.Builder
 	isChanged := false
-	for _, d := range differences(c.before.output, c.after.output) {
-		if len(d.at) == 0 && d.before != nil {
-			d.before = d.object.manifest()
-		}
-		for _, line := range scalars(nil, d.before) {
+	changed := c.differencesFrom(c.before.output.Get)
+	for _, old := range c.before.output.Without(c.after.output) {
+		changed = append(changed, object.Difference{Old: old, Before: old.Manifest()})
+	}
+	for _, d := range changed {
+		for _, line := range scalars(nil, d.Before) {
 			gone.WriteString(line + "\n")
 		}
-		isChanged = isChanged || !d.isVersionLabel()
+		isChanged = isChanged || !isVersionLabel(d)
 	}
 	if !isChanged {
 		return nil

@@ -11,9 +11,11 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -21,17 +23,17 @@ import (
 type State struct {
 	Evaluation *evaluate.Evaluation
 	Merged     *values.Merged
-	Analysis   *blame.Analysis
-	Usage      func(lint.Path) lint.Usage
+	*blame.Analysis
+	Usage func(lint.Path) lint.Usage
 }
 
 // A Comparison is the work on two states of one release. It is not safe for concurrent use.
 type Comparison struct {
 	before, after *side
 	// heirs holds the object that takes the place of each one which is gone, if any does.
-	heirs func() map[render.ID]*object
+	heirs func() map[object.ID]*object.Object
 	// withOldValues is what the new chart makes of the old values.
-	withOldValues func() output
+	withOldValues func() *render.Result
 	// reversals holds what undoing the change of an override does, by its path.
 	reversals map[string]reversal
 }
@@ -40,7 +42,7 @@ type Comparison struct {
 func Compare(before, after State) *Comparison {
 	c := &Comparison{before: newSide(before), after: newSide(after), reversals: map[string]reversal{}}
 	c.heirs = sync.OnceValue(c.findHeirs)
-	c.withOldValues = sync.OnceValue(func() output { return c.after.render(c.before.values) })
+	c.withOldValues = sync.OnceValue(func() *render.Result { return c.after.Run(c.before.setting) })
 	return c
 }
 
@@ -53,43 +55,23 @@ func (c *Comparison) chartChanged() bool { return c.before.chart != c.after.char
 type side struct {
 	State
 	chart *chart.Chart
-	// values are the user's if it renders with those, and else have each failure neutralised.
+	// setting is the user's if it renders with that, and else has each failure neutralised.
 	renders bool
-	values  map[string]any
-	result  *render.Result
-	output  output
-
-	// known holds each object that any render has had, by its text.
-	known map[string]*object
-	// varying holds the fields that chance or the clock decides.
-	varying func() map[render.ID][]lint.Path
+	setting experiment.Setting
+	// values are those of the setting, result is its render, and output what a deploy applies of that.
+	values map[string]any
+	result *render.Result
+	output *object.Set
+	// random holds the fields that chance or the clock decides.
+	random func() object.Fields
 }
 
 func newSide(state State) *side {
 	e := state.Evaluation
-	s := &side{State: state, chart: e.Chart, renders: !e.Output.FailsBy(lint.Parsing), values: e.Overrides, result: e.Output, known: map[string]*object{}}
+	s := &side{State: state, chart: e.Chart, renders: !e.Output.FailsBy(lint.Parsing), setting: state.Given, result: e.Output}
 	if !s.renders {
-		s.values, s.result = state.Analysis.Values(), state.Analysis.Output
+		s.setting, s.result = state.Base, state.Output
 	}
-	s.output = s.outputOf(s.result.Documents)
-	s.varying = sync.OnceValue(func() map[render.ID][]lint.Path {
-		fields := map[render.ID][]lint.Path{}
-		for _, d := range state.Analysis.Varying() {
-			if d.Document != nil {
-				id := state.Analysis.Renderer().ID(d.Document)
-				fields[id] = append(fields[id], d.Field)
-			}
-		}
-		return fields
-	})
+	s.values, s.output, s.random = s.setting.Values(), s.result.Objects().Applied(), sync.OnceValue(state.Random)
 	return s
-}
-
-// render returns the output with other values, or nil if Helm fails with them.
-func (s *side) render(overrides map[string]any) output {
-	result := s.Analysis.RenderWith(overrides)
-	if result == nil {
-		return nil
-	}
-	return s.outputOf(result.Documents)
 }

@@ -25,7 +25,10 @@ func (r *Renderer) WithCRDs(earlier *Result) *Result {
 	if !slices.ContainsFunc(earlier.Documents, isCustom) {
 		return earlier
 	}
-	checked := &Result{Files: earlier.Files, UnreachableSchemas: earlier.UnreachableSchemas, overrides: earlier.overrides, blank: earlier.blank}
+	checked := &Result{
+		Files: earlier.Files, UnreachableSchemas: earlier.UnreachableSchemas,
+		overrides: earlier.overrides, blank: earlier.blank, namespace: earlier.namespace,
+	}
 	for _, d := range earlier.Documents {
 		checked.Documents = append(checked.Documents, new(*d))
 	}

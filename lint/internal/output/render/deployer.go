@@ -12,12 +12,13 @@ var deployerGroups = map[string]string{"Application": "argoproj.io/", "Applicati
 // or Flux deploy something.
 func (d *Document) Deploys() bool { return d.reading.deploys }
 
-func deploys(value any) bool {
+// Deploys is the same for a manifest.
+func Deploys(value any) bool {
 	object, _ := value.(map[string]any)
 	kind, _ := object["kind"].(string)
 	apiVersion, _ := object["apiVersion"].(string)
 	if items, isList := object["items"].([]any); isList && strings.HasSuffix(kind, "List") {
-		return slices.ContainsFunc(items, deploys)
+		return slices.ContainsFunc(items, Deploys)
 	}
 	return deployerGroups[kind] != "" && strings.HasPrefix(apiVersion, deployerGroups[kind])
 }

@@ -57,11 +57,10 @@ func (d *Document) Kind() string { return d.reading.kind }
 // Name returns the name in the manifest's metadata.
 func (d *Document) Name() string { return d.reading.name }
 
-// Object returns kind/name.
-func (d *Document) Object() string { return d.reading.kind + "/" + d.reading.name }
-
 // IsTest reports whether only `helm test` creates the object.
-func (d *Document) IsTest() bool { return d.reading.isTest }
+func (d *Document) IsTest() bool {
+	return len(d.reading.objects) == 1 && d.reading.objects[0].isTest
+}
 
 // IsSecret reports whether the document is a Secret, even one that does not parse.
 func (d *Document) IsSecret() bool {

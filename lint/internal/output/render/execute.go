@@ -86,12 +86,3 @@ func (r *Renderer) Files(overrides map[string]any) (map[string]string, error) {
 	}
 	return files, nil
 }
-
-// Manifests returns the documents in the [Renderer.Files].
-func (r *Renderer) Manifests(overrides map[string]any) ([]helm.Manifest, error) {
-	files, err := r.Files(overrides)
-	if err != nil {
-		return nil, err
-	}
-	return r.Chart.Manifests(files)
-}

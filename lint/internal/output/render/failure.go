@@ -46,15 +46,6 @@ func signature(stage lint.Stage, parts ...string) string {
 	return strconv.Itoa(int(stage)) + "\n" + strings.Join(parts, "\n")
 }
 
-// withoutIndexes spells a path so that it stays the same when other list items go.
-func withoutIndexes(path lint.Path) string {
-	path = slices.Clone(path)
-	for i := range path {
-		path[i].Index = 0
-	}
-	return path.String()
-}
-
 func mergeFailure(err error) *Failure {
 	cause, _, _ := strings.Cut(err.Error(), ": ")
 	return &Failure{Stage: lint.Schema, Signature: signature(lint.Schema, cause), Cause: cause, HelmSays: err.Error()}
@@ -78,7 +69,7 @@ func schemaFailure(c helm.Chart, at lint.Path, violation schema.Violation) *Fail
 		Absent:   violation.Kind == schema.Missing, Refused: violation.Kind == schema.Forbidden,
 	}
 	violation.Path = slices.Concat(at, violation.Path)
-	f.Signature = signature(lint.Schema, withoutIndexes(violation.Path), strconv.Itoa(int(violation.Kind)))
+	f.Signature = signature(lint.Schema, violation.Path.WithoutIndexes().String(), strconv.Itoa(int(violation.Kind)))
 	return f
 }
 
@@ -113,7 +104,7 @@ func (d *Document) failures() []*Failure {
 	for i, fault := range d.reading.Faults {
 		failures[i] = &Failure{
 			Stage: fault.Stage, Template: d.Template, Document: d, Fault: fault, Cause: fault.Cause, Absent: fault.Absent,
-			Signature: signature(fault.Stage, d.Template, fault.Kind, withoutIndexes(fault.Field), fault.Want, fault.Cause, fault.Subject),
+			Signature: signature(fault.Stage, d.Template, fault.Kind, fault.Field.WithoutIndexes().String(), fault.Want, fault.Cause, fault.Subject),
 		}
 	}
 	return failures

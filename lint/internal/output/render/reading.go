@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"math"
 	"runtime"
@@ -20,23 +19,18 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/output/defect"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
 )
 
 // A reading is what Helm and the API make of one document.
 type reading struct {
-	kind, name, namespace, group string
-	deploys                      bool
-	isTest                       bool
-	// items holds the objects of a list, each as JSON.
-	items []string
+	kind, name string
+	deploys    bool
+	objects    []held
 	// errorLine is the true line of Helm's error, if there is one.
 	errorLine int
 	kube.Verdict
 	crds []*kube.CRD
-	// object is nil for a document that holds none.
-	object *defect.Object
 	// custom holds a manifest with custom resources until a CRD is at hand, which spares a second parse.
 	custom chan map[string]any
 }
@@ -94,17 +88,7 @@ func inParallel(documents []*Document, each func(*Document)) {
 // read returns the reading of a document, and the error that Helm refuses it with.
 func read(content string, cluster kube.Cluster) (*reading, error) {
 	manifest, plain := parse(content)
-	v := &reading{deploys: deploys(manifest)}
-	v.kind, _ = manifest["kind"].(string)
-	if name, ok := (lint.Path{}).Key("metadata").Key("name").In(manifest); ok {
-		v.name, _ = name.(string)
-	}
-	namespace, _ := lint.Path{}.Key("metadata").Key("namespace").In(manifest)
-	apiVersion, _ := manifest["apiVersion"].(string)
-	v.namespace, _ = namespace.(string)
-	v.group = kube.CustomGroup(apiVersion)
-	hooks, _ := lint.Path{}.Key("metadata").Key("annotations").Key("helm.sh/hook").In(manifest)
-	v.isTest = hooks == "test" || hooks == "test-success"
+	v := &reading{kind: textAt(manifest, "kind"), name: textAt(manifest, "metadata", "name"), deploys: Deploys(manifest)}
 	// Helm accepts every ordinary manifest, which spares a second parse.
 	if !plain || !hasOrdinaryHead(manifest) {
 		if err := helm.ReadHead(content); err != nil {
@@ -113,17 +97,14 @@ func read(content string, cluster kube.Cluster) (*reading, error) {
 		}
 	}
 	if len(manifest) > 0 {
-		v.Verdict, v.object = cluster.Check(manifest, nil), defect.Read(manifest)
+		var repeated []lint.Path
+		if !plain {
+			repeated = lostEntries(content)
+		}
+		v.Verdict, v.objects = cluster.Check(manifest, nil), heldIn(manifest, nil, repeated)
 		if len(v.Undefined) > 0 {
 			v.custom = make(chan map[string]any, 1)
 			v.custom <- manifest
-		}
-		for _, item := range kube.Items(manifest) {
-			encoded, _ := json.Marshal(item) // It holds only what JSON does.
-			v.items = append(v.items, string(encoded))
-		}
-		if !plain {
-			v.object.Add(lostEntries(content, v.object)...)
 		}
 	}
 	if v.kind == "CustomResourceDefinition" || v.kind == "List" {

@@ -16,7 +16,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/schema"
+	"github.com/helmvet/helmvet/lint/internal/output/cluster"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // Options are all that a render depends on, apart from the chart and the values.
@@ -61,6 +63,9 @@ func (r *Renderer) Fork() *Renderer {
 	return &fork
 }
 
+// Namespace returns that of the release.
+func (r *Renderer) Namespace() string { return r.options.Namespace }
+
 // Cluster returns the cluster that judges the output.
 func (r *Renderer) Cluster() kube.Cluster { return r.options.Cluster }
 
@@ -96,9 +101,17 @@ type Result struct {
 	overrides map[string]any
 	blank     []Blank
 
-	findSecretData sync.Once
-	secretData     []string
+	// namespace is that of the release.
+	namespace string
+
+	unpacking  sync.Once
+	objects    *object.Set
+	view       func() *cluster.View
+	secretData func() []string
 }
+
+// Overrides returns those that were rendered.
+func (r *Result) Overrides() map[string]any { return r.overrides }
 
 // Find returns a failure that has the same signature as f, or nil. It prefers
 // one with the same identity.
@@ -147,7 +160,7 @@ func (r *Renderer) coalesce(overrides map[string]any, scope Scope) (*chart.Insta
 
 // Render renders the release with overrides, which it does not change.
 func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
-	result := &Result{overrides: overrides, blank: scope.Blank}
+	result := &Result{overrides: overrides, blank: scope.Blank, namespace: r.options.Namespace}
 	instance, final, err := r.coalesce(overrides, scope)
 	if err != nil {
 		result.Failures = []*Failure{mergeFailure(err)}
@@ -164,18 +177,24 @@ func (r *Renderer) Render(overrides map[string]any, scope Scope) *Result {
 		result.Failures = []*Failure{templateFailure(failure)}
 		return result
 	}
-	for _, name := range slices.Sorted(maps.Keys(result.Files)) {
-		if !helm.IsNotes(name) {
-			result.Documents = append(result.Documents, split(name, result.Files[name])...)
-		}
-	}
-	r.readings.read(result.Documents, r.options.Cluster)
+	result.Documents = r.read(result.Files)
 	if scope.Only == nil {
 		r.adoptCRDs(result)
 	}
 	r.checkCustom(result.Documents)
 	result.collectFailures()
 	return result
+}
+
+// read cuts the output of templates into documents, and has Helm and the API read each.
+func (r *Renderer) read(files map[string]string) (documents []*Document) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if !helm.IsNotes(name) {
+			documents = append(documents, split(name, files[name])...)
+		}
+	}
+	r.readings.read(documents, r.options.Cluster)
+	return documents
 }
 
 // collectFailures lists the failures of the documents.

@@ -1,47 +1,23 @@
 package render
 
 import (
-	"encoding/base64"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
-)
 
-// Readable returns a manifest with a Secret's data decoded.
-func (d *Document) Readable() map[string]any {
-	manifest := d.Manifest()
-	if data, ok := manifest["data"].(map[string]any); ok && d.Kind() == "Secret" {
-		for key, value := range data {
-			encoded, _ := value.(string)
-			if decoded, err := base64.StdEncoding.DecodeString(encoded); err == nil {
-				data[key] = string(decoded)
-			}
-		}
-	}
-	return manifest
-}
+	"github.com/helmvet/helmvet/lint/internal/output/object"
+)
 
 // SecretData returns the values that the rendered Secrets hold.
 func (r *Result) SecretData() []string {
-	r.findSecretData.Do(func() {
-		for _, document := range r.Documents {
-			if document.Kind() == "Secret" {
-				r.secretData = append(r.secretData, document.secretData()...)
-			}
-		}
-	})
-	return r.secretData
+	r.unpacking.Do(r.unpack)
+	return r.secretData()
 }
 
-func (d *Document) secretData() (data []string) {
-	manifest := d.Readable()
-	for _, field := range []string{"data", "stringData"} {
-		entries, _ := manifest[field].(map[string]any)
-		for _, value := range entries {
-			if s, ok := value.(string); ok {
-				data = append(data, s)
-			}
+func secretDataOf(objects []*object.Object) (data []string) {
+	for _, o := range objects {
+		if o.Kind == "Secret" {
+			data = slices.Concat(data, stringsIn(o.Get("data")), stringsIn(o.Get("stringData")))
 		}
 	}
 	return data
@@ -49,17 +25,18 @@ func (d *Document) secretData() (data []string) {
 
 // Prints reports whether some manifest contains a text.
 func (r *Result) Prints(s string) bool {
-	word := longestWord(s)
-	return slices.ContainsFunc(r.Documents, func(d *Document) bool {
-		return strings.Contains(d.Content, word) && (strings.Contains(d.Content, s) || contains(d.Manifest(), s))
-	}) || slices.ContainsFunc(r.SecretData(), func(data string) bool { return strings.Contains(data, s) })
+	return slices.ContainsFunc(r.Documents, func(d *Document) bool { return strings.Contains(d.Content, s) }) || r.Holds(s)
 }
 
 // Holds reports whether some field contains a text once the manifest is parsed.
-func (r *Result) Holds(s string) bool {
+func (r *Result) Holds(s string) bool { return r.HasField(s, func(string) bool { return true }) }
+
+// HasField reports whether a string of some manifest contains a text, and passes a test.
+func (r *Result) HasField(s string, test func(field string) bool) bool {
 	word := longestWord(s)
-	return slices.ContainsFunc(r.Documents, func(d *Document) bool {
-		return (d.Kind() == "Secret" || strings.Contains(d.Content, word)) && contains(d.Readable(), s)
+	matches := func(field string) bool { return strings.Contains(field, s) && test(field) }
+	return slices.ContainsFunc(r.SecretData(), matches) || slices.ContainsFunc(r.Objects().All(), func(o *object.Object) bool {
+		return strings.Contains(o.Content, word) && slices.ContainsFunc(stringsIn(o.Manifest()), matches)
 	})
 }
 
@@ -75,14 +52,18 @@ func longestWord(s string) (word string) {
 	return word
 }
 
-func contains(value any, s string) bool {
+func stringsIn(value any) (found []string) {
 	switch value := value.(type) {
 	case string:
-		return strings.Contains(value, s)
+		return []string{value}
 	case []any:
-		return slices.ContainsFunc(value, func(item any) bool { return contains(item, s) })
+		for _, item := range value {
+			found = append(found, stringsIn(item)...)
+		}
 	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), func(item any) bool { return contains(item, s) })
+		for _, entry := range value {
+			found = append(found, stringsIn(entry)...)
+		}
 	}
-	return false
+	return found
 }

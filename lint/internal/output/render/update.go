@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // Update is Render for overrides that differ little from those of an earlier
@@ -60,7 +61,7 @@ func (r *Renderer) Affected(before, after map[string]any) (only []string) {
 
 // changedPaths returns the outermost paths at which templates see a difference.
 func (r *Renderer) changedPaths(path lint.Path, before, after map[string]any) (changed []lint.Path) {
-	for _, key := range sortedUnion(before, after) {
+	for _, key := range helm.KeysOf(before, after) {
 		old, had := before[key]
 		now, has := after[key]
 		if had == has && reflect.DeepEqual(old, now) {

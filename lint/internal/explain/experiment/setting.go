@@ -1,4 +1,4 @@
-package blame
+package experiment
 
 import (
 	"maps"
@@ -8,16 +8,19 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
-// A setting is the user's overrides with some alterations: the input of one
+// A Setting is the user's overrides with some alterations: the input of one
 // experiment. It refers to overrides and not to paths, since an index changes
 // when an earlier item goes. Its methods return copies.
-type setting struct {
+type Setting struct {
 	root    *lint.Override
 	altered map[*lint.Override]alteration
 	// kept, if not nil, holds the only overrides to keep. It is true for those
 	// kept whole, and false for the ones above them.
 	kept map[*lint.Override]bool
 }
+
+// SettingOf returns the overrides beneath a root as they are.
+func SettingOf(root *lint.Override) Setting { return Setting{root: root} }
 
 type alteration struct {
 	removed, replaced bool
@@ -31,7 +34,7 @@ type supply struct {
 	value any
 }
 
-func (s setting) alter(o *lint.Override, a alteration) setting {
+func (s Setting) alter(o *lint.Override, a alteration) Setting {
 	altered := map[*lint.Override]alteration{}
 	maps.Copy(altered, s.altered)
 	altered[o] = a
@@ -39,7 +42,8 @@ func (s setting) alter(o *lint.Override, a alteration) setting {
 	return s
 }
 
-func (s setting) without(overrides ...*lint.Override) setting {
+// Without takes overrides away.
+func (s Setting) Without(overrides ...*lint.Override) Setting {
 	altered := make(map[*lint.Override]alteration, len(s.altered)+len(overrides))
 	maps.Copy(altered, s.altered)
 	for _, o := range overrides {
@@ -49,17 +53,32 @@ func (s setting) without(overrides ...*lint.Override) setting {
 	return s
 }
 
-func (s setting) with(o *lint.Override, value any) setting {
+// WithoutPath takes away the override at a path, if there is one.
+func (s Setting) WithoutPath(path lint.Path) Setting {
+	if o := values.Find(s.root, path); o != nil {
+		return s.Without(o)
+	}
+	return s
+}
+
+// Restoring undoes what was done to an override.
+func (s Setting) Restoring(o *lint.Override) Setting { return s.alter(o, alteration{}) }
+
+// With gives an override another value.
+func (s Setting) With(o *lint.Override, value any) Setting {
 	return s.alter(o, alteration{replaced: true, value: value})
 }
 
-// isRemoved reports whether an override, or one above it, was taken away.
-func (s setting) isRemoved(o *lint.Override) bool {
-	return o != nil && (s.altered[o].removed || s.isRemoved(o.Parent))
+// IsRemoved reports whether an override, or one above it, was taken away.
+func (s Setting) IsRemoved(o *lint.Override) bool {
+	return o != nil && (s.altered[o].removed || s.IsRemoved(o.Parent))
 }
 
-// supplying adds a value at a path, whose indexes are those that the user wrote.
-func (s setting) supplying(path lint.Path, value any) setting {
+// IsReplaced reports whether an override was given another value.
+func (s Setting) IsReplaced(o *lint.Override) bool { return s.altered[o].replaced }
+
+// Supplying adds a value at a path, whose indexes are those that the user wrote.
+func (s Setting) Supplying(path lint.Path, value any) Setting {
 	// Only a list item has to be found by its override.
 	owner := values.Nearest(s.root, path)
 	for len(owner.Path) > 0 && !owner.Path.Last().IsIndex {
@@ -70,24 +89,26 @@ func (s setting) supplying(path lint.Path, value any) setting {
 	return s.alter(owner, a)
 }
 
-func (s setting) changed(changes ...lint.Change) setting {
+// Changed makes changes.
+func (s Setting) Changed(changes ...lint.Change) Setting {
 	for _, change := range changes {
 		if len(change.Absorbs) > 0 {
-			s = s.without(change.Absorbs...)
+			s = s.Without(change.Absorbs...)
 		}
 		switch {
 		case change.Override == nil:
-			s = s.supplying(change.MoveTo, change.Value)
+			s = s.Supplying(change.MoveTo, change.Value)
 		case change.MoveTo != nil:
-			s = s.without(change.Override).supplying(change.MoveTo, values.Moved(s.root.Value, change))
+			s = s.Without(change.Override).Supplying(change.MoveTo, values.Moved(s.root.Value, change))
 		default:
-			s = s.with(change.Override, change.Value)
+			s = s.With(change.Override, change.Value)
 		}
 	}
 	return s
 }
 
-func (s setting) only(overrides []*lint.Override) setting {
+// Only takes away all but some overrides.
+func (s Setting) Only(overrides []*lint.Override) Setting {
 	s.kept = map[*lint.Override]bool{s.root: false}
 	for _, o := range overrides {
 		s.kept[o] = true
@@ -98,8 +119,8 @@ func (s setting) only(overrides []*lint.Override) setting {
 	return s
 }
 
-// values returns the overrides as Helm takes them.
-func (s setting) values() map[string]any {
+// Values returns the overrides as Helm takes them.
+func (s Setting) Values() map[string]any {
 	built, _ := s.build(s.root, s.kept == nil)
 	if top, ok := built.(map[string]any); ok {
 		return top
@@ -107,8 +128,18 @@ func (s setting) values() map[string]any {
 	return map[string]any{}
 }
 
+// ValueOf returns what is left of an override, or nil.
+func (s Setting) ValueOf(o *lint.Override) any {
+	isWhole := s.kept == nil
+	for above := o; above != nil; above = above.Parent {
+		isWhole = isWhole || s.kept[above]
+	}
+	value, _ := s.build(o, isWhole)
+	return value
+}
+
 // build returns the value of an override, and whether anything is left of it.
-func (s setting) build(o *lint.Override, whole bool) (value any, present bool) {
+func (s Setting) build(o *lint.Override, whole bool) (value any, present bool) {
 	keptWhole, kept := s.kept[o]
 	a := s.altered[o]
 	if whole = whole || keptWhole; a.removed || !whole && !kept {
@@ -142,9 +173,9 @@ func (s setting) build(o *lint.Override, whole bool) (value any, present bool) {
 	return value, present
 }
 
-// find returns the deepest override on the way to a path in s.values(), and
+// Find returns the deepest override on the way to a path in s.Values(), and
 // the same path with the user's indexes.
-func (s setting) find(path lint.Path) (*lint.Override, lint.Path) {
+func (s Setting) Find(path lint.Path) (*lint.Override, lint.Path) {
 	o := s.root
 	for _, step := range path {
 		children := slices.DeleteFunc(slices.Clone(o.Children), func(child *lint.Override) bool {
@@ -162,10 +193,10 @@ func (s setting) find(path lint.Path) (*lint.Override, lint.Path) {
 	return o, slices.Concat(o.Path, path[len(o.Path):])
 }
 
-// pieces returns the pieces of an override that an experiment takes away one
+// Pieces returns the pieces of an override that an experiment takes away one
 // by one. A list item is one piece: without some of its fields it could fail
 // just like the item that is really wrong.
-func (s setting) pieces(o *lint.Override) []*lint.Override {
+func (s Setting) Pieces(o *lint.Override) []*lint.Override {
 	var pieces []*lint.Override
 	for _, child := range o.Children {
 		switch a := s.altered[child]; {
@@ -173,19 +204,8 @@ func (s setting) pieces(o *lint.Override) []*lint.Override {
 		case a.replaced || len(child.Children) == 0 || child.Path.Last().IsIndex:
 			pieces = append(pieces, child)
 		default:
-			pieces = append(pieces, s.pieces(child)...)
+			pieces = append(pieces, s.Pieces(child)...)
 		}
 	}
 	return pieces
-}
-
-// pieceOf returns the outermost list item that an override lies in, or else the override.
-func pieceOf(o *lint.Override) *lint.Override {
-	piece := o
-	for ; o != nil; o = o.Parent {
-		if o.Path.Last().IsIndex {
-			piece = o
-		}
-	}
-	return piece
 }

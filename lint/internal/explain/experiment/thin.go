@@ -1,4 +1,4 @@
-package blame
+package experiment
 
 import (
 	"slices"
@@ -6,13 +6,13 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
-// maxPeers is the number of entries past which a map or a list is thinned.
-const maxPeers = 24
+// MaxPeers is the number of entries past which a map or a list is thinned.
+const MaxPeers = 24
 
 // thin makes a trial of changes cost the same however long the map or the list
 // around them is. It takes away the neighbours that no template can name, such
 // as the other 299 annotations, since a template treats those all alike.
-func (a *Analysis) thin(s setting, changes []lint.Change) (thinned setting, isSmaller bool) {
+func (l *Lab) thin(s Setting, changes []lint.Change) (thinned Setting, isSmaller bool) {
 	needed := map[*lint.Override]bool{}
 	for _, change := range changes {
 		for _, o := range append(slices.Clip(change.Absorbs), change.Override) {
@@ -24,22 +24,22 @@ func (a *Analysis) thin(s setting, changes []lint.Change) (thinned setting, isSm
 	var peers []*lint.Override
 	for o := range needed {
 		isChanged := slices.ContainsFunc(changes, func(change lint.Change) bool { return change.Override == o })
-		if len(o.Children) <= maxPeers || isChanged {
+		if len(o.Children) <= MaxPeers || isChanged {
 			continue
 		}
-		named := a.renderer.Chart.Keys(o.Path)
+		named := l.Renderer.Chart.Keys(o.Path)
 		anonymous := slices.DeleteFunc(slices.Clone(o.Children), func(child *lint.Override) bool {
 			_, isNamed := slices.BinarySearch(named, child.Path.Last().Key)
 			return isNamed || needed[child] || s.altered[child].removed
 		})
-		if len(anonymous) > maxPeers {
+		if len(anonymous) > MaxPeers {
 			peers = append(peers, anonymous...)
 		}
 	}
 	if len(peers) == 0 || slices.ContainsFunc(changes, movesWithinList) {
 		return s, false
 	}
-	return s.without(peers...), true
+	return s.Without(peers...), true
 }
 
 // movesWithinList reports whether a change leads to another list item, which

@@ -1,4 +1,4 @@
-package defect
+package cluster
 
 import (
 	"maps"
@@ -30,6 +30,27 @@ func (n node) items() []node {
 		items[i] = node{item, n.path.Index(i)}
 	}
 	return items
+}
+
+// all returns the nodes that a pattern such as a|b.c leads to. It goes into each item of a list on the way.
+func (n node) all(pattern string) (found []node) {
+	if items := n.items(); len(items) > 0 {
+		for _, item := range items {
+			found = append(found, item.all(pattern)...)
+		}
+		return found
+	}
+	if n.value == nil {
+		return nil
+	}
+	if pattern == "" {
+		return []node{n}
+	}
+	keys, rest, _ := strings.Cut(pattern, ".")
+	for key := range strings.SplitSeq(keys, "|") {
+		found = append(found, n.get(key).all(rest)...)
+	}
+	return found
 }
 
 func (n node) keys() []string {

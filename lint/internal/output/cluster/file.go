@@ -1,4 +1,4 @@
-package defect
+package cluster
 
 import (
 	"encoding/base64"
@@ -31,14 +31,14 @@ var (
 )
 
 // readData reads a Secret or a ConfigMap. The parsers' words are left out, since they quote the data.
-func (o *Object) readData(top node) {
-	o.keys = top.get("binaryData").keys()
+func (f *Facts) readData(top node) {
+	f.parts = top.get("binaryData").keys()
 	for _, field := range []string{"data", "stringData"} {
 		for _, key := range top.get(field).keys() {
-			o.keys = append(o.keys, key)
+			f.parts = append(f.parts, key)
 			file := top.get(field, key)
 			content := file.text()
-			if o.kind == "Secret" && field == "data" {
+			if top.get("kind").text() == "Secret" && field == "data" {
 				decoded, _ := base64.StdEncoding.DecodeString(content) // The API refuses what does not decode.
 				content = string(decoded)
 			}
@@ -47,9 +47,9 @@ func (o *Object) readData(top node) {
 				format, isKnown = formats[".yaml"], true
 			}
 			if isKnown && strings.TrimSpace(content) != "" && !format.parses(content) && !placeholder.MatchString(content) {
-				o.own = append(o.own, Defect{
+				f.own = append(f.own, Defect{
 					Code: lint.Unusable, Field: file.path, Clues: []string{content},
-					Cause: fmt.Sprintf("the file %s in %s does not parse as %s", key, o, format.name),
+					Cause: fmt.Sprintf("the file %s in %s does not parse as %s", key, f.subject, format.name),
 				})
 			}
 		}

@@ -1,0 +1,92 @@
+package cluster
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
+)
+
+// A Defect is something wrong with one field of one object.
+type Defect struct {
+	// Code is lint.Dangling, lint.Unusable or lint.Repeated.
+	Code   lint.Code
+	Object *object.Object
+	Field  lint.Path
+	// Cause is a clause that says what is wrong. It quotes names, and no data.
+	Cause string
+	// Value is the text of the field, as far as it tells this defect from others.
+	Value string
+	// Choices are the names that the field could have had.
+	Choices []string
+	// Target is Unknown if what the field names may be made elsewhere. Then the defect
+	// is a mistake only if the field finds its target in the release without an override.
+	Target Presence
+	// Near holds the objects that the field leads to, or may be meant to.
+	Near []Member
+	// Clues are texts in which the guilty override may show, and Key may be its key.
+	Clues []string
+	Key   string
+}
+
+// isLike reports whether two defects, maybe of two views, lie in the same field.
+func (d Defect) isLike(other Defect) bool {
+	return d.isIn(other.Object) && slices.Equal(d.Field.WithoutIndexes(), other.Field.WithoutIndexes())
+}
+
+// isIn reports whether an object, maybe of another view, is printed where that of the defect is.
+func (d Defect) isIn(o *object.Object) bool {
+	return d.Object.Template == o.Template && d.Object.Kind == o.Kind
+}
+
+// Templates returns those that it takes to see the defect.
+func (d Defect) Templates() []string {
+	templates := []string{d.Object.Template}
+	for _, m := range d.Near {
+		templates = append(templates, m.Template)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(templates)))
+}
+
+// Has reports whether the view has a defect of another view.
+func (v *View) Has(d Defect) bool {
+	return slices.ContainsFunc(v.Defects(), func(own Defect) bool {
+		return d.isLike(own) && d.Value == own.Value && (len(d.Near) == 0 || len(own.Near) > 0)
+	})
+}
+
+// EndsIn reports whether another view lacks one of this view's defects, and has not merely got another in its place.
+func (v *View) EndsIn(other *View, d Defect) bool {
+	like := func(view *View) []Defect {
+		return slices.DeleteFunc(slices.Clone(view.Defects()), func(own Defect) bool { return !d.isLike(own) })
+	}
+	isSame := func(own Defect) bool { return d.Value != "" && own.Value == d.Value }
+	if left := like(other); len(left) >= len(like(v)) || slices.ContainsFunc(left, isSame) {
+		return false
+	}
+	return d.Target != Unknown || other.hasField(d)
+}
+
+// IsMendedIn is EndsIn for a view in which the defect has not just been switched off, with its field or its objects.
+func (v *View) IsMendedIn(other *View, d Defect) bool {
+	count := func(view *View) (n int) {
+		for _, m := range view.members {
+			if m.Kind == d.Object.Kind || len(d.Near) > 0 && m.Kind == d.Near[0].Kind {
+				n++
+			}
+		}
+		return n
+	}
+	return v.EndsIn(other, d) && other.hasField(d) && count(other) == count(v)
+}
+
+// hasField reports whether the field of a defect is there. If its target is unknown, it must still name the same.
+func (v *View) hasField(d Defect) bool {
+	return slices.ContainsFunc(v.members, func(m Member) bool {
+		if !d.isIn(m.Object) {
+			return false
+		}
+		held, has := d.Field.In(m.Manifest())
+		return has && (d.Target != Unknown || d.Value == "" || held == d.Value)
+	})
+}

@@ -1,0 +1,111 @@
+package cluster
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	imageref "github.com/distribution/reference"
+
+	"github.com/helmvet/helmvet/lint"
+)
+
+// A pod is what a Service can select.
+type pod struct {
+	labels map[string]string
+	// ports are the names of its containers' ports.
+	ports []string
+}
+
+func (f *Facts) readPod(template node) {
+	spec := template.get("spec")
+	f.pod = &pod{labels: template.get("metadata", "labels").labels()}
+	for _, container := range spec.all("initContainers|containers") {
+		f.readPorts(container)
+		f.readImage(container.get("image"))
+		f.readArguments(container.all("command|args"))
+	}
+	f.references = referencesIn(spec, podLinks)
+	for _, volume := range spec.all("volumes") {
+		f.readSubPaths(volume, spec.all("initContainers|containers.volumeMounts"))
+	}
+}
+
+// readSubPaths takes the subPath of a mount for a key of its volume, unless items give the files other names.
+func (f *Facts) readSubPaths(volume node, mounts []node) {
+	for i, r := range f.references {
+		if !r.name.path.Within(volume.path) || r.kind == "PersistentVolumeClaim" || len(r.parts) > 0 {
+			continue
+		}
+		for _, mount := range mounts {
+			if mount.get("name").text() == volume.get("name").text() {
+				f.references[i].parts = append(f.references[i].parts, mount.get("subPath"))
+			}
+		}
+	}
+}
+
+func (f *Facts) readPorts(container node) {
+	var names []string
+	for _, port := range container.get("ports").items() {
+		if name := port.get("name").text(); name != "" {
+			names = append(names, name)
+		}
+	}
+	f.pod.ports = append(f.pod.ports, names...)
+	for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
+		for _, handler := range []string{"httpGet", "tcpSocket"} {
+			// The kubelet looks the name up in the same container only.
+			if port := container.get(probe, handler, "port"); port.text() != "" && !slices.Contains(names, port.text()) {
+				f.own = append(f.own, Defect{
+					Code: lint.Dangling, Field: port.path, Value: port.text(), Choices: names, Clues: append([]string{port.text()}, names...),
+					Cause: fmt.Sprintf("a %s in %s uses a port named %s, which its container does not have", probe, f.subject, port.text()),
+				})
+			}
+		}
+	}
+}
+
+// placeholder matches what another program fills in later.
+var placeholder = regexp.MustCompile(`\$[{(\w]|\{\{|\{%|<[%\w]|%\(|__[A-Z]|ko://`)
+
+func (f *Facts) readImage(image node) {
+	name := image.text()
+	if strings.TrimSpace(name) == "" || placeholder.MatchString(name) {
+		return
+	}
+	if _, err := imageref.ParseNormalizedNamed(name); err != nil {
+		f.own = append(f.own, Defect{
+			Code: lint.Unusable, Field: image.path, Value: name, Clues: []string{name},
+			Cause: fmt.Sprintf("the image %q in %s is no reference that a node can pull", name, f.subject),
+		})
+	}
+}
+
+var (
+	// flagAndValue matches --port 80, but not --greeting=good morning.
+	flagAndValue = regexp.MustCompile(`^(--[a-zA-Z][\w.-]*) +\S`)
+	// quotedValue matches --hosts="a,b".
+	quotedValue = regexp.MustCompile(`^(--[a-zA-Z][\w.-]*)=("[^"]+"|'[^']+')$`)
+	// runsScript matches a shell's -c among other letters, as in -euc, and the name of a script.
+	runsScript = regexp.MustCompile(`^-[a-z]{0,4}c[a-z]{0,2}$|\.sh$`)
+)
+
+func (f *Facts) readArguments(words []node) {
+	for _, word := range words {
+		// What follows is a script, or is given to one, which may well split it.
+		if runsScript.MatchString(word.text()) {
+			return
+		}
+		d := Defect{Code: lint.Unusable, Field: word.path, Value: word.text(), Clues: []string{word.text()}}
+		if match := flagAndValue.FindStringSubmatch(word.text()); match != nil {
+			d.Cause = fmt.Sprintf("%s gets %s and its value as one argument, which few programs take", f.subject, match[1])
+		} else if match := quotedValue.FindStringSubmatch(word.text()); match != nil {
+			d.Cause = fmt.Sprintf("%s gets the quotes as part of the value of %s, since no shell takes them off", f.subject, match[1])
+		}
+		if d.Cause != "" {
+			f.own = append(f.own, d)
+		}
+	}
+}
