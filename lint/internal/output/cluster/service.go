@@ -49,7 +49,7 @@ func (v *View) serviceDefects(service Member) (defects []Defect) {
 		// A label that the pod lacks may be added once it runs, as a leader's is.
 		if len(differing) == 0 && 2*shared > len(service.selector) {
 			selected, ports = append(selected, m), append(ports, m.pod.ports...)
-		} else if shared == len(service.selector)-1 {
+		} else if len(differing) > 0 && shared == len(service.selector)-1 {
 			unselected.Near = append(unselected.Near, m)
 		}
 		unselected.Clues = append(unselected.Clues, differing...)
