@@ -14,7 +14,7 @@ var words = map[Slips]struct{ wrong, remedy string }{
 	Quotes:           {"%s keeps its quotes, which only a shell takes off", "remove the inner quotes"},
 	Structure:        {"%s is written like JSON or YAML, which is not parsed here", "give it as %s"},
 	DoubledBackslash: {"the key %s has a backslash too many, so the dot still splits it", "remove a backslash"},
-	KeyNotation:      {"Helm does not read this way to write the key %s", "write the key as Helm reads it"},
+	KeyNotation:      {"the key %s is not written in the notation of --set", "write the key as Helm reads it"},
 	Dots:             {"the dots in %s make nested maps, but belong to one name", "escape the dots"},
 	NoIndex:          {"%s lacks the index of a list item", "add the index"},
 	Unclosed:         {"%s opens a bracket or a quote, and never closes it", "close it"},
