@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 )
 
 // A git runs Git in one work tree. Its own program is the one reader of every
 // kind of clone and of every way to name a commit. The commands used here only
-// read objects and refs, so they start no hook and no filter.
+// read objects, refs and settings, so they start no hook and no filter.
 type git struct {
 	ctx context.Context
 	dir string
@@ -51,6 +52,25 @@ func (g git) word(arguments ...string) (string, error) {
 
 func (g git) commitNamed(ref string) (string, error) {
 	return g.word("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+}
+
+// Remotes returns the URLs of the remotes of the work tree at root.
+func (s *Snapshot) Remotes(root string) (urls []string) {
+	if !s.IsGitRoot(root) {
+		return nil
+	}
+	// With --git-dir, Git also reads a clone that another user owns, as in a container.
+	g, url := git{context.Background(), root}, regexp.MustCompile(`(?m)^\S+ (\S+)`)
+	settings, err := g.run("--git-dir=.git", "config", "--local", "--includes", "--get-regexp", `^remote\..*\.url$`)
+	if err != nil && !errors.Is(err, errNo) {
+		// Git may not be installed. An ordinary clone has its settings in this file.
+		settings, _ = s.Bytes(Join(root, ".git/config"))
+		url = regexp.MustCompile(`(?m)^\[remote [^\[]*?^\s*url\s*=\s*(\S+)`)
+	}
+	for _, match := range url.FindAllSubmatch(settings, -1) {
+		urls = append(urls, string(match[1]))
+	}
+	return urls
 }
 
 const deepen = "this clone is shallow, so run `git fetch --unshallow`; in CI set fetch-depth: 0 for actions/checkout, or GIT_DEPTH: 0 in GitLab"

@@ -29,7 +29,7 @@ type Checkout struct {
 // Open returns the checkout of a repository.
 func Open(repository *source.Repository) *Checkout {
 	c := &Checkout{Repository: repository, parsed: &once.Map[*text.File, []*Value, *problem.Problem]{}}
-	c.remotes = sync.OnceValue(c.readRemotes)
+	c.remotes = sync.OnceValue(func() []string { return c.Snapshot.Remotes(c.Root) })
 	for _, file := range repository.Files {
 		if ext := path.Ext(file); (ext == ".yaml" || ext == ".yml" || ext == ".json") && !c.isTemplate(file) {
 			c.Manifests = append(c.Manifests, file)

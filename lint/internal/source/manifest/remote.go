@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -73,18 +72,6 @@ func (c *Checkout) For(objects []*Value) *Checkout {
 	own := *c
 	own.amongOthers = len(urls) > 1
 	return &own
-}
-
-func (c *Checkout) readRemotes() []string {
-	config, err := c.Snapshot.Read(path.Join(c.Root, ".git", "config"))
-	if err != nil {
-		return nil
-	}
-	var urls []string
-	for _, match := range regexp.MustCompile(`(?m)^\[remote [^\[]*?^\s*url\s*=\s*(\S+)`).FindAllStringSubmatch(config.Content, -1) {
-		urls = append(urls, match[1])
-	}
-	return urls
 }
 
 // hostAndPath returns what is left of a Git URL without the way to connect.
