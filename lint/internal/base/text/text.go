@@ -7,7 +7,6 @@
 package text
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
@@ -58,28 +57,21 @@ func Unknown(at Place) Text { return Computed(StandIn, at) }
 // ReadOnly returns t with its places, but closed to edits.
 func ReadOnly(t Text) Text { return New(t.value, Origin{Locate: t.Locate}) }
 
-// Hide returns t with a stand-in for each match of a pattern.
-func Hide(t Text, pattern *regexp.Regexp) Text {
-	var parts []Text
-	done := 0
-	for _, match := range pattern.FindAllStringIndex(t.value, -1) {
-		parts, done = append(parts, t.Slice(done, match[0]), Unknown(t.Locate(Range{match[0], match[1]}))), match[1]
-	}
-	if parts == nil {
-		return t
-	}
-	return Concat(append(parts, t.Slice(done, len(t.value)))...)
+// Atom returns text at one place that a fix can replace only as a whole.
+func Atom(value string, at Place, replace func(with string) ([]Edit, bool)) Text {
+	return New(value, Origin{Locate: Computed(value, at).Locate, Edit: func(r Range, with string) ([]Edit, bool) {
+		if r.Of(value) != value {
+			return nil, false
+		}
+		return replace(with)
+	}})
 }
 
-// Forget returns t with each stand-in at another place, and with no trail.
-func Forget(t Text, at Place) Text {
-	var parts []Text
-	done := 0
-	for piece := range strings.SplitSeq(t.value, StandIn) {
-		parts = append(parts, Unknown(at), t.Slice(done, done+len(piece)))
-		done += len(piece) + len(StandIn)
-	}
-	return Concat(parts[1:]...)
+// Respelt returns t with its places. For an edit of any part, spell is given all of the new text.
+func Respelt(t Text, spell func(wanted string) ([]Edit, bool)) Text {
+	return New(t.value, Origin{Locate: t.Locate, Edit: func(r Range, with string) ([]Edit, bool) {
+		return spell(t.value[:r.Start] + with + t.value[r.End:])
+	}})
 }
 
 // Concat joins texts.

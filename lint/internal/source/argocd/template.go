@@ -55,18 +55,16 @@ func (r *renderer) text(template text.Text, given *manifest.Value) (text.Text, *
 		return r.execute(template, given)
 	}
 	// Plain {{name}} tags. One that names no parameter stays as it is.
-	var parts []text.Text
-	s, done := template.String(), 0
+	s, filled := template.String(), text.Splice{Source: template}
 	for next := 0; ; {
 		before, rest, opened := strings.Cut(s[next:], "{{")
 		name, _, closed := strings.Cut(rest, "}}")
 		if !opened || !closed {
-			parts = append(parts, template.Slice(done, len(s)))
-			return text.Concat(slices.DeleteFunc(parts, func(part text.Text) bool { return part.String() == "" })...), nil
+			return filled.Text().Compact(), nil
 		}
 		tag := text.Range{Start: next + len(before), End: next + len(before) + len(name) + len("{{}}")}
 		if value := given.Get(strings.TrimSpace(name)); value != nil {
-			parts, done = append(parts, template.Slice(done, tag.Start), inserted(value.String(), value, template.Locate(tag))), tag.End
+			filled.Replace(tag, inserted(value.String(), value, template.Locate(tag)))
 		}
 		next = tag.End
 	}

@@ -49,15 +49,11 @@ func (r *reader) variable(name string) (string, bool) {
 // expand replaces variables. It also returns the uses that became nothing
 // because Argo CD does not know them.
 func (r *reader) expand(written text.Text) (expanded text.Text, lost []text.Range) {
-	s := written.String()
-	if !strings.Contains(s, "$") {
+	if !strings.Contains(written.String(), "$") {
 		return written, nil
 	}
-	var parts []text.Text
-	done := 0
-	for _, match := range variableUse().FindAllStringIndex(s, -1) {
-		use := text.Range{Start: match[0], End: match[1]}
-		name := s[use.Start+1 : use.End]
+	expanded = written.Replace(variableUse(), func(use text.Range) text.Text {
+		name := use.Of(written.String())[1:]
 		if name[0] == '{' {
 			name = strings.TrimSuffix(name[1:], "}")
 		}
@@ -65,10 +61,9 @@ func (r *reader) expand(written text.Text) (expanded text.Text, lost []text.Rang
 		if !known {
 			lost = append(lost, use)
 		}
-		parts = append(parts, written.Slice(done, use.Start), text.Computed(value, written.Locate(use)))
-		done = use.End
-	}
-	return text.Concat(append(parts, written.Slice(done, len(s)))...), lost
+		return text.Computed(value, written.Locate(use))
+	})
+	return expanded, lost
 }
 
 // emptyVariable reports the lost variables in a file's name, or in the value of key.

@@ -79,8 +79,7 @@ func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key li
 
 // expand replaces the expressions in a string that is the value of key, if any.
 func (v *variables) expand(written text.Text, key lint.Path) text.Text {
-	var parts []text.Text
-	s, done := written.String(), 0
+	s, expanded := written.String(), text.Splice{Source: written}
 	if strings.HasPrefix(s, "${") && expressionLength(s) == len(s) {
 		return v.evaluate(written, key) // Nothing of it is written here.
 	}
@@ -88,14 +87,14 @@ func (v *variables) expand(written text.Text, key lint.Path) text.Text {
 		switch {
 		case strings.HasPrefix(s[at:], "$$"):
 			at++
-			parts, done = append(parts, written.Slice(done, at)), at+1
+			expanded.Replace(text.Range{Start: at, End: at + 1}, text.Text{})
 		case strings.HasPrefix(s[at:], "${"):
 			end := at + expressionLength(s[at:])
-			parts = append(parts, written.Slice(done, at), v.evaluate(written.Slice(at, end), key))
-			at, done = end-1, end
+			expanded.Replace(text.Range{Start: at, End: end}, v.evaluate(written.Slice(at, end), key))
+			at = end - 1
 		}
 	}
-	return text.Concat(append(parts, written.Slice(done, len(s)))...)
+	return expanded.Text()
 }
 
 // expressionLength returns the length of the ${…} that starts s.

@@ -31,7 +31,7 @@ func (r *renderer) join(pieces []gotemplate.Piece, isYAML bool) text.Text {
 			parts[i] = tieTree(p)
 		}
 	}
-	return text.Concat(slices.DeleteFunc(parts, func(part text.Text) bool { return part.String() == "" })...)
+	return text.Concat(parts...).Compact()
 }
 
 // reindented finds output that is a text which a function has made, but for the white space around its lines.
@@ -40,19 +40,17 @@ func (r *renderer) reindented(output string) (text.Text, bool) {
 		if !slices.Equal(strings.Fields(made.String()), strings.Fields(output)) {
 			continue
 		}
-		var parts []text.Text
-		done := 0
-		for line := range strings.Lines(output) {
-			content := strings.TrimSpace(line)
-			start := strings.Index(made.String()[done:], content)
-			if start < 0 {
+		tied, done := text.Splice{Source: text.Plain(output)}, 0
+		for line := range tied.Source.All().Lines(output) {
+			skipped := strings.Index(made.String()[done:], line.Of(output))
+			if skipped < 0 {
 				return text.Text{}, false
 			}
-			before, after, _ := strings.Cut(line, content)
-			parts = append(parts, text.Plain(before), made.Slice(done+start, done+start+len(content)), text.Plain(after))
-			done += start + len(content)
+			start := done + skipped
+			done = start + len(line.Of(output))
+			tied.Replace(line, made.Slice(start, done))
 		}
-		return text.Concat(slices.DeleteFunc(parts, func(part text.Text) bool { return part.String() == "" })...), true
+		return tied.Text().Compact(), true
 	}
 	return text.Text{}, false
 }
@@ -60,18 +58,17 @@ func (r *renderer) reindented(output string) (text.Text, bool) {
 // A tree ties the keys and scalars of what toYaml or toJson has printed.
 type tree struct {
 	gotemplate.Piece
-	parts []text.Text
-	done  int
+	tied text.Splice
 }
 
 func tieTree(p gotemplate.Piece) text.Text {
 	isCollection := func(v *manifest.Value) bool { return v.Shape() == lint.Map || v.Shape() == lint.List }
 	if slices.ContainsFunc(p.From, isCollection) {
-		if documents, err := yamlpos.Parse(text.Plain(p.Output)); err == nil && len(documents) == 1 && documents[0].Kind != yamlpos.Scalar {
-			t := &tree{Piece: p}
-			if t.tie(documents[0], p.From); len(t.parts) > 0 {
-				return text.Concat(append(t.parts, text.Plain(p.Output[t.done:]))...)
-			}
+		t := &tree{p, text.Splice{Source: text.Plain(p.Output)}}
+		documents, err := yamlpos.Parse(t.tied.Source)
+		if err == nil && len(documents) == 1 && documents[0].Kind != yamlpos.Scalar {
+			t.tie(documents[0], p.From)
+			return t.tied.Text()
 		}
 	}
 	return text.Computed(p.Output, p.Source.Place())
@@ -99,7 +96,7 @@ func (t *tree) tie(node *yamlpos.Node, candidates []*manifest.Value) {
 		}
 		t.tie(item, inner)
 	}
-	if len(node.Entries)+len(node.Items) == 0 && node.Start >= t.done {
+	if len(node.Entries)+len(node.Items) == 0 && node.Start >= t.tied.Done {
 		t.tieLeaf(node, candidates)
 	}
 }
@@ -115,7 +112,7 @@ func (t *tree) tieLeaf(node *yamlpos.Node, candidates []*manifest.Value) {
 			part = candidates[i].Spelt(spelt).Via(putHere(t.Piece))
 		}
 	}
-	t.parts, t.done = append(t.parts, text.Plain(t.Output[t.done:node.Start]), part), node.End
+	t.tied.Replace(node.Range, part)
 }
 
 func putHere(p gotemplate.Piece) text.Stop {

@@ -78,12 +78,7 @@ func (s *scalar) text(edit func(wanted string) ([]text.Edit, bool)) text.Text {
 	if at.Trail = append(slices.Clip(at.Trail), use); s.changesType() {
 		at = text.Place{Span: use.Span, Trail: []text.Stop{{Span: at.Span, Message: "the state value is set here"}}}
 	}
-	return text.New(s.Output, text.Origin{
-		Locate: func(text.Range) text.Place { return at },
-		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			return edit(s.Output[:r.Start] + with + s.Output[r.End:])
-		},
-	})
+	return text.Respelt(text.Computed(s.Output, at), edit)
 }
 
 // changesType reports whether the state value is as its author wrote it, and

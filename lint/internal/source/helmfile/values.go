@@ -127,15 +127,11 @@ func withoutUnknownLines(content text.Text) text.Text {
 	if _, broken := manifest.Parse(content); broken == nil || !content.IsUnknown() {
 		return content
 	}
-	var parts []text.Text
-	done := 0
-	for line := range strings.Lines(content.String()) {
-		end := done + len(strings.TrimRight(line, " \r\n"))
-		if parts = append(parts, content.Slice(done, end)); strings.TrimSpace(line) == text.StandIn {
-			parts = append(parts, text.Plain(": "+text.StandIn))
+	entries := text.Splice{Source: content}
+	for line := range content.All().Lines(content.String()) {
+		if line.Of(content.String()) == text.StandIn {
+			entries.Replace(text.Range{Start: line.End, End: line.End}, text.Plain(": "+text.StandIn))
 		}
-		done += len(line)
-		parts = append(parts, content.Slice(end, done))
 	}
-	return text.Concat(parts...)
+	return entries.Text()
 }

@@ -73,36 +73,27 @@ func (b *builder) generateData(dir string, args *manifest.Value, made *Object) *
 	for _, env := range envs {
 		for rest := read(env.Text()); rest.String() != ""; {
 			var line text.Text
-			line, rest, _ = cut(rest, "\n")
+			line, rest, _ = rest.Cut("\n")
 			s := strings.TrimSuffix(line.String(), "\r")
 			if content := strings.TrimLeft(s, " \t"); content != "" && content[0] != '#' {
-				key, value, _ := cut(line.Slice(len(s)-len(content), len(s)), "=")
+				key, value, _ := line.Slice(len(s)-len(content), len(s)).Cut("=")
 				add(key, value)
 			}
 		}
 	}
 	for _, literal := range args.Get("literals").Items() {
-		key, value, _ := cut(literal.Text(), "=")
+		key, value, _ := literal.Text().Cut("=")
 		if s := value.String(); len(s) >= 2 && s[0] == s[len(s)-1] && (s[0] == '"' || s[0] == '\'') {
 			value = value.Slice(1, len(s)-1)
 		}
 		add(key, value)
 	}
 	for _, entry := range args.Get("files").Items() {
-		key, name, hasKey := cut(entry.Text(), "=")
+		key, name, hasKey := entry.Text().Cut("=")
 		if !hasKey {
 			key, name = text.Computed(path.Base(entry.String()), entry.Place()), entry.Text()
 		}
 		add(key, read(name))
 	}
 	return manifest.Map(args.Place(), fields...)
-}
-
-// cut is [strings.Cut] for located text.
-func cut(t text.Text, separator string) (before, after text.Text, found bool) {
-	at := strings.Index(t.String(), separator)
-	if at < 0 {
-		return t, text.Text{}, false
-	}
-	return t.Slice(0, at), t.Slice(at+len(separator), len(t.String())), true
 }

@@ -114,7 +114,8 @@ func (o *Object) applyPatch(patch *manifest.Value, mayRename bool) {
 	}
 	for _, operation := range patch.Items() {
 		spelt, _ := json.Marshal([]any{operation.Data()}) // All data can be spelt as JSON.
-		written := o.nested(operation.Get("path").Text(), operation.Get("value"))
+		_, pointer, _ := operation.Get("path").Text().Cut("/")
+		written := nest(o.Value, pointer, operation.Get("value"))
 		if !o.filter(patchjson6902.Filter{Patch: string(spelt)}, operation, written) {
 			break
 		}
@@ -134,18 +135,12 @@ func (o *Object) merge(patch *manifest.Value, mayRename bool) {
 	o.filter(patchstrategicmerge.Filter{Patch: toNode(patch)}, patch, patch)
 }
 
-// nested returns what a JSON operation writes, inside the maps and lists that
-// its pointer leads through.
-func (o *Object) nested(pointer text.Text, value *manifest.Value) *manifest.Value {
-	_, pointer, _ = cut(pointer, "/")
-	return nest(o.Value, pointer, value)
-}
-
+// nest returns what a JSON operation writes, inside the maps and lists of old that its pointer leads through.
 func nest(old *manifest.Value, pointer text.Text, value *manifest.Value) *manifest.Value {
 	if value == nil {
 		return nil
 	}
-	step, rest, deeper := cut(pointer, "/")
+	step, rest, deeper := pointer.Cut("/")
 	within := func(old *manifest.Value) *manifest.Value {
 		if deeper {
 			return nest(old, rest, value)

@@ -94,20 +94,14 @@ func (v *Value) rewrite(path lint.Path, change func(lint.Path, *Value) *Value) *
 		for i, item := range v.items {
 			items[i] = item.rewrite(path.Index(i), change)
 		}
-		if slices.Equal(items, v.items) {
-			return v
-		}
-		return List(v.at, items...)
+		return v.with(nil, items)
 	case lint.Map:
 		fields := make([]Field, len(v.fields))
 		for i, field := range v.fields {
 			key := change(path, field.Key)
 			fields[i] = Field{key, field.Value.rewrite(path.Key(key.String()), change)}
 		}
-		if slices.Equal(fields, v.fields) {
-			return v
-		}
-		return Map(v.at, fields...)
+		return v.with(fields, nil)
 	default:
 		return change(path, v)
 	}

@@ -59,17 +59,7 @@ func (v *Value) spell(out []text.Text) []text.Text {
 }
 
 // Spelt ties the spelling of a scalar to the user's.
-func (v *Value) Spelt(spelt string) text.Text {
-	return text.New(spelt, text.Origin{
-		Locate: func(text.Range) text.Place { return v.at },
-		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			if r.Of(spelt) != spelt {
-				return nil, false
-			}
-			return v.Replace(with)
-		},
-	})
-}
+func (v *Value) Spelt(spelt string) text.Text { return text.Atom(spelt, v.at, v.Replace) }
 
 // Replace writes other YAML in place of a scalar. One that is only part of a
 // longer string, such as a step of a JSON pointer, can only become another string.

@@ -15,14 +15,14 @@ type tie struct {
 	action action
 	// printed is the output after as many spaces as it has columns before it.
 	printed string
-	parts   []text.Text
-	done    int
+	tied    text.Splice
 }
 
 // passed ties what an action prints to the values that it passes on.
 func (r *reader) passed(a action) text.Text {
-	t := &tie{reader: r, action: a, printed: strings.Repeat(" ", a.indent) + a.Text, done: a.indent}
-	documents, err := yamlpos.Parse(text.Plain(t.printed))
+	printed := text.Plain(strings.Repeat(" ", a.indent) + a.Text)
+	t := &tie{reader: r, action: a, printed: printed.String(), tied: text.Splice{Source: printed, Done: a.indent}}
+	documents, err := yamlpos.Parse(printed)
 	if err == nil && len(documents) == 1 && !documents[0].IsNull() {
 		node := documents[0]
 		switch sources := r.sourcesOf(a, node); {
@@ -34,24 +34,22 @@ func (r *reader) passed(a action) text.Text {
 		}
 	}
 	t.skipTo(len(t.printed), a.at)
-	return text.Concat(t.parts...)
+	return t.tied.Text()
 }
 
 // skipTo gives the output up to an offset one place. White space has none, so
 // that the place of a map is that of its first key.
 func (t *tie) skipTo(offset int, at text.Place) {
-	skipped := t.printed[t.done:max(offset, t.done)]
-	content := strings.TrimLeft(skipped, " \t\r\n")
-	t.parts, t.done = append(t.parts, text.Plain(skipped[:len(skipped)-len(content)])), max(offset, t.done)
-	if content != "" {
-		t.parts = append(t.parts, text.Computed(content, at))
+	offset = max(offset, t.tied.Done)
+	if content := strings.TrimLeft(t.printed[t.tied.Done:offset], " \t\r\n"); content != "" {
+		t.tied.Replace(text.Range{Start: offset - len(content), End: offset}, text.Computed(content, at))
 	}
 }
 
 // add appends the text that stands at an offset. What comes before it, such as
 // a colon or a dash, takes its place.
 func (t *tie) add(offset int, passed text.Text) {
-	if offset < t.done {
+	if offset < t.tied.Done {
 		return // It is an alias of something earlier.
 	}
 	if t.action.at.File != nil && t.action.at.Span != t.Spec.At.Span {
@@ -59,7 +57,7 @@ func (t *tie) add(offset int, passed text.Text) {
 		passed = passed.Via(text.Stop{Span: t.action.at.Span, Message: "the chart passes it on here", IsOnlyUse: text.Always})
 	}
 	t.skipTo(offset, passed.Place())
-	t.parts, t.done = append(t.parts, passed), offset+len(passed.String())
+	t.tied.Replace(text.Range{Start: offset, End: offset + len(passed.String())}, passed)
 }
 
 // node ties a node to the values that were merged into it.
@@ -102,7 +100,8 @@ func childrenAt(parents []*lint.Override, step lint.Step) (children []*lint.Over
 func likeliest(sources []*lint.Override, node *yamlpos.Node) *lint.Override {
 	for _, o := range sources {
 		s, _ := o.Value.(string)
-		if len(o.Children) > 0 && len(node.Entries)+len(node.Items) > 0 || isPrintedAs(o, node) || strings.Contains(s, "{{") {
+		bothHaveParts := len(o.Children) > 0 && len(node.Entries)+len(node.Items) > 0
+		if bothHaveParts || isPrintedAs(o, node) || strings.Contains(s, "{{") {
 			return o
 		}
 	}
@@ -126,44 +125,26 @@ func (t *tie) key(node *yamlpos.Node, o *lint.Override) {
 // whole ties a key or a scalar to the user's spelling of it. A fix can replace
 // all of it by one line, which means the same in both places.
 func (t *tie) whole(node *yamlpos.Node, o *lint.Override, at text.Place, written text.Text) text.Text {
-	printed := node.Of(t.printed)
-	return text.New(printed, text.Origin{
-		Locate: func(text.Range) text.Place { return at },
-		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			if o.Syntax != lint.YAML || r.Of(printed) != printed || written.String() == "" || strings.Contains(with+written.String(), "\n") {
-				return nil, false
-			}
-			return written.Edit(written.All(), with)
-		},
+	return text.Atom(node.Of(t.printed), at, func(with string) ([]text.Edit, bool) {
+		if o.Syntax != lint.YAML || written.String() == "" || strings.Contains(with+written.String(), "\n") {
+			return nil, false
+		}
+		return written.Edit(written.All(), with)
 	})
 }
 
 // lines ties a text of several lines to the string that it is, indented anew.
 func (t *tie) lines(within text.Range, o *lint.Override) {
 	content, next := t.written.Content(o), 0
-	start := within.Start
-	for line := range strings.Lines(within.Of(t.printed)) {
-		own := strings.TrimSpace(line)
-		offset := start + strings.Index(line, own)
-		start += len(line)
-		switch at := indexOfLine(content.String(), own, next); {
-		case own == "":
-		case at >= 0:
-			next = at + len(own)
-			t.add(offset, content.Slice(at, next))
-		default:
-			t.add(offset, text.Computed(own, t.written.Place(o)))
+	for line := range within.Lines(t.printed) {
+		own := line.Of(t.printed)
+		tied := text.Computed(own, t.written.Place(o))
+		for written := range (text.Range{Start: next, End: len(content.String())}).Lines(content.String()) {
+			if written.Of(content.String()) == own {
+				tied, next = content.Slice(written.Start, written.End), written.End
+				break
+			}
 		}
+		t.add(line.Start, tied)
 	}
-}
-
-// indexOfLine returns the offset of the next line that has just this content, or -1.
-func indexOfLine(s, content string, from int) int {
-	for line := range strings.Lines(s[from:]) {
-		if strings.TrimSpace(line) == content {
-			return from + strings.Index(line, content)
-		}
-		from += len(line)
-	}
-	return -1
 }

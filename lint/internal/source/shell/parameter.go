@@ -32,7 +32,7 @@ func (r *runner) lookUp(parameter *syntax.ParamExp) (items variable, isList bool
 	case items == nil || index == "@":
 		return items, index == "@"
 	case index == "*":
-		return variable{join(items, r.separator())}, false
+		return variable{text.Join(items, r.separator())}, false
 	case err != nil || at < 0:
 		return nil, false
 	case at < len(items) && !slices.ContainsFunc(items[:at], isUncounted):
@@ -57,18 +57,7 @@ func (r *runner) separator() string {
 	return separators[:size]
 }
 
-func joinWords(words []text.Text) text.Text { return join(words, " ") }
-
-func join(words []text.Text, separator string) text.Text {
-	var parts []text.Text
-	for i, word := range words {
-		if i > 0 {
-			parts = append(parts, text.Plain(separator))
-		}
-		parts = append(parts, word)
-	}
-	return text.Concat(parts...)
-}
+func joinWords(words []text.Text) text.Text { return text.Join(words, " ") }
 
 // A finding names the variables on the way to a value, but no more than
 // maxTrail, and none that holds more than maxTrailedSize bytes. A trail grows
