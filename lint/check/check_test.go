@@ -83,13 +83,17 @@ func TestHelmsLogStaysOutOfTheCallers(t *testing.T) {
 
 func TestASessionSeesAChartChange(t *testing.T) {
 	inFolder(t, nil)
-	options := check.Options{Arguments: []string{"app"}, Cache: &check.Cache{}}
+	session, options := &check.Session{}, check.Options{Arguments: []string{"app"}}
 	for _, step := range []struct {
 		template string
 		findings int
 	}{{"", 0}, {"{{ upper 1 }}", 1}, {"", 0}} {
 		options.Unsaved = map[string][]byte{"app/templates/service.yaml": []byte(step.template)}
-		if got := rulesOf(run(t, options)); len(got) != step.findings {
+		result, err := session.Run(t.Context(), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := rulesOf(result); len(got) != step.findings {
 			t.Errorf("with the template %q, the findings are %q", step.template, got)
 		}
 	}

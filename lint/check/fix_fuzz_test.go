@@ -22,12 +22,12 @@ func FuzzFix(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
-	cache := &check.Cache{}
+	session := &check.Session{}
 	f.Fuzz(func(t *testing.T, stored []byte) {
 		run := func(stored []byte, level check.FixLevel) (*check.Result, error) {
-			return check.Run(t.Context(), check.Options{
+			return session.Run(t.Context(), check.Options{
 				Arguments: []string{"../../testdata/app", "-f", "fuzzed.yaml"},
-				Unsaved:   map[string][]byte{"fuzzed.yaml": stored}, Fix: level, Cache: cache,
+				Unsaved:   map[string][]byte{"fuzzed.yaml": stored}, Fix: level,
 			})
 		}
 		found, err := run(stored, check.FixNothing)

@@ -202,7 +202,7 @@ func TestAgreesWithHelm(t *testing.T) {
 		t.Fatal(err)
 	}
 	renderer := render.New(shared, render.Options{Release: helm.Release{Helm: semver.MustParse(helm.Version)}}, &render.Readings{})
-	cache := &check.Cache{}
+	session := &check.Session{}
 
 	const cases = 400
 	installed := 0
@@ -220,11 +220,11 @@ func TestAgreesWithHelm(t *testing.T) {
 			if final, err := renderer.Final(merged.Values); err != nil || !reflect.DeepEqual(final, wantFinal) {
 				t.Errorf("%q\nends as %v, %v\n   Helm: %v", overrides, final, err, wantFinal)
 			}
-			if rendering, err := cache.Render(t.Context(), check.Options{Arguments: arguments}); err != nil || rendering.Text != wantManifests {
+			if rendering, err := session.Render(t.Context(), check.Options{Arguments: arguments}); err != nil || rendering.Text != wantManifests {
 				t.Errorf("%q\nrenders as %+v, %v\n      Helm: %s", overrides, rendering, err, wantManifests)
 			}
 		}
-		result, err := check.Run(t.Context(), check.Options{Arguments: arguments, Cache: cache})
+		result, err := session.Run(t.Context(), check.Options{Arguments: arguments})
 		if err != nil {
 			// A file that the command line names and that is not there ends the run.
 			if wantMerged != nil {

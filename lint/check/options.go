@@ -6,11 +6,7 @@
 // follows it with [Options.Progress].
 package check
 
-import (
-	"time"
-
-	"github.com/helmvet/helmvet/lint"
-)
+import "github.com/helmvet/helmvet/lint"
 
 // Options say what to check. Paths are relative to the working folder.
 type Options struct {
@@ -40,9 +36,6 @@ type Options struct {
 	Since string
 	// Fetch allows downloading charts. Nothing else uses the network.
 	Fetch bool
-	// Timeout has no effect: no finding depends on the clock. A caller sets a
-	// limit with its context, or by watching Progress.
-	Timeout time.Duration
 	// Fix says which fixes go into [Result.Rewrites].
 	Fix FixLevel
 
@@ -58,8 +51,6 @@ type Options struct {
 	// Where several have that name, NAME@ENVIRONMENT is one of helmfile's, and NAME#2 the second.
 	Release string
 
-	// Cache, if not nil, is the session in which the package's functions run.
-	Cache *Cache
 	// Progress, if not nil, is called as each task starts and ends, from one
 	// goroutine at a time.
 	Progress func(Event)

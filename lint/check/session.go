@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"sync"
 
@@ -25,9 +24,6 @@ type Session struct {
 	bearing *bearing
 }
 
-// A Cache is a [Session] for [Options.Cache].
-type Cache = Session
-
 // How much a session keeps. A large chart takes some tens of MiB, and its
 // render about one.
 const (
@@ -41,19 +37,7 @@ type chartKey struct {
 	stamp uint64
 }
 
-// Run is [Session.Run] in the session of the options, or in a new one.
+// Run is [Session.Run] in a session of its own.
 func Run(ctx context.Context, options Options) (*Result, error) {
-	return options.session().Run(ctx, options)
+	return (&Session{isBrief: true}).Run(ctx, options)
 }
-
-// Trace is [Session.Trace] in the session of the options, or in a new one.
-func Trace(ctx context.Context, options Options, key string) ([]KeyTrace, error) {
-	return options.session().Trace(ctx, options, key)
-}
-
-// TraceAt is [Session.TraceAt] in the session of the options, or in a new one.
-func TraceAt(ctx context.Context, options Options, file string, line, column int) ([]KeyTrace, error) {
-	return options.session().TraceAt(ctx, options, file, line, column)
-}
-
-func (o Options) session() *Session { return cmp.Or(o.Cache, &Session{isBrief: true}) }

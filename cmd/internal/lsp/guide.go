@@ -37,17 +37,17 @@ func newGuide(config Config) *guide {
 	return &guide{options: config.Options, reader: lockedWorker{Worker: *config.Worker}, tracer: lockedWorker{Worker: *config.Worker}}
 }
 
-// ask has the reader answer a question about a position, or returns nothing. The check shows any error.
+// ask has a worker answer a question about a position, or returns nothing. The check shows any error.
 func ask[Answer any](
-	ctx context.Context, g *guide, s *state, name string, at position,
+	ctx context.Context, g *guide, w *lockedWorker, s *state, name string, at position,
 	question func(*worker.Worker, context.Context, check.Options, check.Cursor) (Answer, error),
 ) (answer Answer) {
-	g.reader.Lock()
-	defer g.reader.Unlock()
+	w.Lock()
+	defer w.Unlock()
 	if s.open[name] != nil && ctx.Err() == nil {
 		cursor := check.Cursor{File: name, Revision: s.revision}
 		cursor.Line, cursor.Column = s.open[name].lineAndColumn(at)
-		answer, _ = question(&g.reader.Worker, ctx, s.options(g.options, name), cursor)
+		answer, _ = question(&w.Worker, ctx, s.options(g.options, name), cursor)
 	}
 	return answer
 }
@@ -55,7 +55,7 @@ func ask[Answer any](
 // complete is not ended by the next keystroke, since an editor narrows the list as typing goes on.
 func (g *guide) complete(ctx context.Context, s *state, name string, at position) []completionItem {
 	items := []completionItem{}
-	for _, c := range ask(ctx, g, s, name, at, (*worker.Worker).Complete) {
+	for _, c := range ask(ctx, g, &g.reader, s, name, at, (*worker.Worker).Complete) {
 		d := s.open[name]
 		item := completionItem{
 			Label: display.Line(strings.TrimSuffix(strings.TrimSpace(c.Text), ":")), Kind: kindValue,
@@ -97,7 +97,7 @@ const (
 // hover returns what the chart says of the key at a position and then its trace, or nil.
 func (g *guide) hover(ctx context.Context, s *state, name string, at position) *hover {
 	var blocks []string
-	if d := ask(ctx, g, s, name, at, (*worker.Worker).Describe); d != nil {
+	if d := ask(ctx, g, &g.reader, s, name, at, (*worker.Worker).Describe); d != nil {
 		heading := strings.TrimSuffix(display.Line(d.Key)+": "+shapeAndDefault(d.Manual), ": ")
 		blocks = append(blocks, codeBlock(strings.TrimSpace(heading+"\n\n"+inert(d.Comment))+"\n"))
 	}
@@ -111,13 +111,7 @@ func (g *guide) hover(ctx context.Context, s *state, name string, at position) *
 }
 
 func (g *guide) trace(s *state, name string, at position) string {
-	g.tracer.Lock()
-	defer g.tracer.Unlock()
-	if s.open[name] == nil || s.ctx.Err() != nil {
-		return ""
-	}
-	line, column := s.open[name].lineAndColumn(at)
-	traces, _ := g.tracer.TraceAt(s.ctx, s.options(g.options, name), name, line, column) // The check shows the error.
+	traces := ask(s.ctx, g, &g.tracer, s, name, at, (*worker.Worker).TraceAt)
 	shown, isCut := traces[:min(len(traces), maxHoverTraces)], len(traces) > maxHoverTraces
 	for i, t := range shown {
 		isCut = isCut || max(len(t.ReadBy), len(t.Changes)) > maxHoverRows
@@ -138,7 +132,7 @@ func codeBlock(text string) string {
 
 // locate returns the template lines that read the key at a position, or its default if that is wanted and there is one.
 func (g *guide) locate(ctx context.Context, s *state, name string, at position, wantsDefault bool) []location {
-	locations, d := []location{}, ask(ctx, g, s, name, at, (*worker.Worker).Describe)
+	locations, d := []location{}, ask(ctx, g, &g.reader, s, name, at, (*worker.Worker).Describe)
 	if d == nil {
 		return locations
 	}

@@ -1,6 +1,10 @@
 package worker
 
-import "github.com/helmvet/helmvet/lint/check"
+import (
+	"encoding/json"
+
+	"github.com/helmvet/helmvet/lint/check"
+)
 
 // The parent writes requests to the child's standard input, and the child
 // writes messages to its standard output, both as JSON. Any number of events
@@ -38,7 +42,7 @@ type request struct {
 // wireOptions hides the options that JSON cannot carry.
 type wireOptions struct {
 	check.Options
-	Cache, Progress, Rules struct{}
+	Progress, Rules struct{}
 	// Arguments are bytes because a file's name need not be UTF-8.
 	Arguments [][]byte
 }
@@ -65,15 +69,9 @@ type message struct {
 }
 
 type reply struct {
-	Result      *check.Result
-	Traces      []check.KeyTrace
-	Listing     *check.Listing
-	Values      *check.Values
-	Rendering   *check.Rendering
-	Changes     *check.Changes
-	Completions []check.Completion
-	Description *check.Description
-	Error       *wireError
+	// Answer is the result of the operation, unless there is an Error.
+	Answer json.RawMessage
+	Error  *wireError
 }
 
 // A wireError is an error of package check, which errors.Is still knows.

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -46,37 +47,39 @@ func (s *server) start(r request) context.CancelFunc {
 }
 
 func (s *server) answer(ctx context.Context, r request) *reply {
-	options := fromWire(r.Options)
-	options.Progress = func(event check.Event) { s.send(message{Event: &event}) }
-	if r.LongLived {
-		options.Cache = &s.session
-	}
-	var answer reply
-	var err error
-	switch r.Operation {
-	case opTrace:
-		answer.Traces, err = check.Trace(ctx, options, r.Key)
-	case opTraceAt:
-		answer.Traces, err = check.TraceAt(ctx, options, r.At.File, r.At.Line, r.At.Column)
-	case opList:
-		answer.Listing, err = s.session.List(ctx, options)
-	case opValues:
-		answer.Values, err = s.session.Values(ctx, options, r.Defaults)
-	case opRender:
-		answer.Rendering, err = s.session.Render(ctx, options)
-	case opChanges:
-		answer.Changes, err = s.session.Changes(ctx, options)
-	case opComplete:
-		answer.Completions, err = s.session.Complete(ctx, options, r.At)
-	case opDescribe:
-		answer.Description, err = s.session.Describe(ctx, options, r.At)
-	default:
-		answer.Result, err = check.Run(ctx, options)
-	}
-	if err != nil {
+	result, err := s.perform(ctx, r)
+	answer, encodingErr := json.Marshal(result)
+	if err = cmp.Or(err, encodingErr); err != nil {
 		return &reply{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
 	}
-	return &answer
+	return &reply{Answer: answer}
+}
+
+func (s *server) perform(ctx context.Context, r request) (any, error) {
+	options := fromWire(r.Options)
+	options.Progress = func(event check.Event) { s.send(message{Event: &event}) }
+	switch r.Operation {
+	case opTrace:
+		return s.session.Trace(ctx, options, r.Key)
+	case opTraceAt:
+		return s.session.TraceAt(ctx, options, r.At.File, r.At.Line, r.At.Column)
+	case opList:
+		return s.session.List(ctx, options)
+	case opValues:
+		return s.session.Values(ctx, options, r.Defaults)
+	case opRender:
+		return s.session.Render(ctx, options)
+	case opChanges:
+		return s.session.Changes(ctx, options)
+	case opComplete:
+		return s.session.Complete(ctx, options, r.At)
+	case opDescribe:
+		return s.session.Describe(ctx, options, r.At)
+	}
+	if r.LongLived {
+		return s.session.Run(ctx, options)
+	}
+	return check.Run(ctx, options) // It is faster, since it does not look for changes in a chart.
 }
 
 func (s *server) send(m message) {

@@ -4,6 +4,7 @@ package worker
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -41,56 +42,47 @@ type Worker struct {
 
 // Run is [check.Session.Run].
 func (w *Worker) Run(ctx context.Context, options check.Options) (*check.Result, error) {
-	answer, err := w.call(ctx, options, request{Operation: opRun})
-	return answer.Result, err
+	return call[*check.Result](ctx, w, options, request{Operation: opRun})
 }
 
 // Trace is [check.Session.Trace].
 func (w *Worker) Trace(ctx context.Context, options check.Options, key string) ([]check.KeyTrace, error) {
-	answer, err := w.call(ctx, options, request{Operation: opTrace, Key: key})
-	return answer.Traces, err
+	return call[[]check.KeyTrace](ctx, w, options, request{Operation: opTrace, Key: key})
 }
 
 // TraceAt is [check.Session.TraceAt].
-func (w *Worker) TraceAt(ctx context.Context, options check.Options, file string, line, column int) ([]check.KeyTrace, error) {
-	answer, err := w.call(ctx, options, request{Operation: opTraceAt, At: check.Cursor{File: file, Line: line, Column: column}})
-	return answer.Traces, err
+func (w *Worker) TraceAt(ctx context.Context, options check.Options, at check.Cursor) ([]check.KeyTrace, error) {
+	return call[[]check.KeyTrace](ctx, w, options, request{Operation: opTraceAt, At: at})
 }
 
 // List is [check.Session.List].
 func (w *Worker) List(ctx context.Context, options check.Options) (*check.Listing, error) {
-	answer, err := w.call(ctx, options, request{Operation: opList})
-	return answer.Listing, err
+	return call[*check.Listing](ctx, w, options, request{Operation: opList})
 }
 
 // Values is [check.Session.Values].
 func (w *Worker) Values(ctx context.Context, options check.Options, defaults bool) (*check.Values, error) {
-	answer, err := w.call(ctx, options, request{Operation: opValues, Defaults: defaults})
-	return answer.Values, err
+	return call[*check.Values](ctx, w, options, request{Operation: opValues, Defaults: defaults})
 }
 
 // Render is [check.Session.Render].
 func (w *Worker) Render(ctx context.Context, options check.Options) (*check.Rendering, error) {
-	answer, err := w.call(ctx, options, request{Operation: opRender})
-	return answer.Rendering, err
+	return call[*check.Rendering](ctx, w, options, request{Operation: opRender})
 }
 
 // Changes is [check.Session.Changes].
 func (w *Worker) Changes(ctx context.Context, options check.Options) (*check.Changes, error) {
-	answer, err := w.call(ctx, options, request{Operation: opChanges})
-	return answer.Changes, err
+	return call[*check.Changes](ctx, w, options, request{Operation: opChanges})
 }
 
 // Complete is [check.Session.Complete].
 func (w *Worker) Complete(ctx context.Context, options check.Options, at check.Cursor) ([]check.Completion, error) {
-	answer, err := w.call(ctx, options, request{Operation: opComplete, At: at})
-	return answer.Completions, err
+	return call[[]check.Completion](ctx, w, options, request{Operation: opComplete, At: at})
 }
 
 // Describe is [check.Session.Describe].
 func (w *Worker) Describe(ctx context.Context, options check.Options, at check.Cursor) (*check.Description, error) {
-	answer, err := w.call(ctx, options, request{Operation: opDescribe, At: at})
-	return answer.Description, err
+	return call[*check.Description](ctx, w, options, request{Operation: opDescribe, At: at})
 }
 
 // Close ends the child, if there is one. A later call starts another.
@@ -119,12 +111,12 @@ func (b *childError) Error() string { return "the check " + b.cause }
 
 // call repeats a request, each time without the tasks that broke the child,
 // until it is answered.
-func (w *Worker) call(ctx context.Context, options check.Options, r request) (reply, error) {
+func call[Answer any](ctx context.Context, w *Worker, options check.Options, r request) (answer Answer, err error) {
 	r.MaxMemory, r.LongLived = int64(w.MaxMemory), w.LongLived
 	options.Abandon = map[string]string{}
 	for {
 		r.Options = toWire(options)
-		answer, err := w.attempt(ctx, r, options.Progress)
+		err = w.attempt(ctx, r, options.Progress, &answer)
 		broke, ok := errors.AsType[*childError](err)
 		if !ok {
 			return answer, err
@@ -138,19 +130,19 @@ func (w *Worker) call(ctx context.Context, options check.Options, r request) (re
 			options.Abandon[task] = broke.cause
 		}
 		if len(options.Abandon) == known {
-			return reply{}, broke // Another attempt would end the same way.
+			return answer, broke // Another attempt would end the same way.
 		}
 	}
 }
 
-func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Event)) (reply, error) {
+func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Event), answer any) error {
 	if w.child != nil && w.child.hasEnded() {
 		w.stopChild()
 	}
 	if w.child == nil {
 		var err error
 		if w.child, err = startChild(); err != nil {
-			return reply{}, err
+			return err
 		}
 	}
 	w.child.send(r)
@@ -163,11 +155,11 @@ func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Eve
 		case m, alive := <-w.child.messages:
 			switch {
 			case !alive:
-				return reply{}, &childError{cause: causeOfDeath(w.stopChild(), w.MaxMemory), tasks: running.inFlight()}
+				return &childError{cause: causeOfDeath(w.stopChild(), w.MaxMemory), tasks: running.inFlight()}
 			case m.Reply != nil && m.Reply.Error != nil:
-				return reply{}, m.Reply.Error
+				return m.Reply.Error
 			case m.Reply != nil:
-				return *m.Reply, nil
+				return json.Unmarshal(m.Reply.Answer, answer)
 			}
 			running.record(*m.Event, time.Now())
 			if progress != nil {
@@ -176,11 +168,11 @@ func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Eve
 		case now := <-clock.C:
 			if overdue := running.overdue(now); len(overdue) > 0 || running.stalled(now) {
 				w.stopChild()
-				return reply{}, &childError{cause: fmt.Sprintf("ran for more than %s", w.Timeout), tasks: overdue, guilty: true}
+				return &childError{cause: fmt.Sprintf("ran for more than %s", w.Timeout), tasks: overdue, guilty: true}
 			}
 		case <-ctx.Done():
 			w.cancel()
-			return reply{}, ctx.Err()
+			return ctx.Err()
 		}
 	}
 }
