@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 )
 
 // A Violation is one way in which values break a schema.
@@ -75,7 +75,9 @@ const (
 )
 
 // A Cache compiles each schema once. The zero Cache is ready for use.
-type Cache struct{ compiled sync.Map }
+type Cache struct {
+	compiled once.Map[cacheKey, *Schema, error]
+}
 
 type cacheKey struct {
 	content   *byte
@@ -87,10 +89,10 @@ func (c *Cache) Compile(content []byte, validator Validator) *Schema {
 	if len(content) == 0 {
 		return compile(content, validator)
 	}
-	once, _ := c.compiled.LoadOrStore(cacheKey{&content[0], validator}, sync.OnceValue(func() *Schema {
-		return compile(content, validator)
-	}))
-	return once.(func() *Schema)() //nolint:forcetypeassert // Nothing else is stored.
+	s, _ := c.compiled.Get(cacheKey{&content[0], validator}, func() (*Schema, error) {
+		return compile(content, validator), nil
+	})
+	return s
 }
 
 func compile(content []byte, validator Validator) *Schema {
