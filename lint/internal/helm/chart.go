@@ -74,28 +74,17 @@ func (c Chart) HasFile(name string) bool {
 }
 
 // CRDFiles returns the files in the crds/ folders of the chart and its subcharts, by their full names.
-func (c Chart) CRDFiles() (files []File) {
-	for _, crd := range c.loaded.CRDObjects() {
-		files = append(files, File{Name: crd.Filename, Data: crd.File.Data})
-	}
-	return files
+func (c Chart) CRDFiles() []File {
+	return each(c.loaded.CRDObjects(), func(crd chart.CRD) File { return File{crd.Filename, crd.File.Data} })
 }
 
 func filesOf(loaded []*chart.File) []File {
-	files := make([]File, len(loaded))
-	for i, file := range loaded {
-		files[i] = File(*file)
-	}
-	return files
+	return each(loaded, func(file *chart.File) File { return File(*file) })
 }
 
 // Subcharts returns the charts in charts/.
 func (c Chart) Subcharts() []Chart {
-	var subcharts []Chart
-	for _, subchart := range c.loaded.Dependencies() {
-		subcharts = append(subcharts, Chart{subchart, c.library})
-	}
-	return subcharts
+	return each(c.loaded.Dependencies(), func(subchart *chart.Chart) Chart { return Chart{subchart, c.library} })
 }
 
 // HasSubchart reports whether charts/ holds a dependency. Like Helm, it compares only names.

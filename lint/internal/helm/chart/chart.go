@@ -227,11 +227,9 @@ func (c *Chart) StandIn(o *lint.Override) (usual any, has bool) {
 
 // Keys returns the keys of the map at a path that the chart declares or reads, sorted.
 func (c *Chart) Keys(path lint.Path) []string {
-	keys := c.Usage().Exact().Keys(path)
-	if declared, _ := path.In(c.Defaults); lint.ShapeOf(declared) == lint.Map {
-		entries, _ := declared.(map[string]any)
-		keys = slices.AppendSeq(keys, maps.Keys(entries))
-	}
+	declared, _ := path.In(c.Defaults)
+	entries, _ := declared.(map[string]any)
+	keys := slices.AppendSeq(c.Usage().Exact().Keys(path), maps.Keys(entries))
 	for _, subchart := range c.Subcharts {
 		for _, own := range subchart.Switches {
 			if len(own) > len(path) && own.Within(path) {

@@ -49,7 +49,8 @@ func retry[T any](ctx context.Context, attempt func() (T, error)) (T, error) {
 	for count := 1; ; count++ {
 		result, err := attempt()
 		status := statusOf(err)
-		if count == maxAttempts || !wasCut(err) && status != http.StatusTooManyRequests && status < http.StatusInternalServerError {
+		mayPass := wasCut(err) || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+		if count == maxAttempts || !mayPass {
 			return result, err
 		}
 		select {

@@ -75,10 +75,10 @@ func (s *Store) find(ctx context.Context, chart release.Chart, wanted request) (
 		return "", err
 	}
 	earlier, isCached := own.lookUp(wanted)
-	if isCached && (!s.Fetch || wanted.isPinned()) {
-		return own.archivePath(earlier.Digest), nil
-	}
 	if !s.Fetch || wanted.isPinned() {
+		if isCached {
+			return own.archivePath(earlier.Digest), nil
+		}
 		if path, found := s.inHelmCache(wanted); found {
 			return path, nil
 		}

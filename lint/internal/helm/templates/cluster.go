@@ -64,12 +64,8 @@ func wayTo(file *File, list *parse.ListNode, line int) (way []parse.Node, found 
 }
 
 // assigns reports whether a block changes a variable that outlives it.
-func assigns(block parse.Node) (found bool) {
-	walk(block, func(node parse.Node) {
-		pipe, ok := node.(*parse.PipeNode)
-		found = found || ok && pipe.IsAssign
-	})
-	return found
+func assigns(block parse.Node) bool {
+	return slices.ContainsFunc(nodesIn[*parse.PipeNode](block), func(pipe *parse.PipeNode) bool { return pipe.IsAssign })
 }
 
 // asksCluster follows includes if it has a set to remember them in.

@@ -38,12 +38,12 @@ func (f *File) fixedTextEdits() []text.Edit {
 	}
 	var edits []text.Edit
 	for _, tree := range f.Trees() {
-		walk(tree.Root, func(node parse.Node) {
-			if function, ok := node.(*parse.IdentifierNode); ok && (fixedText[function.Ident] != "" || function.Ident == "genPrivateKey") {
+		for _, function := range nodesIn[*parse.IdentifierNode](tree.Root) {
+			if fixedText[function.Ident] != "" || function.Ident == "genPrivateKey" {
 				span := f.Span(int(function.Pos), int(function.Pos)+len(function.Ident))
 				edits = append(edits, text.Edit{Span: span, With: `include "helmvet.` + function.Ident + `"`})
 			}
-		})
+		}
 	}
 	return edits
 }

@@ -144,10 +144,8 @@ func TextOf(pieces []Piece) string {
 
 // PrintsLines reports whether a tree has lines of YAML as its own text. Other
 // defines print a word, which their callers may cut or compare.
-func (t Tree) PrintsLines() (prints bool) {
-	walk(t.Root, func(node parse.Node) {
-		own, ok := node.(*parse.TextNode)
-		prints = prints || ok && (bytes.Contains(own.Text, []byte(": ")) || bytes.Contains(own.Text, []byte(":\n")))
+func (t Tree) PrintsLines() bool {
+	return slices.ContainsFunc(nodesIn[*parse.TextNode](t.Root), func(own *parse.TextNode) bool {
+		return bytes.Contains(own.Text, []byte(": ")) || bytes.Contains(own.Text, []byte(":\n"))
 	})
-	return prints
 }

@@ -94,11 +94,9 @@ func (s *Set) LinesOf(define string) (sites []Site) {
 	}
 	for name := range s.reach(define) {
 		for _, tree := range s.Defined()[name] {
-			walk(tree.Root, func(node parse.Node) {
-				if node.Type() == parse.NodePipe {
-					sites = append(sites, Site{File: tree.File, Line: tree.File.LineAt(int(node.Position()))})
-				}
-			})
+			for _, pipe := range nodesIn[*parse.PipeNode](tree.Root) {
+				sites = append(sites, Site{File: tree.File, Line: tree.File.LineAt(int(pipe.Pos))})
+			}
 		}
 	}
 	return sites

@@ -18,15 +18,15 @@ func (s *Set) Refusing(template, message string) Site {
 	var best []Site
 	bestLength := telling
 	for _, name := range s.names {
-		file := s.files[name]
-		if !IsPartial(name) && name != template || !strings.Contains(file.Content, "fail") && !strings.Contains(file.Content, "required") {
+		file, mayRun := s.files[name], IsPartial(name) || name == template
+		mayRefuse := strings.Contains(file.Content, "fail") || strings.Contains(file.Content, "required")
+		if !mayRun || !mayRefuse {
 			continue
 		}
 		for _, tree := range file.Trees() {
-			walk(tree.Root, func(node parse.Node) {
-				pipe, ok := node.(*parse.PipeNode)
-				if !ok || !slices.ContainsFunc(pipe.Cmds, isRefusal) {
-					return
+			for _, pipe := range nodesIn[*parse.PipeNode](tree.Root) {
+				if !slices.ContainsFunc(pipe.Cmds, isRefusal) {
+					continue
 				}
 				site := Site{File: file, Line: file.LineAt(int(pipe.Pos))}
 				switch length := sharedText(pipe, message); {
@@ -35,7 +35,7 @@ func (s *Set) Refusing(template, message string) Site {
 				case length == bestLength && !slices.Contains(best, site):
 					best = append(best, site)
 				}
-			})
+			}
 		}
 	}
 	if len(best) != 1 || best[0].File.Path == template {
@@ -51,14 +51,12 @@ func isRefusal(command *parse.CommandNode) bool {
 
 // sharedText counts the characters of a pipeline's strings that are in a message.
 func sharedText(pipe *parse.PipeNode, message string) (length int) {
-	walk(pipe, func(node parse.Node) {
-		if literal, ok := node.(*parse.StringNode); ok {
-			for _, piece := range FormatVerb.Split(literal.Text, -1) {
-				if strings.Contains(message, piece) {
-					length += len(piece)
-				}
+	for _, literal := range nodesIn[*parse.StringNode](pipe) {
+		for _, piece := range FormatVerb.Split(literal.Text, -1) {
+			if strings.Contains(message, piece) {
+				length += len(piece)
 			}
 		}
-	})
+	}
 	return length
 }

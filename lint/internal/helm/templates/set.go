@@ -113,24 +113,31 @@ func (s *Set) Quotes(parent, key string) bool {
 // constants returns the strings in the actions of a file, apart from the keys of dicts.
 func (f *File) constants() (constants []string) {
 	for _, tree := range f.Trees() {
-		walk(tree.Root, func(node parse.Node) {
-			command, ok := node.(*parse.CommandNode)
-			if !ok {
-				return
-			}
+		for _, command := range nodesIn[*parse.CommandNode](tree.Root) {
 			function, _ := command.Args[0].(*parse.IdentifierNode)
 			for i, argument := range command.Args {
-				if constant, ok := argument.(*parse.StringNode); ok && (function == nil || function.Ident != "dict" || i%2 == 0) {
+				isKey := function != nil && function.Ident == "dict" && i%2 == 1
+				if constant, ok := argument.(*parse.StringNode); ok && !isKey {
 					constants = append(constants, constant.Text)
 				}
 			}
-		})
+		}
 	}
 	return constants
 }
 
 // IsPartial reports whether Helm only parses the file, and does not run it.
 func IsPartial(name string) bool { return strings.HasPrefix(path.Base(name), "_") }
+
+// nodesIn returns the nodes of one type at and beneath root.
+func nodesIn[Node parse.Node](root parse.Node) (found []Node) {
+	walk(root, func(node parse.Node) {
+		if node, ok := node.(Node); ok {
+			found = append(found, node)
+		}
+	})
+	return found
+}
 
 // walk calls visit for node and every node beneath it.
 func walk(node parse.Node, visit func(parse.Node)) {

@@ -55,17 +55,14 @@ func VariationOf(value any) (most Variation) {
 
 func (f *File) variation() (most Variation) {
 	for _, tree := range f.Trees() {
-		walk(tree.Root, func(node parse.Node) {
-			function, ok := node.(*parse.IdentifierNode)
-			if !ok || f.FixedText != nil && fixedText[function.Ident] != "" {
-				return
-			}
+		for _, function := range nodesIn[*parse.IdentifierNode](tree.Root) {
+			isFixed := f.FixedText != nil && fixedText[function.Ident] != ""
 			for start, variation := range variations {
-				if strings.HasPrefix(function.Ident, start) {
+				if !isFixed && strings.HasPrefix(function.Ident, start) {
 					most = max(most, variation)
 				}
 			}
-		})
+		}
 	}
 	return most
 }

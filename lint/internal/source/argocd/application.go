@@ -59,7 +59,7 @@ func sourcesOf(application *manifest.Value) []*manifest.Value {
 // isHelm reports whether Argo CD renders a source with Helm.
 func isHelm(checkout *manifest.Checkout, s *manifest.Value) bool {
 	switch {
-	case s.Get("repoURL").String() == "" || otherTool(s).Key != nil && isZero(s.Get("helm")):
+	case s.Get("repoURL").String() == "", otherTool(s).Key != nil && isZero(s.Get("helm")):
 		return false // Without a URL, this is only a patch.
 	case s.Get("chart").String() != "":
 		return true
@@ -114,10 +114,8 @@ func (r *reader) read() {
 
 // applyOf tells how Argo CD applies what Helm has rendered for it.
 func applyOf(application *manifest.Value) release.Apply {
-	for _, option := range application.Get("spec", "syncPolicy", "syncOptions").Items() {
-		if option.String() == "ServerSideApply=true" {
-			return release.ServerSide
-		}
+	if slices.Contains(application.Get("spec", "syncPolicy", "syncOptions").Strings(), "ServerSideApply=true") {
+		return release.ServerSide
 	}
 	return release.ClientSide
 }

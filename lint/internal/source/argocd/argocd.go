@@ -86,8 +86,9 @@ func setUnits(checkout *manifest.Checkout, current func(*workspace.Snapshot) *ku
 func (set *applicationSet) unchecked(o recipe, why *problem.Problem) source.Found {
 	standIn := o.template.With(set.Get("metadata"), "metadata")
 	found := readApplication(set.checkout, set.snapshot, standIn, why, false)
-	if len(found.Releases) == 0 && (why.Rule != rule.NotChecked || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)) {
-		// Nothing says that a chart is involved.
+	mayMatter := why.Rule != rule.NotChecked || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)
+	if len(found.Releases) == 0 && mayMatter {
+		// This is only a note, since the template may deploy no chart.
 		found.Problems = []problem.Problem{*manifest.Skipped(why.At, "%s", why.Message)}
 	}
 	return found

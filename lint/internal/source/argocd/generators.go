@@ -181,7 +181,7 @@ func selects(selector, labels *manifest.Value) bool {
 	}
 	for _, expression := range selector.Get("matchExpressions").Items() {
 		label := labels.Get(expression.Get("key").String())
-		listed := label != nil && slices.ContainsFunc(expression.Get("values").Items(), func(value *manifest.Value) bool { return value.String() == label.String() })
+		listed := label != nil && slices.Contains(expression.Get("values").Strings(), label.String())
 		holds := map[string]bool{"In": listed, "NotIn": !listed, "Exists": label != nil, "DoesNotExist": label == nil}
 		if !holds[expression.Get("operator").String()] {
 			return false

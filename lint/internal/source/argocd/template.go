@@ -39,7 +39,7 @@ func (r *renderer) value(template, given *manifest.Value) (rendered *manifest.Va
 		}
 		var content text.Text
 		content, failure = r.text(scalar.Text(), given)
-		// A parameter is not to blame for becoming a string, nor for what follows it.
+		// The template gets the blame if it makes a string of a parameter, or adds text after one.
 		s := scalar.String()
 		continues := strings.HasPrefix(s, "{{") && strings.Index(s, "}}") < len(s)-len("}}") && !strings.Contains(s, "\n")
 		if continues || manifest.LooksTyped(content.String()) || content.Place().File == nil {

@@ -49,7 +49,7 @@ func (r *reader) resolve(entry *manifest.Value) fileName {
 			p.Help, p.Fixes = "to start in another source, give that source `ref: "+strings.Trim(first, "${}")+"`", nil
 		}
 		if dir == "" || !r.checkout.Has(resolved) {
-			// That the file is not found is the same mistake.
+			// The missing file gets no second finding.
 			f.unread = p
 			return f
 		}

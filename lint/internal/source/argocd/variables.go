@@ -85,7 +85,8 @@ func emptyVariable(written text.Text, lost []text.Range, key lint.Path) *problem
 	literal := true
 	for _, at := range slices.Backward(lost) {
 		use := at.Of(s)
-		literal = literal && (use != strings.ToUpper(use) || use == strings.ToLower(use)) && !strings.HasPrefix(use, "${")
+		isCapitals := use == strings.ToUpper(use) && use != strings.ToLower(use)
+		literal = literal && !isCapitals && !strings.HasPrefix(use, "${")
 		s = s[:at.Start] + "$" + s[at.Start:]
 	}
 	p.Fixes = problem.FixIn(written, written.All(), s, "Double the dollar sign", literal)

@@ -89,7 +89,7 @@ func (charts *candidates) place(name string) bool {
 // foreignAction matches a template's action that is not Helm's: {{ tag }}, {% if … %}, {{ .Env.TAG }}.
 var foreignAction = regexp.MustCompile(`\{%|\{\{-? *([a-z_A-Z]+ *[.|}]|\.(Env|Environment|StateValues)\b)`)
 
-// objectTo says why a file with the name of one of the chart's values files is none, or "".
+// objectTo returns why a file that is named like a values file of the chart is not one, or "".
 func (c *candidate) objectTo(name string) (why, help string) {
 	snapshot := c.repository.Snapshot
 	top := mapIn(snapshot, name)

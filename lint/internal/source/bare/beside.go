@@ -32,10 +32,11 @@ func (charts *candidates) beside(name string) *candidate {
 		return nil
 	}
 	top := valuesIn(snapshot, name)
-	// Any two charts that helm create has made have the same keys, so among several it takes more.
+	// Charts from helm create share their keys. So among several, the path or a key must single one out.
 	if rivals := slices.Clone(nearest); len(rivals) > 1 {
 		nearest = slices.DeleteFunc(nearest, func(c *candidate) bool {
-			return !isNamedIn(fromRoot, path.Base(c.fromRoot)) && (len(rivals) > maxRivals || !c.vocabulary().isAloneWith(top, rivals))
+			hasOwnKey := func() bool { return len(rivals) <= maxRivals && c.vocabulary().isAloneWith(top, rivals) }
+			return !isNamedIn(fromRoot, path.Base(c.fromRoot)) && !hasOwnKey()
 		})
 	}
 	nearest = slices.DeleteFunc(nearest, func(c *candidate) bool { return c.vocabulary().share(top) < shareBeside })

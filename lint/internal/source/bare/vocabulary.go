@@ -88,7 +88,7 @@ func (v *vocabulary) share(top *yamlpos.Node) float64 {
 	for _, entry := range top.Merged() {
 		key := v.meant(entry.Key.Value)
 		switch {
-		case entry.Key.Value == "global" || entry.Value.Aliased && key == "":
+		case entry.Key.Value == "global", entry.Value.Aliased && key == "":
 			continue
 		case slices.Contains(v.subcharts, key):
 			known++

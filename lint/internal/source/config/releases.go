@@ -77,9 +77,7 @@ func (c *Config) release(snapshot *workspace.Snapshot, node *yamlpos.Node) *rele
 	}
 	source.SetVersion(spec, node.Get("version").Text())
 	spec.Chart.Path = cmp.Or(spec.Chart.Path, c.LocalCopy(spec.Chart))
-	for _, version := range node.Get("apiVersions").List() {
-		spec.APIVersions = append(spec.APIVersions, version.String())
-	}
+	spec.APIVersions = wordsOf(node.Get("apiVersions"))
 	for _, file := range node.Get("values").List() {
 		source.AddValuesFile(snapshot, spec, c.Dir(), file.Text())
 	}

@@ -15,8 +15,8 @@ type family struct {
 }
 
 // guess returns the units that try the charts and values files which no release
-// so far uses. A guessed app of apps tells how its children are really deployed,
-// and the guesses for those give way to it.
+// so far uses. If a guessed app of apps deploys one of them, that release
+// replaces the guess.
 func (f *Fleet) guess(repository *source.Repository) (units []*Unit) {
 	used := map[string]bool{}
 	for _, r := range f.Releases {
@@ -56,8 +56,8 @@ func (f *Fleet) uses(r *Release) (paths []string) {
 	return paths
 }
 
-// giveWay drops a guess that another family deploys. If that deploys just the
-// chart, it is no sign that this guess is deployed too, nor what it prints.
+// giveWay drops a guess that another family deploys. If another family uses only
+// the chart, it keeps the guess and marks its children as guessed.
 func (own *family) giveWay(f *Fleet, usedBy map[string][]*family) {
 	isOther := func(other *family) bool { return other != own && !other.isDropped }
 	for _, r := range own.guess.Releases {

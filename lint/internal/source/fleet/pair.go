@@ -11,8 +11,8 @@ import (
 
 // Pair returns what each release of a later fleet was in this one. One that is new has no entry.
 //
-// A name does not tell it: each cluster may have a release of that name, and
-// files get renamed. So the surest pairs go first.
+// Names alone cannot pair them, since each cluster may have a release of one name.
+// Files get renamed too. So the surest pairs go first.
 func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
 	before, after := f.Releases, later.Releases
 	name := func(r *Release) string {
@@ -65,7 +65,7 @@ func (p pairing) inOrder(old, now []*Release) {
 	}
 }
 
-// minLikeness is what a pair needs of the 2 that files and values can give. Git takes a half for a rename too.
+// minLikeness is the least likeness of a pair. Files and values each add up to 1.
 const minLikeness = 0.5
 
 func (p pairing) byLikeness(old, now []*Release) {

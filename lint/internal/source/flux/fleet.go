@@ -199,10 +199,10 @@ func (f *fleet) follow(by entry, k *manifest.Value) *build {
 	// The source that deploys the cluster itself is this repository, whatever its URL.
 	isOurs := sourceRef.Kind() != "ExternalArtifact" && sourceRef.Get("name").String() == "flux-system"
 	if !isOurs && sourceRef.Kind() != "ExternalArtifact" {
-		// Every repository has a top folder, so that one tells nothing.
 		origin := f.find(f.checkout.Snapshot, by, sourceRef, k.Namespace())
-		isOurs = dir != f.checkout.Root && (origin.build == nil || sourceRef.Kind() != "GitRepository" ||
-			f.checkout.MayBe(origin.object(f.checkout.Snapshot).Get("spec", "url").String()))
+		isElsewhere := origin.build != nil && sourceRef.Kind() == "GitRepository" &&
+			!f.checkout.MayBe(origin.object(f.checkout.Snapshot).Get("spec", "url").String())
+		isOurs = dir != f.checkout.Root && !isElsewhere // The top folder could be that of any repository.
 	}
 	at := k.Get("metadata", "name").Place()
 	if !inside || !isOurs || len(manifest.Beneath(f.checkout.Manifests, dir)) == 0 {

@@ -28,7 +28,8 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 	r := &reader{fleet: f, snapshot: snapshot, entry: e, Draft: manifest.NewDraft()}
 	r.object, r.Apply, r.ReadsValuesItself = r.deployed(e), release.AsFluxDoes, true
 	spec := r.object.Get("spec")
-	if spec.Get("chartRef") == nil && (spec.Get("chart", "spec", "chart") == nil || spec.Get("chart", "spec", "sourceRef") == nil) {
+	hasChart := spec.Get("chart", "spec", "chart") != nil && spec.Get("chart", "spec", "sourceRef") != nil
+	if !hasChart && spec.Get("chartRef") == nil {
 		if e.by.build == nil && f.checkout.Has(e.path) {
 			return source.Found{} // A patch alone is not a release.
 		}

@@ -22,8 +22,8 @@ import (
 // parses it again. A value has no line breaks, so each scalar can be done alone.
 func (v *variables) substitute(object *manifest.Value) *manifest.Value {
 	const exemption = kustomizeGroup + "/substitute"
-	if !v.enabled && !v.open || object.Get("metadata", "labels", exemption).String() == "disabled" ||
-		object.Get("metadata", "annotations", exemption).String() == "disabled" {
+	isExempt := func(field string) bool { return object.Get("metadata", field, exemption).String() == "disabled" }
+	if mayRun := v.enabled || v.open; !mayRun || isExempt("labels") || isExempt("annotations") {
 		return object
 	}
 	inlineValues := lint.Path{}.Key("spec").Key("values")
@@ -81,7 +81,7 @@ func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key li
 func (v *variables) expand(written text.Text, key lint.Path) text.Text {
 	s, expanded := written.String(), text.Splice{Source: written}
 	if strings.HasPrefix(s, "${") && expressionLength(s) == len(s) {
-		return v.evaluate(written, key) // Nothing of it is written here.
+		return v.evaluate(written, key) // The whole value comes from the variable.
 	}
 	for at := 0; at < len(s); at++ {
 		switch {

@@ -57,10 +57,10 @@ const quotes = `"'`
 // earlier entry makes it work on a copy of the maps.
 func isContested(path lint.Path, inline *manifest.Value, earlier, later []referenced) bool {
 	if _, isInline := path.In(inline.Data()); isInline {
-		inList := path.HasIndex()
-		return !inList && (len(path) == 1 || slices.ContainsFunc(earlier, func(other referenced) bool {
+		followsOther := slices.ContainsFunc(earlier, func(other referenced) bool {
 			return other.found || !other.Get("optional").IsTrue()
-		}))
+		})
+		return !path.HasIndex() && (len(path) == 1 || followsOther)
 	}
 	return slices.ContainsFunc(later, func(other referenced) bool {
 		documents, _ := manifest.Parse(other.content)

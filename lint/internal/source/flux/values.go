@@ -38,12 +38,7 @@ func (r *reader) addValues() {
 			r.AddYAML(reference.content)
 		}
 	}
-	inline := spec.Get("values").Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-		if text.IsEncrypted(scalar.String()) {
-			return manifest.String(text.Unknown(scalar.Place()))
-		}
-		return scalar
-	})
+	inline := spec.Get("values").Hide(text.IsEncrypted)
 	switch {
 	case inline.Shape() == lint.Map:
 		r.AddYAML(inline.YAML())

@@ -55,7 +55,7 @@ type Piece struct {
 	From []*manifest.Value
 }
 
-// A Error is why a template gives no output.
+// An Error is why a template gives no output.
 type Error struct {
 	At text.Place
 	// Cause is the error of text/template without its position, or ErrRunaway.

@@ -112,7 +112,9 @@ func keyPaths(words []string) (paths [][]string) {
 // follow returns the values that a chain may lead to. Its start is among some candidates, if it is no map.
 func (t *trace) follow(data any, keys []string, candidates []*manifest.Value) []*manifest.Value {
 	from := slices.DeleteFunc(slices.Clone(candidates), func(v *manifest.Value) bool {
-		return v.Shape() != lint.ShapeOf(data) || v.Shape().IsScalar() && fmt.Sprint(v.Scalar12()) != fmt.Sprint(data) && fmt.Sprint(v.Data()) != fmt.Sprint(data)
+		differs := func(own any) bool { return fmt.Sprint(own) != fmt.Sprint(data) }
+		isOtherScalar := v.Shape().IsScalar() && differs(v.Scalar12()) && differs(v.Data())
+		return isOtherScalar || v.Shape() != lint.ShapeOf(data)
 	})
 	for i := 0; ; i++ {
 		entries, isMap := data.(map[string]any)

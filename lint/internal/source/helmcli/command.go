@@ -137,7 +137,8 @@ func (l Line) command() *command {
 func (c *command) goesOnFrom(before, f flag, cutOff []int) bool {
 	_, value, _ := strings.Cut(before.value.String(), "=")
 	holdsFlags := IsSetFlag(before.name) && strings.HasPrefix(value, "-")
-	return before.last+1 == f.first && !c.Words[f.first].IsUnknown() && (holdsFlags || slices.Contains(cutOff, before.first))
+	mayGoOn := holdsFlags || slices.Contains(cutOff, before.first)
+	return mayGoOn && before.last+1 == f.first && !c.Words[f.first].IsUnknown()
 }
 
 // isOpaque reports whether nothing at all is known of a word.
@@ -181,7 +182,7 @@ func (c *command) likeliestChart(operands []int) int {
 	if at := slices.IndexFunc(operands, c.looksLikeChart); at >= 0 {
 		return at
 	}
-	// A bare word is the chart if the name, or nothing else, can stand before it.
+	// A bare word can be the chart only if it follows a known word, which is the name, or comes last.
 	for at := 1; at < len(operands); at++ {
 		exists := c.Snapshot.Exists(workspace.Join(c.Dir, c.Words[operands[at]].String()))
 		followsName := !c.isOpaque(operands[at-1]) || at == len(operands)-1
@@ -212,6 +213,7 @@ func (c *command) makesName() bool {
 // reusesValues reports whether the values of the running release lie beneath
 // those on the line. Helm also keeps them when an upgrade gives none.
 func (c *command) reusesValues() bool {
-	return c.verb == "upgrade" && !c.isSet("--reset-values") &&
-		(c.isSet("--reuse-values") || c.isSet("--reset-then-reuse-values") || !c.isSet("--install") && !c.HasOverrides())
+	givesNone := !c.isSet("--install") && !c.HasOverrides()
+	reuses := c.isSet("--reuse-values") || c.isSet("--reset-then-reuse-values") || givesNone
+	return c.verb == "upgrade" && reuses && !c.isSet("--reset-values")
 }

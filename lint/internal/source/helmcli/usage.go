@@ -37,7 +37,7 @@ func (c *command) refusal() (problem.Problem, bool) {
 	switch {
 	case len(c.extra) > 0:
 		return c.stray(c.extra[0]), true
-	case len(c.open) > 0 || c.chart != absent && c.isOpaque(c.chart):
+	case len(c.open) > 0, c.chart != absent && c.isOpaque(c.chart):
 	case c.chart == absent:
 		return missing(0, "helm "+c.verb+" needs a chart, and none is given")
 	case c.name == absent && c.verb != "template" && !c.makesName():

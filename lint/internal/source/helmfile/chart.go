@@ -32,7 +32,7 @@ func (r *reader) findChart() bool {
 	case snapshot.IsFolder(local):
 		r.Chart = release.Chart{Path: local, At: written.Place()}
 		return snapshot.Exists(path.Join(local, "Chart.yaml"))
-	case strings.Contains(name, "::") || strings.Contains(name, "@") && strings.Contains(name, "?"):
+	case strings.Contains(name, "::"), strings.Contains(name, "@") && strings.Contains(name, "?"):
 		address, _, _ := strings.Cut(name, "?")
 		r.Chart.Git, r.Chart.Name = true, address[strings.LastIndexAny(address, "/@")+1:]
 	case at >= 0 && !snapshot.Exists(local):

@@ -36,7 +36,7 @@ func (v stateValues) keyAt(path lint.Path) text.Span {
 
 func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest.Value {
 	switch {
-	case stronger == nil || weaker == stronger || stronger.IsNull() && weaker != nil && !nullOverrides:
+	case stronger == nil, weaker == stronger, stronger.IsNull() && weaker != nil && !nullOverrides:
 		return weaker
 	case !nullOverrides && weaker.Shape() == lint.List && slices.ContainsFunc(stronger.Items(), (*manifest.Value).IsNull):
 		// Such a list is merged by index.
@@ -103,8 +103,8 @@ func (l *loader) loadEnvironment(s *state, part *manifest.Value) {
 	s.known, s.defaults = s.known.under(known), s.defaults.under(defaults)
 }
 
-// namesOf returns the name of an environment. One that is declared as
-// {{ .Environment.Name }} has any name, so those that its files are there for.
+// namesOf returns the name of an environment. One that is declared as {{ .Environment.Name }}
+// can have any name, so its names are taken from the values files that exist for it.
 func (l *loader) namesOf(s *state, environment manifest.Field) (names []string) {
 	name, at := environment.Key.String(), environment.Key.Place()
 	if strings.Contains(name, text.StandIn) {
@@ -191,11 +191,8 @@ var reference = regexp.MustCompile(`(secret)?ref\+[^+:\s]*://[^+\s]*[^+\s"',]\+?
 
 // withoutSecrets returns values in which ciphertext and references are unknown.
 func withoutSecrets(v *manifest.Value) *manifest.Value {
-	return v.Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-		switch s := scalar.String(); {
-		case text.IsEncrypted(s):
-			return manifest.String(text.Unknown(scalar.Place()))
-		case strings.Contains(s, "ref+"):
+	return v.Hide(text.IsEncrypted).Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
+		if strings.Contains(scalar.String(), "ref+") {
 			return manifest.String(text.Hide(scalar.Text(), reference))
 		}
 		return scalar

@@ -135,7 +135,8 @@ func (r *renderer) keep(pieces []gotemplate.Piece, failure *gotemplate.Error) (s
 // locate returns the path of a name, and false for one that the deploy may have and helmvet has not.
 func (r *renderer) locate(name string) (string, bool) {
 	file := workspace.Join(r.dir, name)
-	isKnown := !strings.Contains(name, text.StandIn) && workspace.Within(file, r.loader.Root) && (r.loader.snapshot.Exists(file) || !r.loader.Ignored(file))
+	isUncommitted := func() bool { return !r.loader.snapshot.Exists(file) && r.loader.Ignored(file) }
+	isKnown := !strings.Contains(name, text.StandIn) && workspace.Within(file, r.loader.Root) && !isUncommitted()
 	r.Taint(!isKnown)
 	return file, isKnown
 }

@@ -90,7 +90,8 @@ func (l *loader) visit(c call, above []string) {
 		l.found.Files = append(l.found.Files, l.reads...)
 	}
 	// Without -e, helmfile reads every state file.
-	if failure == nil && (s.isActive(l.environment) || len(s.environments) == 0 || l.environment == defaultEnvironment) {
+	isRead := s.isActive(l.environment) || len(s.environments) == 0 || l.environment == defaultEnvironment
+	if failure == nil && isRead {
 		for _, entry := range s.Get("helmfiles").Items() {
 			l.visitChildren(s, entry, append(slices.Clip(above), c.file))
 		}

@@ -34,7 +34,7 @@ func (r *renderer) join(pieces []gotemplate.Piece, isYAML bool) text.Text {
 	return text.Concat(parts...).Compact()
 }
 
-// reindented finds output that is a text which a function has made, but for the white space around its lines.
+// reindented ties output to a text that a function has made, if the two differ only in white space.
 func (r *renderer) reindented(output string) (text.Text, bool) {
 	for _, made := range slices.Backward(r.made) {
 		if !slices.Equal(strings.Fields(made.String()), strings.Fields(output)) {
@@ -106,7 +106,8 @@ func (t *tree) tieLeaf(node *yamlpos.Node, candidates []*manifest.Value) {
 	part := text.Computed(spelt, t.Source.Place())
 	if printed, _ := manifest.Parse(text.Plain("key: " + spelt)); len(printed) == 1 {
 		isIt := func(v *manifest.Value) bool {
-			return v.Shape() == lint.String && v.String() == node.Value || helm.Equal(v.Data(), printed[0].Get("key").Data())
+			isSameString := v.Shape() == lint.String && v.String() == node.Value
+			return isSameString || helm.Equal(v.Data(), printed[0].Get("key").Data())
 		}
 		if i := slices.IndexFunc(candidates, isIt); i >= 0 {
 			part = candidates[i].Spelt(spelt).Via(putHere(t.Piece))

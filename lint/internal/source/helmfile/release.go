@@ -172,7 +172,7 @@ func (r *reader) isInstalled() (bool, *problem.Problem) {
 		return false, manifest.Invalid(condition.Place(), "helmfile refuses this condition, since it does not end in .enabled")
 	}
 	switch parent, enabled := values.Get(keys[:len(keys)-1]...), values.Get(keys...); {
-	case enabled.Text().IsUnknown() || enabled == nil && values.isOpen:
+	case enabled.Text().IsUnknown(), enabled == nil && values.isOpen:
 		return true, nil
 	case parent.Shape() != lint.Map && len(keys) > 1:
 		return false, r.loader.lackValue(r.state, condition.Place(), strings.Join(keys[:len(keys)-1], "."), nil)

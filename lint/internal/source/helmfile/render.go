@@ -124,9 +124,10 @@ func (r *renderer) explain(f *gotemplate.Error) *problem.Problem {
 	return p
 }
 
-// lackValue returns the problem of a state value that is not there. Some keys are there in its place.
+// lackValue returns the problem of a state value that is not there. Near holds the keys that its map has.
 func (l *loader) lackValue(s *state, at text.Place, key string, near []string) *problem.Problem {
-	if s.values().Value == nil && len(s.environments) == 0 || l.mayBeGiven(key) || !isStandard(l.stateFiles[0]) && len(s.environments) == 0 {
+	expectsValues := s.values().Value == nil || !isStandard(l.stateFiles[0])
+	if mayBeChild := expectsValues && len(s.environments) == 0; mayBeChild || l.mayBeGiven(key) {
 		return manifest.Unchecked(at, "this went unchecked, since the state value %s has to come from helmfile's command line or a parent", key)
 	}
 	p := manifest.Invalid(at, "helmfile fails here%s, since there is no state value %s", l.inEnvironment(), key)

@@ -98,7 +98,9 @@ func needsOldHelmfile(part text.Text, isTemplate bool) bool {
 		return true
 	}
 	_, broken := manifest.Parse(part)
-	return broken != nil && strings.Contains(broken.At.File.Line(broken.At.File.LineAt(broken.At.Start)).String(), "{{") || oldAction.MatchString(part.String())
+	breaksAtAction := broken != nil &&
+		strings.Contains(broken.At.File.Line(broken.At.File.LineAt(broken.At.Start)).String(), "{{")
+	return breaksAtAction || oldAction.MatchString(part.String())
 }
 
 // oldAction matches a line that is a statement, and the way to keep a late template from the first render.
@@ -189,7 +191,7 @@ func (s *state) parse(content text.Text) ([]*manifest.Value, *problem.Problem) {
 			failure = manifest.Invalid(document.Place(), "helmfile takes a map here, and this is %s", document.Shape())
 		}
 		if s.isOld {
-			continue // Its parser is the one that Helm has.
+			continue // helmfile 0.x has the same parser as Helm.
 		}
 		if failure == nil {
 			failure = document.RepeatedKey("helmfile refuses this file")

@@ -62,7 +62,8 @@ func Find(repository *source.Repository) (units []source.Unit) {
 // nearest returns the object of a kind and name, in the namespace of another, whose path is most like that one's.
 func nearest(all []*entry, to *entry, kind, name string) *entry {
 	found := slices.DeleteFunc(slices.Clone(all), func(e *entry) bool {
-		return e.Kind() != kind || e.Name() != name || e.Namespace() != to.Namespace() || kind != "Secret" && !e.Is(group, kind)
+		isOfGroup := kind == "Secret" || e.Is(group, kind)
+		return e.Kind() != kind || !isOfGroup || e.Name() != name || e.Namespace() != to.Namespace()
 	})
 	if len(found) == 0 {
 		return nil

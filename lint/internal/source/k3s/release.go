@@ -109,7 +109,7 @@ func (r *reader) addSet(set *manifest.Value) {
 		key, value := field.Key.Text(), text.Hide(field.Value.Text(), placeholder)
 		_, notInteger := strconv.Atoi(value.String())
 		switch shape := field.Value.Shape(); {
-		case shape != lint.String && shape != lint.Null && (shape != lint.Number || notInteger != nil):
+		case shape == lint.Map, shape == lint.List, shape == lint.Boolean, shape == lint.Number && notInteger != nil:
 			p := manifest.Invalid(field.Value.Place(), "%s is %s, but set takes only strings and integers", key, shape)
 			p.Help = "put it in quotes, or move it to valuesContent"
 			r.Report(p)

@@ -27,7 +27,7 @@ func (b *builder) generate(k *kustomization, objects []*Object) []*Object {
 
 			behavior := args.Get("behavior").String()
 			earlier := find(objects, made.Value)
-			if len(earlier) == 0 || behavior != "merge" && behavior != "replace" {
+			if changesEarlier := behavior == "merge" || behavior == "replace"; !changesEarlier || len(earlier) == 0 {
 				objects = append(objects, made)
 				continue
 			}

@@ -125,7 +125,8 @@ func clash(inline, file *manifest.Value) *problem.Problem {
 	inline.Walk(func(key lint.Path, field manifest.Field) {
 		theirs, _ := key.In(file.Data())
 		own, other := field.Value.Shape(), lint.ShapeOf(theirs)
-		if found.Key == nil && own != other && own != lint.Null && other != lint.Null && (!own.IsScalar() || !other.IsScalar()) {
+		bothAreSet, bothAreScalars := own != lint.Null && other != lint.Null, own.IsScalar() && other.IsScalar()
+		if found.Key == nil && own != other && bothAreSet && !bothAreScalars {
 			found = manifest.Invalid(field.Value.Place(), "kustomize cannot merge %s, which is %s here and %s in %s", key, own, other, file.Place().File.Path)
 			found.Key, found.Help = key, "write it as "+string(other)
 		}
@@ -139,7 +140,7 @@ func (c *inflation) noteLost(inline *manifest.Value, merged map[string]any, mode
 		kept, isKept := key.In(merged)
 		lost := release.Lost{Key: key, Value: field.Value.Data(), At: field.Value.Place()}
 		switch {
-		case field.Value.Shape() == lint.Map || field.Value.IsBlank() || isKept && helm.Equal(kept, lost.Value):
+		case field.Value.Shape() == lint.Map, field.Value.IsBlank(), isKept && helm.Equal(kept, lost.Value):
 		case mode == override:
 			lost.Why, lost.Help = "kustomize's own merge uses up a null, and Helm puts the default back", "put the null in one of additionalValuesFiles, or use valuesMerge: replace"
 			c.Lost = append(c.Lost, lost)
@@ -158,8 +159,8 @@ func dropDefaults(merged map[string]any, defaults, inline *manifest.Value) {
 		if isMap && usual.Shape() == lint.Map {
 			dropDefaults(inner, usual, given)
 		}
-		isRepeat := usual != nil && (helm.Equal(value, usual.Data()) || isMap && len(inner) == 0)
-		if isRepeat && (given == nil || !helm.Equal(value, given.Data())) {
+		isEmptied, isGiven := isMap && len(inner) == 0, given != nil && helm.Equal(value, given.Data())
+		if addsNothing := isEmptied || helm.Equal(value, usual.Data()); usual != nil && addsNothing && !isGiven {
 			delete(merged, key)
 		}
 	}

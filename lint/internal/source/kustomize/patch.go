@@ -84,13 +84,16 @@ func (b *builder) selected(objects []*Object, target *manifest.Value) []*Object 
 	}
 	var found []*Object
 	for _, object := range objects {
-		if !pattern.MatchName(object.Name()) && (len(object.earlier) == 0 || !pattern.MatchName(object.earlier[0].Name)) {
+		hadName := len(object.earlier) > 0 && pattern.MatchName(object.earlier[0].Name)
+		if !hadName && !pattern.MatchName(object.Name()) {
 			continue
 		}
 		ids := object.ids()
 		first, last := ids[0], ids[len(ids)-1]
-		if pattern.MatchGvk(last.Gvk) && (pattern.MatchNamespace(first.EffectiveNamespace()) || pattern.MatchNamespace(last.EffectiveNamespace())) &&
-			byLabel.Matches(labelSet(object.Get("metadata", "labels"))) && byAnnotation.Matches(labelSet(object.Get("metadata", "annotations"))) {
+		inNamespace := pattern.MatchNamespace(first.EffectiveNamespace()) ||
+			pattern.MatchNamespace(last.EffectiveNamespace())
+		if pattern.MatchGvk(last.Gvk) && inNamespace && byLabel.Matches(labelSet(object.Get("metadata", "labels"))) &&
+			byAnnotation.Matches(labelSet(object.Get("metadata", "annotations"))) {
 			found = append(found, object)
 		}
 	}

@@ -49,7 +49,8 @@ func Roots(checkout *manifest.Checkout, files []string) []string {
 	var climb func(name string)
 	climb = func(name string) {
 		// A ring of kustomizations has no outermost one, and is built to report it.
-		if state[name] == open || state[name] == 0 && len(namedBy[name]) == 0 && !components[name] {
+		isOutermost := state[name] == 0 && len(namedBy[name]) == 0 && !components[name]
+		if isOutermost || state[name] == open {
 			roots = append(roots, name)
 		}
 		if state[name] != 0 {

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"strings"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -102,11 +101,6 @@ func addMetadata(objects []*Object, field string, pairs *manifest.Value) {
 func hideVariable(objects []*Object, variable *manifest.Value) {
 	use := "$(" + variable.Get("name").String() + ")"
 	for _, object := range objects {
-		object.Value = object.Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-			if strings.Contains(scalar.String(), use) {
-				return manifest.String(text.Unknown(scalar.Place()))
-			}
-			return scalar
-		})
+		object.Value = object.Hide(func(content string) bool { return strings.Contains(content, use) })
 	}
 }

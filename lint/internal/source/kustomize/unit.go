@@ -50,7 +50,8 @@ var (
 func skipTemplate(p problem.Problem) problem.Problem {
 	// In an Application's own values, a Helm expression is a mistake. A template of a chart lies in templates/.
 	isHelms := strings.Contains("/"+p.At.File.Path, "/templates/") && helmAction.MatchString(p.At.File.Content)
-	if p.Rule == rule.FileSyntax && (isHelms || templateName.MatchString(p.At.File.Path) || statement.MatchString(p.At.File.Content)) {
+	isTemplate := isHelms || templateName.MatchString(p.At.File.Path) || statement.MatchString(p.At.File.Content)
+	if p.Rule == rule.FileSyntax && isTemplate {
 		return *manifest.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
 	}
 	return p

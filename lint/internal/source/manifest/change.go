@@ -107,6 +107,16 @@ func (v *Value) rewrite(path lint.Path, change func(lint.Path, *Value) *Value) *
 	}
 }
 
+// Hide returns v with a stand-in for each scalar whose content meets a test.
+func (v *Value) Hide(isUnknown func(content string) bool) *Value {
+	return v.Rewrite(func(_ lint.Path, scalar *Value) *Value {
+		if isUnknown(scalar.String()) {
+			return String(text.Unknown(scalar.Place()))
+		}
+		return scalar
+	})
+}
+
 // AsString returns a scalar as a parser reads it that takes it for a string.
 func (v *Value) AsString() *Value {
 	return &Value{data: v.String(), text: v.text, at: v.at, node: v.node}

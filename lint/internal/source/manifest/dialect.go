@@ -86,7 +86,8 @@ func (v *Value) Scalar12() (typed any) {
 	word := v.String()
 	isBare := v.Written() != nil && v.node.Style == yamlpos.Plain && v.node.Tag == ""
 	mayBeTime := isBare && len(word) >= len("2024-1-2") && word[4] == '-'
-	if v.Shape() == lint.String && !mayBeTime || v.IsNull() || (&yamlv3.Node{Kind: yamlv3.ScalarNode, Value: word}).Decode(&typed) != nil {
+	keepsType := v.IsNull() || v.Shape() == lint.String && !mayBeTime
+	if keepsType || (&yamlv3.Node{Kind: yamlv3.ScalarNode, Value: word}).Decode(&typed) != nil {
 		return v.Data()
 	}
 	return typed

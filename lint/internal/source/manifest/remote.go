@@ -34,7 +34,8 @@ func (c *Checkout) Lacks(name, url, revision string) bool {
 // ChartIn returns the chart at a path of a Git repository.
 func (c *Checkout) ChartIn(url, revision string, name *Value) release.Chart {
 	local, inside := c.Resolve(c.Root, name.String())
-	if isChart := c.IsChart(local); inside && (isChart && c.isMeant(local, url) || !isChart && c.Lacks(local, url, revision)) {
+	switch isChart := inside && c.IsChart(local); {
+	case isChart && c.isMeant(local, url), inside && !isChart && c.Lacks(local, url, revision):
 		return release.Chart{Path: local, At: name.Place()}
 	}
 	remote := release.Chart{Git: true, Repository: url, Name: path.Base(name.String()), At: name.Place()}
@@ -44,14 +45,15 @@ func (c *Checkout) ChartIn(url, revision string, name *Value) release.Chart {
 	return remote
 }
 
-// isMeant reports whether a chart that is here is the one at the same path of
-// the repository at url. A path that ends in the chart's name tells as much, even
-// of a fork with another name. Any repository may have one such as ./chart.
+// isMeant reports whether a chart that is here is the one at the same path of the repository at url.
+// That holds if the URL may be this repository's, or if the path ends in the chart's name. A path
+// such as ./chart proves nothing, since any repository may have it.
 func (c *Checkout) isMeant(local, url string) bool {
-	if c.MayBe(url) && (len(c.remotes()) > 0 || !c.amongOthers) {
+	if isAmbiguous := len(c.remotes()) == 0 && c.amongOthers; c.MayBe(url) && !isAmbiguous {
 		return true
 	}
-	return strings.HasSuffix(local, ".tgz") || local != c.Root && path.Base(local) == chart.ReadMetadata(c.Snapshot, local).Name
+	isNamedForChart := local != c.Root && path.Base(local) == chart.ReadMetadata(c.Snapshot, local).Name
+	return isNamedForChart || strings.HasSuffix(local, ".tgz")
 }
 
 // For returns the checkout for reading some objects. If they take charts from

@@ -43,13 +43,13 @@ func (r *reader) sourcesOf(a action, node *yamlpos.Node) (sources []*lint.Overri
 	shared := 0
 	for i, m := range matches {
 		switch {
-		case len(sources) == maxMerged || len(sources) > 0 && sources[0].Shape() != lint.Map:
+		case len(sources) == maxMerged, len(sources) > 0 && sources[0].Shape() != lint.Map:
 		case slices.ContainsFunc(sources, func(o *lint.Override) bool { return arePeers(o.Path, m.Path) }):
 		case slices.ContainsFunc(matches[i+1:], func(other match) bool { return r.rivals(m, other) }):
 			if len(sources) == 0 {
 				return nil
 			}
-		case len(sources) == 0 || m.left == 0 && m.Shape() == lint.Map:
+		case len(sources) == 0, m.left == 0 && m.Shape() == lint.Map:
 			sources, shared = append(sources, m.Override), shared+m.shared
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
 
-// signs are what no Application and no HelmRelease does without, each with what
+// signs are words of which each Application and HelmRelease has one, each with what
 // has to follow it. In the schema of a CRD, repoURL has no value.
 var signs = map[string]*regexp.Regexp{
 	"repoURL":                 regexp.MustCompile(`^["']?[ \t]*[:=][ \t]*\S`),

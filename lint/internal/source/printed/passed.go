@@ -115,7 +115,7 @@ func (t *tie) unknown(node *yamlpos.Node) {
 
 func (t *tie) key(node *yamlpos.Node, o *lint.Override) {
 	at := t.written.KeyPlace(o)
-	// A parent that passes all its values on means no key for one child.
+	// A top-level key of a parent that passes all its values on may be meant for any child.
 	if len(o.Path) == 1 || slices.Contains(t.Chart.Usage().Exact().Keys(o.Path.Parent()), o.Path.Last().Key) {
 		t.output.OwnKeys[at.Span] = true
 	}

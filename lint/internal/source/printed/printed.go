@@ -99,16 +99,16 @@ func newReader(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *reader {
 	return r
 }
 
-// lacksValues reports whether a chart is tried with its bare defaults, and these
-// leave blank a value that it takes for granted. One that passes on all its
-// values is evidently given more.
+// lacksValues reports whether a guess has only the chart's defaults, and needs more. That holds
+// if the chart passes on all its values, or reads a blank one without a test or a default.
 func (r *reader) lacksValues() bool {
 	if !r.Spec.Guessed || len(r.Spec.Layers) > 0 {
 		return false
 	}
 	used := r.Chart.Usage().Exact()
 	isBlank := func(path lint.Path, value any) bool {
-		return (value == nil || value == "" || values.IsPlaceholder(value)) && !path.HasIndex() && !used.Has(path, usage.Tested|usage.Defaulted)
+		isUnset := value == nil || value == "" || values.IsPlaceholder(value)
+		return isUnset && !path.HasIndex() && !used.Has(path, usage.Tested|usage.Defaulted)
 	}
 	return used.ReadsAll() || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return isBlank(o.Path, o.Value) }) ||
 		slices.ContainsFunc(used.Reads(r.Chart.Defaults), func(read usage.Read) bool { return isBlank(read.Path, read.Value) })
@@ -179,7 +179,7 @@ func (r *reader) placeOf(piece templates.Piece) text.Place {
 
 // literal ties a line of a template's own text to it, from an offset within that line.
 func (r *reader) literal(piece templates.Piece, offset int) text.Text {
-	// The white space after it is that before the next line, and may have been indented.
+	// The white space at its end belongs to the next line, which may have been indented anew.
 	own := strings.TrimRight(piece.Text, " \t\r\n")
 	file, start := r.stored(piece.File), piece.Start+offset
 	switch {

@@ -47,7 +47,8 @@ func (r *runner) lookUp(parameter *syntax.ParamExp) (items variable, isList bool
 // An unknown item that has a place is a word that someone wrote, and most
 // likely one.
 func isUncounted(item text.Text) bool {
-	return item.String() == text.StandIn && (item.Place().File == nil || strings.ContainsAny(item.Place().String(), "@*"))
+	isOneWord := func() bool { return item.Place().File != nil && !strings.ContainsAny(item.Place().String(), "@*") }
+	return item.String() == text.StandIn && !isOneWord()
 }
 
 // separator returns what "$*" puts between items: the first character of IFS.
