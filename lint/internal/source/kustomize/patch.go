@@ -84,13 +84,16 @@ func (b *builder) selected(objects []*Object, target *manifest.Value) []*Object 
 	}
 	var found []*Object
 	for _, object := range objects {
-		if !pattern.MatchName(object.Name()) && (len(object.earlier) == 0 || !pattern.MatchName(object.earlier[0].Name)) {
+		hadName := len(object.earlier) > 0 && pattern.MatchName(object.earlier[0].Name)
+		if !hadName && !pattern.MatchName(object.Name()) {
 			continue
 		}
 		ids := object.ids()
 		first, last := ids[0], ids[len(ids)-1]
-		if pattern.MatchGvk(last.Gvk) && (pattern.MatchNamespace(first.EffectiveNamespace()) || pattern.MatchNamespace(last.EffectiveNamespace())) &&
-			byLabel.Matches(labelSet(object.Get("metadata", "labels"))) && byAnnotation.Matches(labelSet(object.Get("metadata", "annotations"))) {
+		inNamespace := pattern.MatchNamespace(first.EffectiveNamespace()) ||
+			pattern.MatchNamespace(last.EffectiveNamespace())
+		if pattern.MatchGvk(last.Gvk) && inNamespace && byLabel.Matches(labelSet(object.Get("metadata", "labels"))) &&
+			byAnnotation.Matches(labelSet(object.Get("metadata", "annotations"))) {
 			found = append(found, object)
 		}
 	}
@@ -114,7 +117,8 @@ func (o *Object) applyPatch(patch *manifest.Value, mayRename bool) {
 	}
 	for _, operation := range patch.Items() {
 		spelt, _ := json.Marshal([]any{operation.Data()}) // All data can be spelt as JSON.
-		written := o.nested(operation.Get("path").Text(), operation.Get("value"))
+		_, pointer, _ := operation.Get("path").Text().Cut("/")
+		written := nest(o.Value, pointer, operation.Get("value"))
 		if !o.filter(patchjson6902.Filter{Patch: string(spelt)}, operation, written) {
 			break
 		}
@@ -134,18 +138,12 @@ func (o *Object) merge(patch *manifest.Value, mayRename bool) {
 	o.filter(patchstrategicmerge.Filter{Patch: toNode(patch)}, patch, patch)
 }
 
-// nested returns what a JSON operation writes, inside the maps and lists that
-// its pointer leads through.
-func (o *Object) nested(pointer text.Text, value *manifest.Value) *manifest.Value {
-	_, pointer, _ = cut(pointer, "/")
-	return nest(o.Value, pointer, value)
-}
-
+// nest returns what a JSON operation writes, inside the maps and lists of old that its pointer leads through.
 func nest(old *manifest.Value, pointer text.Text, value *manifest.Value) *manifest.Value {
 	if value == nil {
 		return nil
 	}
-	step, rest, deeper := cut(pointer, "/")
+	step, rest, deeper := pointer.Cut("/")
 	within := func(old *manifest.Value) *manifest.Value {
 		if deeper {
 			return nest(old, rest, value)

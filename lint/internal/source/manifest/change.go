@@ -94,23 +94,27 @@ func (v *Value) rewrite(path lint.Path, change func(lint.Path, *Value) *Value) *
 		for i, item := range v.items {
 			items[i] = item.rewrite(path.Index(i), change)
 		}
-		if slices.Equal(items, v.items) {
-			return v
-		}
-		return List(v.at, items...)
+		return v.with(nil, items)
 	case lint.Map:
 		fields := make([]Field, len(v.fields))
 		for i, field := range v.fields {
 			key := change(path, field.Key)
 			fields[i] = Field{key, field.Value.rewrite(path.Key(key.String()), change)}
 		}
-		if slices.Equal(fields, v.fields) {
-			return v
-		}
-		return Map(v.at, fields...)
+		return v.with(fields, nil)
 	default:
 		return change(path, v)
 	}
+}
+
+// Hide returns v with a stand-in for each scalar whose content meets a test.
+func (v *Value) Hide(isUnknown func(content string) bool) *Value {
+	return v.Rewrite(func(_ lint.Path, scalar *Value) *Value {
+		if isUnknown(scalar.String()) {
+			return String(text.Unknown(scalar.Place()))
+		}
+		return scalar
+	})
 }
 
 // AsString returns a scalar as a parser reads it that takes it for a string.
