@@ -1,5 +1,7 @@
 package lint
 
+import "slices"
+
 // Severity says what a finding means for the deploy.
 type Severity string
 
@@ -12,6 +14,9 @@ const (
 	// Info marks what is often intended, and what went unchecked.
 	Info Severity = "info"
 )
+
+// Rank orders severities, from 0 for Info up. It is -1 for any other text.
+func (s Severity) Rank() int { return slices.Index([]Severity{Info, Warning, Error}, s) }
 
 // A Finding is one mistake, however many templates or releases it breaks.
 //

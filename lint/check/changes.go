@@ -99,20 +99,20 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	}
 	removed := r.removed(o)
 	if r.Release != "" {
-		if _, o.selection.Releases, err = r.list(o); err != nil {
+		if _, o.Selection.Releases, err = r.list(o); err != nil {
 			return nil, err
 		}
 	}
 	r.pair(o)
-	changed := make([]ChangedRelease, len(o.selection.Releases))
+	changed := make([]ChangedRelease, len(o.Selection.Releases))
 	err = r.inspectSelected(o, func(i int, before, after *inspect.Inspection) {
-		changed[i] = r.changesOf(o, o.selection.Releases[i], before, after)
+		changed[i] = r.changesOf(o, o.Selection.Releases[i], before, after)
 	})
-	for i, found := range o.selection.Releases {
+	for i, found := range o.Selection.Releases {
 		changed[i].Name, changed[i].Status = o.nameOf(found), cmp.Or(changed[i].Status, Uncompared)
 		changed[i].Location = o.presenter().Location(found.At.Span)
 	}
-	for _, p := range o.problems {
+	for _, p := range o.Problems {
 		p.Fixes = nil // They are not tried.
 	}
 	return &Changes{Releases: slices.Concat(changed, removed), Unchanged: o.unchanged, Findings: slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
@@ -122,7 +122,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 
 func (o *outcome) nameOf(found *fleet.Release) string {
 	name := found.Title()
-	if report := o.reports[found]; report != nil {
+	if report := o.Reports[found]; report != nil {
 		name = report.Name
 	}
 	return o.presenter().Text(o.Shown(found, release.InEnvironment(name, found.Environment)))

@@ -12,7 +12,6 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
@@ -63,8 +62,6 @@ type run struct {
 	tasks     *task.Runner
 	// past is nil unless the releases are compared with what they were.
 	past *past
-	// wrappers holds the checks of wrapper charts, by their values.yaml.
-	wrappers once.Map[string, *inspect.Report, error]
 }
 
 func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
@@ -122,7 +119,7 @@ func namesOf(all []lint.Rule) (names []string, err error) {
 			return nil, fmt.Errorf("the rule name %q is not made of letters, digits and dashes", r.Name)
 		case slices.Contains(names, r.Name):
 			return nil, fmt.Errorf("two rules are named %s", r.Name)
-		case gravity(r.Severity) < 0:
+		case r.Severity.Rank() < 0:
 			return nil, fmt.Errorf("the rule %s has no severity", r.Name)
 		}
 		names = append(names, r.Name)

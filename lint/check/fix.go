@@ -61,7 +61,7 @@ func (r *run) applyFixes(current *outcome, allowed func(text.Edit) bool) (*outco
 		if err != nil {
 			return nil, nil, err
 		}
-		next.secrets.Merge(current.secrets)
+		next.Secrets.Merge(current.Secrets)
 		current, mended = next, append(mended, fixes...)
 	}
 	return current, mended, nil
@@ -73,7 +73,7 @@ func (r *run) trustedFixes(o *outcome, allowed func(text.Edit) bool) []*problem.
 	var repairs, others []*problem.Problem
 	var taken fix.Edits
 	isForbidden := func(edit text.Edit) bool { return !allowed(edit) }
-	for _, p := range o.problems {
+	for _, p := range o.Problems {
 		for _, f := range p.Fixes {
 			switch {
 			case !f.Safe && r.Fix != FixUnsafe, slices.ContainsFunc(f.Edits, isForbidden), !taken.Add(f):
@@ -102,10 +102,10 @@ func (r *run) checkAfter(current *outcome, fixes []*problem.Problem) (*outcome, 
 // clash reports whether fixes have made an error or a warning that was not there.
 func clash(fixes []*problem.Problem, before, after *outcome) bool {
 	known := map[problem.Kind]bool{}
-	for _, p := range before.problems {
+	for _, p := range before.Problems {
 		known[p.Kind()] = true
 	}
-	return slices.ContainsFunc(after.problems, func(p *problem.Problem) bool {
+	return slices.ContainsFunc(after.Problems, func(p *problem.Problem) bool {
 		cameToLight := fixes[0].Fixes[0].IsRepair() && !p.Rule.IsSyntax()
 		return p.Severity != lint.Info && !known[p.Kind()] && !cameToLight
 	})

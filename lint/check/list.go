@@ -59,8 +59,8 @@ func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.collect(o)
-	for _, p := range o.problems {
+	o.Collect()
+	for _, p := range o.Problems {
 		p.Fixes = nil // They are not tried.
 	}
 	return &Listing{Releases: listed, Findings: o.result().Findings}, nil
@@ -71,7 +71,7 @@ func (r *run) list(o *outcome) (listed []ListedRelease, picked []*fleet.Release,
 	name, number, isNumbered := strings.Cut(r.Release, "#")
 	name, environment, isInEnvironment := strings.Cut(name, "@")
 	// A release without a name takes that of its chart, which has to be loaded to tell.
-	candidates := slices.DeleteFunc(slices.Clone(o.selection.Releases), func(found *fleet.Release) bool {
+	candidates := slices.DeleteFunc(slices.Clone(o.Selection.Releases), func(found *fleet.Release) bool {
 		return name != "" && found.Name != "" && found.Title() != name || isInEnvironment && found.Environment != environment
 	})
 	all := make([]ListedRelease, len(candidates))

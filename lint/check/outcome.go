@@ -10,23 +10,17 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/fix"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/collect"
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
-	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/output/catalog"
 	"github.com/helmvet/helmvet/lint/internal/source/bare"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
-// An outcome is the check of one snapshot: the files as they are, or after some fixes.
+// An outcome is one that also knows what a [Result] tells beside its findings.
 type outcome struct {
-	*fleet.Fleet
-	selection *fleet.Selection
-	reports   map[*fleet.Release]*inspect.Report
-	// problems holds each mistake once, however many releases have it.
-	problems []*problem.Problem
-	secrets  *secret.Set
-
+	collect.Outcome
 	unreadValues []string
 
 	// was holds what each release was before the change, if the run is about one.
@@ -38,13 +32,16 @@ type outcome struct {
 // discover finds the releases of a snapshot, and those that the user asked about.
 func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 	found := r.search.Discover(snapshot)
-	o := &outcome{Fleet: found, selection: found.Select(), reports: map[*fleet.Release]*inspect.Report{}, secrets: &secret.Set{}}
+	o := &outcome{Outcome: collect.Outcome{
+		Fleet: found, Config: r.config, Inspector: r.inspector, RuleNames: r.search.RuleNames,
+		Selection: found.Select(), Reports: map[*fleet.Release]*inspect.Report{}, Secrets: &secret.Set{},
+	}}
 	r.inspector.Catalog = catalog.New(r.inspector.Evaluator, r.config.CRDs, found.Whole).Find
 	for _, u := range o.Units {
-		o.secrets.Merge(u.Secrets)
+		o.Secrets.Merge(u.Secrets)
 		for _, p := range u.Problems {
-			if p.Foreign = u.Foreign; o.selection.Concerns(u, p) {
-				o.problems = append(o.problems, &p)
+			if p.Foreign = u.Foreign; o.Selection.Concerns(u, p) {
+				o.Problems = append(o.Problems, &p)
 			}
 		}
 	}
@@ -56,7 +53,7 @@ func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 	if err := r.tasks.Context.Err(); err != nil {
 		return nil, err
 	}
-	if folders := o.selection.Folders; len(o.selection.Releases) == 0 && len(o.problems) == 0 && len(folders) > 0 {
+	if folders := o.Selection.Folders; len(o.Selection.Releases) == 0 && len(o.Problems) == 0 && len(folders) > 0 {
 		return nil, fmt.Errorf("%w: there is no chart and no release in %s", ErrNothingToCheck, strings.Join(folders, ", "))
 	}
 	return o, r.checkForgottenFlag(found)
@@ -78,17 +75,17 @@ func (r *run) checkSelected(o *outcome) error {
 		return err
 	}
 	verifier := fix.Verifier{
-		Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.reports,
+		Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.Reports,
 		Report: func(other *fleet.Release) *inspect.Report { return r.report(other, nil, false, nil) },
 	}
-	verifier.Verify(o.problems)
+	verifier.Verify(o.Problems)
 	return r.tasks.Context.Err()
 }
 
 // inspectSelected finds the problems, with their fixes untried. Unless then is
 // nil, it is called in the task of each release, with its index.
 func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspect.Inspection)) error {
-	selected := o.selection.Releases
+	selected := o.Selection.Releases
 	reports := make([]*inspect.Report, len(selected))
 	r.tasks.Count(0, len(selected))
 	order := byChart(selected)
@@ -108,10 +105,12 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 		return fmt.Errorf("--since %s: %w", r.Since, r.past.snapshot.Err())
 	}
 	for i, report := range reports {
-		o.reports[selected[i]] = report
-		o.secrets.Merge(report.Secrets)
+		o.Reports[selected[i]] = report
+		o.Secrets.Merge(report.Secrets)
 	}
-	r.collect(o)
+	if o.Collect(); r.Since != "" && r.past != nil {
+		o.old = o.DropOld(r.past.snapshot)
+	}
 	return nil
 }
 
@@ -130,11 +129,11 @@ func byChart(releases []*fleet.Release) []int {
 }
 
 func (o *outcome) presenter() present.Presenter {
-	return present.Presenter{Secrets: o.secrets, Snapshot: o.Snapshot}
+	return present.Presenter{Secrets: o.Secrets, Snapshot: o.Snapshot}
 }
 
 func (o *outcome) kindsWithoutCRD() (names []string) {
-	for found, report := range o.reports {
+	for found, report := range o.Reports {
 		for _, kind := range report.Undefined {
 			names = append(names, o.presenter().Text(o.Shown(found, kind.String())))
 		}
@@ -144,8 +143,8 @@ func (o *outcome) kindsWithoutCRD() (names []string) {
 }
 
 func (o *outcome) result() *Result {
-	result := &Result{Unread: len(o.reports)+len(o.problems)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues, Unchanged: o.unchanged, Old: o.old}
-	for _, report := range o.reports {
+	result := &Result{Unread: len(o.Reports)+len(o.Problems)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues, Unchanged: o.unchanged, Old: o.old}
+	for _, report := range o.Reports {
 		if report.Checked {
 			result.Checked++
 		} else {
@@ -153,7 +152,7 @@ func (o *outcome) result() *Result {
 		}
 	}
 	result.KindsWithoutCRD = o.kindsWithoutCRD()
-	for _, p := range fold(o.problems) {
+	for _, p := range collect.Fold(o.Problems) {
 		result.Findings = append(result.Findings, o.presenter().Finding(p))
 		result.NeedsFetch = result.NeedsFetch || p.NeedsFetch
 	}
@@ -161,7 +160,7 @@ func (o *outcome) result() *Result {
 		return cmp.Or(
 			strings.Compare(a.Location.File, b.Location.File), a.Location.Argument-b.Location.Argument,
 			a.Location.Line-b.Location.Line, a.Location.Column-b.Location.Column,
-			gravity(b.Severity)-gravity(a.Severity), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Key, b.Key),
+			b.Severity.Rank()-a.Severity.Rank(), strings.Compare(a.Rule, b.Rule), strings.Compare(a.Key, b.Key),
 		)
 	})
 	return result

@@ -13,6 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/collect"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -96,24 +97,24 @@ func (r *run) pair(o *outcome) {
 	if r.Since == "" {
 		return
 	}
-	selected := o.selection.Releases
+	selected := o.Selection.Releases
 	isSame := make([]bool, len(selected))
 	r.tasks.Each(len(selected), func(i int) { isSame[i] = r.isUnchanged(selected[i], o.was[selected[i]]) })
-	o.selection.Releases = nil
+	o.Selection.Releases = nil
 	for i, found := range selected {
 		if !isSame[i] {
-			o.selection.Releases = append(o.selection.Releases, found)
+			o.Selection.Releases = append(o.Selection.Releases, found)
 		}
 	}
-	o.unchanged = len(selected) - len(o.selection.Releases)
+	o.unchanged = len(selected) - len(o.Selection.Releases)
 
 	var earlier []problem.Problem
 	for _, u := range r.past.Units {
 		earlier = append(earlier, u.Problems...)
 	}
-	known := r.tally(earlier)
-	for _, p := range o.problems {
-		p.IsOld = known.take(r.fingerprint(*p))
+	known := collect.NewTally(r.inspector, earlier)
+	for _, p := range o.Problems {
+		p.IsOld = known.Take(*p)
 	}
 }
 
@@ -121,8 +122,8 @@ func (r *run) isUnchanged(found, was *fleet.Release) bool {
 	if was == nil || found.Digest() != was.Digest() || found.Guessed != was.Guessed || len(found.Lost) != len(was.Lost) {
 		return false
 	}
-	known := r.tally(was.Problems)
-	if slices.ContainsFunc(found.Problems, func(p problem.Problem) bool { return !known.take(r.fingerprint(p)) }) {
+	known := collect.NewTally(r.inspector, was.Problems)
+	if slices.ContainsFunc(found.Problems, func(p problem.Problem) bool { return !known.Take(p) }) {
 		return false
 	}
 	local := cmp.Or(found.Chart.Path, r.config.LocalCopy(found.Chart))

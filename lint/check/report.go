@@ -2,12 +2,12 @@ package check
 
 import (
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/explain/fix"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/collect"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
@@ -42,7 +42,9 @@ func (r *run) report(found, was *fleet.Release, keepOutput bool, then func(befor
 
 func (r *run) inspect(found, was *fleet.Release) (before, after *inspect.Inspection) {
 	if was == nil {
-		return nil, r.judge(found, r.inspector.Explain(r.request(found)), nil)
+		after = r.inspector.Explain(r.request(found))
+		after.Judge(nil)
+		return nil, after
 	}
 	// What the old release does is this task's to answer for.
 	earlier := *was
@@ -54,30 +56,19 @@ func (r *run) inspect(found, was *fleet.Release) (before, after *inspect.Inspect
 
 	after.Report.Secrets.Merge(was.Unit.Secrets)
 	if canCompare(before, after) && was.Foreign == found.Foreign {
-		r.judge(found, after, before)
+		after.Judge(before)
 	} else {
-		r.judge(found, after, nil)
+		after.Judge(nil)
 	}
 	report := after.Report
 	if r.Since != "" && len(report.Problems) > 0 {
-		r.markOld(report, r.past.judge(&earlier, before, nil).Report.Problems)
+		before.Judge(nil)
+		collect.NewTally(r.inspector, before.Report.Problems).MarkOld(report)
 	}
 	if report.Checked && (after.Comparison == nil || !after.Comparison.BothRender()) {
 		report.Problems = append(report.Problems, r.uncompared(before, after))
 	}
 	return before, after
-}
-
-// judge runs the rules on a release that is explained. Before may be nil.
-func (r *run) judge(found *fleet.Release, s, before *inspect.Inspection) *inspect.Inspection {
-	if s.Judge(nil, before); !s.Report.Checked {
-		return s
-	}
-	if wrapper := r.wrapperReport(found, s.Evaluation.Chart); wrapper != nil {
-		s.Report.Problems = slices.Concat(s.Report.Problems, wrapper.Problems)
-		s.Report.Secrets.Merge(wrapper.Secrets)
-	}
-	return s
 }
 
 func (r *run) request(found *fleet.Release) inspect.Request {

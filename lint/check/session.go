@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/editor"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 )
@@ -20,8 +21,9 @@ type Session struct {
 	outputs evaluate.Outputs
 
 	guiding sync.Mutex
-	// bearing is that of the latest cursor, or nil.
-	bearing *bearing
+	// guide is that of the latest cursor, or nil.
+	guide  *editor.Guide
+	cursor Cursor
 }
 
 // How much a session keeps. A large chart takes some tens of MiB, and its

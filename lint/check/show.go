@@ -161,7 +161,7 @@ func (s *Session) show(
 	if isShown {
 		return nil, notes, nil
 	}
-	o.selection.Releases = []*fleet.Release{found}
+	o.Selection.Releases = []*fleet.Release{found}
 	if err := r.checkSelected(o); err != nil {
 		return nil, nil, err
 	}

@@ -88,7 +88,7 @@ func (s *Session) TraceAt(ctx context.Context, options Options, file string, lin
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	offset := Cursor{Line: line, Column: column}.offsetIn(content)
+	offset := Cursor{Line: line, Column: column}.OffsetIn(content)
 	return r.trace(func(found *fleet.Release) lint.Path { return values.Merge(found.Layers).KeyAt(content.Path, offset) }), ctx.Err()
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
@@ -30,6 +31,9 @@ type Inspector struct {
 	// IsOff and IgnoresKey are those of the configuration.
 	IsOff      func(rule, file string) bool
 	IgnoresKey func(lint.Path) bool
+
+	// wrappers holds the checks of wrapper charts, by their values.yaml.
+	wrappers once.Map[string, *Report, error]
 }
 
 // maxRenders is the budget of one release. A mistake takes ten to forty.
@@ -69,6 +73,7 @@ type Inspection struct {
 	suspects    map[*lint.Override]bool
 	before      *Inspection
 	inspector   *Inspector
+	progress    func()
 	byUsersText func() *usage.Usage
 
 	rendersWithHelm4 func() bool
@@ -102,13 +107,21 @@ type Request struct {
 // those that rules suggest are not yet among them.
 func (in *Inspector) Inspect(request Request) *Inspection {
 	s := in.Explain(request)
-	s.Judge(request.Focus, nil)
+	s.judge(request.Focus, nil)
 	return s
 }
 
-// Judge takes a release from where Explain has left it to where Inspect does,
-// and compares it with what it was before a change, unless that is nil.
-func (s *Inspection) Judge(focus []lint.Path, before *Inspection) {
+// Judge runs the rules on a release that is explained, and on the values of its chart if that is a
+// wrapper. It compares the release with what it was before a change, unless that is nil.
+func (s *Inspection) Judge(before *Inspection) {
+	s.judge(nil, before)
+	if wrapper := s.wrapperReport(); wrapper != nil {
+		s.Report.Problems = slices.Concat(s.Report.Problems, wrapper.Problems)
+		s.Report.Secrets.Merge(wrapper.Secrets)
+	}
+}
+
+func (s *Inspection) judge(focus []lint.Path, before *Inspection) {
 	if s.Analysis == nil {
 		return
 	}
@@ -127,7 +140,7 @@ func (in *Inspector) Explain(request Request) *Inspection {
 	e := in.EvaluateFrom(request.Spec, request.Similar)
 	s := &Inspection{
 		Report:     &Report{Name: e.Name, Problems: slices.Clone(e.Problems), Checked: e.Renderable, Secrets: &secret.Set{Outer: request.Secrets}, Renders: 1},
-		Evaluation: e, Merged: e.Merged.Copy(), inspector: in,
+		Evaluation: e, Merged: e.Merged.Copy(), inspector: in, progress: request.Progress,
 	}
 	if e.Renderable {
 		s.rendersWithHelm4 = sync.OnceValue(func() bool { return in.RendersWithHelm4(e.Spec) })

@@ -1,12 +1,12 @@
-package check
+package editor
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
@@ -34,19 +34,20 @@ type Completion struct {
 }
 
 // Complete returns what may be written at a cursor. It runs no template, unless a chart prints the release.
-func (s *Session) Complete(ctx context.Context, options Options, at Cursor) (completions []Completion, err error) {
-	var typed Completion
+func (g *Guide) Complete(at Cursor, file *text.File) (completions []Completion, err error) {
+	content, offset := file.Content, at.OffsetIn(file)
+	word, isValue := typedAt(content, offset)
+	typed := Completion{
+		Column:    at.Column - utf8.RuneCountInString(content[word.Start:offset]),
+		EndColumn: at.Column + utf8.RuneCountInString(content[offset:word.End]),
+	}
 	var afterKey string
-	found, err := s.spotAt(ctx, options, at, func(content string, offset int) string {
-		word, isValue := typedAt(content, offset)
-		typed.Column, typed.EndColumn = at.Column-utf8.RuneCountInString(content[word.Start:offset]), at.Column+utf8.RuneCountInString(content[offset:word.End])
-		if isValue && strings.HasSuffix(content[:word.Start], ":") {
-			typed.Text = " "
-		} else if !strings.HasPrefix(content[word.End:], ":") {
-			afterKey = ": "
-		}
-		return withCursorWord(content, offset)
-	}, func(m *values.Merged, _ string, _ int) *lint.Override {
+	if isValue && strings.HasSuffix(content[:word.Start], ":") {
+		typed.Text = " "
+	} else if !strings.HasPrefix(content[word.End:], ":") {
+		afterKey = ": "
+	}
+	found, err := g.spotAt(at, withCursorWord(content, offset), func(m *values.Merged, _ string) *lint.Override {
 		for o := range m.Root.All() {
 			if o.Path.Last().Key == cursorWord || o.Value == cursorWord {
 				return o
@@ -140,9 +141,9 @@ type ChartLine struct {
 }
 
 // Describe returns what the chart tells of the key at a cursor, or nil if there is none.
-func (s *Session) Describe(ctx context.Context, options Options, at Cursor) (*Description, error) {
-	found, err := s.spotAt(ctx, options, at, func(content string, _ int) string { return content }, func(m *values.Merged, file string, offset int) *lint.Override {
-		if path := m.KeyAt(file, offset); path != nil {
+func (g *Guide) Describe(at Cursor, file *text.File) (*Description, error) {
+	found, err := g.spotAt(at, file.Content, func(m *values.Merged, name string) *lint.Override {
+		if path := m.KeyAt(name, at.OffsetIn(file)); path != nil {
 			return values.Find(m.Root, path)
 		}
 		return nil

@@ -1,4 +1,4 @@
-package check
+package collect
 
 import (
 	"cmp"
@@ -15,8 +15,8 @@ import (
 // repository, and not a slip in each of them.
 const minCustom = 5
 
-// fold makes one problem of those that have one cause, at the first of their places.
-func fold(problems []*problem.Problem) (folded []problem.Problem) {
+// Fold makes one problem of those that have one cause, at the first of their places.
+func Fold(problems []*problem.Problem) (folded []problem.Problem) {
 	var groups [][]*problem.Problem
 	byCause := map[string]int{}
 	for _, p := range problems {

@@ -1,4 +1,4 @@
-package check
+package collect
 
 import (
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
@@ -12,7 +12,7 @@ import (
 // isReadElsewhere reports whether a key is unknown to the charts of its owners,
 // but also goes to another chart that may read it, or is of use to the parent
 // or the tool that passes it on.
-func (o *outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) bool {
+func (o *Outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) bool {
 	if p.Rule != rule.UnknownKey || p.At.File == nil {
 		return false
 	}
@@ -31,7 +31,7 @@ func (o *outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, k
 
 // keepForOthers takes back the advice to move or remove a retired value that another
 // chart may still read, as in an upgrade that has reached staging and not prod.
-func (o *outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) {
+func (o *Outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) {
 	if p.Rule != rule.RetiredValue || p.At.File == nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (o *outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, key
 }
 
 // otherReader returns a release with another chart that is given the key of a problem, or nil.
-func (o *outcome) otherReader(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) *fleet.Release {
+func (o *Outcome) otherReader(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) *fleet.Release {
 	charts := map[string]bool{}
 	for _, owner := range owners {
 		for member := range owner.Lineage() {

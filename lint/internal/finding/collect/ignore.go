@@ -1,4 +1,4 @@
-package check
+package collect
 
 import (
 	"fmt"
@@ -54,7 +54,7 @@ func ignoresIn(file *text.File) []*ignore {
 
 // applyIgnores drops the problems that comments silence, and reports the
 // comments that silence nothing.
-func (r *run) applyIgnores(o *outcome) {
+func (o *Outcome) applyIgnores() {
 	byFile := map[string][]*ignore{}
 	in := func(file *text.File) []*ignore {
 		if _, read := byFile[file.Path]; !read && file.Path != workspace.CommandLine {
@@ -62,7 +62,7 @@ func (r *run) applyIgnores(o *outcome) {
 		}
 		return byFile[file.Path]
 	}
-	o.problems = slices.DeleteFunc(o.problems, func(p *problem.Problem) bool {
+	o.Problems = slices.DeleteFunc(o.Problems, func(p *problem.Problem) bool {
 		silenced := false
 		if p.At.File != nil {
 			for _, comment := range in(p.At.File) {
@@ -77,7 +77,7 @@ func (r *run) applyIgnores(o *outcome) {
 	// A comment may be there for a release that was not checked.
 	allChecked := map[string]bool{}
 	for _, found := range o.Releases {
-		report := o.reports[found]
+		report := o.Reports[found]
 		for _, path := range found.Reads {
 			soFar, seen := allChecked[path]
 			allChecked[path] = (soFar || !seen) && report != nil && report.Checked
@@ -85,23 +85,23 @@ func (r *run) applyIgnores(o *outcome) {
 	}
 	for _, path := range slices.Sorted(maps.Keys(allChecked)) {
 		isLink := o.Snapshot.OwnPath(path) != path // Its target is among the paths too.
-		if !allChecked[path] || !o.selection.Holds(path) || isLink || o.Snapshot.IsForeign(path) {
+		if !allChecked[path] || !o.Selection.Holds(path) || isLink || o.Snapshot.IsForeign(path) {
 			continue
 		}
 		if file, err := o.Snapshot.Read(path); err == nil {
 			for _, comment := range in(file) {
-				r.reportUnused(o, comment)
+				o.reportUnused(comment)
 			}
 		}
 	}
 }
 
-func (r *run) reportUnused(o *outcome, comment *ignore) {
+func (o *Outcome) reportUnused(comment *ignore) {
 	p := problem.Problem{Rule: rule.UnusedIgnore, At: text.Place{Span: comment.at}}
-	switch meant := spelling.Closest(comment.rule, r.search.RuleNames); {
-	case comment.used || r.config.IsOff(comment.rule, comment.at.File.Path) || rule.Named(comment.rule).IsAboutUpgrade():
+	switch meant := spelling.Closest(comment.rule, o.RuleNames); {
+	case comment.used || o.Config.IsOff(comment.rule, comment.at.File.Path) || rule.Named(comment.rule).IsAboutUpgrade():
 		return
-	case slices.Contains(r.search.RuleNames, comment.rule):
+	case slices.Contains(o.RuleNames, comment.rule):
 		p.Message, p.Help = fmt.Sprintf("there is no %s finding on this line or the next to ignore", comment.rule), "remove the comment"
 	case comment.rule == "":
 		p.Message, p.Help = "this comment names no rule", "write helmvet:ignore RULE reason"
@@ -110,6 +110,6 @@ func (r *run) reportUnused(o *outcome, comment *ignore) {
 	default:
 		p.Message, p.Help = "there is no rule "+comment.rule, "helmvet rules lists them"
 	}
-	p.Severity = r.inspector.Severity(p)
-	o.problems = append(o.problems, &p)
+	p.Severity = o.Inspector.Severity(p)
+	o.Problems = append(o.Problems, &p)
 }
