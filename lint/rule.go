@@ -140,12 +140,19 @@ type Diagnostic struct {
 	Message, Help string
 	// Notes are further sentences, which have no place.
 	Notes []string
-	// Addition is the Help where another release still needs the override. It says what to set beside it.
-	Addition string
+	// IfShared, if not nil, replaces the advice where another release still needs the override.
+	IfShared *Sharing
 	// Dropped is an override that this one makes void.
 	Dropped *Override
 	// Fixes are candidates, best first. The first that holds is offered.
 	Fixes []Suggestion
+}
+
+// Sharing is what remains to do about an override that has to stay.
+type Sharing struct {
+	// Addition says what to set beside it, if that is known. IsDone says that this is set already.
+	Addition string
+	IsDone   bool
 }
 
 // A Suggestion is a fix that a rule proposes and has not tried.

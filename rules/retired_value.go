@@ -20,18 +20,20 @@ func retiredValue(p *lint.Pass) {
 		}
 		r := p.Upgrade.Retired[i]
 		d := lint.Diagnostic{Override: o, AtKey: true, Message: fmt.Sprintf("%s has no effect in %s", o.Path, p.Upgrade.Chart)}
+		d.IfShared = &lint.Sharing{}
 		switch {
 		case r.Switch != nil:
 			d.Message += fmt.Sprintf(", where %s is off by default", r.Switch)
 			d.Help = fmt.Sprintf("set %s to true", r.Switch)
-			d.Addition = d.Help
+			d.IfShared.Addition = d.Help
 		case len(r.Successors) == 0:
 			d.Message += fmt.Sprintf(", though it used to change %s", r.Object)
 			d.Help = "no other key was found that does the same; see the chart's upgrade notes, or remove it"
 		default:
 			d.Message += "; " + succession(r)
-			if d.Help, d.Fixes = migration(r); len(unsetSuccessors(r)) > 0 {
-				d.Addition = "add " + joinAnd(unsetSuccessors(r))
+			d.Help, d.Fixes = migration(r)
+			if d.IfShared.IsDone = len(unsetSuccessors(r)) == 0; !d.IfShared.IsDone {
+				d.IfShared.Addition = "add " + joinAnd(unsetSuccessors(r))
 			}
 		}
 		p.Report(d)

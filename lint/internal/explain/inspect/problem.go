@@ -22,7 +22,7 @@ const maxInvolved = 4
 
 // problemOf gives a rule's report its places.
 func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
-	p := problem.Problem{Rule: name, Severity: d.Severity, Message: d.Message, Help: d.Help, Addition: d.Addition}
+	p := problem.Problem{Rule: name, Severity: d.Severity, Message: d.Message, Help: d.Help, IfShared: d.IfShared}
 	for _, note := range d.Notes {
 		p.Related = append(p.Related, problem.Related{Message: note})
 	}

@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -32,13 +33,15 @@ func (o *Outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, k
 // keepForOthers takes back the advice to move or remove a retired value that another
 // chart may still read, as in an upgrade that has reached staging and not prod.
 func (o *Outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) {
-	if p.Rule != rule.RetiredValue || p.At.File == nil {
+	if p.IfShared == nil || p.At.File == nil {
 		return
 	}
 	if other := o.otherReader(p, owners, keys); other != nil {
 		p.Fixes, p.Help = nil, "keep it for "+o.Shown(other, release.InEnvironment(other.Title(), other.Environment))
-		if p.Addition != "" {
-			p.Help += ", and " + p.Addition
+		if p.IfShared.IsDone {
+			p.Severity = lint.Info
+		} else if p.IfShared.Addition != "" {
+			p.Help += ", and " + p.IfShared.Addition
 		}
 	}
 }

@@ -20,9 +20,7 @@ type Problem struct {
 	Help     string
 	// Fallback is the help for a problem that ends up with no fix.
 	Fallback string
-	// Addition says what to set for a retired value that has to stay.
-	// It is empty if nothing else is known to do the same.
-	Addition string
+	IfShared *lint.Sharing
 	Key      lint.Path
 	At       text.Place
 	Related  []Related
