@@ -37,12 +37,11 @@ func (a *Analysis) isBlamedFor(o *lint.Override, d cluster.Defect) bool {
 // culpritOf returns the override behind a defect, or nil if it is the chart's own.
 func (a *Analysis) culpritOf(d cluster.Defect) *lint.Override {
 	view, leads := a.Output.View(), a.shownIn(d)
-	holdsWithout := func(o *lint.Override, test func(*cluster.View, cluster.Defect) bool) bool {
-		result := a.Run(a.Base.Without(o))
-		return result != nil && test(result.View(), d)
-	}
 	for _, o := range leads {
-		if a.isBlamedFor(o, d) || holdsWithout(o, view.EndsIn) {
+		if a.isBlamedFor(o, d) {
+			return o
+		}
+		if without := a.Run(a.Base.Without(o)); without != nil && view.EndsIn(without.View(), d) {
 			return o
 		}
 	}
@@ -56,13 +55,22 @@ func (a *Analysis) culpritOf(d cluster.Defect) *lint.Override {
 		IsIn:  func(result *render.Result) bool { return result.View().Has(d) },
 		Rank:  func(overrides []*lint.Override) { a.rankByReaders(overrides, d.Templates()) },
 	}
-	// An override that does not show in the defect may be a mere switch for a defect of the chart.
 	for _, o := range a.Needs(fault, a.Base.Pieces(a.merged.Root)) {
-		if !o.Unknown && !slices.Contains(leads, o) && holdsWithout(o, view.IsMendedIn) {
+		if !o.Unknown && !slices.Contains(leads, o) && a.brings(o, d) {
 			return o
 		}
 	}
 	return nil
+}
+
+// brings tells an override that breaks a sound field from a mere switch for a defect of the chart.
+func (a *Analysis) brings(o *lint.Override, d cluster.Defect) bool {
+	without := a.Run(a.Base.Without(o))
+	if without == nil || !a.Output.View().IsMendedIn(without.View(), d) {
+		return false
+	}
+	// If a boolean puts another text in the field, that text is the chart's.
+	return o.Shape() != lint.Boolean || without.View().Keeps(d)
 }
 
 // rankByReaders puts first the overrides that some templates can read.

@@ -64,7 +64,7 @@ func (v *View) EndsIn(other *View, d Defect) bool {
 	if left := like(other); len(left) >= len(like(v)) || slices.ContainsFunc(left, isSame) {
 		return false
 	}
-	return d.Target != Unknown || other.hasField(d)
+	return d.Target != Unknown || other.Keeps(d)
 }
 
 // IsMendedIn is EndsIn for a view in which the defect has not just been switched off, with its field or its objects.
@@ -77,16 +77,19 @@ func (v *View) IsMendedIn(other *View, d Defect) bool {
 		}
 		return n
 	}
-	return v.EndsIn(other, d) && other.hasField(d) && count(other) == count(v)
+	return v.EndsIn(other, d) && other.hasField(d, "") && count(other) == count(v)
 }
 
-// hasField reports whether the field of a defect is there. If its target is unknown, it must still name the same.
-func (v *View) hasField(d Defect) bool {
+// Keeps reports whether the field of a defect is there, and still says the same.
+func (v *View) Keeps(d Defect) bool { return v.hasField(d, d.Value) }
+
+// hasField reports whether the field of a defect is there with a value, or with any for "".
+func (v *View) hasField(d Defect, value string) bool {
 	return slices.ContainsFunc(v.members, func(m Member) bool {
 		if !d.isIn(m.Object) {
 			return false
 		}
 		held, has := d.Field.In(m.Manifest())
-		return has && (d.Target != Unknown || d.Value == "" || held == d.Value)
+		return has && (value == "" || node{value: held}.word() == value)
 	})
 }
