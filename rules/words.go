@@ -95,6 +95,8 @@ func demand(f *lint.Failure) string {
 	switch {
 	case f.Cause == "":
 		return field(f) + " must be " + f.Want
+	case f.Code == lint.Dangling || f.Code == lint.Unusable:
+		return f.Cause
 	case goesOn.MatchString(f.Cause):
 		return field(f) + " " + f.Cause
 	}

@@ -24,7 +24,7 @@ func (a *Analysis) traceDefects() {
 		if !a.real.View().Has(d) || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
 			continue
 		}
-		if o := a.culpritOf(d); o != nil && !a.isBlamedFor(o, d) {
+		if o, isTraced := a.culpritOf(d); isTraced && !a.isBlamedFor(o, d) {
 			a.Verdicts = append(a.Verdicts, a.verdictOn(d, o))
 		}
 	}
@@ -34,21 +34,22 @@ func (a *Analysis) isBlamedFor(o *lint.Override, d cluster.Defect) bool {
 	return slices.ContainsFunc(a.Verdicts, func(v *Verdict) bool { return v.Culprit == o && v.Code == d.Code })
 }
 
-// culpritOf returns the override behind a defect, or nil if it is the chart's own.
-func (a *Analysis) culpritOf(d cluster.Defect) *lint.Override {
+// culpritOf returns the override behind a defect, or nil if the chart breaks
+// itself when a feature is turned on. It reports false for any other defect.
+func (a *Analysis) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced bool) {
 	view, leads := a.Output.View(), a.shownIn(d)
 	for _, o := range leads {
 		if a.isBlamedFor(o, d) {
-			return o
+			return o, true
 		}
 		if without := a.Run(a.Base.Without(o)); without != nil && view.EndsIn(without.View(), d) {
-			return o
+			return o, true
 		}
 	}
 	// If nothing here could be the target, or the user has spelt its name, it is made elsewhere.
 	spellsName := func(o *lint.Override) bool { return d.Value != "" && o.Value == d.Value }
 	if d.Target == cluster.Unknown && (d.Near == nil || slices.ContainsFunc(slices.Collect(a.merged.Root.All()), spellsName)) {
-		return nil
+		return nil, false
 	}
 	fault := experiment.Fault{
 		Scope: a.Scope(d.Templates()...),
@@ -56,11 +57,15 @@ func (a *Analysis) culpritOf(d cluster.Defect) *lint.Override {
 		Rank:  func(overrides []*lint.Override) { a.rankByReaders(overrides, d.Templates()) },
 	}
 	for _, o := range a.Needs(fault, a.Base.Pieces(a.merged.Root)) {
-		if !o.Unknown && !slices.Contains(leads, o) && a.brings(o, d) {
-			return o
+		switch {
+		case o.Unknown || slices.Contains(leads, o) || !a.brings(o, d):
+		case o.Value == true:
+			return nil, true
+		default:
+			return o, true
 		}
 	}
-	return nil
+	return nil, false
 }
 
 // brings tells an override that breaks a sound field from a mere switch for a defect of the chart.
