@@ -53,6 +53,9 @@ func (p Path) Within(outer Path) bool {
 	return len(p) >= len(outer) && slices.Equal(p[:len(outer)], outer)
 }
 
+// Meets reports whether one of two paths lies within the other.
+func (p Path) Meets(other Path) bool { return p.Within(other) || other.Within(p) }
+
 // In returns the value that p leads to in values.
 func (p Path) In(values any) (any, bool) {
 	for _, step := range p {

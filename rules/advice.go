@@ -39,11 +39,12 @@ func isKnown(p *lint.Pass, path lint.Path) bool {
 	return slices.Contains(p.Keys(path.Parent()), path.Last().Key)
 }
 
+func mayUse(p *lint.Pass, path lint.Path) bool { return isKnown(p, path) || p.Usage(path).Read }
+
 // fits reports whether all that the user wrote under o would be known at path.
 func fits(p *lint.Pass, o *lint.Override, path lint.Path) bool {
 	return !slices.ContainsFunc(o.Children, func(child *lint.Override) bool {
-		inner := slices.Concat(path, child.Path[len(o.Path):])
-		return !isKnown(p, inner) && !p.Usage(inner).Read
+		return !mayUse(p, slices.Concat(path, child.Path[len(o.Path):]))
 	})
 }
 
@@ -96,7 +97,7 @@ func dottedKey(p *lint.Pass, o *lint.Override) advice {
 	if strings.Contains(o.KeyText, "]") && o.Syntax == lint.YAML {
 		return advice{clause: "; dots and indexes are the syntax of --set, and in a file they are part of one name"}
 	}
-	if len(keys) == 1 || !isKnown(p, meant[:len(o.Path)]) || !isKnown(p, meant) && !p.Usage(meant).Read {
+	if len(keys) == 1 || !isKnown(p, meant[:len(o.Path)]) || !mayUse(p, meant) {
 		return advice{}
 	}
 	nest := move(o, meant, true)
@@ -188,7 +189,8 @@ func similarKey(p *lint.Pass, o *lint.Override) advice {
 	}
 	fitting := slices.DeleteFunc(slices.Clone(places), func(place lint.Path) bool {
 		usual, _ := p.Default(place)
-		return usual != nil && isScalar(place) != o.Shape().IsScalar() || !p.Try(lint.Change{Override: o, MoveTo: place}).Renders
+		hasOtherShape := usual != nil && isScalar(place) != o.Shape().IsScalar()
+		return hasOtherShape || !p.Try(lint.Change{Override: o, MoveTo: place}).Renders
 	})
 	if i := slices.IndexFunc(places, isScalar); len(fitting) == 0 && i >= 0 && o.Shape() == lint.List && len(o.Children) == 1 && o.Children[0].Shape().IsScalar() {
 		return advice{clause: fmt.Sprintf("; the chart takes one, as %s", places[i])}

@@ -9,7 +9,8 @@ import (
 
 func emptyMap(p *lint.Pass) {
 	for o := range p.Overrides {
-		if o.Shape() != lint.Map || strings.ReplaceAll(o.Text, " ", "") != "{}" || len(o.Children) == 0 && p.RepeatsDefault(o) {
+		isWrittenEmpty := o.Shape() == lint.Map && strings.ReplaceAll(o.Text, " ", "") == "{}"
+		if !isWrittenEmpty || len(o.Children) == 0 && p.RepeatsDefault(o) {
 			continue
 		}
 		// A list replaces the default one whole, so nothing merges into its items.

@@ -46,7 +46,7 @@ func retiredAround(p *lint.Pass, o *lint.Override) []lint.Retired {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(p.Upgrade.Retired), func(r lint.Retired) bool {
-		return !r.Override.Path.Within(o.Path) && !o.Path.Within(r.Override.Path)
+		return !r.Override.Path.Meets(o.Path)
 	})
 }
 

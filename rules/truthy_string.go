@@ -16,10 +16,11 @@ func truthyString(p *lint.Pass) {
 		isCondition := slices.ContainsFunc(p.Subcharts, func(subchart lint.Subchart) bool {
 			return slices.ContainsFunc(subchart.Switches, func(path lint.Path) bool { return slices.Equal(path, o.Path) })
 		})
-		if !isWord || meant && !isCondition || p.RepeatsDefault(o) || !isCondition && !p.Usage(o.Path).Tested {
+		if !isWord || p.RepeatsDefault(o) {
 			continue
 		}
-		if !actsAsOpposite(p, o, meant) {
+		// To a template, the word true is true anyway.
+		if isMisread := isCondition || !meant && p.Usage(o.Path).Tested; !isMisread || !actsAsOpposite(p, o, meant) {
 			continue
 		}
 		message := fmt.Sprintf("%s is %s, and a template takes any text for true", o.Path, describe(o))

@@ -12,7 +12,8 @@ func weakTemplate(p *lint.Pass) {
 	for f := range blamed(p) {
 		o := f.Culprit
 		// A plain word in the same place does better.
-		if f.Need != lint.String || o.Shape() != lint.String || f.Stage != lint.Parsing && f.Stage != lint.Decoding {
+		isMisread := f.Stage == lint.Parsing || f.Stage == lint.Decoding
+		if f.Need != lint.String || o.Shape() != lint.String || !isMisread {
 			continue
 		}
 		s := text(o.Value)

@@ -61,7 +61,8 @@ func wrongType(p *lint.Pass) {
 func belongsAtTop(p *lint.Pass, o *lint.Override, top lint.Path) bool {
 	usual, declared := p.Default(top)
 	key := top.Last().Key
-	return declared && !isKnown(p, o.Path) && lint.ShapeOf(usual) == o.Shape() && (key != strings.ToLower(key) || !o.Shape().IsScalar())
+	isTelling := key != strings.ToLower(key) || !o.Shape().IsScalar()
+	return declared && !isKnown(p, o.Path) && lint.ShapeOf(usual) == o.Shape() && isTelling
 }
 
 // needed names the shape that the chart needs.

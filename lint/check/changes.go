@@ -116,7 +116,8 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		p.Fixes = nil // They are not tried.
 	}
 	return &Changes{Releases: slices.Concat(changed, removed), Unchanged: o.unchanged, Findings: slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
-		return f.Severity != lint.Error && !rule.Named(f.Rule).IsAboutUpgrade() && (f.Rule != rule.NotChecked.String() || f.Key != "")
+		isUncompared := f.Rule == rule.NotChecked.String() && f.Key == ""
+		return f.Severity != lint.Error && !rule.Named(f.Rule).IsAboutUpgrade() && !isUncompared
 	})}, err
 }
 

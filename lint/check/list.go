@@ -72,7 +72,9 @@ func (r *run) list(o *outcome) (listed []ListedRelease, picked []*fleet.Release,
 	name, environment, isInEnvironment := strings.Cut(name, "@")
 	// A release without a name takes that of its chart, which has to be loaded to tell.
 	candidates := slices.DeleteFunc(slices.Clone(o.Selection.Releases), func(found *fleet.Release) bool {
-		return name != "" && found.Name != "" && found.Title() != name || isInEnvironment && found.Environment != environment
+		hasOtherName := name != "" && found.Name != "" && found.Title() != name
+		isElsewhere := isInEnvironment && found.Environment != environment
+		return hasOtherName || isElsewhere
 	})
 	all := make([]ListedRelease, len(candidates))
 	r.tasks.Each(len(candidates), func(i int) { all[i] = r.describe(o, candidates[i]) })

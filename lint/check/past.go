@@ -127,7 +127,10 @@ func (r *run) isUnchanged(found, was *fleet.Release) bool {
 		return false
 	}
 	local := cmp.Or(found.Chart.Path, r.config.LocalCopy(found.Chart))
-	return local == cmp.Or(was.Chart.Path, r.past.config.LocalCopy(was.Chart)) && (local == "" || !r.past.charts.hasChanged(local, found.Chart.ValuesFiles))
+	if local != cmp.Or(was.Chart.Path, r.past.config.LocalCopy(was.Chart)) {
+		return false
+	}
+	return local == "" || !r.past.charts.hasChanged(local, found.Chart.ValuesFiles)
 }
 
 // canCompare reports whether the chart that a release had is at hand. A local copy may be of another version.

@@ -48,7 +48,8 @@ func (a *Analysis) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced
 	}
 	// If nothing here could be the target, or the user has spelt its name, it is made elsewhere.
 	spellsName := func(o *lint.Override) bool { return d.Value != "" && o.Value == d.Value }
-	if d.Target == cluster.Unknown && (d.Near == nil || slices.ContainsFunc(slices.Collect(a.merged.Root.All()), spellsName)) {
+	isOutside := d.Near == nil || slices.ContainsFunc(slices.Collect(a.merged.Root.All()), spellsName)
+	if d.Target == cluster.Unknown && isOutside {
 		return nil, false
 	}
 	fault := experiment.Fault{

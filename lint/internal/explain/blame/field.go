@@ -28,11 +28,16 @@ func (t *trial) passedOn(v *Verdict) bool {
 		node, _ := field[:depth].In(manifest)
 		for _, o := range t.aroundSuspects() {
 			given := t.given(o)
-			if lint.ShapeOf(given).IsScalar() || !isPartOf(given, node) || isEmpty(given) && (depth < len(field) || !isEmpty(node)) {
+			// An empty map is part of any map, so it counts only as the field itself.
+			isField := depth == len(field) && isEmpty(node)
+			isPrinted := isPartOf(given, node) && (isField || !isEmpty(given))
+			if lint.ShapeOf(given).IsScalar() || !isPrinted {
 				continue
 			}
 			// No neighbour can make a field unknown.
-			if o = t.follow(o, node, field[depth:]); t.failure.Stage == lint.Validation || o.Path.Last() == field.Last() && depth < len(field) {
+			o = t.follow(o, node, field[depth:])
+			isUnknownField := o.Path.Last() == field.Last() && depth < len(field)
+			if t.failure.Stage == lint.Validation || isUnknownField {
 				v.Culprit = o
 				return true
 			}
@@ -63,7 +68,9 @@ func (t *trial) follow(o *lint.Override, node any, path lint.Path) *lint.Overrid
 		inner, _ := path[:1].In(node)
 		// Of two equal items, the later is the repeat.
 		for _, child := range slices.Backward(o.Children) {
-			if given := t.given(child); given != nil && (step.IsIndex && isPartOf(given, inner) || !step.IsIndex && child.Path.Last() == step) {
+			given := t.given(child)
+			isItem, isEntry := step.IsIndex && isPartOf(given, inner), !step.IsIndex && child.Path.Last() == step
+			if given != nil && (isItem || isEntry) {
 				return t.follow(child, inner, path[1:])
 			}
 		}

@@ -58,8 +58,9 @@ func (t *trial) onlyRequired(o *lint.Override) bool {
 		return false
 	}
 	without := t.probe(t.least.Without(o))
-	isHidden := without.FailsBy(lint.Rendering) && without.Failures[0].Absent || t.failure.Stage > lint.Decoding && t.hides(without)
-	return isHidden && without.Find(t.failure) == nil
+	lacksValue := without.FailsBy(lint.Rendering) && without.Failures[0].Absent
+	stopsEarlier := t.failure.Stage > lint.Decoding && t.hides(without)
+	return (lacksValue || stopsEarlier) && without.Find(t.failure) == nil
 }
 
 // sharesItem reports whether two paths lie in one list item, whose other
@@ -80,7 +81,8 @@ func (t *trial) namedBySchema(v *Verdict) bool {
 	}
 	violation := t.evidence.Find(t.failure).Violation
 	o, path := t.Base.Find(violation.Path)
-	if len(o.Path) < len(path) || o.Parent == nil || violation.Kind == schema.NoMatch && o.Shape() == lint.Map {
+	isVague := violation.Kind == schema.NoMatch && o.Shape() == lint.Map
+	if len(o.Path) < len(path) || o.Parent == nil || isVague {
 		return false
 	}
 	v.Culprit, v.Cause = o, violation.Message
@@ -131,7 +133,8 @@ func (t *trial) deletesValue(v *Verdict) bool {
 
 // printedInField blames an override that is the very value which the API refuses.
 func (t *trial) printedInField(v *Verdict) bool {
-	if t.failure.Stage != lint.Decoding && t.failure.Stage != lint.Validation || t.failure.Absent {
+	isOfField := t.failure.Stage == lint.Decoding || t.failure.Stage == lint.Validation
+	if !isOfField || t.failure.Absent {
 		return false
 	}
 	seen := t.evidence.Find(t.failure)

@@ -29,7 +29,8 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 		for _, suspect := range t.suspects {
 			o := namedAfter(suspect, f.Fault.Field)
 			// Many values are called name, and the map image is not the field image.
-			if o == nil || f.Stage == lint.Validation && f.Fault.Code != lint.BadKey && !isPartOf(t.given(o), refused) {
+			isAboutValue := f.Stage == lint.Validation && f.Fault.Code != lint.BadKey
+			if o == nil || isAboutValue && !isPartOf(t.given(o), refused) {
 				continue
 			}
 			if f.Stage == lint.Validation || t.passesKeyOn(o) {

@@ -46,7 +46,8 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 		return suspect
 	case f.Document != nil && f.Absent:
 		for inner := range suspect.All() {
-			if inner.Path.Last() == f.Fault.Field.Last() && (inner.Value == "" || !inner.Shape().IsScalar() && len(inner.Children) == 0) {
+			isBare := !inner.Shape().IsScalar() && len(inner.Children) == 0
+			if inner.Path.Last() == f.Fault.Field.Last() && (inner.Value == "" || isBare) {
 				return inner
 			}
 		}

@@ -24,7 +24,8 @@ func (t *trial) locate(v *Verdict) {
 		}
 		source := site.File.Line(site.Line).String()
 		return slices.ContainsFunc(path[max(len(path)-3, 0):], func(step lint.Step) bool {
-			return !step.IsIndex && (strings.Contains(source, "."+step.Key+" ") || strings.Contains(source, "$"+step.Key+" "))
+			isNamed := strings.Contains(source, "."+step.Key+" ") || strings.Contains(source, "$"+step.Key+" ")
+			return !step.IsIndex && isNamed
 		})
 	}
 
@@ -36,7 +37,8 @@ func (t *trial) locate(v *Verdict) {
 	case f.Stage == lint.Rendering:
 		v.AsksCluster = (v.Culprit == nil || v.Refused) && t.asksCluster()
 		for _, frame := range t.frames {
-			if file := t.Renderer.Chart.Templates.File(frame.File); file != nil && (site.File == nil || !f.Engine.InTpl || !namesValue(site)) {
+			isFound := site.File != nil && f.Engine.InTpl && namesValue(site)
+			if file := t.Renderer.Chart.Templates.File(frame.File); file != nil && !isFound {
 				site = templates.Site{File: file, Line: frame.Line}
 			}
 		}

@@ -83,7 +83,9 @@ func (t *trial) lacksForSchema(v *Verdict) bool {
 		return false
 	}
 	_, path := t.Base.Find(seen.Violation.Path)
-	if usual, declared := path.In(t.Renderer.Chart.Defaults); !t.failure.Absent && (!declared || usual != nil && usual != "") {
+	usual, declared := path.In(t.Renderer.Chart.Defaults)
+	isBlank := usual == nil || usual == ""
+	if isLeftBlank := declared && isBlank; !t.failure.Absent && !isLeftBlank {
 		v.Cause = fmt.Sprintf("%s: %s", path, v.Cause)
 		return false
 	}
@@ -193,7 +195,8 @@ func (t *trial) likelihood(empty usage.Read) int {
 	if f.Refused {
 		add(5, empty.Use&usage.Required != 0)
 		// Any other empty switch might only lead around the refusal.
-		add(1, empty.Use&usage.GuardsFail != 0 && (names(f.Cause, key) || t.testedByRefusal(empty.Path) && !t.asksCluster()))
+		isTested := t.testedByRefusal(empty.Path) && !t.asksCluster()
+		add(1, empty.Use&usage.GuardsFail != 0 && (names(f.Cause, key) || isTested))
 		add(3, score > 0 && strings.Contains(f.Cause, key))
 		add(3, len(empty.Path) > 1 && strings.Contains(f.Cause, empty.Path[len(empty.Path)-2:].String()))
 	}

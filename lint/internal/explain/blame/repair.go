@@ -99,11 +99,12 @@ func (t *trial) respellings(o *lint.Override) []any {
 
 func (t *trial) otherShapes(o *lint.Override) []any {
 	shapes := []lint.Shape{lint.String, lint.List, lint.Map, lint.Number, lint.Boolean}
-	if s, ok := o.Value.(string); ok && (strings.Contains(s, "=") || strings.Contains(s, ": ")) && !strings.HasPrefix(s, "-") {
+	s, isString := o.Value.(string)
+	if hasKey := strings.Contains(s, "=") || strings.Contains(s, ": "); hasKey && !strings.HasPrefix(s, "-") {
 		shapes[1], shapes[2] = lint.Map, lint.List
 	}
 	// A digit makes a valid name of anything. That does not make a number the right type.
-	if s, ok := o.Value.(string); ok && t.failure.Stage == lint.Validation && !strings.ContainsAny(s[:min(len(s), 1)], "0123456789") {
+	if isString && t.failure.Stage == lint.Validation && !strings.ContainsAny(s[:min(len(s), 1)], "0123456789") {
 		shapes = shapes[:3]
 	}
 	var found []any
@@ -142,8 +143,8 @@ func (t *trial) cures(v *Verdict, o *lint.Override, candidates []any) bool {
 // could be hiding it. A sample is not expected to satisfy the API in full.
 func (t *trial) isBetter(result *render.Result) bool {
 	return result.Find(t.failure) == nil && !slices.ContainsFunc(result.Failures, func(f *render.Failure) bool {
-		switch {
-		case t.evidence.Find(f) != nil || f.Stage > lint.Decoding || f.Template != t.failure.Template && f.Document != nil:
+		switch isElsewhere := f.Template != t.failure.Template && f.Document != nil; {
+		case t.evidence.Find(f) != nil || f.Stage > lint.Decoding || isElsewhere:
 			return false
 		case f.Stage == lint.Decoding:
 			// A word is no quantity, yet it shows that a string is what parses.

@@ -29,6 +29,7 @@ func (t *trial) repeatsAnything(v *Verdict) bool {
 	}
 	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool {
 		subject := strings.ToLower(f.Fault.Subject)
-		return f.Fault.Code == lint.Repeated && (strings.Contains(subject, probeKey) || strings.Contains(subject, strconv.Itoa(probePort)))
+		isProbe := strings.Contains(subject, probeKey) || strings.Contains(subject, strconv.Itoa(probePort))
+		return f.Fault.Code == lint.Repeated && isProbe
 	})
 }

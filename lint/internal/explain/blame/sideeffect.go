@@ -63,7 +63,8 @@ func (t *trial) isPast(result *render.Result) bool {
 		return true
 	}
 	next := result.Failures[0]
-	return t.failure.Stage == lint.Rendering && (next.Stage > lint.Rendering || next.Absent && t.comesAfter(next, absence{}))
+	lacksLaterValue := next.Absent && t.comesAfter(next, absence{})
+	return t.failure.Stage == lint.Rendering && (next.Stage > lint.Rendering || lacksLaterValue)
 }
 
 // standInsFor returns harmless values for the place of an override.

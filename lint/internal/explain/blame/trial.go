@@ -183,7 +183,7 @@ func (t *trial) isUsers(v *Verdict) bool {
 			return v.Culprit.Path.Within(path) || t.failure.Absent && path.Within(v.Culprit.Path)
 		})
 	case v.Missing != nil:
-		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Within(path) || path.Within(v.Missing) })
+		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Meets(path) })
 	}
 	if v.Refused && slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
 		return false

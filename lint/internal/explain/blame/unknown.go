@@ -17,7 +17,8 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 		s, _ := o.Value.(string)
 		return strings.HasPrefix(s, text.StandIn) || v.Need != lint.List && v.Need != lint.Map
 	}
-	if t.merged.Partial && (v.Culprit == nil || t.failure.Absent || t.failure.Refused || v.Stage == lint.Validation && mayNeedAnother(v)) {
+	mayLackValue := v.Culprit == nil || t.failure.Absent || t.failure.Refused || mayNeedAnother(v)
+	if t.merged.Partial && mayLackValue {
 		return true
 	}
 	if v.Code == lint.NotFound && slices.ContainsFunc(v.Choices, func(name string) bool { return strings.Contains(name, text.StandIn) }) {
@@ -45,7 +46,9 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 // mayNeedAnother reports whether the API might take the culprit beside some other
 // value, as it does a mount beside its volume. A bad name or choice stays bad.
 func mayNeedAnother(v *Verdict) bool {
-	return !v.Culprit.Shape().IsScalar() || v.Code == lint.NotFound || v.Code == lint.Conflict || v.Code == lint.BadValue && v.Cause != ""
+	isOwnWording := v.Code == lint.BadValue && v.Cause != ""
+	isAboutOthers := !v.Culprit.Shape().IsScalar() || v.Code == lint.NotFound || v.Code == lint.Conflict || isOwnWording
+	return v.Stage == lint.Validation && isAboutOthers
 }
 
 // otherChoice returns a stand-in that templates would treat differently from the one in use.

@@ -112,7 +112,8 @@ func (t *trial) unset() (paths []lint.Path) {
 		_, isGiven := read.Path.In(t.merged.Values)
 		s, isString := read.Value.(string)
 		mayStandIn := isString && (isPlain(s) || values.IsPlaceholder(s))
-		return isGiven && !read.IsEmpty() || read.Path.HasIndex() || !read.IsEmpty() && !mayStandIn || distance(read) > nearLines
+		isUnset := read.IsEmpty() || !isGiven && mayStandIn
+		return !isUnset || read.Path.HasIndex() || distance(read) > nearLines
 	})
 	slices.SortStableFunc(reads, func(a, b usage.Read) int { return distance(a) - distance(b) })
 	for _, read := range reads[:min(len(reads), maxUnset)] {

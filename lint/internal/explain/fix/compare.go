@@ -75,7 +75,10 @@ func (c *comparison) isExplained() bool {
 		// Text that did not parse, and has no key, may set anything that was not set.
 		explains := func(o owned) bool {
 			key := o.problem.Key
-			return len(key) == 0 && !wasSet || len(key) > 0 && (path.Within(key) || key.Within(path))
+			if len(key) == 0 {
+				return !wasSet
+			}
+			return path.Meets(key)
 		}
 		if !slices.ContainsFunc(repairs, explains) {
 			return false
@@ -257,7 +260,8 @@ func (c *comparison) judgeBystander() {
 func (c *comparison) losesValue() bool {
 	for o := range c.old.Root.All() {
 		now, stays := o.Path.In(c.edited.Values)
-		if shape := lint.ShapeOf(now); !stays || shape != o.Shape() && (!shape.IsScalar() || !o.Shape().IsScalar()) {
+		areScalars := lint.ShapeOf(now).IsScalar() && o.Shape().IsScalar()
+		if keepsShape := areScalars || lint.ShapeOf(now) == o.Shape(); !stays || !keepsShape {
 			return true
 		}
 	}

@@ -39,7 +39,9 @@ func (e *Edits) after(edit text.Edit) int {
 
 func (e *Edits) touches(edit text.Edit) bool {
 	others, next := e.byFile[edit.File.Path], e.after(edit)
-	return next > 0 && edit.Start <= others[next-1].End || next < len(others) && others[next].Start <= edit.End
+	touchesEarlier := next > 0 && edit.Start <= others[next-1].End
+	touchesLater := next < len(others) && others[next].Start <= edit.End
+	return touchesEarlier || touchesLater
 }
 
 // All returns the edits.

@@ -96,7 +96,8 @@ func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) []pair {
 	own := t.ownedBy(u.Problems)
 	// A file that did not parse hid its releases.
 	isRepaired := slices.ContainsFunc(own, func(o owned) bool { return o.problem.Rule.IsSyntax() })
-	if len(found.Problems) > len(u.Problems)-len(own) || len(found.Releases) != len(u.Releases) && !isRepaired {
+	hasOtherReleases := len(found.Releases) != len(u.Releases) && !isRepaired
+	if len(found.Problems) > len(u.Problems)-len(own) || hasOtherReleases {
 		t.markUnclear(u.Reads)
 		return nil
 	}

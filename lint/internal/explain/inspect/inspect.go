@@ -127,7 +127,8 @@ func (s *Inspection) judge(focus []lint.Path, before *Inspection) {
 	}
 	s.compareWith(before)
 	s.runRules(focus)
-	if s.Report.Renders += s.Analysis.Renders; s.Analysis.OverBudget() || s.before != nil && s.before.Analysis.OverBudget() {
+	s.Report.Renders += s.Analysis.Renders
+	if wasCutShort := s.before != nil && s.before.Analysis.OverBudget(); wasCutShort || s.Analysis.OverBudget() {
 		s.add(problem.Problem{
 			Rule: rule.LimitExceeded, At: s.Evaluation.Spec.At, Help: "correct the mistakes that are shown, and run helmvet again",
 			Message: fmt.Sprintf("the check of %s was cut short after %d renders, so some of its mistakes may be missing", s.Report.Name, maxRenders),

@@ -128,7 +128,7 @@ func (p *pass) overrides(parent *lint.Override, yield func(*lint.Override) bool)
 }
 
 func (p *pass) inFocus(o *lint.Override) bool {
-	return p.focus == nil || slices.ContainsFunc(p.focus, func(path lint.Path) bool { return o.Path.Within(path) || path.Within(o.Path) })
+	return p.focus == nil || slices.ContainsFunc(p.focus, func(path lint.Path) bool { return o.Path.Meets(path) })
 }
 
 func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {

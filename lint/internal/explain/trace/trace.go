@@ -112,7 +112,7 @@ func contributes(own, final any, stronger []Layer) bool {
 
 func findEffect(s *inspect.Inspection, trace *Trace, path lint.Path, value any) {
 	for _, v := range s.Analysis.Verdicts {
-		if v.Culprit != nil && v.Stage <= lint.Parsing && (v.Culprit.Path.Within(path) || path.Within(v.Culprit.Path)) {
+		if v.Culprit != nil && v.Stage <= lint.Parsing && v.Culprit.Path.Meets(path) {
 			trace.Note = "the release does not render with this value; helmvet lint says why"
 			return
 		}

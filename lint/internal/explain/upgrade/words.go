@@ -23,7 +23,8 @@ func areAlike(a, b string) bool {
 	if len(strings.Join(short, "")) > len(strings.Join(long, "")) {
 		short, long = long, short
 	}
-	return len(short) > 0 && (strings.HasSuffix(strings.Join(long, ""), strings.Join(short, "")) || slices.EqualFunc(short, long, areRelated))
+	isEnd := strings.HasSuffix(strings.Join(long, ""), strings.Join(short, ""))
+	return len(short) > 0 && (isEnd || slices.EqualFunc(short, long, areRelated))
 }
 
 func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
@@ -51,5 +52,6 @@ func areRelated(a, b string) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	return a == b || len(a) >= part && strings.Contains(b, a) || len(a) >= stem && a[:stem] == b[:stem]
+	isPart, sharesStem := len(a) >= part && strings.Contains(b, a), len(a) >= stem && a[:stem] == b[:stem]
+	return a == b || isPart || sharesStem
 }

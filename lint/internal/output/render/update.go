@@ -70,18 +70,19 @@ func (r *Renderer) changedPaths(path lint.Path, before, after map[string]any) (c
 		// A map that is never empty looks the same from outside.
 		usual, _ := path.Key(key).In(r.Chart.Defaults)
 		defaults, _ := usual.(map[string]any)
+		isFilled := func(entries map[string]any, isSet bool) bool {
+			if !isSet {
+				return len(defaults) > 0
+			}
+			return len(entries) > 0 && !slices.Contains(slices.Collect(maps.Values(entries)), nil)
+		}
 		oldMap, _ := old.(map[string]any)
 		newMap, _ := now.(map[string]any)
-		if (len(oldMap) > 0 || !had && len(defaults) > 0) && (len(newMap) > 0 || !has && len(defaults) > 0) &&
-			!holdsNull(oldMap) && !holdsNull(newMap) {
+		if isFilled(oldMap, had) && isFilled(newMap, has) {
 			changed = append(changed, r.changedPaths(path.Key(key), oldMap, newMap)...)
 		} else {
 			changed = append(changed, path.Key(key))
 		}
 	}
 	return changed
-}
-
-func holdsNull(entries map[string]any) bool {
-	return slices.Contains(slices.Collect(maps.Values(entries)), nil)
 }
