@@ -117,7 +117,10 @@ func TestAgreesWithRealHelmfile(t *testing.T) {
 		}
 		for i := range 4 {
 			rendering, err := new(check.Session).Render(t.Context(), check.Options{Release: fmt.Sprintf("r%d@prod", i), HelmVersion: version})
-			if err != nil || rendering.Failure != nil || !strings.Contains(want, rendering.Text) {
+			// Each release prints one line of values, which starts with its name.
+			ownLine := fmt.Sprintf(`values: {"r%d":`, i)
+			isRendered := err == nil && rendering.Failure == nil && strings.Contains(rendering.Text, ownLine)
+			if !isRendered || !strings.Contains(want, rendering.Text) {
 				t.Errorf("%s\nr%d renders as %+v, %v\nhelmfile: %s", project, i, rendering, err, want)
 			}
 		}

@@ -32,7 +32,8 @@ func FuzzFix(f *testing.F) {
 		}
 		found, err := run(stored, check.FixNothing)
 		if err != nil {
-			t.Skip(err) // broken UTF-16
+			requireNoText(t, stored, err)
+			return
 		}
 		fixed, err := run(stored, check.FixUnsafe)
 		if err != nil {

@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -40,6 +41,19 @@ func helm4Install(t *testing.T, merged map[string]any) (manifests []string, err 
 	return slices.Collect(maps.Values(files)), err
 }
 
+var documentStart = regexp.MustCompile(`(?m)^(---|# Source: .*)$`)
+
+// documentsIn returns those of some outputs that are not empty, sorted.
+func documentsIn(outputs ...string) (documents []string) {
+	for _, document := range documentStart.Split(strings.Join(outputs, "\n---\n"), -1) {
+		if document = strings.TrimSpace(document); document != "" {
+			documents = append(documents, document)
+		}
+	}
+	slices.Sort(documents)
+	return documents
+}
+
 // The merge of Helm 4's flags is compared with the real program, since its package links all of Helm's plugins.
 func TestAgreesWithHelm4(t *testing.T) {
 	enterUmbrella(t, allValues)
@@ -65,10 +79,8 @@ func TestAgreesWithHelm4(t *testing.T) {
 			continue
 		}
 		installed++
-		for _, manifest := range want {
-			if !strings.Contains(got, strings.TrimSpace(manifest)) {
-				t.Errorf("%q\nrenders as %s\n      Helm: %s", overrides, got, manifest)
-			}
+		if !slices.Equal(documentsIn(got), documentsIn(want...)) {
+			t.Errorf("%q\nrenders as %s\n      Helm: %s", overrides, got, want)
 		}
 	}
 	if installed < cases/5 {

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/helmvet/helmvet/lint/check"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // declarations each give the example chart a misspelt key.
@@ -89,6 +90,14 @@ func TestAFileAsPeopleSaveItGivesTheSameFindingOrNamesTheCause(t *testing.T) {
 	}
 }
 
+// requireNoText fails the test for an error of a run, unless the input is not text.
+func requireNoText(t *testing.T, stored []byte, err error) {
+	t.Helper()
+	if _, decodeErr := text.Decode("", stored); decodeErr == nil {
+		t.Errorf("%q ends the run: %v", stored, err)
+	}
+}
+
 // FuzzDeclarations checks that no text ends a check or a question at the cursor, and that each finding has a place in it.
 func FuzzDeclarations(f *testing.F) {
 	for i, d := range declarations {
@@ -102,7 +111,8 @@ func FuzzDeclarations(f *testing.F) {
 		file := declarations[int(which)%len(declarations)].file
 		result, err := session.Run(t.Context(), withUnsaved(file, content))
 		if err != nil {
-			t.Skip() // It is no text.
+			requireNoText(t, []byte(content), err)
+			return
 		}
 		for _, finding := range result.Findings {
 			if finding.Message == "" || finding.Location.File == file && finding.Location.Line > strings.Count(content, "\n")+strings.Count(content, "\r")+1 {

@@ -93,5 +93,12 @@ func FuzzHideText(f *testing.F) {
 		if shown := new(secret.Set).HideText(content); !strings.Contains(shown, secret.Mask) && shown != content {
 			t.Errorf("%q is changed to %q without a mask", content, shown)
 		}
+		// No text before or after a password keeps it from being masked.
+		const password = "Zq9xKv7W"
+		around := content + "\npassword: " + password + "\n" + content
+		shown := new(secret.Set).HideText(around)
+		if strings.Count(shown, password) > 2*strings.Count(content, password) {
+			t.Errorf("%q is shown as %q", around, shown)
+		}
 	})
 }

@@ -11,10 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/version"
-
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
+	"github.com/helmvet/helmvet/lint/internal/output/kube/kubetest"
 )
 
 var share = flag.Float64("share", 0.25, "the share of the changed objects to send to the API server")
@@ -27,7 +25,7 @@ func TestVerdictsAreThoseOfARealServer(t *testing.T) {
 	catalog, random := testCatalog(t), rand.New(rand.NewPCG(1, 2))
 	refused, missed := 0, 0
 	for _, original := range validObjects(t) {
-		collection := s.collectionOf(t, original)
+		collection := s.CollectionOf(t, original)
 		if isServed := !refuses(cluster.Check(original, catalog)); isServed != (collection != "") {
 			t.Errorf("helmvet and the server disagree on whether there is a %s", original["kind"])
 		}
@@ -37,7 +35,7 @@ func TestVerdictsAreThoseOfARealServer(t *testing.T) {
 			}
 			for _, serverSide := range []bool{false, true} {
 				verdict := kube.Cluster{Minor: cluster.Minor, ServerSide: serverSide}.Check(m.manifest, catalog)
-				switch refusal := s.dryRun(t, collection, m.manifest, serverSide); {
+				switch refusal := dryRun(t, s, collection, m.manifest, serverSide); {
 				case refusal == "" && refuses(verdict):
 					t.Errorf("the server takes %s (server-side: %t), but helmvet finds %+v", m, serverSide, verdict.Faults)
 				case refusal != "" && !refuses(verdict):
@@ -55,21 +53,22 @@ func TestVerdictsAreThoseOfARealServer(t *testing.T) {
 	}
 }
 
-func startServerWithCRD(t *testing.T) (*server, kube.Cluster) {
+func startServerWithCRD(t *testing.T) (*kubetest.Server, kube.Cluster) {
 	t.Helper()
-	s := startServer(t)
-	var info version.Info
-	s.get(t, "/version", &info)
-	minor, err := strconv.ParseUint(strings.Split(info.GitVersion, ".")[1], 10, 8)
+	s := kubetest.Start(t)
+	if s == nil {
+		t.Skip("etcd or kube-apiserver is not on the PATH")
+	}
+	minor, err := strconv.ParseUint(strings.Split(s.Version, ".")[1], 10, 8)
 	if err != nil {
 		t.Fatal(err)
 	}
 	crd := parse(t, read(t, "testdata/crd.yaml"))
-	if status, reply, err := s.call(http.MethodPost, s.collectionOf(t, crd), "application/json", crd); status != http.StatusCreated {
-		t.Fatalf("the CRD is refused: %s %v", reply, err)
+	if reply := s.Send(t, http.MethodPost, s.CollectionOf(t, crd), crd); !reply.IsTaken {
+		t.Fatalf("the CRD is refused: %s", reply.Body)
 	}
-	s.await(t, "/apis/example.com/v1")
-	s.await(t, "/apis/example.com/v1/backups")
+	s.Await(t, "/apis/example.com/v1")
+	s.Await(t, "/apis/example.com/v1/backups")
 	return s, kube.Cluster{Minor: uint(minor)}
 }
 
@@ -77,66 +76,42 @@ func refuses(verdict kube.Verdict) bool {
 	return slices.ContainsFunc(verdict.Faults, func(f kube.Fault) bool { return !f.Deploys })
 }
 
-// collectionOf returns the path at which the server takes objects of a manifest's kind, or "".
-func (s *server) collectionOf(t *testing.T, manifest map[string]any) string {
+// dryRun sends a manifest as Helm 3 or Helm 4 does. It returns the refusal, or "".
+func dryRun(t *testing.T, s *kubetest.Server, collection string, manifest map[string]any, serverSide bool) string {
 	t.Helper()
-	apiVersion, _ := manifest["apiVersion"].(string)
-	base := "/apis/" + apiVersion
-	if apiVersion == "v1" {
-		base = "/api/v1"
+	method, path := http.MethodPost, collection+"?dryRun=All"
+	if serverSide {
+		metadata, _ := manifest["metadata"].(map[string]any)
+		name, _ := metadata["name"].(string)
+		method = http.MethodPatch
+		path = collection + "/" + url.PathEscape(name) + "?dryRun=All&fieldManager=helm&fieldValidation=Strict"
 	}
-	var list metav1.APIResourceList
-	s.get(t, base, &list)
-	for _, resource := range list.APIResources {
-		switch {
-		case resource.Kind != manifest["kind"] || strings.Contains(resource.Name, "/"):
-		case resource.Namespaced:
-			return base + "/namespaces/default/" + resource.Name
-		default:
-			return base + "/" + resource.Name
-		}
+	if reply := s.Send(t, method, path, manifest); !reply.IsTaken {
+		return reply.Body
 	}
 	return ""
 }
 
-// dryRun sends a manifest as Helm 3 or Helm 4 does. It returns the refusal, or "".
-func (s *server) dryRun(t *testing.T, collection string, manifest map[string]any, serverSide bool) string {
-	t.Helper()
-	method, path, contentType := http.MethodPost, collection+"?dryRun=All", "application/json"
-	if serverSide {
-		metadata, _ := manifest["metadata"].(map[string]any)
-		name, _ := metadata["name"].(string)
-		method, contentType = http.MethodPatch, "application/apply-patch+yaml"
-		path = collection + "/" + url.PathEscape(name) + "?dryRun=All&fieldManager=helm&fieldValidation=Strict"
-	}
-	status, reply, err := s.call(method, path, contentType, manifest)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if status < http.StatusMultipleChoices {
-		return ""
-	}
-	return string(reply)
-}
-
-// aboutUpdate leaves out what server-side apply makes of a null.
-var aboutUpdate = regexp.MustCompile(`immutable|[Ff]orbidden|change`)
+// aboutChange matches the refusal of a field that must not change. Most others are about a null or an empty
+// map, of which server-side apply makes something else in an update.
+var aboutChange = regexp.MustCompile(`immutable|[Ff]orbidden|change`)
 
 // TestUpdatesAreJudgedAsByARealServer creates each object, and then tries each change of it.
 func TestUpdatesAreJudgedAsByARealServer(t *testing.T) {
 	s, cluster := startServerWithCRD(t)
 	catalog, random := testCatalog(t), rand.New(rand.NewPCG(3, 4))
-	refused, missed := 0, 0
+	refused, missed := map[bool]int{}, map[bool]int{} // by whether aboutChange matches
 	for _, original := range validObjects(t) {
-		collection := s.collectionOf(t, original)
+		collection := s.CollectionOf(t, original)
 		metadata, _ := original["metadata"].(map[string]any)
 		name, _ := metadata["name"].(string)
 		// No controller binds a claim here, and one that is pending is stricter.
 		if collection == "" || name == "" || original["kind"] == "PersistentVolumeClaim" {
 			continue
 		}
-		if status, reply, err := s.call(http.MethodPatch, collection+"/"+url.PathEscape(name)+"?fieldManager=helm", "application/apply-patch+yaml", original); status >= http.StatusMultipleChoices {
-			t.Fatalf("the %s is refused: %s %v", original["kind"], reply, err)
+		address := collection + "/" + url.PathEscape(name) + "?fieldManager=helm"
+		if reply := s.Send(t, http.MethodPatch, address, original); !reply.IsTaken {
+			t.Fatalf("the %s is refused: %s", original["kind"], reply.Body)
 		}
 		cluster.ServerSide = true
 		for _, m := range mutantsOf(original) {
@@ -145,20 +120,25 @@ func TestUpdatesAreJudgedAsByARealServer(t *testing.T) {
 				continue
 			}
 			refusals := cluster.CheckUpdate(original, m.manifest, catalog)
-			switch refusal := s.dryRun(t, collection, m.manifest, true); {
+			switch refusal := dryRun(t, s, collection, m.manifest, true); {
 			case refusal == "" && len(refusals) > 0:
 				t.Errorf("the server takes the update %s, but helmvet finds %+v", m, refusals)
-			case !aboutUpdate.MatchString(refusal):
+			case refusal == "":
 			case len(refusals) == 0:
 				t.Logf("helmvet takes the update %s, but the server says %s", m, refusal)
-				refused, missed = refused+1, missed+1
+				missed[aboutChange.MatchString(refusal)]++
+				fallthrough
 			default:
-				refused++
+				refused[aboutChange.MatchString(refusal)]++
 			}
 		}
 	}
-	t.Logf("helmvet misses %d of the %d refused updates", missed, refused)
-	if 20*missed >= refused {
-		t.Error("that is more than 5%")
+	t.Logf("helmvet misses %d of the %d refused changes, and %d of the %d other refused updates",
+		missed[true], refused[true], missed[false], refused[false])
+	if 20*missed[true] >= refused[true] {
+		t.Error("it misses more than 5% of the refused changes")
+	}
+	if 4*(missed[true]+missed[false]) >= refused[true]+refused[false] {
+		t.Error("it misses more than 25% of all refused updates")
 	}
 }

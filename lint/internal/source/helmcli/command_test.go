@@ -1,6 +1,7 @@
 package helmcli
 
 import (
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -55,14 +56,20 @@ func TestCommand(t *testing.T) {
 	}
 }
 
-// TestFlagsAgreeWithHelm checks the table against whichever Helm is on the PATH.
 func TestFlagsAgreeWithHelm(t *testing.T) {
-	if _, err := exec.LookPath("helm"); err != nil {
-		t.Skip("there is no helm to compare with")
+	for _, program := range []string{"helm3", "helm4"} {
+		t.Run(program, func(t *testing.T) { compareFlags(t, program) })
+	}
+}
+
+func compareFlags(t *testing.T, program string) {
+	t.Helper()
+	if _, err := exec.LookPath(program); err != nil && os.Getenv("HELMVET_REQUIRE_CLIENTS") == "" {
+		t.Skip(err)
 	}
 	usage := regexp.MustCompile(`(?m)^ +(?:-(\w), )?(--[\w-]+)( \S+)?  `)
 	for _, verb := range []string{"install", "upgrade", "template"} {
-		help, err := exec.Command("helm", verb, "--help").Output()
+		help, err := exec.Command(program, verb, "--help").Output()
 		flags := usage.FindAllStringSubmatch(string(help), -1)
 		if err != nil || len(flags) < 40 {
 			t.Fatalf("helm %s --help lists %d flags: %v", verb, len(flags), err)

@@ -1,4 +1,7 @@
-package kube_test
+// Package kubetest gives tests a real API server to compare helmvet with.
+//
+//nolint:forbidigo // Only tests import it, and its files are its own.
+package kubetest
 
 import (
 	"bytes"
@@ -11,27 +14,34 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/version"
 	"k8s.io/client-go/util/cert"
 )
 
-// A server is a real kube-apiserver on loopback, with an etcd of its own.
-type server struct {
+// A Server is a real kube-apiserver on loopback, with an etcd of its own.
+type Server struct {
+	// Version is one such as v1.34.3.
+	Version string
+
 	url    string
 	client *http.Client
 }
 
 const token = "test"
 
-func startServer(t *testing.T) *server {
+// Start runs the server that is on the PATH until the test ends. It returns nil if there is none.
+func Start(t *testing.T) *Server {
 	t.Helper()
 	for _, program := range []string{"etcd", "kube-apiserver"} {
 		if _, err := exec.LookPath(program); err != nil && os.Getenv("HELMVET_REQUIRE_CLIENTS") != "" {
 			t.Fatal(err)
 		} else if err != nil {
-			t.Skip(err)
+			return nil
 		}
 	}
 	folder := t.TempDir()
@@ -46,7 +56,7 @@ func startServer(t *testing.T) *server {
 	}
 	ports := freePorts(t, 3)
 	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
-	s := &server{url: "https://127.0.0.1:" + ports[2]}
+	s := &Server{url: "https://127.0.0.1:" + ports[2]}
 	start(t, folder, "etcd", "--data-dir=data", "--unsafe-no-fsync", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
 	start(t, folder, "kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+ports[2],
@@ -59,8 +69,11 @@ func startServer(t *testing.T) *server {
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(certificate)
 	s.client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}, Timeout: time.Minute}
-	s.await(t, "/readyz")
-	s.await(t, "/api/v1/namespaces/default")
+	s.Await(t, "/readyz")
+	s.Await(t, "/api/v1/namespaces/default")
+	var info version.Info
+	s.get(t, "/version", &info)
+	s.Version = info.GitVersion
 	return s
 }
 
@@ -94,10 +107,11 @@ func start(t *testing.T, folder, program string, arguments ...string) {
 	})
 }
 
-func (s *server) await(t *testing.T, path string) {
+// Await returns once the server has something at a path.
+func (s *Server) Await(t *testing.T, path string) {
 	t.Helper()
 	for range 1200 {
-		if status, _, _ := s.call(http.MethodGet, path, "", nil); status == http.StatusOK {
+		if reply, _ := s.call(http.MethodGet, path, nil); reply.IsTaken {
 			return
 		}
 		time.Sleep(100 * time.Millisecond)
@@ -105,33 +119,73 @@ func (s *server) await(t *testing.T, path string) {
 	t.Fatalf("%s is not served", path)
 }
 
-func (s *server) call(method, path, contentType string, manifest map[string]any) (status int, reply []byte, err error) {
+// A Reply is what the server says to a request.
+type Reply struct {
+	IsTaken  bool
+	Body     string
+	Warnings []string
+}
+
+// Send creates an object with POST, as Helm 3 does, or applies it with PATCH, as Helm 4 does.
+func (s *Server) Send(t *testing.T, method, path string, manifest map[string]any) Reply {
+	t.Helper()
+	reply, err := s.call(method, path, manifest)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return reply
+}
+
+func (s *Server) call(method, path string, manifest map[string]any) (Reply, error) {
 	body, err := json.Marshal(manifest)
 	if err != nil {
-		return 0, nil, err
+		return Reply{}, err
 	}
 	request, err := http.NewRequest(method, s.url+path, bytes.NewReader(body))
 	if err != nil {
-		return 0, nil, err
+		return Reply{}, err
 	}
-	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {contentType}}
+	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}}
+	if method == http.MethodPatch {
+		request.Header.Set("Content-Type", "application/apply-patch+yaml")
+	}
 	response, err := s.client.Do(request)
 	if err != nil {
-		return 0, nil, err
+		return Reply{}, err
 	}
 	defer response.Body.Close()
-	reply, err = io.ReadAll(response.Body)
-	return response.StatusCode, reply, err
+	body, err = io.ReadAll(response.Body)
+	return Reply{response.StatusCode < http.StatusMultipleChoices, string(body), response.Header["Warning"]}, err
 }
 
 // get decodes what the server has at a path, if anything.
-func (s *server) get(t *testing.T, path string, into any) {
+func (s *Server) get(t *testing.T, path string, into any) {
 	t.Helper()
-	status, reply, err := s.call(http.MethodGet, path, "", nil)
-	if err == nil && status == http.StatusOK {
-		err = json.Unmarshal(reply, into)
+	if reply := s.Send(t, http.MethodGet, path, nil); reply.IsTaken {
+		if err := json.Unmarshal([]byte(reply.Body), into); err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
 	}
-	if err != nil {
-		t.Fatalf("%s: %v", path, err)
+}
+
+// CollectionOf returns the path at which the server takes objects of a manifest's kind, or "".
+func (s *Server) CollectionOf(t *testing.T, manifest map[string]any) string {
+	t.Helper()
+	apiVersion, _ := manifest["apiVersion"].(string)
+	base := "/apis/" + apiVersion
+	if apiVersion == "v1" {
+		base = "/api/v1"
 	}
+	var list metav1.APIResourceList
+	s.get(t, base, &list)
+	for _, resource := range list.APIResources {
+		switch {
+		case resource.Kind != manifest["kind"] || strings.Contains(resource.Name, "/"):
+		case resource.Namespaced:
+			return base + "/namespaces/default/" + resource.Name
+		default:
+			return base + "/" + resource.Name
+		}
+	}
+	return ""
 }
