@@ -1,160 +1,225 @@
 package check_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
-	"maps"
+	"fmt"
 	"math/rand/v2"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-
-	"helm.sh/helm/v3/pkg/chart/loader"
-	"helm.sh/helm/v3/pkg/chartutil"
-	"helm.sh/helm/v3/pkg/engine"
-	"helm.sh/helm/v3/pkg/releaseutil"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/kube/kubetest"
 )
 
 var (
-	accuracyCharts = flag.String("charts", "../../testdata/app", "a pattern for the charts of TestAccuracy")
-	accuracyCases  = flag.Int("cases", 20, "the number of cases for each chart")
+	accuracyCharts = flag.String("charts", "", "a pattern for the charts of TestAccuracy, in place of the example")
+	accuracyCases  = flag.Int("cases", 20, "the number of cases of each kind of mistake, for each chart")
 	accuracySeed   = flag.Uint64("seed", 1, "the seed of the cases")
 )
 
-// TestAccuracy hides one mistake among harmless overrides of any chart, and counts
-// how often it alone is blamed. Helm says what is a mistake, so no case needs a label.
+// harmlessPerCase is the number of overrides that a mistake is hidden among.
+const harmlessPerCase = 8
+
+// A rate counts the cases of one kind.
+type rate struct {
+	kind string
+	// floor is the percentage that has to be right on the example chart.
+	floor        int
+	right, total int
+}
+
+// A mistakeKind is a way to make mistakes, and how helmvet fares on them.
+type mistakeKind struct {
+	rate
+	// try returns a mistake, or nil if this attempt gives none.
+	try func(*generator) *mistake
+	// infoCounts says that an info is enough to report the mistake.
+	infoCounts bool
+}
+
+// A measurement holds the rates over all charts.
+type measurement struct {
+	defaults, harmless rate
+	kinds              []*mistakeKind
+	// onlyInfos counts the right cases in which the mistake drew no error and no warning.
+	onlyInfos int
+}
+
+// TestAccuracy counts false alarms on the defaults of any chart and on harmless overrides of it. Then it hides
+// one mistake among those, and counts how often that alone is reported. Helm and a real API server say what is
+// harmless and what is a mistake. So no case needs a label, and helmvet has no say in which cases count.
 func TestAccuracy(t *testing.T) {
 	helm.MuteLog()
-	charts, err := filepath.Glob(*accuracyCharts)
+	charts, err := filepath.Glob(cmp.Or(*accuracyCharts, exampleChart))
 	if err != nil || len(charts) == 0 {
 		t.Fatalf("no chart matches %s", *accuracyCharts)
 	}
-	right, total := 0, 0
-	for _, chart := range charts {
-		g := newGenerator(t, chart)
-		for i := 0; i < *accuracyCases && g != nil; i++ {
-			given, mistake := g.next()
-			if mistake == nil {
-				break
-			}
-			encoded, _ := json.Marshal(given)
-			if total++; blamesOnly(errorsOf(t, chart, given), mistake) {
-				right++
-			} else {
-				t.Logf("%s: %s is the mistake in %s, but the errors are %v", chart, mistake, encoded, errorsOf(t, chart, given))
-			}
-		}
+	m := &measurement{
+		defaults: rate{kind: "a chart's defaults", floor: 100},
+		harmless: rate{kind: "a harmless override", floor: 100},
+		kinds: []*mistakeKind{
+			{rate: rate{kind: "a value that Helm refuses", floor: 100}, try: (*generator).refusedValue},
+			{rate: rate{kind: "a misspelt key", floor: 100}, try: (*generator).misspeltKey},
+			{rate: rate{kind: "a key at the wrong level", floor: 100}, try: (*generator).misplacedKey},
+			{rate: rate{kind: "a reference renamed at one end", floor: 100}, try: (*generator).renamedEnd},
+			{rate: rate{kind: "a forgotten switch", floor: 100}, try: (*generator).forgottenSwitch, infoCounts: true},
+		},
 	}
-	t.Logf("%d of %d cases are right", right, total)
-	if total == 0 || 100*right < 95*total {
-		t.Error("that is less than 95%")
+	server := kubetest.Start(t)
+	if server == nil {
+		t.Log("there is no API server, so what only that could confirm counts as a false alarm")
+	}
+	for _, chart := range charts {
+		t.Run(filepath.Base(chart), func(t *testing.T) { m.addChart(newOracle(t, chart, server)) })
+	}
+	m.defaults.report(t)
+	m.harmless.report(t)
+	for _, kind := range m.kinds {
+		kind.report(t)
+	}
+	t.Logf("%d of the right cases are only an info", m.onlyInfos)
+}
+
+func (r *rate) count(t *testing.T, isRight bool, format string, arguments ...any) {
+	t.Helper()
+	if r.total++; isRight {
+		r.right++
+	} else {
+		t.Logf("wrong, for %s: %s", r.kind, fmt.Sprintf(format, arguments...))
 	}
 }
 
-func blamesOnly(keys []string, mistake lint.Path) bool {
-	return len(keys) > 0 && !slices.ContainsFunc(keys, func(key string) bool {
-		path, _ := values.ParsePath(key)
-		return !path.Within(mistake)
+func (r *rate) report(t *testing.T) {
+	t.Helper()
+	t.Logf("%s: %d of %d cases are right", r.kind, r.right, r.total)
+	if isLow := r.total == 0 || 100*r.right < r.floor*r.total; isLow && *accuracyCharts == "" {
+		t.Errorf("%s: that is less than %d%%", r.kind, r.floor)
+	}
+}
+
+// A subject is helmvet at work on the chart of an oracle.
+type subject struct {
+	*oracle
+	session check.Session
+}
+
+func (s *subject) findings(given map[string]any) []lint.Finding {
+	arguments := []string{s.chart, "-f", "-", "--kube-version", s.kubeVersion}
+	result, err := s.session.Run(s.Context(), check.Options{Arguments: arguments, Stdin: asJSON(given)})
+	if err != nil {
+		s.Fatal(err)
+	}
+	return result.Findings
+}
+
+func (m *measurement) addChart(o *oracle) {
+	s, plain := &subject{oracle: o}, o.render(map[string]any{})
+	found := s.findings(map[string]any{})
+	if plain == nil {
+		isRefused := slices.ContainsFunc(found, func(f lint.Finding) bool { return f.Severity == lint.Error })
+		m.defaults.count(o.T, isRefused, "Helm refuses them, and the findings are %s", summary(found))
+		o.Log("the chart gives no more cases, since Helm refuses its defaults")
+		return
+	}
+	refusals, warnings := o.objections(plain)
+	if len(refusals)+len(warnings) > 0 {
+		o.Logf("the server objects to the defaults: %s %s", refusals, warnings)
+	}
+	unconfirmed := slices.DeleteFunc(newAlarms(nil, found), func(f lint.Finding) bool {
+		return len(refusals) > 0 || f.Severity == lint.Warning && len(warnings) > 0
+	})
+	m.defaults.count(o.T, len(unconfirmed) == 0, "%s", summary(unconfirmed))
+
+	g := newGenerator(o, rand.New(rand.NewPCG(*accuracySeed, 0)))
+	for range *accuracyCases {
+		g.start(plain)
+		known := found
+		for range harmlessPerCase {
+			known = m.addHarmless(s, g, known)
+		}
+		for _, kind := range m.kinds {
+			m.addMistake(s, g, kind, known)
+		}
+	}
+}
+
+// noEffectRules say that an override does nothing, which Helm's output can confirm.
+var noEffectRules = []string{"unknown-key", "discarded-value", "overruled-global", "ignored-zero", "empty-map"}
+
+// addHarmless gives the generator one more override. It takes the findings before that, and returns those after.
+func (m *measurement) addHarmless(s *subject, g *generator, known []lint.Finding) []lint.Finding {
+	path, hasEffect := g.addHarmless()
+	if path == nil {
+		return known
+	}
+	found := s.findings(g.given)
+	unconfirmed := slices.DeleteFunc(newAlarms(known, found), func(f lint.Finding) bool {
+		return !hasEffect && slices.Contains(noEffectRules, f.Rule) && blames(f, path)
+	})
+	m.harmless.count(s.T, len(unconfirmed) == 0, "%s in %s draws %s", path, asJSON(g.given), summary(unconfirmed))
+	return found
+}
+
+// addMistake counts one case of a kind, if it finds one.
+func (m *measurement) addMistake(s *subject, g *generator, kind *mistakeKind, known []lint.Finding) {
+	const attempts = 50
+	var made *mistake
+	for i := 0; i < attempts && made == nil; i++ {
+		made = kind.try(g)
+	}
+	if made == nil {
+		return
+	}
+	// An alarm that the harmless overrides raise alone has been counted with them.
+	found := s.findings(made.given)
+	alarms := newAlarms(known, found)
+	isAboutIt := func(f lint.Finding) bool { return blames(f, made.ends...) }
+	// An info may name a whole map that has no effect.
+	isNoted := slices.ContainsFunc(found, func(f lint.Finding) bool {
+		key, _ := values.ParsePath(f.Key)
+		isAbove := len(key) > 0 && made.ends[0].Within(key)
+		return isAbove || isAboutIt(f)
+	})
+	isReported := len(alarms) > 0 || kind.infoCounts && isNoted
+	isRight := isReported && !slices.ContainsFunc(alarms, func(f lint.Finding) bool { return !isAboutIt(f) })
+	if made.isRefused {
+		isRight = isRight && slices.ContainsFunc(alarms, func(f lint.Finding) bool { return f.Severity == lint.Error })
+	}
+	if isRight && len(alarms) == 0 {
+		m.onlyInfos++
+	}
+	kind.count(s.T, isRight, "%s in %s draws %s", made.ends, asJSON(made.given), summary(found))
+}
+
+// newAlarms returns the errors and warnings that were not there before.
+func newAlarms(before, after []lint.Finding) []lint.Finding {
+	return slices.DeleteFunc(slices.Clone(after), func(f lint.Finding) bool {
+		return f.Severity == lint.Info || slices.ContainsFunc(before, func(old lint.Finding) bool {
+			return old.Rule == f.Rule && old.Severity == f.Severity && old.Key == f.Key && old.Message == f.Message
+		})
 	})
 }
 
-func errorsOf(t *testing.T, chart string, given map[string]any) (keys []string) {
-	t.Helper()
-	encoded, _ := json.Marshal(given)
-	result, err := check.Run(t.Context(), check.Options{Arguments: []string{chart, "-f", "-"}, Stdin: encoded})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, f := range result.Findings {
-		if f.Severity == lint.Error {
-			keys = append(keys, f.Key)
-		}
-	}
-	return keys
+// blames reports whether a finding is about one of some paths, or about a key beneath it.
+func blames(f lint.Finding, paths ...lint.Path) bool {
+	key, _ := values.ParsePath(f.Key)
+	return slices.ContainsFunc(paths, key.Within)
 }
 
-// A generator makes cases of a chart's own defaults.
-type generator struct {
-	*testing.T
-	chart    string
-	random   *rand.Rand
-	defaults map[string]any
-	leaves   []lint.Path
+func summary(findings []lint.Finding) (lines string) {
+	for _, f := range findings {
+		lines += fmt.Sprintf("\n\t%s at %q: %s [%s]", f.Severity, f.Key, f.Message, f.Rule)
+	}
+	return cmp.Or(lines, "no finding")
 }
 
-// newGenerator returns nil for a chart whose defaults alone do not deploy.
-func newGenerator(t *testing.T, chart string) *generator {
-	t.Helper()
-	g := &generator{T: t, chart: chart, random: rand.New(rand.NewPCG(*accuracySeed, 0))}
-	loaded, err := loader.Load(chart)
-	if err != nil || !g.helmTakes(nil) || len(errorsOf(t, chart, map[string]any{})) > 0 {
-		t.Logf("%s is left out, since its defaults do not deploy", chart)
-		return nil
-	}
-	g.defaults = loaded.Values
-	g.findLeaves(nil, g.defaults)
-	return g
-}
-
-func (g *generator) findLeaves(at lint.Path, entries map[string]any) {
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
-		if inner, _ := entries[key].(map[string]any); len(inner) > 0 {
-			g.findLeaves(at.Key(key), inner)
-		} else {
-			g.leaves = append(g.leaves, at.Key(key))
-		}
-	}
-}
-
-// slips are what people write in place of another shape.
-var slips = []any{"text", "{a,b}", "a: b", "*all", 8080, true, []any{"a"}, []any{map[string]any{"a": 1}}, map[string]any{"a": "b"}}
-
-// next returns overrides that Helm refuses, and the one of them without which it does not. That is nil if none is found.
-func (g *generator) next() (given map[string]any, mistake lint.Path) {
-	const harmless, attempts = 8, 300
-	given = map[string]any{}
-	for range min(harmless, len(g.leaves)) {
-		path := g.leaves[g.random.IntN(len(g.leaves))]
-		usual, _ := path.In(g.defaults)
-		// A switch that is turned on brings more templates into play.
-		if usual == false && strings.HasSuffix(strings.ToLower(path.Last().Key), "enabled") {
-			usual = true
-		}
-		if more := values.With(given, path, usual); usual != nil && g.helmTakes(more) && len(errorsOf(g.T, g.chart, more)) == 0 {
-			given = more
-		}
-	}
-	for range min(attempts, len(g.leaves)*len(slips)) {
-		path, slip := g.leaves[g.random.IntN(len(g.leaves))], slips[g.random.IntN(len(slips))]
-		// A slip that only turns something on is not what is wrong.
-		if usual, _ := path.In(g.defaults); lint.ShapeOf(usual) != lint.Boolean && !g.helmTakes(values.With(given, path, slip)) {
-			return values.With(given, path, slip), path
-		}
-	}
-	return nil, nil
-}
-
-// helmTakes does what helm template does.
-func (g *generator) helmTakes(given map[string]any) bool {
-	chart, err := loader.Load(g.chart)
-	if err != nil || chartutil.ProcessDependenciesWithMerge(chart, given) != nil {
-		return false
-	}
-	capabilities := chartutil.DefaultCapabilities.Copy()
-	version, _ := chartutil.ParseKubeVersion(helm.KubeVersion)
-	capabilities.KubeVersion = *version
-	top, err := chartutil.ToRenderValues(chart, given, chartutil.ReleaseOptions{Name: "release-name", Namespace: "default", IsInstall: true}, capabilities)
-	if err != nil {
-		return false
-	}
-	files, err := engine.Render(chart, top)
-	maps.DeleteFunc(files, func(name, _ string) bool { return helm.IsNotes(name) })
-	_, _, parseErr := releaseutil.SortManifests(files, nil, releaseutil.InstallOrder)
-	return err == nil && parseErr == nil
+func asJSON(value any) []byte {
+	encoded, _ := json.Marshal(value) // Helm's values can all be written as JSON.
+	return encoded
 }
