@@ -65,7 +65,8 @@ func (e Edit) Split() (edits []Edit) {
 func (e Edit) splitEscapes() (edits []Edit) {
 	rest := e.With
 	for at, char := range e.String() {
-		s, isKept := string(char), false
+		var isKept bool
+		s := string(char)
 		if rest, isKept = strings.CutPrefix(rest, s); isKept {
 			continue
 		}
