@@ -30,7 +30,8 @@ func (r *Release) choose(m *Mistake) (meant []Meaning) {
 		}
 		t, renders := r.try(m, candidate)
 		// Where Helm refuses the text, the chart may well have no use for it at the moment.
-		if !renders || !t.isUsed && len(m.Refused()) == 0 {
+		mayBeUnused := len(m.Refused()) > 0 && !candidate.slips().has(Unnamed)
+		if !renders || !t.isUsed && !mayBeUnused {
 			continue
 		}
 		if !slices.ContainsFunc(taken, func(other trial) bool { return r.isSameChange(t.output, other.output) }) {
@@ -129,7 +130,7 @@ func (r *Release) candidates(m *Mistake) (all []Meaning) {
 			return nil
 		}
 		path, slips := asDeclared(r.Chart, written)
-		keys[i], texts[i] = Reading{Path: path, Slips: pairSlips | keySlips | slips}, readValue(value, p.Syntax)
+		keys[i], texts[i] = Reading{Path: path, Slips: pairSlips | keySlips | slips}, alsoNamed(readValue(value, p.Syntax))
 	}
 	ways := []rekeying{nil}
 	if m.isAboutKeys() || m.Override == nil {
@@ -188,7 +189,7 @@ func (m *Mistake) isSlip(meaning Meaning) bool {
 	if m.isAboutKeys() || m.isUnread {
 		return !slices.Equal(meaning[0].Path, m.Phrases[0].Path)
 	}
-	return meaning.slips() != 0 || m.Phrases[0].Syntax == lint.SetJSON
+	return meaning.slips()&^Unnamed != 0 || m.Phrases[0].Syntax == lint.SetJSON
 }
 
 // readingsAt returns the readings of a value that can stand under a key.

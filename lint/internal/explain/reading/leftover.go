@@ -63,7 +63,8 @@ func isBadItem(output *render.Result, item any) bool {
 	trimmed := strings.Trim(s, " ")
 	// A template that joins the items makes a, b of them, which does no harm.
 	isApart := func(field string) bool {
-		return field == s || strings.Contains(field, `"`+s+`"`) || strings.Contains(field, `'`+s+`'`)
+		isValue := field == s || strings.HasSuffix(field, "="+s)
+		return isValue || strings.Contains(field, `"`+s+`"`) || strings.Contains(field, `'`+s+`'`)
 	}
 	if trimmed != s && trimmed != "" || twoFlags.MatchString(s) {
 		return output.HasField(s, isApart)
@@ -85,10 +86,14 @@ func addsDashes(output *render.Result, value any) bool {
 	return !slices.ContainsFunc(names, func(name any) bool { return !output.Prints(fmt.Sprint("-", name)) })
 }
 
-var word = regexp.MustCompile(`[\pL\pN_-]+`)
+var (
+	word        = regexp.MustCompile(`[\pL\pN_-]+`)
+	capitalised = regexp.MustCompile(`^\p{Lu}`)
+	digits      = regexp.MustCompile(`^\d+$`)
+)
 
 // isCutFlag reports whether an item goes on with the value of the flag before it, as
-// 10.0.0.3:53 does after --dns=10.0.0.2:53. A plain word may be an argument of its own.
+// 10.0.0.3:53 does after --dns=10.0.0.2:53. A word in lower case may be an argument of its own.
 func isCutFlag(before, item any) bool {
 	previous, _ := before.(string)
 	s, _ := item.(string)
@@ -97,7 +102,9 @@ func isCutFlag(before, item any) bool {
 		return false
 	}
 	form := word.ReplaceAllString(s, "a")
-	return form != "a" && form == word.ReplaceAllString(flag[2], "a")
+	isAlike := form != "a" || capitalised.MatchString(s) && capitalised.MatchString(flag[2]) ||
+		digits.MatchString(s) && digits.MatchString(flag[2])
+	return isAlike && form == word.ReplaceAllString(flag[2], "a")
 }
 
 // isUsed reports whether an output has the first line of each string in a value.

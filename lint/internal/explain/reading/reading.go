@@ -15,7 +15,7 @@ import (
 )
 
 // Slips is a set of differences between a text and the way in which Helm wants it.
-type Slips uint16
+type Slips uint32
 
 // The slips. Of several in one text, the first is the one that a finding names.
 const (
@@ -51,6 +51,8 @@ const (
 	Empty
 	// Dashes are written where the chart adds its own.
 	Dashes
+	// Unnamed is an item that is only the name of a map: imagePullSecrets={a}.
+	Unnamed
 )
 
 func (s Slips) has(some Slips) bool { return s&some != 0 }
@@ -77,7 +79,7 @@ func (r Reading) IsAsWritten() bool {
 
 // distance counts the ways in which a reading differs from Helm's.
 func (r Reading) distance() int {
-	count := bits.OnesCount16(uint16(r.Slips))
+	count := bits.OnesCount32(uint32(r.Slips))
 	if r.Retyped {
 		count++
 	}

@@ -31,14 +31,13 @@ func readValue(written string, syntax lint.Syntax) (found []Reading) {
 		texts = unescape(written)
 	}
 	for _, s := range texts {
-		for _, retyped := range []bool{false, true} {
-			r := reader{typed: (syntax != lint.SetString) != retyped, retyped: retyped}
+		for _, r := range readersOf(s.text, syntax) {
 			for _, reading := range r.read(s.text) {
 				if s.splitsAtEscapes && reading.Slips == 0 {
 					reading.Slips = EscapedComma
 				}
 				found = append(found, Reading{
-					Value: mapStrings(reading.Value, restoreCommas), Slips: reading.Slips | s.slips, Retyped: retyped,
+					Value: mapStrings(reading.Value, restoreCommas), Slips: reading.Slips | s.slips, Retyped: r.retyped,
 				})
 			}
 		}
@@ -50,8 +49,23 @@ func readValue(written string, syntax lint.Syntax) (found []Reading) {
 type reader struct {
 	// typed says that a bare 1 or true is no string.
 	typed, retyped bool
+	// stringKey is a key under which they are strings all the same.
+	stringKey string
 	// depth counts the quotes and brackets that were taken off the whole text.
 	depth int
+}
+
+// typedEntry matches port: 80 and "on"=true. Its group is the key.
+var typedEntry = regexp.MustCompile(`(\w+)["']? *[:=] *(?:\d+|true|false) *[,}]`)
+
+// readersOf returns one with the types of a flag, one with the other types, and those that mix them.
+func readersOf(s string, syntax lint.Syntax) []reader {
+	const maxMixed = 4
+	readers := []reader{{typed: syntax != lint.SetString}, {typed: syntax == lint.SetString, retyped: true}}
+	for _, entry := range typedEntry.FindAllStringSubmatch(s, maxMixed) {
+		readers = append(readers, reader{typed: true, retyped: true, stringKey: entry[1]})
+	}
+	return readers
 }
 
 // maxWrapped is the number of quotes and brackets that can be taken off a whole text.
@@ -110,7 +124,7 @@ func (r reader) bracketed(s, inner string, asText []Reading) []Reading {
 	case isJSON && !r.retyped:
 		return append(asText, with(Structure, alsoAsItem(Reading{Value: exact}))...)
 	case isJSON:
-		exact, _ = reader{}.item(s)
+		exact, _ = reader{typed: r.stringKey != "", stringKey: r.stringKey}.item(s)
 		return append(asText, with(Structure, alsoAsItem(Reading{Value: exact}))...)
 	case s[0] != '{':
 		return slices.Concat(asText, with(Structure, r.lists(items, 0)), with(Structure, r.maps(items)))
@@ -130,18 +144,27 @@ func (r reader) bracketed(s, inner string, asText []Reading) []Reading {
 // lists returns the lists that some items may be meant as. Joining is the slip of
 // a comma within an item, which counts only where Helm's own cut is a rival.
 func (r reader) lists(items []string, joining Slips) (found []Reading) {
-	asWritten := r.list(items)
+	list := func(items []string) Reading {
+		reading := r.list(items)
+		if joining == 0 {
+			reading.Slips &^= Spaces | Quotes // They belong to the notation of the list.
+		}
+		return reading
+	}
+	asWritten := list(items)
 	if joined := joinFlagValues(items); len(joined) < len(items) {
-		found = append(found, r.list(joined))
-		found[0].Slips |= joining
+		found = with(joining, []Reading{list(joined)})
 	}
 	var words []string
 	for _, item := range items {
 		words = append(words, wordsOf(item)...)
 	}
 	switch all := strings.Join(items, ","); {
-	case len(words) <= len(items):
+	case len(words) <= len(items), strings.Contains(all, keptComma+" "):
 		found = append(found, asWritten)
+	case len(items) == 1 && joining == 0:
+		// Where no comma stands between items, a space may, and that is no further slip.
+		found = append(found, list(words), asWritten)
 	case strings.HasPrefix(all, "-") || strings.Contains(all, " -"):
 		found = append(found, with(Spaces, []Reading{r.list(words)})[0], asWritten)
 	default:
@@ -194,7 +217,9 @@ func (r reader) entries(items []string) map[string]any {
 		if _, isRepeated := entries[key]; !isEntry || isRepeated {
 			return nil
 		}
-		entries[key], _ = r.item(value)
+		inner := r
+		inner.typed = r.typed && key != r.stringKey
+		entries[key], _ = inner.item(value)
 	}
 	return entries
 }
@@ -247,6 +272,26 @@ func alsoAsItem(r Reading) []Reading {
 		return []Reading{r}
 	}
 	return []Reading{r, {Value: []any{r.Value}, Slips: r.Slips | Bare}}
+}
+
+// alsoNamed adds for each list of strings the list of maps that they name. An item a=b also has a value.
+func alsoNamed(readings []Reading) []Reading {
+	for _, r := range readings {
+		items, _ := r.Value.([]any)
+		var named []any
+		for _, item := range items {
+			s, _ := item.(string)
+			if name, value, hasValue := strings.Cut(s, "="); hasValue {
+				named = append(named, map[string]any{"name": name, "value": value})
+			} else if s != "" {
+				named = append(named, map[string]any{"name": s})
+			}
+		}
+		if len(named) > 0 && len(named) == len(items) && !startsLikeFlag.MatchString(items[0].(string)) {
+			readings = append(readings, Reading{Value: named, Slips: r.Slips | Unnamed, Retyped: r.Retyped})
+		}
+	}
+	return readings
 }
 
 // alsoWithoutDashes adds the readings for a template that puts -- before each item or key.

@@ -27,6 +27,7 @@ var words = map[Slips]struct{ wrong, remedy string }{
 	Spaces:           {"%s has spaces that Helm keeps in the value", "remove the spaces"},
 	Empty:            {"{} makes %s a list of one empty string", "make it empty"},
 	Dashes:           {"%s has dashes that the chart adds itself", "leave out the dashes"},
+	Unnamed:          {"%s has names where the chart needs maps", "write each item as a map"},
 }
 
 // Key returns the path that a finding is about.

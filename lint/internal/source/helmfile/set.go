@@ -66,7 +66,7 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 		r.lack(p)
 		return
 	case value.String() != "":
-		given = escape(r.withoutOwnEscapes(key, value))
+		given = escape(r.withoutOwnEscapes(key, value)).SharedIf(func() bool { return !isOwn(entry) })
 		layer.Respell = func(_ text.Range, with []values.Assignment) ([]text.Edit, bool) { return r.respell(entry, with) }
 	case entry.Get("file").String() != "":
 		given, layer.Syntax, layer.ReadFile = entry.Get("file").Text(), lint.SetFile, r.fileReader()
@@ -127,28 +127,64 @@ func escape(written text.Text) text.Text {
 	}})
 }
 
-// respell makes a list of an entry's value, or moves the entry to setString.
-func (r *reader) respell(entry *manifest.Value, with []values.Assignment) ([]text.Edit, bool) {
-	node, value := entry.Written(), entry.Field("value")
-	if len(with) != 1 || node == nil || with[0].Key != entry.Get("name").String() {
+// respell gives an entry another name, makes a list of its value, moves it to setString, or makes several of it.
+func (r *reader) respell(entry *manifest.Value, with []values.Assignment) (edits []text.Edit, ok bool) {
+	node, name, value := entry.Written(), entry.Get("name").Text(), entry.Field("value")
+	if node == nil {
 		return nil, false
 	}
-	if list, isList := strings.CutPrefix(with[0].Value, "{"); isList && with[0].Syntax == lint.Set && !strings.Contains(list, `\`) {
+	if len(with) > 1 || strings.HasPrefix(with[0].Key, name.String()+"[") {
+		return replaceEntry(node, with)
+	}
+	if with[0].Key != name.String() {
+		if edits, ok = name.Edit(name.All(), with[0].Key); !ok {
+			return nil, false
+		}
+	}
+	list, isList := strings.CutPrefix(with[0].Value, "{")
+	if isList && with[0].Syntax == lint.Set && !strings.Contains(list, `\`) {
 		items := strings.Split(strings.TrimSuffix(list, "}"), ",")
 		for i, item := range items {
 			items[i] = yamlpos.Quote(item)
 		}
 		renamed, renames := value.Key.Replace("values")
 		replaced, replaces := value.Value.Replace("[" + strings.Join(items, ", ") + "]")
-		return append(renamed, replaced...), renames && replaces
+		return slices.Concat(edits, renamed, replaced), renames && replaces && isOwn(entry)
 	}
-	if with[0].Syntax != lint.SetString || with[0].Value != escape(value.Value.Text()).String() || r.entry.Get("setString") != nil {
+	isAsWritten := with[0].Value == escape(value.Value.Text()).String()
+	if with[0].Syntax != lint.SetString || !isAsWritten || r.entry.Get("setString") != nil {
 		return nil, false
 	}
-	return moveToSetString(r.entry.Field("set"), entry)
+	return moveToSetString(r.entry.Field("set"), entry, edits)
 }
 
-func moveToSetString(set manifest.Field, entry *manifest.Value) ([]text.Edit, bool) {
+// isOwn reports whether an entry's value is written in it. A hook or a selector may read a state value too.
+func isOwn(entry *manifest.Value) bool {
+	return entry.Place().Contains(entry.Get("value").Place().Span)
+}
+
+// replaceEntry writes an entry for each assignment in place of one that has no comment and no template.
+func replaceEntry(entry *yamlpos.Node, with []values.Assignment) ([]text.Edit, bool) {
+	raw := entry.Raw()
+	var entries []string
+	for _, a := range with {
+		if a.Syntax != lint.Set || strings.ContainsAny(a.Value, `{\`) {
+			return nil, false
+		}
+		entries = append(entries, "{name: "+yamlpos.Quote(a.Key)+", value: "+yamlpos.Quote(a.Value)+"}")
+	}
+	at, next := entry.Place(), ", "
+	if at.File == nil || at.String() != raw.String() || entry.Aliased || strings.Contains(raw.String(), "#") {
+		return nil, false
+	}
+	if !entry.InFlow {
+		next = yamlpos.LineEnd(at.File.Content) + strings.Repeat(" ", max(entry.Indent()-len("- "), 0)) + "- "
+	}
+	return raw.Edit(raw.All(), strings.Join(entries, next))
+}
+
+// moveToSetString moves an entry, together with some edits inside it.
+func moveToSetString(set manifest.Field, entry *manifest.Value, inside []text.Edit) ([]text.Edit, bool) {
 	items := set.Value.Items()
 	i := slices.Index(items, entry)
 	key, at, last := set.Key.Place(), entry.Place(), set.Value.Place()
@@ -156,8 +192,11 @@ func moveToSetString(set manifest.Field, entry *manifest.Value) ([]text.Edit, bo
 	case i < 0 || list == nil || list.Aliased:
 		return nil, false
 	case len(items) == 1:
-		return set.Key.Replace("setString")
+		renamed, renames := set.Key.Replace("setString")
+		return append(renamed, inside...), renames
 	case list.Style != yamlpos.Block || at.File != key.File || last.File != key.File || strings.Contains(last.String(), "{{"):
+		return nil, false
+	case slices.ContainsFunc(inside, func(edit text.Edit) bool { return !at.Contains(edit.Span) }):
 		return nil, false
 	}
 	// Whole lines move, with their comments.
@@ -165,8 +204,14 @@ func moveToSetString(set manifest.Field, entry *manifest.Value) ([]text.Edit, bo
 	own := file.Span(file.Line(file.LineAt(at.Start)).Start, file.Line(file.LineAt(at.End)).End)
 	heading := strings.Repeat(" ", key.Start-file.Line(file.LineAt(key.Start)).Start) + "setString:" + eol
 	if i == len(items)-1 {
-		return []text.Edit{{Span: file.Span(own.Start, own.Start), With: heading}}, true
+		return append(inside, text.Edit{Span: file.Span(own.Start, own.Start), With: heading}), true
+	}
+	moved := own.String()
+	if changed, _ := text.Apply(inside); changed[file.Path] != nil {
+		content := changed[file.Path].Content
+		moved = content[own.Start : own.End+len(content)-len(file.Content)]
 	}
 	end := file.Line(file.LineAt(last.End)).End
-	return []text.Edit{{Span: file.Span(own.Start, own.End+len(eol))}, {Span: file.Span(end, end), With: eol + heading + own.String()}}, true
+	removal := text.Edit{Span: file.Span(own.Start, own.End+len(eol))}
+	return []text.Edit{removal, {Span: file.Span(end, end), With: eol + heading + moved}}, true
 }
