@@ -93,6 +93,11 @@ func (s *Inspection) Decoy() Decoy {
 	if decoy.Output.FailsBy(lint.Parsing) {
 		decoy.Output = s.Analysis.Output
 	}
+	for name := range s.Evaluation.Output.Files {
+		if file := s.Evaluation.Chart.Templates.File(name); file != nil {
+			decoy.Kept.AddLiterals(file.Content)
+		}
+	}
 	queue := [][]part{e.secretParts()}
 	for tries := 0; len(queue) > 0 && len(queue[0]) > 0; queue, tries = queue[1:], tries+1 {
 		parts := queue[0]

@@ -143,8 +143,17 @@ var recognisable = []struct {
 	// A password may hold a slash, but in host:5000/chart@sha256 there is a port.
 	{"@", regexp.MustCompile(`://[^/\s:@]*:((?:\d*[^\d/\s@]|\d+@)[^\s"']*|\d+)@`)},
 	{"@", regexp.MustCompile(`https?://([^/\s:@"']{8,})(?::[^/\s@]*)?@`)},
+	{"@tcp(", regexp.MustCompile(`\w:([^\s"']+)@tcp\(`)},
+	{"curl ", regexp.MustCompile(`curl (?:.* )?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)`)},
 	{"?", regexp.MustCompile(`(?i)[?&][\w-]*(?:token|sig|signature|key|secret|password|credential)=([^&\s"'#]+)`)},
 	{"B", regexp.MustCompile(`(?:Bearer|Basic) +([\w.~+/=-]{8,})`)},
+	// Some issuers mark their tokens, so that they can be found.
+	{"gh", regexp.MustCompile(`gh[pousr]_(\w{20,})`)},
+	{"github_pat_", regexp.MustCompile(`github_pat_(\w{20,})`)},
+	{"glpat-", regexp.MustCompile(`glpat-([\w-]{20,})`)},
+	{"xox", regexp.MustCompile(`xox[abps]-([\w-]{20,})`)},
+	{"k_live_", regexp.MustCompile(`k_live_(\w{20,})`)},
+	{"eyJ", regexp.MustCompile(`(eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+)`)},
 	{"/services/T", regexp.MustCompile(`/services/T\w+/B\w+/([\w-]{8,})`)},
 	{"/api/webhooks/", regexp.MustCompile(`/api/webhooks/\d+/([\w-]{8,})`)},
 }

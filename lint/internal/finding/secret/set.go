@@ -105,6 +105,9 @@ func (s *Set) Remove(name string) {
 func (s *Set) AddEcho(secret string) {
 	quoted := strconv.Quote(secret)
 	forms := []string{secret, quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(secret))}
+	if !common.MatchString(secret) && !strings.ContainsAny(secret, " \n") {
+		forms = append(forms, strings.ToLower(secret)) // The name of an object has no capitals.
+	}
 	// Helm's parsers cut at these, and quote the pieces in their errors.
 	cuts := []string{"\r\n", ",", ",.=[]{}\\\"' \t\r\n"}
 	if strings.Count(secret, "\n") > 1 {
@@ -130,8 +133,22 @@ func (s *Set) AddEmbedded(content string) {
 	}
 }
 
+// literal matches a word with no syntax of a template, a path or a name in it.
+var literal = regexp.MustCompile(`^[^\s{}()$%/.-]+$`)
+
+// AddLiterals adds the secrets that are written in a template itself, where no decoy can take their place.
+func (s *Set) AddLiterals(template string) {
+	for _, r := range scan(template) {
+		value := strings.Trim(r.Of(template), `"' `)
+		if literal.MatchString(value) && !common.MatchString(value) && strings.ContainsAny(value, "0123456789") {
+			s.addFragments([]string{value})
+		}
+	}
+}
+
 // reference matches a value that only says where the secret comes from, such as ${DB_PASSWORD}.
-var reference = regexp.MustCompile(`^["']?(\{|\$\w*[{(]|\$[A-Z_]+\b)`)
+// An action that starts with a string, as {{ "a" | b64enc }} does, holds the secret itself.
+var reference = regexp.MustCompile(`^["']?(\{(?:$|[^{]|\{-?\s*(?:$|[^\s"-]))|\$\w*[{(]|\$[A-Z_]+\b)`)
 
 // AddUnparsed adds what may be secret on the lines of a syntax error. Nothing
 // is known of where their values would go, so a random look is enough.
