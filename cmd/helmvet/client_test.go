@@ -40,7 +40,7 @@ func copyCheckout(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("usage: checkout DIR")
 	}
 	from, to := ts.Getenv("CHECKOUT"), ts.MkAbs(args[0])
-	for _, folder := range []string{".ci", ".github", "cmd", "internal", "lint", "rules"} {
+	for _, folder := range []string{".ci", ".github", "cmd", "lint", "rules"} {
 		ts.Check(os.CopyFS(filepath.Join(to, folder), os.DirFS(filepath.Join(from, folder))))
 	}
 	for _, file := range []string{".pre-commit-hooks.yaml", "LICENSE", "README.md", "action.yml", "go.mod", "go.sum", "plugin.yaml"} {

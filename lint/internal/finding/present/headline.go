@@ -78,7 +78,7 @@ func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
 		return "", ""
 	case len(lines) == len(old)+len(added):
 		verb = "add"
-	case len(lines) < len(old) || len(added) > 1 && strings.HasSuffix(added[0], ":"):
+	case len(lines) < len(old) && len(lines) > 1 || len(added) > 1 && strings.HasSuffix(added[0], ":"):
 		return "", "" // Lines that move mean nothing without their indentation.
 	case len(lines) == 1 && len(old) == 1:
 		return "write", p.Text(withoutSurroundings(changedWords(old[0], lines[0])))

@@ -172,14 +172,20 @@ func (r *runner) rangesOf(fields []field) []text.Range {
 // rewriter returns the Rewrite of a line whose fields came from ranges of code.
 func rewriter(code text.Text, ranges []text.Range, fields []field) func(int, int, []string) ([]text.Edit, bool) {
 	return func(first, last int, with []string) ([]text.Edit, bool) {
+		whole := text.Range{Start: ranges[first].Start, End: ranges[last].End}
+		isLiteral := !slices.ContainsFunc(fields[first:last+1], func(f field) bool { return !f.literal })
+		joins := first < last && slices.Equal(with, []string{strings.Join(stringsOf(textsOf(fields[first:last+1])), " ")})
+		if written := whole.Of(code.String()); joins && !isLiteral && !strings.ContainsAny(written, `"'\`) {
+			return code.Edit(whole, `"`+written+`"`)
+		}
 		spelt := make([]string, len(with))
 		for i, word := range with {
 			if spelt[i] = quoteWord(word); strings.Contains(word, text.StandIn) {
 				return nil, false
 			}
 		}
-		if !slices.ContainsFunc(fields[first:last+1], func(f field) bool { return !f.literal }) {
-			return code.Edit(text.Range{Start: ranges[first].Start, End: ranges[last].End}, strings.Join(spelt, " "))
+		if isLiteral {
+			return code.Edit(whole, strings.Join(spelt, " "))
 		}
 		// A word that came through a variable can change where it was written.
 		if first == last && len(with) == 1 {

@@ -2,12 +2,13 @@ package shell
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // handsOn matches what gives a script's variables to code that is out of sight.
-var handsOn = regexp.MustCompile(`(?m)(^|[;&|(])\s*(source|\.|eval)\s|allexport|\bset\s+-\w*a`)
+var handsOn = regexp.MustCompile(`(?m)(^|[;&|(])\s*(source|\.|eval)\s|allexport|\bset\s+-\w*a|\$\{!|\s-n\s+\w+=`)
 
 // isOnlyUse reports whether nothing else reads the value of a variable. It has to
 // be written in the same code, which only assigns the variable apart from this use.
@@ -18,6 +19,10 @@ func isOnlyUse(code text.Text, name string, value text.Text) bool {
 	}
 	if !assignedName.MatchString(name + "=") { // It is $1 or $@.
 		return len(regexp.MustCompile(`\$\{?[`+name+`@*]`).FindAllString(s, -1)) == 1
+	}
+	// Plain data may be for any program: the environment can have exported its name, as it does NO_PROXY.
+	if !strings.ContainsAny(value.String(), `={["'`) {
+		return false
 	}
 	mentions := regexp.MustCompile(`(?:\$\{?[#!]?|[\s(])`+name+`\b`).FindAllString("\n"+s, -1)
 	assignments := regexp.MustCompile(`(?m)(?:^|[;&(]|\b(?:then|else|do|local|readonly)\s)[ \t]*`+name+`\+?=`).FindAllString(s, -1)

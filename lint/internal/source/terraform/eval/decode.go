@@ -18,7 +18,7 @@ func jsonDecode(c *call) *Value {
 	if !content.IsKnown() {
 		return unknown(c.at)
 	}
-	document, failure := config.ParseJSON(content.Text(), config.Data)
+	document, failure := config.ParseJSON(content.AsData(), config.Data)
 	if failure != nil {
 		return c.refuse(errors.New(failure.Message))
 	}
@@ -27,7 +27,7 @@ func jsonDecode(c *call) *Value {
 
 func yamlDecode(c *call) *Value {
 	content := c.text(0)
-	documents, err := yamlpos.Parse(content.Text())
+	documents, err := yamlpos.Parse(content.AsData())
 	if positionErr, ok := errors.AsType[*yamlpos.Error](err); ok && positionErr.OverLimit {
 		c.run.exceed(c.at, "%s", positionErr.Message)
 	}
@@ -43,7 +43,7 @@ func yamlDecode(c *call) *Value {
 	case len(documents) == 0:
 		return c.computed(value)
 	}
-	v := c.fromYAML(value, documents[0], content.Text())
+	v := c.fromYAML(value, documents[0], content.AsData())
 	if !c.run.spend(v.size, c.at) {
 		return unknown(c.at)
 	}

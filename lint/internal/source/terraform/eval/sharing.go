@@ -16,6 +16,12 @@ import (
 // IsShared reports whether something else may read the literal behind v.
 func (v *Value) IsShared() bool { return slices.ContainsFunc(v.trail, text.Stop.IsShared) }
 
+// AsData is Text for a use that is not that of a values file. Any program may read a file of data.
+func (v *Value) AsData() text.Text {
+	t := v.Text()
+	return t.SharedIf(func() bool { return t.Place().File != v.at.File })
+}
+
 // isOnlyUse reports whether a reference is the only one to the value that it leads to.
 func (s *Scope) isOnlyUse(use config.Expr, reference hcl.Traversal, v *Value) bool {
 	root := reference.RootName()

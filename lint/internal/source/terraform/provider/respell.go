@@ -18,7 +18,7 @@ const escapingCommas = `, ",", "\\,")`
 // go into a variable that has other uses, such as the password of a database.
 // So they are written where the entry uses it, if they can be.
 func (e *entry) guarded(v *eval.Value) text.Text {
-	t := v.Text()
+	t := v.AsData()
 	return text.New(t.String(), text.Origin{
 		Locate: t.Locate,
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {

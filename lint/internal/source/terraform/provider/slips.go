@@ -20,7 +20,8 @@ func slipIn(t text.Text, word string, kind text.SlipKind) (stop text.Stop, at te
 			break
 		}
 		at = text.Range{Start: at.End + length, End: at.End + length + len(word)}
-		stop, found = t.Locate(at).SlipOf(kind)
+		// Empty text before the word may still have the trail that replace has taken from it.
+		stop, found = t.Locate(text.Range{Start: at.Start + 1, End: at.Start + 2}).SlipOf(kind)
 	}
 	return stop, at, found
 }
