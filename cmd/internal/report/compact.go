@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
@@ -38,6 +39,9 @@ func Mended(f lint.Finding, color display.Color) string {
 	what := cmp.Or(f.Help, f.Message)
 	if f.Fix != nil {
 		what = f.Fix.Title
+		if i := slices.IndexFunc(f.Fix.Edits, func(edit lint.Edit) bool { return edit.File != f.Location.File }); i >= 0 {
+			what += ", in " + f.Fix.Edits[i].File
+		}
 	}
 	return fmt.Sprintf("%s %s %s %s",
 		color.Paint(display.Bold, placeOf(f)+":"),
