@@ -143,8 +143,8 @@ var recognisable = []struct {
 	// A password may hold a slash, but in host:5000/chart@sha256 there is a port.
 	{"@", regexp.MustCompile(`://[^/\s:@]*:((?:\d*[^\d/\s@]|\d+@)[^\s"']*|\d+)@`)},
 	{"@", regexp.MustCompile(`https?://([^/\s:@"']{8,})(?::[^/\s@]*)?@`)},
-	{"@tcp(", regexp.MustCompile(`\w:([^\s"']+)@tcp\(`)},
-	{"curl ", regexp.MustCompile(`curl (?:.* )?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"']+)`)},
+	{"@tcp(", regexp.MustCompile(`\w:([^\s"'${][^\s"']*)@tcp\(`)},
+	{"curl ", regexp.MustCompile(`curl (?:.* )?(?:-u|--user)[ =]?["']?[^\s:]+:([^\s"'${][^\s"']*)`)},
 	{"?", regexp.MustCompile(`(?i)[?&][\w-]*(?:token|sig|signature|key|secret|password|credential)=([^&\s"'#]+)`)},
 	{"B", regexp.MustCompile(`(?:Bearer|Basic) +([\w.~+/=-]{8,})`)},
 	// Some issuers mark their tokens, so that they can be found.
