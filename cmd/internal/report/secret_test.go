@@ -70,11 +70,11 @@ func newSecretCase(random *rand.Rand) secretCase {
 	c := secretCase{hidingPlace: pick(random, hidingPlaces), shape: pick(random, secretShapes), templates: map[string]string{}}
 	c.source = pick(random, []string{"prod.yaml", "prod.yaml", "app/values.yaml"})
 	disguised := func() string {
-		pipeline := c.read
+		pipeline := []string{c.read}
 		for range random.IntN(3) {
-			pipeline += " | " + pick(random, disguises)
+			pipeline = append(pipeline, pick(random, disguises))
 		}
-		return pipeline
+		return strings.Join(pipeline, " | ")
 	}
 	inSecret := disguised()
 	if c.isNameless {

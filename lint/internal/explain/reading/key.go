@@ -117,7 +117,7 @@ func rekeyings(c *chart.Chart, path lint.Path) (all []rekeying) {
 		known++
 	}
 	// The longest name is the likeliest, as in example.com/team, unless its neighbours hold maps.
-	for apart := 0; apart < len(path)-known-1; apart++ {
+	for apart := range len(path) - known - 1 {
 		all = append(all, joining(known, apart))
 	}
 	if usual, _ := path[:known].In(c.Defaults); len(all) > 1 && holdsOnlyMaps(usual) {

@@ -281,13 +281,16 @@ func alsoNamed(readings []Reading) []Reading {
 		var named []any
 		for _, item := range items {
 			s, _ := item.(string)
+			if s == "" || startsLikeFlag.MatchString(s) {
+				break
+			}
 			if name, value, hasValue := strings.Cut(s, "="); hasValue {
 				named = append(named, map[string]any{"name": name, "value": value})
-			} else if s != "" {
+			} else {
 				named = append(named, map[string]any{"name": s})
 			}
 		}
-		if len(named) > 0 && len(named) == len(items) && !startsLikeFlag.MatchString(items[0].(string)) {
+		if len(named) > 0 && len(named) == len(items) {
 			readings = append(readings, Reading{Value: named, Slips: r.Slips | Unnamed, Retyped: r.Retyped})
 		}
 	}
