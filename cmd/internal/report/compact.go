@@ -39,7 +39,8 @@ func Mended(f lint.Finding, color display.Color) string {
 	what := cmp.Or(f.Help, f.Message)
 	if f.Fix != nil {
 		what = f.Fix.Title
-		if i := slices.IndexFunc(f.Fix.Edits, func(edit lint.Edit) bool { return edit.File != f.Location.File }); i >= 0 {
+		i := slices.IndexFunc(f.Fix.Edits, func(edit lint.Edit) bool { return edit.File != f.Location.File })
+		if i >= 0 {
 			what += ", in " + f.Fix.Edits[i].File
 		}
 	}

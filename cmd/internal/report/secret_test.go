@@ -39,7 +39,8 @@ var hidingPlaces = []hidingPlace{
 // disguises are what a template may do to a text.
 var disguises = []string{
 	"b64enc", "b32enc", "toJson", "toYaml", "urlquery", "upper", "title", "swapcase", "trunc 40", "sha256sum", "quote",
-	`printf "%s-x"`, `printf "user:%s"`, `splitList "-" | last`, `replace "-" " "`, `list "a" | toJson`, `dict "a" | toJson`,
+	`printf "%s-x"`, `printf "user:%s"`, `splitList "-" | last`, `replace "-" " "`,
+	`list "a" | toJson`, `dict "a" | toJson`,
 }
 
 // outlets are the objects that may show a text, which is the dot.
@@ -67,7 +68,9 @@ type secretCase struct {
 func pick[T any](random *rand.Rand, among []T) T { return among[random.IntN(len(among))] }
 
 func newSecretCase(random *rand.Rand) secretCase {
-	c := secretCase{hidingPlace: pick(random, hidingPlaces), shape: pick(random, secretShapes), templates: map[string]string{}}
+	c := secretCase{
+		hidingPlace: pick(random, hidingPlaces), shape: pick(random, secretShapes), templates: map[string]string{},
+	}
 	c.source = pick(random, []string{"prod.yaml", "prod.yaml", "app/values.yaml"})
 	disguised := func() string {
 		pipeline := []string{c.read}
@@ -84,13 +87,15 @@ func newSecretCase(random *rand.Rand) secretCase {
 		"  target: {{ b64enc .Values.target }}\n  login: {{ " + inSecret + " | b64enc }}"
 	for i := range 1 + random.IntN(3) {
 		name := fmt.Sprint("outlet", i)
-		c.templates[name] = "{{ with " + disguised() + " }}\n" + fmt.Sprintf(pick(random, outlets), name) + "\n{{ end }}"
+		c.templates[name] = "{{ with " + disguised() + " }}\n" + fmt.Sprintf(pick(random, outlets), name) +
+			"\n{{ end }}"
 	}
 	c.templates["service"] = "kind: Service\nmetadata: {name: a, annotations: {host: {{ .Values.host }}}}\n" +
 		"spec: {ports: [{name: {{ .Values.portName }}, port: 80}]}"
 	c.refusal = pick(random, []string{
 		`{{ fail (printf "%s has expired" (` + disguised() + `)) }}`,
-		"kind: ConfigMap\nmetadata: {name: b}\ndata:\n  a: {{ " + disguised() + " | quote }}\n  b: {{ .Values.broken }}",
+		"kind: ConfigMap\nmetadata: {name: b}\ndata:\n  a: {{ " + disguised() +
+			" | quote }}\n  b: {{ .Values.broken }}",
 	})
 	return c
 }
@@ -116,7 +121,8 @@ func (c secretCase) write(t *testing.T, random *rand.Rand, host string) {
 		files["app/templates/"+name+".yaml"] = "apiVersion: v1\n" + template + "\n"
 	}
 	for name, content := range files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o755), os.WriteFile(name, []byte(content), 0o644))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -139,7 +145,9 @@ func (c secretCase) outputs(t *testing.T, random *rand.Rand) map[string]string {
 	rendering, renderErr := session.Render(ctx, check.Options{})
 	changes, changesErr := session.Changes(ctx, check.Options{Since: "HEAD"})
 	traces, traceErr := session.Trace(ctx, check.Options{}, c.key)
-	result, lintErr := session.Run(ctx, check.Options{Arguments: []string{"app", "-f", "prod.yaml", "-f", "broken.yaml"}})
+	result, lintErr := session.Run(ctx, check.Options{
+		Arguments: []string{"app", "-f", "prod.yaml", "-f", "broken.yaml"},
+	})
 	if err := errors.Join(valuesErr, renderErr, changesErr, traceErr, lintErr); err != nil {
 		t.Fatal(err)
 	}
@@ -171,8 +179,11 @@ func (c secretCase) outputs(t *testing.T, random *rand.Rand) map[string]string {
 func TestNoOutputDependsOnASecret(t *testing.T) {
 	// The text of these is in a Secret too, but they are not.
 	ordinary := map[string][]string{
-		"values":  {"portName: http #", "host: shop.example.com #"},
-		"render":  {"{host: shop.example.com}}\nspec: {ports: [{name: http, port: 80}]}", "metadata: {name: a, annotations"},
+		"values": {"portName: http #", "host: shop.example.com #"},
+		"render": {
+			"{host: shop.example.com}}\nspec: {ports: [{name: http, port: 80}]}",
+			"metadata: {name: a, annotations",
+		},
 		"changes": {"annotations.host: old.example.com → shop.example.com"},
 		"trace":   {"← wins"},
 		"lint":    {"error"},

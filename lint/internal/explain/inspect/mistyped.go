@@ -28,7 +28,9 @@ func (p *pass) reportMistyped() {
 				}
 				if i == 0 && found != nil {
 					at := piece.Key().Place().Span
-					found.Related = append(found.Related, problem.Related{Message: "this is read as a key of its own", At: at})
+					found.Related = append(found.Related, problem.Related{
+						Message: "this is read as a key of its own", At: at,
+					})
 				}
 			}
 		}
@@ -38,7 +40,9 @@ func (p *pass) reportMistyped() {
 		for _, o := range m.Overrides() {
 			p.claimed[o] = true
 		}
-		p.unexplained = slices.DeleteFunc(p.unexplained, func(v *blame.Verdict) bool { return slices.Contains(m.Verdicts, v) })
+		p.unexplained = slices.DeleteFunc(p.unexplained, func(v *blame.Verdict) bool {
+			return slices.Contains(m.Verdicts, v)
+		})
 		p.add(*found)
 	}
 }
@@ -81,7 +85,9 @@ func (p *pass) problemOfMistake(m *reading.Mistake) *problem.Problem {
 			found.Key, found.Message = m.Key(), d.Message
 		}
 		p.Report.Problems = slices.DeleteFunc(p.Report.Problems, func(other problem.Problem) bool {
-			return slices.ContainsFunc(refused, func(pair values.Pair) bool { return pair.Refusal.Identity() == other.Identity() })
+			return slices.ContainsFunc(refused, func(pair values.Pair) bool {
+				return pair.Refusal.Identity() == other.Identity()
+			})
 		})
 	} else if m.StopsDeploy() && p.inspector.IsOff(found.Rule.String(), found.Identity().File) {
 		return nil // The deploy fails all the same, so a rule has to say so.
@@ -102,7 +108,9 @@ func addFixes(p *problem.Problem, m *reading.Mistake) {
 		p.Help = `write \, for a comma in a value`
 	}
 	for i, meaning := range m.Meant {
-		fix := problem.Fix{Title: meaning.Remedy(), Safe: len(m.Meant) == 1 && m.StopsDeploy(), Changes: m.Changes(meaning)}
+		fix := problem.Fix{
+			Title: meaning.Remedy(), Safe: len(m.Meant) == 1 && m.StopsDeploy(), Changes: m.Changes(meaning),
+		}
 		if i == 0 {
 			p.Help, p.Fallback = "", fix.Advice()
 		}

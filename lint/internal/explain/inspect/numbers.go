@@ -1,8 +1,6 @@
 package inspect
 
 import (
-	"fmt"
-
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -20,8 +18,10 @@ func (p *pass) reportUnknownNumbers() {
 				continue
 			}
 			found := problem.Problem{
-				Rule: rule.WrongType, Severity: lint.Error, Key: o.Path, At: pair.Place(), Fallback: "give it with --set-string",
-				Message: fmt.Sprintf("%s is always a number, which --set passes on as one, but it has to be a string", o.Path),
+				Rule: rule.WrongType, Severity: lint.Error, Key: o.Path, At: pair.Place(),
+				Fallback: "give it with --set-string",
+				Message: o.Path.String() +
+					" is always a number, which --set passes on as one, but it has to be a string",
 			}
 			if edits, isSpelt := pair.AsString(); isSpelt {
 				found.Fixes = []problem.Fix{{Title: "Give it with --set-string", Safe: true, Edits: edits}}

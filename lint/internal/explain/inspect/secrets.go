@@ -57,7 +57,9 @@ func (s *Inspection) findSuspects() {
 			continue
 		}
 		value := fmt.Sprint(o.Value)
-		holds := func(data string) bool { return data == value || len(value) >= telling && strings.Contains(data, value) }
+		holds := func(data string) bool {
+			return data == value || len(value) >= telling && strings.Contains(data, value)
+		}
 		if slices.ContainsFunc(s.Analysis.Output.SecretData(), holds) {
 			s.suspects[o] = true
 			s.conceal(o)

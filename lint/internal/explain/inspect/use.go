@@ -115,7 +115,9 @@ func (e *experiment) mayReachSecret(scalar secret.Scalar) bool {
 	readers := e.usage().Affected([]lint.Path{scalar.Path})
 	isReader := func(d *render.Document) bool { return slices.Contains(readers, d.Template) && d.IsSecret() }
 	holds := func(data string) bool { return strings.Contains(data, scalar.Text) }
-	looksSecret := func(site templates.Site) bool { return isSalting(site) || e.secrets.Covers(site.File.Line(site.Line)) }
+	looksSecret := func(site templates.Site) bool {
+		return isSalting(site) || e.secrets.Covers(site.File.Line(site.Line))
+	}
 	return slices.ContainsFunc(output.Documents, isReader) || slices.ContainsFunc(output.SecretData(), holds) ||
 		slices.ContainsFunc(e.usage().Sites(scalar.Path), looksSecret)
 }

@@ -130,7 +130,8 @@ func (r *Release) candidates(m *Mistake) (all []Meaning) {
 			return nil
 		}
 		path, slips := asDeclared(r.Chart, written)
-		keys[i], texts[i] = Reading{Path: path, Slips: pairSlips | keySlips | slips}, alsoNamed(readValue(value, p.Syntax))
+		keys[i] = Reading{Path: path, Slips: pairSlips | keySlips | slips}
+		texts[i] = alsoNamed(readValue(value, p.Syntax))
 	}
 	ways := []rekeying{nil}
 	if m.isAboutKeys() || m.Override == nil {
@@ -198,7 +199,8 @@ func (r *Release) readingsAt(m *Mistake, p Phrase, key Reading, texts []Reading)
 	_, isBracketed := unbracketed(p.Value().String())
 	for _, reading := range texts {
 		// Its braces are escaped, or the flag takes them for text.
-		if o := p.Override; o != nil && o.Shape() == lint.String && isCollection(reading.Value) && reading.Slips&^Dashes == 0 {
+		o := p.Override
+		if o != nil && o.Shape() == lint.String && isCollection(reading.Value) && reading.Slips&^Dashes == 0 {
 			reading.Slips |= Bare
 		}
 		reading.Path, reading.Slips = key.Path, reading.Slips|key.Slips

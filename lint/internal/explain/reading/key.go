@@ -64,7 +64,8 @@ func readKey(written string, syntax lint.Syntax) (path lint.Path, slips Slips, f
 	}
 	path, found = values.ParsePath(key)
 	// Helm has limits on the indexes and the depth of a key.
-	return path, slips, found && helm.ParseSet(lint.Set, key+"=x", map[string]any{}, nil) == nil && !slices.Contains(path, lint.Step{})
+	return path, slips, found && helm.ParseSet(lint.Set, key+"=x", map[string]any{}, nil) == nil &&
+		!slices.Contains(path, lint.Step{})
 }
 
 // A rekeying is another way to read the keys of some texts, which it changes alike.

@@ -19,7 +19,7 @@ var words = map[Slips]struct{ wrong, remedy string }{
 	NoIndex:          {"%s lacks the index of a list item", "add the index"},
 	Unclosed:         {"%s opens a bracket or a quote, and never closes it", "close it"},
 	Braces:           {"%s starts with {", "give it as a string"},
-	LineBreak:        {`the \n in %s is no line break to Helm, but the letter n`, "give real line breaks, as --set-file does"},
+	LineBreak:        {`the \n in %s is the letter n to Helm`, "give real line breaks, as --set-file does"},
 	Backslash:        {"%s loses its backslash, which Helm takes for an escape", "keep the backslash"},
 	Bare:             {"%s has commas between its parts, and no braces around them", "write it as %s"},
 	Comma:            {"a comma cuts the value of %s short", "escape the commas"},
@@ -57,7 +57,8 @@ func (m *Mistake) IsInKey() bool {
 // Message says what is wrong. It is empty where the parser's own problem says it best.
 func (m *Mistake) Message() string {
 	slip, subject := m.slips().first(), m.Key()
-	if isRefused := m.Override == nil; slip == 0 || isRefused && (len(m.Meant) == 0 || m.Phrases[0].Syntax == lint.SetJSON) {
+	isRefused := m.Override == nil
+	if slip == 0 || isRefused && (len(m.Meant) == 0 || m.Phrases[0].Syntax == lint.SetJSON) {
 		return ""
 	}
 	switch {

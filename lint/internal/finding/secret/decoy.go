@@ -37,7 +37,8 @@ var printable = regexp.MustCompile(`^[\s!-~]*\w[\s!-~]*$`)
 // scramble keeps base64 of a text and hexadecimal digits what they are, since a template may decode or check them.
 func scramble(secret string) string {
 	if decoded, err := base64.StdEncoding.DecodeString(secret); err == nil && printable.Match(decoded) {
-		if encoded := base64.StdEncoding.EncodeToString([]byte(scramble(string(decoded)))); len(encoded) == len(secret) {
+		encoded := base64.StdEncoding.EncodeToString([]byte(scramble(string(decoded))))
+		if len(encoded) == len(secret) {
 			return encoded
 		}
 	}

@@ -22,7 +22,8 @@ const Mask = "***"
 var (
 	// secretEnding matches the letters of a name, such as dbpass for DB_PASS.
 	secretEnding = regexp.MustCompile(`(p[as]{2,4}w[ord]{2,5}s?|passwd|passphrase|passcode|pass|pwd?|secret|token|credentials?|creds|dsn|` +
-		`connectionstring|connstr|webhookurl|dockerconfigjson|kubeconfig|authorization|(basic|master)auth|cookie|salt|pepper|` +
+		`connectionstring|connstr|webhookurl|dockerconfigjson|kubeconfig|authorization|(basic|master)auth|` +
+		`cookie|salt|pepper|` +
 		`(api|access|secret|private|priv|licen[sc]e|encryption|encrypt|signing|master|auth|app|client|ssh|tls|ssl|account|admin|` +
 		`session|cookie|jwt|hmac|fernet|shared|gossip|unseal|routing|integration|service|subscription|write|deploy|gpg)keys?)$`)
 	// notSecret matches a name that only ends like that of a secret, or that

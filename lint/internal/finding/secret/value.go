@@ -50,7 +50,9 @@ func (s *Set) Mark(path lint.Path) { s.markAt(path).isSecret = true }
 func (s *Set) Clear(path lint.Path, at text.Span) {
 	*s.markAt(path) = mark{isPublic: true}
 	if at.File != nil && s.written != nil {
-		s.written[at.File.Path] = slices.DeleteFunc(s.written[at.File.Path], func(span text.Span) bool { return span == at })
+		s.written[at.File.Path] = slices.DeleteFunc(s.written[at.File.Path], func(span text.Span) bool {
+			return span == at
+		})
 	}
 }
 

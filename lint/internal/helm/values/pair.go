@@ -65,7 +65,8 @@ func (p Pair) IsForOneKey() bool { return p.layer.OneKey }
 // IsUnknownNumber reports whether nothing is known of the value but that Helm takes it for a number.
 func (p Pair) IsUnknownNumber() bool {
 	value := p.Value()
-	return p.Syntax == lint.Set && value.String() == text.StandIn && p.layer.IsNumber != nil && p.layer.IsNumber(value.Place())
+	return p.Syntax == lint.Set && value.String() == text.StandIn && p.layer.IsNumber != nil &&
+		p.layer.IsNumber(value.Place())
 }
 
 // Text returns the pair as it is written.

@@ -174,7 +174,8 @@ func rewriter(code text.Text, ranges []text.Range, fields []field) func(int, int
 	return func(first, last int, with []string) ([]text.Edit, bool) {
 		whole := text.Range{Start: ranges[first].Start, End: ranges[last].End}
 		isLiteral := !slices.ContainsFunc(fields[first:last+1], func(f field) bool { return !f.literal })
-		joins := first < last && slices.Equal(with, []string{strings.Join(stringsOf(textsOf(fields[first:last+1])), " ")})
+		joins := first < last &&
+			slices.Equal(with, []string{strings.Join(stringsOf(textsOf(fields[first:last+1])), " ")})
 		if written := whole.Of(code.String()); joins && !isLiteral && !strings.ContainsAny(written, `"'\`) {
 			return code.Edit(whole, `"`+written+`"`)
 		}

@@ -112,8 +112,9 @@ func (q quoting) literal(raw text.Text) word {
 	})
 	if lostBackslash >= 0 {
 		result = result.Via(text.Stop{
-			Span:    raw.Locate(text.Range{Start: lostBackslash, End: lostBackslash + 1}).Span,
-			Message: "this backslash is not in quotes, so the shell removes it before Helm sees it", IsOnlyUse: text.Always,
+			Span:      raw.Locate(text.Range{Start: lostBackslash, End: lostBackslash + 1}).Span,
+			Message:   "this backslash is not in quotes, so the shell removes it before Helm sees it",
+			IsOnlyUse: text.Always,
 		})
 	}
 	return word{result, string(marks)}

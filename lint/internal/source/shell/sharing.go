@@ -25,6 +25,7 @@ func isOnlyUse(code text.Text, name string, value text.Text) bool {
 		return false
 	}
 	mentions := regexp.MustCompile(`(?:\$\{?[#!]?|[\s(])`+name+`\b`).FindAllString("\n"+s, -1)
-	assignments := regexp.MustCompile(`(?m)(?:^|[;&(]|\b(?:then|else|do|local|readonly)\s)[ \t]*`+name+`\+?=`).FindAllString(s, -1)
+	assignment := regexp.MustCompile(`(?m)(?:^|[;&(]|\b(?:then|else|do|local|readonly)\s)[ \t]*` + name + `\+?=`)
+	assignments := assignment.FindAllString(s, -1)
 	return len(assignments) > 0 && len(mentions) == len(assignments)+1 && !handsOn.MatchString(s)
 }

@@ -50,7 +50,8 @@ func (r *runner) unexpanded(layer values.Layer, from *syntax.Word) (found []prob
 			key := layer.KeyAt(at)
 			p := problem.Problem{
 				Rule: rule.UnexpandedVariable, Key: key, At: r.place(quoted),
-				Message:  fmt.Sprintf("single quotes keep the shell from expanding $%s, so %s gets its name", name, key),
+				Message: fmt.Sprintf("single quotes keep the shell from expanding $%s, so %s gets its name",
+					name, key),
 				Fallback: "put the variable in double quotes",
 			}
 			if !strings.ContainsAny(quoted.Value, "\"`\\") {
@@ -67,7 +68,8 @@ var (
 	// pipelineVariable matches the names that GitHub and GitLab set.
 	pipelineVariable = regexp.MustCompile(`^(GITHUB|CI)_[A-Z_]+$`)
 	// pipelineNumber matches what they document as a number, and the seconds since 1970.
-	pipelineNumber = regexp.MustCompile(`(?i)^\$[{( ]*(github[._]run_(number|id|attempt)|github\.event\.(pull_request\.)?number|` +
+	pipelineNumber = regexp.MustCompile(`(?i)^\$[{( ]*(github[._]run_(number|id|attempt)|` +
+		`github\.event\.(pull_request\.)?number|` +
 		`CI_(PIPELINE|JOB|PROJECT|MERGE_REQUEST)_I?ID|date +["']?\+(%[sYmdHMS])+["']?)[ )}]*$`)
 	// fileContent matches $(cat a.pem), $(< a.pem) and the same in backquotes.
 	fileContent = regexp.MustCompile("^(?:\\$\\(|`)\\s*(?:cat\\s|<)\\s*([^\\s|;<>]+)\\s*[)`]$")
@@ -95,6 +97,8 @@ func contentForPath(layer values.Layer) []problem.Problem {
 	return []problem.Problem{{
 		Rule: rule.UnreadableFile, Key: key, At: at,
 		Message: fmt.Sprintf("--set-file takes the path of a file, and %s is given its content", key),
-		Fixes:   []problem.Fix{{Title: "Give the path", Safe: !strings.ContainsAny(path, `"'`), Edits: []text.Edit{edit}}},
+		Fixes: []problem.Fix{{
+			Title: "Give the path", Safe: !strings.ContainsAny(path, `"'`), Edits: []text.Edit{edit},
+		}},
 	}}
 }

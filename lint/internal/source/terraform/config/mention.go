@@ -21,7 +21,8 @@ func (s *Source) Mentions(reference hcl.Traversal, near Part) (count int, isKnow
 		}
 	}
 	_ = hclsyntax.VisitAll(within, func(node hclsyntax.Node) hcl.Diagnostics { // The visitor returns none.
-		if other, isReference := node.(*hclsyntax.ScopeTraversalExpr); isReference && overlap(reference, other.Traversal) {
+		other, isReference := node.(*hclsyntax.ScopeTraversalExpr)
+		if isReference && overlap(reference, other.Traversal) {
 			count++
 		}
 		return nil

@@ -123,8 +123,8 @@ func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
 	}
 	if first.Summary == badEscape && first.Subject != nil {
 		written := s.Part(*first.Subject).String()
-		p.Message, p.Help = fmt.Sprintf(`%s is no escape in HCL, which needs \%[1]s to pass the backslash on`, written), ""
-		p.Fixes = s.doubleBackslashes(diagnostics)
+		p.Message = fmt.Sprintf(`%s is no escape in HCL, which needs \%[1]s to pass the backslash on`, written)
+		p.Help, p.Fixes = "", s.doubleBackslashes(diagnostics)
 	}
 	return p
 }

@@ -42,7 +42,9 @@ func (m *Module) generated(resource *config.Block, at text.Place) *Value {
 	if special == nil || !strings.Contains(special.Value.Literal(), ",") || m.isSet(resource, "special", "false") {
 		return unknown(at)
 	}
-	stop := slipAt(special.Value.Place(), "override_special lets "+resource.Name()+" hold a comma", text.Slip{Kind: text.AddsComma})
+	stop := slipAt(special.Value.Place(), "override_special lets "+resource.Name()+" hold a comma", text.Slip{
+		Kind: text.AddsComma,
+	})
 	return fromText(text.Unknown(at).Via(stop), at)
 }
 
@@ -111,7 +113,8 @@ func (s *Scope) objectKey(e config.Expr) *Value {
 	name := e.String()
 	root, _, _ := strings.Cut(name, ".")
 	isReference := s.bound(root) != nil || s.module.declares(root) || root == "module" || root == "data"
-	if e.Source.Dialect != config.Native || !dottedName.MatchString(name) || isReference || !strings.Contains(name, "/") && s.module.hasResource(name) {
+	if e.Source.Dialect != config.Native || !dottedName.MatchString(name) || isReference ||
+		!strings.Contains(name, "/") && s.module.hasResource(name) {
 		return s.evalAs(e, cty.String)
 	}
 	var change config.Change

@@ -29,6 +29,8 @@ func (b *builder) checkNumber(e *entry) {
 	b.report.add(problem.Problem{
 		Rule: rule.MangledValue, Key: e.key(), At: at,
 		Message: fmt.Sprintf("%s is written %s but reaches Helm as %s: Terraform takes it for a number", e.key(), written, given),
-		Fixes:   []problem.Fix{{Title: "Make it a string", Safe: true, Edits: []text.Edit{{Span: at.Span, With: strconv.Quote(written), Shared: e.value.IsShared()}}}},
+		Fixes: []problem.Fix{{Title: "Make it a string", Safe: true, Edits: []text.Edit{
+			{Span: at.Span, With: strconv.Quote(written), Shared: e.value.IsShared()},
+		}}},
 	})
 }

@@ -18,7 +18,8 @@ func (b *builder) moveToValues(e *entry, with values.Assignment) ([]text.Edit, b
 	path, _ := values.ParsePath(with.Key)
 	spelt := e.expressionFor(with)
 	// A plan prints values, so a secret has to stay where it is.
-	if spelt == "" || path.HasIndex() || e.kind != "set" || e.repeated || body.HasComment() || resource == nil || !resource.Holds(body.Place()) {
+	if spelt == "" || path.HasIndex() || e.kind != "set" || e.repeated || body.HasComment() || resource == nil ||
+		!resource.Holds(body.Place()) {
 		return nil, false
 	}
 	for _, step := range slices.Backward(path) {
@@ -29,7 +30,8 @@ func (b *builder) moveToValues(e *entry, with values.Assignment) ([]text.Edit, b
 	var change config.Change
 	old, set := body.Whole(), resource.Attribute("set")
 	isAlone := body.IsBlock() && body.Header.String() == "set"
-	if !isAlone && (set == nil || !slices.ContainsFunc(set.Value.List(), func(e config.Expr) bool { return e.Range == body.Range })) {
+	isEntry := func(item config.Expr) bool { return item.Range == body.Range }
+	if !isAlone && (set == nil || !slices.ContainsFunc(set.Value.List(), isEntry)) {
 		return nil, false
 	}
 	if !isAlone && len(set.Value.List()) == 1 && !set.Whole().HasComment() {
