@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -74,6 +76,26 @@ func (p Path) In(values any) (any, bool) {
 		}
 	}
 	return values, true
+}
+
+// Walk yields a value that lies at p, and then all within it. Keys come in order.
+func (p Path) Walk(value any) iter.Seq2[Path, any] {
+	return func(yield func(Path, any) bool) { p.walk(value, yield) }
+}
+
+func (p Path) walk(value any, yield func(Path, any) bool) bool {
+	goesOn := yield(p, value)
+	switch value := value.(type) {
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			goesOn = goesOn && p.Key(key).walk(value[key], yield)
+		}
+	case []any:
+		for i, item := range value {
+			goesOn = goesOn && p.Index(i).walk(item, yield)
+		}
+	}
+	return goesOn
 }
 
 var keyEscaper = strings.NewReplacer(`\`, `\\`, `.`, `\.`, `,`, `\,`, `=`, `\=`, `[`, `\[`)

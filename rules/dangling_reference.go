@@ -2,7 +2,6 @@ package rules
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -48,9 +47,11 @@ func droppedButNamed(p *lint.Pass, o *lint.Override) (name string, user lint.Pat
 			continue
 		}
 		around, _ := p.Final(o.Path.Parent())
-		for _, path := range pathsOf(name, around, o.Path.Parent()) {
+		for path, value := range o.Path.Parent().Walk(around) {
+			was, _ := p.Default(path)
 			// An item of the same name in another list refers to nothing.
-			if was, _ := p.Default(path); was == name && path.Last().Key != "name" && !path.Within(o.Path) && printedTogether(p, o, name) {
+			isUser := value == name && was == name && path.Last().Key != "name" && !path.Within(o.Path)
+			if isUser && printedTogether(p, o, name) {
 				return name, path
 			}
 		}
@@ -77,23 +78,4 @@ func namesIn(list any) (names []string) {
 		}
 	}
 	return names
-}
-
-// pathsOf returns where a word stands in a value that lies at a path.
-func pathsOf(word string, value any, at lint.Path) (paths []lint.Path) {
-	switch value := value.(type) {
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			paths = append(paths, pathsOf(word, value[key], at.Key(key))...)
-		}
-	case []any:
-		for i, item := range value {
-			paths = append(paths, pathsOf(word, item, at.Index(i))...)
-		}
-	case string:
-		if value == word {
-			return []lint.Path{at}
-		}
-	}
-	return paths
 }

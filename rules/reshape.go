@@ -2,7 +2,6 @@ package rules
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,9 +19,9 @@ func reshape(p *lint.Pass, f *lint.Failure) []lint.Suggestion {
 	case lint.Number, lint.Boolean:
 		return toTyped(o, f.Need)
 	case lint.List:
-		return alsoWithoutDashes(toList(p, o))
+		return toList(p, o)
 	case lint.Map:
-		return alsoWithoutDashes(toMap(p, o))
+		return toMap(p, o)
 	default:
 		return nil
 	}
@@ -39,40 +38,6 @@ func readings[T []any | map[string]any](p *lint.Pass, s string) (found []T) {
 		}
 	}
 	return found
-}
-
-// alsoWithoutDashes follows each suggestion that has --flags by one for a
-// template that adds the dashes itself.
-func alsoWithoutDashes(fixes []lint.Suggestion) (all []lint.Suggestion) {
-	for _, fix := range fixes {
-		all = append(all, fix)
-		if change := fix.Changes[0]; len(fix.Changes) == 1 && !reflect.DeepEqual(withoutDashes(change.Value), change.Value) {
-			all = append(all, replace(change.Override, withoutDashes(change.Value), fix.Title+", without the dashes that the chart adds", false))
-		}
-	}
-	return all
-}
-
-func withoutDashes(value any) any {
-	switch value := value.(type) {
-	case string:
-		return strings.TrimLeft(value, "-")
-	case []any:
-		items := slices.Clone(value)
-		for i, item := range items {
-			if lint.ShapeOf(item) == lint.String {
-				items[i] = withoutDashes(item)
-			}
-		}
-		return items
-	case map[string]any:
-		entries := map[string]any{}
-		for key, entry := range value {
-			entries[strings.TrimLeft(key, "-")] = entry
-		}
-		return entries
-	}
-	return value
 }
 
 func toString(p *lint.Pass, o *lint.Override) []lint.Suggestion {

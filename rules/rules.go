@@ -100,3 +100,36 @@ func upgradeRules() []lint.Rule {
 		builtIn("retired-value", lint.Warning, retiredValue),
 	}
 }
+
+// terraformRules concern Terraform's Helm provider, and need no chart.
+func terraformRules() []lint.Rule {
+	return []lint.Rule{
+		builtIn("provider-syntax", lint.Error, nil),
+		builtIn("provider-silent-trap", lint.Warning, nil),
+		builtIn("provider-auth-conflict", lint.Error, nil),
+		builtIn("provider-env-ignored", lint.Warning, nil),
+		builtIn("provider-manifest-bug", lint.Warning, nil),
+		builtIn("helm2-leftover", lint.Error, nil),
+	}
+}
+
+// gitOpsRules are reported while the files of Argo CD, Flux, kustomize, k3s and helmfile are read.
+func gitOpsRules() []lint.Rule {
+	return []lint.Rule{
+		builtIn("invalid-manifest", lint.Error, nil),
+		builtIn("argocd-discarded-values", lint.Warning, nil),
+		builtIn("argocd-empty-variable", lint.Warning, nil),
+		builtIn("flux-undefined-variable", lint.Error, nil),
+		builtIn("flux-renamed-values", lint.Warning, nil),
+	}
+}
+
+// shellRules are reported while a command line or a script is read.
+func shellRules() []lint.Rule {
+	return []lint.Rule{
+		builtIn("brace-expansion", lint.Error, nil),
+		builtIn("broken-continuation", lint.Error, nil),
+		builtIn("missing-argument", lint.Error, nil),
+		builtIn("unknown-flag", lint.Warning, nil),
+	}
+}

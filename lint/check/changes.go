@@ -98,10 +98,8 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		return nil, err
 	}
 	removed := r.removed(o)
-	if r.Release != "" {
-		if _, o.Selection.Releases, err = r.list(o); err != nil {
-			return nil, err
-		}
+	if o.Selection.Releases, err = r.picked(o); err != nil {
+		return nil, err
 	}
 	r.pair(o)
 	changed := make([]ChangedRelease, len(o.Selection.Releases))

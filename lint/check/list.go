@@ -66,6 +66,15 @@ func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 	return &Listing{Releases: listed, Findings: o.result().Findings}, nil
 }
 
+// picked returns the selected releases that Options.Release picks, or all without that.
+func (r *run) picked(o *outcome) ([]*fleet.Release, error) {
+	if r.Release == "" {
+		return o.Selection.Releases, nil
+	}
+	_, picked, err := r.list(o)
+	return picked, err
+}
+
 // list describes the selected releases that Options.Release picks.
 func (r *run) list(o *outcome) (listed []ListedRelease, picked []*fleet.Release, err error) {
 	name, number, isNumbered := strings.Cut(r.Release, "#")

@@ -47,7 +47,7 @@ type Options struct {
 	// Rules are the caller's own. They run before the built-in ones, for
 	// several releases at once, and comments and configurations can name them.
 	Rules []lint.Rule
-	// Release picks one release by its name, for List, Values, Render and Changes.
+	// Release picks one release by its name, for all calls but Run.
 	// Where several have that name, NAME@ENVIRONMENT is one of helmfile's, and NAME#2 the second.
 	Release string
 

@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/explain/trace"
+	"github.com/helmvet/helmvet/lint/internal/finding/collect"
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
@@ -66,11 +67,11 @@ func (s *Session) Trace(ctx context.Context, options Options, key string) ([]Key
 	if err != nil {
 		return nil, err
 	}
-	traces := r.trace(func(*fleet.Release) lint.Path { return path })
-	if len(traces) == 0 && ctx.Err() == nil {
+	traces, err := r.trace(func(*fleet.Release) lint.Path { return path })
+	if len(traces) == 0 && err == nil {
 		return nil, r.noRelease()
 	}
-	return traces, ctx.Err()
+	return traces, err
 }
 
 func (r *run) noRelease() error {
@@ -89,14 +90,17 @@ func (s *Session) TraceAt(ctx context.Context, options Options, file string, lin
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	offset := Cursor{Line: line, Column: column}.OffsetIn(content)
-	return r.trace(func(found *fleet.Release) lint.Path { return values.Merge(found.Layers).KeyAt(content.Path, offset) }), ctx.Err()
+	return r.trace(func(found *fleet.Release) lint.Path { return values.Merge(found.Layers).KeyAt(content.Path, offset) })
 }
 
 // trace traces each selected release for which there is a key.
-func (r *run) trace(keyOf func(*fleet.Release) lint.Path) []KeyTrace {
+func (r *run) trace(keyOf func(*fleet.Release) lint.Path) ([]KeyTrace, error) {
 	r.keepToCommandLine()
 	all := r.search.Discover(r.snapshot)
-	selected := all.Select().Releases
+	selected, err := r.picked(&outcome{Outcome: collect.Outcome{Fleet: all, Selection: all.Select()}})
+	if err != nil {
+		return nil, err
+	}
 	traces := make([]KeyTrace, len(selected))
 	r.tasks.Each(len(selected), func(i int) {
 		found := selected[i]
@@ -118,7 +122,7 @@ func (r *run) trace(keyOf func(*fleet.Release) lint.Path) []KeyTrace {
 			traces[i] = untraced("tracing " + err.Error())
 		}
 	})
-	return slices.DeleteFunc(traces, func(t KeyTrace) bool { return t.Key == "" })
+	return slices.DeleteFunc(traces, func(t KeyTrace) bool { return t.Key == "" }), r.tasks.Context.Err()
 }
 
 func withheld(found *fleet.Release) error {

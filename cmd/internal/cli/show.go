@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +32,7 @@ func newShowCommand(cmd *cobra.Command, args []string, ask func(*showCommand, ch
 	cmd.Flags().StringVar(&c.input.options.Release, "release", "", "the `name` of the release, among several")
 	c.format, c.color = addChoiceFlag(cmd, "format", "how to print", append([]string{"text", "json"}, formats...)...), addColorFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		options, arguments, err := c.input.read(cmd, args, 0)
+		options, arguments, err := c.input.read(cmd, args, strings.Count(cmd.Use, keyOperand))
 		if err != nil {
 			return err
 		}
@@ -79,7 +80,11 @@ func (c *showCommand) fail(result *check.Result) error {
 	return errFailed
 }
 
-const showArgumentsUsage = " [CHART | PATH... | -- helm COMMAND...]"
+const (
+	showArgumentsUsage = " [CHART | PATH... | -- helm COMMAND...]"
+	// keyOperand stands in the usage of a command whose first operand is its own.
+	keyOperand = " KEY"
+)
 
 func newList(args []string) *cobra.Command {
 	cmd := &cobra.Command{

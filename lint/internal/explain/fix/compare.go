@@ -70,7 +70,7 @@ func (c *comparison) isExplained() bool {
 		isWorse := c.serious(c.after.Problems, c.edited.Problems) > c.serious(c.before.Problems, c.old.Problems)
 		return !isWorse && c.hasSameOptions() && helm.Equal(expected, c.edited.Values)
 	}
-	for _, path := range values.Differences(expected, c.edited.Values) {
+	for _, path := range values.Differences(nil, expected, c.edited.Values) {
 		_, wasSet := path.In(expected)
 		// Text that did not parse, and has no key, may set anything that was not set.
 		explains := func(o owned) bool {
@@ -185,7 +185,8 @@ func (c *comparison) objects(p problem.Problem, o owned) bool {
 		return isAboutChange
 	}
 	// An edit that breaks an expression would make its value unknown.
-	if isNewlyUnknown := p.Rule == rule.NotChecked && unknowns(c.after) > unknowns(c.before.Spec); !isSerious && !isNewlyUnknown {
+	isNewlyUnknown := p.Rule == rule.NotChecked && unknowns(c.after) > unknowns(c.before.Spec)
+	if isBroken := isNewlyUnknown && o.problem.Rule != rule.UnexpandedVariable; !isSerious && !isBroken {
 		return false
 	}
 	if len(o.problem.Key) > 0 && p.Key.Within(o.problem.Key) {

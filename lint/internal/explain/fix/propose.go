@@ -10,17 +10,18 @@ package fix
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/explain/reading"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // Propose gives the problems of an inspection the fixes that their rules
@@ -40,6 +41,7 @@ func Propose(s *inspect.Inspection, tasks *task.Runner, release task.Task) {
 }
 
 func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem, tasks *task.Runner) {
+	d.Fixes = alsoWithoutDashes(d.Fixes)
 	rehearsals := make([]*experiment.Rehearsal, len(d.Fixes))
 	var verdicts []*blame.Verdict
 	if d.Verdict != nil {
@@ -66,19 +68,29 @@ func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem, ta
 	}
 }
 
+// alsoWithoutDashes follows each suggestion of --flags by one for a template that adds the dashes itself.
+func alsoWithoutDashes(suggestions []lint.Suggestion) (all []lint.Suggestion) {
+	for _, s := range suggestions {
+		all = append(all, s)
+		change := s.Changes[0]
+		if bare := reading.WithoutDashes(change.Value); len(s.Changes) == 1 && !helm.Equal(bare, change.Value) {
+			change.Value = bare
+			all = append(all, lint.Suggestion{Title: s.Title + ", without the dashes that the chart adds", Changes: []lint.Change{change}})
+		}
+	}
+	return all
+}
+
 // garbles reports whether a change renders, but with its own punctuation in the
 // output: the quotes of '"1.10"', or ----debug where a template adds the dashes.
 func garbles(s *inspect.Inspection, rehearsal *experiment.Rehearsal, change lint.Change) bool {
-	var signs []string
-	if quoted, _ := change.Value.(string); addsQuotes(change) {
-		signs = append(signs, quoted)
-	}
-	for _, word := range wordsIn(change.Value) {
-		if strings.HasPrefix(word, "-") {
-			signs = append(signs, "-"+word)
+	shows := func(output *render.Result) bool {
+		if quoted, _ := change.Value.(string); addsQuotes(change) {
+			return output.Holds(quoted)
 		}
+		return !lint.ShapeOf(change.Value).IsScalar() && reading.LeavesSyntax(output, change.Value)
 	}
-	return slices.ContainsFunc(signs, func(sign string) bool { return rehearsal.After.Holds(sign) && !s.Analysis.Output.Holds(sign) })
+	return shows(rehearsal.After) && !shows(s.Analysis.Output)
 }
 
 // addsQuotes reports whether a change wraps a value in quotes for a template to print.
@@ -86,21 +98,6 @@ func addsQuotes(change lint.Change) bool {
 	quoted, _ := change.Value.(string)
 	inner, err := strconv.Unquote(quoted)
 	return err == nil && (inner == fmt.Sprint(change.Override.Value) || inner == change.Override.Text)
-}
-
-// wordsIn returns the keys of a map and the strings of a list.
-func wordsIn(value any) (words []string) {
-	switch value := value.(type) {
-	case map[string]any:
-		return slices.Collect(maps.Keys(value))
-	case []any:
-		for _, item := range value {
-			if word, ok := item.(string); ok {
-				words = append(words, word)
-			}
-		}
-	}
-	return words
 }
 
 // isIdle reports whether a change moves a value to where nothing uses it either.

@@ -94,10 +94,11 @@ func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) []pair {
 	found := t.Fleet.Reread(u, edited)
 	t.budget.Add(-int64(len(found.Releases)))
 	own := t.ownedBy(u.Problems)
-	// A file that did not parse hid its releases.
+	// A file that did not parse hid its releases, and its other mistakes.
 	isRepaired := slices.ContainsFunc(own, func(o owned) bool { return o.problem.Rule.IsSyntax() })
 	hasOtherReleases := len(found.Releases) != len(u.Releases) && !isRepaired
-	if len(found.Problems) > len(u.Problems)-len(own) || hasOtherReleases {
+	left := slices.DeleteFunc(slices.Clone(found.Problems), func(p problem.Problem) bool { return isRepaired && !p.Rule.IsSyntax() })
+	if len(left) > len(u.Problems)-len(own) || hasOtherReleases {
 		t.markUnclear(u.Reads)
 		return nil
 	}

@@ -45,10 +45,9 @@ func (s *Inspection) markWords(o *lint.Override) {
 func (s *Inspection) FollowLayer(path lint.Path, value any) {
 	overrides := s.deployed()
 	stronger, _ := path.In(overrides)
-	merged := map[string]any{"": helm.Clone(stronger)}
-	if helm.Overlay(merged, map[string]any{"": value}); !helm.Equal(merged[""], stronger) {
+	if merged := helm.Overlaid(stronger, value); !helm.Equal(merged, stronger) {
 		isWithin := func(scalar secret.Scalar) bool { return scalar.Path.Within(path) }
-		s.followValues(values.With(overrides, path, merged[""]), isWithin)
+		s.followValues(values.With(overrides, path, merged), isWithin)
 	}
 }
 

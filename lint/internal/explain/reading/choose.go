@@ -91,7 +91,7 @@ func (r *Release) try(m *Mistake, meaning Meaning) (t trial, renders bool) {
 	}
 	t = trial{Meaning: meaning, output: after, isUsed: true}
 	for _, reading := range meaning {
-		if leavesSyntax(after, reading.Value) || isNestedRaw(after, reading.Path, reading.Value) {
+		if LeavesSyntax(after, reading.Value) || isNestedRaw(after, reading.Path, reading.Value) {
 			return trial{}, false
 		}
 		if reading.Slips.has(Dashes) && !addsDashes(after, reading.Value) {

@@ -11,9 +11,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
-// leavesSyntax reports whether an output shows a piece of syntax from a value:
+// LeavesSyntax reports whether an output shows a piece of syntax from a value:
 // its quotes, the space before an item, or a list printed as [a b].
-func leavesSyntax(output *render.Result, value any) bool {
+func LeavesSyntax(output *render.Result, value any) bool {
 	switch value := value.(type) {
 	case string:
 		// In a file that a ConfigMap embeds, the quotes may be that file's own.
@@ -21,13 +21,13 @@ func leavesSyntax(output *render.Result, value any) bool {
 		return isQuoted && output.HasField(value, isOneLine)
 	case []any:
 		for i, item := range value {
-			if leavesSyntax(output, item) || isBadItem(output, item) || i > 0 && isCutFlag(value[i-1], item) {
+			if LeavesSyntax(output, item) || isBadItem(output, item) || i > 0 && isCutFlag(value[i-1], item) {
 				return true
 			}
 		}
 	case map[string]any:
 		for key, entry := range value {
-			if leavesSyntax(output, entry) || hasDoubledDashes(output, key) {
+			if LeavesSyntax(output, entry) || hasDoubledDashes(output, key) {
 				return true
 			}
 		}

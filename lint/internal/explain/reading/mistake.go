@@ -197,5 +197,5 @@ func (r *Release) isInDoubt(m *Mistake) bool {
 		// Some charts take either shape, and then they use the value.
 		return isString || json.Valid([]byte(written)) || !isUsed(output, p.Override.Value)
 	}
-	return leavesSyntax(output, p.Override.Value)
+	return LeavesSyntax(output, p.Override.Value)
 }

@@ -37,7 +37,7 @@ func readValue(written string, syntax lint.Syntax) (found []Reading) {
 					reading.Slips = EscapedComma
 				}
 				found = append(found, Reading{
-					Value: mapStrings(reading.Value, restoreCommas), Slips: reading.Slips | s.slips, Retyped: r.retyped,
+					Value: helm.MapStrings(reading.Value, restoreCommas), Slips: reading.Slips | s.slips, Retyped: r.retyped,
 				})
 			}
 		}
@@ -323,27 +323,6 @@ func WithoutDashes(value any) any {
 		entries := map[string]any{}
 		for key, entry := range value {
 			entries[undash(key)] = entry
-		}
-		return entries
-	}
-	return value
-}
-
-// mapStrings returns a value with each string and key in it changed.
-func mapStrings(value any, change func(string) string) any {
-	switch value := value.(type) {
-	case string:
-		return change(value)
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = mapStrings(item, change)
-		}
-		return items
-	case map[string]any:
-		entries := make(map[string]any, len(value))
-		for key, entry := range value {
-			entries[change(key)] = mapStrings(entry, change)
 		}
 		return entries
 	}

@@ -77,37 +77,17 @@ func Follow(s *inspect.Inspection, path lint.Path) *Trace {
 // contributes reports whether some part of a layer's value is in the final
 // one, and in no stronger layer.
 func contributes(own, final any, stronger []Layer) bool {
-	var parts []lint.Path
-	var collect func(path lint.Path, value any)
-	collect = func(path lint.Path, value any) {
-		switch value := value.(type) {
-		case map[string]any:
-			for key, inner := range value {
-				collect(path.Key(key), inner)
-			}
-			if len(value) > 0 {
-				return
-			}
-		case []any:
-			for i, inner := range value {
-				collect(path.Index(i), inner)
-			}
-			if len(value) > 0 {
-				return
-			}
+	for part, value := range lint.Path(nil).Walk(own) {
+		has := func(whole any) bool {
+			held, ok := part.In(whole)
+			return ok && helm.Equal(held, value)
 		}
-		if kept, ok := path.In(final); ok && helm.Equal(kept, value) {
-			parts = append(parts, path)
+		isLeaf := helm.IsEmpty(value) || lint.ShapeOf(value).IsScalar()
+		if isLeaf && has(final) && !slices.ContainsFunc(stronger, func(layer Layer) bool { return has(layer.Value) }) {
+			return true
 		}
 	}
-	collect(nil, own)
-	return slices.ContainsFunc(parts, func(part lint.Path) bool {
-		return !slices.ContainsFunc(stronger, func(layer Layer) bool {
-			value, ok := part.In(layer.Value)
-			mine, _ := part.In(own)
-			return ok && helm.Equal(value, mine)
-		})
-	})
+	return false
 }
 
 func findEffect(s *inspect.Inspection, trace *Trace, path lint.Path, value any) {

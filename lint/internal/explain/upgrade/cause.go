@@ -20,29 +20,6 @@ func (r reversal) touches(id object.ID, at object.Address) bool {
 	return slices.ContainsFunc(r.differences, func(d object.Difference) bool { return meets(d, id, at) })
 }
 
-// changedLeaves returns the innermost paths at which two sets of values differ.
-func changedLeaves(at lint.Path, before, after any) (paths []lint.Path) {
-	old, wasMap := before.(map[string]any)
-	entries, isMap := after.(map[string]any)
-	areMaps := (wasMap || before == nil) && (isMap || after == nil)
-	if !areMaps || len(old)+len(entries) == 0 {
-		if helm.Equal(before, after) {
-			return nil
-		}
-		return []lint.Path{at}
-	}
-	for _, key := range helm.KeysOf(old, entries) {
-		was, had := old[key]
-		is, has := entries[key]
-		if wasNull, isNull := had && was == nil, has && is == nil; wasNull != isNull {
-			paths = append(paths, at.Key(key)) // A null is an override too.
-		} else {
-			paths = append(paths, changedLeaves(at.Key(key), was, is)...)
-		}
-	}
-	return paths
-}
-
 // withOld returns the new overrides with the old one at a path.
 func (c *Comparison) withOld(path lint.Path) experiment.Setting {
 	if was, had := path.In(c.before.values); had {
@@ -61,7 +38,7 @@ func (c *Comparison) reversalOf(path lint.Path, other experiment.Setting) revers
 
 // reverseOverrides undoes each changed override that can affect a template, or any if that is "".
 func (c *Comparison) reverseOverrides(template string) (reversals []reversal) {
-	for _, path := range changedLeaves(nil, c.before.values, c.after.values) {
+	for _, path := range values.Differences(nil, c.before.values, c.after.values) {
 		reversed := c.withOld(path)
 		affected := c.after.Renderer.Affected(c.after.values, reversed.Values())
 		if template != "" && affected != nil && !slices.Contains(affected, template) {
@@ -138,7 +115,7 @@ func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []r
 	if !c.chartChanged() {
 		return nil
 	}
-	for _, path := range changedLeaves(nil, c.before.chart.Defaults, c.after.chart.Defaults) {
+	for _, path := range values.Differences(nil, c.before.chart.Defaults, c.after.chart.Defaults) {
 		if _, isSet := path.In(c.after.values); isSet || c.IsUnread(path) {
 			continue
 		}
@@ -161,7 +138,7 @@ func (c *Comparison) reverseNewDefault(path lint.Path, changed []object.Differen
 		}
 		return len(marksShowing(value, subjectOf(d), d.At, d.After)) <= len(marksShowing(value, subjectOf(d), d.At, d.Before))
 	})
-	if len(suspects) == 0 || isEmpty(value) {
+	if len(suspects) == 0 || helm.IsEmpty(value) {
 		return reversal{}
 	}
 	r := c.reversalOf(path, c.after.setting.Supplying(path, values.Varied(value)))

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
@@ -51,22 +52,12 @@ func (c *Comparison) differencesFrom(oldOf func(object.ID) *object.Object) (foun
 // text of several lines, it leaves only the items or lines that differ.
 func excerpts(differences []object.Difference) (kept []object.Difference) {
 	for _, d := range differences {
-		if subjectOf(d).IsApplied && (!isEmpty(d.Before) || !isEmpty(d.After)) {
+		if subjectOf(d).IsApplied && (!helm.IsEmpty(d.Before) || !helm.IsEmpty(d.After)) {
 			d.Before, d.After = withoutShared(d.Before, d.After)
 			kept = append(kept, d)
 		}
 	}
 	return kept
-}
-
-func isEmpty(value any) bool {
-	switch value := value.(type) {
-	case map[string]any:
-		return len(value) == 0
-	case []any:
-		return len(value) == 0
-	}
-	return value == nil
 }
 
 // withoutShared cuts two lists, or two texts of several lines, down to what differs.

@@ -133,7 +133,7 @@ func (s *search) fit(path lint.Path, value any) (successor lint.Successor, fitte
 	usual, _ := path.In(s.after.chart.Defaults)
 	items, _ := value.([]any)
 	switch has, needs := lint.ShapeOf(value), lint.ShapeOf(usual); {
-	case has == needs || usual == nil || value == nil || has == lint.List && isEmpty(usual):
+	case has == needs || usual == nil || value == nil || has == lint.List && helm.IsEmpty(usual):
 		return successor, value, true
 	case has == lint.Boolean || needs == lint.Boolean:
 		return successor, value, usual == ""

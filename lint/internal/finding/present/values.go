@@ -87,7 +87,7 @@ func (w *valuesWriter) write(path lint.Path, container any, o *lint.Override, ma
 
 // writeValue writes a value after its key or its dash.
 func (w *valuesWriter) writeValue(path lint.Path, value any, o *lint.Override, start string) any {
-	if !isLeaf(value) {
+	if !helm.IsEmpty(value) && !lint.ShapeOf(value).IsScalar() {
 		if path.Last().IsIndex {
 			return w.write(path, value, o, start+" ")
 		}
@@ -106,12 +106,6 @@ func (w *valuesWriter) writeValue(path lint.Path, value any, o *lint.Override, s
 	w.origins = append(w.origins, origin)
 	fmt.Fprintf(&w.yaml, "%s %s # %s\n", start, values.FlowYAML(value), comment)
 	return value
-}
-
-func isLeaf(value any) bool {
-	entries, _ := value.(map[string]any)
-	items, _ := value.([]any)
-	return len(entries)+len(items) == 0
 }
 
 func originComment(at lint.Location, o *lint.Override) string {

@@ -3,6 +3,8 @@ package templates
 import (
 	"strings"
 	"text/template/parse"
+
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // A Variation is what two renders with the same values can differ by. Each one
@@ -36,18 +38,9 @@ func (s *Set) Variation() (most Variation) {
 
 // VariationOf returns that of the strings in a Helm value, if tpl is given them.
 func VariationOf(value any) (most Variation) {
-	switch value := value.(type) {
-	case string:
-		if strings.Contains(value, "{{") {
-			return NewFile("tpl", value).variation()
-		}
-	case []any:
-		for _, item := range value {
-			most = max(most, VariationOf(item))
-		}
-	case map[string]any:
-		for _, entry := range value {
-			most = max(most, VariationOf(entry))
+	for _, s := range helm.StringsIn(value) {
+		if strings.Contains(s, "{{") {
+			most = max(most, NewFile("tpl", s).variation())
 		}
 	}
 	return most

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 )
 
@@ -45,12 +46,4 @@ func (u *Usage) Reads(final map[string]any) []Read {
 }
 
 // IsEmpty reports whether the value is absent, null or empty.
-func (r Read) IsEmpty() bool {
-	switch value := r.Value.(type) {
-	case []any:
-		return len(value) == 0
-	case map[string]any:
-		return len(value) == 0
-	}
-	return r.Value == nil || r.Value == ""
-}
+func (r Read) IsEmpty() bool { return helm.IsEmpty(r.Value) || r.Value == "" }

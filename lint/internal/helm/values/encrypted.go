@@ -5,6 +5,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // dropCiphertext leaves of a document that SOPS has encrypted what Helm gets
@@ -13,25 +14,14 @@ func dropCiphertext(document map[string]any) {
 	if _, signed := (lint.Path{}).Key("sops").Key("mac").In(document); signed {
 		delete(document, "sops")
 	}
-	withoutCiphertext(document)
-}
-
-func withoutCiphertext(value any) any {
-	switch value := value.(type) {
-	case string:
-		if text.IsEncrypted(value) {
-			return text.StandIn
-		}
-	case []any:
-		for i, item := range value {
-			value[i] = withoutCiphertext(item)
-		}
-	case map[string]any:
-		for key, entry := range value {
-			value[key] = withoutCiphertext(entry)
-		}
+	for key, value := range document {
+		document[key] = helm.MapStrings(value, func(s string) string {
+			if text.IsEncrypted(s) {
+				return text.StandIn
+			}
+			return s
+		})
 	}
-	return value
 }
 
 func (m *Merged) reportEncrypted(layer *Layer) {

@@ -28,7 +28,7 @@ func (w *write) moveYAML(from, to lint.Path) ([]text.Edit, bool) {
 	}
 	key, spelt := m.entry.Key.Range, yamlpos.Quote(to.Last().Key)
 	if m.entry.Key.Style == yamlpos.DoubleQuoted {
-		spelt = spellJSON(to.Last().Key)
+		spelt = JSON(to.Last().Key)
 	}
 	if w.entry == nil {
 		key.End, spelt = m.entry.End, spelt+": "+w.node.Of(m.s)

@@ -74,7 +74,7 @@ func (p Pair) editInPlace(form []Assignment) (all []text.Edit, ok bool) {
 // forms returns the ways to write a value at a path in place of the pair, the plainest first.
 func (p Pair) forms(path lint.Path, value any) (forms [][]Assignment) {
 	key, written := path.String(), p.Value().String()
-	asJSON := []Assignment{{lint.SetJSON, key, spellJSON(value)}}
+	asJSON := []Assignment{{lint.SetJSON, key, JSON(value)}}
 	var decoded any
 	isJSON := json.Unmarshal([]byte(written), &decoded) == nil && helm.Equal(decoded, value)
 	if isJSON {
@@ -135,7 +135,7 @@ func assignments(path lint.Path, value any, preferred lint.Syntax) []Assignment 
 			return parts
 		}
 	}
-	return []Assignment{{lint.SetJSON, path.String(), spellJSON(value)}}
+	return []Assignment{{lint.SetJSON, path.String(), JSON(value)}}
 }
 
 // setValue spells a scalar or a list of scalars for --set or --set-string.

@@ -23,7 +23,7 @@ func (w *write) replaceYAML(value any) ([]text.Edit, bool) {
 		return nil, false
 	}
 	if json.Valid([]byte(s)) {
-		return w.layer.Text.Edit(old.Range, spellJSON(value))
+		return w.layer.Text.Edit(old.Range, JSON(value))
 	}
 	eol := yamlpos.LineEnd(s)
 	spelt := FlowYAML(value)
@@ -75,8 +75,8 @@ func (w *write) isAloneOnLine() bool {
 		strings.TrimSpace(s[w.node.End:wholeLines(s, w.node.Range).End]) == ""
 }
 
-// spellJSON spells a value on one line, with no escapes for HTML.
-func spellJSON(value any) string {
+// JSON spells a value on one line, with no escapes for HTML.
+func JSON(value any) string {
 	var spelt strings.Builder
 	encoder := json.NewEncoder(&spelt)
 	encoder.SetEscapeHTML(false)

@@ -105,42 +105,36 @@ func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 func Shows(values map[string]any, changes []lint.Change) bool {
 	return !slices.ContainsFunc(changes, func(change lint.Change) bool {
 		found, _ := change.Path().In(values)
-		merged := map[string]any{"": helm.Clone(found)}
-		helm.Overlay(merged, map[string]any{"": change.Value})
-		return !helm.Equal(merged[""], found)
+		return !helm.Equal(helm.Overlaid(found, change.Value), found)
 	})
 }
 
 // Moved returns the value at the target of a move, where two maps merge.
 func Moved(values any, change lint.Change) any {
 	existing, _ := change.MoveTo.In(values)
-	merged := map[string]any{"": helm.Clone(existing)}
-	helm.Overlay(merged, map[string]any{"": change.Override.Value})
-	return merged[""]
+	return helm.Overlaid(existing, change.Override.Value)
 }
 
-// Differences returns the outermost paths at which two sets of values differ.
-func Differences(a, b map[string]any) (paths []lint.Path) {
-	var compare func(at lint.Path, a, b any)
-	compare = func(at lint.Path, a, b any) {
-		first, firstIsMap := a.(map[string]any)
-		second, secondIsMap := b.(map[string]any)
-		if !firstIsMap || !secondIsMap {
-			if !helm.Equal(a, b) {
-				paths = append(paths, at)
-			}
-			return
+// Differences returns the innermost paths at which two sets of values differ.
+func Differences(at lint.Path, before, after any) (paths []lint.Path) {
+	old, wasMap := before.(map[string]any)
+	entries, isMap := after.(map[string]any)
+	areMaps := (wasMap || before == nil) && (isMap || after == nil)
+	if !areMaps || len(old)+len(entries) == 0 {
+		if helm.Equal(before, after) {
+			return nil
 		}
-		for key := range first {
-			compare(at.Key(key), first[key], second[key])
-		}
-		for key := range second {
-			if _, shared := first[key]; !shared {
-				paths = append(paths, at.Key(key))
-			}
+		return []lint.Path{at}
+	}
+	for _, key := range helm.KeysOf(old, entries) {
+		was, had := old[key]
+		is, has := entries[key]
+		if wasNull, isNull := had && was == nil, has && is == nil; wasNull != isNull {
+			paths = append(paths, at.Key(key)) // A null is an override too.
+		} else {
+			paths = append(paths, Differences(at.Key(key), was, is)...)
 		}
 	}
-	compare(nil, a, b)
 	return paths
 }
 

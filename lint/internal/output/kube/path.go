@@ -29,10 +29,10 @@ func locate(manifest object, spelt string, refused any) lint.Path {
 	if known == len(path) && (lint.ShapeOf(node).IsScalar() || path.Last().Key == value) {
 		return path
 	}
-	for _, leaf := range pathsIn(node, start) {
-		held, _ := leaf.In(manifest)
+	for leaf, held := range start.Walk(node) {
 		isMeant := known == len(path) || slices.ContainsFunc(path[known:], func(step lint.Step) bool { return resembles(step, leaf) })
-		if isMeant && (isSame(held, value) || leaf.Last().Key == value && len(leaf) == len(path)+1) {
+		isKey := leaf.Last().Key == value && len(leaf) == len(path)+1
+		if len(leaf) > len(start) && isMeant && (isSame(held, value) || isKey) {
 			return leaf
 		}
 	}
@@ -97,21 +97,6 @@ func nextStep(node any, spelt string) (step lint.Step, rest string) {
 		}
 	}
 	return lint.Step{Key: spelt[:end]}, spelt[end:]
-}
-
-// pathsIn returns the paths of all that lies inside a value, which is at a path itself.
-func pathsIn(value any, at lint.Path) (all []lint.Path) {
-	switch value := value.(type) {
-	case object:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			all = append(append(all, at.Key(key)), pathsIn(value[key], at.Key(key))...)
-		}
-	case []any:
-		for i, item := range value {
-			all = append(append(all, at.Index(i)), pathsIn(item, at.Index(i))...)
-		}
-	}
-	return all
 }
 
 // resembles reports whether a step of the server's, such as clusterIPs, stands

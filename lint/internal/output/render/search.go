@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
@@ -17,7 +18,7 @@ func (r *Result) SecretData() []string {
 func secretDataOf(objects []*object.Object) (data []string) {
 	for _, o := range objects {
 		if o.Kind == "Secret" {
-			data = slices.Concat(data, stringsIn(o.Get("data")), stringsIn(o.Get("stringData")))
+			data = slices.Concat(data, helm.StringsIn(o.Get("data")), helm.StringsIn(o.Get("stringData")))
 		}
 	}
 	return data
@@ -36,7 +37,7 @@ func (r *Result) HasField(s string, test func(field string) bool) bool {
 	word := longestWord(s)
 	matches := func(field string) bool { return strings.Contains(field, s) && test(field) }
 	return slices.ContainsFunc(r.SecretData(), matches) || slices.ContainsFunc(r.Objects().All(), func(o *object.Object) bool {
-		return strings.Contains(o.Content, word) && slices.ContainsFunc(stringsIn(o.Manifest()), matches)
+		return strings.Contains(o.Content, word) && slices.ContainsFunc(helm.StringsIn(o.Manifest()), matches)
 	})
 }
 
@@ -50,20 +51,4 @@ func longestWord(s string) (word string) {
 		}
 	}
 	return word
-}
-
-func stringsIn(value any) (found []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case []any:
-		for _, item := range value {
-			found = append(found, stringsIn(item)...)
-		}
-	case map[string]any:
-		for _, entry := range value {
-			found = append(found, stringsIn(entry)...)
-		}
-	}
-	return found
 }

@@ -27,14 +27,19 @@ func (r *reader) addTargetPath(reference referenced, inline *manifest.Value, ear
 		fallthrough
 	default:
 		layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
-			if pair != layer.Text.All() || len(with) != 1 || with[0].Key != target.String() {
+			if pair != layer.Text.All() || len(with) != 1 || with[0].Syntax != lint.Set && with[0].Syntax != lint.SetString {
 				return nil, false
 			}
+			spelt := with[0].Value
 			if with[0].Syntax == lint.SetString {
-				return content.Edit(content.All(), `"`+with[0].Value+`"`)
+				spelt = `"` + spelt + `"`
 			}
-			edits, ok := content.Edit(content.All(), with[0].Value)
-			return edits, ok && with[0].Syntax == lint.Set
+			edits, ok := content.Edit(content.All(), spelt)
+			if with[0].Key == target.String() {
+				return edits, ok
+			}
+			renamed, renames := target.Edit(target.All(), with[0].Key)
+			return append(edits, renamed...), ok && renames
 		}
 	}
 	layer.Text = text.Concat(target, text.Plain("="), value)

@@ -78,7 +78,14 @@ func (s *scalar) text(edit func(wanted string) ([]text.Edit, bool)) text.Text {
 	if at.Trail = append(slices.Clip(at.Trail), use); s.changesType() {
 		at = text.Place{Span: use.Span, Trail: []text.Stop{{Span: at.Span, Message: "the state value is set here"}}}
 	}
-	return text.Respelt(text.Computed(s.Output, at), edit)
+	return text.Respelt(text.Computed(s.Output, at), func(wanted string) ([]text.Edit, bool) {
+		edits, ok := edit(wanted)
+		// A hook or a selector may read a state value too.
+		if slices.ContainsFunc(edits, func(e text.Edit) bool { return s.value.Place().Contains(e.Span) }) {
+			edits = text.AsShared(edits)
+		}
+		return edits, ok
+	})
 }
 
 // changesType reports whether the state value is as its author wrote it, and

@@ -29,7 +29,8 @@ func (s *Scope) isOnlyUse(use config.Expr, reference hcl.Traversal, v *Value) bo
 		mentions, isKnown := use.Source.Mentions(reference, use.Part)
 		return isKnown && mentions == 1
 	}
-	if root != "var" && root != "local" || !s.run.isOwnFile(v.at.File) {
+	isNamed := root == "var" || root == "local"
+	if !isNamed || !s.run.isOwnFile(v.at.File) || s.run.hasTests() {
 		return false
 	}
 	total := 0
@@ -40,6 +41,12 @@ func (s *Scope) isOnlyUse(use config.Expr, reference hcl.Traversal, v *Value) bo
 		}
 	}
 	return total == 1
+}
+
+// hasTests reports whether `terraform test` has files for the root module, which may read any of its values.
+func (r *Run) hasTests() bool {
+	files := slices.Concat(r.Reader.List(r.Dir), r.Reader.List(path.Join(r.Dir, "tests")))
+	return slices.ContainsFunc(files, func(file string) bool { return strings.HasSuffix(file, "test.hcl") })
 }
 
 // isOwnFile reports whether no other root module can read a file. Any may be given a file of variables.
