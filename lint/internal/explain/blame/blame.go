@@ -85,6 +85,14 @@ func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget expe
 	}
 }
 
+// Deployed returns the user's setting and its render if Helm takes it, and else Base and Output.
+func (a *Analysis) Deployed() (experiment.Setting, *render.Result) {
+	if a.real.FailsBy(lint.Parsing) {
+		return a.Base, a.Output
+	}
+	return a.Given, a.real
+}
+
 // RehearseFor rehearses changes that are to end the failures of some verdicts, which are
 // none for a mistake that deploys. Every other failure stays neutralised.
 func (a *Analysis) RehearseFor(verdicts []*Verdict, changes []lint.Change) *experiment.Rehearsal {

@@ -19,8 +19,8 @@ type Setting struct {
 	kept map[*lint.Override]bool
 }
 
-// SettingOf returns the overrides beneath a root as they are.
-func SettingOf(root *lint.Override) Setting { return Setting{root: root} }
+// Flat returns the same values with no tie to the user's overrides. Its paths have the indexes that templates see.
+func (s Setting) Flat() Setting { return Setting{root: &lint.Override{Value: s.Values()}} }
 
 type alteration struct {
 	removed, replaced bool

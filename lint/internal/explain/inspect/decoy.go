@@ -14,7 +14,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
-	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -22,19 +21,20 @@ import (
 type decoying struct {
 	analysis *blame.Analysis
 	secrets  *secret.Set
-	// final is what the templates see with the overrides, and output what they print, or nil.
-	overrides, final map[string]any
-	output           func() *render.Result
+	// final is what the templates see with the setting, and output what they print, or nil.
+	setting experiment.Setting
+	final   map[string]any
+	output  func() *render.Result
 }
 
-func (s *Inspection) newDecoying(overrides map[string]any) *decoying {
-	e := &decoying{analysis: s.Analysis, secrets: s.Report.Secrets, overrides: overrides}
-	e.final, _ = s.Analysis.Renderer.Final(overrides) // An error is among the verdicts.
+func (s *Inspection) newDecoying(setting experiment.Setting) *decoying {
+	e := &decoying{analysis: s.Analysis, secrets: s.Report.Secrets, setting: setting.Flat()}
+	e.final, _ = s.Analysis.Renderer.Final(e.setting.Values()) // An error is among the verdicts.
 	e.output = sync.OnceValue(func() *render.Result {
-		if helm.Equal(overrides, s.Analysis.Base.Values()) {
+		if helm.Equal(e.setting.Values(), s.Analysis.Output.Overrides()) {
 			return s.Analysis.Output
 		}
-		return s.Analysis.Run(experiment.SettingOf(&lint.Override{Value: overrides}))
+		return s.Analysis.Run(e.setting)
 	})
 	return e
 }
@@ -56,23 +56,25 @@ func (e *decoying) secretParts() (parts []part) {
 	return parts
 }
 
-// withDecoys returns overrides with a decoy for each part, which may be one of a default.
-func (e *decoying) withDecoys(overrides map[string]any, parts []part) map[string]any {
+// withDecoys returns a flat setting with a decoy for each part, which may be one of a default.
+func (e *decoying) withDecoys(setting experiment.Setting, parts ...part) experiment.Setting {
 	for _, p := range parts {
 		// An override replaces all of a list.
 		outer := p.Path
 		if i := slices.IndexFunc(outer, func(step lint.Step) bool { return step.IsIndex }); i >= 0 {
 			outer = outer[:i]
 		}
-		if _, isSet := outer.In(overrides); !isSet {
+		if _, isSet := outer.In(setting.Values()); !isSet {
 			usual, _ := outer.In(e.final)
-			overrides = values.With(overrides, outer, usual)
+			setting = setting.Supplying(outer, usual)
 		}
-		current, _ := p.Path.In(overrides)
-		overrides = values.With(overrides, p.Path, p.Decoy(p.Range, current))
+		current, _ := p.Path.In(setting.Values())
+		setting = setting.Supplying(p.Path, p.Decoy(p.Range, current)).Flat()
 	}
-	return overrides
+	return setting
 }
+
+func whole(scalar secret.Scalar) part { return part{scalar, text.Range{End: len(scalar.Text)}} }
 
 // A Decoy is the output of a release with other values for its secrets. What
 // differs from the real output comes from a secret, in whatever form.
@@ -89,11 +91,9 @@ const maxDecoys = 200
 // refuses that, as it may for a token without its prefix, it changes as much of them as it can.
 func (s *Inspection) Decoy() Decoy {
 	s.Follow(func(lint.Path) bool { return true })
-	e := s.newDecoying(s.deployed())
-	decoy, overrides := Decoy{Output: s.Evaluation.Output, Kept: &secret.Set{}}, e.overrides
-	if decoy.Output.FailsBy(lint.Parsing) {
-		decoy.Output = s.Analysis.Output
-	}
+	deployed, output := s.Analysis.Deployed()
+	e := s.newDecoying(deployed)
+	decoy, setting := Decoy{Output: output, Kept: &secret.Set{}}, e.setting
 	for name := range s.Evaluation.Output.Files {
 		if file := s.Evaluation.Chart.Templates.File(name); file != nil {
 			decoy.Kept.AddLiterals(file.Content)
@@ -103,9 +103,9 @@ func (s *Inspection) Decoy() Decoy {
 	for tries := 0; len(queue) > 0 && len(queue[0]) > 0; queue, tries = queue[1:], tries+1 {
 		parts := queue[0]
 		if tries < maxDecoys {
-			changed := e.withDecoys(overrides, parts)
-			if output := s.Analysis.Run(experiment.SettingOf(&lint.Override{Value: changed})); output != nil {
-				decoy.Output, overrides = output, changed
+			changed := e.withDecoys(setting, parts...)
+			if output := s.Analysis.Run(changed); output != nil {
+				decoy.Output, setting = output, changed
 				continue
 			}
 		}
@@ -155,28 +155,28 @@ func (s *Inspection) learnForms() {
 		return
 	}
 	// Only the first failure shows with the user's values. The others need their culprits alone.
-	settings := []map[string]any{s.Evaluation.Overrides}
+	settings := []experiment.Setting{s.Analysis.Given}
 	if s.Evaluation.Output.Files == nil {
-		settings = append(settings, s.Analysis.Base.Values())
+		settings = append(settings, s.Analysis.Base)
 		for _, v := range s.Analysis.Verdicts[1:] {
 			isSecret := func(o *lint.Override) bool { return o.Secret }
 			if v.Culprit != nil && slices.ContainsFunc(scalarsIn(v.Culprit), isSecret) {
-				settings = append(settings, values.With(s.Analysis.Base.Values(), v.Culprit.Path, v.Culprit.Value))
+				settings = append(settings, s.Analysis.Base.Restoring(v.Culprit))
 			}
 		}
 	}
 	renderer := s.Analysis.Renderer
-	for i, overrides := range settings {
-		e := s.newDecoying(overrides)
+	for i, setting := range settings {
+		e := s.newDecoying(setting)
 		parts := e.secretParts()
 		if len(parts) == 0 {
 			continue
 		}
 		output := s.Evaluation.Output
 		if i > 0 {
-			output = renderer.Update(s.Analysis.Output, overrides, render.Scope{})
+			output = renderer.Update(s.Analysis.Output, setting.Values(), render.Scope{})
 		}
-		decoy := renderer.Update(output, e.withDecoys(overrides, parts), render.Scope{})
+		decoy := renderer.Update(output, e.withDecoys(e.setting, parts...).Values(), render.Scope{})
 		for name, content := range decoy.Files {
 			e.secrets.AddDiffering(output.Files[name], content)
 		}

@@ -11,14 +11,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
-// deployed returns the user's overrides if Helm takes them, and else those with each failure neutralised.
-func (s *Inspection) deployed() map[string]any {
-	if s.Analysis != nil && s.Evaluation.Output.FailsBy(lint.Parsing) {
-		return s.Analysis.Base.Values()
-	}
-	return s.Evaluation.Overrides
-}
-
 // Follow finds the secrets among the values at the wanted paths, which may be the chart's defaults.
 func (s *Inspection) Follow(isWanted func(lint.Path) bool) {
 	for _, o := range scalarsIn(s.Merged.Root) {
@@ -26,7 +18,7 @@ func (s *Inspection) Follow(isWanted func(lint.Path) bool) {
 			s.markWords(o)
 		}
 	}
-	s.followValues(s.deployed(), func(scalar secret.Scalar) bool { return isWanted(scalar.Path) })
+	s.followValues(nil, func(scalar secret.Scalar) bool { return isWanted(scalar.Path) })
 }
 
 // markWords finds the secrets that a deploy tool has put into an override, or into what it overrides.
@@ -43,20 +35,20 @@ func (s *Inspection) markWords(o *lint.Override) {
 
 // FollowLayer is Follow for a value that a stronger layer replaces.
 func (s *Inspection) FollowLayer(path lint.Path, value any) {
-	overrides := s.deployed()
-	stronger, _ := path.In(overrides)
+	stronger, _ := path.In(s.Merged.Values)
 	if merged := helm.Overlaid(stronger, value); !helm.Equal(merged, stronger) {
 		isWithin := func(scalar secret.Scalar) bool { return scalar.Path.Within(path) }
-		s.followValues(values.With(overrides, path, merged), isWithin)
+		s.followValues([]lint.Change{{MoveTo: path, Value: merged}}, isWithin)
 	}
 }
 
-// followValues tells by experiment which of the wanted scalars are secret for where they go.
-func (s *Inspection) followValues(overrides map[string]any, isWanted func(secret.Scalar) bool) {
+// followValues tells by experiment which of the wanted scalars are secret for where they go, after some changes.
+func (s *Inspection) followValues(changes []lint.Change, isWanted func(secret.Scalar) bool) {
 	if s.Analysis == nil {
 		return
 	}
-	secrets, e := s.Report.Secrets, s.newDecoying(overrides)
+	deployed, _ := s.Analysis.Deployed()
+	secrets, e := s.Report.Secrets, s.newDecoying(deployed.Changed(changes...))
 	for _, scalar := range secrets.Scalars(nil, e.final) {
 		if !isWanted(scalar) {
 			continue

@@ -122,7 +122,7 @@ func (s *Inspection) GuardProblems() {
 	}
 	isInfo := func(p problem.Problem) bool { return s.inspector.Severity(p) == lint.Info }
 	if printed := slices.DeleteFunc(slices.Clone(s.Report.Problems), isInfo); len(printed) > 0 {
-		s.followValues(s.deployed(), func(scalar secret.Scalar) bool {
+		s.followValues(nil, func(scalar secret.Scalar) bool {
 			return slices.ContainsFunc(printed, func(p problem.Problem) bool { return s.mayShow(p, scalar) })
 		})
 		s.learnForms()

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
@@ -62,9 +60,7 @@ func isSalting(site templates.Site) bool {
 
 // useOf renders with a decoy in the place of a scalar.
 func (e *decoying) useOf(scalar secret.Scalar) (u use) {
-	all := text.Range{End: len(scalar.Text)}
-	overrides := e.withDecoys(e.overrides, []part{{scalar, all}})
-	changed := e.analysis.Run(experiment.SettingOf(&lint.Override{Value: overrides}))
+	changed := e.analysis.Run(e.withDecoys(e.setting, whole(scalar)))
 	if u.renders = changed != nil && e.output() != nil; !u.renders {
 		return u
 	}
@@ -85,8 +81,8 @@ func (e *decoying) useOf(scalar secret.Scalar) (u use) {
 	}
 	// Any two decoys take the same way through an if.
 	if len(differences) > 0 && !isPrinted {
-		second := e.secrets.Scalars(scalar.Path, scalar.Decoy(all, nil))[0]
-		again := e.analysis.Run(experiment.SettingOf(&lint.Override{Value: e.withDecoys(e.overrides, []part{{second, text.Range{End: len(second.Text)}}})}))
+		second := e.secrets.Scalars(scalar.Path, scalar.Decoy(whole(scalar).Range, nil))[0]
+		again := e.analysis.Run(e.withDecoys(e.setting, whole(second)))
 		u.isSwitch = again != nil && len(e.analysis.Compare(changed, again)) == 0
 	}
 	return u
@@ -98,12 +94,22 @@ func (e *decoying) mayReachSecret(scalar secret.Scalar) bool {
 	if output == nil {
 		return false
 	}
-	readers := e.usage().Affected([]lint.Path{scalar.Path})
-	isReader := func(d *render.Document) bool { return slices.Contains(readers, d.Template) && d.IsSecret() }
-	holds := func(data string) bool { return strings.Contains(data, scalar.Text) }
+	holds := func(data string) bool { return len(scalar.Text) >= telling && strings.Contains(data, scalar.Text) }
 	looksSecret := func(site templates.Site) bool {
 		return isSalting(site) || e.secrets.Covers(site.File.Line(site.Line))
 	}
-	return slices.ContainsFunc(output.Documents, isReader) || slices.ContainsFunc(output.SecretData(), holds) ||
-		slices.ContainsFunc(e.usage().Sites(scalar.Path), looksSecret)
+	if slices.ContainsFunc(output.SecretData(), holds) || slices.ContainsFunc(e.usage().Sites(scalar.Path), looksSecret) {
+		return true
+	}
+	readers := slices.DeleteFunc(e.usage().Affected([]lint.Path{scalar.Path}), func(name string) bool {
+		isItsSecret := func(d *render.Document) bool { return d.Template == name && d.IsSecret() }
+		return !slices.ContainsFunc(output.Documents, isItsSecret)
+	})
+	if len(readers) == 0 {
+		return false
+	}
+	// A name or a label is read by every template, so those with a Secret are tried alone.
+	changed := e.analysis.Probe(e.withDecoys(e.setting, whole(scalar)), e.analysis.Scope(readers...))
+	isNew := func(data string) bool { return !slices.Contains(output.SecretData(), data) }
+	return changed.FailsBy(lint.Parsing) || slices.ContainsFunc(changed.SecretData(), isNew)
 }

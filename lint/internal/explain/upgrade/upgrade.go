@@ -68,10 +68,8 @@ type side struct {
 
 func newSide(state State) *side {
 	e := state.Evaluation
-	s := &side{State: state, chart: e.Chart, renders: !e.Output.FailsBy(lint.Parsing), setting: state.Given, result: e.Output}
-	if !s.renders {
-		s.setting, s.result = state.Base, state.Output
-	}
+	s := &side{State: state, chart: e.Chart, renders: !e.Output.FailsBy(lint.Parsing)}
+	s.setting, s.result = state.Deployed()
 	s.values, s.output, s.random = s.setting.Values(), s.result.Objects().Applied(), sync.OnceValue(state.Random)
 	return s
 }
