@@ -50,7 +50,7 @@ type output struct {
 
 // render does what helm template does. It returns nil if Helm refuses the values.
 func (o *oracle) render(overrides map[string]any) *output {
-	given, err := chartutil.ReadValues(asJSON(overrides))
+	given, err := chartutil.ReadValues([]byte(asJSON(overrides)))
 	if err != nil {
 		o.Fatal(err)
 	}
@@ -143,7 +143,7 @@ func (o *oracle) objections(out *output) (refusals, warnings []string) {
 	for _, object := range out.objects {
 		// The server has only its own namespaces.
 		object = values.Without(object, lint.Path{}.Key("metadata").Key("namespace"))
-		key := string(asJSON(object))
+		key := asJSON(object)
 		if _, isKnown := o.replies[key]; !isKnown {
 			o.replies[key] = kubetest.Reply{IsTaken: true}
 			if collection := o.server.CollectionOf(o.T, object); collection != "" {

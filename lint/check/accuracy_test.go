@@ -2,7 +2,6 @@ package check_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -111,7 +110,7 @@ type subject struct {
 
 func (s *subject) findings(given map[string]any) []lint.Finding {
 	arguments := []string{s.chart, "-f", "-", "--kube-version", s.kubeVersion}
-	result, err := s.session.Run(s.Context(), check.Options{Arguments: arguments, Stdin: asJSON(given)})
+	result, err := s.session.Run(s.Context(), check.Options{Arguments: arguments, Stdin: []byte(asJSON(given))})
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -217,9 +216,4 @@ func summary(findings []lint.Finding) (lines string) {
 		lines += fmt.Sprintf("\n\t%s at %q: %s [%s]", f.Severity, f.Key, f.Message, f.Rule)
 	}
 	return cmp.Or(lines, "no finding")
-}
-
-func asJSON(value any) []byte {
-	encoded, _ := json.Marshal(value) // Helm's values can all be written as JSON.
-	return encoded
 }

@@ -86,11 +86,8 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	if options.From+options.Since == "" {
 		return nil, errors.New("say what to compare with: --since REF, or --from OLD for one chart")
 	}
-	r, err := s.newRun(ctx, options)
+	r, err := s.newRunWithPast(ctx, options)
 	if err != nil {
-		return nil, err
-	}
-	if r.past, err = r.recall(); err != nil {
 		return nil, err
 	}
 	o, err := r.discover(r.snapshot)

@@ -33,11 +33,8 @@ var ErrNothingToCheck = errors.New("nothing to check")
 // Run checks releases. Whatever is wrong with the user's input is a finding;
 // an error means that helmvet could not do the job.
 func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
-	r, err := s.newRun(ctx, options)
+	r, err := s.newRunWithPast(ctx, options)
 	if err != nil {
-		return nil, err
-	}
-	if r.past, err = r.recall(); err != nil {
 		return nil, err
 	}
 	first, err := r.check(r.snapshot)
@@ -71,7 +68,7 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	if _, err := semver.NewVersion(options.HelmVersion); err != nil && options.HelmVersion != "" {
 		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, helm.Version)
 	}
-	r := &run{Options: options, tasks: &task.Runner{Context: ctx, Serial: options.Serial, Abandon: options.Abandon, Progress: options.progress()}}
+	r := &run{Options: options, tasks: &task.Runner{Context: ctx, Serial: options.Serial, Abandon: options.Abandon, Progress: options.Progress}}
 	var err error
 	if r.snapshot, err = newSnapshot(options); err != nil {
 		return nil, err
@@ -99,13 +96,6 @@ func (r *run) newInspector(outputs *evaluate.Outputs) *inspect.Inspector {
 		Evaluator: &evaluate.Evaluator{Load: r.charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: outputs},
 		Rules:     rules.All(), CallersRules: r.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
 	}
-}
-
-func (o Options) progress() func(task.Event) {
-	if o.Progress == nil {
-		return nil
-	}
-	return func(event task.Event) { o.Progress(Event(event)) }
 }
 
 var ruleName = regexp.MustCompile(`^[\w-]+$`)

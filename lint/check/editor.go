@@ -48,6 +48,6 @@ func guided[T any](
 		}
 		s.cursor, s.guide = at, &editor.Guide{Snapshot: r.snapshot, Search: r.search, Load: r.charts.load}
 	}
-	s.guide.Search.Tasks.Reuse(ctx, options.progress(), options.Abandon)
+	s.guide.Search.Tasks.Reuse(ctx, options.Progress, options.Abandon)
 	return ask(s.guide, at, file)
 }

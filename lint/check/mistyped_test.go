@@ -25,7 +25,7 @@ func someOf(random *rand.Rand, least int, words ...string) []string {
 }
 
 func asJSON(value any) string {
-	encoded, _ := json.Marshal(value) // It is made of strings.
+	encoded, _ := json.Marshal(value) // Helm values can all be written as JSON.
 	return string(encoded)
 }
 

@@ -6,7 +6,10 @@
 // follows it with [Options.Progress].
 package check
 
-import "github.com/helmvet/helmvet/lint"
+import (
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/task"
+)
 
 // Options say what to check. Paths are relative to the working folder.
 type Options struct {
@@ -71,20 +74,8 @@ const (
 	FixUnsafe
 )
 
-// An Event reports the start or the end of a task: reading one group of
-// files, downloading a chart, checking one release, or trying a fix. A long
-// task that is getting on ends and starts again.
-type Event struct {
-	// Task is the same in every run with the same options.
-	Task string
-	// Label describes the task to a user.
-	Label string
-	Ended bool
-	// Download marks a task that waits for the network and has its own time-outs.
-	Download bool
-	// Done and Total count releases. Total is 0 until all are found.
-	Done, Total int
-}
+// An Event reports the start or the end of a task.
+type Event = task.Event
 
 // A Result is the outcome of a run.
 type Result struct {

@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -27,29 +28,31 @@ type past struct {
 	*fleet.Fleet
 }
 
-// recall finds the releases as they were. It returns nil if no option asks for that.
-func (r *run) recall() (*past, error) {
+// newRunWithPast also finds the releases as they were, if an option asks for that.
+func (s *Session) newRunWithPast(ctx context.Context, options Options) (*run, error) {
+	r, err := s.newRun(ctx, options)
+	if err != nil || r.From+r.Since == "" {
+		return r, err
+	}
 	old := &run{Options: r.Options, snapshot: r.snapshot, config: r.config, charts: r.charts, inspector: r.inspector, tasks: r.tasks}
 	old.search = &fleet.Search{
 		CommandLine: r.search.CommandLine, Paths: r.search.Paths, RuleNames: r.search.RuleNames,
 		HelmVersion: r.HelmVersion, Vars: r.Vars, VarFiles: r.VarFiles, Tasks: r.tasks, TaskPrefix: "earlier ",
 	}
-	var err error
 	switch {
 	case r.From != "" && r.Since != "":
 		return nil, errors.New("give only one of --from and --since")
 	case r.From != "":
 		old.search.CommandLine, err = r.onOldChart()
-	case r.Since != "":
-		err = old.goBack(r)
 	default:
-		return nil, nil
+		err = old.goBack(r)
 	}
 	if err != nil {
 		return nil, err
 	}
 	old.search.Config, old.search.Evaluator = old.config, old.inspector.Evaluator
-	return &past{old, old.search.Discover(old.snapshot)}, nil
+	r.past = &past{old, old.search.Discover(old.snapshot)}
+	return r, nil
 }
 
 // onOldChart returns the release of the command line with the chart of From.

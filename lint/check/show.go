@@ -40,12 +40,7 @@ type Values struct {
 }
 
 // An Origin says where a value was written.
-type Origin struct {
-	// Key is in --set syntax.
-	Key string
-	// Location is nowhere for a default of the chart.
-	Location lint.Location
-}
+type Origin = present.Origin
 
 // Values returns the overrides of the one release that the options lead to.
 // With defaults, they are laid over those of the chart.
@@ -69,9 +64,7 @@ func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*
 		if shown.Masked = document.Masked; shown.Masked {
 			shown.YAML = maskedValues + shown.YAML
 		}
-		for _, origin := range document.Origins {
-			shown.Origins = append(shown.Origins, Origin(origin))
-		}
+		shown.Origins = document.Origins
 		return true
 	})
 	return shown, err

@@ -7,55 +7,21 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/explain/trace"
 	"github.com/helmvet/helmvet/lint/internal/finding/collect"
-	"github.com/helmvet/helmvet/lint/internal/finding/present"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
-// A KeyTrace tells where one release's value came from, and what it changes.
-// No field holds a secret.
-type KeyTrace struct {
-	Release string
-	Key     string
-	// Layers are the places that set the key, weakest first. The chart's
-	// default, if there is one, comes first.
-	Layers []TraceLayer
-	// Set says that templates see a value at the key. Value is that value as
-	// one line of JSON, and Shape its type.
-	Set   bool
-	Value string
-	Shape lint.Shape
-	// ReadBy are the template lines that can read the key.
-	ReadBy []lint.TemplateLine
-	// Changes are the manifest fields that depend on the value.
-	Changes []FieldChange
-	// Note says why something above is missing, such as a release that does
-	// not render.
-	Note string
-}
-
-// A TraceLayer is one setting of a traced key.
-type TraceLayer struct {
-	// Location is nowhere for the chart's default.
-	Location lint.Location
-	Default  bool
-	// Value is one line of JSON.
-	Value string
-	// Wins says that all or part of this value reaches the templates.
-	Wins bool
-}
-
-// A FieldChange is a part of the rendered output that a value decides.
-type FieldChange struct {
-	// Object is kind/name.
-	Object string
-	// Field is empty when the value decides whether the object exists.
-	Field string
-}
+type (
+	// A KeyTrace tells where one release's value came from, and what it changes.
+	KeyTrace = trace.Trace
+	// A TraceLayer is one setting of a traced key.
+	TraceLayer = trace.Layer
+	// A FieldChange is a part of the rendered output that a value decides.
+	FieldChange = trace.Change
+)
 
 // Trace follows a key, in --set syntax, through each release.
 func (s *Session) Trace(ctx context.Context, options Options, key string) ([]KeyTrace, error) {
@@ -113,8 +79,7 @@ func (r *run) trace(keyOf func(*fleet.Release) lint.Path) ([]KeyTrace, error) {
 			case found.Foreign != "":
 				traces[i] = untraced(withheld(found).Error())
 			default:
-				inspection := r.inspector.Explain(r.request(found))
-				traces[i] = r.present(inspection.Report, trace.Follow(inspection, path), path)
+				traces[i] = trace.Follow(r.inspector.Explain(r.request(found)), r.snapshot, path)
 				traces[i].Release = release.InEnvironment(traces[i].Release, found.Environment)
 			}
 		})
@@ -127,24 +92,4 @@ func (r *run) trace(keyOf func(*fleet.Release) lint.Path) ([]KeyTrace, error) {
 
 func withheld(found *fleet.Release) error {
 	return fmt.Errorf("the release reads %s, which is outside the repository, so its values are withheld; if you trust the repository, also name that file on the command line", found.Foreign)
-}
-
-func (r *run) present(report *inspect.Report, from *trace.Trace, path lint.Path) KeyTrace {
-	presenter := present.Presenter{Secrets: report.Secrets, Snapshot: r.snapshot}
-	shown := KeyTrace{Release: report.Name, Key: path.String(), Set: from.Set, Note: from.Note}
-	if from.Set {
-		shown.Value, shown.Shape = presenter.JSON(from.Value), from.Shape
-	}
-	for _, layer := range from.Layers {
-		shown.Layers = append(shown.Layers, TraceLayer{
-			Location: presenter.Location(layer.At.Span), Default: layer.At.File == nil, Value: presenter.JSON(layer.Value), Wins: layer.Wins,
-		})
-	}
-	for _, site := range from.ReadBy {
-		shown.ReadBy = append(shown.ReadBy, lint.TemplateLine{File: site.File.Path, Line: site.Line, Text: site.File.Line(site.Line).String()})
-	}
-	for _, change := range from.Changes {
-		shown.Changes = append(shown.Changes, FieldChange{Object: presenter.Text(change.Object().String()), Field: presenter.Text(change.Field.String())})
-	}
-	return shown
 }

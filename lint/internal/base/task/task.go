@@ -9,11 +9,19 @@ import (
 	"sync/atomic"
 )
 
-// An Event is a [github.com/helmvet/helmvet/lint/check.Event].
+// An Event reports the start or the end of a task: reading one group of
+// files, downloading a chart, checking one release, or trying a fix. A long
+// task that is getting on ends and starts again.
 type Event struct {
-	Task, Label     string
-	Ended, Download bool
-	Done, Total     int
+	// Task is the same in every run with the same options.
+	Task string
+	// Label describes the task to a user.
+	Label string
+	Ended bool
+	// Download marks a task that waits for the network and has its own time-outs.
+	Download bool
+	// Done and Total count releases. Total is 0 until all are found.
+	Done, Total int
 }
 
 // A Task is a piece of work that a watchdog can tell from the others.
@@ -48,19 +56,30 @@ func (r *Runner) Reuse(ctx context.Context, progress func(Event), abandon map[st
 
 // Each calls work for 0 to n-1, or until the context ends.
 func (r *Runner) Each(n int, work func(int)) {
-	workers := min(runtime.GOMAXPROCS(0), n)
+	workers := runtime.GOMAXPROCS(0)
 	if r.Serial {
 		workers = 1
 	}
+	Spread(n, workers, func(i int) {
+		if r.Context.Err() == nil {
+			work(i)
+		}
+	})
+}
+
+// Spread calls work for 0 to n-1, in that order, from some goroutines. The caller's is one of them.
+func Spread(n, workers int, work func(int)) {
 	var next atomic.Int64
-	var group sync.WaitGroup
-	for range workers {
-		group.Go(func() {
-			for i := next.Add(1) - 1; i < int64(n) && r.Context.Err() == nil; i = next.Add(1) - 1 {
-				work(int(i))
-			}
-		})
+	worker := func() {
+		for i := next.Add(1) - 1; i < int64(n); i = next.Add(1) - 1 {
+			work(int(i))
+		}
 	}
+	var group sync.WaitGroup
+	for range min(workers, n) - 1 {
+		group.Go(worker)
+	}
+	worker()
 	group.Wait()
 }
 

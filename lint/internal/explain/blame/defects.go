@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/output/cluster"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
@@ -46,10 +47,7 @@ func (a *Analysis) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced
 			return o, true
 		}
 	}
-	// If nothing here could be the target, or the user has spelt its name, it is made elsewhere.
-	spellsName := func(o *lint.Override) bool { return d.Value != "" && o.Value == d.Value }
-	isOutside := d.Near == nil || slices.ContainsFunc(slices.Collect(a.merged.Root.All()), spellsName)
-	if d.Target == cluster.Unknown && isOutside {
+	if d.Target == cluster.Unknown && a.isMadeElsewhere(d) {
 		return nil, false
 	}
 	fault := experiment.Fault{
@@ -67,6 +65,20 @@ func (a *Analysis) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced
 		}
 	}
 	return nil, false
+}
+
+// isMadeElsewhere reports whether no override can have taken the target of a reference away. That
+// holds if the user has spelt its name, or if no object that could be the target is renamed.
+func (a *Analysis) isMadeElsewhere(d cluster.Defect) bool {
+	if d.Near == nil || d.Value == "" {
+		return d.Near == nil
+	}
+	if slices.Contains(helm.StringsIn(a.merged.Values), d.Value) {
+		return true
+	}
+	return !slices.ContainsFunc(d.Near, func(m cluster.Member) bool {
+		return a.Probe(a.Base.Only(nil), a.Scope(m.Template)).Objects().Get(m.ID) == nil
+	})
 }
 
 // brings tells an override that breaks a sound field from a mere switch for a defect of the chart.

@@ -74,6 +74,7 @@ type Inspection struct {
 	before      *Inspection
 	inspector   *Inspector
 	progress    func()
+	usages      once.Map[string, lint.Usage, error]
 	byUsersText func() *usage.Usage
 
 	rendersWithHelm4 func() bool

@@ -11,6 +11,11 @@ import (
 
 // Usage returns what the templates of a Checked release can do with the value at a path.
 func (s *Inspection) Usage(path lint.Path) lint.Usage {
+	found, _ := s.usages.Get(path.String(), func() (lint.Usage, error) { return s.findUsage(path), nil })
+	return found
+}
+
+func (s *Inspection) findUsage(path lint.Path) lint.Usage {
 	loaded := s.Evaluation.Chart
 	templates := loaded.Usage().Exact()
 	readElsewhere := sync.OnceValue(func() bool {

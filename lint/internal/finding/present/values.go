@@ -24,9 +24,11 @@ type Document struct {
 	Masked bool
 }
 
-// An Origin is a [github.com/helmvet/helmvet/lint/check.Origin].
+// An Origin says where a value was written.
 type Origin struct {
-	Key      string
+	// Key is in --set syntax.
+	Key string
+	// Location is nowhere for a default of the chart.
 	Location lint.Location
 }
 

@@ -4,14 +4,13 @@ import "github.com/helmvet/helmvet/lint/internal/base/text"
 
 // Escape puts a backslash before some bytes of a value, as a tool does for Helm's --set.
 func Escape(value text.Text, before func(s string, i int) bool) text.Text {
-	var parts []text.Text
-	s, done := value.String(), 0
-	for i := range len(s) {
-		if before(s, i) {
-			parts, done = append(parts, value.Slice(done, i), text.Plain(`\`)), i
+	escaped := text.Splice{Source: value}
+	for i := range len(value.String()) {
+		if before(value.String(), i) {
+			escaped.Replace(text.Range{Start: i, End: i}, text.Plain(`\`))
 		}
 	}
-	return text.Concat(append(parts, value.Slice(done, len(s)))...)
+	return escaped.Text()
 }
 
 // EscapeCommas escapes those that have no backslash before them yet.

@@ -170,3 +170,8 @@ var goTypes = sync.OnceValue(func() map[schema.GroupVersionKind]reflect.Type {
 	})
 	return types
 })
+
+// IsClusterWide reports whether a built-in kind lies in no namespace.
+func IsClusterWide(kind string) bool {
+	return strategies[kind] != nil && !strategies[kind].NamespaceScoped()
+}

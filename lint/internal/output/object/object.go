@@ -25,6 +25,9 @@ func (id ID) Compare(other ID) int {
 	)
 }
 
+// Notes stands for the kind of what a chart prints for its user.
+const Notes = "NOTES.txt"
+
 // An Object is one manifest, one item of a List, or a chart's notes.
 type Object struct {
 	ID

@@ -99,7 +99,7 @@ func (r *Result) unpack() {
 	for _, name := range slices.Sorted(maps.Keys(r.Files)) {
 		if helm.IsNotes(name) {
 			objects = append(objects, &object.Object{
-				ID: object.ID{Kind: "NOTES.txt"}, Template: name, Content: r.Files[name],
+				ID: object.ID{Kind: object.Notes}, Template: name, Content: r.Files[name],
 				Manifest: func() map[string]any { return nil },
 			})
 		}

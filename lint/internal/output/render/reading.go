@@ -8,14 +8,13 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/helm"
@@ -71,18 +70,7 @@ func (v reading) judgedBy(catalog kube.Catalog, content string, cluster kube.Clu
 func inParallel(documents []*Document, each func(*Document)) {
 	// The longest go first, so that no core is left with one at the end.
 	queue := slices.SortedFunc(slices.Values(documents), func(a, b *Document) int { return len(b.Content) - len(a.Content) })
-	var next atomic.Int64
-	work := func() {
-		for i := next.Add(1) - 1; i < int64(len(queue)); i = next.Add(1) - 1 {
-			each(queue[i])
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(queue)) - 1 {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+	task.Spread(len(queue), runtime.GOMAXPROCS(0), func(i int) { each(queue[i]) })
 }
 
 // read returns the reading of a document, and the error that Helm refuses it with.

@@ -26,7 +26,7 @@ func secretDataOf(objects []*object.Object) (data []string) {
 
 // Prints reports whether some manifest contains a text.
 func (r *Result) Prints(s string) bool {
-	return slices.ContainsFunc(r.Documents, func(d *Document) bool { return strings.Contains(d.Content, s) }) || r.Holds(s)
+	return r.search(s, true, func(string) bool { return true })
 }
 
 // Holds reports whether some field contains a text once the manifest is parsed.
@@ -34,11 +34,22 @@ func (r *Result) Holds(s string) bool { return r.HasField(s, func(string) bool {
 
 // HasField reports whether a string of some manifest contains a text, and passes a test.
 func (r *Result) HasField(s string, test func(field string) bool) bool {
+	return r.search(s, false, test)
+}
+
+// search looks for a text in the fields. If anywhere is set, a key or a comment will do too.
+func (r *Result) search(s string, anywhere bool, test func(field string) bool) bool {
 	word := longestWord(s)
 	matches := func(field string) bool { return strings.Contains(field, s) && test(field) }
-	return slices.ContainsFunc(r.SecretData(), matches) || slices.ContainsFunc(r.Objects().All(), func(o *object.Object) bool {
-		return strings.Contains(o.Content, word) && slices.ContainsFunc(helm.StringsIn(o.Manifest()), matches)
-	})
+	for _, o := range r.Objects().All() {
+		if o.Kind == object.Notes || !strings.Contains(o.Content, word) {
+			continue
+		}
+		if anywhere && strings.Contains(o.Content, s) || slices.ContainsFunc(helm.StringsIn(o.Manifest()), matches) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.SecretData(), matches)
 }
 
 // longestWord returns a part of a text that stays whole however YAML folds or escapes it.
