@@ -15,6 +15,7 @@ linters:
     - gocritic
     - godot
     - intrange
+    - lll
     - makezero
     - misspell
     - modernize
@@ -31,6 +32,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    lll:
+      line-length: 120
     forbidigo:
       analyze-types: true
       forbid:
@@ -70,6 +73,11 @@ linters:
       # The commands own the process, and chartstore its cache and Helm's settings.
       - linters: [forbidigo]
         path: (^cmd/|^lint/internal/(base/workspace|helm/chartstore)/|_test\.go$)
+      # A long string stays whole, so that a search for a message finds it.
+      - linters: [lll]
+        source: '"([^"\\]|\\.){40,}"|`[^`]{40,}`'
+      - linters: [lll]
+        path: _test\.go$
 
 formatters:
   enable: [gofumpt, goimports]

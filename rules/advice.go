@@ -20,7 +20,8 @@ type advice struct {
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, splitKey, aliasedSubchart, templatePrefix, misspeltKey, needlessLevel, keyOfSubchart, similarKey, misplacedKey, misspeltParent, distantKey,
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, templatePrefix, misspeltKey, needlessLevel,
+		keyOfSubchart, similarKey, misplacedKey, misspeltParent, distantKey,
 	} {
 		if found := explain(p, o); found.clause != "" && renders(p, found) {
 			return found
@@ -52,7 +53,8 @@ var withoutSeparators = strings.NewReplacer("-", "", "_", "").Replace
 
 // rename is safe where the two keys differ only in how they are written.
 func rename(o *lint.Override, key string) lint.Suggestion {
-	return move(o, o.Path.Parent().Key(key), strings.EqualFold(withoutSeparators(cleanKey(o.Path.Last().Key)), withoutSeparators(key)))
+	return move(o, o.Path.Parent().Key(key),
+		strings.EqualFold(withoutSeparators(cleanKey(o.Path.Last().Key)), withoutSeparators(key)))
 }
 
 // cleanKey removes what quoting and pasting leave in a key.
@@ -192,7 +194,8 @@ func similarKey(p *lint.Pass, o *lint.Override) advice {
 		hasOtherShape := usual != nil && isScalar(place) != o.Shape().IsScalar()
 		return hasOtherShape || !p.Try(lint.Change{Override: o, MoveTo: place}).Renders
 	})
-	if i := slices.IndexFunc(places, isScalar); len(fitting) == 0 && i >= 0 && o.Shape() == lint.List && len(o.Children) == 1 && o.Children[0].Shape().IsScalar() {
+	i := slices.IndexFunc(places, isScalar)
+	if len(fitting) == 0 && i >= 0 && o.Shape() == lint.List && len(o.Children) == 1 && o.Children[0].Shape().IsScalar() {
 		return advice{clause: fmt.Sprintf("; the chart takes one, as %s", places[i])}
 	}
 	return pointTo(o, fitting, "; did you mean %s?", false)

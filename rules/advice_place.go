@@ -27,7 +27,9 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 func keyOfSubchart(p *lint.Pass, o *lint.Override) advice {
 	var homes []lint.Path
 	for _, subchart := range p.Subcharts {
-		if slices.ContainsFunc(subchart.Switches, func(path lint.Path) bool { return len(path) > 1 && slices.Equal(path.Parent(), o.Path.Parent()) }) {
+		if slices.ContainsFunc(subchart.Switches, func(path lint.Path) bool {
+			return len(path) > 1 && slices.Equal(path.Parent(), o.Path.Parent())
+		}) {
 			homes = append(homes, subchart.Path)
 		}
 	}

@@ -12,7 +12,10 @@ func apiWarning(p *lint.Pass) {
 			continue
 		}
 		o := f.Culprit
-		d := lint.Diagnostic{Failure: f, AtKey: o.Path.Last() == f.Field.Last(), Message: fmt.Sprintf("Kubernetes warns about %s: %s: %s", o.Path, field(f), f.Cause)}
+		d := lint.Diagnostic{
+			Failure: f, AtKey: o.Path.Last() == f.Field.Last(),
+			Message: fmt.Sprintf("Kubernetes warns about %s: %s: %s", o.Path, field(f), f.Cause),
+		}
 		if goesOn.MatchString(f.Cause) {
 			d.Message = fmt.Sprintf("Kubernetes warns about %s: %s", o.Path, reason(f))
 		}

@@ -37,7 +37,8 @@ func chartFault(p *lint.Pass) {
 // of the faulty field, and else the first.
 func exposer(f *lint.Failure) lint.Path {
 	for _, o := range f.Involved {
-		if i := slices.IndexFunc(o.Path, func(step lint.Step) bool { return !step.IsIndex && step == f.Field.Parent().Last() }); i >= 0 {
+		i := slices.IndexFunc(o.Path, func(step lint.Step) bool { return !step.IsIndex && step == f.Field.Parent().Last() })
+		if i >= 0 {
 			return o.Path[:i+1]
 		}
 	}

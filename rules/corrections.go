@@ -94,7 +94,9 @@ func meantChoice(p *lint.Pass, word string, choices []string) string {
 	}
 	// As warn is for warning.
 	const shortest = 4
-	starts := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool { return len(choice) < shortest || !strings.HasPrefix(word, choice) })
+	starts := slices.DeleteFunc(slices.Clone(choices), func(choice string) bool {
+		return len(choice) < shortest || !strings.HasPrefix(word, choice)
+	})
 	if len(starts) != 1 {
 		return ""
 	}

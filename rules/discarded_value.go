@@ -15,7 +15,9 @@ func discardedValue(p *lint.Pass) {
 		if p.RepeatsDefault(o) {
 			continue
 		}
-		for _, explain := range []func(*lint.Pass, *lint.Override) lint.Diagnostic{unknownWord, contentOfSwitch, tagUnderDigest, fileNotInChart, lostToMerge} {
+		for _, explain := range []func(*lint.Pass, *lint.Override) lint.Diagnostic{
+			unknownWord, contentOfSwitch, tagUnderDigest, fileNotInChart, lostToMerge,
+		} {
 			if d := explain(p, o); d.Message != "" {
 				d.Override = o
 				p.Report(d)
@@ -52,7 +54,8 @@ func digitsOf(s string) string {
 }
 
 func contentOfSwitch(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
-	if usual, _ := p.Default(o.Path); lint.ShapeOf(usual) != lint.Boolean || len(o.Children) == 0 || !p.Usage(o.Path).Tested || p.Usage(o.Path).Off != nil {
+	if usual, _ := p.Default(o.Path); lint.ShapeOf(usual) != lint.Boolean || len(o.Children) == 0 ||
+		!p.Usage(o.Path).Tested || p.Usage(o.Path).Off != nil {
 		return d
 	}
 	if p.Try(lint.Change{Override: o, Value: true}).None() {
@@ -72,7 +75,8 @@ func tagUnderDigest(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 		usual, _ := p.Default(path)
 		digest, _ := usual.(string)
 		_, isGiven := lint.Path{}.Key(key).In(o.Parent.Value)
-		if digest != "" && !isGiven && p.Prints("@sha256:"+strings.TrimPrefix(digest, "sha256:")) && len(digest) >= sha256.Size {
+		if digest != "" && !isGiven && p.Prints("@sha256:"+strings.TrimPrefix(digest, "sha256:")) &&
+			len(digest) >= sha256.Size {
 			d.Message = fmt.Sprintf("%s has no effect: the chart's default for %s stays, and a digest wins over a tag", o.Path, path)
 			d.Help = fmt.Sprintf(`set %s to the digest of that tag, or to ""`, path)
 		}
@@ -81,7 +85,8 @@ func tagUnderDigest(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 }
 
 func fileNotInChart(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
-	if name, _ := o.Value.(string); name != "" && p.LacksFile(o.Path, name) && p.Usage(o.Path).Off == nil && !p.Prints(name) {
+	name, _ := o.Value.(string)
+	if name != "" && p.LacksFile(o.Path, name) && p.Usage(o.Path).Off == nil && !p.Prints(name) {
 		d.Message = fmt.Sprintf("%s names a file that is not in the chart, so the template reads nothing", o.Path)
 		d.Help = ".Files.Get sees only the chart's own folder, without templates/ and what .helmignore names; --set-file reads any file"
 	}
@@ -97,7 +102,8 @@ func lostToMerge(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	isLost := func(change lint.FieldChange) bool {
 		return replacesText(text(change.Before), text(change.After), "true", strconv.Itoa(marker))
 	}
-	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: int64(marker)}).Fields, isLost) && p.Try(lint.Change{Override: o, Value: true}).None() {
+	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: int64(marker)}).Fields, isLost) &&
+		p.Try(lint.Change{Override: o, Value: true}).None() {
 		d.Message = fmt.Sprintf("%s is false, which the template's merge function takes for unset, so it stays true", o.Path)
 		d.Help = "turn it off where the true comes from; the template needs mergeOverwrite"
 	}

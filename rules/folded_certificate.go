@@ -14,7 +14,8 @@ var foldedPEM = regexp.MustCompile(`(-----BEGIN [A-Z0-9 ]+-----) +([A-Za-z0-9+/=
 func foldedCertificate(p *lint.Pass) {
 	for o := range p.Overrides {
 		s, _ := o.Value.(string)
-		if !strings.Contains(s, "-----BEGIN") || !foldedPEM.MatchString(s) || !p.Prints(strings.TrimSpace(foldedPEM.FindString(s))) {
+		if !strings.Contains(s, "-----BEGIN") || !foldedPEM.MatchString(s) ||
+			!p.Prints(strings.TrimSpace(foldedPEM.FindString(s))) {
 			continue
 		}
 		unfolded := foldedPEM.ReplaceAllStringFunc(s, func(block string) string {

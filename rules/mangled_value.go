@@ -148,7 +148,8 @@ func notANumber(p *lint.Pass, o *lint.Override) {
 
 func mangledKey(p *lint.Pass, o *lint.Override) {
 	step, written := o.Path.Last(), o.KeyText
-	if o.Syntax != lint.YAML || step.IsIndex || written == "" || strings.EqualFold(written, step.Key) || !typedKey.MatchString(written) {
+	if o.Syntax != lint.YAML || step.IsIndex || written == "" || strings.EqualFold(written, step.Key) ||
+		!typedKey.MatchString(written) {
 		return
 	}
 	if fix := quoteKey(o); len(p.Try(fix.Changes...).Fields) > 0 {

@@ -106,7 +106,8 @@ func replacesText(before, after any, from, to string) bool {
 	if strings.Contains(from, to) {
 		from, to = to, from
 	}
-	return wasString && isString && old != changed && strings.ReplaceAll(changed, to, from) == strings.ReplaceAll(old, to, from)
+	return wasString && isString && old != changed &&
+		strings.ReplaceAll(changed, to, from) == strings.ReplaceAll(old, to, from)
 }
 
 // blamed yields the failures that have a culprit.

@@ -19,7 +19,8 @@ func overruledGlobal(p *lint.Pass) {
 			}
 			parents := slices.Concat(subchart.Path.Parent(), o.Path[len(subchart.Path):])
 			winner, contested := p.Final(parents)
-			if seen, _ := p.Final(o.Path); contested && reflect.DeepEqual(seen, winner) && fmt.Sprint(seen) != fmt.Sprint(o.Value) && !p.RepeatsDefault(o) {
+			seen, _ := p.Final(o.Path)
+			if contested && reflect.DeepEqual(seen, winner) && fmt.Sprint(seen) != fmt.Sprint(o.Value) && !p.RepeatsDefault(o) {
 				p.Report(lint.Diagnostic{
 					Override: o, AtKey: true,
 					Message: fmt.Sprintf("%s has no effect: the parent chart has %s, and a parent's global wins", o.Path, parents),

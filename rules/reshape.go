@@ -56,7 +56,8 @@ func toString(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 		return fixes
 	}
 	// Any other key says something that would be lost.
-	if inner := leaves(o); len(inner) == 1 && inner[0].Shape().IsScalar() && slices.Contains([]string{"", "name", "value", "secretName"}, inner[0].Path.Last().Key) {
+	if inner := leaves(o); len(inner) == 1 && inner[0].Shape().IsScalar() &&
+		slices.Contains([]string{"", "name", "value", "secretName"}, inner[0].Path.Last().Key) {
 		return []lint.Suggestion{replace(o, text(inner[0].Value), "Give only the value", false)}
 	}
 	return nil

@@ -19,7 +19,8 @@ func toList(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 		}
 		// The fields of one item have names in camel case; variables have not.
 		wrapped := replace(o, []any{value}, "Make it the one item of a list", false)
-		if slices.ContainsFunc(o.Children, func(child *lint.Override) bool { return !child.Shape().IsScalar() }) || value["name"] != nil {
+		if slices.ContainsFunc(o.Children, func(child *lint.Override) bool { return !child.Shape().IsScalar() }) ||
+			value["name"] != nil {
 			return []lint.Suggestion{wrapped}
 		}
 		return []lint.Suggestion{
@@ -69,7 +70,9 @@ func itemKeys(p *lint.Pass, item lint.Path) []string {
 	if len(known) == 0 {
 		return []string{"name", "key"}
 	}
-	return slices.DeleteFunc([]string{"name", "host", "path", "secretName", "key"}, func(key string) bool { return !slices.Contains(known, key) })
+	return slices.DeleteFunc([]string{"name", "host", "path", "secretName", "key"}, func(key string) bool {
+		return !slices.Contains(known, key)
+	})
 }
 
 func asObjects(items []any, key string) []any {

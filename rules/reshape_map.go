@@ -26,7 +26,8 @@ func toMap(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 		items = []any{textOf(o)}
 	}
 	if entries := entriesIn(p, items); len(entries) > 0 {
-		fixes = append(fixes, replace(o, entries, title, false), replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
+		fixes = append(fixes, replace(o, entries, title, false),
+			replace(o, map[string]any{"matchLabels": entries}, "Write it as a label selector", false))
 	}
 	return fixes
 }

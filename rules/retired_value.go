@@ -19,7 +19,9 @@ func retiredValue(p *lint.Pass) {
 			continue
 		}
 		r := p.Upgrade.Retired[i]
-		d := lint.Diagnostic{Override: o, AtKey: true, Message: fmt.Sprintf("%s has no effect in %s", o.Path, p.Upgrade.Chart)}
+		d := lint.Diagnostic{
+			Override: o, AtKey: true, Message: fmt.Sprintf("%s has no effect in %s", o.Path, p.Upgrade.Chart),
+		}
 		d.IfShared = &lint.Sharing{}
 		switch {
 		case r.Switch != nil:
@@ -74,7 +76,9 @@ func succession(r lint.Retired) string {
 func migration(r lint.Retired) (help string, fixes []lint.Suggestion) {
 	first := r.Successors[0]
 	moving := func(o *lint.Override, title string) []lint.Suggestion {
-		return []lint.Suggestion{{Title: title + first.Path.String(), Changes: []lint.Change{{Override: o, MoveTo: first.Path}}}}
+		return []lint.Suggestion{
+			{Title: title + first.Path.String(), Changes: []lint.Change{{Override: o, MoveTo: first.Path}}},
+		}
 	}
 	switch {
 	case len(unsetSuccessors(r)) == 0:

@@ -22,7 +22,8 @@ func builtIn(name string, severity lint.Severity, run func(*lint.Pass)) lint.Rul
 
 // All returns every rule, in the order in which they run.
 func All() []lint.Rule {
-	return slices.Concat(inputRules(), upgradeRules(), failureRules(), silentRules(), terraformRules(), gitOpsRules(), shellRules())
+	return slices.Concat(inputRules(), upgradeRules(), failureRules(), silentRules(), terraformRules(),
+		gitOpsRules(), shellRules())
 }
 
 // inputRules are reported while the user's files and the chart are read.

@@ -27,7 +27,9 @@ func truthyString(p *lint.Pass) {
 		if isCondition {
 			message = fmt.Sprintf("%s is %s, and Helm ignores a subchart's switch unless it is a boolean", o.Path, describe(o))
 		}
-		p.Report(lint.Diagnostic{Override: o, Message: message, Fixes: []lint.Suggestion{replace(o, meant, "Make it a boolean", true)}})
+		p.Report(lint.Diagnostic{
+			Override: o, Message: message, Fixes: []lint.Suggestion{replace(o, meant, "Make it a boolean", true)},
+		})
 	}
 }
 

@@ -49,7 +49,9 @@ func asksForNothing(o *lint.Override) bool {
 // isSlip reports whether a key is a near miss of one beside it, which the user has not set as well.
 func isSlip(p *lint.Pass, o *lint.Override) bool {
 	if meant := p.Closest(o.Path.Last().Key, p.Keys(o.Path.Parent())); meant != "" {
-		return !slices.ContainsFunc(o.Parent.Children, func(sibling *lint.Override) bool { return sibling.Path.Last().Key == meant })
+		return !slices.ContainsFunc(o.Parent.Children, func(sibling *lint.Override) bool {
+			return sibling.Path.Last().Key == meant
+		})
 	}
 	return strayCharacters(p, o).clause+dottedKey(p, o).clause+splitKey(p, o).clause != ""
 }

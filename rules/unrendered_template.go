@@ -33,7 +33,9 @@ func unrenderedTemplate(p *lint.Pass) {
 		// A chart may render the value where it uses it, and also keep a copy of it as it is.
 		const marker, rendered = "{{ print `helmvet` `-probe` }}", "helmvet-probe"
 		effect := p.Try(lint.Change{Override: o, Value: strings.ReplaceAll(s, action, marker)})
-		isRendered := slices.ContainsFunc(effect.Fields, func(change lint.FieldChange) bool { return strings.Contains(fmt.Sprint(change.After), rendered) })
+		isRendered := slices.ContainsFunc(effect.Fields, func(change lint.FieldChange) bool {
+			return strings.Contains(fmt.Sprint(change.After), rendered)
+		})
 		if change, reaches := reachesText(effect, action, marker); reaches && !isRendered {
 			p.Report(lint.Diagnostic{
 				Override: o,

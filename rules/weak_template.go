@@ -53,7 +53,8 @@ func alteredByParser(p *lint.Pass, o *lint.Override) string {
 	tame := harmless.Replace(s)
 	// A \n is often meant to become a line break; a Windows path never is.
 	accidental := strings.Contains(s, " #") || strings.Contains(s, `:\`)
-	if _, quoted := unquote(s); !accidental || tame == s || quoted || strings.Contains(s, "\n") || !p.Usage(o.Path).Direct || p.RepeatsDefault(o) {
+	_, quoted := unquote(s)
+	if !accidental || tame == s || quoted || strings.Contains(s, "\n") || !p.Usage(o.Path).Direct || p.RepeatsDefault(o) {
 		return ""
 	}
 	for _, change := range p.Try(lint.Change{Override: o, Value: tame}).Fields {

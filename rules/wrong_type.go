@@ -42,7 +42,8 @@ func wrongType(p *lint.Pass) {
 			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s", o.Path, describe(o), needed(f))
 		}
 		d.Fixes = reshape(p, f)
-		if f.WantShape == lint.Map && f.Need == lint.Map && len(f.Choices) > 0 && len(f.Choices) <= maxKeysNamed && d.Help == "" {
+		if f.WantShape == lint.Map && f.Need == lint.Map && len(f.Choices) > 0 && len(f.Choices) <= maxKeysNamed &&
+			d.Help == "" {
 			d.Help = fmt.Sprintf("%s takes the keys %s", field(f), strings.Join(f.Choices, ", "))
 		}
 		if f.WantShape == lint.String && o.Shape() == lint.Number && !o.Secret && spanOfTime.MatchString(f.Field.Last().Key) {

@@ -34,7 +34,8 @@ func searchOf(snapshot *workspace.Snapshot, options Options) (*fleet.Search, err
 			return nil, errors.New("the command must be helm install, upgrade or template, with a chart")
 		}
 		search.CommandLine, err = oneRelease(snapshot, options, helmcli.Line.Command)
-	case len(operands) == 1 && namesChart(snapshot, operands[0], line, forOneRelease), len(operands) == 0 && forOneRelease && isChart(snapshot, "."):
+	case len(operands) == 1 && namesChart(snapshot, operands[0], line, forOneRelease),
+		len(operands) == 0 && forOneRelease && isChart(snapshot, "."):
 		search.CommandLine, err = oneRelease(snapshot, options, func(line helmcli.Line) *release.Spec {
 			spec := line.Release(append(line.Operands(), text.Plain("."))[0])
 			spec.NoCluster = true
@@ -96,7 +97,9 @@ func forgottenFlag(file string) error {
 
 func isYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
 
-func oneRelease(snapshot *workspace.Snapshot, options Options, read func(helmcli.Line) *release.Spec) (source.Unit, error) {
+func oneRelease(
+	snapshot *workspace.Snapshot, options Options, read func(helmcli.Line) *release.Spec,
+) (source.Unit, error) {
 	unit := func(snapshot *workspace.Snapshot) source.Found {
 		line := helmcli.OwnLine(snapshot)
 		spec := read(line)
@@ -119,7 +122,8 @@ func namesChart(snapshot *workspace.Snapshot, operand text.Text, line helmcli.Li
 	if chart.Path == "" {
 		// A mistyped path looks like repo/name.
 		startsInFolder := chart.Repository != "" && snapshot.Exists(chart.Repository)
-		looksLikePath := snapshot.Exists(operand.String()) || startsInFolder || isYAML(chart.Name) || path.Ext(chart.Name) == ".tf"
+		looksLikePath := snapshot.Exists(operand.String()) || startsInFolder || isYAML(chart.Name) ||
+			path.Ext(chart.Name) == ".tf"
 		return !looksLikePath || line.Last("--version") != ""
 	}
 	if strings.HasSuffix(chart.Path, ".tgz") || strings.HasSuffix(chart.Path, ".tar.gz") {

@@ -110,10 +110,11 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	for _, p := range o.Problems {
 		p.Fixes = nil // They are not tried.
 	}
-	return &Changes{Releases: slices.Concat(changed, removed), Unchanged: o.unchanged, Findings: slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
+	findings := slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
 		isUncompared := f.Rule == rule.NotChecked.String() && f.Key == ""
 		return f.Severity != lint.Error && !rule.Named(f.Rule).IsAboutUpgrade() && !isUncompared
-	})}, err
+	})
+	return &Changes{Releases: slices.Concat(changed, removed), Unchanged: o.unchanged, Findings: findings}, err
 }
 
 func (o *outcome) nameOf(found *fleet.Release) string {
@@ -193,7 +194,10 @@ type describer struct {
 
 func (d describer) object(change upgrade.Change) ChangedObject {
 	id := cmp.Or(change.New, change.Old)
-	o := ChangedObject{Object: d.Text(id.String()), Namespace: d.namespaceOf(id), Causes: d.causes(change.Causes), Folded: change.Folded, Restarts: change.Restarts}
+	o := ChangedObject{
+		Object: d.Text(id.String()), Namespace: d.namespaceOf(id), Causes: d.causes(change.Causes), Folded: change.Folded,
+		Restarts: change.Restarts,
+	}
 	switch {
 	case change.Old == object.ID{}:
 		o.Status = Added

@@ -76,7 +76,8 @@ func (c *charts) builtOrNearby(snapshot *workspace.Snapshot, of string, wanted h
 	entries, _ := c.present.snapshot.ReadDir(path.Join(of, "charts")) // There may be none.
 	for _, entry := range entries {
 		version := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), wanted.Name+"-"), ".tgz")
-		if archive := path.Join(of, "charts", entry.Name()); helm.InRange(cmp.Or(wanted.Locked, wanted.Version), version) && snapshot.Exists(archive) {
+		archive := path.Join(of, "charts", entry.Name())
+		if helm.InRange(cmp.Or(wanted.Locked, wanted.Version), version) && snapshot.Exists(archive) {
 			return archive
 		}
 	}
@@ -102,5 +103,7 @@ func (c *charts) find(wanted release.Chart) (string, error) {
 // downloading reports the start of a download, and returns what reports its end.
 func (c *charts) downloading(wanted release.Chart) (end func()) {
 	name, _, _ := strings.Cut(wanted.Name, "?") // The query of an archive's address may be a token.
-	return c.tasks.Start(task.Task{Name: "download " + name + " " + wanted.Version, Label: "downloading " + name, Download: true})
+	return c.tasks.Start(task.Task{
+		Name: "download " + name + " " + wanted.Version, Label: "downloading " + name, Download: true,
+	})
 }

@@ -68,7 +68,9 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	if _, err := semver.NewVersion(options.HelmVersion); err != nil && options.HelmVersion != "" {
 		return nil, fmt.Errorf("%q is not a Helm version such as %s", options.HelmVersion, helm.Version)
 	}
-	r := &run{Options: options, tasks: &task.Runner{Context: ctx, Serial: options.Serial, Abandon: options.Abandon, Progress: options.Progress}}
+	r := &run{Options: options, tasks: &task.Runner{
+		Context: ctx, Serial: options.Serial, Abandon: options.Abandon, Progress: options.Progress,
+	}}
 	var err error
 	if r.snapshot, err = newSnapshot(options); err != nil {
 		return nil, err
@@ -93,8 +95,10 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 
 func (r *run) newInspector(outputs *evaluate.Outputs) *inspect.Inspector {
 	return &inspect.Inspector{
-		Evaluator: &evaluate.Evaluator{Load: r.charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: outputs},
-		Rules:     rules.All(), CallersRules: r.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
+		Evaluator: &evaluate.Evaluator{
+			Load: r.charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: outputs,
+		},
+		Rules: rules.All(), CallersRules: r.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
 	}
 }
 
@@ -141,5 +145,6 @@ func newSnapshot(options Options) (*workspace.Snapshot, error) {
 		unsaved = append(unsaved, file)
 	}
 	named := helmcli.OwnLine(workspace.New(unsaved[:1])).Paths()
-	return workspace.New(unsaved, slices.Concat(named, options.VarFiles, []string{cmp.Or(options.Config, "."), cmp.Or(options.From, ".")})...), nil
+	return workspace.New(unsaved,
+		slices.Concat(named, options.VarFiles, []string{cmp.Or(options.Config, "."), cmp.Or(options.From, ".")})...), nil
 }

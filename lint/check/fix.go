@@ -38,7 +38,9 @@ func (r *run) fix(first *outcome) (*Result, error) {
 	for _, path := range slices.Sorted(maps.Keys(fixed.Snapshot.Overlay())) {
 		after := fixed.Snapshot.Overlay()[path]
 		if before, err := first.Snapshot.Read(path); err == nil && before.Content != after.Content {
-			result.Rewrites = append(result.Rewrites, Rewrite{File: path, Old: before.Bytes(), New: after.Bytes(), Diff: fixed.presenter().Diff(before, after)})
+			result.Rewrites = append(result.Rewrites, Rewrite{
+				File: path, Old: before.Bytes(), New: after.Bytes(), Diff: fixed.presenter().Diff(before, after),
+			})
 		}
 	}
 	return result, nil

@@ -124,8 +124,9 @@ func (r *run) describe(o *outcome, found *fleet.Release) ListedRelease {
 	unversioned := found.Chart
 	unversioned.Version = ""
 	listed := ListedRelease{
-		Name: show(name), Environment: show(found.Environment), Location: presenter.Location(found.At.Span), Guessed: found.Guessed,
-		Chart: show(unversioned.String()), Version: show(version), Checked: reason == "", Reason: reason,
+		Name: show(name), Environment: show(found.Environment), Location: presenter.Location(found.At.Span),
+		Guessed: found.Guessed,
+		Chart:   show(unversioned.String()), Version: show(version), Checked: reason == "", Reason: reason,
 	}
 	for _, layer := range found.Layers {
 		for _, at := range placesOf(layer) {

@@ -91,11 +91,12 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 	order := byChart(selected)
 	r.tasks.Each(len(selected), func(turn int) {
 		i := order[turn]
-		reports[i] = r.report(selected[i], o.was[selected[i]], len(selected) <= keptOutputs, func(before, after *inspect.Inspection) {
-			if then != nil {
-				then(i, before, after)
-			}
-		})
+		reports[i] = r.report(selected[i], o.was[selected[i]], len(selected) <= keptOutputs,
+			func(before, after *inspect.Inspection) {
+				if then != nil {
+					then(i, before, after)
+				}
+			})
 		r.tasks.Count(1, 0)
 	})
 	if err := r.tasks.Context.Err(); err != nil {
@@ -143,7 +144,10 @@ func (o *outcome) kindsWithoutCRD() (names []string) {
 }
 
 func (o *outcome) result() *Result {
-	result := &Result{Unread: len(o.Reports)+len(o.Problems)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues, Unchanged: o.unchanged, Old: o.old}
+	result := &Result{
+		Unread: len(o.Reports)+len(o.Problems)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues, Unchanged: o.unchanged,
+		Old: o.old,
+	}
 	for _, report := range o.Reports {
 		if report.Checked {
 			result.Checked++

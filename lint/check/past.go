@@ -34,7 +34,9 @@ func (s *Session) newRunWithPast(ctx context.Context, options Options) (*run, er
 	if err != nil || r.From+r.Since == "" {
 		return r, err
 	}
-	old := &run{Options: r.Options, snapshot: r.snapshot, config: r.config, charts: r.charts, inspector: r.inspector, tasks: r.tasks}
+	old := &run{
+		Options: r.Options, snapshot: r.snapshot, config: r.config, charts: r.charts, inspector: r.inspector, tasks: r.tasks,
+	}
 	old.search = &fleet.Search{
 		CommandLine: r.search.CommandLine, Paths: r.search.Paths, RuleNames: r.search.RuleNames,
 		HelmVersion: r.HelmVersion, Vars: r.Vars, VarFiles: r.VarFiles, Tasks: r.tasks, TaskPrefix: "earlier ",
@@ -139,14 +141,17 @@ func (r *run) isUnchanged(found, was *fleet.Release) bool {
 // canCompare reports whether the chart that a release had is at hand. A local copy may be of another version.
 func canCompare(before, after *inspect.Inspection) bool {
 	return !slices.ContainsFunc(before.Evaluation.Problems, func(p problem.Problem) bool {
-		return p.Rule == rule.ChartVersion && !slices.ContainsFunc(after.Evaluation.Problems, func(own problem.Problem) bool { return own.Cause == p.Cause })
+		return p.Rule == rule.ChartVersion &&
+			!slices.ContainsFunc(after.Evaluation.Problems, func(own problem.Problem) bool { return own.Cause == p.Cause })
 	})
 }
 
 // uncompared says why a release that was checked could not be compared with what it was.
 func (r *run) uncompared(before, after *inspect.Inspection) problem.Problem {
 	spec := after.Evaluation.Spec
-	p := problem.Problem{Rule: rule.NotChecked, At: spec.VersionPlace(), Message: "the upgrade of " + after.Report.Name + " went unchecked"}
+	p := problem.Problem{
+		Rule: rule.NotChecked, At: spec.VersionPlace(), Message: "the upgrade of " + after.Report.Name + " went unchecked",
+	}
 	lack := slices.IndexFunc(before.Evaluation.Problems, func(p problem.Problem) bool {
 		return p.Rule == rule.ChartVersion || before.Evaluation.Chart == nil && p.Cause != ""
 	})

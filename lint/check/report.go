@@ -15,7 +15,9 @@ import (
 
 // report checks a release, compares it with what it was unless that is nil, and
 // proposes fixes for it. Keeping its output makes trying those quicker. Then may be nil.
-func (r *run) report(found, was *fleet.Release, keepOutput bool, then func(before, after *inspect.Inspection)) *inspect.Report {
+func (r *run) report(
+	found, was *fleet.Release, keepOutput bool, then func(before, after *inspect.Inspection),
+) *inspect.Report {
 	var inspection *inspect.Inspection
 	if err := r.tasks.Do(found.Task, func() {
 		var before *inspect.Inspection

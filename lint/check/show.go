@@ -47,26 +47,27 @@ type Origin = present.Origin
 func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*Values, error) {
 	shown := &Values{}
 	var err error
-	shown.Failure, shown.Notes, err = s.show(ctx, options, func(inspection *inspect.Inspection, presenter present.Presenter) bool {
-		var beneath map[string]any
-		if defaults {
-			if inspection.Evaluation.Chart == nil {
-				return false
+	shown.Failure, shown.Notes, err = s.show(ctx, options,
+		func(inspection *inspect.Inspection, presenter present.Presenter) bool {
+			var beneath map[string]any
+			if defaults {
+				if inspection.Evaluation.Chart == nil {
+					return false
+				}
+				beneath = inspection.Evaluation.Chart.Defaults
 			}
-			beneath = inspection.Evaluation.Chart.Defaults
-		}
-		inspection.Follow(func(path lint.Path) bool {
-			_, isSet := path.In(inspection.Merged.Values)
-			return isSet || defaults
+			inspection.Follow(func(path lint.Path) bool {
+				_, isSet := path.In(inspection.Merged.Values)
+				return isSet || defaults
+			})
+			document := presenter.Values(inspection.Merged, beneath)
+			shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
+			if shown.Masked = document.Masked; shown.Masked {
+				shown.YAML = maskedValues + shown.YAML
+			}
+			shown.Origins = document.Origins
+			return true
 		})
-		document := presenter.Values(inspection.Merged, beneath)
-		shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
-		if shown.Masked = document.Masked; shown.Masked {
-			shown.YAML = maskedValues + shown.YAML
-		}
-		shown.Origins = document.Origins
-		return true
-	})
 	return shown, err
 }
 
@@ -96,31 +97,32 @@ type Manifest struct {
 func (s *Session) Render(ctx context.Context, options Options) (*Rendering, error) {
 	shown := &Rendering{}
 	var err error
-	shown.Failure, shown.Notes, err = s.show(ctx, options, func(inspection *inspect.Inspection, presenter present.Presenter) bool {
-		evaluation := inspection.Evaluation
-		if !evaluation.Renderable || evaluation.Output.FailsBy(lint.Parsing) {
-			return false
-		}
-		files, err := evaluation.Renderer().Files(evaluation.Overrides)
-		if err != nil {
-			return false
-		}
-		manifests, err := evaluation.Chart.Manifests(files)
-		if err != nil {
-			return false
-		}
-		decoy := inspection.Decoy()
-		outputs := present.Outputs{Shown: files, Steady: evaluation.Output.Files, Decoy: decoy.Output.Files}
-		masked := present.Presenter{Secrets: decoy.Kept}.Manifests(manifests, outputs)
-		shown.Release, shown.Text = presenter.Text(inspection.Report.Name), helm.Print(masked)
-		if shown.Masked = !slices.Equal(masked, manifests); shown.Masked {
-			shown.Text = maskedManifests + shown.Text
-		}
-		for _, m := range masked {
-			shown.Manifests = append(shown.Manifests, Manifest(m))
-		}
-		return true
-	})
+	shown.Failure, shown.Notes, err = s.show(ctx, options,
+		func(inspection *inspect.Inspection, presenter present.Presenter) bool {
+			evaluation := inspection.Evaluation
+			if !evaluation.Renderable || evaluation.Output.FailsBy(lint.Parsing) {
+				return false
+			}
+			files, err := evaluation.Renderer().Files(evaluation.Overrides)
+			if err != nil {
+				return false
+			}
+			manifests, err := evaluation.Chart.Manifests(files)
+			if err != nil {
+				return false
+			}
+			decoy := inspection.Decoy()
+			outputs := present.Outputs{Shown: files, Steady: evaluation.Output.Files, Decoy: decoy.Output.Files}
+			masked := present.Presenter{Secrets: decoy.Kept}.Manifests(manifests, outputs)
+			shown.Release, shown.Text = presenter.Text(inspection.Report.Name), helm.Print(masked)
+			if shown.Masked = !slices.Equal(masked, manifests); shown.Masked {
+				shown.Text = maskedManifests + shown.Text
+			}
+			for _, m := range masked {
+				shown.Manifests = append(shown.Manifests, Manifest(m))
+			}
+			return true
+		})
 	return shown, err
 }
 

@@ -69,7 +69,8 @@ that breaks it, where you wrote it.`,
 		}
 		return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newLint(args), newTrace(args), newList(args), newValues(args), newRender(args), newChanges(args), newRules(), newLSP(), newVersion())
+	root.AddCommand(newLint(args), newTrace(args), newList(args), newValues(args), newRender(args), newChanges(args),
+		newRules(), newLSP(), newVersion())
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		// Cobra rejects an unknown shell only if the command can run.

@@ -56,7 +56,8 @@ func (f *fixFlags) carryOut(ctx context.Context, result *check.Result, out io.Wr
 			fmt.Fprintln(out, report.Mended(f, color))
 		}
 	}
-	fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"), display.Count(len(result.Rewrites), "file"))
+	fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"),
+		display.Count(len(result.Rewrites), "file"))
 	return nil
 }
 

@@ -13,7 +13,10 @@ func isPlugin() bool { return os.Getenv("HELM_PLUGIN_NAME") == pluginName }
 
 // withDefaultCommand makes "helm vet CHART" short for "helm vet lint CHART".
 func withDefaultCommand(args []string) []string {
-	commands := []string{"lint", "trace", "list", "values", "render", "changes", "rules", "lsp", "version", "completion", "help", "--help", "-h"}
+	commands := []string{
+		"lint", "trace", "list", "values", "render", "changes", "rules", "lsp", "version", "completion",
+		"help", "--help", "-h",
+	}
 	if len(args) > 0 && slices.Contains(commands, args[0]) {
 		return args
 	}

@@ -27,10 +27,13 @@ type showCommand struct {
 
 // newShowCommand gives a command lint's arguments. Ask fills the output, and
 // returns findings to print beside it. It may know more formats than text and JSON.
-func newShowCommand(cmd *cobra.Command, args []string, ask func(*showCommand, check.Options) ([]lint.Finding, error), formats ...string) *cobra.Command {
+func newShowCommand(
+	cmd *cobra.Command, args []string, ask func(*showCommand, check.Options) ([]lint.Finding, error), formats ...string,
+) *cobra.Command {
 	c := &showCommand{input: addInputFlags(cmd)}
 	cmd.Flags().StringVar(&c.input.options.Release, "release", "", "the `name` of the release, among several")
-	c.format, c.color = addChoiceFlag(cmd, "format", "how to print", append([]string{"text", "json"}, formats...)...), addColorFlag(cmd)
+	c.format = addChoiceFlag(cmd, "format", "how to print", append([]string{"text", "json"}, formats...)...)
+	c.color = addColorFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options, arguments, err := c.input.read(cmd, args, strings.Count(cmd.Use, keyOperand))
 		if err != nil {
@@ -69,7 +72,9 @@ func (c *showCommand) fail(result *check.Result) error {
 	for i := range result.Findings {
 		c.arguments.renumber(&result.Findings[i])
 	}
-	r := &report.Report{Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, Color: colorFor(c.color, os.Stdout)}
+	r := &report.Report{
+		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, Color: colorFor(c.color, os.Stdout),
+	}
 	r.Verbose = !r.Fails() // The reason may be a mere info, such as a value that a guessed release lacks.
 	format := slices.IndexFunc(report.Formats(), func(f report.Format) bool { return f.Name == c.format.String() })
 	var out bytes.Buffer

@@ -31,7 +31,9 @@ func streamsIn(options check.Options) []string {
 	// Whatever is wrong with a helm command is for the driver to report.
 	_ = flags.ParseAll(options.Arguments, func(flag *pflag.Flag, value string) error {
 		if flag.Name == "values" || flag.Name == "set-file" {
-			names = append(names, strings.FieldsFunc(value, func(char rune) bool { return strings.ContainsRune("=,{} ", char) })...)
+			names = append(names, strings.FieldsFunc(value, func(char rune) bool {
+				return strings.ContainsRune("=,{} ", char)
+			})...)
 		}
 		return nil
 	})

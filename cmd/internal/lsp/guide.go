@@ -34,7 +34,9 @@ type lockedWorker struct {
 }
 
 func newGuide(config Config) *guide {
-	return &guide{options: config.Options, reader: lockedWorker{Worker: *config.Worker}, tracer: lockedWorker{Worker: *config.Worker}}
+	return &guide{
+		options: config.Options, reader: lockedWorker{Worker: *config.Worker}, tracer: lockedWorker{Worker: *config.Worker},
+	}
 }
 
 // ask has a worker answer a question about a position, or returns nothing. The check shows any error.
@@ -115,7 +117,8 @@ func (g *guide) trace(s *state, name string, at position) string {
 	shown, isCut := traces[:min(len(traces), maxHoverTraces)], len(traces) > maxHoverTraces
 	for i, t := range shown {
 		isCut = isCut || max(len(t.ReadBy), len(t.Changes)) > maxHoverRows
-		shown[i].ReadBy, shown[i].Changes = t.ReadBy[:min(len(t.ReadBy), maxHoverRows)], t.Changes[:min(len(t.Changes), maxHoverRows)]
+		shown[i].ReadBy = t.ReadBy[:min(len(t.ReadBy), maxHoverRows)]
+		shown[i].Changes = t.Changes[:min(len(t.Changes), maxHoverRows)]
 	}
 	var text bytes.Buffer
 	if report.TraceText(&text, shown, false); isCut {
@@ -161,7 +164,8 @@ func (g *guide) unpack(name, content string) (file string, err error) {
 			return "", err
 		}
 	}
-	file = filepath.Join(g.unpacked, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))), filepath.Base(path.Base(name)))
+	file = filepath.Join(g.unpacked, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))),
+		filepath.Base(path.Base(name)))
 	if _, err := os.Stat(file); err == nil {
 		return file, nil
 	}

@@ -24,7 +24,8 @@ func (s *state) marksOf(result *check.Result) []mark {
 	for _, name := range result.UnreadValues {
 		d := documentOf(name)
 		marks = append(marks, mark{document: d, diagnostic: diagnostic{
-			Range: d.span(lint.Location{Line: 1, Column: 1, EndLine: 1, EndColumn: math.MaxInt}), Severity: severityHint, Code: "not-checked", Source: "helmvet",
+			Range: d.span(lint.Location{Line: 1, Column: 1, EndLine: 1, EndColumn: math.MaxInt}), Severity: severityHint,
+			Code: "not-checked", Source: "helmvet",
 			Message: "no release reads this file, so it goes unchecked; if it holds values, name its chart with a comment such as # helmvet:chart ../charts/web",
 		}})
 	}

@@ -84,7 +84,10 @@ func releaseHeading(r check.ChangedRelease) string {
 	}
 	var counts []string
 	for _, status := range []check.Status{check.Added, check.Removed, check.Renamed, check.Changed} {
-		if n := len(slices.DeleteFunc(slices.Clone(r.Objects), func(o check.ChangedObject) bool { return o.Status != status || isQuiet(o) })); n > 0 {
+		n := len(slices.DeleteFunc(slices.Clone(r.Objects), func(o check.ChangedObject) bool {
+			return o.Status != status || isQuiet(o)
+		}))
+		if n > 0 {
 			counts = append(counts, fmt.Sprint(n, " ", status))
 		}
 	}
@@ -112,7 +115,9 @@ func changeLines(r check.ChangedRelease, verbose bool) (lines []string) {
 	shared, counts := sharedFields(r.Objects, verbose)
 	quiet := 0
 	for _, o := range r.Objects {
-		own := slices.DeleteFunc(slices.Clone(o.Fields), func(f check.ChangedField) bool { return counts[keyOfField(f)] >= minShared })
+		own := slices.DeleteFunc(slices.Clone(o.Fields), func(f check.ChangedField) bool {
+			return counts[keyOfField(f)] >= minShared
+		})
 		switch {
 		case isQuiet(o):
 			quiet++
@@ -193,7 +198,9 @@ func causeText(causes []check.Cause) string {
 
 // fieldLines puts what values cause before what templates do, so that those are the ones cut.
 func fieldLines(fields []check.ChangedField, verbose bool) (lines []string) {
-	slices.SortStableFunc(fields, func(a, b check.ChangedField) int { return min(len(b.Causes), 1) - min(len(a.Causes), 1) })
+	slices.SortStableFunc(fields, func(a, b check.ChangedField) int {
+		return min(len(b.Causes), 1) - min(len(a.Causes), 1)
+	})
 	for i, f := range fields {
 		if i >= maxFields && len(f.Causes) == 0 && !verbose {
 			return append(lines, fmt.Sprintf("    and %s by templates, which --verbose shows", display.Count(len(fields)-i, "more field")))
@@ -208,7 +215,8 @@ func fieldLines(fields []check.ChangedField, verbose bool) (lines []string) {
 		case len(before) == 1 && len(after) == 0:
 			lines = append(lines, "-   "+name+": "+before[0]+cause)
 		default:
-			lines = slices.Concat(lines, []string{"    " + name + cause}, withMargin("-     ", before), withMargin("+     ", after))
+			lines = slices.Concat(lines, []string{"    " + name + cause}, withMargin("-     ", before),
+				withMargin("+     ", after))
 		}
 	}
 	return lines

@@ -48,12 +48,17 @@ func ChangesJSON(out *bytes.Buffer, changes *check.Changes) {
 		Releases  []jsonChangedRelease `json:"releases"`
 		Unchanged int                  `json:"unchanged"`
 		Findings  []jsonFinding        `json:"findings"`
-	}{jsonVersion, convert(changes.Releases, newJSONChangedRelease), changes.Unchanged, convert(changes.Findings, newJSONFinding)})
+	}{
+		jsonVersion, convert(changes.Releases, newJSONChangedRelease), changes.Unchanged,
+		convert(changes.Findings, newJSONFinding),
+	})
 }
 
 func newJSONChangedRelease(r check.ChangedRelease) jsonChangedRelease {
-	return jsonChangedRelease{r.Name, newJSONLocation(r.Location), r.Status, r.OldChart, r.Chart, convert(r.Objects, func(o check.ChangedObject) jsonChangedObject {
-		shown := jsonChangedObject{Object: o.Object, Old: o.Old, Namespace: o.Namespace, Status: o.Status, Folded: o.Folded, Restarts: o.Restarts}
+	objects := convert(r.Objects, func(o check.ChangedObject) jsonChangedObject {
+		shown := jsonChangedObject{
+			Object: o.Object, Old: o.Old, Namespace: o.Namespace, Status: o.Status, Folded: o.Folded, Restarts: o.Restarts,
+		}
 		if o.Status != check.Changed && r.Status == check.Changed {
 			shown.Causes = newJSONCauses(o.Causes)
 		}
@@ -61,7 +66,8 @@ func newJSONChangedRelease(r check.ChangedRelease) jsonChangedRelease {
 			return jsonChangedField{f.Field, json.RawMessage(f.Before), json.RawMessage(f.After), newJSONCauses(f.Causes)}
 		})
 		return shown
-	})}
+	})
+	return jsonChangedRelease{r.Name, newJSONLocation(r.Location), r.Status, r.OldChart, r.Chart, objects}
 }
 
 func newJSONCauses(causes []check.Cause) []jsonCause {

@@ -27,7 +27,8 @@ func printGitHub(out *bytes.Buffer, r *Report) {
 		case at.Column > 0:
 			fmt.Fprintf(out, ",col=%d,endColumn=%d", at.Column, max(at.EndColumn, at.Column))
 		}
-		fmt.Fprintf(out, ",title=%s::%s\n", escapeProperty("helmvet "+f.Rule), escapeMessage(Explain(f, r.hasSeveralReleases())))
+		fmt.Fprintf(out, ",title=%s::%s\n", escapeProperty("helmvet "+f.Rule),
+			escapeMessage(Explain(f, r.hasSeveralReleases())))
 	}
 	if len(findings) == 0 {
 		printText(out, r)

@@ -27,7 +27,9 @@ func printGitLab(out *bytes.Buffer, r *Report) {
 	issues := make([]gitLabIssue, len(findings))
 	for i, fingerprint := range r.Repository.fingerprints(findings) {
 		f := findings[i]
-		issue := gitLabIssue{Description: display.Line(f.Message), CheckName: f.Rule, Fingerprint: fingerprint, Severity: severities[f.Severity]}
+		issue := gitLabIssue{
+			Description: display.Line(f.Message), CheckName: f.Rule, Fingerprint: fingerprint, Severity: severities[f.Severity],
+		}
 		if f.Location.Flag != "" {
 			issue.Description = display.Line(f.Location.Flag) + ": " + issue.Description
 		}

@@ -90,7 +90,9 @@ func printJSON(out *bytes.Buffer, r *Report) {
 	encodeJSON(out, jsonReport{
 		Version:  jsonVersion,
 		Findings: convert(r.Findings, newJSONFinding),
-		Summary:  jsonSummary{r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.Unchanged, r.Old, r.KindsWithoutCRD},
+		Summary: jsonSummary{
+			r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.Unchanged, r.Old, r.KindsWithoutCRD,
+		},
 	})
 }
 
@@ -126,7 +128,9 @@ func newJSONLocation(l lint.Location) jsonLocation {
 }
 
 func newJSONFix(f *lint.Fix) *jsonFix {
-	fix := &jsonFix{Title: f.Title, Safe: f.Safe, Edits: convert(f.Edits, func(e lint.Edit) jsonEdit { return jsonEdit(e) })}
+	fix := &jsonFix{
+		Title: f.Title, Safe: f.Safe, Edits: convert(f.Edits, func(e lint.Edit) jsonEdit { return jsonEdit(e) }),
+	}
 	if edit := f.Arguments; edit != nil {
 		fix.Arguments = &jsonArgumentEdit{edit.Start, edit.End, append([]string{}, edit.With...)}
 	}

@@ -29,8 +29,12 @@ func ListText(out *bytes.Buffer, releases []check.ListedRelease) {
 		if !r.Checked {
 			checked = "no: " + r.Reason
 		}
-		cells := []string{strings.TrimSuffix(r.Name+"@"+r.Environment, "@"), declared, strings.TrimSpace(r.Chart + " " + r.Version), strings.Join(r.Files, ", "), checked}
-		fmt.Fprintln(table, strings.Join(convert(cells, func(cell string) string { return cmp.Or(display.Line(cell), "-") }), "\t"))
+		cells := []string{
+			strings.TrimSuffix(r.Name+"@"+r.Environment, "@"), declared, strings.TrimSpace(r.Chart + " " + r.Version),
+			strings.Join(r.Files, ", "), checked,
+		}
+		fmt.Fprintln(table,
+			strings.Join(convert(cells, func(cell string) string { return cmp.Or(display.Line(cell), "-") }), "\t"))
 	}
 	_ = table.Flush() // A buffer takes every write.
 }
@@ -53,7 +57,10 @@ func ListJSON(out *bytes.Buffer, releases []check.ListedRelease) {
 		Version  int           `json:"version"`
 		Releases []jsonRelease `json:"releases"`
 	}{jsonVersion, convert(releases, func(r check.ListedRelease) jsonRelease {
-		return jsonRelease{r.Name, r.Environment, newJSONLocation(r.Location), r.Guessed, r.Chart, r.Version, append([]string{}, r.Files...), r.Checked, r.Reason}
+		return jsonRelease{
+			r.Name, r.Environment, newJSONLocation(r.Location), r.Guessed, r.Chart, r.Version, append([]string{}, r.Files...),
+			r.Checked, r.Reason,
+		}
 	})})
 }
 

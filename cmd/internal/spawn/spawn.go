@@ -77,7 +77,8 @@ func start() (*Child, error) {
 	// The collector has nothing to free during initialisation, and afterwards the
 	// child paces it with a memory limit. Of two settings, the first counts.
 	environment := append([]string{"GOGC=off"}, os.Environ()...)
-	child.Process, err = os.StartProcess(program, []string{os.Args[0], childArgument}, &os.ProcAttr{Files: farEnds, Env: environment})
+	child.Process, err = os.StartProcess(program, []string{os.Args[0], childArgument},
+		&os.ProcAttr{Files: farEnds, Env: environment})
 	if err != nil {
 		child.ClosePipes()
 		return nil, err

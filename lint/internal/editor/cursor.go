@@ -93,7 +93,8 @@ func (g *Guide) read(name, content string, pick picker) (found *spot, broken []p
 	if units == nil {
 		g.fleet, units = g.Search.Discover(snapshot), []*fleet.Unit{}
 		for _, u := range g.fleet.Units {
-			if slices.Contains(u.Reads, stored.Path) || slices.ContainsFunc(u.Releases, func(r *fleet.Release) bool { return r.MayTakeValuesFrom(stored.Path) }) {
+			if slices.Contains(u.Reads, stored.Path) ||
+				slices.ContainsFunc(u.Releases, func(r *fleet.Release) bool { return r.MayTakeValuesFrom(stored.Path) }) {
 				units = append(units, u)
 			}
 		}

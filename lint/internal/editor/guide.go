@@ -67,7 +67,9 @@ func (g *Guide) Complete(at Cursor, file *text.File) (completions []Completion, 
 	}
 	for _, key := range found.chart.Describe(o.Path.Parent()).Keys {
 		if path := o.Path.Parent().Key(key); !found.isWrittenBeside(path) {
-			completions = append(completions, Completion{values.FlowYAML(key) + afterKey, typed.Column, typed.EndColumn, found.manualOf(path, found.chart.Describe(path))})
+			completions = append(completions, Completion{
+				values.FlowYAML(key) + afterKey, typed.Column, typed.EndColumn, found.manualOf(path, found.chart.Describe(path)),
+			})
 		}
 	}
 	return completions, nil

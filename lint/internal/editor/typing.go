@@ -47,7 +47,10 @@ var (
 // typedAt returns the range of the word at an offset, and whether it is a value.
 func typedAt(content string, offset int) (word text.Range, isValue bool) {
 	lineStart := strings.LastIndex(content[:offset], "\n") + 1
-	word = text.Range{Start: offset - len(wordBefore.FindString(content[lineStart:offset])), End: offset + len(wordAfter.FindString(content[offset:]))}
+	word = text.Range{
+		Start: offset - len(wordBefore.FindString(content[lineStart:offset])),
+		End:   offset + len(wordAfter.FindString(content[offset:])),
+	}
 	return word, strings.HasSuffix(strings.TrimRight(content[lineStart:word.Start], " "), ":")
 }
 

@@ -52,7 +52,8 @@ func (c Chart) Values() map[string]any { return c.loaded.Values }
 
 // ValuesFile returns the chart's values.yaml as it is stored, or nil.
 func (c Chart) ValuesFile() []byte {
-	if i := slices.IndexFunc(c.loaded.Raw, func(file *chart.File) bool { return file.Name == chartutil.ValuesfileName }); i >= 0 {
+	i := slices.IndexFunc(c.loaded.Raw, func(file *chart.File) bool { return file.Name == chartutil.ValuesfileName })
+	if i >= 0 {
 		return c.loaded.Raw[i].Data
 	}
 	return nil
@@ -89,14 +90,18 @@ func (c Chart) Subcharts() []Chart {
 
 // HasSubchart reports whether charts/ holds a dependency. Like Helm, it compares only names.
 func (c Chart) HasSubchart(name string) bool {
-	return slices.ContainsFunc(c.loaded.Dependencies(), func(subchart *chart.Chart) bool { return subchart.Name() == name })
+	return slices.ContainsFunc(c.loaded.Dependencies(), func(subchart *chart.Chart) bool {
+		return subchart.Name() == name
+	})
 }
 
 // Dependencies returns what the chart declares, whether or not charts/ holds it.
 func (c Chart) Dependencies() []Dependency {
 	var dependencies []Dependency
 	for _, d := range c.loaded.Metadata.Dependencies {
-		dependency := Dependency{Name: d.Name, Version: d.Version, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Tags: d.Tags}
+		dependency := Dependency{
+			Name: d.Name, Version: d.Version, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Tags: d.Tags,
+		}
 		for _, locked := range cmp.Or(c.loaded.Lock, &chart.Lock{}).Dependencies {
 			if locked != nil && locked.Name == d.Name && InRange(d.Version, locked.Version) {
 				dependency.Locked = locked.Version

@@ -35,7 +35,9 @@ const addedPartial = "templates/_helmvet.tpl"
 
 // Execute runs the templates with final values, which they may change, and
 // returns the output of each.
-func (in *Instance) Execute(final map[string]any, release Release, rewrite Rewrite) (map[string]string, *TemplateError) {
+func (in *Instance) Execute(
+	final map[string]any, release Release, rewrite Rewrite,
+) (map[string]string, *TemplateError) {
 	files, err := in.library.render(in.prepare(rewrite), final, release, release.object())
 	if err != nil {
 		return nil, readTemplateError(err.Error())

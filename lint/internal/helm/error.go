@@ -81,7 +81,8 @@ func lostTop(expression, cause string) bool {
 	}
 	object, field, rest := match[1], match[2], match[3]
 	// Of .Values.db.db, nobody knows which step failed.
-	isNil := strings.HasPrefix(cause, "nil pointer evaluating") && strings.HasSuffix(cause, "}."+field) && !strings.Contains(rest+".", "."+field+".")
+	isNil := strings.HasPrefix(cause, "nil pointer evaluating") && strings.HasSuffix(cause, "}."+field) &&
+		!strings.Contains(rest+".", "."+field+".")
 	return isNil || strings.HasPrefix(cause, "can't evaluate field "+object+" in")
 }
 

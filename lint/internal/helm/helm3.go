@@ -29,7 +29,9 @@ func (helm3) coalesce(c *chart.Chart, overrides map[string]any) (map[string]any,
 	return chartutil.CoalesceValues(c, overrides)
 }
 
-func (helm3) render(c *chart.Chart, final map[string]any, release Release, object map[string]any) (map[string]string, error) {
+func (helm3) render(
+	c *chart.Chart, final map[string]any, release Release, object map[string]any,
+) (map[string]string, error) {
 	capabilities := chartutil.DefaultCapabilities.Copy()
 	if kube, err := chartutil.ParseKubeVersion(release.KubeVersion); err == nil {
 		capabilities.KubeVersion = *kube

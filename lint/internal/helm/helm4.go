@@ -58,7 +58,9 @@ func (helm4) coalesce(c *chart.Chart, overrides map[string]any) (map[string]any,
 	return util.CoalesceValues(to4(c), overrides)
 }
 
-func (helm4) render(c *chart.Chart, final map[string]any, release Release, object map[string]any) (map[string]string, error) {
+func (helm4) render(
+	c *chart.Chart, final map[string]any, release Release, object map[string]any,
+) (map[string]string, error) {
 	capabilities := common.DefaultCapabilities.Copy()
 	if kube, err := common.ParseKubeVersion(release.KubeVersion); err == nil {
 		capabilities.KubeVersion = *kube

@@ -22,7 +22,8 @@ func (c Chart) HasStaleLock() bool {
 	if lock == nil || hasAlias {
 		return false
 	}
-	byHelm2 := c.loaded.Metadata.APIVersion == chart.APIVersionV1 && lock.Digest == digestOf(map[string][]*chart.Dependency{"dependencies": declared})
+	byHelm2 := c.loaded.Metadata.APIVersion == chart.APIVersionV1 &&
+		lock.Digest == digestOf(map[string][]*chart.Dependency{"dependencies": declared})
 	return !byHelm2 && lock.Digest != digestOf([][]*chart.Dependency{declared, lock.Dependencies})
 }
 

@@ -30,7 +30,9 @@ var loopName = "templates/" + strings.Repeat("helmvet/", 100) + "loop"
 // ExecuteAgain is Execute for templates that are likely to run many times. Calls
 // with one key must have the same rewrite. It reports false if a template fails;
 // only Execute tells why.
-func (in *Instance) ExecuteAgain(final map[string]any, release Release, rewrite Rewrite, key string) (files map[string]string, ok bool) {
+func (in *Instance) ExecuteAgain(
+	final map[string]any, release Release, rewrite Rewrite, key string,
+) (files map[string]string, ok bool) {
 	p := in.idle.take(key)
 	if p == nil {
 		p = in.parse(release, rewrite)

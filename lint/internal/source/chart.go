@@ -58,7 +58,9 @@ func SetVersion(spec *release.Spec, version text.Text) {
 			at = version.Place()
 		}
 		spec.Unchecked = true
-		spec.Problems = append(spec.Problems, problem.Problem{Rule: rule.ChartUnavailable, At: at, Message: fmt.Sprintf(format, args...), Help: help})
+		spec.Problems = append(spec.Problems, problem.Problem{
+			Rule: rule.ChartUnavailable, At: at, Message: fmt.Sprintf(format, args...), Help: help,
+		})
 	}
 	tag, hasDigest := c.Version, strings.Contains(c.Version, "sha256:")
 	if hasDigest {

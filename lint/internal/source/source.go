@@ -43,7 +43,8 @@ func (r *Repository) FromRoot(name string) string {
 	if rest, found := strings.CutPrefix(name, r.Root+"/"); r.Root == "." || found && !strings.HasPrefix(r.Root, "..") {
 		return rest
 	}
-	relative, _ := filepath.Rel(workspace.Absolute(r.Root), workspace.Absolute(name)) // Two absolute paths always have one.
+	// Two absolute paths always have one.
+	relative, _ := filepath.Rel(workspace.Absolute(r.Root), workspace.Absolute(name))
 	return filepath.ToSlash(relative)
 }
 

@@ -28,7 +28,9 @@ type Scanner struct {
 
 // New returns a scanner for a root folder. The exclude patterns are relative to a folder of their own.
 func New(root string, exclude []string, excludeDir string) *Scanner {
-	return &Scanner{root: root, exclude: gitignore.NewMatcher(parse(exclude, excludeDir)), ignore: map[string][]gitignore.Pattern{}}
+	return &Scanner{
+		root: root, exclude: gitignore.NewMatcher(parse(exclude, excludeDir)), ignore: map[string][]gitignore.Pattern{},
+	}
 }
 
 // Patterns are like those of a .gitignore file.
@@ -99,7 +101,9 @@ func readPatterns(snapshot *workspace.Snapshot, dir, name string) []gitignore.Pa
 }
 
 // walk follows no links to folders, which could lead in circles or out of the repository.
-func (s *Scanner) walk(snapshot *workspace.Snapshot, dir string, at []string, patterns []gitignore.Pattern, files []string) []string {
+func (s *Scanner) walk(
+	snapshot *workspace.Snapshot, dir string, at []string, patterns []gitignore.Pattern, files []string,
+) []string {
 	entries, _ := snapshot.ReadDir(dir) // A folder that cannot be read holds nothing to check.
 	for _, entry := range entries {
 		if entry.Name() == ".gitignore" {
@@ -109,7 +113,8 @@ func (s *Scanner) walk(snapshot *workspace.Snapshot, dir string, at []string, pa
 	s.ignore[dir] = patterns
 	ignored := gitignore.NewMatcher(patterns)
 	for _, entry := range entries {
-		inner, name := append(at, entry.Name()), path.Join(dir, entry.Name()) //nolint:gocritic // Each entry reuses the slice in turn.
+		inner := append(at, entry.Name()) //nolint:gocritic // Each entry reuses the slice in turn.
+		name := path.Join(dir, entry.Name())
 		if strings.HasPrefix(name, "..") {
 			name = workspace.Clean(name)
 		}
@@ -136,7 +141,8 @@ func (s *Scanner) Ignores(file string) bool { return s.ignores(file, false) }
 
 // IsUnversioned is Ignores for a file or a folder, and also true of what tools download.
 func (s *Scanner) IsUnversioned(name string, isFolder bool) bool {
-	return s.ignores(name, isFolder) || slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool { return slices.Contains(skipped, folder) })
+	return s.ignores(name, isFolder) ||
+		slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool { return slices.Contains(skipped, folder) })
 }
 
 func (s *Scanner) ignores(name string, isFolder bool) bool {

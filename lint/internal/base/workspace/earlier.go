@@ -13,7 +13,9 @@ import (
 
 // Earlier returns the snapshot with the work tree at root as it was where a ref
 // and HEAD parted. The files that ignores accepts are taken as they are now.
-func (s *Snapshot) Earlier(ctx context.Context, root, ref string, ignores func(path string, isFolder bool) bool) (*Snapshot, error) {
+func (s *Snapshot) Earlier(
+	ctx context.Context, root, ref string, ignores func(path string, isFolder bool) bool,
+) (*Snapshot, error) {
 	c := &commit{ignores: ignores}
 	var err error
 	if c.workingFolder, err = realAbsolute("."); err != nil {

@@ -94,7 +94,8 @@ func (n *node) bytes() ([]byte, error) {
 func (n *node) load() {
 	if info, err := os.Lstat(n.onDisk()); err == nil && info.Mode().IsRegular() && n.mode.IsRegular() {
 		// On Windows, Git checks files out with other line ends.
-		if stored, err := os.ReadFile(n.onDisk()); err == nil && (n.holds(stored) || n.holds(bytes.ReplaceAll(stored, []byte("\r\n"), []byte("\n")))) {
+		if stored, err := os.ReadFile(n.onDisk()); err == nil &&
+			(n.holds(stored) || n.holds(bytes.ReplaceAll(stored, []byte("\r\n"), []byte("\n")))) {
 			n.size = int64(len(stored))
 			return
 		}

@@ -89,7 +89,8 @@ func (b *builder) build(from *yaml.Node, depth int, inFlow bool) (*Node, text.Ra
 		return nil, text.Range{}, err
 	}
 	if n.size > MaxExpandedSize {
-		return nil, text.Range{}, overLimit(n.Start, fmt.Sprintf("its aliases expand to more than %d MiB", MaxExpandedSize>>20))
+		return nil, text.Range{},
+			overLimit(n.Start, fmt.Sprintf("its aliases expand to more than %d MiB", MaxExpandedSize>>20))
 	}
 	if from.Anchor != "" {
 		b.anchored[from], n.Anchored = n, true
@@ -158,7 +159,9 @@ func (b *builder) endOfContent(at int, content string) int {
 	if strings.HasPrefix(b.s[at:], content) {
 		return at + len(content)
 	}
-	for word := range strings.FieldsFuncSeq(content, func(char rune) bool { return strings.ContainsRune(whiteSpace, char) }) {
+	for word := range strings.FieldsFuncSeq(content, func(char rune) bool {
+		return strings.ContainsRune(whiteSpace, char)
+	}) {
 		if gap := strings.Index(b.s[at:], word); gap >= 0 {
 			at += gap + len(word)
 		}

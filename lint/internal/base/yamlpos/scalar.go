@@ -88,7 +88,8 @@ func Quote(s string) string {
 
 // isOneLine reports whether s can be written on one line with no escapes.
 func isOneLine(s string) bool {
-	return utf8.ValidString(s) && !strings.ContainsFunc(s, func(char rune) bool { return char != '\t' && !strconv.IsGraphic(char) })
+	return utf8.ValidString(s) &&
+		!strings.ContainsFunc(s, func(char rune) bool { return char != '\t' && !strconv.IsGraphic(char) })
 }
 
 // FitsBlock reports whether s can be written after a |, which has no escapes.

@@ -166,7 +166,8 @@ func (t *trial) printedNearby(v *Verdict) bool {
 // holds reports whether a node is a text, or has it as an entry.
 func holds(node any, text string) bool {
 	entries, _ := node.(map[string]any)
-	return isPartOf(text, node) || slices.ContainsFunc(slices.Collect(maps.Values(entries)), func(inner any) bool { return isPartOf(text, inner) })
+	return isPartOf(text, node) ||
+		slices.ContainsFunc(slices.Collect(maps.Values(entries)), func(inner any) bool { return isPartOf(text, inner) })
 }
 
 // isYAML reports whether a text looks like lines of a manifest.

@@ -46,8 +46,9 @@ func (t *trial) kindsOfEvidence() []func(*Verdict) bool {
 		return []func(*Verdict) bool{t.printedInField, t.printedAsKey, t.passedOn, t.printedNearby}
 	}
 	return []func(*Verdict) bool{
-		t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.fallsOutOfList, t.printedAsKey, t.keyInField,
-		t.passedOn, t.printedAsPart, t.printedNearby, t.curable, t.oddKey, t.parsedText, t.leftOver, t.needsValue,
+		t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.fallsOutOfList, t.printedAsKey,
+		t.keyInField, t.passedOn, t.printedAsPart, t.printedNearby, t.curable, t.oddKey, t.parsedText, t.leftOver,
+		t.needsValue,
 	}
 }
 

@@ -20,7 +20,8 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 	seen := t.evidence.Find(t.failure)
 	rivals := []*render.Failure{seen}
 	for _, f := range t.evidence.Failures {
-		if f.Stage == lint.Validation && f.Document == seen.Document && slices.Equal(f.Fault.Field.Parent(), seen.Fault.Field.Parent()) {
+		if f.Stage == lint.Validation && f.Document == seen.Document &&
+			slices.Equal(f.Fault.Field.Parent(), seen.Fault.Field.Parent()) {
 			rivals = append(rivals, f)
 		}
 	}
@@ -54,11 +55,13 @@ func (t *trial) fallsOutOfList(v *Verdict) bool {
 	for _, suspect := range t.suspects {
 		entry := namedAfter(suspect, t.failure.Fault.Field)
 		// A map with the name of the one that it is printed in is where it belongs.
-		if entry == nil || len(entry.Path) < 2 || entry.Parent.Path.Last().IsIndex || entry.Parent.Path.Last() == t.failure.Fault.Field.Parent().Last() {
+		if entry == nil || len(entry.Path) < 2 || entry.Parent.Path.Last().IsIndex ||
+			entry.Parent.Path.Last() == t.failure.Fault.Field.Parent().Last() {
 			continue
 		}
 		result := t.probe(t.least.With(entry.Parent, []any{probeKey}))
-		if result.Prints("- "+probeKey) && !slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return f.Template == t.failure.Template }) {
+		if result.Prints("- "+probeKey) &&
+			!slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return f.Template == t.failure.Template }) {
 			v.Culprit, v.Need = entry.Parent, lint.List
 			return true
 		}
@@ -69,7 +72,9 @@ func (t *trial) fallsOutOfList(v *Verdict) bool {
 // passesKeyOn reports whether the chart prints the user's key, and not one of
 // its own that is spelt the same.
 func (t *trial) passesKeyOn(o *lint.Override) bool {
-	return slices.ContainsFunc(t.renamed(o).Failures, func(f *render.Failure) bool { return f.Fault.Field.Last().Key == probeKey })
+	return slices.ContainsFunc(t.renamed(o).Failures, func(f *render.Failure) bool {
+		return f.Fault.Field.Last().Key == probeKey
+	})
 }
 
 // keyInField blames a key of the user's choosing that the chart makes a part of
@@ -99,7 +104,8 @@ func (t *trial) keyInField(v *Verdict) bool {
 // isUsersKey reports whether an override has a key that the chart knows nothing of.
 func (t *trial) isUsersKey(o *lint.Override) bool {
 	step := o.Path.Last()
-	return !step.IsIndex && t.defaultShape(o.Path) == lint.Null && !slices.Contains(t.Renderer.Chart.Keys(o.Path.Parent()), step.Key)
+	return !step.IsIndex && t.defaultShape(o.Path) == lint.Null &&
+		!slices.Contains(t.Renderer.Chart.Keys(o.Path.Parent()), step.Key)
 }
 
 // oddKey blames a key of the user's choosing that a template cannot print.

@@ -13,7 +13,9 @@ import (
 // leftOver blames a suspect for which no cure is known, if there is another
 // reason to think that it is more than a switch.
 func (t *trial) leftOver(v *Verdict) bool {
-	for _, test := range []func(*lint.Override) *lint.Override{t.misshapenAndNeeded, t.usedByFailure, t.badFormat, t.refusedByChart} {
+	for _, test := range []func(*lint.Override) *lint.Override{
+		t.misshapenAndNeeded, t.usedByFailure, t.badFormat, t.refusedByChart,
+	} {
 		for _, suspect := range t.suspects {
 			if v.Culprit = test(suspect); v.Culprit != nil {
 				if usual := t.defaultShape(v.Culprit.Path); usual != lint.Null && usual != v.Culprit.Shape() {

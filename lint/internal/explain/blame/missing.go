@@ -39,7 +39,8 @@ func (t *trial) lacksValue(v *Verdict) bool {
 		if t.cure = t.fills(candidate); t.cure == nil {
 			continue
 		}
-		if owner := values.Nearest(t.merged.Root, candidate.path); len(owner.Path) < len(candidate.path) && owner.Shape().IsScalar() {
+		owner := values.Nearest(t.merged.Root, candidate.path)
+		if len(owner.Path) < len(candidate.path) && owner.Shape().IsScalar() {
 			v.Culprit, v.Need, t.cure = owner, lint.Map, values.WithInside(nil, candidate.path[len(owner.Path):], t.cure)
 		} else {
 			v.Missing = candidate.path
@@ -48,7 +49,8 @@ func (t *trial) lacksValue(v *Verdict) bool {
 	}
 	// A chart that wants one of a few words refuses every sample too.
 	for _, candidate := range candidates {
-		if t.failure.Refused && candidate.use&usage.GuardsFail != 0 && names(t.failure.Cause, candidate.path.Last().Key) && len(t.accused()) == 0 {
+		if t.failure.Refused && candidate.use&usage.GuardsFail != 0 && names(t.failure.Cause, candidate.path.Last().Key) &&
+			len(t.accused()) == 0 {
 			v.Missing = candidate.path
 			return true
 		}
@@ -188,7 +190,9 @@ func (t *trial) likelihood(empty usage.Read) int {
 		}
 	}
 	for _, frame := range t.frames {
-		here := slices.Contains(empty.Sites, templates.Site{File: t.Renderer.Chart.Templates.File(frame.File), Line: frame.Line})
+		here := slices.Contains(empty.Sites, templates.Site{
+			File: t.Renderer.Chart.Templates.File(frame.File), Line: frame.Line,
+		})
 		add(4, here)
 		add(8, here && strings.HasSuffix(frame.Expression, "."+key))
 	}
@@ -200,6 +204,7 @@ func (t *trial) likelihood(empty usage.Read) int {
 		add(3, score > 0 && strings.Contains(f.Cause, key))
 		add(3, len(empty.Path) > 1 && strings.Contains(f.Cause, empty.Path[len(empty.Path)-2:].String()))
 	}
-	add(2, score > 0 && len(empty.Path) > 1 && slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return o.Path.Within(empty.Path.Parent()) }))
+	add(2, score > 0 && len(empty.Path) > 1 &&
+		slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return o.Path.Within(empty.Path.Parent()) }))
 	return score
 }

@@ -71,7 +71,8 @@ func (t *trial) curable(v *Verdict) bool {
 // or that have its type and nothing odd in them. A switch is not cured by these.
 func (t *trial) respellings(o *lint.Override) []any {
 	// To a template that only computes with a number, any word is a zero.
-	if o.Shape() == lint.Number && t.failure.Stage == lint.Validation && !strings.Contains(t.failure.Document.Content, fmt.Sprint(o.Value)) {
+	if o.Shape() == lint.Number && t.failure.Stage == lint.Validation &&
+		!strings.Contains(t.failure.Document.Content, fmt.Sprint(o.Value)) {
 		return samples(lint.Number)
 	}
 	switch value := o.Value.(type) {
@@ -187,7 +188,9 @@ func (t *trial) parsedText(v *Verdict) bool {
 		if o.Shape() != lint.String || t.isBetter(t.probe(t.least.With(o, word))) {
 			continue
 		}
-		if slices.ContainsFunc(yamlTexts, func(document string) bool { return t.isBetter(t.probe(t.least.With(o, document))) }) {
+		if slices.ContainsFunc(yamlTexts, func(document string) bool {
+			return t.isBetter(t.probe(t.least.With(o, document)))
+		}) {
 			v.Culprit, v.AsYAML = o, true
 			return true
 		}

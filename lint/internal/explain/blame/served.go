@@ -30,7 +30,8 @@ func (t *trial) turnsOnRemovedKind(v *Verdict) bool {
 	for _, o := range t.suspects {
 		// Another switch, such as webhook.enabled, turns on more than that.
 		path := strings.ToLower(o.Path.String())
-		isNamed := strings.Contains(path, strings.ToLower(v.Kind)) || strings.Contains(path, strings.ToLower(spelling.Initials(v.Kind)))
+		isNamed := strings.Contains(path, strings.ToLower(v.Kind)) ||
+			strings.Contains(path, strings.ToLower(spelling.Initials(v.Kind)))
 		if o.Value == true && isNamed && len(v.Choices) == 0 {
 			v.Culprit = o
 			return true

@@ -140,7 +140,8 @@ func (t *trial) verdict() *Verdict {
 	f := t.failure
 	v := &Verdict{
 		Failure:      lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl},
-		MayLackValue: f.Absent, Undefined: f.Engine.Undefined, LostTop: f.Engine.LostTop, NeedsHelm4: f.Engine.NeedsHelm4, failure: f, scope: t.scope,
+		MayLackValue: f.Absent, Undefined: f.Engine.Undefined, LostTop: f.Engine.LostTop, NeedsHelm4: f.Engine.NeedsHelm4,
+		failure: f, scope: t.scope,
 	}
 	// Helm lists all that a schema refuses, and else stops at its first error.
 	if i := slices.Index(t.real.Failures, f); i == 0 || i > 0 && f.Stage == lint.Schema {
@@ -176,7 +177,8 @@ func (t *trial) isUsers(v *Verdict) bool {
 		return false
 	case t.failure.Fault.IsRemark() && v.Culprit == nil:
 		return false // The deploy goes through, and the user could do nothing about it.
-	case v.Undefined && !t.failure.Engine.Unparsable && slices.ContainsFunc(t.Blank, func(b render.Blank) bool { return b.Whole }):
+	case v.Undefined && !t.failure.Engine.Unparsable &&
+		slices.ContainsFunc(t.Blank, func(b render.Blank) bool { return b.Whole }):
 		return false // The define may be in the file that does not parse.
 	case v.Culprit != nil:
 		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {
@@ -185,7 +187,8 @@ func (t *trial) isUsers(v *Verdict) bool {
 	case v.Missing != nil:
 		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Meets(path) })
 	}
-	if v.Refused && slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
+	if v.Refused &&
+		slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
 		return false
 	}
 	return len(t.neutralised) == 0 || t.probe(t.Given).Find(t.failure) != nil

@@ -21,7 +21,8 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 	if t.merged.Partial && mayLackValue {
 		return true
 	}
-	if v.Code == lint.NotFound && slices.ContainsFunc(v.Choices, func(name string) bool { return strings.Contains(name, text.StandIn) }) {
+	if v.Code == lint.NotFound &&
+		slices.ContainsFunc(v.Choices, func(name string) bool { return strings.Contains(name, text.StandIn) }) {
 		return true
 	}
 	for o := range t.merged.Root.All() {

@@ -35,7 +35,8 @@ func (t *trial) wellFormed() []any {
 // needsValue is the last test before the chart is at fault: does the failure end
 // with a value that the user has left empty, or at a default that is only a placeholder?
 func (t *trial) needsValue(v *Verdict) bool {
-	if t.failure.Stage == lint.Schema || t.failure.Stage == lint.UnknownField || t.failure.Refused || v.Undefined || t.failure.Engine.Unparsable {
+	if t.failure.Stage == lint.Schema || t.failure.Stage == lint.UnknownField || t.failure.Refused || v.Undefined ||
+		t.failure.Engine.Unparsable {
 		return false
 	}
 	unset := t.unset()
@@ -131,10 +132,11 @@ func (t *trial) failingSites() (sites []templates.Site) {
 	if seen := t.evidence.Find(t.failure); seen != nil && seen.Document != nil {
 		// A value may stand below its key, and a parser may give up on the next line.
 		for line := max(seen.Line()-1, 1); line <= seen.Line()+1; line++ {
-			t.Renderer.Locate(t.least.Values(), t.scope, seen.Template, t.evidence.Files[seen.Template], line, func(site templates.Site) bool {
-				sites = append(sites, site)
-				return false
-			})
+			t.Renderer.Locate(t.least.Values(), t.scope, seen.Template, t.evidence.Files[seen.Template], line,
+				func(site templates.Site) bool {
+					sites = append(sites, site)
+					return false
+				})
 		}
 	}
 	// A helper that prints a word may use values on any of its lines.

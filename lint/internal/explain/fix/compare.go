@@ -97,10 +97,11 @@ func (c *comparison) onlyPassesOn() bool {
 	if edited == nil || edited.FailsBy(lint.Parsing) {
 		return false
 	}
-	return !slices.ContainsFunc(object.Diff(old.Objects(), edited.Objects(), object.ByPlace), func(d object.Difference) bool {
-		inValues := d.At.Has("helm") || d.At.Has("values")
-		return !inValues || !render.Deploys(d.Old.Manifest())
-	})
+	return !slices.ContainsFunc(object.Diff(old.Objects(), edited.Objects(), object.ByPlace),
+		func(d object.Difference) bool {
+			inValues := d.At.Has("helm") || d.At.Has("values")
+			return !inValues || !render.Deploys(d.Old.Manifest())
+		})
 }
 
 // hasSameOptions reports whether the fixes change at most the release's values.
@@ -181,7 +182,8 @@ func pathsOf(changes []lint.Change) (paths []lint.Path) {
 // objects reports whether a problem of the edited release is about what a fix has written.
 func (c *comparison) objects(p problem.Problem, o owned) bool {
 	isSerious := c.Inspector.Severity(p) != lint.Info
-	if isAboutChange := isSerious && slices.ContainsFunc(pathsOf(o.Changes), p.Key.Within); isAboutChange || !o.IsRepair() {
+	isAboutChange := isSerious && slices.ContainsFunc(pathsOf(o.Changes), p.Key.Within)
+	if isAboutChange || !o.IsRepair() {
 		return isAboutChange
 	}
 	// An edit that breaks an expression would make its value unknown.
@@ -226,7 +228,8 @@ func (c *comparison) judgeRepairs(after *inspect.Inspection) {
 			continue
 		}
 		repairs = append(repairs, o)
-		if old, edited := values.Find(c.old.Root, o.problem.Key), values.Find(c.edited.Root, o.problem.Key); old != nil && edited != nil {
+		old, edited := values.Find(c.old.Root, o.problem.Key), values.Find(c.edited.Root, o.problem.Key)
+		if old != nil && edited != nil {
 			changes = append(changes, lint.Change{Override: old, Value: edited.Value})
 		}
 	}

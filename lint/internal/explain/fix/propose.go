@@ -51,7 +51,9 @@ func propose(s *inspect.Inspection, d inspect.Diagnostic, p *problem.Problem, ta
 	s.Report.Renders += len(d.Fixes)
 	for i, suggestion := range d.Fixes {
 		changes, rehearsal := suggestion.Changes, rehearsals[i]
-		if rehearsal == nil || slices.ContainsFunc(changes, func(c lint.Change) bool { return garbles(s, rehearsal, c) || isIdle(s, rehearsal, c) }) {
+		if rehearsal == nil || slices.ContainsFunc(changes, func(c lint.Change) bool {
+			return garbles(s, rehearsal, c) || isIdle(s, rehearsal, c)
+		}) {
 			continue
 		}
 		fix := problem.Fix{Title: suggestion.Title, Changes: changes, Suggested: true}

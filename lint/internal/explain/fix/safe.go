@@ -35,7 +35,9 @@ func isSafe(lab *experiment.Lab, rehearsal *experiment.Rehearsal, changes []lint
 			return false
 		}
 	}
-	differences := slices.DeleteFunc(lab.Compare(before, after), func(d object.Difference) bool { return unparsed[d.Object().Template] })
+	differences := slices.DeleteFunc(lab.Compare(before, after), func(d object.Difference) bool {
+		return unparsed[d.Object().Template]
+	})
 	return len(sideEffects(differences, before.Failures, changes)) == 0
 }
 
@@ -79,13 +81,17 @@ func changesOnlyBrokenLines(before, after string, isValid func(output string) bo
 
 // sideEffects returns the differences in fields that were not wrong: the API
 // did not refuse them, and they held no misreading of what the user wrote.
-func sideEffects(differences []object.Difference, failures []*render.Failure, changes []lint.Change) []object.Difference {
+func sideEffects(
+	differences []object.Difference, failures []*render.Failure, changes []lint.Change,
+) []object.Difference {
 	return slices.DeleteFunc(slices.Clone(differences), func(d object.Difference) bool {
 		wasRefused := slices.ContainsFunc(failures, func(f *render.Failure) bool {
 			refused, isIn := f.FieldIn(d.Object())
 			return isIn && d.Old != nil && d.Field.Within(refused)
 		})
-		isCorrected := slices.ContainsFunc(changes, func(c lint.Change) bool { return correctsText(d, c) || correctsKey(d, differences, c) })
+		isCorrected := slices.ContainsFunc(changes, func(c lint.Change) bool {
+			return correctsText(d, c) || correctsKey(d, differences, c)
+		})
 		return wasRefused || isCorrected
 	})
 }

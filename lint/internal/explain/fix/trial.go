@@ -42,7 +42,8 @@ func (v *Verifier) try(batch []*candidate) *trial {
 	v.trials++
 	t := &trial{
 		Verifier: v, batch: map[string]*candidate{}, name: fmt.Sprint("trial ", v.trials),
-		cured: map[*candidate]bool{}, rejected: map[*candidate]bool{}, guessed: map[*candidate]bool{}, unclear: map[string]bool{},
+		cured: map[*candidate]bool{}, rejected: map[*candidate]bool{}, guessed: map[*candidate]bool{},
+		unclear: map[string]bool{},
 	}
 	for _, c := range batch {
 		t.batch[keyOf(c.fix())] = c
@@ -97,7 +98,9 @@ func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) []pair {
 	// A file that did not parse hid its releases, and its other mistakes.
 	isRepaired := slices.ContainsFunc(own, func(o owned) bool { return o.problem.Rule.IsSyntax() })
 	hasOtherReleases := len(found.Releases) != len(u.Releases) && !isRepaired
-	left := slices.DeleteFunc(slices.Clone(found.Problems), func(p problem.Problem) bool { return isRepaired && !p.Rule.IsSyntax() })
+	left := slices.DeleteFunc(slices.Clone(found.Problems), func(p problem.Problem) bool {
+		return isRepaired && !p.Rule.IsSyntax()
+	})
 	if len(left) > len(u.Problems)-len(own) || hasOtherReleases {
 		t.markUnclear(u.Reads)
 		return nil

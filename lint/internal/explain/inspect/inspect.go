@@ -141,7 +141,10 @@ func (s *Inspection) judge(focus []lint.Path, before *Inspection) {
 func (in *Inspector) Explain(request Request) *Inspection {
 	e := in.EvaluateFrom(request.Spec, request.Similar)
 	s := &Inspection{
-		Report:     &Report{Name: e.Name, Problems: slices.Clone(e.Problems), Checked: e.Renderable, Secrets: &secret.Set{Outer: request.Secrets}, Renders: 1},
+		Report: &Report{
+			Name: e.Name, Problems: slices.Clone(e.Problems), Checked: e.Renderable,
+			Secrets: &secret.Set{Outer: request.Secrets}, Renders: 1,
+		},
 		Evaluation: e, Merged: e.Merged.Copy(), inspector: in, progress: request.Progress,
 	}
 	if e.Renderable {

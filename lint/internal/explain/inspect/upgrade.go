@@ -11,7 +11,9 @@ import (
 
 // IsWhole reports whether the release renders, if only with its failures neutralised.
 func (s *Inspection) IsWhole() bool {
-	hasError := slices.ContainsFunc(s.Evaluation.Problems, func(p problem.Problem) bool { return s.inspector.Severity(p) == lint.Error })
+	hasError := slices.ContainsFunc(s.Evaluation.Problems, func(p problem.Problem) bool {
+		return s.inspector.Severity(p) == lint.Error
+	})
 	return s.Analysis != nil && s.Analysis.IsWhole() && !hasError
 }
 
@@ -62,7 +64,9 @@ func (s *Inspection) addUpdate(p problem.Problem, culprits []lint.Path) {
 	for i, path := range culprits {
 		at := s.Merged.Place(values.Nearest(s.Merged.Root, path))
 		if i > 0 {
-			p.Related = append(p.Related, problem.Related{Message: path.String() + " takes part in this", Key: path, At: at.Span})
+			p.Related = append(p.Related, problem.Related{
+				Message: path.String() + " takes part in this", Key: path, At: at.Span,
+			})
 		} else if p.Key, p.At = path, at; at.File == nil {
 			p.At = s.Evaluation.Spec.At
 		}
@@ -78,7 +82,9 @@ func (s *Inspection) addUpdate(p problem.Problem, culprits []lint.Path) {
 	}
 	p.OwnWords = len(p.Message)
 	// One override is one finding, however many objects it reaches.
-	if i := slices.IndexFunc(s.Report.Problems, func(other problem.Problem) bool { return other.Identity() == p.Identity() }); i >= 0 {
+	if i := slices.IndexFunc(s.Report.Problems, func(other problem.Problem) bool {
+		return other.Identity() == p.Identity()
+	}); i >= 0 {
 		known := s.Report.Problems[i]
 		if p.Severity == lint.Error && known.Severity != lint.Error {
 			known, p = p, known

@@ -86,7 +86,9 @@ func Follow(s *inspect.Inspection, snapshot *workspace.Snapshot, path lint.Path)
 	}
 	if s.Analysis != nil {
 		for _, site := range s.Evaluation.Chart.Usage().Exact().Sites(path) {
-			t.ReadBy = append(t.ReadBy, lint.TemplateLine{File: site.File.Path, Line: site.Line, Text: site.File.Line(site.Line).String()})
+			t.ReadBy = append(t.ReadBy, lint.TemplateLine{
+				File: site.File.Path, Line: site.Line, Text: site.File.Line(site.Line).String(),
+			})
 		}
 	}
 	return t

@@ -110,7 +110,9 @@ func (s *search) mayReach(path lint.Path, templates []string) bool {
 		return true
 	}
 	return loaded.Usage().Exact().CanRead(path) && (templates == nil ||
-		slices.ContainsFunc(loaded.Usage().Affected([]lint.Path{path}), func(name string) bool { return slices.Contains(templates, name) }))
+		slices.ContainsFunc(loaded.Usage().Affected([]lint.Path{path}), func(name string) bool {
+			return slices.Contains(templates, name)
+		}))
 }
 
 // ranked orders the keys by how much their names have of an old key, and of the places where its value went.

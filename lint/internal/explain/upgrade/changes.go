@@ -103,10 +103,12 @@ func (c *Comparison) hideSecrets(fields []FieldChange, old, o *object.Object) {
 	for i := range fields {
 		field := &fields[i]
 		var other object.Difference
-		if at := slices.IndexFunc(others, func(d object.Difference) bool { return slices.Equal(d.At, field.Field) }); at >= 0 {
+		at := slices.IndexFunc(others, func(d object.Difference) bool { return slices.Equal(d.At, field.Field) })
+		if at >= 0 {
 			other = others[at]
 		}
-		field.Before, field.After = secret.HideDiffering(field.Before, other.Before), secret.HideDiffering(field.After, other.After)
+		field.Before = secret.HideDiffering(field.Before, other.Before)
+		field.After = secret.HideDiffering(field.After, other.After)
 	}
 }
 
@@ -114,7 +116,8 @@ var versionLabels = []string{"helm.sh/chart", "chart", "app.kubernetes.io/versio
 
 func isVersionLabel(d object.Difference) bool {
 	last := len(d.At) - 1
-	return last > 0 && d.At[last-1].Name == "labels" && slices.Contains(versionLabels, d.At[last].Name) && !d.At.Has("volumeClaimTemplates")
+	return last > 0 && d.At[last-1].Name == "labels" && slices.Contains(versionLabels, d.At[last].Name) &&
+		!d.At.Has("volumeClaimTemplates")
 }
 
 type causes struct {
@@ -143,5 +146,7 @@ func (c causes) of(old, id object.ID, at object.Address) (found []Cause) {
 }
 
 func (e effect) touches(id object.ID, at object.Address) bool {
-	return slices.ContainsFunc(e.marks, func(m mark) bool { return meets(object.Difference{New: m.object, At: m.at}, id, at) })
+	return slices.ContainsFunc(e.marks, func(m mark) bool {
+		return meets(object.Difference{New: m.object, At: m.at}, id, at)
+	})
 }

@@ -15,7 +15,9 @@ import (
 
 // Refusals returns the updates that the API refuses.
 func (c *Comparison) Refusals() (refusals []lint.Refusal) {
-	asUpgrade := sync.OnceValue(func() *object.Set { return cmp.Or(c.after.Renderer.AsUpgrade(c.after.values), c.after.output) })
+	asUpgrade := sync.OnceValue(func() *object.Set {
+		return cmp.Or(c.after.Renderer.AsUpgrade(c.after.values), c.after.output)
+	})
 	for _, o := range c.after.output.All() {
 		old := c.before.output.Get(o.ID)
 		if old == nil || old.Content == o.Content || !isUpdated(old, o) || c.before.refuses(old) {

@@ -40,7 +40,8 @@ func (c *Comparison) Orphans() (orphans []lint.Orphan) {
 }
 
 func isKept(o *object.Object) bool {
-	return slices.Contains(o.Annotation("helm.sh/resource-policy"), "keep") || slices.Contains(o.Annotation("argocd.argoproj.io/sync-options"), "Prune=false")
+	return slices.Contains(o.Annotation("helm.sh/resource-policy"), "keep") ||
+		slices.Contains(o.Annotation("argocd.argoproj.io/sync-options"), "Prune=false")
 }
 
 // mounts reports whether some pod of the output has a claim as a volume.

@@ -111,9 +111,10 @@ func (c *Comparison) isRefused(o *lint.Override) bool {
 
 func (c *Comparison) mayDependOnCluster(path lint.Path) bool {
 	loaded := c.after.chart
-	return !c.after.Evaluation.Spec.NoCluster && slices.ContainsFunc(loaded.Usage().Exact().Sites(path), func(site templates.Site) bool {
-		return loaded.Templates.AsksCluster(site.File.Path, site.Line, false)
-	})
+	return !c.after.Evaluation.Spec.NoCluster &&
+		slices.ContainsFunc(loaded.Usage().Exact().Sites(path), func(site templates.Site) bool {
+			return loaded.Templates.AsksCluster(site.File.Path, site.Line, false)
+		})
 }
 
 // earlierEffect returns what an override did with the old chart.
@@ -182,9 +183,11 @@ func (c *Comparison) gather(o *lint.Override, found map[*lint.Override]Retired) 
 // covers reports whether what is said of an override is true of one within it.
 func (r Retired) covers(inner Retired) bool {
 	beneath := inner.Override.Path[len(r.Override.Path):]
-	return slices.Equal(r.Switch, inner.Switch) && slices.EqualFunc(r.Successors, inner.Successors, func(outer, own lint.Successor) bool {
-		return len(outer.Path) > 0 && own.Need == "" && own.IsSet == outer.IsSet && slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
-	})
+	return slices.Equal(r.Switch, inner.Switch) &&
+		slices.EqualFunc(r.Successors, inner.Successors, func(outer, own lint.Successor) bool {
+			return len(outer.Path) > 0 && own.Need == "" && own.IsSet == outer.IsSet &&
+				slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
+		})
 }
 
 // standsForAll reports whether a statement is also true of the values within its override that never had an effect.

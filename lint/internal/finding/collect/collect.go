@@ -58,7 +58,8 @@ func (o *Outcome) Collect() {
 		for _, p := range report.Problems {
 			p.Foreign = found.Foreign
 			known := add(p)
-			known.Releases, owners[known] = append(known.Releases, o.Shown(found, release.InEnvironment(report.Name, found.Environment))), append(owners[known], found)
+			known.Releases = append(known.Releases, o.Shown(found, release.InEnvironment(report.Name, found.Environment)))
+			owners[known] = append(owners[known], found)
 		}
 	}
 	for _, p := range ofUnits {
@@ -73,7 +74,9 @@ func (o *Outcome) Collect() {
 	}
 
 	keys := keyPlaces{}
-	o.Problems = slices.DeleteFunc(o.Problems, func(p *problem.Problem) bool { return o.isReadElsewhere(p, owners[p], keys) })
+	o.Problems = slices.DeleteFunc(o.Problems, func(p *problem.Problem) bool {
+		return o.isReadElsewhere(p, owners[p], keys)
+	})
 	for _, p := range o.Problems {
 		o.keepForOthers(p, owners[p], keys)
 	}

@@ -39,8 +39,10 @@ func (p Presenter) argumentEdit(before, after *text.File) *lint.ArgumentEdit {
 		old, changed = old[:len(old)-1], changed[:len(changed)-1]
 	}
 	// A flag alone would not show what it is for.
-	if next := edit.Start + len(old); len(old) == 1 && len(changed) == 1 && strings.HasPrefix(old[0].String(), "--set") && !strings.Contains(old[0].String(), "=") {
-		if value := helmcli.ArgumentSpans(before)[next]; !p.Secrets.Covers(value) && p.Secrets.Hide(value.String()) == value.String() {
+	if next := edit.Start + len(old); len(old) == 1 && len(changed) == 1 && strings.HasPrefix(old[0].String(), "--set") &&
+		!strings.Contains(old[0].String(), "=") {
+		value := helmcli.ArgumentSpans(before)[next]
+		if !p.Secrets.Covers(value) && p.Secrets.Hide(value.String()) == value.String() {
 			old, changed = []text.Span{old[0], value}, []text.Span{changed[0], value}
 		}
 	}
@@ -66,12 +68,15 @@ func (p Presenter) fileEdits(edits []text.Edit) []lint.Edit {
 			parts = whole.Shrink()
 		}
 		for _, edit := range parts {
-			hasContent := strings.ContainsFunc(edit.With, func(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) })
+			hasContent := strings.ContainsFunc(edit.With, func(char rune) bool {
+				return unicode.IsLetter(char) || unicode.IsDigit(char)
+			})
 			if p.Secrets.Hide(edit.With) != edit.With || hasContent && p.Secrets.Covers(whole.Span) {
 				return nil
 			}
 			spelt = append(spelt, lint.Edit{
-				File: edit.File.Path, Start: edit.File.StoredOffset(edit.Start), End: edit.File.StoredOffset(edit.End), Text: edit.With,
+				File: edit.File.Path, Start: edit.File.StoredOffset(edit.Start), End: edit.File.StoredOffset(edit.End),
+				Text: edit.With,
 			})
 		}
 	}
@@ -81,7 +86,9 @@ func (p Presenter) fileEdits(edits []text.Edit) []lint.Edit {
 // joinTouching makes one edit of those that touch, so that a client can apply
 // them in any order.
 func joinTouching(edits []lint.Edit) (joined []lint.Edit) {
-	slices.SortStableFunc(edits, func(a, b lint.Edit) int { return cmp.Or(strings.Compare(a.File, b.File), a.Start-b.Start, a.End-b.End) })
+	slices.SortStableFunc(edits, func(a, b lint.Edit) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Start-b.Start, a.End-b.End)
+	})
 	for _, edit := range edits {
 		if last := len(joined) - 1; last >= 0 && joined[last].File == edit.File && joined[last].End == edit.Start {
 			joined[last].End, joined[last].Text = edit.End, joined[last].Text+edit.Text

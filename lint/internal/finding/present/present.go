@@ -36,7 +36,10 @@ const maxText = 600
 
 // Finding presents a problem whose severity is settled, with its first fix.
 func (p Presenter) Finding(from problem.Problem) lint.Finding {
-	f := lint.Finding{Rule: from.Rule.String(), Severity: from.Severity, Location: p.Location(from.At.Span), Excerpt: p.excerpt(from.At.Span)}
+	f := lint.Finding{
+		Rule: from.Rule.String(), Severity: from.Severity, Location: p.Location(from.At.Span),
+		Excerpt: p.excerpt(from.At.Span),
+	}
 	for _, name := range from.Releases {
 		f.Releases = append(f.Releases, p.Text(name))
 	}
@@ -58,7 +61,8 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	own := cmp.Or(from.OwnWords, len(from.Message))
 	f.Message = apartFrom(f.Key, from.Message[:own], hide) + apartFrom(f.Key, from.Message[own:], p.echo)
 	f.Help, f.HelmSays = apartFrom(f.Key, from.Help, hide), shorten(p.echo(from.HelmSays))
-	if from.Rule.IsSyntax() && from.Template == nil && strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
+	if from.Rule.IsSyntax() && from.Template == nil &&
+		strings.Contains(f.Excerpt.Before+f.Excerpt.Marked+f.Excerpt.After, secret.Mask) {
 		f.HelmSays = "" // A parser may quote any piece of a line that it cannot read.
 	}
 	if from.Template != nil {
@@ -69,7 +73,9 @@ func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	}
 	for _, related := range from.Related {
 		if related.At != from.At.Span || related.At.File == nil {
-			f.Related = append(f.Related, lint.Related{Message: p.Text(related.Message), Key: p.key(related.Key, related.At), Location: p.Location(related.At)})
+			f.Related = append(f.Related, lint.Related{
+				Message: p.Text(related.Message), Key: p.key(related.Key, related.At), Location: p.Location(related.At),
+			})
 		}
 	}
 	for _, stop := range from.At.Trail {
@@ -149,7 +155,8 @@ func (p Presenter) Location(span text.Span) lint.Location {
 func argumentAt(span text.Span) (index int, argument text.Span) {
 	before, after := span.File.Content[:span.Start], span.File.Content[span.Start:]
 	start := strings.LastIndex(before, workspace.ArgumentEnd) + 1
-	return strings.Count(before, workspace.ArgumentEnd), span.File.Span(start, span.Start+max(strings.Index(after, workspace.ArgumentEnd), 0))
+	return strings.Count(before, workspace.ArgumentEnd),
+		span.File.Span(start, span.Start+max(strings.Index(after, workspace.ArgumentEnd), 0))
 }
 
 func (p Presenter) excerpt(span text.Span) lint.Excerpt {

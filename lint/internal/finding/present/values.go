@@ -82,7 +82,8 @@ func (w *valuesWriter) write(path lint.Path, container any, o *lint.Override, ma
 	for _, key := range keys {
 		at, shownKey := path.Key(key), w.Secrets.Hide(key)
 		w.masked = w.masked || shownKey != key
-		masked[shownKey], margin = w.writeValue(at, entries[key], children[at.Last()], margin+yamlpos.Quote(shownKey)+":"), indent
+		masked[shownKey] = w.writeValue(at, entries[key], children[at.Last()], margin+yamlpos.Quote(shownKey)+":")
+		margin = indent
 	}
 	return masked
 }

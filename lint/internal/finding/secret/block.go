@@ -79,9 +79,11 @@ func inBlocks(content string) (found []text.Range) {
 		case outer.holdsSecrets && !slices.Contains([]string{"name", "type", "description"}, l.key):
 			own.isSecret = !isNoValue(l.whole.Of(content))
 		default:
-			own.isSecret = l.key != "" && isUnder(outer.key, l.key) || isValueKey(l.key) && followsSecretName(content, lines[:i+1])
+			own.isSecret = l.key != "" && isUnder(outer.key, l.key) ||
+				isValueKey(l.key) && followsSecretName(content, lines[:i+1])
 		}
-		own.holdsSecrets = outer.holdsSecrets && strings.HasPrefix(l.whole.Of(content), "{") || holdsSecrets(content, lines, i)
+		own.holdsSecrets = outer.holdsSecrets && strings.HasPrefix(l.whole.Of(content), "{") ||
+			holdsSecrets(content, lines, i)
 		switch {
 		case own.holdsSecrets:
 			found = append(found, valuesWithin(content, l.value)...)
@@ -109,7 +111,8 @@ func followsSecretName(content string, lines []line) bool {
 		return false
 	}
 	above := lines[len(lines)-2]
-	return above.key == "name" && above.indent <= lines[len(lines)-1].indent && IsName(lastKey(strings.Trim(above.value.Of(content), `"'`)))
+	return above.key == "name" && above.indent <= lines[len(lines)-1].indent &&
+		IsName(lastKey(strings.Trim(above.value.Of(content), `"'`)))
 }
 
 // holdsSecrets reports whether a line opens Terraform's sensitive values, or the data of a Secret.
@@ -127,7 +130,9 @@ func holdsSecrets(content string, lines []line, at int) bool {
 			}
 		}
 	case l.key == "data":
-		return slices.ContainsFunc(siblingsOf(content, lines, at), func(sibling line) bool { return says(sibling, "kind", "Secret") })
+		return slices.ContainsFunc(siblingsOf(content, lines, at), func(sibling line) bool {
+			return says(sibling, "kind", "Secret")
+		})
 	}
 	return false
 }

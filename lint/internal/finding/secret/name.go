@@ -72,7 +72,8 @@ func isName(name string) bool {
 // isValueKey reports whether a key is "value", or was meant to be.
 func isValueKey(key string) bool {
 	key = strings.ToLower(key)
-	isNear := len(key) <= len("value")+1 && strings.ContainsAny(key, "vu") && spelling.Closest(key, []string{"value"}) != ""
+	isNear := len(key) <= len("value")+1 && strings.ContainsAny(key, "vu") &&
+		spelling.Closest(key, []string{"value"}) != ""
 	return isNear || strings.HasPrefix(key, "val") || key == "default"
 }
 

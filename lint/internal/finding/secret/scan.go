@@ -117,7 +117,8 @@ func valuesBeside(content string, assignments []assignment, name int) (found []t
 	inOneItem := func(first, second int) bool {
 		return !itemEnd.MatchString(content[assignments[first].start:assignments[second].start])
 	}
-	for i := name + 1; i < min(len(assignments), name+neighbour) && inOneItem(i-1, i) && assignments[i].name != "name"; i++ {
+	end := min(len(assignments), name+neighbour)
+	for i := name + 1; i < end && inOneItem(i-1, i) && assignments[i].name != "name"; i++ {
 		if isValueKey(assignments[i].name) {
 			found = append(found, assignments[i].value)
 		}
@@ -213,7 +214,8 @@ func randomWords(content string) (found []text.Range) {
 // of character changes.
 func looksRandom(word string) bool {
 	kindOf := func(char byte) int {
-		return slices.IndexFunc([]func(rune) bool{unicode.IsLower, unicode.IsUpper, unicode.IsDigit}, func(is func(rune) bool) bool { return is(rune(char)) })
+		return slices.IndexFunc([]func(rune) bool{unicode.IsLower, unicode.IsUpper, unicode.IsDigit},
+			func(is func(rune) bool) bool { return is(rune(char)) })
 	}
 	changes := 0
 	for i := 1; i < len(word); i++ {

@@ -114,7 +114,9 @@ func (s *Set) AddEcho(secret string) {
 		cuts = cuts[:2] // A whole file has too many ordinary words.
 	}
 	for _, separators := range cuts {
-		forms = append(forms, strings.FieldsFunc(secret, func(char rune) bool { return strings.ContainsRune(separators, char) })...)
+		forms = append(forms, strings.FieldsFunc(secret, func(char rune) bool {
+			return strings.ContainsRune(separators, char)
+		})...)
 	}
 	s.addFragments(forms)
 }
@@ -126,7 +128,8 @@ func (s *Set) AddEmbedded(content string) {
 		for line := range strings.Lines(r.Of(content)) {
 			// What YAML takes for an alias or a tag, it quotes without the sign.
 			if value := strings.Trim(line, " \t\r\n\\\"'*!,[]"); !reference.MatchString(value) {
-				first, _, _ := strings.Cut(strings.NewReplacer(",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value), " ")
+				first, _, _ := strings.Cut(strings.NewReplacer(",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value),
+					" ")
 				s.addFragments([]string{value, first})
 			}
 		}
@@ -170,7 +173,8 @@ func (s *Set) AddRandom(span text.Span) {
 
 func (s *Set) addFragments(forms []string) {
 	for _, form := range forms {
-		if form = strings.TrimSpace(form); len(form) < minFragment || form == text.StandIn || s.known[form] || slices.Contains(chartWords, form) {
+		form = strings.TrimSpace(form)
+		if len(form) < minFragment || form == text.StandIn || s.known[form] || slices.Contains(chartWords, form) {
 			continue
 		}
 		if s.known == nil {

@@ -117,7 +117,8 @@ func (c *Chart) index(loaded helm.Chart, prefix, folder string, at lint.Path) (*
 		c.Subcharts = append(c.Subcharts, subchart)
 
 		var inner *usage.Chart
-		inner, defaults[name] = c.index(use.chart, prefix+"/charts/"+name, path.Join(folder, "charts", use.chart.Name()), subchart.Path)
+		inner, defaults[name] = c.index(use.chart, prefix+"/charts/"+name, path.Join(folder, "charts", use.chart.Name()),
+			subchart.Path)
 		if use.Condition != "" && len(subchart.Switches) > 0 {
 			inner.Condition = subchart.Switches[0]
 		}
@@ -183,7 +184,8 @@ func (c *Chart) ownTexts() []any {
 	texts := []any{c.Defaults}
 	for queue := []helm.Chart{c.Chart}; len(queue) > 0; queue = append(queue[1:], queue[0].Subcharts()...) {
 		for _, file := range queue[0].Files() {
-			if bytes.Contains(file.Data, []byte("{{")) && !strings.HasSuffix(file.Name, ".md") && !strings.HasPrefix(file.Name, "ci/") {
+			if bytes.Contains(file.Data, []byte("{{")) && !strings.HasSuffix(file.Name, ".md") &&
+				!strings.HasPrefix(file.Name, "ci/") {
 				texts = append(texts, string(file.Data))
 			}
 		}

@@ -40,7 +40,8 @@ func (l Loader) Folders(chartPath string) []string {
 func Holds(folder, file string) bool {
 	name := strings.TrimPrefix(file, folder+"/")
 	isValues := !strings.Contains(name, "/") && strings.HasPrefix(name, "values-")
-	return workspace.Within(file, folder) && !isValues && !strings.HasPrefix(name, "ci/") && !strings.HasSuffix(name, ".md")
+	return workspace.Within(file, folder) && !isValues && !strings.HasPrefix(name, "ci/") &&
+		!strings.HasSuffix(name, ".md")
 }
 
 var stampSeed = maphash.MakeSeed()

@@ -48,7 +48,9 @@ func NewIndex(snapshot *workspace.Snapshot, files []string) *Index {
 		}
 		metadata := ReadMetadata(snapshot, path.Dir(file))
 		// A wrapper often has the name and the version of the chart that it wraps.
-		isWrapper := slices.ContainsFunc(metadata.Dependencies, func(d helm.Dependency) bool { return d.Name == metadata.Name })
+		isWrapper := slices.ContainsFunc(metadata.Dependencies, func(d helm.Dependency) bool {
+			return d.Name == metadata.Name
+		})
 		if version, err := semver.NewVersion(metadata.Version); err == nil && !isWrapper {
 			index.byName[metadata.Name] = append(index.byName[metadata.Name], indexed{path.Dir(file), version})
 		}
@@ -70,7 +72,8 @@ func (index *Index) Find(of string, wanted helm.Dependency) string {
 		return ""
 	}
 	return slices.MaxFunc(fitting, func(a, b indexed) int {
-		return cmp.Or(a.version.Compare(b.version), Nearness(a.folder, of)-Nearness(b.folder, of), len(b.folder)-len(a.folder))
+		return cmp.Or(a.version.Compare(b.version), Nearness(a.folder, of)-Nearness(b.folder, of),
+			len(b.folder)-len(a.folder))
 	}).folder
 }
 

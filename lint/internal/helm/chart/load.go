@@ -85,11 +85,14 @@ func IsOutside(wanted, version string) bool {
 }
 
 // complete adds the dependencies that `helm dependency build` would, and returns their names.
-func (l Loader) complete(loaded helm.Chart, chartPath string, depth int) (borrowed []string, mismatches []Mismatch, err error) {
+func (l Loader) complete(
+	loaded helm.Chart, chartPath string, depth int,
+) (borrowed []string, mismatches []Mismatch, err error) {
 	for _, declared := range loaded.Dependencies() {
 		// One chart may be wanted in two versions, under two aliases.
 		fits := func(c helm.Chart) bool { return c.Name() == declared.Name && !IsOutside(declared.Version, c.Version()) }
-		if loaded.HasSubchart(declared.Name) && (!slices.Contains(borrowed, declared.Name) || slices.ContainsFunc(loaded.Subcharts(), fits)) {
+		if loaded.HasSubchart(declared.Name) &&
+			(!slices.Contains(borrowed, declared.Name) || slices.ContainsFunc(loaded.Subcharts(), fits)) {
 			continue
 		}
 		found, err := l.dependency(declared, chartPath, depth)
@@ -103,7 +106,8 @@ func (l Loader) complete(loaded helm.Chart, chartPath string, depth int) (borrow
 		if !slices.Contains(borrowed, declared.Name) {
 			borrowed = append(borrowed, declared.Name)
 		}
-		if wanted := cmp.Or(declared.Locked, declared.Version); !strings.HasPrefix(declared.Repository, "file://") && IsOutside(wanted, found.Version()) {
+		wanted := cmp.Or(declared.Locked, declared.Version)
+		if !strings.HasPrefix(declared.Repository, "file://") && IsOutside(wanted, found.Version()) {
 			mismatches = append(mismatches, Mismatch{declared.Name, wanted, found.Version()})
 		}
 	}
@@ -115,7 +119,9 @@ func (l Loader) dependency(declared helm.Dependency, parentPath string, depth in
 		return l.fromFolder(workspace.Join(parentPath, folder), depth)
 	}
 	// What is published comes first, since that is what Helm would get.
-	wanted := release.Chart{Repository: declared.Repository, Name: declared.Name, Version: cmp.Or(declared.Locked, declared.Version)}
+	wanted := release.Chart{
+		Repository: declared.Repository, Name: declared.Name, Version: cmp.Or(declared.Locked, declared.Version),
+	}
 	found, err := l.Find(wanted)
 	if err == nil {
 		return l.by.Load(l.Snapshot, found)

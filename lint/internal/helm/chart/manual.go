@@ -70,7 +70,8 @@ func (c *Chart) Describe(path lint.Path) (e Entry) {
 		}
 		file := c.valuesFile(o)
 		if line := file.lineOf(o.path); line > 0 {
-			e.DefaultAt, comment = cmp.Or(e.DefaultAt, templates.Site{File: file.File, Line: line}), cmp.Or(comment, file.commentOn(line))
+			e.DefaultAt = cmp.Or(e.DefaultAt, templates.Site{File: file.File, Line: line})
+			comment = cmp.Or(comment, file.commentOn(line))
 		}
 		comment = cmp.Or(file.parameters[o.path.String()], comment)
 	}
@@ -136,7 +137,8 @@ func (f *valuesFile) commentOn(line int) string {
 	var lines []string
 	for n := line - 1; n > 0 && len(lines) < maxCommentLines && strings.HasPrefix(f.Line(n).String(), margin+"#"); n-- {
 		// For helm-docs, "# --" starts the comment. What is above it is an example for the key before.
-		content, isFirst := strings.CutPrefix(strings.TrimPrefix(strings.TrimLeft(f.Line(n).String()[len(margin):], "#"), " "), "-- ")
+		comment := strings.TrimLeft(f.Line(n).String()[len(margin):], "#")
+		content, isFirst := strings.CutPrefix(strings.TrimPrefix(comment, " "), "-- ")
 		if !strings.HasPrefix(content, "@") {
 			lines = slices.Insert(lines, 0, content)
 		}

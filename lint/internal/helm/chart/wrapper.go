@@ -13,7 +13,8 @@ const maxWrapperTemplates = 4
 
 // IsWrapper reports whether the chart is there to give values to its dependencies.
 func (c *Chart) IsWrapper() bool {
-	return c.ownTemplates() <= maxWrapperTemplates && slices.ContainsFunc(c.Subcharts, func(subchart lint.Subchart) bool { return !subchart.Library })
+	return c.ownTemplates() <= maxWrapperTemplates &&
+		slices.ContainsFunc(c.Subcharts, func(subchart lint.Subchart) bool { return !subchart.Library })
 }
 
 func (c *Chart) ownTemplates() (n int) {

@@ -59,7 +59,8 @@ func (c cache) archivePath(digest string) string {
 }
 
 func (c cache) answerPath(wanted request) string {
-	return filepath.Join(string(c), "answers", digestOf([]byte(wanted.repository+"\n"+wanted.name+"\n"+wanted.version))+".json")
+	return filepath.Join(string(c), "answers",
+		digestOf([]byte(wanted.repository+"\n"+wanted.name+"\n"+wanted.version))+".json")
 }
 
 // lookUp returns the last answer to a request. Anything damaged counts as absent.
@@ -83,7 +84,8 @@ func (c cache) add(wanted request, version string, archive []byte) (string, erro
 		}
 	}
 	requests := []request{wanted}
-	if exact := (request{repository: wanted.repository, name: wanted.name, version: version}); wanted.name != "" && version != wanted.version {
+	exact := request{repository: wanted.repository, name: wanted.name, version: version}
+	if wanted.name != "" && version != wanted.version {
 		requests = append(requests, exact)
 	}
 	for _, r := range requests {

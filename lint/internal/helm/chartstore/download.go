@@ -125,7 +125,8 @@ func (d downloader) get(address string) ([]byte, error) {
 		}
 		// Some repositories answer only to clients that say they are Helm.
 		get.Header.Set("User-Agent", "Helm/3 helmvet")
-		if access := d.wanted.access; access.Username != "" && (access.PassCredentials || sameOrigin(get.URL, d.wanted.repository)) {
+		access := d.wanted.access
+		if access.Username != "" && (access.PassCredentials || sameOrigin(get.URL, d.wanted.repository)) {
 			get.SetBasicAuth(access.Username, access.Password)
 		}
 		response, err := d.client.Do(get)

@@ -41,7 +41,8 @@ func statusOf(err error) int {
 
 func wasCut(err error) bool {
 	failure, isNetwork := errors.AsType[*net.OpError](err)
-	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || isNetwork && failure.Op == "read" && !failure.Timeout()
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
+		isNetwork && failure.Op == "read" && !failure.Timeout()
 }
 
 // retry repeats an attempt that failed in a way that tends to pass.

@@ -54,7 +54,8 @@ func (r helmRepository) complete(given release.Access) release.Access {
 	if given.Username == "" {
 		given.Username, given.Password = r.Username, r.Password
 	}
-	given.CAFile, given.CertFile, given.KeyFile = cmp.Or(given.CAFile, r.CAFile), cmp.Or(given.CertFile, r.CertFile), cmp.Or(given.KeyFile, r.KeyFile)
+	given.CAFile = cmp.Or(given.CAFile, r.CAFile)
+	given.CertFile, given.KeyFile = cmp.Or(given.CertFile, r.CertFile), cmp.Or(given.KeyFile, r.KeyFile)
 	given.InsecureTLS = given.InsecureTLS || r.InsecureTLS
 	given.PassCredentials = given.PassCredentials || r.PassCredentials
 	return given

@@ -29,7 +29,9 @@ func newRequest(chart release.Chart) (request, error) {
 	if chart.Git {
 		return request{}, errors.New("helmvet downloads no chart from Git or a bucket; give its path under `charts:` in .helmvet.yaml")
 	}
-	wanted := request{repository: chart.Repository, name: chart.Name, version: strings.TrimSpace(chart.Version), access: chart.Access}
+	wanted := request{
+		repository: chart.Repository, name: chart.Name, version: strings.TrimSpace(chart.Version), access: chart.Access,
+	}
 	switch {
 	case chart.Repository == "":
 		wanted = request{repository: chart.Name, access: chart.Access}
@@ -61,7 +63,8 @@ func newRequest(chart release.Chart) (request, error) {
 	}
 	wanted.repository = canonical(wanted.repository)
 	for _, repository := range known {
-		if own := canonical(repository.URL); own == wanted.repository || wanted.name == "" && strings.HasPrefix(wanted.repository, own+"/") {
+		own := canonical(repository.URL)
+		if own == wanted.repository || wanted.name == "" && strings.HasPrefix(wanted.repository, own+"/") {
 			wanted.alias, wanted.access = repository.Name, repository.complete(wanted.access)
 			break
 		}

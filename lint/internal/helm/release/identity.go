@@ -37,9 +37,12 @@ type Digest [sha256.Size]byte
 func (s *Spec) Digest() Digest {
 	sum := sha256.New()
 	c := s.Chart
-	fmt.Fprintf(sum, "%q\n", []string{s.Name, s.Namespace, s.KubeVersion, s.HelmVersion, c.Path, c.Repository, c.Name, c.Version, c.Build})
+	fmt.Fprintf(sum, "%q\n", []string{
+		s.Name, s.Namespace, s.KubeVersion, s.HelmVersion, c.Path, c.Repository, c.Name, c.Version, c.Build,
+	})
 	fmt.Fprintf(sum, "%q %q\n", s.APIVersions, c.ValuesFiles)
-	fmt.Fprintln(sum, s.SkipSchema, s.IsUpgrade, s.Unchecked, c.Devel, c.WithoutDefaults, s.AssumesKubeVersion, s.AppliesServerSide())
+	fmt.Fprintln(sum, s.SkipSchema, s.IsUpgrade, s.Unchecked, c.Devel, c.WithoutDefaults, s.AssumesKubeVersion,
+		s.AppliesServerSide())
 	for _, layer := range s.Layers {
 		fmt.Fprintln(sum, layer.Syntax, layer.ByHelm4, layer.Separate, len(layer.Text.String()), layer.Text)
 		for _, name := range layer.Files() {

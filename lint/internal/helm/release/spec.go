@@ -100,7 +100,8 @@ const (
 
 // AppliesServerSide reports whether the release is deployed by server-side apply.
 func (s *Spec) AppliesServerSide() bool {
-	return s.Apply == ServerSide || s.Apply != ClientSide && s.Helm() == helm.Helm4 || s.Apply == AsFluxDoes && s.AssumesHelmVersion
+	return s.Apply == ServerSide || s.Apply != ClientSide && s.Helm() == helm.Helm4 ||
+		s.Apply == AsFluxDoes && s.AssumesHelmVersion
 }
 
 // UseHelm has the release deployed by a version of Helm, unless its tool tells another.

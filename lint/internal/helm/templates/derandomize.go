@@ -33,7 +33,8 @@ func (s *Set) FixedTextPartial() []byte {
 }
 
 func (f *File) fixedTextEdits() []text.Edit {
-	if !strings.Contains(f.Content, "randA") && !strings.Contains(f.Content, "randNumeric") && !strings.Contains(f.Content, "genPrivateKey") {
+	if !strings.Contains(f.Content, "randA") && !strings.Contains(f.Content, "randNumeric") &&
+		!strings.Contains(f.Content, "genPrivateKey") {
 		return nil
 	}
 	var edits []text.Edit

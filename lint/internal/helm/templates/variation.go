@@ -24,8 +24,9 @@ const (
 // that start alike share an entry.
 var variations = map[string]Variation{
 	"rand": ByChance, "shuffle": ByChance, "uuidv4": ByChance, "keys": ByChance, "values": ByChance,
-	"genPrivateKey": ByChance, "genCA": ByChance, "genS": ByChance, "bcrypt": ByChance, "htpasswd": ByChance, "encryptAES": ByChance,
-	"now": ByClock, "ago": ByClock,
+	"genPrivateKey": ByChance, "genCA": ByChance, "genS": ByChance, "bcrypt": ByChance, "htpasswd": ByChance,
+	"encryptAES": ByChance,
+	"now":        ByClock, "ago": ByClock,
 }
 
 // Variation returns that of the set's files after their [File.FixedText].

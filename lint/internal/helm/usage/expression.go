@@ -45,7 +45,8 @@ func (in *interpreter) method(callee parse.Node, dot *value, arguments []*value)
 		in.readWhole(in.chain(in.variable(callee.Ident[0]).value, callee.Ident[1:max(len(callee.Ident)-1, 1)]))
 	}
 	// That takes in $files.Get.
-	if strings.HasSuffix(strings.ToLower(callee.String()), "files.get") && arguments[0] != nil && len(arguments[0].texts) == 0 {
+	if strings.HasSuffix(strings.ToLower(callee.String()), "files.get") && arguments[0] != nil &&
+		len(arguments[0].texts) == 0 {
 		mark(&value{nodes: arguments[0].nodes}, NamesFile)
 	}
 	return in.readWhole(arguments...)

@@ -36,7 +36,8 @@ func (m *Merged) Ignored(missing lint.Path) (warning, failure problem.Problem, f
 	for _, document := range m.ignored {
 		if entry := document.top.Get(keysOf(missing.Parent())...).Entry(missing.Last().Key); entry != nil {
 			failure = document.problem
-			failure.Severity, failure.Key, failure.At, failure.Message = lint.Error, missing, entry.Key.Place(), ignoredMessage(missing)
+			failure.Severity = lint.Error
+			failure.Key, failure.At, failure.Message = missing, entry.Key.Place(), ignoredMessage(missing)
 			return document.problem, failure, true
 		}
 	}

@@ -49,7 +49,8 @@ func (m *mover) takeOnlyItem(item lint.Path) bool {
 		return false
 	}
 	m.entry = m.document.Get(keysOf(list.Parent())...).Entry(list.Last().Key)
-	if m.entry == nil || m.entry.Alias || m.entry.Value.Aliased || len(m.entry.Value.Items) != 1 || strings.Contains(m.s[m.entry.Key.End:m.entry.End], "#") {
+	if m.entry == nil || m.entry.Alias || m.entry.Value.Aliased || len(m.entry.Value.Items) != 1 ||
+		strings.Contains(m.s[m.entry.Key.End:m.entry.End], "#") {
 		return false
 	}
 	m.afterKey = ": " + m.node.Of(m.s) + m.s[m.entry.End:wholeLines(m.s, m.entry.Range).End]

@@ -142,7 +142,9 @@ func (m *Merged) recordPair(layer *Layer, p *pair, given map[string]any) {
 		}
 		for index, item := range list {
 			itemPath := path.Index(index)
-			m.record(itemPath, h.at(itemPath[len(path):]), write{layer: layer, pair: p, value: item, key: p.value, at: p.items[index]})
+			m.record(itemPath, h.at(itemPath[len(path):]), write{
+				layer: layer, pair: p, value: item, key: p.value, at: p.items[index],
+			})
 		}
 	}
 }

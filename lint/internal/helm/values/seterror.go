@@ -106,7 +106,8 @@ func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
 func (m *Merged) obstacle(path lint.Path) lint.Path {
 	for i := 1; i < len(path); i++ {
 		value, ok := path[:i].In(m.Values)
-		if shape := lint.ShapeOf(value); ok && (path[i].IsIndex && shape != lint.List || !path[i].IsIndex && shape != lint.Map) {
+		shape := lint.ShapeOf(value)
+		if ok && (path[i].IsIndex && shape != lint.List || !path[i].IsIndex && shape != lint.Map) {
 			return path[:i]
 		}
 	}

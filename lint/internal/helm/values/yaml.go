@@ -123,7 +123,9 @@ func (m *Merged) entriesByKey(path lint.Path, mapping write) ([]string, map[stri
 	var keys []string
 	entries := map[string]*yamlpos.Entry{}
 	isOwn := func(entry *yamlpos.Entry) bool {
-		i, found := slices.BinarySearchFunc(mapping.node.Entries, entry, func(a, b *yamlpos.Entry) int { return a.Start - b.Start })
+		i, found := slices.BinarySearchFunc(mapping.node.Entries, entry, func(a, b *yamlpos.Entry) int {
+			return a.Start - b.Start
+		})
 		return found && mapping.node.Entries[i] == entry
 	}
 	for _, entry := range mapping.node.Merged() {
@@ -163,11 +165,14 @@ func (m *Merged) reportYAML(layer *Layer, cause *yamlpos.Error, helmSays string)
 		m.Problems = append(m.Problems, unknownLayer(layer))
 		return
 	}
-	p := problem.Problem{Rule: rule.ValuesSyntax, Message: cause.Message, At: layer.Text.Locate(cause.Range), HelmSays: helmSays}
+	p := problem.Problem{
+		Rule: rule.ValuesSyntax, Message: cause.Message, At: layer.Text.Locate(cause.Range), HelmSays: helmSays,
+	}
 	if cause.Repair != nil {
 		// Braces that are not Helm's are a placeholder that nothing has filled in.
 		written := cause.Of(layer.Text.String())
-		safe := !strings.HasPrefix(written, "{{") || strings.HasPrefix(strings.TrimLeft(written, "{- $"), ".") || strings.Contains(written, `include "`)
+		safe := !strings.HasPrefix(written, "{{") || strings.HasPrefix(strings.TrimLeft(written, "{- $"), ".") ||
+			strings.Contains(written, `include "`)
 		p.Fixes = problem.FixIn(layer.Text, cause.Range, cause.Repair.With, cause.Repair.Title, safe)
 	}
 	m.Problems = append(m.Problems, p)
@@ -191,7 +196,9 @@ func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *y
 		Rule: rule.DuplicateKey, Key: path, At: layer.Text.Locate(later.Key.Range),
 		Message: fmt.Sprintf("%s is written twice, and Helm discards the first one whole", path),
 		Help:    "merge the two into one",
-		Related: []problem.Related{{Message: "this one is discarded", Key: path, At: layer.Text.Locate(earlier.Key.Range).Span}},
+		Related: []problem.Related{
+			{Message: "this one is discarded", Key: path, At: layer.Text.Locate(earlier.Key.Range).Span},
+		},
 	}
 	// A template prints common values and then an app's own, so that those win.
 	isLayered := layer.Reprinted && !slices.EqualFunc(p.At.Trail, layer.Text.Locate(earlier.Key.Range).Trail,

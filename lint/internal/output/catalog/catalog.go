@@ -76,7 +76,8 @@ func (c *Catalog) search(f *fleet.Fleet) (found repository) {
 		if kube.MentionsCRD(content) {
 			found.manifests = append(found.manifests, kube.CRDsIn(content)...)
 		}
-		namesCharts := slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(name)) && strings.Contains(content, "dependencies")
+		namesCharts := slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(name)) &&
+			strings.Contains(content, "dependencies")
 		if kube.MentionsCRD(content) || isArchive(name) || namesCharts {
 			leads = append(leads, name)
 		}

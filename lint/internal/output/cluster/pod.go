@@ -59,7 +59,8 @@ func (f *Facts) readPorts(container node) {
 			// The kubelet looks the name up in the same container only.
 			if port := container.get(probe, handler, "port"); port.text() != "" && !slices.Contains(names, port.text()) {
 				f.own = append(f.own, Defect{
-					Code: lint.Dangling, Field: port.path, Value: port.text(), Choices: names, Clues: append([]string{port.text()}, names...),
+					Code: lint.Dangling, Field: port.path, Value: port.text(), Choices: names,
+					Clues: append([]string{port.text()}, names...),
 					Cause: fmt.Sprintf("a %s in %s uses a port named %s, which its container does not have", probe, f.subject, port.text()),
 				})
 			}

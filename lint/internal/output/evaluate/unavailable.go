@@ -39,7 +39,8 @@ func (ev *Evaluator) unavailable(spec *release.Spec, err error) problem.Problem 
 			ev.placeInFile(&p, path.Join(wanted.Path, broken.File), err)
 		}
 	}
-	if p.NeedsFetch = errors.Is(err, chartstore.ErrNotFetched); p.NeedsFetch || p.Rule == rule.NotChecked || errors.Is(err, chartstore.ErrNoSource) {
+	p.NeedsFetch = errors.Is(err, chartstore.ErrNotFetched)
+	if p.NeedsFetch || p.Rule == rule.NotChecked || errors.Is(err, chartstore.ErrNoSource) {
 		p.Severity = severityOfAbsence(spec, p.NeedsFetch)
 	}
 	return p
@@ -63,7 +64,9 @@ func severityOfAbsence(spec *release.Spec, canBeFetched bool) lint.Severity {
 func (e *Evaluation) otherVersions() (problems []problem.Problem) {
 	mismatches := e.Chart.Mismatches
 	if wanted := e.Spec.Chart; wanted.Name != "" && chart.IsOutside(wanted.Version, e.Chart.Version()) {
-		mismatches = append([]chart.Mismatch{{Name: wanted.Name, Wanted: wanted.Version, Found: e.Chart.Version()}}, mismatches...)
+		mismatches = append([]chart.Mismatch{
+			{Name: wanted.Name, Wanted: wanted.Version, Found: e.Chart.Version()},
+		}, mismatches...)
 	}
 	for _, m := range mismatches {
 		p := problem.Problem{

@@ -35,7 +35,8 @@ func (c Cluster) checkBuiltIn(manifest object, kind schema.GroupVersionKind) []F
 	refusals, warnings := validate(manifest, kind, c.Minor)
 	c.excuseGated(refusals, manifest, kind)
 	return addNew(addNew(refusals, decoding...), slices.DeleteFunc(warnings, func(warning Fault) bool {
-		return c.Minor < firstDeprecating(warning) || slices.ContainsFunc(decoding, func(f Fault) bool { return f.Field.Within(warning.Field) })
+		return c.Minor < firstDeprecating(warning) ||
+			slices.ContainsFunc(decoding, func(f Fault) bool { return f.Field.Within(warning.Field) })
 	})...)
 }
 
@@ -80,6 +81,7 @@ func prepareService(spec *core.ServiceSpec) field.ErrorList {
 	if spec.Type == core.ServiceTypeExternalName || !isSingle || len(spec.IPFamilies) != 2 && len(spec.ClusterIPs) != 2 {
 		return nil
 	}
-	detail := fmt.Sprintf("must be %s or %s for two IP families", core.IPFamilyPolicyPreferDualStack, core.IPFamilyPolicyRequireDualStack)
+	detail := fmt.Sprintf("must be %s or %s for two IP families", core.IPFamilyPolicyPreferDualStack,
+		core.IPFamilyPolicyRequireDualStack)
 	return field.ErrorList{field.Invalid(field.NewPath("spec", "ipFamilyPolicy"), spec.IPFamilyPolicy, detail)}
 }

@@ -122,7 +122,9 @@ func withoutSchemas(manifest object) object {
 	var versions []any
 	for _, version := range itemsOf(child(manifest, "spec")["versions"]) {
 		if child(version, "schema") != nil {
-			version = with(version, "schema", object{"openAPIV3Schema": object{"type": "object", "x-kubernetes-preserve-unknown-fields": true}})
+			version = with(version, "schema", object{
+				"openAPIV3Schema": object{"type": "object", "x-kubernetes-preserve-unknown-fields": true},
+			})
 			delete(version, "selectableFields")
 		}
 		versions = append(versions, version)

@@ -16,7 +16,9 @@ import (
 
 // create takes the steps of [rest.BeforeCreate], whose error has lost the
 // values that it is about. It changes the object.
-func create(decoded runtime.Object, kind schema.GroupVersionKind, strategy rest.RESTCreateStrategy) (errs field.ErrorList, warnings []string) {
+func create(
+	decoded runtime.Object, kind schema.GroupVersionKind, strategy rest.RESTCreateStrategy,
+) (errs field.ErrorList, warnings []string) {
 	metadata, _ := meta.Accessor(decoded) // Every kind with a strategy has some.
 	rest.WipeObjectMetaSystemFields(metadata)
 	metadata.SetUID("00000000-0000-0000-0000-000000000000") // A Job makes a label of it.

@@ -37,7 +37,8 @@ func (c Cluster) checkCustom(manifest object, kind schema.GroupVersionKind, cata
 		if !isDefined {
 			agreed, isDefined = faults, true
 		}
-		if agreed = slices.DeleteFunc(slices.Clone(agreed), func(f Fault) bool { return !slices.ContainsFunc(faults, f.isAt) }); len(agreed) == 0 {
+		agreed = slices.DeleteFunc(slices.Clone(agreed), func(f Fault) bool { return !slices.ContainsFunc(faults, f.isAt) })
+		if len(agreed) == 0 {
 			break
 		}
 	}
@@ -89,5 +90,6 @@ func metadataFaults(manifest object, kind schema.GroupVersionKind) []Fault {
 	if strings.HasSuffix(kind.Group, ".openshift.io") {
 		isName = func(name string, _ bool) []string { return content.IsPathSegmentName(name) }
 	}
-	return faultsOf(validation.ValidateObjectMeta(&metadata, metadata.Namespace != "", isName, field.NewPath("metadata")), manifest)
+	return faultsOf(validation.ValidateObjectMeta(&metadata, metadata.Namespace != "", isName, field.NewPath("metadata")),
+		manifest)
 }

@@ -87,7 +87,8 @@ func (w *walker) mismatch(value any, goType reflect.Type) *Fault {
 			return anInteger
 		}
 		limit := math.Ldexp(1, goType.Bits()-1)
-		return unless(-limit <= number && number < limit || number == limit && goType.Bits() == 64, badValue("a smaller integer"))
+		return unless(-limit <= number && number < limit ||
+			number == limit && goType.Bits() == 64, badValue("a smaller integer"))
 	case reflect.Uint8:
 		return unless(isNumber && number == float64(uint8(number)), badValue("a byte"))
 	case reflect.Float64:

@@ -46,7 +46,9 @@ func placed(err field.Error) field.Error {
 }
 
 func faultOf(err field.Error, manifest object) Fault {
-	fault := Fault{Stage: lint.Validation, Code: lint.BadValue, Field: locate(manifest, ownVolume(err.Field, manifest), err.BadValue)}
+	fault := Fault{
+		Stage: lint.Validation, Code: lint.BadValue, Field: locate(manifest, ownVolume(err.Field, manifest), err.BadValue),
+	}
 	held, _ := fault.Field.In(manifest)
 	refused, _ := scalarOf(err.BadValue).(string)
 	fault.Absent = held == nil || err.Type == field.ErrorTypeRequired
@@ -65,7 +67,8 @@ func faultOf(err field.Error, manifest object) Fault {
 		fault.Code, fault.Subject = lint.Conflict, refused
 	}
 	word(&fault, err, held)
-	if rivals := rivalsOf(fault.Field, manifest); strings.HasPrefix(fault.Cause, "may not specify more than 1") && rivals != nil {
+	rivals := rivalsOf(fault.Field, manifest)
+	if strings.HasPrefix(fault.Cause, "may not specify more than 1") && rivals != nil {
 		fault.Cause = "cannot be set beside " + joinOr(rivals)
 	}
 	// For a bad strategy.type, the server refuses all of strategy.
@@ -146,17 +149,22 @@ var (
 // the manifest cannot be blamed on anything, and is left out.
 func warningsOf(warnings []string, manifest object) (faults []Fault) {
 	for _, warning := range warnings {
-		match := warningOnField.FindStringSubmatch(warningOnAnnotation.ReplaceAllString(warning, "metadata.annotations[$1]: $2"))
+		onField := warningOnAnnotation.ReplaceAllString(warning, "metadata.annotations[$1]: $2")
+		match := warningOnField.FindStringSubmatch(onField)
 		if match == nil {
 			continue
 		}
 		at, known := follow(manifest, match[1])
 		held, _ := at.In(manifest)
 		// The rule tiny-quantity explains 512m better.
-		if s, _ := held.(string); known < len(at)-1 || strings.HasPrefix(match[2], "fractional byte") && strings.HasSuffix(s, "m") {
+		s, _ := held.(string)
+		if known < len(at)-1 || strings.HasPrefix(match[2], "fractional byte") && strings.HasSuffix(s, "m") {
 			continue
 		}
-		fault := Fault{Stage: lint.Validation, Field: at, Code: lint.Discouraged, Want: valid, Cause: plain(match[2]), Absent: held == nil, Deploys: true}
+		fault := Fault{
+			Stage: lint.Validation, Field: at, Code: lint.Discouraged, Want: valid, Cause: plain(match[2]),
+			Absent: held == nil, Deploys: true,
+		}
 		if losesEffect.MatchString(fault.Cause) {
 			fault.Code = lint.Deprecated
 		}

@@ -78,7 +78,8 @@ func blameMisspellings(faults []Fault) []Fault {
 		i := slices.IndexFunc(unknown, func(f Fault) bool {
 			meant := spelling.Closest(f.Field.Last().Key, f.Known)
 			// The server may miss any of several fields, as it does a probe's handler.
-			return meant != "" && (missed.Field.Within(f.Field.Parent().Key(meant)) || slices.Equal(missed.Field, f.Field.Parent()))
+			return meant != "" &&
+				(missed.Field.Within(f.Field.Parent().Key(meant)) || slices.Equal(missed.Field, f.Field.Parent()))
 		})
 		switch {
 		case missed.Stage == lint.UnknownField:

@@ -46,7 +46,9 @@ var WarmUp = sync.OnceFunc(func() {
 	go emulate(linkedMinor, func() {
 		lifetimes()
 		container := object{"containers": []any{object{"name": "app"}}}
-		_, _ = decode(object{"apiVersion": "apps/v1", "kind": "Deployment", "spec": object{"template": object{"spec": container}}})
+		_, _ = decode(object{
+			"apiVersion": "apps/v1", "kind": "Deployment", "spec": object{"template": object{"spec": container}},
+		})
 	})
 })
 
@@ -100,7 +102,9 @@ func withKindOf(list, item object) object {
 func (c Cluster) checkObject(manifest object, catalog Catalog) (verdict Verdict) {
 	for _, key := range []string{"kind", "apiVersion"} {
 		if text(manifest, key) == "" {
-			return Verdict{Faults: []Fault{{Stage: lint.Decoding, Field: lint.Path{}.Key(key), Code: lint.BadValue, Want: "set", Absent: true}}}
+			return Verdict{Faults: []Fault{
+				{Stage: lint.Decoding, Field: lint.Path{}.Key(key), Code: lint.BadValue, Want: "set", Absent: true},
+			}}
 		}
 	}
 	kind := schema.FromAPIVersionAndKind(text(manifest, "apiVersion"), text(manifest, "kind"))
@@ -123,7 +127,9 @@ func (c Cluster) checkObject(manifest object, catalog Catalog) (verdict Verdict)
 	}
 	verdict.Faults = blameMisspellings(verdict.Faults)
 	// The server goes through maps in any order.
-	slices.SortStableFunc(verdict.Faults, func(a, b Fault) int { return slices.CompareFunc(a.Field, b.Field, compareSteps) })
+	slices.SortStableFunc(verdict.Faults, func(a, b Fault) int {
+		return slices.CompareFunc(a.Field, b.Field, compareSteps)
+	})
 	return verdict
 }
 

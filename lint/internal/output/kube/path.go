@@ -30,7 +30,8 @@ func locate(manifest object, spelt string, refused any) lint.Path {
 		return path
 	}
 	for leaf, held := range start.Walk(node) {
-		isMeant := known == len(path) || slices.ContainsFunc(path[known:], func(step lint.Step) bool { return resembles(step, leaf) })
+		isMeant := known == len(path) ||
+			slices.ContainsFunc(path[known:], func(step lint.Step) bool { return resembles(step, leaf) })
 		isKey := leaf.Last().Key == value && len(leaf) == len(path)+1
 		if len(leaf) > len(start) && isMeant && (isSame(held, value) || isKey) {
 			return leaf
@@ -112,7 +113,8 @@ func resembles(step lint.Step, path lint.Path) bool {
 // scalarOf returns a value of the server's as a manifest would hold it, or nil
 // if that is no scalar.
 func scalarOf(refused any) (value any) {
-	if encoded, err := json.Marshal(refused); err != nil || json.Unmarshal(encoded, &value) != nil || !lint.ShapeOf(value).IsScalar() {
+	encoded, err := json.Marshal(refused)
+	if err != nil || json.Unmarshal(encoded, &value) != nil || !lint.ShapeOf(value).IsScalar() {
 		return nil
 	}
 	return value

@@ -42,7 +42,9 @@ func repeatedItems(list any, field reflect.StructField) (faults []Fault) {
 			subject += " with " + text(entries, "whenUnsatisfiable")
 		}
 		if seen[subject] {
-			faults = append(faults, Fault{Stage: lint.Validation, Field: at, Code: lint.Repeated, Want: unique, Subject: subject})
+			faults = append(faults, Fault{
+				Stage: lint.Validation, Field: at, Code: lint.Repeated, Want: unique, Subject: subject,
+			})
 		}
 		seen[subject] = true
 	}

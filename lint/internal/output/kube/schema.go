@@ -31,9 +31,13 @@ type resourceSchema struct {
 }
 
 // compile fails for a schema that the server would not take either.
-func compile(kind schema.GroupVersionKind, scope apiextensionsv1.ResourceScope, given *apiextensionsv1.CustomResourceDefinitionVersion) (*resourceSchema, error) {
+func compile(
+	kind schema.GroupVersionKind, scope apiextensionsv1.ResourceScope,
+	given *apiextensionsv1.CustomResourceDefinitionVersion,
+) (*resourceSchema, error) {
 	var version apiextensions.CustomResourceDefinitionVersion
-	if err := apiextensionsv1.Convert_v1_CustomResourceDefinitionVersion_To_apiextensions_CustomResourceDefinitionVersion(given, &version, nil); err != nil {
+	convert := apiextensionsv1.Convert_v1_CustomResourceDefinitionVersion_To_apiextensions_CustomResourceDefinitionVersion
+	if err := convert(given, &version, nil); err != nil {
 		return nil, err
 	}
 	if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
@@ -60,7 +64,8 @@ func compile(kind schema.GroupVersionKind, scope apiextensionsv1.ResourceScope, 
 		subresources = *version.Subresources
 	}
 	isNamespaced := scope == apiextensionsv1.NamespaceScoped
-	strategy := customresource.NewStrategy(nil, isNamespaced, kind, validator, nil, tree, subresources.Status, subresources.Scale, nil)
+	strategy := customresource.NewStrategy(nil, isNamespaced, kind, validator, nil, tree, subresources.Status,
+		subresources.Scale, nil)
 	return &resourceSchema{kind, tree, strategy}, nil
 }
 
@@ -70,7 +75,8 @@ func (s *resourceSchema) prune(manifest object) (decoded object, unknown []strin
 	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
 	_ = kubejson.Unmarshal(encoded, &decoded)
 
-	unknown = pruning.PruneWithOptions(decoded, s.structural, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	unknown = pruning.PruneWithOptions(decoded, s.structural, true,
+		structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	defaulting.PruneNonNullableNullsWithoutDefaults(decoded, s.structural)
 	return decoded, unknown
 }

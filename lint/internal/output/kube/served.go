@@ -126,5 +126,8 @@ func (c Cluster) unserved(kind schema.GroupVersionKind) []Fault {
 }
 
 func notServed(key string, instead []string) Fault {
-	return Fault{Stage: lint.Validation, Field: lint.Path{}.Key(key), Code: lint.NotServed, Want: "one that the cluster serves", Known: instead}
+	return Fault{
+		Stage: lint.Validation, Field: lint.Path{}.Key(key), Code: lint.NotServed, Want: "one that the cluster serves",
+		Known: instead,
+	}
 }

@@ -158,7 +158,9 @@ var strategies = map[string]rest.RESTCreateStrategy{
 type adminNamespaces struct{ coreclient.NamespaceInterface }
 
 func (adminNamespaces) Get(context.Context, string, metav1.GetOptions) (*corev1.Namespace, error) {
-	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{resourcev1.DRAAdminNamespaceLabelKey: "true"}}}, nil
+	return &corev1.Namespace{
+		ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{resourcev1.DRAAdminNamespaceLabelKey: "true"}},
+	}, nil
 }
 
 // goTypes returns the Go type of every built-in kind in every version.
@@ -166,7 +168,8 @@ var goTypes = sync.OnceValue(func() map[schema.GroupVersionKind]reflect.Type {
 	types := maps.Clone(scheme.Scheme.AllKnownTypes())
 	maps.Copy(types, legacyscheme.Scheme.AllKnownTypes())
 	maps.DeleteFunc(types, func(kind schema.GroupVersionKind, goType reflect.Type) bool {
-		return kind.Version == runtime.APIVersionInternal || !reflect.PointerTo(goType).Implements(reflect.TypeFor[metav1.Object]())
+		return kind.Version == runtime.APIVersionInternal ||
+			!reflect.PointerTo(goType).Implements(reflect.TypeFor[metav1.Object]())
 	})
 	return types
 })

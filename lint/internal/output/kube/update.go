@@ -110,7 +110,8 @@ func causeOf(err *field.Error) string {
 		return "the version in which objects are stored has to stay"
 	case strings.Contains(cause, "less than"):
 		return "it cannot shrink"
-	case strings.Contains(cause, "immutable") || strings.Contains(cause, "change") || strings.Contains(cause, "forbidden") || err.Type == field.ErrorTypeForbidden:
+	case strings.Contains(cause, "immutable") || strings.Contains(cause, "change") ||
+		strings.Contains(cause, "forbidden") || err.Type == field.ErrorTypeForbidden:
 		return ""
 	default:
 		return cause
@@ -124,7 +125,9 @@ func (u updater) refusedInSpec(old, manifest object) (refusals []Refusal) {
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
 		if !reflect.DeepEqual(before[key], after[key]) &&
-			slices.ContainsFunc(u.update(old, with(old, "spec", with(before, key, after[key]))), func(err *field.Error) bool { return err.Field == "spec" }) {
+			slices.ContainsFunc(u.update(old, with(old, "spec", with(before, key, after[key]))), func(err *field.Error) bool {
+				return err.Field == "spec"
+			}) {
 			refusals = append(refusals, Refusal{Field: lint.Path{}.Key("spec").Key(key)})
 		}
 	}
@@ -135,7 +138,8 @@ func (u updater) refusedInSpec(old, manifest object) (refusals []Refusal) {
 // of the old one stay: a Job that is given a parallelism keeps its one completion.
 func patched(old, manifest object, kind schema.GroupVersionKind) object {
 	stored, err := legacyscheme.Scheme.New(kind)
-	if err != nil || old["apiVersion"] != manifest["apiVersion"] || runtime.DefaultUnstructuredConverter.FromUnstructured(old, stored) != nil {
+	if err != nil || old["apiVersion"] != manifest["apiVersion"] ||
+		runtime.DefaultUnstructuredConverter.FromUnstructured(old, stored) != nil {
 		return manifest
 	}
 	legacyscheme.Scheme.Default(stored)
@@ -177,7 +181,9 @@ func (u updater) update(old, manifest object) field.ErrorList {
 	strategy.PrepareForUpdate(ctx, sent, stored)
 	return slices.DeleteFunc(rest.ValidateUpdate(ctx, sent, stored, strategy), func(err *field.Error) bool {
 		return err.Type == field.ErrorTypeInternal ||
-			slices.ContainsFunc(asNew, func(other *field.Error) bool { return other.Field == err.Field && other.Detail == err.Detail })
+			slices.ContainsFunc(asNew, func(other *field.Error) bool {
+				return other.Field == err.Field && other.Detail == err.Detail
+			})
 	})
 }
 
@@ -232,6 +238,8 @@ func settle(stored runtime.Object) {
 		stored.Status.Phase, stored.Status.Capacity = core.ClaimBound, stored.Spec.Resources.Requests
 	case *apiextensions.CustomResourceDefinition:
 		stored.Status.AcceptedNames = stored.Spec.Names
-		stored.Status.Conditions = []apiextensions.CustomResourceDefinitionCondition{{Type: apiextensions.Established, Status: apiextensions.ConditionTrue}}
+		stored.Status.Conditions = []apiextensions.CustomResourceDefinitionCondition{
+			{Type: apiextensions.Established, Status: apiextensions.ConditionTrue},
+		}
 	}
 }

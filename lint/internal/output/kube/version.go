@@ -95,7 +95,8 @@ func (c Cluster) excuseUngated(f *Fault) {
 		return
 	}
 	for _, rule := range slices.Backward(newRules) {
-		if rule.minor > c.oldest() && regexp.MustCompile(rule.pattern).MatchString(fmt.Sprintf("%s %s: %s", f.Kind, f.Field, f.Cause)) {
+		if rule.minor > c.oldest() &&
+			regexp.MustCompile(rule.pattern).MatchString(fmt.Sprintf("%s %s: %s", f.Kind, f.Field, f.Cause)) {
 			f.onlyFrom(rule.minor)
 		}
 	}

@@ -72,7 +72,8 @@ func word(f *Fault, err field.Error, held any) {
 	// The errors of a schema start with the path again.
 	_, inSchema, isSchemas := strings.Cut(err.Detail, " in body ")
 	detail := cmp.Or(inSchema, err.Detail)
-	if held == nil && err.Type == field.ErrorTypeInvalid && scalarOf(err.BadValue) == "" && strings.Contains(detail, "RFC 1123") {
+	if held == nil && err.Type == field.ErrorTypeInvalid && scalarOf(err.BadValue) == "" &&
+		strings.Contains(detail, "RFC 1123") {
 		f.Want = "set"
 		return
 	}

@@ -75,9 +75,12 @@ func (r *Renderer) checkCustom(documents []*Document) {
 			}
 		}
 		if isDefined {
-			key := readingKey{content: sha256.Sum256([]byte(d.Content)), crds: [sha256.Size]byte(sum.Sum(nil)), cluster: r.options.Cluster}
+			key := readingKey{
+				content: sha256.Sum256([]byte(d.Content)), crds: [sha256.Size]byte(sum.Sum(nil)), cluster: r.options.Cluster,
+			}
 			d.reading, _ = r.readings.byKey.Get(key, func() (*reading, error) {
-				return d.reading.judgedBy(func(kind kube.Kind) []*kube.CRD { return found[kind] }, d.Content, r.options.Cluster), nil
+				return d.reading.judgedBy(func(kind kube.Kind) []*kube.CRD { return found[kind] }, d.Content, r.options.Cluster),
+					nil
 			})
 		}
 	})

@@ -6,7 +6,9 @@ import (
 )
 
 // deployerGroups holds the API group of each kind that has a chart deployed.
-var deployerGroups = map[string]string{"Application": "argoproj.io/", "ApplicationSet": "argoproj.io/", "HelmRelease": "helm.toolkit.fluxcd.io/"}
+var deployerGroups = map[string]string{
+	"Application": "argoproj.io/", "ApplicationSet": "argoproj.io/", "HelmRelease": "helm.toolkit.fluxcd.io/",
+}
 
 // Deploys reports whether the document is, or lists, an object that has Argo CD
 // or Flux deploy something.

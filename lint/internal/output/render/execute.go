@@ -13,7 +13,9 @@ import (
 )
 
 // execute runs Helm's engine on the templates in scope, with marks added to their source.
-func (r *Renderer) execute(instance *chart.Instance, final, overrides map[string]any, scope Scope, marks map[string][]text.Edit) (map[string]string, *helm.TemplateError) {
+func (r *Renderer) execute(
+	instance *chart.Instance, final, overrides map[string]any, scope Scope, marks map[string][]text.Edit,
+) (map[string]string, *helm.TemplateError) {
 	key := strings.Join(scope.Only, "\n")
 	pruned, known := r.unreachable[key]
 	if !known && scope.Only != nil {
@@ -69,7 +71,9 @@ func (r *Renderer) source(name string, stored []byte, scope Scope, marks, remova
 		return stored, true
 	}
 	edits := slices.DeleteFunc(slices.Concat(marks, file.FixedText), func(edit text.Edit) bool {
-		return slices.ContainsFunc(removals, func(removal text.Edit) bool { return removal.Start <= edit.Start && edit.Start < removal.End })
+		return slices.ContainsFunc(removals, func(removal text.Edit) bool {
+			return removal.Start <= edit.Start && edit.Start < removal.End
+		})
 	})
 	return []byte(file.With(append(edits, removals...))), true
 }

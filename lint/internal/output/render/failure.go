@@ -74,7 +74,9 @@ func schemaFailure(c helm.Chart, at lint.Path, violation schema.Violation) *Fail
 }
 
 func templateFailure(e *helm.TemplateError) *Failure {
-	f := &Failure{Stage: lint.Rendering, HelmSays: e.Text, Cause: e.Cause, Absent: e.Absent, Refused: e.Refused, Engine: *e}
+	f := &Failure{
+		Stage: lint.Rendering, HelmSays: e.Text, Cause: e.Cause, Absent: e.Absent, Refused: e.Refused, Engine: *e,
+	}
 	var positions []string
 	for _, frame := range e.Frames {
 		f.Template = cmp.Or(f.Template, frame.File)
@@ -104,7 +106,8 @@ func (d *Document) failures() []*Failure {
 	for i, fault := range d.reading.Faults {
 		failures[i] = &Failure{
 			Stage: fault.Stage, Template: d.Template, Document: d, Fault: fault, Cause: fault.Cause, Absent: fault.Absent,
-			Signature: signature(fault.Stage, d.Template, fault.Kind, fault.Field.WithoutIndexes().String(), fault.Want, fault.Cause, fault.Subject),
+			Signature: signature(fault.Stage, d.Template, fault.Kind, fault.Field.WithoutIndexes().String(),
+				fault.Want, fault.Cause, fault.Subject),
 		}
 	}
 	return failures

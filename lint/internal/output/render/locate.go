@@ -16,7 +16,9 @@ const maxDescent = 5
 //
 // Each step is a render with marks in one more template. A mark can change what
 // a template does, so a step counts only if it prints the same line.
-func (r *Renderer) Locate(overrides map[string]any, scope Scope, template, output string, line int, stop func(templates.Site) bool) templates.Site {
+func (r *Renderer) Locate(
+	overrides map[string]any, scope Scope, template, output string, line int, stop func(templates.Site) bool,
+) templates.Site {
 	want := strings.TrimSpace((&text.File{Content: output}).Line(line).String())
 	wantKey, _, _ := strings.Cut(want, ":")
 	var found templates.Site

@@ -32,7 +32,9 @@ func (r *Renderer) Pieces(result *Result, names []string) map[string][]templates
 	return pieces
 }
 
-func (r *Renderer) renderMarked(overrides map[string]any, names []string, withDefines bool) (*templates.Marker, map[string]string) {
+func (r *Renderer) renderMarked(
+	overrides map[string]any, names []string, withDefines bool,
+) (*templates.Marker, map[string]string) {
 	marker, defined := &templates.Marker{}, r.Chart.Templates.Defined()
 	for _, name := range slices.Sorted(maps.Keys(defined)) {
 		for _, tree := range defined[name] {
@@ -53,7 +55,8 @@ func (r *Renderer) renderMarked(overrides map[string]any, names []string, withDe
 	if err != nil {
 		return marker, nil
 	}
-	files, _ := r.execute(instance, final, overrides, scope, marker.Edits) // With a failure there are none, so all lines are missed.
+	// With a failure there are none, so all lines are missed.
+	files, _ := r.execute(instance, final, overrides, scope, marker.Edits)
 	return marker, files
 }
 
@@ -83,7 +86,8 @@ func joinContinued(pieces []templates.Piece) (joined []templates.Piece) {
 	for start, end := 0, 1; start < len(pieces); start, end = end, end+1 {
 		first := pieces[start]
 		// Each line starts with what is left of the piece before it, even if that is nothing.
-		for end < len(pieces) && pieces[end].File == first.File && pieces[end].Start == first.Start && strings.HasSuffix(pieces[end-1].Text, "\n") {
+		for end < len(pieces) && pieces[end].File == first.File && pieces[end].Start == first.Start &&
+			strings.HasSuffix(pieces[end-1].Text, "\n") {
 			end++
 		}
 		first.Text = templates.TextOf(pieces[start:end])

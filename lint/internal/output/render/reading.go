@@ -49,7 +49,9 @@ type readingKey struct {
 // read gives each document its reading, without regard to any CRD.
 func (r *Readings) read(documents []*Document, cluster kube.Cluster) {
 	inParallel(documents, func(d *Document) {
-		d.reading, d.parseError = r.byKey.Get(readingKey{content: sha256.Sum256([]byte(d.Content)), cluster: cluster}, func() (*reading, error) {
+		d.reading, d.parseError = r.byKey.Get(readingKey{
+			content: sha256.Sum256([]byte(d.Content)), cluster: cluster,
+		}, func() (*reading, error) {
 			return read(d.Content, cluster)
 		})
 	})
@@ -69,7 +71,9 @@ func (v reading) judgedBy(catalog kube.Catalog, content string, cluster kube.Clu
 
 func inParallel(documents []*Document, each func(*Document)) {
 	// The longest go first, so that no core is left with one at the end.
-	queue := slices.SortedFunc(slices.Values(documents), func(a, b *Document) int { return len(b.Content) - len(a.Content) })
+	queue := slices.SortedFunc(slices.Values(documents), func(a, b *Document) int {
+		return len(b.Content) - len(a.Content)
+	})
 	task.Spread(len(queue), runtime.GOMAXPROCS(0), func(i int) { each(queue[i]) })
 }
 
@@ -199,6 +203,7 @@ func errorLine(content string, manifest map[string]any) int {
 func (r *Renderer) IsValid(output string) bool {
 	return !slices.ContainsFunc(split("", output), func(d *Document) bool {
 		reading, err := read(d.Content, r.options.Cluster)
-		return err != nil || slices.ContainsFunc(reading.Faults, func(f kube.Fault) bool { return !f.Deploys || f.Stage == lint.UnknownField })
+		return err != nil ||
+			slices.ContainsFunc(reading.Faults, func(f kube.Fault) bool { return !f.Deploys || f.Stage == lint.UnknownField })
 	})
 }

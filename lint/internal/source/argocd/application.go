@@ -27,13 +27,19 @@ type reader struct {
 }
 
 // readApplication returns a release for each Helm source. With a doubt, they go unchecked.
-func readApplication(checkout *manifest.Checkout, snapshot *workspace.Snapshot, application *manifest.Value, doubt *problem.Problem, isRendered bool) source.Found {
+func readApplication(
+	checkout *manifest.Checkout, snapshot *workspace.Snapshot, application *manifest.Value, doubt *problem.Problem,
+	isRendered bool,
+) source.Found {
 	var found source.Found
 	for _, s := range sourcesOf(application) {
 		if !isHelm(checkout, s) {
 			continue
 		}
-		r := &reader{checkout: checkout, snapshot: snapshot, application: application, source: s, isRendered: isRendered, Draft: manifest.NewDraft()}
+		r := &reader{
+			checkout: checkout, snapshot: snapshot, application: application, source: s, isRendered: isRendered,
+			Draft: manifest.NewDraft(),
+		}
 		r.Name, r.At = application.Name(), application.Get("metadata", "name").Place()
 		if r.Chart = r.chart(); doubt != nil {
 			r.GiveUp(doubt)
@@ -137,11 +143,13 @@ func (r *reader) chart() release.Chart {
 		// Such a URL is that of the chart itself.
 		chart = source.ChartNamed(r.snapshot, url.Text(), "", r.checkout.Root)
 	case name.String() == "":
-		return r.checkout.ChartIn(url.String(), revision, cmp.Or(r.source.Get("path"), manifest.String(text.Computed(".", url.Place()))))
+		return r.checkout.ChartIn(url.String(), revision,
+			cmp.Or(r.source.Get("path"), manifest.String(text.Computed(".", url.Place()))))
 	case strings.Contains(url.String(), "://"):
 		chart = release.Chart{Repository: url.String(), Name: name.String(), At: name.Place()}
 	default:
-		chart = source.ChartNamed(r.snapshot, text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()), "", r.checkout.Root)
+		chart = source.ChartNamed(r.snapshot, text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()),
+			"", r.checkout.Root)
 	}
 	if revision != "HEAD" && revision != "" {
 		chart.Version, chart.VersionAt = revision, r.source.Get("targetRevision").Place()

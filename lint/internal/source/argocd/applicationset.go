@@ -44,7 +44,9 @@ type parameters struct {
 
 func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *kustomize.Object) *applicationSet {
 	spec := object.Get("spec")
-	set := &applicationSet{Object: object, checkout: checkout, snapshot: snapshot, renderer: newRenderer(spec), inputs: manifest.Inputs{}}
+	set := &applicationSet{
+		Object: object, checkout: checkout, snapshot: snapshot, renderer: newRenderer(spec), inputs: manifest.Inputs{},
+	}
 	for _, generator := range spec.Get("generators").Items() {
 		template := fillIn(kindOf(generator).Value.Get("template"), spec.Get("template"))
 		results, failure := set.generate(generator, nil)

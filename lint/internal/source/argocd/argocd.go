@@ -52,7 +52,9 @@ func Units(checkout *manifest.Checkout, build func(*workspace.Snapshot) *kustomi
 }
 
 // setUnits returns a unit for each recipe of an ApplicationSet's generators.
-func setUnits(checkout *manifest.Checkout, current func(*workspace.Snapshot) *kustomize.Object, inputs manifest.Inputs) []source.Unit {
+func setUnits(
+	checkout *manifest.Checkout, current func(*workspace.Snapshot) *kustomize.Object, inputs manifest.Inputs,
+) []source.Unit {
 	compute := func(snapshot *workspace.Snapshot) *applicationSet {
 		return expand(checkout, snapshot, current(snapshot))
 	}

@@ -102,7 +102,8 @@ func (set *applicationSet) matrix(spec, outer *manifest.Value) ([]parameters, *p
 		}
 		for _, second := range seconds {
 			for _, field := range second.values.Fields() {
-				if other := first.values.Get(field.Key.String()); !set.renderer.goTemplate && other != nil && other.String() != field.Value.String() {
+				other := first.values.Get(field.Key.String())
+				if !set.renderer.goTemplate && other != nil && other.String() != field.Value.String() {
 					return nil, manifest.Invalid(generators[1].Place(), "both generators of this matrix give %s, with different values", field.Key)
 				}
 			}

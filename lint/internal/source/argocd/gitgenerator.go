@@ -105,7 +105,9 @@ func (set *applicationSet) gitFiles(spec *manifest.Value) ([]parameters, *proble
 	var results []parameters
 	for _, name := range choose(spec.Get("files"), func(pattern string) []string {
 		matcher, err := regexp.Compile(pathspec(pattern))
-		return slices.DeleteFunc(set.tracked(pattern), func(file string) bool { return err != nil || !matcher.MatchString(file) })
+		return slices.DeleteFunc(set.tracked(pattern), func(file string) bool {
+			return err != nil || !matcher.MatchString(file)
+		})
 	}) {
 		local, _ := set.checkout.Resolve(set.checkout.Root, name)
 		file, err := set.inputs.Read(set.snapshot, local)
@@ -145,7 +147,8 @@ func pathspec(pattern string) string {
 
 // withPath adds the parameters that describe a folder, and a file in it if there is one.
 func (set *applicationSet) withPath(given, spec *manifest.Value, folder, file string) *manifest.Value {
-	about := orEmpty(nil).With(manifest.Plain(path.Base(folder)), "basename").With(manifest.Plain(normalize(path.Base(folder))), "basenameNormalized")
+	about := orEmpty(nil).With(manifest.Plain(path.Base(folder)),
+		"basename").With(manifest.Plain(normalize(path.Base(folder))), "basenameNormalized")
 	if file != "" {
 		about = about.With(manifest.Plain(file), "filename").With(manifest.Plain(normalize(file)), "filenameNormalized")
 	}
@@ -158,7 +161,8 @@ func (set *applicationSet) withPath(given, spec *manifest.Value, folder, file st
 		keys = []string{prefix, "path"}
 	}
 	if set.renderer.goTemplate {
-		return given.With(about.With(manifest.Plain(folder), "path").With(manifest.List(text.Place{}, segments...), "segments"), keys...)
+		about = about.With(manifest.Plain(folder), "path").With(manifest.List(text.Place{}, segments...), "segments")
+		return given.With(about, keys...)
 	}
 	name := strings.Join(keys, ".")
 	for i, segment := range segments {

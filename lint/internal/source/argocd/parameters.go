@@ -33,7 +33,9 @@ func lastOfEachName(entries []*manifest.Value) []*manifest.Value {
 	for _, entry := range entries {
 		last[entry.Get("name").String()] = entry
 	}
-	return slices.DeleteFunc(slices.Clone(entries), func(entry *manifest.Value) bool { return last[entry.Get("name").String()] != entry })
+	return slices.DeleteFunc(slices.Clone(entries), func(entry *manifest.Value) bool {
+		return last[entry.Get("name").String()] != entry
+	})
 }
 
 func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
@@ -61,7 +63,9 @@ func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 	if len(lost) > 0 {
 		r.Report(emptyVariable(written, lost, key))
 	}
-	layer := values.Layer{Syntax: syntax, OneKey: true, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded))}
+	layer := values.Layer{
+		Syntax: syntax, OneKey: true, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded)),
+	}
 	if node := entry.Written(); node != nil && !written.IsUnknown() && !hasVariables(written) {
 		layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
 			if pair != layer.Text.All() {
@@ -132,7 +136,8 @@ func respell(entry *yamlpos.Node, with []values.Assignment) ([]text.Edit, bool) 
 		}
 		entries[i] = open + strings.Join(fields, nextField) + end
 	}
-	if len(with) == 1 && with[0].Key == entry.Get("name").String() && forArgo(with[0].Value) == entry.Get("value").String() {
+	if len(with) == 1 && with[0].Key == entry.Get("name").String() &&
+		forArgo(with[0].Value) == entry.Get("value").String() {
 		return setForceString(entry, with[0].Syntax == lint.SetString, nextField)
 	}
 	if strings.Contains(raw.String(), "#") {

@@ -82,7 +82,8 @@ func (r *reader) isMissing(f fileName) bool {
 		return true
 	}
 	url, revision := f.ref.Get("repoURL").String(), f.ref.Get("targetRevision").String()
-	besideChart := r.Chart.Path != "" && url == r.source.Get("repoURL").String() && revision == r.source.Get("targetRevision").String()
+	besideChart := r.Chart.Path != "" && url == r.source.Get("repoURL").String() &&
+		revision == r.source.Get("targetRevision").String()
 	return besideChart || r.checkout.Lacks(f.path, url, revision)
 }
 
@@ -113,7 +114,8 @@ func (r *reader) addValueFiles(entries []*manifest.Value, ignoreMissing bool) {
 		switch {
 		case f.inChart == "values.yaml" && len(r.Layers)+len(r.Chart.ValuesFiles) == 0:
 			// These are the defaults anyway.
-		case f.inChart != "" && len(r.Layers) == 0 && !ignoreMissing && !r.Chart.Git && fs.ValidPath(f.inChart) && !strings.ContainsAny(f.inChart, "*?["):
+		case f.inChart != "" && len(r.Layers) == 0 && !ignoreMissing && !r.Chart.Git && fs.ValidPath(f.inChart) &&
+			!strings.ContainsAny(f.inChart, "*?["):
 			if r.Chart.ValuesFiles == nil {
 				r.Chart.ValuesFiles = []string{"values.yaml"}
 			}
@@ -187,8 +189,9 @@ func (r *reader) addFileParameters(entries []*manifest.Value) {
 			r.Report(f.unread)
 		}
 		r.Layers = append(r.Layers, values.Layer{
-			Syntax:   lint.SetFile,
-			Text:     text.Concat(entry.Get("name").Text(), text.Plain("="), escapeCommas(text.Computed(entry.Get("path").String(), f.at))),
+			Syntax: lint.SetFile,
+			Text: text.Concat(entry.Get("name").Text(), text.Plain("="),
+				escapeCommas(text.Computed(entry.Get("path").String(), f.at))),
 			ReadFile: func(string) (string, error) { return content, nil },
 		})
 	}

@@ -20,7 +20,9 @@ var variableUse = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func hasVariables(written text.Text) bool {
-	return slices.ContainsFunc(variableUse().FindAllString(written.String(), -1), func(use string) bool { return use != "$$" })
+	return slices.ContainsFunc(variableUse().FindAllString(written.String(), -1), func(use string) bool {
+		return use != "$$"
+	})
 }
 
 // variable returns the value of one of Argo CD's variables.

@@ -28,7 +28,8 @@ func LooksLikeValues(snapshot *workspace.Snapshot, name string) bool {
 		return false
 	}
 	file, err := snapshot.Read(name)
-	return err == nil && !otherFormat.MatchString(file.Content) && (strings.Contains(name, "values") || !pipeline.MatchString(file.Content))
+	return err == nil && !otherFormat.MatchString(file.Content) &&
+		(strings.Contains(name, "values") || !pipeline.MatchString(file.Content))
 }
 
 // adopt gives each chart the values files that no release uses, and that belong to it.
@@ -93,7 +94,8 @@ var foreignAction = regexp.MustCompile(`\{%|\{\{-? *([a-z_A-Z]+ *[.|}]|\.(Env|En
 func (c *candidate) objectTo(name string) (why, help string) {
 	snapshot := c.repository.Snapshot
 	top := mapIn(snapshot, name)
-	if file, err := snapshot.Read(name); err == nil && foreignAction.MatchString(file.Content) && (top == nil || top.NotJSON() != nil) {
+	file, err := snapshot.Read(name)
+	if err == nil && foreignAction.MatchString(file.Content) && (top == nil || top.NotJSON() != nil) {
 		return "it is a template for some other tool", ""
 	}
 	if c.vocabulary().isStranger(top) {

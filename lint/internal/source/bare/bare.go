@@ -22,7 +22,8 @@ func FindAnnotated(repository *source.Repository) []source.Unit {
 		if !isYAML(name) {
 			continue
 		}
-		if file, err := repository.Snapshot.Read(name); err == nil && strings.Contains(file.Content, "helmvet:") && chartComment.MatchString(file.Content) {
+		file, err := repository.Snapshot.Read(name)
+		if err == nil && strings.Contains(file.Content, "helmvet:") && chartComment.MatchString(file.Content) {
 			units = append(units, func(snapshot *workspace.Snapshot) source.Found { return annotated(snapshot, name) })
 		}
 	}

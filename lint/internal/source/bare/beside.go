@@ -19,7 +19,9 @@ const (
 	maxRivals = 5
 )
 
-var otherDeployers = []string{"helmfile.yaml", "helmfile.yaml.gotmpl", "kustomization.yaml", "terragrunt.hcl", "fleet.yaml"}
+var otherDeployers = []string{
+	"helmfile.yaml", "helmfile.yaml.gotmpl", "kustomization.yaml", "terragrunt.hcl", "fleet.yaml",
+}
 
 // beside returns the one chart near a file that knows nearly all of its keys, or nil.
 func (charts *candidates) beside(name string) *candidate {

@@ -51,7 +51,9 @@ func chartsOf(repository *source.Repository) *candidates {
 		if path.Base(name) != "Chart.yaml" {
 			continue
 		}
-		c := &candidate{dir: path.Dir(name), fromRoot: path.Dir(repository.FromRoot(name)), repository: repository, others: charts}
+		c := &candidate{
+			dir: path.Dir(name), fromRoot: path.Dir(repository.FromRoot(name)), repository: repository, others: charts,
+		}
 		c.metadata = sync.OnceValue(func() chart.Metadata { return chart.ReadMetadata(repository.Snapshot, c.dir) })
 		c.templates, c.vocabulary = sync.OnceValue(c.readTemplates), sync.OnceValue(c.readVocabulary)
 		c.whyNotInstalled = sync.OnceValue(c.findWhyNotInstalled)
@@ -112,7 +114,8 @@ func (c *candidate) isFixture() bool {
 		isNamed := func(named string) bool {
 			return strings.HasPrefix(c.repository.FromRoot(named)+"/", dir+"/") && c.repository.Snapshot.IsFolder(named)
 		}
-		if slices.Contains([]string{"testdata", "fixtures", "test", "tests"}, path.Base(dir)) && !slices.ContainsFunc(c.repository.Named, isNamed) {
+		if slices.Contains([]string{"testdata", "fixtures", "test", "tests"}, path.Base(dir)) &&
+			!slices.ContainsFunc(c.repository.Named, isNamed) {
 			return true
 		}
 	}
@@ -151,14 +154,17 @@ func (c *candidate) onlyLendsHelpers() bool {
 			return false
 		}
 	}
-	return hasHelpers && len(c.metadata().Dependencies) == 0 && len(manifest.Beneath(c.repository.Files, path.Join(c.dir, "charts"))) == 0
+	return hasHelpers && len(c.metadata().Dependencies) == 0 &&
+		len(manifest.Beneath(c.repository.Files, path.Join(c.dir, "charts"))) == 0
 }
 
 // borrowsHelpers reports whether the chart calls helpers that it cannot have,
 // and another chart here depends on it.
 func (c *candidate) borrowsHelpers() bool {
 	isDependent := func(other *candidate) bool {
-		return slices.ContainsFunc(other.metadata().Dependencies, func(d helm.Dependency) bool { return d.Name == c.metadata().Name })
+		return slices.ContainsFunc(other.metadata().Dependencies, func(d helm.Dependency) bool {
+			return d.Name == c.metadata().Name
+		})
 	}
 	if len(c.metadata().Dependencies) > 0 || !slices.ContainsFunc(c.others.all, isDependent) {
 		return false

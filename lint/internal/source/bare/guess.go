@@ -64,7 +64,9 @@ func note(name, message, help string) source.Unit {
 			return source.Found{}
 		}
 		at := text.Place{Span: file.Line(1)}
-		return source.Found{Problems: []problem.Problem{{Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: message, Help: help}}}
+		return source.Found{
+			Problems: []problem.Problem{{Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: message, Help: help}},
+		}
 	}
 }
 

@@ -27,7 +27,9 @@ type vocabulary struct {
 var fieldChain = regexp.MustCompile(`(?:\.\w+\)?)+`)
 
 func (c *candidate) readVocabulary() *vocabulary {
-	v := &vocabulary{defaults: mapIn(c.repository.Snapshot, c.dir+"/values.yaml"), top: map[string]bool{}, fields: map[string]bool{}}
+	v := &vocabulary{
+		defaults: mapIn(c.repository.Snapshot, c.dir+"/values.yaml"), top: map[string]bool{}, fields: map[string]bool{},
+	}
 	for _, entry := range v.defaults.Merged() {
 		v.top[entry.Key.Value] = true
 	}
@@ -76,7 +78,8 @@ func (v *vocabulary) isStranger(top *yamlpos.Node) bool {
 func (v *vocabulary) isAloneWith(top *yamlpos.Node, charts []*candidate) bool {
 	return slices.ContainsFunc(top.Merged(), func(entry *yamlpos.Entry) bool {
 		key := entry.Key.Value
-		return v.top[key] && !slices.ContainsFunc(charts, func(c *candidate) bool { return c.vocabulary() != v && c.vocabulary().top[key] })
+		return v.top[key] &&
+			!slices.ContainsFunc(charts, func(c *candidate) bool { return c.vocabulary() != v && c.vocabulary().top[key] })
 	})
 }
 
@@ -114,7 +117,8 @@ func (v *vocabulary) shareBeneath(given, usual *yamlpos.Node) float64 {
 		return 1
 	}
 	unknown := slices.DeleteFunc(slices.Clone(entries), func(entry *yamlpos.Entry) bool {
-		return slices.Contains(keys, entry.Key.Value) || v.fields[entry.Key.Value] || spelling.Closest(entry.Key.Value, keys) != ""
+		return slices.Contains(keys, entry.Key.Value) || v.fields[entry.Key.Value] ||
+			spelling.Closest(entry.Key.Value, keys) != ""
 	})
 	// The key itself is half of the evidence.
 	return 1 - float64(len(unknown))/float64(len(entries))/2

@@ -32,7 +32,8 @@ func (c *Config) addCopy(key, path string) {
 // "". The newest copy of a version that fits wins over one that stands for any.
 func (c *Config) LocalCopy(remote release.Chart) string {
 	inRepository := strings.TrimSuffix(remote.Repository, "/") + "/" + remote.Name
-	copies := slices.Concat(c.copies[inRepository], c.copies[strings.TrimPrefix(inRepository, "oci://")], c.copies[remote.Name])
+	copies := slices.Concat(c.copies[inRepository], c.copies[strings.TrimPrefix(inRepository, "oci://")],
+		c.copies[remote.Name])
 	fitting := slices.DeleteFunc(slices.Clone(copies), func(entry localCopy) bool {
 		return entry.version == nil || remote.Version != "" && !helm.InRange(remote.Version, entry.version.Original())
 	})

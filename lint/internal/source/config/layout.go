@@ -62,7 +62,9 @@ func layout(rules []string) *form {
 		"kubeVersion": kubeVersion, "apiVersions": words, "skipSchemaValidation": oneOf("true", "false"),
 	}}
 	rulesSection := &form{kind: yamlpos.Mapping, fields: severities}
-	scope := &form{kind: yamlpos.Mapping, required: []string{"match", "rules"}, fields: map[string]*form{"match": words, "rules": rulesSection}}
+	scope := &form{kind: yamlpos.Mapping, required: []string{"match", "rules"}, fields: map[string]*form{
+		"match": words, "rules": rulesSection,
+	}}
 	key := &form{valid: func(value string) error {
 		_, err := keyPattern(value)
 		return err
@@ -77,7 +79,9 @@ func layout(rules []string) *form {
 	}}
 }
 
-var kindNames = map[yamlpos.Kind]string{yamlpos.Scalar: "a single value", yamlpos.Mapping: "a map", yamlpos.Sequence: "a list"}
+var kindNames = map[yamlpos.Kind]string{
+	yamlpos.Scalar: "a single value", yamlpos.Mapping: "a map", yamlpos.Sequence: "a list",
+}
 
 // check returns the first mistake in a node, which a message calls name.
 func (f *form) check(node *yamlpos.Node, name string) error {

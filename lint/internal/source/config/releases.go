@@ -20,7 +20,11 @@ var setKeys = []struct {
 	key    string
 	syntax lint.Syntax
 }{
-	{"setJSON", lint.SetJSON}, {"set", lint.Set}, {"setString", lint.SetString}, {"setFile", lint.SetFile}, {"setLiteral", lint.SetLiteral},
+	{"setJSON", lint.SetJSON},
+	{"set", lint.Set},
+	{"setString", lint.SetString},
+	{"setFile", lint.SetFile},
+	{"setLiteral", lint.SetLiteral},
 }
 
 // AllUnits returns a unit for each release that the configuration declares,

@@ -93,7 +93,9 @@ func (s *Search) Repository(snapshot *workspace.Snapshot) *source.Repository {
 	s.listFiles.Do(func() {
 		root := scan.Root(snapshot, s.Folder(snapshot), s.Config.Dir(), ".")
 		s.scanner = scan.New(root, s.Config.Exclude, s.Config.Dir())
-		s.repository = source.Repository{Root: root, Named: s.Paths, Ignored: s.scanner.Ignores, Vars: s.Vars, VarFiles: s.VarFiles}
+		s.repository = source.Repository{
+			Root: root, Named: s.Paths, Ignored: s.scanner.Ignores, Vars: s.Vars, VarFiles: s.VarFiles,
+		}
 		// Nobody asked to search the folder that one chart is checked from, which may be a home folder.
 		if s.CommandLine == nil || snapshot.IsGitRoot(root) {
 			s.repository.Files = s.scanner.Files(snapshot, s.Paths)
@@ -157,7 +159,9 @@ func (f *Fleet) Whole() *Fleet {
 	}
 	// Its tasks are part of the one that asks.
 	tasks := &task.Runner{Context: s.Tasks.Context, Serial: s.Tasks.Serial}
-	whole := &Search{Paths: []string{root}, Config: s.Config, RuleNames: s.RuleNames, HelmVersion: s.HelmVersion, Tasks: tasks}
+	whole := &Search{
+		Paths: []string{root}, Config: s.Config, RuleNames: s.RuleNames, HelmVersion: s.HelmVersion, Tasks: tasks,
+	}
 	return whole.Discover(f.Snapshot)
 }
 

@@ -101,7 +101,8 @@ func (r *Release) MayTakeValuesFrom(file string) bool {
 // Reads reports whether some unit reads a file, or has it in a chart, or whether it is excluded.
 func (f *Fleet) Reads(file string) bool {
 	return f.search.scanner.Excludes(file) || slices.ContainsFunc(f.Units, func(u *Unit) bool {
-		return slices.Contains(u.Reads, f.Snapshot.OwnPath(file)) || slices.ContainsFunc(u.Releases, func(r *Release) bool { return r.HasInChart(file) })
+		return slices.Contains(u.Reads, f.Snapshot.OwnPath(file)) ||
+			slices.ContainsFunc(u.Releases, func(r *Release) bool { return r.HasInChart(file) })
 	})
 }
 
@@ -109,7 +110,8 @@ func (f *Fleet) Reads(file string) bool {
 // come from a foreign file.
 func (f *Fleet) Shown(r *Release, word string) string {
 	declaredIn := r.At.File
-	if r.Foreign == "" || declaredIn != nil && !f.Snapshot.IsForeign(declaredIn.Path) && strings.Contains(declaredIn.Content, word) {
+	if r.Foreign == "" ||
+		declaredIn != nil && !f.Snapshot.IsForeign(declaredIn.Path) && strings.Contains(declaredIn.Content, word) {
 		return word
 	}
 	return "…"
@@ -132,7 +134,10 @@ func (f *Fleet) fill(u *Unit, found source.Found) {
 		reads = appendFile(reads, p.At)
 	}
 	for i, spec := range found.Releases {
-		r := &Release{Spec: spec, Unit: u, Reads: f.underAllNames(slices.Concat(u.Files, filesOf(spec))), chartPaths: f.chartPathsOf(spec.Chart)}
+		r := &Release{
+			Spec: spec, Unit: u, Reads: f.underAllNames(slices.Concat(u.Files, filesOf(spec))),
+			chartPaths: f.chartPathsOf(spec.Chart),
+		}
 		r.Foreign = f.foreignAmong(r.Reads)
 		r.Task = task.Task{Name: fmt.Sprintf("%s release %d", u.Task.Name, i), Label: "checking " + f.Shown(r, spec.Title())}
 		u.Releases, reads = append(u.Releases, r), append(reads, r.Reads...)

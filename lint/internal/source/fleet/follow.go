@@ -76,7 +76,10 @@ func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
 	reads := make([][]source.Unit, len(parents))
 	w.search.Tasks.Each(len(parents), func(i int) {
 		if parent := parents[i]; w.mayPrint(parent) {
-			t := task.Task{Name: parent.Task.Name + " follow", Label: "finding the releases that " + w.Shown(parent, parent.Title()) + " prints"}
+			t := task.Task{
+				Name:  parent.Task.Name + " follow",
+				Label: "finding the releases that " + w.Shown(parent, parent.Title()) + " prints",
+			}
 			if err := w.search.Tasks.Do(t, func() { reads[i] = w.unitsOf(parent) }); err != nil {
 				reads[i] = cutShort(parent, fmt.Sprintf("finding them %v", err))
 			}
@@ -89,7 +92,8 @@ func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
 		w.seen[descendantOf(parent)] = true
 		units := slices.DeleteFunc(w.read(printedReleases, reads[i], parent), w.isRepeat)
 		if w.count += len(units); len(units) > 0 && (depth > maxDepth || w.count > maxPrinted) {
-			units = w.read(printedReleases, cutShort(parent, fmt.Sprintf("helmvet follows %d of them, %d deep", maxPrinted, maxDepth)), parent)
+			units = w.read(printedReleases,
+				cutShort(parent, fmt.Sprintf("helmvet follows %d of them, %d deep", maxPrinted, maxDepth)), parent)
 		}
 		children = append(children, units...)
 	}

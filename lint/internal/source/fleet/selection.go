@@ -39,7 +39,8 @@ func (f *Fleet) Select() *Selection {
 
 // Holds reports whether the user asked about a file.
 func (s *Selection) Holds(file string) bool {
-	return s.everything || s.files[file] || slices.ContainsFunc(s.Folders, func(folder string) bool { return workspace.Within(file, folder) })
+	return s.everything || s.files[file] ||
+		slices.ContainsFunc(s.Folders, func(folder string) bool { return workspace.Within(file, folder) })
 }
 
 // Concerns reports whether the user asked about a problem of a unit.
@@ -63,5 +64,6 @@ func (s *Selection) touchesChart(chartPath string) bool {
 			return true
 		}
 	}
-	return s.Holds(chartPath) || slices.ContainsFunc(s.Folders, func(folder string) bool { return workspace.Within(folder, chartPath) })
+	return s.Holds(chartPath) ||
+		slices.ContainsFunc(s.Folders, func(folder string) bool { return workspace.Within(folder, chartPath) })
 }

@@ -66,7 +66,9 @@ func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
 	url := cmp.Or(origin.Get("url").String(), reference.Get("name").String())
 	if reference.Kind() == "HelmRepository" {
 		version := spec.Get("version")
-		r.Chart = release.Chart{Repository: url, Name: name.String(), Version: version.String(), At: name.Place(), VersionAt: version.Place()}
+		r.Chart = release.Chart{
+			Repository: url, Name: name.String(), Version: version.String(), At: name.Place(), VersionAt: version.Place(),
+		}
 	} else {
 		revision := origin.Get("ref", "branch").String()
 		if len(origin.Get("ref").Without("branch").Fields()) > 0 || origin == nil || reference.Kind() != "GitRepository" {

@@ -24,7 +24,9 @@ func Find(repository *source.Repository) []source.Unit {
 		return nil
 	}
 	fleet := fleetOf(checkout)
-	units := []source.Unit{func(*workspace.Snapshot) source.Found { return source.Found{Problems: slices.Clone(fleet.problems)} }}
+	units := []source.Unit{
+		func(*workspace.Snapshot) source.Found { return source.Found{Problems: slices.Clone(fleet.problems)} },
+	}
 	for _, b := range fleet.builds {
 		units = append(append(units, kustomize.Unit(b.result, "HelmRelease", "Kustomization")), fleet.units(b)...)
 	}
@@ -32,7 +34,8 @@ func Find(repository *source.Repository) []source.Unit {
 }
 
 func fleetOf(checkout *manifest.Checkout) *fleet {
-	files := checkout.Mentioning([]string{".toolkit.fluxcd.io/"}, []string{"apiVersion", "ConfigMap"}, []string{"apiVersion", "Secret"},
+	files := checkout.Mentioning([]string{".toolkit.fluxcd.io/"}, []string{"apiVersion", "ConfigMap"},
+		[]string{"apiVersion", "Secret"},
 		[]string{"configMapGenerator"}, []string{"secretGenerator"})
 	return discover(checkout, kustomize.Roots(checkout, files))
 }
@@ -40,7 +43,9 @@ func fleetOf(checkout *manifest.Checkout) *fleet {
 func (f *fleet) units(b *build) (units []source.Unit) {
 	for i, object := range b.first.Objects {
 		if object.Is(helmGroup, "HelmRelease") {
-			units = append(units, func(snapshot *workspace.Snapshot) source.Found { return f.readRelease(snapshot, entry{b, i}) })
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+				return f.readRelease(snapshot, entry{b, i})
+			})
 		}
 	}
 	return units
@@ -54,7 +59,9 @@ type Printed struct {
 }
 
 // Units returns those of the HelmReleases among some objects.
-func (p *Printed) Units(checkout *manifest.Checkout, objects func(*workspace.Snapshot) *kustomize.Result) []source.Unit {
+func (p *Printed) Units(
+	checkout *manifest.Checkout, objects func(*workspace.Snapshot) *kustomize.Result,
+) []source.Unit {
 	f := &fleet{checkout: checkout, byName: map[objectName][]entry{}, written: func() *fleet {
 		p.read.Do(func() { p.written = fleetOf(checkout) })
 		return p.written

@@ -39,7 +39,8 @@ func (f *fleet) find(snapshot *workspace.Snapshot, from entry, reference *manife
 	referrer := from.first.Object(from.index)
 	mayShareCluster := func(other *tree) bool {
 		// Another copy of the same object marks another environment.
-		return !from.tree.isCluster && !other.isCluster && f.byName[objectName{referrer.Kind(), referrer.Name(), nil, other}] == nil
+		return !from.tree.isCluster && !other.isCluster &&
+			f.byName[objectName{referrer.Kind(), referrer.Name(), nil, other}] == nil
 	}
 	isNeighbour := func(other *tree) bool {
 		return path.Dir(other.root) == path.Dir(from.tree.root) && mayShareCluster(other)
@@ -68,13 +69,16 @@ func (f *fleet) find(snapshot *workspace.Snapshot, from entry, reference *manife
 
 // sole returns the candidate in a namespace, or the zero entry if several
 // differ. It reports whether there is any.
-func sole(snapshot *workspace.Snapshot, candidates []entry, namespace string, admits func(*tree) bool) (found entry, isAny bool) {
+func sole(
+	snapshot *workspace.Snapshot, candidates []entry, namespace string, admits func(*tree) bool,
+) (found entry, isAny bool) {
 	for _, candidate := range candidates {
 		switch {
 		case !admits(candidate.tree) || !mayBeSame(namespace, candidate.object(snapshot).Namespace()):
 		case found.build == nil:
 			found = candidate
-		case !reflect.DeepEqual(candidate.object(snapshot).Without("metadata").Data(), found.object(snapshot).Without("metadata").Data()):
+		case !reflect.DeepEqual(candidate.object(snapshot).Without("metadata").Data(),
+			found.object(snapshot).Without("metadata").Data()):
 			return entry{}, true
 		}
 	}

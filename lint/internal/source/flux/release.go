@@ -37,8 +37,10 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 	}
 	r.At = r.object.Get("metadata", "name").Place()
 	r.Name, r.Namespace = releaseName(r.object), cmp.Or(spec.Get("targetNamespace").String(), r.object.Namespace())
-	r.SkipSchema = spec.Get("install", "disableSchemaValidation").IsTrue() || spec.Get("upgrade", "disableSchemaValidation").IsTrue()
-	if spec.Get("install", "serverSideApply").String() == "false" || spec.Get("upgrade", "serverSideApply").String() == "disabled" {
+	r.SkipSchema = spec.Get("install", "disableSchemaValidation").IsTrue() ||
+		spec.Get("upgrade", "disableSchemaValidation").IsTrue()
+	if spec.Get("install", "serverSideApply").String() == "false" ||
+		spec.Get("upgrade", "serverSideApply").String() == "disabled" {
 		r.Apply = release.ClientSide
 	}
 	r.IsPatched = slices.ContainsFunc(spec.Get("postRenderers").Items(), func(renderer *manifest.Value) bool {

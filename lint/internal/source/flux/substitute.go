@@ -36,7 +36,8 @@ func (v *variables) substitute(object *manifest.Value) *manifest.Value {
 			key = path[len(inlineValues):]
 		}
 		content := v.expand(scalar.Text(), key)
-		if printed, _ := yaml.Marshal(scalar.String()); content.IsUnknown() || strings.ContainsAny(string(printed[:min(len(printed), 1)]), `"'|`) {
+		printed, _ := yaml.Marshal(scalar.String())
+		if content.IsUnknown() || strings.ContainsAny(string(printed[:min(len(printed), 1)]), `"'|`) {
 			return manifest.String(content)
 		}
 		// The path of a key is that of its map.

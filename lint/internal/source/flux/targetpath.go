@@ -49,7 +49,9 @@ func (r *reader) addTargetPath(reference referenced, inline *manifest.Value, ear
 		p := manifest.Skipped(target.Place(), "%s went unchecked, since it is also set elsewhere and Flux does not always let targetPath win", path)
 		p.Key = path
 		r.Report(p)
-		r.Layers = append(r.Layers, values.Layer{Syntax: lint.Set, Text: text.Concat(target, text.Plain("="), text.Unknown(target.Place()))})
+		r.Layers = append(r.Layers, values.Layer{
+			Syntax: lint.Set, Text: text.Concat(target, text.Plain("="), text.Unknown(target.Place())),
+		})
 	}
 }
 

@@ -76,5 +76,7 @@ func (v *variables) define(name, value text.Text, isSecret bool) {
 		value = text.Unknown(value.Place())
 	}
 	v.enabled = true
-	v.defined[name.String()] = variable{text.Computed(strings.ReplaceAll(value.String(), "\n", ""), value.Place()), isSecret}
+	v.defined[name.String()] = variable{
+		text.Computed(strings.ReplaceAll(value.String(), "\n", ""), value.Place()), isSecret,
+	}
 }

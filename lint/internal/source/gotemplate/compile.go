@@ -118,7 +118,9 @@ func (c *compiled) announce(s *step) []parse.Node {
 		}
 		arguments = append(arguments, start)
 	}
-	call := &parse.PipeNode{NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{{NodeType: parse.NodeCommand, Args: arguments}}}
+	call := &parse.PipeNode{
+		NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{{NodeType: parse.NodeCommand, Args: arguments}},
+	}
 	return []parse.Node{mark, &parse.ActionNode{NodeType: parse.NodeAction, Pipe: call}}
 }
 

@@ -22,7 +22,9 @@ func Sprig() template.FuncMap {
 			funcs[name] = Unknown
 		}
 	}
-	for _, name := range []string{"ago", "bcrypt", "derivePassword", "encryptAES", "genPrivateKey", "htpasswd", "randInt", "shuffle", "unixEpoch"} {
+	for _, name := range []string{
+		"ago", "bcrypt", "derivePassword", "encryptAES", "genPrivateKey", "htpasswd", "randInt", "shuffle", "unixEpoch",
+	} {
 		funcs[name] = Unknown
 	}
 	for _, name := range []string{"genCA", "genSelfSignedCert", "genSignedCert"} {

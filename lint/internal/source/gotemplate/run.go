@@ -74,7 +74,8 @@ func (f *Error) Error() string { return f.Cause.Error() }
 func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece, *Error) {
 	outer, outerSources := r.set, r.sources
 	defer func() { r.set, r.sources = outer, outerSources }()
-	r.set, r.sources = template.New("").Option(r.Options...).Funcs(template.FuncMap{traceFunc: r.read}), map[*byte]located{}
+	r.set = template.New("").Option(r.Options...).Funcs(template.FuncMap{traceFunc: r.read})
+	r.sources = map[*byte]located{}
 	for i, own := range append(helpers[:len(helpers):len(helpers)], source) {
 		c, err := r.Language.compile(own.String())
 		if err != nil {

@@ -33,7 +33,9 @@ func OwnLine(snapshot *workspace.Snapshot) Line {
 	file := snapshot.Overlay()[workspace.CommandLine]
 	spans := ArgumentSpans(file)
 	line := Line{Snapshot: snapshot, Dir: ".", Rewrite: func(first, last int, with []string) ([]text.Edit, bool) {
-		edit := text.Edit{Span: file.Span(spans[first].Start, spans[last].End), With: strings.Join(with, workspace.ArgumentEnd)}
+		edit := text.Edit{
+			Span: file.Span(spans[first].Start, spans[last].End), With: strings.Join(with, workspace.ArgumentEnd),
+		}
 		if len(with) == 0 {
 			edit.End += len(workspace.ArgumentEnd) // Or an empty argument would remain.
 		}

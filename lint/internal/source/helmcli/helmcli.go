@@ -139,7 +139,8 @@ func (l Line) access() release.Access {
 	}
 	access := release.Access{
 		CAFile: file("--ca-file"), CertFile: file("--cert-file"), KeyFile: file("--key-file"),
-		PlainHTTP: l.isSet("--plain-http"), InsecureTLS: l.isSet("--insecure-skip-tls-verify"), PassCredentials: l.isSet("--pass-credentials"),
+		PlainHTTP: l.isSet("--plain-http"), InsecureTLS: l.isSet("--insecure-skip-tls-verify"),
+		PassCredentials: l.isSet("--pass-credentials"),
 	}
 	if user, password := l.Last("--username"), l.Last("--password"); !strings.Contains(user+password, text.StandIn) {
 		access.Username, access.Password = user, password
@@ -191,7 +192,9 @@ func (l Line) respeller(f flag) func(text.Range, []values.Assignment) ([]text.Ed
 	}
 	return func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
 		// --set-literal has no way to escape a dot in its key.
-		if slices.ContainsFunc(with, func(a values.Assignment) bool { return a.Syntax == lint.SetLiteral && strings.Contains(a.Key, `\`) }) {
+		if slices.ContainsFunc(with, func(a values.Assignment) bool {
+			return a.Syntax == lint.SetLiteral && strings.Contains(a.Key, `\`)
+		}) {
 			return nil, false
 		}
 		s := f.value.String()

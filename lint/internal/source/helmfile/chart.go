@@ -24,7 +24,9 @@ func (r *reader) findChart() bool {
 	local, version := workspace.Join(r.state.dir, name), r.entry.Get("version").Text()
 	alias, rest, _ := strings.Cut(name, "/")
 	repositories := r.state.Get("repositories").Items()
-	at := slices.IndexFunc(repositories, func(repository *manifest.Value) bool { return repository.Get("name").String() == alias })
+	at := slices.IndexFunc(repositories, func(repository *manifest.Value) bool {
+		return repository.Get("name").String() == alias
+	})
 	r.Chart = release.Chart{Name: name, At: written.Place()}
 	switch {
 	case name == "":
@@ -52,11 +54,14 @@ func (r *reader) fromRepository(repository *manifest.Value, name string, version
 	url := repository.Get("url").String()
 	if repository.Get("oci").IsTrue() {
 		url = "oci://" + strings.TrimPrefix(url, "oci://")
-		r.Chart = source.ChartNamed(r.loader.snapshot, text.Computed(strings.TrimSuffix(url, "/")+"/"+name, r.Chart.At), "", r.state.dir)
+		r.Chart = source.ChartNamed(r.loader.snapshot, text.Computed(strings.TrimSuffix(url, "/")+"/"+name, r.Chart.At),
+			"", r.state.dir)
 	} else {
-		r.Chart.Repository, r.Chart.Name, r.Chart.Git = cmp.Or(url, repository.Get("name").String()), name, strings.HasPrefix(url, "git+")
+		r.Chart.Repository = cmp.Or(url, repository.Get("name").String())
+		r.Chart.Name, r.Chart.Git = name, strings.HasPrefix(url, "git+")
 	}
-	r.Chart.Access.PlainHTTP, r.Chart.Access.InsecureTLS = repository.Get("plainHttp").IsTrue(), repository.Get("skipTLSVerify").IsTrue()
+	r.Chart.Access.PlainHTTP = repository.Get("plainHttp").IsTrue()
+	r.Chart.Access.InsecureTLS = repository.Get("skipTLSVerify").IsTrue()
 	user, password := repository.Get("username").Text(), text.Hide(repository.Get("password").Text(), reference)
 	if r.Secrets = append(r.Secrets, password); !text.Concat(text.Hide(user, reference), password).IsUnknown() {
 		r.Chart.Access.Username, r.Chart.Access.Password = user.String(), password.String()
@@ -92,7 +97,8 @@ func (r *reader) locked(name string, version text.Text) text.Text {
 	}
 	for _, dependency := range documents[0].Get("dependencies").Items() {
 		own := dependency.Get("version")
-		if path.Base(dependency.Get("name").String()) == path.Base(name) && helm.InRange(cmp.Or(version.String(), "*"), own.String()) {
+		if path.Base(dependency.Get("name").String()) == path.Base(name) &&
+			helm.InRange(cmp.Or(version.String(), "*"), own.String()) {
 			return own.Text()
 		}
 	}

@@ -53,7 +53,9 @@ func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest
 	}
 	fields := slices.Clone(weaker.Fields())
 	for _, field := range stronger.Fields() {
-		fields = append(fields, manifest.Field{Key: field.Key, Value: mergeValues(weaker.Get(field.Key.String()), field.Value, nullOverrides)})
+		fields = append(fields, manifest.Field{
+			Key: field.Key, Value: mergeValues(weaker.Get(field.Key.String()), field.Value, nullOverrides),
+		})
 	}
 	return manifest.Map(stronger.Place(), fields...)
 }
@@ -119,13 +121,15 @@ func (l *loader) namesOf(s *state, environment manifest.Field) (names []string) 
 			continue
 		}
 		pattern := workspace.Join(s.dir, entry.String()[:start]+"\x00"+entry.String()[start+len(name):])
-		named := regexp.MustCompile("^" + strings.NewReplacer(`\*`, "[^/]*", "\x00", `([^/.]+)`).Replace(regexp.QuoteMeta(pattern)) + "$")
+		named := regexp.MustCompile("^" +
+			strings.NewReplacer(`\*`, "[^/]*", "\x00", `([^/.]+)`).Replace(regexp.QuoteMeta(pattern)) + "$")
 		for _, file := range l.glob(strings.Replace(pattern, "\x00", "*", 1)) {
 			// A file that all environments share may lie among theirs.
 			isShared := func(other *manifest.Value) bool {
 				return other != entry && workspace.Join(s.dir, other.String()) == file
 			}
-			if match := named.FindStringSubmatch(file); match != nil && !slices.ContainsFunc(environment.Value.Get("values").Items(), isShared) {
+			match := named.FindStringSubmatch(file)
+			if match != nil && !slices.ContainsFunc(environment.Value.Get("values").Items(), isShared) {
 				names = append(names, match[1])
 			}
 		}
@@ -137,7 +141,9 @@ func (l *loader) namesOf(s *state, environment manifest.Field) (names []string) 
 }
 
 // addEntries merges the maps and files of one list of state values.
-func (l *loader) addEntries(s *state, into *stateValues, entries []*manifest.Value, missingFileHandler *manifest.Value) {
+func (l *loader) addEntries(
+	s *state, into *stateValues, entries []*manifest.Value, missingFileHandler *manifest.Value,
+) {
 	add := func(given *manifest.Value, failure *problem.Problem) {
 		l.report(failure)
 		*into = stateValues{mergeValues(into.Value, withoutSecrets(given), true), into.isOpen || failure != nil}

@@ -37,7 +37,8 @@ var functions = sync.OnceValue(func() template.FuncMap {
 func (r *renderer) functions() template.FuncMap {
 	return template.FuncMap{
 		"include": r.include, "tpl": r.tpl, "fromYaml": r.fromYAML,
-		"readFile": r.readFile, "readDir": r.readDir, "readDirEntries": r.readDirEntries, "isFile": r.isFile, "isDir": r.isDir,
+		"readFile": r.readFile, "readDir": r.readDir, "readDirEntries": r.readDirEntries, "isFile": r.isFile,
+		"isDir": r.isDir,
 	}
 }
 

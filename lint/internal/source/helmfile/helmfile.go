@@ -111,7 +111,9 @@ func (p *project) loadAll(entry string) (all []*loader) {
 }
 
 func (p *project) unit(entry string, first *loader) source.Unit {
-	current := manifest.Memo(first, first.inputs.ChangedIn, func(snapshot *workspace.Snapshot) *loader { return p.load(snapshot, entry, first.environment) })
+	current := manifest.Memo(first, first.inputs.ChangedIn, func(snapshot *workspace.Snapshot) *loader {
+		return p.load(snapshot, entry, first.environment)
+	})
 	return func(snapshot *workspace.Snapshot) source.Found {
 		// The caller completes the releases that it is given.
 		found := current(snapshot).found
@@ -138,5 +140,6 @@ func (p *project) findStateValueFlags() string {
 // mayBeGiven reports whether a command line in the repository may give a state value with a key.
 func (p *project) mayBeGiven(key string) bool {
 	flags := p.stateValueFlags()
-	return strings.Contains(flags, "--state-values-file") || regexp.MustCompile(`\b`+regexp.QuoteMeta(key)+`\b`).MatchString(flags)
+	return strings.Contains(flags, "--state-values-file") ||
+		regexp.MustCompile(`\b`+regexp.QuoteMeta(key)+`\b`).MatchString(flags)
 }

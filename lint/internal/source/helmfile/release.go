@@ -45,7 +45,9 @@ func (l *loader) addRelease(s *state, written *manifest.Value) {
 	l.reads = slices.Clip(outer)
 	defer func() { l.reads = outer }()
 
-	r := &reader{loader: l, state: s, Draft: manifest.Draft{Spec: l.newSpec(written.Get("name").String(), cmp.Or(written.Get("name"), written).Place())}}
+	r := &reader{loader: l, state: s, Draft: manifest.Draft{
+		Spec: l.newSpec(written.Get("name").String(), cmp.Or(written.Get("name"), written).Place()),
+	}}
 	isInstalled, failure := true, r.resolve(written)
 	if failure == nil {
 		isInstalled, failure = r.isInstalled()
@@ -108,8 +110,11 @@ func (r *reader) resolve(written *manifest.Value) *problem.Problem {
 }
 
 // inherit lays an entry over its templates. Lists are joined, the templates' first.
-func (r *reader) inherit(entry *manifest.Value, first []*manifest.Value, above []string) (merged *manifest.Value, failure *problem.Problem) {
-	if failure := checkLists(entry, "values", "valuesTemplate", "secrets", "set", "setTemplate", "setString"); failure != nil {
+func (r *reader) inherit(
+	entry *manifest.Value, first []*manifest.Value, above []string,
+) (merged *manifest.Value, failure *problem.Problem) {
+	if failure := checkLists(entry, "values", "valuesTemplate", "secrets", "set", "setTemplate",
+		"setString"); failure != nil {
 		return nil, failure
 	}
 	parents := slices.Concat(first, entry.Get("inherit").Items())
@@ -159,13 +164,15 @@ func (r *reader) isInstalled() (bool, *problem.Problem) {
 		if failure != nil {
 			return false, failure
 		}
-		if word := strings.TrimSpace(cmp.Or(setting, r.entry.Get(key)).String()); slices.Contains([]string{"false", "no", "off", "n"}, strings.ToLower(word)) {
+		word := strings.TrimSpace(cmp.Or(setting, r.entry.Get(key)).String())
+		if slices.Contains([]string{"false", "no", "off", "n"}, strings.ToLower(word)) {
 			return false, nil
 		}
 	}
 	condition, values := r.entry.Get("condition"), r.state.values()
 	keys := strings.Split(condition.String(), ".")
-	if condition.Shape() != lint.String || condition.String() == "" || condition.String() == "true" || condition.Text().IsUnknown() {
+	if condition.Shape() != lint.String || condition.String() == "" || condition.String() == "true" ||
+		condition.Text().IsUnknown() {
 		return true, nil
 	}
 	if keys[len(keys)-1] != "enabled" {
@@ -176,7 +183,8 @@ func (r *reader) isInstalled() (bool, *problem.Problem) {
 		return true, nil
 	case parent.Shape() != lint.Map && len(keys) > 1:
 		return false, r.loader.lackValue(r.state, condition.Place(), strings.Join(keys[:len(keys)-1], "."), nil)
-	case enabled.Shape() == lint.String && slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(enabled.String())):
+	case enabled.Shape() == lint.String &&
+		slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(enabled.String())):
 		r.loader.report(&problem.Problem{
 			Rule: rule.TruthyString, At: enabled.Place(), Help: "write true, without quotes",
 			Message: fmt.Sprintf("%s is a string to helmfile, which takes anything but the boolean true for off, and leaves out the release %s", condition, r.Name),
@@ -213,13 +221,17 @@ func (r *reader) addSettings() {
 
 // isRenderedFirst reports whether helmfile renders the chart, and deploys what it makes of the output.
 func (r *reader) isRenderedFirst() bool {
-	return r.entry.Get("forceNamespace").String() != "" || slices.ContainsFunc([]string{"jsonPatches", "strategicMergePatches", "transformers"},
-		func(key string) bool { return len(r.entry.Get(key).Items()) > 0 })
+	return r.entry.Get("forceNamespace").String() != "" ||
+		slices.ContainsFunc([]string{"jsonPatches", "strategicMergePatches", "transformers"},
+			func(key string) bool { return len(r.entry.Get(key).Items()) > 0 })
 }
 
 // isPrepared reports whether a hook runs before the release's files are read, and may make them.
 func (r *reader) isPrepared() bool {
-	return slices.ContainsFunc(slices.Concat(r.state.Get("hooks").Items(), r.entry.Get("hooks").Items()), func(hook *manifest.Value) bool {
-		return slices.ContainsFunc(hook.Get("events").Strings(), func(event string) bool { return strings.HasPrefix(event, "pre") && event != "preuninstall" })
+	hooks := slices.Concat(r.state.Get("hooks").Items(), r.entry.Get("hooks").Items())
+	return slices.ContainsFunc(hooks, func(hook *manifest.Value) bool {
+		return slices.ContainsFunc(hook.Get("events").Strings(), func(event string) bool {
+			return strings.HasPrefix(event, "pre") && event != "preuninstall"
+		})
 	})
 }

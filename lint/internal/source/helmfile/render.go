@@ -69,7 +69,9 @@ func (r *renderer) data(source string) map[string]any {
 		return r.Data(cmp.Or(v.Value, manifest.Map(text.Place{})), r.state.typed, v.isOpen)
 	}
 	values, namespace := convert(r.state.values()), r.state.Get("namespace").String()
-	environment := map[string]any{"Name": r.loader.environment, "KubeContext": text.StandIn, "Values": values, "Defaults": values}
+	environment := map[string]any{
+		"Name": r.loader.environment, "KubeContext": text.StandIn, "Values": values, "Defaults": values,
+	}
 	if r.state.defaults.Value != nil && strings.Contains(source, ".Environment") {
 		environment["Values"] = convert(r.state.ofEnvironment())
 	}
@@ -77,8 +79,10 @@ func (r *renderer) data(source string) map[string]any {
 	if r.release != nil {
 		data["KubeContext"], data["Chart"] = text.StandIn, ""
 		data["Release"] = map[string]any{
-			"Name": r.release.Get("name").String(), "Namespace": cmp.Or(namespace, r.release.Get("namespace").String()), "Labels": r.labels(),
-			"Chart": r.release.Get("chart").String(), "ChartVersion": r.release.Get("version").String(), "KubeContext": text.StandIn,
+			"Name":      r.release.Get("name").String(),
+			"Namespace": cmp.Or(namespace, r.release.Get("namespace").String()), "Labels": r.labels(),
+			"Chart": r.release.Get("chart").String(), "ChartVersion": r.release.Get("version").String(),
+			"KubeContext": text.StandIn,
 		}
 	}
 	return data
@@ -95,7 +99,8 @@ func (s *state) typed(scalar *manifest.Value) any {
 // labels returns those of the release, with the three that helmfile adds.
 func (r *renderer) labels() map[string]any {
 	labels := map[string]any{
-		"name": r.release.Get("name").String(), "namespace": r.release.Get("namespace").String(), "chart": path.Base(r.release.Get("chart").String()),
+		"name": r.release.Get("name").String(), "namespace": r.release.Get("namespace").String(),
+		"chart": path.Base(r.release.Get("chart").String()),
 	}
 	for _, field := range r.release.Get("labels").Fields() {
 		labels[field.Key.String()] = field.Value.String()

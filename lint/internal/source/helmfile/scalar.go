@@ -34,7 +34,8 @@ func (r *renderer) scalarOf(p gotemplate.Piece) (*scalar, bool) {
 		unquoted = strings.Trim(bare, "'")
 	}
 	for _, v := range p.From {
-		if printed := fmt.Sprint(r.state.typed(v)); v.Shape().IsScalar() && v.Place().File != nil && (printed == bare || printed == unquoted) {
+		printed := fmt.Sprint(r.state.typed(v))
+		if v.Shape().IsScalar() && v.Place().File != nil && (printed == bare || printed == unquoted) {
 			return &scalar{Piece: p, value: v, printed: printed, isQuoted: printed != bare}, true
 		}
 	}
@@ -60,12 +61,15 @@ func (s *scalar) among(parts []text.Text, pieces []gotemplate.Piece, i int, isYA
 		after = pieces[i+1].Output
 	}
 	isBounded := func(before, after string) bool {
-		return beforeScalar.MatchString(before[strings.LastIndexByte(strings.TrimRight(before, " \n"), '\n')+1:]) && afterScalar.MatchString(after)
+		return beforeScalar.MatchString(before[strings.LastIndexByte(strings.TrimRight(before, " \n"), '\n')+1:]) &&
+			afterScalar.MatchString(after)
 	}
-	if s.isWhole = isBounded(before, after); s.isWhole || after == "" || pieces[i+1].IsAction || i == 0 || pieces[i-1].IsAction {
+	s.isWhole = isBounded(before, after)
+	if s.isWhole || after == "" || pieces[i+1].IsAction || i == 0 || pieces[i-1].IsAction {
 		return s.text(s.edit)
 	}
-	if quote, end := after[:1], len(before)-1; strings.ContainsAny(quote, `"'`) && strings.HasSuffix(before, quote) && isBounded(before[:end], after[1:]) {
+	quote, end := after[:1], len(before)-1
+	if strings.ContainsAny(quote, `"'`) && strings.HasSuffix(before, quote) && isBounded(before[:end], after[1:]) {
 		s.quotes = []text.Text{parts[i-1].Slice(end, end+1), parts[i+1].Slice(0, 1)}
 		parts[i-1], parts[i+1] = parts[i-1].Slice(0, end), parts[i+1].Slice(1, len(after))
 		s.Output, s.isWhole, s.isQuoted = quote+s.Output+quote, true, true

@@ -42,7 +42,9 @@ func (r *reader) addSets() {
 		}
 	}
 	order := []lint.Syntax{lint.YAML, lint.Set, lint.SetString, lint.SetFile}
-	slices.SortStableFunc(r.Layers[first:], func(a, b values.Layer) int { return slices.Index(order, a.Syntax) - slices.Index(order, b.Syntax) })
+	slices.SortStableFunc(r.Layers[first:], func(a, b values.Layer) int {
+		return slices.Index(order, a.Syntax) - slices.Index(order, b.Syntax)
+	})
 }
 
 func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
@@ -194,7 +196,8 @@ func moveToSetString(set manifest.Field, entry *manifest.Value, inside []text.Ed
 	case len(items) == 1:
 		renamed, renames := set.Key.Replace("setString")
 		return append(renamed, inside...), renames
-	case list.Style != yamlpos.Block || at.File != key.File || last.File != key.File || strings.Contains(last.String(), "{{"):
+	case list.Style != yamlpos.Block || at.File != key.File || last.File != key.File ||
+		strings.Contains(last.String(), "{{"):
 		return nil, false
 	case slices.ContainsFunc(inside, func(edit text.Edit) bool { return !at.Contains(edit.Span) }):
 		return nil, false

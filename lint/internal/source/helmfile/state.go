@@ -64,7 +64,8 @@ func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBas
 		if failure != nil {
 			return failure
 		}
-		if whole = mergeFields(whole, own, false); len(s.environments) > 0 && !s.isActive(l.environment) && l.environment != defaultEnvironment {
+		whole = mergeFields(whole, own, false)
+		if len(s.environments) > 0 && !s.isActive(l.environment) && l.environment != defaultEnvironment {
 			break
 		}
 	}
@@ -88,13 +89,15 @@ var topKey = regexp.MustCompile(`(?m)^\w+:`)
 // is a template by its looks and not by its name.
 func needsOldHelmfile(part text.Text, isTemplate bool) bool {
 	keys := topKey.FindAllString(part.String(), -1)
-	if slices.Contains(keys, "environments:") && slices.Contains(keys, "releases:") && !strings.Contains(part.String(), "\n--- ") {
+	if slices.Contains(keys, "environments:") && slices.Contains(keys, "releases:") &&
+		!strings.Contains(part.String(), "\n--- ") {
 		return true
 	}
 	if isTemplate || !strings.Contains(part.String(), "{{") {
 		return false
 	}
-	if slices.Contains(keys, "environments:") && !slices.Contains(keys, "templates:") && pathByEnvironment.MatchString(part.String()) {
+	if slices.Contains(keys, "environments:") && !slices.Contains(keys, "templates:") &&
+		pathByEnvironment.MatchString(part.String()) {
 		return true
 	}
 	_, broken := manifest.Parse(part)
@@ -235,7 +238,9 @@ func mergeFields(weaker, stronger *manifest.Value, appendsLists bool) *manifest.
 	}
 	fields := slices.Clone(weaker.Fields())
 	for _, field := range stronger.Fields() {
-		fields = append(fields, manifest.Field{Key: field.Key, Value: mergeFields(weaker.Get(field.Key.String()), field.Value, appendsLists)})
+		fields = append(fields, manifest.Field{
+			Key: field.Key, Value: mergeFields(weaker.Get(field.Key.String()), field.Value, appendsLists),
+		})
 	}
 	return manifest.Map(stronger.Place(), fields...)
 }

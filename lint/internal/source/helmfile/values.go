@@ -36,7 +36,8 @@ func (r *reader) addOverrides() {
 	}
 	r.addSets()
 	for _, argument := range r.state.Get("helmDefaults", "args").Items() {
-		if word := argument.String(); strings.HasPrefix(word, "--set") || strings.HasPrefix(word, "--values") || strings.HasPrefix(word, "-f") {
+		word := argument.String()
+		if strings.HasPrefix(word, "--set") || strings.HasPrefix(word, "--values") || strings.HasPrefix(word, "-f") {
 			r.AddYAML(text.Unknown(argument.Place()))
 		}
 	}

@@ -36,11 +36,15 @@ func Find(repository *source.Repository) (units []source.Unit) {
 		build := kustomize.Target{Path: root, AsWritten: true}.Memo(checkout)
 		units = append(units, kustomize.Unit(build, "HelmChart", "HelmChartConfig"))
 		for i, object := range build(checkout.Snapshot).Objects {
-			all = append(all, &entry{object, root, func(snapshot *workspace.Snapshot) *kustomize.Object { return build(snapshot).Object(i) }})
+			all = append(all, &entry{
+				object, root, func(snapshot *workspace.Snapshot) *kustomize.Object { return build(snapshot).Object(i) },
+			})
 		}
 	}
 	add := func(helmChart, config *entry) {
-		units = append(units, func(snapshot *workspace.Snapshot) source.Found { return read(snapshot, all, helmChart, config) })
+		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+			return read(snapshot, all, helmChart, config)
+		})
 	}
 	// Each cluster may have its own config for a chart that they share.
 	configured := map[*entry]bool{}
@@ -68,5 +72,7 @@ func nearest(all []*entry, to *entry, kind, name string) *entry {
 	if len(found) == 0 {
 		return nil
 	}
-	return slices.MaxFunc(found, func(a, b *entry) int { return chart.Nearness(a.root, to.root) - chart.Nearness(b.root, to.root) })
+	return slices.MaxFunc(found, func(a, b *entry) int {
+		return chart.Nearness(a.root, to.root) - chart.Nearness(b.root, to.root)
+	})
 }

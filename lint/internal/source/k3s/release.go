@@ -28,7 +28,8 @@ func read(snapshot *workspace.Snapshot, all []*entry, helmChart, config *entry) 
 	r := &reader{Draft: manifest.NewDraft(), snapshot: snapshot, all: all}
 	object := cmp.Or(helmChart, config).in(snapshot)
 	spec, name := object.Get("spec"), object.Get("metadata", "name")
-	r.Name, r.Namespace, r.At = name.String(), cmp.Or(spec.Get("targetNamespace").String(), object.Namespace()), name.Place()
+	r.Name = name.String()
+	r.Namespace, r.At = cmp.Or(spec.Get("targetNamespace").String(), object.Namespace()), name.Place()
 	if helmChart == nil {
 		// It is for a chart that k3s brings along, with values of its own.
 		r.Chart = release.Chart{Git: true, Name: r.Name, At: r.At}
@@ -103,7 +104,9 @@ var placeholder = regexp.MustCompile(`%\{[A-Z_0-9]+\}%`)
 
 // addSet adds the entries of set. The controller has Helm type only an integer, a boolean or null.
 func (r *reader) addSet(set *manifest.Value) {
-	fields := slices.SortedFunc(slices.Values(set.Fields()), func(a, b manifest.Field) int { return strings.Compare(a.Key.String(), b.Key.String()) })
+	fields := slices.SortedFunc(slices.Values(set.Fields()), func(a, b manifest.Field) int {
+		return strings.Compare(a.Key.String(), b.Key.String())
+	})
 	var asStrings []values.Layer
 	for _, field := range fields {
 		key, value := field.Key.Text(), text.Hide(field.Value.Text(), placeholder)
@@ -117,7 +120,9 @@ func (r *reader) addSet(set *manifest.Value) {
 		case shape == lint.Number || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value.String())):
 			r.Layers = append(r.Layers, values.Layer{Syntax: lint.Set, Text: text.Concat(key, text.Plain("="), value)})
 		case shape == lint.String:
-			asStrings = append(asStrings, values.Layer{Syntax: lint.SetString, Text: text.Concat(key, text.Plain("="), values.EscapeCommas(value))})
+			asStrings = append(asStrings, values.Layer{
+				Syntax: lint.SetString, Text: text.Concat(key, text.Plain("="), values.EscapeCommas(value)),
+			})
 		}
 	}
 	r.Layers = append(r.Layers, asStrings...)

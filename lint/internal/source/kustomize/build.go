@@ -126,7 +126,8 @@ func (b *builder) apply(k *kustomization, objects []*Object) []*Object {
 	b.configure(k)
 	objects = b.generate(k, objects)
 	for _, entry := range k.Get("components").Items() {
-		if dir, _ := b.checkout.Resolve(k.dir, entry.String()); k.Get("ignoreMissingComponents").IsTrue() && len(manifest.Beneath(b.checkout.Files, dir)) == 0 {
+		if dir, _ := b.checkout.Resolve(k.dir, entry.String()); k.Get("ignoreMissingComponents").IsTrue() &&
+			len(manifest.Beneath(b.checkout.Files, dir)) == 0 {
 			continue
 		}
 		if isRemote(entry.String()) {

@@ -16,11 +16,13 @@ func (b *builder) generate(k *kustomization, objects []*Object) []*Object {
 		{"secretGenerator", "Secret", "stringData"},
 	} {
 		for _, args := range k.Get(generator.field).Items() {
-			made := &Object{Hashed: !args.Get("options", "disableNameSuffixHash").IsTrue() && !k.Get("generatorOptions", "disableNameSuffixHash").IsTrue()}
+			made := &Object{Hashed: !args.Get("options", "disableNameSuffixHash").IsTrue() &&
+				!k.Get("generatorOptions", "disableNameSuffixHash").IsTrue()}
 			data := b.generateData(k.dir, args, made)
 			metadata := manifest.Map(args.Place())
 			for _, from := range []*manifest.Value{k.Get("generatorOptions"), args.Get("options"), args} {
-				metadata = metadata.Merge(from.Without("files", "literals", "envs", "env", "options", "behavior", "type", "disableNameSuffixHash", "immutable"))
+				metadata = metadata.Merge(from.Without("files", "literals", "envs", "env", "options", "behavior",
+					"type", "disableNameSuffixHash", "immutable"))
 			}
 			made.Value = manifest.Map(args.Place()).With(manifest.Plain("v1"), "apiVersion").
 				With(manifest.Plain(generator.kind), "kind").With(metadata, "metadata").With(data, generator.dataField)

@@ -26,7 +26,9 @@ func Find(repository *source.Repository) (units []source.Unit) {
 			continue
 		}
 		if file, err := checkout.Snapshot.Read(name); err == nil && strings.Contains(file.Content, "helmCharts") {
-			units = append(units, func(snapshot *workspace.Snapshot) source.Found { return readHelmCharts(checkout, snapshot, name) })
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+				return readHelmCharts(checkout, snapshot, name)
+			})
 		}
 	}
 	return units
@@ -46,7 +48,8 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 	for _, entry := range k.Get("helmCharts").Items() {
 		c := &inflation{builder: b, dir: k.dir, entry: entry}
 		c.Spec = &release.Spec{
-			Name: entry.Get("releaseName").String(), Namespace: cmp.Or(entry.Get("namespace").String(), k.Get("namespace").String()),
+			Name:        entry.Get("releaseName").String(),
+			Namespace:   cmp.Or(entry.Get("namespace").String(), k.Get("namespace").String()),
 			At:          cmp.Or(entry.Get("releaseName"), entry.Get("name"), entry).Place(),
 			KubeVersion: entry.Get("kubeVersion").String(), APIVersions: entry.Get("apiVersions").Strings(),
 			Apply: release.ClientSide, IsPatched: isPatched,
@@ -63,11 +66,14 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 // isPatched reports whether a kustomization, or an overlay of it, changes objects at will.
 func (b *builder) isPatched(k *kustomization) bool {
 	patches := func(k *kustomization) bool {
-		return k != nil && slices.ContainsFunc([]string{"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "components"},
+		return k != nil && slices.ContainsFunc([]string{
+			"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "components",
+		},
 			func(field string) bool { return len(k.Get(field).Items()) > 0 })
 	}
 	quiet := &builder{checkout: b.checkout, snapshot: b.snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
-	return patches(k) || slices.ContainsFunc(Roots(b.checkout, []string{k.file}), func(root string) bool { return patches(quiet.load(root)) })
+	return patches(k) ||
+		slices.ContainsFunc(Roots(b.checkout, []string{k.file}), func(root string) bool { return patches(quiet.load(root)) })
 }
 
 // An inflation makes a release of one entry of helmCharts.
@@ -115,6 +121,8 @@ func (c *inflation) findChart(home string) {
 		}
 		return
 	}
-	c.Chart = release.Chart{Repository: repository, Name: name.String(), Devel: c.entry.Get("devel").IsTrue(), At: name.Place()}
+	c.Chart = release.Chart{
+		Repository: repository, Name: name.String(), Devel: c.entry.Get("devel").IsTrue(), At: name.Place(),
+	}
 	source.SetVersion(c.Spec, version.Text())
 }

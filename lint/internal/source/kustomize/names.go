@@ -75,7 +75,8 @@ func (r nameReference) follow(object *Object, renamed []*Object) {
 		}
 		var best *Object
 		for _, referent := range renamed {
-			if referent.Kind() == r.to && referent.wasNamed(name.String()) && idOf(referent.Value).IsNsEquals(idOf(object.Value)) &&
+			if referent.Kind() == r.to && referent.wasNamed(name.String()) &&
+				idOf(referent.Value).IsNsEquals(idOf(object.Value)) &&
 				(best == nil || referent.affixes == object.affixes) {
 				best = referent
 			}

@@ -75,7 +75,9 @@ func bearsOnValues(object *manifest.Value) bool {
 func (b *builder) selected(objects []*Object, target *manifest.Value) []*Object {
 	field := func(key string) string { return target.Get(key).String() }
 	gvk := resid.Gvk{Group: field("group"), Version: field("version"), Kind: field("kind")}
-	pattern, patternErr := types.NewSelectorRegex(&types.Selector{ResId: resid.NewResIdWithNamespace(gvk, field("name"), field("namespace"))})
+	pattern, patternErr := types.NewSelectorRegex(&types.Selector{
+		ResId: resid.NewResIdWithNamespace(gvk, field("name"), field("namespace")),
+	})
 	byLabel, labelErr := labels.Parse(field("labelSelector"))
 	byAnnotation, annotationErr := labels.Parse(field("annotationSelector"))
 	if err := cmp.Or(patternErr, labelErr, annotationErr); err != nil {

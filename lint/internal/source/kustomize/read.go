@@ -18,7 +18,9 @@ var fileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomizati
 // isRemote reports whether kustomize would download what a name gives.
 func isRemote(name string) bool {
 	return strings.Contains(name, "://") || strings.Contains(name, "?ref=") ||
-		slices.ContainsFunc([]string{"git@", "git::", "github.com/", "github.com:"}, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		slices.ContainsFunc([]string{"git@", "git::", "github.com/", "github.com:"}, func(prefix string) bool {
+			return strings.HasPrefix(name, prefix)
+		})
 }
 
 // resolve returns the clean path of a name in a kustomization, or why it is not read.

@@ -69,7 +69,8 @@ func (o *Object) withEarlierIDs() *manifest.Value {
 	}
 	for key, list := range map[string][]string{"Kinds": kinds, "Names": names, "Namespaces": namespaces} {
 		if len(list) > 0 {
-			annotated = annotated.With(manifest.Plain(strings.Join(list, ",")), "metadata", "annotations", konfig.ConfigAnnoDomain+"/previous"+key)
+			annotated = annotated.With(manifest.Plain(strings.Join(list, ",")), "metadata", "annotations",
+				konfig.ConfigAnnoDomain+"/previous"+key)
 		}
 	}
 	return annotated

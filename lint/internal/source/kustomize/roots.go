@@ -82,7 +82,9 @@ func namesIn(k *manifest.Value) []string {
 			}
 		}
 	}
-	for _, field := range []string{"resources", "bases", "components", "patches", "patchesStrategicMerge", "patchesJson6902", "transformers"} {
+	for _, field := range []string{
+		"resources", "bases", "components", "patches", "patchesStrategicMerge", "patchesJson6902", "transformers",
+	} {
 		add(k.Get(field))
 	}
 	for _, args := range slices.Concat(k.Get("configMapGenerator").Items(), k.Get("secretGenerator").Items()) {

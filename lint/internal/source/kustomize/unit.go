@@ -20,7 +20,9 @@ func Unit(build func(*workspace.Snapshot) *Result, kinds ...string) source.Unit 
 		if len(result.Problems) == 0 {
 			return source.Found{}
 		}
-		holdsKind := slices.ContainsFunc(result.Objects, func(object *Object) bool { return slices.Contains(kinds, object.Kind()) })
+		holdsKind := slices.ContainsFunc(result.Objects, func(object *Object) bool {
+			return slices.Contains(kinds, object.Kind())
+		})
 		var found source.Found
 		for _, p := range result.Problems {
 			file := p.At.File

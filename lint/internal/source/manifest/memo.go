@@ -35,7 +35,9 @@ func (in Inputs) ChangedIn(snapshot *workspace.Snapshot) bool {
 // Memo shares work among the units that come from one build or one generator.
 // The function that it returns gives first while that is current, and otherwise
 // computes once for each edited workspace in turn.
-func Memo[T any](first T, outdated func(*workspace.Snapshot) bool, compute func(*workspace.Snapshot) T) func(*workspace.Snapshot) T {
+func Memo[T any](
+	first T, outdated func(*workspace.Snapshot) bool, compute func(*workspace.Snapshot) T,
+) func(*workspace.Snapshot) T {
 	var (
 		mu           sync.Mutex
 		lastSnapshot *workspace.Snapshot

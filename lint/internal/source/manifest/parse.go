@@ -50,7 +50,9 @@ type converter struct {
 
 func (c *converter) convert(node *yamlpos.Node) *Value {
 	if c.count++; c.count > maxValues && c.err == nil {
-		c.err = &yamlpos.Error{Range: node.Range, OverLimit: true, Message: fmt.Sprintf("it holds more than %d values", maxValues)}
+		c.err = &yamlpos.Error{
+			Range: node.Range, OverLimit: true, Message: fmt.Sprintf("it holds more than %d values", maxValues),
+		}
 	}
 	var v *Value
 	switch {

@@ -25,7 +25,9 @@ func (v *Value) YAML() text.Text {
 func reachesBefore(node *yamlpos.Node, offset int) bool {
 	reaches := func(child *yamlpos.Node) bool { return reachesBefore(child, offset) }
 	return node.Start < offset || slices.ContainsFunc(node.Items, reaches) ||
-		slices.ContainsFunc(node.Entries, func(entry *yamlpos.Entry) bool { return reaches(entry.Key) || reaches(entry.Value) })
+		slices.ContainsFunc(node.Entries, func(entry *yamlpos.Entry) bool {
+			return reaches(entry.Key) || reaches(entry.Value)
+		})
 }
 
 // spell appends the value in flow style.

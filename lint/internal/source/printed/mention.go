@@ -39,7 +39,8 @@ func ChartMentions(snapshot *workspace.Snapshot, folder string) (mentions bool) 
 		switch {
 		case err != nil || mentions:
 			return fs.SkipAll
-		case entry.IsDir() && len(steps) == 1 && !slices.Contains([]string{".", "templates", "charts"}, name), entry.IsDir() && entry.Name() == "crds":
+		case entry.IsDir() && len(steps) == 1 && !slices.Contains([]string{".", "templates", "charts"}, name),
+			entry.IsDir() && entry.Name() == "crds":
 			return fs.SkipDir
 		case !entry.IsDir() && (entry.Name() == "values.yaml" || slices.Contains(steps, "templates")):
 			file, err := snapshot.Read(path.Join(folder, name))

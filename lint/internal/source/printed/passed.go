@@ -89,7 +89,8 @@ func (t *tie) node(node *yamlpos.Node, sources []*lint.Override) {
 
 func childrenAt(parents []*lint.Override, step lint.Step) (children []*lint.Override) {
 	for _, parent := range parents {
-		if i := slices.IndexFunc(parent.Children, func(child *lint.Override) bool { return child.Path.Last() == step }); i >= 0 {
+		i := slices.IndexFunc(parent.Children, func(child *lint.Override) bool { return child.Path.Last() == step })
+		if i >= 0 {
 			children = append(children, parent.Children[i])
 		}
 	}

@@ -76,7 +76,8 @@ func Read(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *Output {
 		if outputs[d.Template] == nil {
 			outputs[d.Template] = newRendered(pieces[d.Template])
 		}
-		parsed, _ := manifest.Parse(r.locate(d, outputs[d.Template])) // Helm has parsed it. One that is over a limit deploys nothing here.
+		// Helm has parsed it. One that is over a limit deploys nothing here.
+		parsed, _ := manifest.Parse(r.locate(d, outputs[d.Template]))
 		r.output.Documents = append(r.output.Documents, parsed...)
 	}
 	return r.output
@@ -88,13 +89,17 @@ func newReader(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *reader {
 		// A fix never changes a chart.
 		layers = slices.Concat([]values.Layer{{Syntax: lint.YAML, Text: text.ReadOnly(defaults.Text())}}, layers)
 	}
-	r := &reader{Evaluation: e, snapshot: snapshot, written: values.Merge(layers), resembling: map[run][]match{}, words: map[*lint.Override][]string{}}
+	r := &reader{
+		Evaluation: e, snapshot: snapshot, written: values.Merge(layers), resembling: map[run][]match{},
+		words: map[*lint.Override][]string{},
+	}
 	if r.all = slices.Collect(r.written.Root.All()); len(r.all) > 0 {
 		r.all = append(r.all, r.written.Root)
 	}
 	r.output = &Output{
 		written: r.written, Secrets: r.written.Secrets, OwnKeys: map[text.Span]bool{},
-		IsPartial: r.written.Partial || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return o.Unknown }) || r.lacksValues(),
+		IsPartial: r.written.Partial || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return o.Unknown }) ||
+			r.lacksValues(),
 	}
 	return r
 }
@@ -110,8 +115,11 @@ func (r *reader) lacksValues() bool {
 		isUnset := value == nil || value == "" || values.IsPlaceholder(value)
 		return isUnset && !path.HasIndex() && !used.Has(path, usage.Tested|usage.Defaulted)
 	}
-	return used.ReadsAll() || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return isBlank(o.Path, o.Value) }) ||
-		slices.ContainsFunc(used.Reads(r.Chart.Defaults), func(read usage.Read) bool { return isBlank(read.Path, read.Value) })
+	return used.ReadsAll() ||
+		slices.ContainsFunc(r.all, func(o *lint.Override) bool { return isBlank(o.Path, o.Value) }) ||
+		slices.ContainsFunc(used.Reads(r.Chart.Defaults), func(read usage.Read) bool {
+			return isBlank(read.Path, read.Value)
+		})
 }
 
 // A rendered is the output of one template.

@@ -39,7 +39,8 @@ func (r *runner) noteBraces(from *syntax.Word, fields []field) {
 		fields[i].text = text.ReadOnly(f.text.Via(stop))
 	}
 	flag, rest, _ := strings.Cut(r.written(from), "=")
-	if before, _, _ := strings.Cut(rest, "{"); len(fields) > 0 && helmcli.IsSetFlag(flag) && strings.Contains(before, "=") {
+	before, _, _ := strings.Cut(rest, "{")
+	if len(fields) > 0 && helmcli.IsSetFlag(flag) && strings.Contains(before, "=") {
 		found := r.braceProblem(flag, from, before)
 		found.Severity = lint.Warning
 		found.Message = fmt.Sprintf("the shell expands the braces in %s into several flags, and only the last item stays", describe(found.Key))
@@ -77,7 +78,8 @@ func (r *runner) braceProblem(flag string, from *syntax.Word, before string) pro
 // isRawJSON reports whether a word is JSON that was pasted with no quotes
 // around it, so that its double quotes are meant for Helm.
 func (r *runner) isRawJSON(flag string, from *syntax.Word) bool {
-	return flag == string(lint.SetJSON) && !slices.ContainsFunc(from.Parts, hasExpansion) && !strings.ContainsAny(r.written(from), `'\`)
+	return flag == string(lint.SetJSON) && !slices.ContainsFunc(from.Parts, hasExpansion) &&
+		!strings.ContainsAny(r.written(from), `'\`)
 }
 
 func (r *runner) withEscapedBraces(from *syntax.Word) string {
@@ -149,7 +151,8 @@ func firstBraces(w word) []int {
 		case mark == '}' && top >= 0:
 			cuts := append(open[top], at) //nolint:gocritic // open[top] is dropped.
 			open = open[:top]
-			isSequence := strings.Trim(w.marks[cuts[0]+1:at], string(markBare)) == "" && sequence().MatchString(w.text.String()[cuts[0]+1:at])
+			isSequence := strings.Trim(w.marks[cuts[0]+1:at], string(markBare)) == "" &&
+				sequence().MatchString(w.text.String()[cuts[0]+1:at])
 			if (len(cuts) > 2 || isSequence) && (first == nil || cuts[0] < first[0]) {
 				first = cuts
 			}

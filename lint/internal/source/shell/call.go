@@ -74,7 +74,8 @@ func (r *runner) pathPrintedBy(program string, arguments []string) string {
 	switch {
 	case program == "pwd":
 		return r.state.dir
-	case program == "git" && slices.Equal(arguments, []string{"rev-parse", "--show-toplevel"}) && r.inCheckout(r.state.dir):
+	case program == "git" && slices.Equal(arguments, []string{"rev-parse", "--show-toplevel"}) &&
+		r.inCheckout(r.state.dir):
 		return r.root
 	case len(operands) != 1 || strings.Contains(operands[0], text.StandIn):
 	case program == "dirname":

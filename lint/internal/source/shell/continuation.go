@@ -109,7 +109,8 @@ func (r *runner) lostContinuation(before, after *syntax.Word) (problem.Problem, 
 	switch {
 	case hasComment:
 		found.Help = "a comment cannot stand inside a command; move it above"
-	case !strings.Contains(between, `\`) && strings.Count(between, "\n") == 1 && !strings.HasSuffix(r.written(before), escapedSpace):
+	case !strings.Contains(between, `\`) && strings.Count(between, "\n") == 1 &&
+		!strings.HasSuffix(r.written(before), escapedSpace):
 		lineEnd := text.Range{Start: gap.Start, End: gap.Start + strings.IndexByte(between, '\n')}
 		found.Fixes = problem.FixIn(r.code, lineEnd, ` \`, "Continue the line", true)
 	}

@@ -37,7 +37,8 @@ func (r *runner) fields(words []*syntax.Word) []field {
 	for _, from := range words {
 		whole := r.expand(from)
 		alternatives, withinLimit := r.expandBraces(whole)
-		if count := len(fields); (len(alternatives) > 1 || !withinLimit) && count > 0 && helmcli.IsSetFlag(fields[count-1].text.String()) {
+		count := len(fields)
+		if (len(alternatives) > 1 || !withinLimit) && count > 0 && helmcli.IsSetFlag(fields[count-1].text.String()) {
 			// Nobody means that, so the rest is checked as if the braces were quoted.
 			alternatives, withinLimit = []word{r.keepBraces(fields[count-1].text.String(), from, whole)}, true
 		}
@@ -97,7 +98,8 @@ func (r *runner) split(w word) []word {
 		if strings.HasPrefix(s[at:], r.root) {
 			at += len(r.root)
 		}
-		if at == len(s) || w.marks[at] == markBoundary || w.marks[at] == markExpanded && strings.IndexByte(separators, s[at]) >= 0 {
+		if at == len(s) || w.marks[at] == markBoundary ||
+			w.marks[at] == markExpanded && strings.IndexByte(separators, s[at]) >= 0 {
 			if at > start {
 				parts = append(parts, w.slice(start, at))
 			}

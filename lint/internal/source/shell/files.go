@@ -64,7 +64,8 @@ func writesNothing(program string, arguments []string) bool {
 	switch program {
 	case "sed", "yq":
 		return !slices.ContainsFunc(arguments, func(word string) bool {
-			return strings.HasPrefix(word, "--in") || strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, "i")
+			return strings.HasPrefix(word, "--in") ||
+				strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, "i")
 		})
 	case "git":
 		return len(arguments) > 0 && slices.Contains([]string{"describe", "log", "rev-parse", "status"}, arguments[0])
@@ -105,6 +106,9 @@ func (r *runner) inCheckout(name string) bool {
 // mayAppear reports whether a file that is missing may be there when the
 // script runs.
 func (r *runner) mayAppear(name string) bool {
-	return r.files.anyMayAppear || !r.inCheckout(name) || r.files.isChanged(name) || r.repository.Ignored(workspace.Clean(name)) ||
-		slices.ContainsFunc(r.files.doubted, func(tested string) bool { return name == tested || strings.HasPrefix(name, tested+"/") })
+	return r.files.anyMayAppear || !r.inCheckout(name) || r.files.isChanged(name) ||
+		r.repository.Ignored(workspace.Clean(name)) ||
+		slices.ContainsFunc(r.files.doubted, func(tested string) bool {
+			return name == tested || strings.HasPrefix(name, tested+"/")
+		})
 }

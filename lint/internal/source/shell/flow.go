@@ -154,7 +154,8 @@ func (r *runner) pipe(from, to *syntax.Stmt) {
 	r.subshell(func() { r.statement(from) })
 	r.stdin = unknown()
 	call, _ := from.Cmd.(*syntax.CallExpr)
-	if call != nil && len(call.Args) == 1 && call.Args[0].Lit() == "cat" && len(from.Redirs) == 1 && from.Redirs[0].Op == syntax.Hdoc {
+	if call != nil && len(call.Args) == 1 && call.Args[0].Lit() == "cat" && len(from.Redirs) == 1 &&
+		from.Redirs[0].Op == syntax.Hdoc {
 		r.stdin = r.hereDocument(from.Redirs[0])
 	}
 	r.subshell(func() { r.statement(to) })
@@ -192,7 +193,9 @@ func (r *runner) caseItems(subject text.Text, items []*syntax.CaseItem) {
 
 // forgetNamesIn forgets the variables that arithmetic may assign.
 func (r *runner) forgetNamesIn(node syntax.Node) {
-	for name := range strings.FieldsFuncSeq(r.written(node), func(char rune) bool { return !syntax.ValidName("_" + string(char)) }) {
+	for name := range strings.FieldsFuncSeq(r.written(node), func(char rune) bool {
+		return !syntax.ValidName("_" + string(char))
+	}) {
 		delete(r.state.variables, name)
 	}
 }

@@ -14,7 +14,9 @@ import (
 )
 
 // readGitHub reads a workflow or a composite action.
-func readGitHub(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found {
+func readGitHub(
+	repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File,
+) source.Found {
 	root := repository.Root
 	if dir := path.Dir(name); strings.HasSuffix("/"+dir, "/.github/workflows") {
 		root = workspace.Join(dir, "../..")
@@ -113,7 +115,9 @@ func (j *gitHubJob) runStep(step *yamlpos.Node) {
 
 	if code := script.String(); strings.Contains(code, "GITHUB_ENV") {
 		// What a step appends there, later steps have in place of the job's value.
-		maps.DeleteFunc(j.env, func(name string, _ text.Text) bool { return mayAssign(code, name) || !strings.Contains(code, "=") })
+		maps.DeleteFunc(j.env, func(name string, _ text.Text) bool {
+			return mayAssign(code, name) || !strings.Contains(code, "=")
+		})
 	}
 }
 

@@ -33,11 +33,15 @@ var globalKeywords = []string{
 	"after_script", "before_script", "cache", "default", "image", "include", "services", "stages", "variables", "workflow",
 }
 
-func readGitLab(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found {
+func readGitLab(
+	repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File,
+) source.Found {
 	p := gitLabPipeline{runner: newRunner(repository, snapshot, repository.Root), used: map[*yamlpos.Node]bool{}}
 	p.top = p.parsePipeline(file)
 	p.takesFiles = path.Join(repository.Root, ".gitlab-ci.yml") != name ||
-		slices.ContainsFunc([]string{"artifacts:", "cache:", "include:", "GIT_SUBMODULE"}, func(word string) bool { return strings.Contains(file.Content, word) })
+		slices.ContainsFunc([]string{"artifacts:", "cache:", "include:", "GIT_SUBMODULE"}, func(word string) bool {
+			return strings.Contains(file.Content, word)
+		})
 
 	// The top level may hold the default scripts, in their older form.
 	templates := []*yamlpos.Node{p.top}
@@ -51,7 +55,8 @@ func readGitLab(repository *source.Repository, snapshot *workspace.Snapshot, nam
 	}
 	// A job in another file may extend these, with any variables.
 	for _, template := range slices.Backward(templates) {
-		if script := cmp.Or(template.Get("script"), template.Get("before_script"), template.Get("after_script")); script != nil && !p.used[script] {
+		script := cmp.Or(template.Get("script"), template.Get("before_script"), template.Get("after_script"))
+		if script != nil && !p.used[script] {
 			p.runJob(append(p.lineage(template, 0), nil))
 		}
 	}
@@ -92,7 +97,8 @@ func (p *gitLabPipeline) runJob(job gitLabJob) {
 	}
 	// The runner takes bash where the image has it.
 	shell := "bash"
-	if image := cmp.Or(setting("image").Get("name"), setting("image")).String(); strings.Contains(image, "alpine") || strings.Contains(image, "busybox") {
+	image := cmp.Or(setting("image").Get("name"), setting("image")).String()
+	if strings.Contains(image, "alpine") || strings.Contains(image, "busybox") {
 		shell = "sh"
 	}
 	p.startJob()
@@ -193,7 +199,9 @@ func (p *gitLabPipeline) expandVariables(value text.Text, variables map[string]t
 		case !known || depth == maxTrail:
 			inner = text.Unknown(at)
 		default:
-			inner = p.expandVariables(inner, variables, depth+1).Via(text.Stop{Span: at.Span, Message: "it is used here, as $" + name})
+			inner = p.expandVariables(inner, variables, depth+1).Via(text.Stop{
+				Span: at.Span, Message: "it is used here, as $" + name,
+			})
 		}
 		parts, done = append(parts, value.Slice(done, use.Start), inner), use.End
 	}

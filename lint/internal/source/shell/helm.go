@@ -21,7 +21,9 @@ import (
 // helm follows a call of Helm: fields, which came from some of words.
 func (r *runner) helm(words []*syntax.Word, fields []field) {
 	fields, mistakes := r.mendBreaks(words, fields)
-	line := helmcli.Line{Words: textsOf(fields), Snapshot: r.snapshot, Dir: r.state.dir, Rewrite: rewriter(r.code, r.rangesOf(fields), fields)}
+	line := helmcli.Line{
+		Words: textsOf(fields), Snapshot: r.snapshot, Dir: r.state.dir, Rewrite: rewriter(r.code, r.rangesOf(fields), fields),
+	}
 	line.Words[0] = text.Computed("helm", r.place(fields[0].from))
 	for _, secret := range line.Secrets() {
 		r.addSecret(secret)
@@ -75,7 +77,8 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 		})
 	}
 	for _, word := range line.Words {
-		if mistake, found := r.splitByBraces[word.Place().Span]; found && (len(mistakes) == 0 || mistakes[len(mistakes)-1].At.Span != mistake.At.Span) {
+		if mistake, found := r.splitByBraces[word.Place().Span]; found &&
+			(len(mistakes) == 0 || mistakes[len(mistakes)-1].At.Span != mistake.At.Span) {
 			mistakes = append(mistakes, mistake)
 		}
 	}
@@ -104,7 +107,8 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 // confirmsDir reports whether a command names, by a relative path, a chart or
 // a values file that is there.
 func (r *runner) confirmsDir(line helmcli.Line) bool {
-	if at, found := line.ChartIndex(); found && !path.IsAbs(line.Words[at].String()) && r.isChart(r.state.resolve(line.Words[at].String())) {
+	at, found := line.ChartIndex()
+	if found && !path.IsAbs(line.Words[at].String()) && r.isChart(r.state.resolve(line.Words[at].String())) {
 		return true
 	}
 	return slices.ContainsFunc(line.Flag("--values"), func(name text.Text) bool {
@@ -147,7 +151,9 @@ func (r *runner) locateChart(spec *release.Spec, name string, dirIsSure bool) {
 		chart.Repository = url
 	case strings.Contains(chart.Repository+chart.Name, "://") || strings.Contains(chart.Repository, text.StandIn):
 	case r.isChart(resolved) && r.inCheckout(resolved):
-		if slices.ContainsFunc(r.files.changed, func(changed string) bool { return strings.HasPrefix(changed, resolved+"/") }) {
+		if slices.ContainsFunc(r.files.changed, func(changed string) bool {
+			return strings.HasPrefix(changed, resolved+"/")
+		}) {
 			spec.Layers = append(spec.Layers, values.Layer{Syntax: lint.YAML, Text: text.Unknown(chart.At)})
 		}
 	case chart.Path == "" && !r.snapshot.Exists(path.Dir(resolved)) && !r.files.isChanged(path.Dir(resolved)):

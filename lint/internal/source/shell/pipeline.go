@@ -45,7 +45,9 @@ func interpolate(t text.Text, opening, closing string, evaluate func(expression 
 		if !opened || !closed {
 			return text.Concat(append(parts, t.Slice(done, len(s)))...)
 		}
-		whole := text.Range{Start: done + len(before), End: done + len(before) + len(opening) + len(expression) + len(closing)}
+		whole := text.Range{
+			Start: done + len(before), End: done + len(before) + len(opening) + len(expression) + len(closing),
+		}
 		at, expression := t.Locate(whole), strings.TrimSpace(expression)
 		value, known := evaluate(expression)
 		switch {

@@ -99,7 +99,9 @@ func (r *runner) startJob() { r.files, r.repositories = files{}, map[string]stri
 func (r *runner) start(dir, shell string) {
 	r.shell, r.functions, r.jumps, r.stdin = shell, nil, nil, unknown()
 	root := variable{text.Plain(r.root)}
-	r.state = &state{dir: workspace.Absolute(dir), variables: map[string]variable{"GITHUB_WORKSPACE": root, "CI_PROJECT_DIR": root}}
+	r.state = &state{
+		dir: workspace.Absolute(dir), variables: map[string]variable{"GITHUB_WORKSPACE": root, "CI_PROJECT_DIR": root},
+	}
 }
 
 // unknown returns a stand-in that has no place.

@@ -21,7 +21,9 @@ import (
 // readScript reads a script file. Nothing says from which folder it is run,
 // so that is taken to be the one, from its own up to the root, in which most
 // of its paths exist.
-func readScript(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found {
+func readScript(
+	repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File,
+) source.Found {
 	var best *runner
 	for dir := path.Dir(name); ; dir = workspace.Join(dir, "..") {
 		r := newRunner(repository, snapshot, repository.Root)
@@ -33,7 +35,8 @@ func readScript(repository *source.Repository, snapshot *workspace.Snapshot, nam
 		if best == nil || r.missing < best.missing {
 			best = r
 		}
-		if r.missing == 0 || r.overLimit || workspace.Within(repository.Root, dir) || !workspace.Within(dir, repository.Root) {
+		if r.missing == 0 || r.overLimit || workspace.Within(repository.Root, dir) ||
+			!workspace.Within(dir, repository.Root) {
 			return best.found
 		}
 	}
@@ -113,7 +116,9 @@ func (r *runner) reportSyntax(code text.Text, err error) {
 		return
 	}
 	mistake, isMistake := errors.AsType[syntax.ParseError](err)
-	isTemplate := slices.ContainsFunc([]string{"{{", "{%", "<%", "%{"}, func(mark string) bool { return strings.Contains(code.String(), mark) })
+	isTemplate := slices.ContainsFunc([]string{"{{", "{%", "<%", "%{"}, func(mark string) bool {
+		return strings.Contains(code.String(), mark)
+	})
 	if !isMistake || isTemplate {
 		r.reportSkipped(code, "the script is a template, or is not written for bash")
 		return

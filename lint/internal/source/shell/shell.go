@@ -74,7 +74,8 @@ func readerOf(repository *source.Repository, name string) reader {
 		switch stem := strings.TrimSuffix(base, ext); {
 		case strings.HasSuffix("/"+dir, "/.github/workflows/"), stem == "action":
 			return readGitHub
-		case strings.HasSuffix(stem, ".gitlab-ci"), strings.Contains("/"+dir, "/.gitlab/"), strings.Contains("/"+dir, "/.gitlab-ci/"):
+		case strings.HasSuffix(stem, ".gitlab-ci"), strings.Contains("/"+dir, "/.gitlab/"),
+			strings.Contains("/"+dir, "/.gitlab-ci/"):
 			return readGitLab
 		}
 	}

@@ -76,7 +76,8 @@ func (r *runner) expand(w *syntax.Word) word {
 	result := r.parts(w.Parts, bare)
 	at := len(assignedName.FindString(result.text.String()))
 	if strings.HasPrefix(result.marks[at:], "~") && strings.Trim(result.marks[:at], string(markBare)) == "" {
-		return concat(result.slice(0, at), expanded(text.Unknown(r.place(w)), doubleQuoted), result.slice(at+1, len(result.marks)))
+		return concat(result.slice(0, at), expanded(text.Unknown(r.place(w)), doubleQuoted),
+			result.slice(at+1, len(result.marks)))
 	}
 	return result
 }
@@ -128,7 +129,8 @@ func (r *runner) part(part syntax.WordPart, in quoting) word {
 	case *syntax.ProcSubst:
 		r.output(part.Stmts)
 	case *syntax.ArithmExp:
-		if written := r.written(part); strings.Contains(written, "=") || strings.Contains(written, "++") || strings.Contains(written, "--") {
+		if written := r.written(part); strings.Contains(written, "=") || strings.Contains(written, "++") ||
+			strings.Contains(written, "--") {
 			r.forgetNamesIn(part)
 		}
 	}
@@ -155,7 +157,8 @@ func (r *runner) literal(at text.Range, parsed string, in quoting) word {
 
 // cString reads $'…', whose common escapes are those of Go.
 func (r *runner) cString(quoted *syntax.SglQuoted) word {
-	value, err := strconv.Unquote(`"` + strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `\"`, `"`, `\"`).Replace(quoted.Value) + `"`)
+	value, err := strconv.Unquote(`"` +
+		strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `\"`, `"`, `\"`).Replace(quoted.Value) + `"`)
 	if err != nil {
 		return r.unknownWord(quoted, doubleQuoted)
 	}
@@ -164,7 +167,8 @@ func (r *runner) cString(quoted *syntax.SglQuoted) word {
 
 func (r *runner) unknownWord(part syntax.WordPart, in quoting) word {
 	at := r.rangeOf(part)
-	return expanded(text.Concat(in.insertionPoint(r.code, at.Start), text.Unknown(r.place(part)), in.insertionPoint(r.code, at.End)), in)
+	before, after := in.insertionPoint(r.code, at.Start), in.insertionPoint(r.code, at.End)
+	return expanded(text.Concat(before, text.Unknown(r.place(part)), after), in)
 }
 
 // output follows the commands of a substitution, and returns what they print

@@ -94,7 +94,8 @@ func (f *folder) search(snapshot *workspace.Snapshot, dir string) {
 			f.mentionsHelm = f.mentionsHelm || !errors.Is(err, fs.ErrNotExist)
 			continue
 		}
-		f.mentionsHelm = f.mentionsHelm || strings.Contains(file.Content, "helm") || kubernetesProvider.MatchString(file.Content)
+		f.mentionsHelm = f.mentionsHelm || strings.Contains(file.Content, "helm") ||
+			kubernetesProvider.MatchString(file.Content)
 		f.standsAlone = f.standsAlone || strings.Contains(file.Content, "backend ") && backend.MatchString(file.Content)
 	}
 	if _, err := snapshot.Read(path.Join(dir, "terraform.tfvars")); err == nil {

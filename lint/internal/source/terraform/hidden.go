@@ -41,7 +41,9 @@ func hiddenReleases(reader *config.Reader, modules []*config.Module) []*release.
 
 func usesHelm(module *config.Module) bool {
 	requires := func(block *config.Block) bool {
-		return slices.ContainsFunc(block.Nested("required_providers"), func(required *config.Block) bool { return required.Attribute("helm") != nil })
+		return slices.ContainsFunc(block.Nested("required_providers"), func(required *config.Block) bool {
+			return required.Attribute("helm") != nil
+		})
 	}
 	isHelm := func(block *config.Block) bool { return block.Label(0) == "helm" }
 	return slices.ContainsFunc(module.All("provider"), isHelm) || slices.ContainsFunc(module.All("terraform"), requires)

@@ -62,7 +62,8 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 		}
 		changed[planned["address"].String()] = true
 		// Nothing comes after for a release that is to be deleted.
-		if expr, failure := config.ParseJSON(planned["change"], config.Data); failure == nil && run.Data(expr).Get("after").IsMap() {
+		if expr, failure := config.ParseJSON(planned["change"], config.Data); failure == nil &&
+			run.Data(expr).Get("after").IsMap() {
 			change := run.Data(expr)
 			add(planned, change.Get("after"), change.Get("after_sensitive"), change.Get("after_unknown"))
 		}

@@ -72,10 +72,13 @@ func readRoot(run *eval.Run) source.Found {
 		}
 	}
 	r.found.Files = slices.Concat(reader.Files, read)
-	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems), func(p problem.Problem) occurrence {
-		return occurrence{p.At.Span, p.Message}
+	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems),
+		func(p problem.Problem) occurrence {
+			return occurrence{p.At.Span, p.Message}
+		})
+	r.found.Secrets = distinct(append(r.found.Secrets, r.run.Secrets...), func(t text.Text) occurrence {
+		return occurrence{t.Place().Span, t.String()}
 	})
-	r.found.Secrets = distinct(append(r.found.Secrets, r.run.Secrets...), func(t text.Text) occurrence { return occurrence{t.Place().Span, t.String()} })
 	return r.found
 }
 
@@ -135,7 +138,8 @@ func (r *root) isRelevant(tree *config.Tree) bool {
 		return relevant
 	}
 	relevant = slices.ContainsFunc(tree.Blocks, func(block *config.Block) bool {
-		return provider.IsRelease(block) || r.isProvider(block) || block.Type == "module" && r.isRelevant(tree.Children[block.Name()])
+		return provider.IsRelease(block) || r.isProvider(block) ||
+			block.Type == "module" && r.isRelevant(tree.Children[block.Name()])
 	})
 	r.relevant[tree] = relevant
 	return relevant
@@ -152,7 +156,9 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 		Locate: r.run.Locate, Snapshot: r.run.Reader.Snapshot, Getenv: r.run.Getenv,
 	}
 	for caller := module; caller.Call != nil; caller = caller.Parent {
-		resource.At.Trail = append(resource.At.Trail, text.Stop{Span: caller.Call.Header.Place().Span, Message: "called from here"})
+		resource.At.Trail = append(resource.At.Trail, text.Stop{
+			Span: caller.Call.Header.Place().Span, Message: "called from here",
+		})
 	}
 	files := r.run.Reads(func() { resource.Arguments = scope.Block(block.Body) })
 	if r.run.IsExhausted() {

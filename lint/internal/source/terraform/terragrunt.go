@@ -17,7 +17,9 @@ import (
 
 // terragruntUnits returns a unit for each of Terragrunt's that leads to Helm,
 // and the folders of the modules that they call.
-func terragruntUnits(repository *source.Repository, cache *config.Cache, folders map[string]*folder) (units []source.Unit, called map[string]bool) {
+func terragruntUnits(
+	repository *source.Repository, cache *config.Cache, folders map[string]*folder,
+) (units []source.Unit, called map[string]bool) {
 	read := func(snapshot *workspace.Snapshot, dir string) *eval.Run {
 		run := newRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
 		run.ReadUnit(dir)
@@ -75,7 +77,9 @@ func readUnit(run *eval.Run) (found source.Found) {
 		if !u.Source.IsKnown() {
 			why = "its module is known only at deploy time"
 		}
-		found.Releases = []*release.Spec{{Name: path.Base(workspace.Absolute(u.Dir)), At: at, Unchecked: true, Problems: []problem.Problem{{
+		found.Releases = []*release.Spec{{Name: path.Base(
+			workspace.Absolute(u.Dir),
+		), At: at, Unchecked: true, Problems: []problem.Problem{{
 			Rule: rule.NotChecked, At: at, Message: "any release of this unit went unchecked: " + why, Cause: u.Source.String(),
 			Help: "to check it, lint the output of `terragrunt show -json` for a plan",
 		}}}}
@@ -88,7 +92,9 @@ func readUnit(run *eval.Run) (found source.Found) {
 	for _, spec := range found.Releases {
 		if u.Module != "" && err == nil {
 			// Units that share a module are told apart by their own files.
-			spec.At = text.Place{Span: own.Line(1), Trail: append(spec.At.Trail, text.Stop{Span: spec.At.Span, Message: "the release is declared here"})}
+			spec.At = text.Place{Span: own.Line(1), Trail: append(spec.At.Trail, text.Stop{
+				Span: spec.At.Span, Message: "the release is declared here",
+			})}
 		}
 		explainCopy(spec)
 	}

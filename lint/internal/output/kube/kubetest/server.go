@@ -49,7 +49,9 @@ func Start(t *testing.T) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, content := range map[string][]byte{"tls.crt": certificate, "tls.key": key, "tokens.csv": []byte(token + ",admin,admin,system:masters\n")} {
+	for name, content := range map[string][]byte{
+		"tls.crt": certificate, "tls.key": key, "tokens.csv": []byte(token + ",admin,admin,system:masters\n"),
+	} {
 		if err := os.WriteFile(filepath.Join(folder, name), content, 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -57,10 +59,13 @@ func Start(t *testing.T) *Server {
 	ports := freePorts(t, 3)
 	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
 	s := &Server{url: "https://127.0.0.1:" + ports[2]}
-	start(t, folder, "etcd", "--data-dir=data", "--unsafe-no-fsync", "--listen-client-urls="+etcd, "--advertise-client-urls="+etcd,
+	start(t, folder, "etcd", "--data-dir=data", "--unsafe-no-fsync", "--listen-client-urls="+etcd,
+		"--advertise-client-urls="+etcd,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
-	start(t, folder, "kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--secure-port="+ports[2],
-		"--endpoint-reconciler-type=none", "--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key", "--token-auth-file=tokens.csv",
+	start(t, folder, "kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
+		"--secure-port="+ports[2],
+		"--endpoint-reconciler-type=none", "--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key",
+		"--token-auth-file=tokens.csv",
 		"--service-account-issuer="+s.url, "--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key",
 		"--service-cluster-ip-range=10.96.0.0/12,fd00:10:96::/112", "--allow-privileged",
 		// These call webhooks, or look for objects that only a live cluster has.

@@ -115,7 +115,9 @@ func (e Expr) Object() *Body {
 		if wrapper, ok := pair.Key.(*hclsyntax.ObjectConsKeyExpr); ok && !wrapper.ForceNonLiteral {
 			key = e.Source.Expr(wrapper.Wrapped)
 		}
-		body.Attributes = append(body.Attributes, &Attribute{Name: key.Reference(), Key: key.Part, Value: e.Source.Expr(pair.Value)})
+		body.Attributes = append(body.Attributes, &Attribute{
+			Name: key.Reference(), Key: key.Part, Value: e.Source.Expr(pair.Value),
+		})
 	}
 	return body
 }

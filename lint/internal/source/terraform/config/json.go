@@ -13,7 +13,9 @@ import (
 // labels. JSON does not show it. A provider's own blocks stay attributes,
 // which is how its newer versions take them anyway.
 var jsonBlocks = map[string]map[string]int{
-	"":          {"resource": 2, "data": 2, "variable": 1, "output": 1, "module": 1, "provider": 1, "locals": 0, "terraform": 0},
+	"": {
+		"resource": 2, "data": 2, "variable": 1, "output": 1, "module": 1, "provider": 1, "locals": 0, "terraform": 0,
+	},
 	"terraform": {"required_providers": 0, "backend": 1, "cloud": 0},
 	"resource":  {"dynamic": 1},
 	"data":      {"dynamic": 1},

@@ -64,7 +64,10 @@ func CheckJSON(t text.Text) *problem.Problem {
 		return nil
 	}
 	at := max(int(invalid.Offset)-1, 0)
-	return &problem.Problem{Rule: rule.FileSyntax, At: t.Locate(text.Range{Start: at, End: at}), Message: "this is not valid JSON: " + invalid.Error()}
+	return &problem.Problem{
+		Rule: rule.FileSyntax, At: t.Locate(text.Range{Start: at, End: at}),
+		Message: "this is not valid JSON: " + invalid.Error(),
+	}
 }
 
 // ParseJSON parses text in one of the JSON dialects.
@@ -103,7 +106,9 @@ func (s *Source) body(syntax *hclsyntax.Body) *Body {
 	body := &Body{Part: s.Part(syntax.SrcRange)}
 	written := func(a, b *hclsyntax.Attribute) int { return a.SrcRange.Start.Byte - b.SrcRange.Start.Byte }
 	for _, attribute := range slices.SortedFunc(maps.Values(syntax.Attributes), written) {
-		body.Attributes = append(body.Attributes, &Attribute{attribute.Name, s.Part(attribute.NameRange), s.Expr(attribute.Expr)})
+		body.Attributes = append(body.Attributes, &Attribute{
+			attribute.Name, s.Part(attribute.NameRange), s.Expr(attribute.Expr),
+		})
 	}
 	for _, block := range syntax.Blocks {
 		nested := s.body(block.Body)
@@ -117,7 +122,10 @@ func (s *Source) body(syntax *hclsyntax.Body) *Body {
 // syntaxProblem reports the first error, since the others follow from it.
 func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
 	first := diagnostics[0]
-	p := &problem.Problem{Rule: rule.FileSyntax, Message: "Terraform cannot parse this: " + first.Summary, Help: first.Detail, At: s.Text.Place()}
+	p := &problem.Problem{
+		Rule: rule.FileSyntax, Message: "Terraform cannot parse this: " + first.Summary, Help: first.Detail,
+		At: s.Text.Place(),
+	}
 	if first.Subject != nil {
 		p.At = s.Part(*first.Subject).Place()
 	}
@@ -182,7 +190,8 @@ func (s *Source) overLimit(lex lexer) *problem.Problem {
 
 func nestingChange(token hclsyntax.Token) int {
 	switch token.Type {
-	case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+	case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp,
+		hclsyntax.TokenTemplateControl:
 		return 1
 	case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
 		return -1

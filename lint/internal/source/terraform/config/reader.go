@@ -74,7 +74,9 @@ func (r *Reader) File(path string) *Body {
 
 // Unreadable is the problem of a file that could not be read.
 func Unreadable(path string, err error, at text.Place) problem.Problem {
-	p := problem.Problem{Rule: rule.UnreadableFile, At: at, Message: fmt.Sprintf("the file %s cannot be read: %v", path, err)}
+	p := problem.Problem{
+		Rule: rule.UnreadableFile, At: at, Message: fmt.Sprintf("the file %s cannot be read: %v", path, err),
+	}
 	if errors.Is(err, workspace.ErrTooLarge) {
 		p.Rule = rule.LimitExceeded
 	}

@@ -43,7 +43,8 @@ type treeReader struct {
 func (r *Reader) Tree(dir string) (*Tree, []*Module) {
 	t := &treeReader{Reader: r, installed: map[string]string{}, byDir: map[string]*Module{}}
 	var manifest struct{ Modules []struct{ Key, Dir string } }
-	if file, err := r.Snapshot.Read(path.Join(dir, ManifestPath)); err == nil && json.Unmarshal([]byte(file.Content), &manifest) == nil {
+	file, err := r.Snapshot.Read(path.Join(dir, ManifestPath))
+	if err == nil && json.Unmarshal([]byte(file.Content), &manifest) == nil {
 		for _, module := range manifest.Modules {
 			t.installed["."+module.Key] = workspace.Join(dir, module.Dir)
 		}
@@ -79,7 +80,9 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Tree {
 		if source := call.Attribute("source"); source != nil {
 			at = source.Value.Part
 		}
-		t.Problems = append(t.Problems, problem.Problem{Rule: name, Severity: severity, At: at.Place(), Message: fmt.Sprintf(format, args...)})
+		t.Problems = append(t.Problems, problem.Problem{
+			Rule: name, Severity: severity, At: at.Place(), Message: fmt.Sprintf(format, args...),
+		})
 	}
 	dir, isLocal := call.LocalSource(dirs[len(dirs)-1])
 	if !isLocal {

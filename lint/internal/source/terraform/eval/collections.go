@@ -217,7 +217,9 @@ func compact(c *call) *Value {
 	if slices.ContainsFunc(items, (*Value).mayBeEmpty) {
 		return unknown(c.at)
 	}
-	items = slices.DeleteFunc(items, func(item *Value) bool { return item.String() == "" && !item.IsList() && !item.IsMap() })
+	items = slices.DeleteFunc(items, func(item *Value) bool {
+		return item.String() == "" && !item.IsList() && !item.IsMap()
+	})
 	v, err := tuple(items, c.at).convertTo(cty.List(cty.String))
 	if err != nil {
 		return c.refuse(err)

@@ -66,7 +66,8 @@ func retraceScalar(value cty.Value, model *Value, at text.Place) *Value {
 		return unknown(at)
 	}
 	fresh := scalar(value, at)
-	if model == noModel || model.IsKnown() != value.IsKnown() || len(model.items) > 0 || value.IsKnown() && model.String() != fresh.String() {
+	if model == noModel || model.IsKnown() != value.IsKnown() || len(model.items) > 0 ||
+		value.IsKnown() && model.String() != fresh.String() {
 		fresh.sensitive = model.sensitive
 		return fresh
 	}

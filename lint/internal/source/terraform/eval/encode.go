@@ -83,7 +83,9 @@ func (v *Value) locate(node *yamlpos.Node, r text.Range) text.Place {
 	holds := func(n *yamlpos.Node) bool { return n.Start <= r.Start && r.End <= n.End }
 	switch {
 	case v.IsMap() && len(node.Entries) == len(v.items):
-		i, _ := slices.BinarySearchFunc(node.Entries, r.Start, func(entry *yamlpos.Entry, at int) int { return entry.End - at })
+		i, _ := slices.BinarySearchFunc(node.Entries, r.Start, func(entry *yamlpos.Entry, at int) int {
+			return entry.End - at
+		})
 		if i < len(v.items) && holds(node.Entries[i].Key) {
 			return v.keys[i].via(v.trail...).Place()
 		}

@@ -85,12 +85,13 @@ func fileSet(c *call) *Value {
 	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern.String())))
 	c.run.noteRead(workspace.Join(from, base))
 	names := []cty.Value{}
-	err := doublestar.GlobWalk(c.run.Reader.Snapshot.Folder(filepath.Join(from, base)), rest, func(name string, _ fs.DirEntry) error {
-		if names = append(names, cty.StringVal(filepath.ToSlash(filepath.Join(base, name)))); len(names) > maxValueSize {
-			return fs.SkipAll
-		}
-		return nil
-	}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	err := doublestar.GlobWalk(c.run.Reader.Snapshot.Folder(filepath.Join(from, base)), rest,
+		func(name string, _ fs.DirEntry) error {
+			if names = append(names, cty.StringVal(filepath.ToSlash(filepath.Join(base, name)))); len(names) > maxValueSize {
+				return fs.SkipAll
+			}
+			return nil
+		}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 	switch {
 	case !c.run.spend(len(names), c.at):
 		return unknown(c.at)
@@ -148,7 +149,9 @@ func (m *Module) renderedTemplate(name string, at text.Place) *Value {
 	if variables.IsNull() {
 		variables = object(nil, at)
 	}
-	return templateString(&call{Scope: m.Scope(), name: "template_file", at: block.Header.Place(), args: []*Value{arguments.Get("template"), variables}})
+	return templateString(&call{Scope: m.Scope(), name: "template_file", at: block.Header.Place(), args: []*Value{
+		arguments.Get("template"), variables,
+	}})
 }
 
 // expand evaluates a template with the variables in the second argument.

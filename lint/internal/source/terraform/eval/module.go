@@ -122,7 +122,9 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 
 // isDisabled reports whether OpenTofu's lifecycle.enabled is known to be false.
 func (m *Module) isDisabled(block *config.Block) bool {
-	return slices.ContainsFunc(block.Nested("lifecycle"), func(lifecycle *config.Block) bool { return m.isSet(lifecycle, "enabled", "false") })
+	return slices.ContainsFunc(block.Nested("lifecycle"), func(lifecycle *config.Block) bool {
+		return m.isSet(lifecycle, "enabled", "false")
+	})
 }
 
 func (e Entry) asObject() *Value {

@@ -37,7 +37,9 @@ func (s *Scope) conditional(e config.Expr, syntax *hclsyntax.ConditionalExpr) *V
 func (s *Scope) binary(e config.Expr, syntax *hclsyntax.BinaryOpExpr) *Value {
 	left, right := e.Source.Expr(syntax.LHS), e.Source.Expr(syntax.RHS)
 	if syntax.Op != hclsyntax.OpLogicalAnd && syntax.Op != hclsyntax.OpLogicalOr {
-		return (&call{Scope: s, at: e.Place(), name: "the operator", args: []*Value{s.Eval(left), s.Eval(right)}}).apply(syntax.Op.Impl)
+		return (&call{
+			Scope: s, at: e.Place(), name: "the operator", args: []*Value{s.Eval(left), s.Eval(right)},
+		}).apply(syntax.Op.Impl)
 	}
 	// Either side can decide alone, even if the other is unknown.
 	decisive := cty.BoolVal(syntax.Op == hclsyntax.OpLogicalOr)

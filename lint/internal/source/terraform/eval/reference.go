@@ -48,7 +48,9 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 	case root == "module" && m.Block("module", name) != nil:
 		return m.outputs(m.Block("module", name), rest, at), rest
 	case reference == "data.template_file" && len(rest) == 2 && attributeName(rest[1]) == "rendered":
-		return m.remember(reference+"."+attributeName(rest[0]), at, func() *Value { return m.renderedTemplate(attributeName(rest[0]), at) }), nil
+		return m.remember(reference+"."+attributeName(rest[0]), at, func() *Value {
+			return m.renderedTemplate(attributeName(rest[0]), at)
+		}), nil
 	case (root == "random_password" || root == "random_string") && m.Block("resource", reference) != nil:
 		if len(rest) > 0 && attributeName(rest[len(rest)-1]) == "result" {
 			return m.generated(m.Block("resource", reference), at), nil

@@ -124,7 +124,9 @@ func (r *Run) fail(at text.Place, format string, args ...any) *Value {
 }
 
 func notChecked(at text.Place, why string) problem.Problem {
-	return problem.Problem{Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: "this expression went unchecked: " + why}
+	return problem.Problem{
+		Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: "this expression went unchecked: " + why,
+	}
 }
 
 func (r *Run) report(p problem.Problem) *Value {

@@ -18,7 +18,9 @@ import (
 type decoder func(raw text.Text, value string) text.Text
 
 func unquoted(raw text.Text, value string) text.Text {
-	return text.Quoting{Escape: func(fragment string) (string, bool) { return config.EscapeTemplate(fragment), true }}.Decoded(raw, value)
+	return text.Quoting{
+		Escape: func(fragment string) (string, bool) { return config.EscapeTemplate(fragment), true },
+	}.Decoded(raw, value)
 }
 
 // heredoc returns the decoder for a heredoc, given with its markers.
@@ -69,7 +71,8 @@ func heredocMargin(written string) string {
 	margin, found := "", false
 	for _, line := range lines[1 : len(lines)-1] {
 		content := strings.TrimLeft(line, " \t")
-		if indent := line[:len(line)-len(content)]; strings.TrimSpace(content) != "" && (!found || len(indent) < len(margin)) {
+		indent := line[:len(line)-len(content)]
+		if strings.TrimSpace(content) != "" && (!found || len(indent) < len(margin)) {
 			margin, found = indent, true
 		}
 	}

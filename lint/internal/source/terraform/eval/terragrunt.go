@@ -141,7 +141,10 @@ func (s *settings) asObject() *Value {
 	if slices.ContainsFunc(s.inputs, func(layer inputLayer) bool { return !layer.IsKnown() }) {
 		merged = unknown(at)
 	}
-	return object([]Entry{named("locals", s.locals), named("inputs", merged), named("terraform", object([]Entry{named("source", s.source)}, at))}, at)
+	return object([]Entry{
+		named("locals", s.locals), named("inputs", merged),
+		named("terraform", object([]Entry{named("source", s.source)}, at)),
+	}, at)
 }
 
 // terragruntFunction finds one of Terragrunt's functions about paths and files.

@@ -77,7 +77,8 @@ func (r *Run) addArguments(blocks map[string]*Value) {
 	for _, name := range slices.Sorted(maps.Keys(blocks)) {
 		block := blocks[name]
 		commands := block.Get("commands")
-		if commands.IsList() && !slices.ContainsFunc(commands.Items(), func(command *Value) bool { return command.String() == "apply" }) {
+		if commands.IsList() &&
+			!slices.ContainsFunc(commands.Items(), func(command *Value) bool { return command.String() == "apply" }) {
 			continue
 		}
 		var earlier string

@@ -205,7 +205,9 @@ func (v *Value) Get(key string) *Value {
 func (v *Value) Has(key string) bool { return v.lookup(key) != nil }
 
 func (v *Value) position(key string) (int, bool) {
-	return slices.BinarySearchFunc(v.keys, cty.NormalizeString(key), func(k *Value, key string) int { return strings.Compare(k.name(), key) })
+	return slices.BinarySearchFunc(v.keys, cty.NormalizeString(key), func(k *Value, key string) int {
+		return strings.Compare(k.name(), key)
+	})
 }
 
 func (v *Value) lookup(key string) *Value {

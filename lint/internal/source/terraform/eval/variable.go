@@ -102,7 +102,8 @@ func (m *Module) variable(name string) *Value {
 // declaredType returns a variable's type. One that cannot be read admits anything.
 func declaredType(declaration *config.Block) (cty.Type, *typeexpr.Defaults) {
 	if attribute := declaration.Attribute("type"); attribute != nil {
-		if want, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(attribute.Value.Syntax); !diagnostics.HasErrors() {
+		want, defaults, diagnostics := typeexpr.TypeConstraintWithDefaults(attribute.Value.Syntax)
+		if !diagnostics.HasErrors() {
 			return want, defaults
 		}
 	}

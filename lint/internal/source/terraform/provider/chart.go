@@ -40,7 +40,8 @@ func (b *builder) addChart() {
 	default:
 		repository = ""
 	}
-	b.release.Chart = source.ChartLocated(b.Snapshot, text.Computed(name, chart.Text().Place()), repository, b.Locate(name))
+	b.release.Chart = source.ChartLocated(b.Snapshot, text.Computed(name, chart.Text().Place()), repository,
+		b.Locate(name))
 	if found := &b.release.Chart; found.Path == "" {
 		// A plan has the version as unknown when the provider is left to choose it.
 		if version := get("version"); version.IsKnown() || !b.IsPlanned {

@@ -84,8 +84,10 @@ func (r *report) checkManifestExperiment(c Configuration) {
 }
 
 var clusterArguments = []string{
-	"host", "username", "password", "insecure", "tls_server_name", "client_certificate", "client_key", "cluster_ca_certificate",
-	"config_paths", "config_path", "config_context", "config_context_auth_info", "config_context_cluster", "token", "proxy_url", "exec",
+	"host", "username", "password", "insecure", "tls_server_name", "client_certificate", "client_key",
+	"cluster_ca_certificate",
+	"config_paths", "config_path", "config_context", "config_context_auth_info", "config_context_cluster",
+	"token", "proxy_url", "exec",
 }
 
 // checkClusterArguments finds what 2.x refuses in its kubernetes block, and

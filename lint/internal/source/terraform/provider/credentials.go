@@ -37,7 +37,8 @@ func (r *report) checkCredentials(c Configuration) {
 		tokenVariable = "KUBE_BEARER_TOKEN"
 	}
 	token, basic := c.credential("token", tokenVariable), c.credential("username", "KUBE_USER")
-	if password := c.credential("password", "KUBE_PASSWORD"); password != nil && !r.none(passwordConflicts) && (basic == nil || !basic.certain && password.certain) {
+	password := c.credential("password", "KUBE_PASSWORD")
+	if password != nil && !r.none(passwordConflicts) && (basic == nil || !basic.certain && password.certain) {
 		basic = password
 		basic.certain = basic.certain && r.all(passwordConflicts)
 	}

@@ -96,7 +96,9 @@ func (b *builder) addEntry(e *entry, contested bool) {
 	misspelt := b.checkKeys(e)
 	if e.name.String() == "" || misspelt && e.value.IsNull() {
 		if b.addUnknown(e.object.Place()); e.name.IsNull() && !misspelt {
-			b.report.add(problem.Problem{Rule: rule.ProviderSyntax, At: e.object.Place(), Message: "this " + e.kind + " entry has no name"})
+			b.report.add(problem.Problem{
+				Rule: rule.ProviderSyntax, At: e.object.Place(), Message: "this " + e.kind + " entry has no name",
+			})
 		}
 		return
 	}
@@ -197,7 +199,8 @@ func (b *builder) syntax(e *entry) (lint.Syntax, bool) {
 		return lint.SetString, true
 	case !valueType.IsKnown():
 		return lint.Set, false
-	case name == "literal" && b.report.newest().has(attributes) && e.kind != "set_wo" && (e.kind == "set" || !b.IsTemplate):
+	case name == "literal" && b.report.newest().has(attributes) && e.kind != "set_wo" &&
+		(e.kind == "set" || !b.IsTemplate):
 		return lint.YAML, true
 	}
 	b.report.add(problem.Problem{

@@ -36,14 +36,16 @@ func (r *report) checkEnvironment(c Configuration) {
 	if !anyGiven("proxy_url") {
 		r.checkProxy(c.Getenv, at)
 	}
-	if anySet("KUBE_BEARER_TOKEN") && r.none(readsBearerToken) && !anySet("KUBE_TOKEN") && !anyGiven("token", "exec", "client_key", "username") {
+	if anySet("KUBE_BEARER_TOKEN") && r.none(readsBearerToken) && !anySet("KUBE_TOKEN") &&
+		!anyGiven("token", "exec", "client_key", "username") {
 		r.ignores(at, "KUBE_BEARER_TOKEN", "the token is not sent", "set KUBE_TOKEN")
 	}
 	findsCluster := anyGiven("host", "config_path", "config_paths") ||
 		anySet("KUBE_HOST", "KUBE_CONFIG_PATH", "KUBE_CONFIG_PATHS", "KUBERNETES_SERVICE_HOST")
 	for _, variable := range []string{"KUBECONFIG", "KUBE_CONFIG"} {
 		if anySet(variable) && r.none(defaultKubeconfig) && !findsCluster {
-			r.ignores(c.Block.Header.Place(), variable, "nothing tells it where the cluster is", "set KUBE_CONFIG_PATH, or config_path")
+			r.ignores(c.Block.Header.Place(), variable, "nothing tells it where the cluster is",
+				"set KUBE_CONFIG_PATH, or config_path")
 		}
 	}
 	if anySet("KUBE_CONFIG_PATHS") && r.all(pathsOverrule) && anyGiven("config_path") {

@@ -53,7 +53,10 @@ type era struct {
 // The last row stands for those not yet examined, which get the benefit of
 // the doubt. A new release is a new row above it.
 var helmHistory = []era{
-	{from: "0.0.0", helm: "2.11.0", gains: tiller | chartResource | repositoryResource | setString | defaultKubeconfig | readsBearerToken},
+	{
+		from: "0.0.0", helm: "2.11.0",
+		gains: tiller | chartResource | repositoryResource | setString | defaultKubeconfig | readsBearerToken,
+	},
 	{from: "0.4.0", helm: "2.11.0", loses: chartResource},
 	{from: "0.10.3", helm: "2.16.8", gains: canSkipKubeconfig},
 	{from: "1.0.0", helm: "3.0.3", gains: passwordConflicts, loses: tiller | readsBearerToken},

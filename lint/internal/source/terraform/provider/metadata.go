@@ -16,7 +16,8 @@ import (
 func (r *report) checkMetadata(file *config.Body) {
 	for _, attribute := range file.Attributes {
 		if syntax, ok := attribute.Value.Syntax.(hclsyntax.Expression); ok {
-			_ = hclsyntax.Walk(syntax, &metadataFinder{report: r, source: attribute.Value.Source}) // It returns only what the finder does.
+			// It returns only what the finder does.
+			_ = hclsyntax.Walk(syntax, &metadataFinder{report: r, source: attribute.Value.Source})
 		}
 	}
 	for _, block := range file.Blocks {

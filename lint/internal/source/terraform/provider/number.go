@@ -23,7 +23,8 @@ func (b *builder) checkNumber(e *entry) {
 		return
 	}
 	written, given := at.String(), e.value.String()
-	if number, _ := strconv.ParseFloat(written, 64); written == given || strconv.FormatFloat(number, 'f', -1, 64) != given {
+	number, _ := strconv.ParseFloat(written, 64)
+	if written == given || strconv.FormatFloat(number, 'f', -1, 64) != given {
 		return
 	}
 	b.report.add(problem.Problem{

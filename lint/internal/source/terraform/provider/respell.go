@@ -125,12 +125,15 @@ func (e *entry) rewrite(change *config.Change, with []values.Assignment) {
 	if kind == "set_list" && body.IsBlock() {
 		kind = "set"
 	}
-	if e.repeated || kind == "set_list" || kind == "set_string" || body.HasComment() || body.IsBlock() && body.Header.String() != e.kind {
+	if e.repeated || kind == "set_list" || kind == "set_string" || body.HasComment() ||
+		body.IsBlock() && body.Header.String() != e.kind {
 		change.Refuse()
 	}
 	bodies := make([][]config.Member, len(with))
 	for i, assignment := range with {
-		bodies[i] = []config.Member{{Name: "name", Value: config.Spell(assignment.Key)}, {Name: "value", Value: config.Spell(assignment.Value)}}
+		bodies[i] = []config.Member{
+			{Name: "name", Value: config.Spell(assignment.Key)}, {Name: "value", Value: config.Spell(assignment.Value)},
+		}
 		if assignment.Syntax == lint.SetString {
 			bodies[i] = append(bodies[i], config.Member{Name: "type", Value: `"string"`})
 		} else if assignment.Syntax != lint.Set {

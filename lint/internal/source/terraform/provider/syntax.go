@@ -42,7 +42,8 @@ var newerArguments = []struct {
 
 // IsRelease reports whether a block is a helm_release or a helm_template.
 func IsRelease(block *config.Block) bool {
-	return block.Type == "resource" && block.Label(0) == "helm_release" || block.Type == "data" && block.Label(0) == "helm_template"
+	return block.Type == "resource" && block.Label(0) == "helm_release" ||
+		block.Type == "data" && block.Label(0) == "helm_template"
 }
 
 // CheckModule finds what Terraform refuses before it evaluates anything, and

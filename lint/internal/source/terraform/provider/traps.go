@@ -33,7 +33,9 @@ func (b *builder) hasRevision(first *entry) bool {
 		Help:    "add set_wo_revision = 1, and raise it whenever the values change",
 	}
 	if revision.IsNull() {
-		p.Fixes = fix("Add set_wo_revision", true, func(change *config.Change) { change.Add(b.Arguments.Body(), "set_wo_revision", "1") })
+		p.Fixes = fix("Add set_wo_revision", true, func(change *config.Change) {
+			change.Add(b.Arguments.Body(), "set_wo_revision", "1")
+		})
 	}
 	b.report.add(p)
 	// One mistake is one finding: the chart need not also miss these values.
@@ -44,7 +46,8 @@ func (b *builder) hasRevision(first *entry) bool {
 // masksSecret reports an entry whose secret the provider replaces with its own mask.
 func (b *builder) masksSecret(e *entry) bool {
 	name := e.name.String()
-	if e.kind != "set_sensitive" || b.IsTemplate || !b.report.all(deploysMask) || !strings.Contains(name, ".") || strings.ContainsAny(name, `[\`) {
+	if e.kind != "set_sensitive" || b.IsTemplate || !b.report.all(deploysMask) || !strings.Contains(name, ".") ||
+		strings.ContainsAny(name, `[\`) {
 		return false
 	}
 	b.trap(e, e.name, problem.Problem{
@@ -76,7 +79,8 @@ func (b *builder) checkList(e *entry) {
 		if t := item.Text(); bareComma.MatchString(t.String()) {
 			b.trap(e, item, problem.Problem{
 				Message: fmt.Sprintf("set_list splits this item of %s at each comma", e.name), Help: `write \\, for a comma within an item`,
-				Fixes: problem.FixIn(t, t.All(), strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(t.String()), "Escape the commas", true),
+				Fixes: problem.FixIn(t, t.All(), strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(t.String()),
+					"Escape the commas", true),
 			})
 		}
 	}
@@ -101,7 +105,8 @@ func (b *builder) checkLiteral(e *entry) bool {
 		return true
 	}
 	// A list or a map is what people use this type for.
-	if shape := lint.ShapeOf(parsed.Value); parsed.Value != e.value.String() && !slices.Contains([]lint.Shape{lint.List, lint.Map}, shape) {
+	shape := lint.ShapeOf(parsed.Value)
+	if parsed.Value != e.value.String() && !slices.Contains([]lint.Shape{lint.List, lint.Map}, shape) {
 		if shape == lint.String {
 			shape = "a different string"
 		}
