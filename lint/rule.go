@@ -29,6 +29,8 @@ type Pass struct {
 	Lost []Lost
 	// Upgrade is nil unless the release is compared with what it was.
 	Upgrade *Upgrade
+	// Obstacles holds what stops a first install.
+	Obstacles []Obstacle
 
 	// Default returns what the chart or its subcharts declare at a path.
 	Default func(Path) (any, bool)

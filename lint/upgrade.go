@@ -3,11 +3,15 @@ package lint
 // An Upgrade is the step from what a release was to what it is.
 type Upgrade struct {
 	// Chart names the new chart, as in "redis 14.1.0" or "the changed chart". It is empty if the chart is the same.
-	Chart   string
-	Retired []Retired
-	// Refusals and Orphans take renders to find.
-	Refusals func() []Refusal
-	Orphans  func() []Orphan
+	Chart string
+	// Move is a phrase such as "the new namespace", if the release does not stay what and where it was.
+	Move string
+	// IsRemoval says that the release is gone. Then there are only Orphans.
+	IsRemoval bool
+	Retired   []Retired
+	Refusals  []Refusal
+	Orphans   []Orphan
+	Obstacles []Obstacle
 }
 
 // A Retired is an override that had an effect, and has none with the new chart.
@@ -30,7 +34,7 @@ type Successor struct {
 	IsSet bool
 }
 
-// An Update is what an upgrade does to one object, traced to its cause.
+// An Update is what a deploy does to one object, traced to its cause.
 type Update struct {
 	// Object is kind/name.
 	Kind, Object string
@@ -52,18 +56,61 @@ type Refusal struct {
 	Changed []string
 	// IsHook marks a hook that is not deleted first, and Expires a Job that may be gone by then.
 	IsHook, Expires bool
+	// MayDeploy says that only server-side apply refuses it, which the deploy tool may not use.
+	MayDeploy bool
 }
 
-// An Orphan is a claim, or a StatefulSet with claim templates, that the release no longer has.
+// An Orphan is an object with data that the release loses: a claim, a
+// StatefulSet with claim templates, a Namespace or a CRD.
 type Orphan struct {
 	Update
-	// Heir is the kind/name of what takes its place, or empty.
-	Heir string
+	// Heir is the kind/name of what takes its place, or empty. HeirIn is its namespace, if that is another.
+	Heir, HeirIn string
 	// Claim is the name of a StatefulSet's first claim.
 	Claim string
-	// IsKept says that the claims stay in the cluster.
-	IsKept bool
+	// IsKept says that the data stays in the cluster. If not, Protection is the annotation that would keep it.
+	IsKept     bool
+	Protection string
+	// IsHook says that it is deleted since it is now a hook.
+	IsHook bool
 	// Keeping is an override with which the object keeps its name, if there is one, and KeepingValue its value.
 	Keeping      Path
 	KeepingValue string
 }
+
+// An Obstacle is something that the deploy tool stumbles over, though each object is valid.
+type Obstacle struct {
+	Update
+	Reason Reason
+	// Detail is explained at each Reason.
+	Detail string
+	// MayDeploy says that the deploy may go through all the same.
+	MayDeploy bool
+}
+
+// A Reason is a kind of [Obstacle].
+type Reason int
+
+// The reasons. The first four stop an install, and the others need an earlier release.
+const (
+	// TooLarge is a release that does not fit into Helm's Secret. The detail is the chart's largest file.
+	TooLarge Reason = iota + 1
+	// EmptyCRDFile is a file in crds/, which the detail names, with no object in it.
+	EmptyCRDFile
+	// EarlyKind is an object whose CRD comes with the same templates.
+	EarlyKind
+	// PrintedTwice is an object that the template in the detail prints once more.
+	PrintedTwice
+	// NotOwned is an object that is in the cluster already. The detail completes "since it …".
+	NotOwned
+	// HookInTheWay is a hook that Helm 3 creates while that of the last run is still there.
+	HookInTheWay
+	// DeletedAsHook is an ordinary object that becomes a hook.
+	DeletedAsHook
+	// UninstalledKind is an object whose CRD is new in crds/.
+	UninstalledKind
+	// StaleCRD is an object whose field in the detail needs the new CRD in crds/.
+	StaleCRD
+	// DroppedPort is a list of ports, which the detail names, that a patch leaves incomplete.
+	DroppedPort
+)

@@ -13,7 +13,7 @@ func immutableField(p *lint.Pass) {
 	if p.Upgrade == nil {
 		return
 	}
-	for _, r := range p.Upgrade.Refusals() {
+	for _, r := range p.Upgrade.Refusals {
 		what := fmt.Sprintf("changes %s of %s, which Kubernetes refuses to update", joinAnd(r.Fields), r.Object)
 		if r.Cause != "" {
 			what += ": " + r.Cause
@@ -21,6 +21,9 @@ func immutableField(p *lint.Pass) {
 		d := aboutUpdate(p, r.Update, what, wayAround(r))
 		if r.Expires && !r.InDoubt {
 			d.Severity, d.Message = lint.Warning, d.Message+", unless its ttlSecondsAfterFinished has run out by then"
+		}
+		if r.MayDeploy && !r.InDoubt {
+			d.Severity, d.Message = lint.Warning, d.Message+"; this fails with Helm 4 only"
 		}
 		if within := fieldsWithin(r); len(within) > 0 {
 			d.Notes = []string{"what differs: " + strings.Join(within, ", ")}
@@ -31,7 +34,7 @@ func immutableField(p *lint.Pass) {
 
 // aboutUpdate starts a message with whatever makes a change.
 func aboutUpdate(p *lint.Pass, u lint.Update, what, help string) lint.Diagnostic {
-	subject := cmp.Or(p.Upgrade.Chart, "this change")
+	subject := cmp.Or(p.Upgrade.Move, p.Upgrade.Chart, "this change")
 	if len(u.Culprits) > 0 {
 		subject, help = "the new value of "+u.Culprits[0].String(), "keep the old value, or "+help
 	}

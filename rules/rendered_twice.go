@@ -8,6 +8,7 @@ import (
 )
 
 func renderedTwice(p *lint.Pass) {
+	printedTwice(p)
 	for f := range blamed(p) {
 		if f.Code != lint.Repeated {
 			continue

@@ -37,7 +37,7 @@ func inputRules() []lint.Rule {
 		builtIn("unreadable-file", lint.Error, nil),
 		builtIn("stray-argument", lint.Error, nil),
 		builtIn("chart-unavailable", lint.Error, nil),
-		builtIn("invalid-release", lint.Error, nil),
+		builtIn("invalid-release", lint.Error, invalidRelease),
 		builtIn("kube-version", lint.Error, nil),
 		builtIn("limit-exceeded", lint.Error, nil),
 		builtIn("untraced-failure", lint.Error, nil),
@@ -97,7 +97,8 @@ func silentRules() []lint.Rule {
 func upgradeRules() []lint.Rule {
 	return []lint.Rule{
 		builtIn("immutable-field", lint.Error, immutableField),
-		builtIn("orphaned-data", lint.Warning, orphanedData),
+		builtIn("orphaned-data", lint.Error, orphanedData),
+		builtIn("upgrade-obstacle", lint.Error, upgradeObstacle),
 		builtIn("retired-value", lint.Warning, retiredValue),
 	}
 }

@@ -24,11 +24,14 @@ func searchOf(snapshot *workspace.Snapshot, options Options) (*fleet.Search, err
 	if err := checkFlags(line, options); err != nil {
 		return nil, err
 	}
-	search := &fleet.Search{HelmVersion: options.HelmVersion, Vars: options.Vars, VarFiles: options.VarFiles}
+	search := &fleet.Search{
+		HelmVersion: options.HelmVersion, Vars: options.Vars, VarFiles: options.VarFiles, IsConfigNamed: options.Config != "",
+	}
 	operands := line.Operands()
 	forOneRelease := line.HasOverrides() || options.Name != ""
 	var err error
 	switch {
+	case options.Staged && len(operands) == 0 && !forOneRelease:
 	case len(operands) > 1 && helmcli.IsHelm(operands[0].String()) && !snapshot.Exists(operands[1].String()):
 		if !line.IsRelease() {
 			return nil, errors.New("the command must be helm install, upgrade or template, with a chart")
@@ -129,7 +132,7 @@ func namesChart(snapshot *workspace.Snapshot, operand text.Text, line helmcli.Li
 	if strings.HasSuffix(chart.Path, ".tgz") || strings.HasSuffix(chart.Path, ".tar.gz") {
 		return true
 	}
-	return isChart(snapshot, chart.Path) && (forOneRelease || !snapshot.Exists(path.Join(chart.Path, config.Name)))
+	return isChart(snapshot, chart.Path) && (forOneRelease || config.In(snapshot, chart.Path) == nil)
 }
 
 func isChart(snapshot *workspace.Snapshot, dir string) bool {

@@ -11,7 +11,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/explain/upgrade"
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
-	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
@@ -94,15 +93,28 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	if err != nil {
 		return nil, err
 	}
-	removed := r.removed(o)
-	if o.Selection.Releases, err = r.picked(o); err != nil {
+	r.widen(o)
+	selected := len(o.Selection.Releases)
+	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, func(found *fleet.Release) bool { return o.was[found].isSame })
+	o.unchanged += selected - len(o.Selection.Releases)
+	if err := r.narrow(o); err != nil {
 		return nil, err
 	}
-	r.pair(o)
 	changed := make([]ChangedRelease, len(o.Selection.Releases))
 	err = r.inspectSelected(o, func(i int, before, after *inspect.Inspection) {
 		changed[i] = r.changesOf(o, o.Selection.Releases[i], before, after)
 	})
+	if err != nil {
+		return nil, err
+	}
+	for i, before := range r.inspectRemoved(o) {
+		gone := ChangedRelease{Name: o.nameOf(o.removed[i]), Status: Removed}
+		if before != nil && before.IsWhole() && o.removed[i].Foreign == "" {
+			gone.OldChart, gone.Objects = chartOf(before), wholeObjects(before, Removed)
+		}
+		changed = append(changed, gone)
+	}
+	o.collect()
 	for i, found := range o.Selection.Releases {
 		changed[i].Name, changed[i].Status = o.nameOf(found), cmp.Or(changed[i].Status, Uncompared)
 		changed[i].Location = o.presenter().Location(found.At.Span)
@@ -114,7 +126,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		isUncompared := f.Rule == rule.NotChecked.String() && f.Key == ""
 		return f.Severity != lint.Error && !rule.Named(f.Rule).IsAboutUpgrade() && !isUncompared
 	})
-	return &Changes{Releases: slices.Concat(changed, removed), Unchanged: o.unchanged, Findings: findings}, err
+	return &Changes{Releases: changed, Unchanged: o.unchanged, Findings: findings}, nil
 }
 
 func (o *outcome) nameOf(found *fleet.Release) string {
@@ -122,29 +134,7 @@ func (o *outcome) nameOf(found *fleet.Release) string {
 	if report := o.Reports[found]; report != nil {
 		name = report.Name
 	}
-	return o.presenter().Text(o.Shown(found, release.InEnvironment(name, found.Environment)))
-}
-
-// removed returns the releases that the user asks about and that are gone.
-func (r *run) removed(o *outcome) (removed []ChangedRelease) {
-	stays := map[*fleet.Release]bool{}
-	for _, was := range r.past.Pair(o.Fleet) {
-		stays[was] = true
-	}
-	for _, was := range r.past.Select().Releases {
-		if stays[was] || was.Guessed && !was.IsEnvironment || r.Release != "" {
-			continue
-		}
-		gone := ChangedRelease{Name: o.nameOf(was), Status: Removed}
-		// If the task is abandoned, the release is named without its objects.
-		_ = r.tasks.Do(was.Task, func() {
-			if before := r.past.inspector.Explain(r.past.request(was)); before.IsWhole() && was.Foreign == "" {
-				gone.OldChart, gone.Objects = chartOf(before), wholeObjects(before, Removed)
-			}
-		})
-		removed = append(removed, gone)
-	}
-	return removed
+	return o.presenter().Text(o.NameOf(found, name))
 }
 
 func chartOf(s *inspect.Inspection) string {
@@ -162,7 +152,7 @@ func wholeObjects(s *inspect.Inspection, status Status) (objects []ChangedObject
 }
 
 func (r *run) changesOf(o *outcome, found *fleet.Release, before, after *inspect.Inspection) (changed ChangedRelease) {
-	switch was := o.was[found]; {
+	switch was := o.was[found].Release; {
 	case found.Foreign != "" || was != nil && was.Foreign != "" || !after.IsWhole():
 		return changed
 	case was == nil:

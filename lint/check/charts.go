@@ -16,6 +16,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/source/config"
 )
 
 // charts finds and loads each chart of a run once.
@@ -32,7 +33,11 @@ type charts struct {
 
 func (c *charts) load(wanted release.Chart, by helm.Generation) (*chart.Chart, error) {
 	var err error
-	if wanted.Path, err = c.find(wanted); err != nil {
+	settings := c.config
+	if wanted.At.File != nil {
+		settings = settings.For(wanted.At.File.Path)
+	}
+	if wanted.Path, err = c.find(wanted, settings); err != nil {
 		return nil, err
 	}
 	if c.present != nil && !c.hasChanged(wanted.Path, wanted.ValuesFiles) {
@@ -43,7 +48,8 @@ func (c *charts) load(wanted release.Chart, by helm.Generation) (*chart.Chart, e
 		if !c.snapshot.Exists(wanted.Path) {
 			return nil, fmt.Errorf("%s does not exist", wanted.Path)
 		}
-		loader := chart.Loader{Snapshot: c.snapshot, Find: c.find, Nearby: c.search.Dependency}
+		find := func(dependency release.Chart) (string, error) { return c.find(dependency, c.config.For(wanted.Path)) }
+		loader := chart.Loader{Snapshot: c.snapshot, Find: find, Nearby: c.search.Dependency}
 		if c.present != nil {
 			loader.Nearby = c.builtOrNearby
 		}
@@ -64,7 +70,8 @@ func (c *charts) hasChanged(chartPath string, valuesFiles []string) bool {
 		}
 		return slices.ContainsFunc(slices.Compact(slices.Sorted(slices.Values(folders))), func(folder string) bool {
 			return c.snapshot.Differs(c.present.snapshot, folder, func(file string) bool {
-				return chart.Holds(folder, file) || slices.Contains(valuesFiles, strings.TrimPrefix(file, folder+"/"))
+				return chart.Holds(c.present.snapshot, folder, file) ||
+					slices.Contains(valuesFiles, strings.TrimPrefix(file, folder+"/"))
 			})
 		}), nil
 	})
@@ -85,11 +92,11 @@ func (c *charts) builtOrNearby(snapshot *workspace.Snapshot, of string, wanted h
 }
 
 // find returns the path of a chart on this machine.
-func (c *charts) find(wanted release.Chart) (string, error) {
+func (c *charts) find(wanted release.Chart, settings *config.Config) (string, error) {
 	if wanted.Path != "" {
 		return wanted.Path, nil
 	}
-	switch local := c.config.LocalCopy(wanted); {
+	switch local := settings.LocalCopy(wanted); {
 	case local != "":
 		return local, nil
 	case strings.Contains(wanted.String(), text.StandIn):

@@ -12,12 +12,14 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/scan"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/chartstore"
+	"github.com/helmvet/helmvet/lint/internal/output/catalog"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
@@ -57,6 +59,8 @@ type run struct {
 	charts    *charts
 	inspector *inspect.Inspector
 	tasks     *task.Runner
+	// catalog is that of the latest snapshot.
+	catalog *catalog.Catalog
 	// past is nil unless the releases are compared with what they were.
 	past *past
 }
@@ -98,7 +102,7 @@ func (r *run) newInspector(outputs *evaluate.Outputs) *inspect.Inspector {
 		Evaluator: &evaluate.Evaluator{
 			Load: r.charts.load, Snapshot: r.snapshot, Readings: &render.Readings{}, Outputs: outputs,
 		},
-		Rules: rules.All(), CallersRules: r.Rules, IsOff: r.config.IsOff, IgnoresKey: r.config.IgnoresKey,
+		Rules: rules.All(), CallersRules: r.Rules, Config: r.config,
 	}
 }
 
@@ -121,15 +125,21 @@ func namesOf(all []lint.Rule) (names []string, err error) {
 	return names, nil
 }
 
+// readConfig returns the configuration that the user has named, or else the one that
+// holds for all the search may find. That does not depend on which files are named.
 func (r *run) readConfig() (*config.Config, error) {
-	path := r.Config
-	if path == "" {
-		path = cmp.Or(config.Find(r.snapshot, r.search.Folder(r.snapshot)), config.Find(r.snapshot, "."))
+	if r.Config != "" {
+		return config.Read(r.snapshot, r.Config, r.search.RuleNames, &config.Config{})
 	}
-	if path == "" {
-		return &config.Config{}, nil
+	dir := r.search.Folder(r.snapshot)
+	if r.search.CommandLine == nil {
+		dir = scan.Root(r.snapshot, dir, ".")
 	}
-	return config.Read(r.snapshot, path, r.search.RuleNames)
+	found, err := config.Around(r.snapshot, dir, r.search.RuleNames)
+	if err == nil && found.Path == "" && !workspace.Within(".", dir) {
+		return config.Around(r.snapshot, ".", r.search.RuleNames)
+	}
+	return found, err
 }
 
 func newSnapshot(options Options) (*workspace.Snapshot, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -12,7 +11,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
-	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
@@ -28,7 +26,7 @@ type Listing struct {
 // A ListedRelease describes one release. No field holds a secret.
 type ListedRelease struct {
 	Name string
-	// Environment is helmfile's, unless that is the default one.
+	// Environment is its place: a cluster, an environment, or what else tells it from its namesakes. It may be empty.
 	Environment string
 	// Location is where it is declared. For a Guessed release, which nothing
 	// deploys, that is its chart.
@@ -43,6 +41,9 @@ type ListedRelease struct {
 	Checked bool
 	Reason  string
 }
+
+// word returns the Options.Release that picks just this one.
+func (l ListedRelease) word() string { return strings.TrimSuffix(l.Name+"@"+l.Environment, "@") }
 
 // List returns the releases that Run would check. It renders only those that
 // may print others.
@@ -66,40 +67,25 @@ func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 	return &Listing{Releases: listed, Findings: o.result().Findings}, nil
 }
 
-// picked returns the selected releases that Options.Release picks, or all without that.
-func (r *run) picked(o *outcome) ([]*fleet.Release, error) {
-	if r.Release == "" {
-		return o.Selection.Releases, nil
+// narrow leaves in an outcome the releases that Options.Release picks.
+func (r *run) narrow(o *outcome) error {
+	isPicked := func(found *fleet.Release) bool { return found.IsNamed(r.Release) }
+	isOther := func(found *fleet.Release) bool { return !isPicked(found) }
+	o.Selection.Releases, o.removed = slices.DeleteFunc(o.Selection.Releases, isOther), slices.DeleteFunc(o.removed, isOther)
+	isUnchanged := r.past != nil && slices.ContainsFunc(o.Releases, isPicked)
+	if r.Release != "" && len(o.Selection.Releases)+len(o.removed) == 0 && !isUnchanged {
+		return fmt.Errorf("there is no release %s; helmvet list shows them", r.Release)
 	}
-	_, picked, err := r.list(o)
-	return picked, err
+	return nil
 }
 
 // list describes the selected releases that Options.Release picks.
 func (r *run) list(o *outcome) (listed []ListedRelease, picked []*fleet.Release, err error) {
-	name, number, isNumbered := strings.Cut(r.Release, "#")
-	name, environment, isInEnvironment := strings.Cut(name, "@")
-	// A release without a name takes that of its chart, which has to be loaded to tell.
-	candidates := slices.DeleteFunc(slices.Clone(o.Selection.Releases), func(found *fleet.Release) bool {
-		hasOtherName := name != "" && found.Name != "" && found.Title() != name
-		isElsewhere := isInEnvironment && found.Environment != environment
-		return hasOtherName || isElsewhere
-	})
-	all := make([]ListedRelease, len(candidates))
-	r.tasks.Each(len(candidates), func(i int) { all[i] = r.describe(o, candidates[i]) })
-
-	namesakes := 0
-	for i, candidate := range all {
-		if name != "" && candidate.Name != name {
-			continue
-		}
-		if namesakes++; !isNumbered || strconv.Itoa(namesakes) == number {
-			listed, picked = append(listed, candidate), append(picked, candidates[i])
-		}
+	if err := r.narrow(o); err != nil {
+		return nil, nil, err
 	}
-	if len(picked) == 0 && r.Release != "" {
-		return nil, nil, fmt.Errorf("there is no release %s; helmvet list shows them", r.Release)
-	}
+	picked, listed = o.Selection.Releases, make([]ListedRelease, len(o.Selection.Releases))
+	r.tasks.Each(len(picked), func(i int) { listed[i] = r.describe(o, picked[i]) })
 	return listed, picked, r.tasks.Context.Err()
 }
 
@@ -124,9 +110,9 @@ func (r *run) describe(o *outcome, found *fleet.Release) ListedRelease {
 	unversioned := found.Chart
 	unversioned.Version = ""
 	listed := ListedRelease{
-		Name: show(name), Environment: show(found.Environment), Location: presenter.Location(found.At.Span),
-		Guessed: found.Guessed,
-		Chart:   show(unversioned.String()), Version: show(version), Checked: reason == "", Reason: reason,
+		Name: show(name), Environment: show(found.Place), Location: presenter.Location(found.At.Span),
+		Guessed: found.Guessed, Chart: show(unversioned.String()), Version: show(version),
+		Checked: reason == "", Reason: reason,
 	}
 	for _, layer := range found.Layers {
 		for _, at := range placesOf(layer) {
@@ -175,6 +161,9 @@ func (r *run) pick() (*outcome, *fleet.Release, error) {
 		return nil, nil, err
 	}
 	listed, picked, err := r.list(o)
+	if i := slices.IndexFunc(listed, func(l ListedRelease) bool { return l.word() == r.Release }); i >= 0 {
+		picked = picked[i : i+1]
+	}
 	switch {
 	case err != nil:
 		return nil, nil, err
@@ -200,21 +189,10 @@ const maxChoices = 20
 
 // choices returns a line for each release, with the word that picks it.
 func choices(listed []ListedRelease) string {
-	total, seen := map[string]int{}, map[string]int{}
-	for _, l := range listed {
-		total[l.Name]++
-		if l.Environment != "" {
-			total[release.InEnvironment(l.Name, l.Environment)]++
-		}
-	}
 	var lines strings.Builder
 	for _, l := range listed[:min(len(listed), maxChoices)] {
-		word := release.InEnvironment(l.Name, l.Environment)
-		if seen[l.Name]++; total[word] > 1 {
-			word = fmt.Sprintf("%s#%d", l.Name, seen[l.Name])
-		}
 		files := slices.Compact(append([]string{l.Location.File}, l.Files...))
-		fmt.Fprintf(&lines, "\n  %s (%s)", word, strings.Join(files, ", "))
+		fmt.Fprintf(&lines, "\n  %s (%s)", l.word(), strings.Join(files, ", "))
 	}
 	if len(listed) > maxChoices {
 		lines.WriteString("\n  and more, which helmvet list shows")

@@ -37,6 +37,9 @@ type Options struct {
 	// Since is a Git ref. Each release is compared with what it was where that
 	// and HEAD parted, and only what is new is reported. It takes the git program.
 	Since string
+	// Staged says that the paths are the files of the coming commit, as a hook gets them. The files that it
+	// deletes then count too, and so does what any of them meant to a release before. It takes the git program.
+	Staged bool
 	// Fetch allows downloading charts. Nothing else uses the network.
 	Fetch bool
 	// Fix says which fixes go into [Result.Rewrites].
@@ -51,7 +54,7 @@ type Options struct {
 	// several releases at once, and comments and configurations can name them.
 	Rules []lint.Rule
 	// Release picks one release by its name, for all calls but Run.
-	// Where several have that name, NAME@ENVIRONMENT is one of helmfile's, and NAME#2 the second.
+	// NAME@PLACE picks one among namesakes, and @PLACE all of a place.
 	Release string
 
 	// Progress, if not nil, is called as each task starts and ends, from one
@@ -87,6 +90,8 @@ type Result struct {
 	// Unchanged counts the releases that [Options.Since] has passed over, and Old
 	// the errors and warnings that it has left out of the others.
 	Unchanged, Old int
+	// Removed counts the releases that the change takes away.
+	Removed int
 	// KindsWithoutCRD names the custom resources of which only the metadata was
 	// checked, as in ServiceMonitor.monitoring.coreos.com.
 	KindsWithoutCRD []string

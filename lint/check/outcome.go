@@ -24,7 +24,9 @@ type outcome struct {
 	unreadValues []string
 
 	// was holds what each release was before the change, if the run is about one.
-	was map[*fleet.Release]*fleet.Release
+	was map[*fleet.Release]earlier
+	// removed are the earlier releases that the user asks about, and that are gone.
+	removed []*fleet.Release
 	// unchanged and old are those of the [Result].
 	unchanged, old int
 }
@@ -33,10 +35,13 @@ type outcome struct {
 func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 	found := r.search.Discover(snapshot)
 	o := &outcome{Outcome: collect.Outcome{
-		Fleet: found, Config: r.config, Inspector: r.inspector, RuleNames: r.search.RuleNames,
+		Fleet: found, Inspector: r.inspector, RuleNames: r.search.RuleNames,
 		Selection: found.Select(), Reports: map[*fleet.Release]*inspect.Report{}, Secrets: &secret.Set{},
 	}}
-	r.inspector.Catalog = catalog.New(r.inspector.Evaluator, r.config.CRDs, found.Whole).Find
+	r.useCatalogOf(found)
+	if r.past != nil && r.past.deleted != nil {
+		o.Selection = found.Select(r.past.deleted...)
+	}
 	for _, u := range o.Units {
 		o.Secrets.Merge(u.Secrets)
 		for _, p := range u.Problems {
@@ -53,10 +58,17 @@ func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 	if err := r.tasks.Context.Err(); err != nil {
 		return nil, err
 	}
-	if folders := o.Selection.Folders; len(o.Selection.Releases) == 0 && len(o.Problems) == 0 && len(folders) > 0 {
+	folders := o.Selection.Folders
+	isEmpty := len(folders) > 0 && len(o.Selection.Releases)+len(o.Problems) == 0
+	if isEmpty && (r.past == nil || len(r.past.fleet().Select().Releases) == 0) {
 		return nil, fmt.Errorf("%w: there is no chart and no release in %s", ErrNothingToCheck, strings.Join(folders, ", "))
 	}
 	return o, r.checkForgottenFlag(found)
+}
+
+func (r *run) useCatalogOf(found *fleet.Fleet) {
+	r.catalog = catalog.New(r.inspector.Evaluator, r.config.CRDs, found.Whole)
+	r.inspector.Catalog = r.catalog.Find
 }
 
 func (r *run) check(snapshot *workspace.Snapshot) (*outcome, error) {
@@ -64,9 +76,7 @@ func (r *run) check(snapshot *workspace.Snapshot) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.past != nil {
-		r.pair(o)
-	}
+	r.widen(o)
 	return o, r.checkSelected(o)
 }
 
@@ -74,9 +84,11 @@ func (r *run) checkSelected(o *outcome) error {
 	if err := r.inspectSelected(o, nil); err != nil {
 		return err
 	}
+	r.inspectRemoved(o)
+	o.collect()
 	verifier := fix.Verifier{
 		Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.Reports,
-		Report: func(other *fleet.Release) *inspect.Report { return r.report(other, nil, false, nil) },
+		Report: func(other *fleet.Release) *inspect.Report { return r.report(other, earlier{}, false, nil) },
 	}
 	verifier.Verify(o.Problems)
 	return r.tasks.Context.Err()
@@ -109,10 +121,13 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 		o.Reports[selected[i]] = report
 		o.Secrets.Merge(report.Secrets)
 	}
-	if o.Collect(); r.Since != "" && r.past != nil {
-		o.old = o.DropOld(r.past.snapshot)
-	}
 	return nil
+}
+
+func (o *outcome) collect() {
+	if o.Collect(); o.Earlier != nil {
+		o.old = o.DropOld()
+	}
 }
 
 // byChart returns the indexes of releases with those of each chart together,
@@ -145,8 +160,8 @@ func (o *outcome) kindsWithoutCRD() (names []string) {
 
 func (o *outcome) result() *Result {
 	result := &Result{
-		Unread: len(o.Reports)+len(o.Problems)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues, Unchanged: o.unchanged,
-		Old: o.old,
+		Unread: len(o.Reports)+len(o.Problems)+len(o.removed)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues,
+		Unchanged: o.unchanged, Removed: len(o.removed), Old: o.old,
 	}
 	for _, report := range o.Reports {
 		if report.Checked {

@@ -7,16 +7,15 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/explain/fix"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
-	"github.com/helmvet/helmvet/lint/internal/finding/collect"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
-// report checks a release, compares it with what it was unless that is nil, and
+// report checks a release, compares it with what it was unless it is new, and
 // proposes fixes for it. Keeping its output makes trying those quicker. Then may be nil.
 func (r *run) report(
-	found, was *fleet.Release, keepOutput bool, then func(before, after *inspect.Inspection),
+	found *fleet.Release, was earlier, keepOutput bool, then func(before, after *inspect.Inspection),
 ) *inspect.Report {
 	var inspection *inspect.Inspection
 	if err := r.tasks.Do(found.Task, func() {
@@ -42,22 +41,22 @@ func (r *run) report(
 	return inspection.Report
 }
 
-func (r *run) inspect(found, was *fleet.Release) (before, after *inspect.Inspection) {
-	if was == nil {
+func (r *run) inspect(found *fleet.Release, was earlier) (before, after *inspect.Inspection) {
+	if was.Release == nil {
 		after = r.inspector.Explain(r.request(found))
 		after.Judge(nil)
 		return nil, after
 	}
 	// What the old release does is this task's to answer for.
-	earlier := *was
-	earlier.Task = found.Task
+	old := *was.Release
+	old.Task = found.Task
 	var both sync.WaitGroup
-	both.Go(func() { before = r.past.inspector.Explain(r.past.request(&earlier)) })
+	both.Go(func() { before = r.past.inspector.Explain(r.past.request(&old)) })
 	after = r.inspector.Explain(r.request(found))
 	both.Wait()
 
 	after.Report.Secrets.Merge(was.Unit.Secrets)
-	if canCompare(before, after) && was.Foreign == found.Foreign {
+	if !was.isSame && canCompare(before, after) && was.Foreign == found.Foreign {
 		after.Judge(before)
 	} else {
 		after.Judge(nil)
@@ -65,10 +64,15 @@ func (r *run) inspect(found, was *fleet.Release) (before, after *inspect.Inspect
 	report := after.Report
 	if r.Since != "" && len(report.Problems) > 0 {
 		before.Judge(nil)
-		collect.NewTally(r.inspector, before.Report.Problems).MarkOld(report)
+		r.tally(before.Report.Problems).MarkOld(report, !was.isSame)
 	}
-	if report.Checked && (after.Comparison == nil || !after.Comparison.BothRender()) {
+	if !report.Checked || was.isSame {
+		return before, after
+	}
+	if after.Comparison == nil || !after.Comparison.IsFaithful() {
 		report.Problems = append(report.Problems, r.uncompared(before, after))
+	} else {
+		report.Problems = append(report.Problems, unseenChanges(was.Spec, found.Spec)...)
 	}
 	return before, after
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/trace"
 	"github.com/helmvet/helmvet/lint/internal/finding/collect"
-	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
@@ -63,15 +62,16 @@ func (s *Session) TraceAt(ctx context.Context, options Options, file string, lin
 func (r *run) trace(keyOf func(*fleet.Release) lint.Path) ([]KeyTrace, error) {
 	r.keepToCommandLine()
 	all := r.search.Discover(r.snapshot)
-	selected, err := r.picked(&outcome{Outcome: collect.Outcome{Fleet: all, Selection: all.Select()}})
-	if err != nil {
+	o := &outcome{Outcome: collect.Outcome{Fleet: all, Selection: all.Select()}}
+	if err := r.narrow(o); err != nil {
 		return nil, err
 	}
+	selected := o.Selection.Releases
 	traces := make([]KeyTrace, len(selected))
 	r.tasks.Each(len(selected), func(i int) {
 		found := selected[i]
 		untraced := func(why string) KeyTrace {
-			return KeyTrace{Release: all.Shown(found, found.Title()), Key: keyOf(found).String(), Note: why}
+			return KeyTrace{Release: all.NameOf(found, found.Title()), Key: keyOf(found).String(), Note: why}
 		}
 		err := r.tasks.Do(found.Task, func() {
 			switch path := keyOf(found); {
@@ -80,7 +80,7 @@ func (r *run) trace(keyOf func(*fleet.Release) lint.Path) ([]KeyTrace, error) {
 				traces[i] = untraced(withheld(found).Error())
 			default:
 				traces[i] = trace.Follow(r.inspector.Explain(r.request(found)), r.snapshot, path)
-				traces[i].Release = release.InEnvironment(traces[i].Release, found.Environment)
+				traces[i].Release = all.NameOf(found, traces[i].Release)
 			}
 		})
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helmvet/helmvet/cmd/internal/report"
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
@@ -46,6 +47,7 @@ do the job.`,
 	}
 	addPastFlags(cmd, &c.input.options)
 	flags := cmd.Flags()
+	flags.BoolVar(&c.input.options.Staged, "staged", false, "take the paths for those of the coming commit, and add what it deletes")
 	flags.BoolVar(&c.verbose, "verbose", false, "also show findings of severity info")
 	flags.BoolVar(&c.strict, "strict", false, "exit with 1 on warnings too, and if nothing was rendered")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return c.run(cmd, args) }
@@ -68,6 +70,15 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	eraseProgress()
 	if err != nil {
 		return err
+	}
+	if c.strict {
+		for _, file := range result.UnreadValues {
+			result.Findings = append(result.Findings, lint.Finding{
+				Rule: "not-checked", Severity: lint.Warning, Location: lint.Location{File: file, Line: 1, Column: 1, EndLine: 1, EndColumn: 1},
+				Message: "no release reads these values, so they went unchecked",
+				Help:    "name their chart in a comment, as in # helmvet:chart PATH, or list the file under exclude: in .helmvet.yaml",
+			})
+		}
 	}
 	if result.Unread {
 		fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files")
@@ -102,7 +113,7 @@ func (c *lintCommand) newReport(result *check.Result, arguments []string) *repor
 	return &report.Report{
 		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, NeedsFetch: result.NeedsFetch,
 		KindsWithoutCRD: result.KindsWithoutCRD,
-		OnlyNew:         c.input.options.Since != "", Unchanged: result.Unchanged, Old: result.Old,
+		OnlyNew:         c.input.options.Since != "", Unchanged: result.Unchanged, Removed: result.Removed, Old: result.Old,
 		FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
 		Strict:       c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
 		Version: version, Repository: findRepository(arguments),

@@ -20,6 +20,8 @@ type Report struct {
 	// releases that it has passed over, and Old the findings that it has left out.
 	OnlyNew        bool
 	Unchanged, Old int
+	// Removed counts the releases that the change takes away.
+	Removed int
 	// KindsWithoutCRD names the custom resources of which only the metadata was checked.
 	KindsWithoutCRD []string
 	// NeedsFetch says that some of the unchecked ones only lack a download.
@@ -64,7 +66,9 @@ func (r *Report) Fails() bool {
 }
 
 // renderedNothing is false for files that have nothing to do with Helm, which a hook passes too.
-func (r *Report) renderedNothing() bool { return r.Checked == 0 && r.Unchecked+len(r.Findings) > 0 }
+func (r *Report) renderedNothing() bool {
+	return r.Checked+r.Removed == 0 && r.Unchecked+len(r.Findings) > 0
+}
 
 func (r *Report) failsOn(f lint.Finding) bool {
 	return f.Severity == lint.Error || r.Strict && f.Severity == lint.Warning

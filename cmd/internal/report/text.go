@@ -183,7 +183,7 @@ func (r *Report) summary() string {
 		summary = "Nothing was rendered"
 	case total > 0:
 		summary += " in " + display.Count(total, isChanged+"release")
-	case r.OnlyNew && len(counts) == 0:
+	case r.OnlyNew && len(counts)+r.Removed == 0:
 		summary = "No release has changed"
 	}
 	if r.FixesPending {
@@ -191,6 +191,9 @@ func (r *Report) summary() string {
 	}
 	if r.Unchecked > 0 {
 		summary += fmt.Sprintf(", %d not checked", r.Unchecked)
+	}
+	if r.Removed > 0 {
+		summary += "; " + display.Count(r.Removed, "release") + " removed"
 	}
 	if r.Unchanged > 0 {
 		summary += fmt.Sprintf("; %d unchanged", r.Unchanged)

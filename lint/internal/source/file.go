@@ -48,6 +48,13 @@ func AddValuesFile(snapshot *workspace.Snapshot, spec *release.Spec, dir string,
 	spec.Layers = append(spec.Layers, layer)
 }
 
+// AddPatchFile notes a file that changes the release's output, if a name relative to dir leads to one.
+func AddPatchFile(snapshot *workspace.Snapshot, spec *release.Spec, dir, name string) {
+	if file, err := snapshot.Read(workspace.Join(dir, name)); err == nil && !snapshot.IsForeign(file.Path) {
+		spec.Files, spec.Patches = append(spec.Files, file.Path), append(spec.Patches, file.Text())
+	}
+}
+
 // FileReader returns the ReadFile of a --set-file layer whose paths are
 // relative to dir.
 func FileReader(snapshot *workspace.Snapshot, dir string) func(string) (string, error) {

@@ -57,6 +57,8 @@ type Unit func(snapshot *workspace.Snapshot) Found
 // Found is what a Unit holds.
 type Found struct {
 	Releases []*release.Spec
+	// Uninstalled are the releases that the tool is told to remove. They have only their names.
+	Uninstalled []*release.Spec
 	// Problems concern the tool or its files rather than one release.
 	Problems []problem.Problem
 	// Files are the clean paths that every release of the unit depends on.

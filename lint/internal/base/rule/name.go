@@ -16,7 +16,7 @@ func (n Name) IsSyntax() bool { return n == ValuesSyntax || n == SetSyntax || n 
 
 // IsAboutUpgrade reports whether the rule compares a release with what it was.
 func (n Name) IsAboutUpgrade() bool {
-	return n == ImmutableField || n == OrphanedData || n == RetiredValue
+	return n == ImmutableField || n == OrphanedData || n == RetiredValue || n == UpgradeObstacle
 }
 
 // CanBeSilenced reports whether a comment or a configuration has a say in the
@@ -70,6 +70,7 @@ var (
 	UntracedFailure       = Name{"untraced-failure"}
 	UnusableValue         = Name{"unusable-value"}
 	UnusedIgnore          = Name{"unused-ignore"}
+	UpgradeObstacle       = Name{"upgrade-obstacle"}
 	ValuesSyntax          = Name{"values-syntax"}
 	WeakTemplate          = Name{"weak-template"}
 	WrongType             = Name{"wrong-type"}

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
@@ -20,29 +21,31 @@ type Scanner struct {
 	// Links are the symbolic links among what Files has returned.
 	Links []string
 
-	exclude gitignore.Matcher
+	excludes func(name string, isFolder bool) bool
 	// ignore holds the patterns in force within each folder that was read.
 	ignore map[string][]gitignore.Pattern
 	root   string
+	// named are the user's paths, and nested the other work trees within the root.
+	named, nested []string
+	// tracked holds the files that Git tracks. It is asked for only when a pattern matches.
+	tracked func() []string
 }
 
-// New returns a scanner for a root folder. The exclude patterns are relative to a folder of their own.
-func New(root string, exclude []string, excludeDir string) *Scanner {
-	return &Scanner{
-		root: root, exclude: gitignore.NewMatcher(parse(exclude, excludeDir)), ignore: map[string][]gitignore.Pattern{},
-	}
+// New returns a scanner for a root folder, which passes over what excludes accepts.
+func New(root string, excludes func(name string, isFolder bool) bool) *Scanner {
+	return &Scanner{root: root, excludes: excludes, ignore: map[string][]gitignore.Pattern{}}
 }
 
 // Patterns are like those of a .gitignore file.
-type Patterns struct{ matcher gitignore.Matcher }
+type Patterns struct{ all []gitignore.Pattern }
 
 // NewPatterns parses patterns that are relative to a folder.
-func NewPatterns(lines []string, dir string) *Patterns {
-	return &Patterns{gitignore.NewMatcher(parse(lines, dir))}
-}
+func NewPatterns(lines []string, dir string) *Patterns { return &Patterns{parse(lines, dir)} }
 
-// Match reports whether the patterns take in a file.
-func (p *Patterns) Match(file string) bool { return p.matcher.Match(segments(file), false) }
+// Match reports whether the patterns take in a file or a folder.
+func (p *Patterns) Match(name string, isFolder bool) bool {
+	return len(p.all) > 0 && gitignore.NewMatcher(p.all).Match(segments(name), isFolder)
+}
 
 // Root returns the top of the repository that a folder belongs to: the Git
 // work tree, or else the first of the fallbacks that holds it, or the folder itself.
@@ -77,11 +80,12 @@ func parse(lines []string, dir string) []gitignore.Pattern {
 // Files returns the files beneath the root that Git does not ignore, and the
 // named files and folders even if it does. What is excluded is always left out.
 func (s *Scanner) Files(snapshot *workspace.Snapshot, named []string) []string {
+	s.named, s.tracked = named, sync.OnceValue(func() []string { return snapshot.Tracked(s.root) })
 	files := s.walk(snapshot, s.root, segments(s.root), readPatterns(snapshot, s.root, ".git/info/exclude"), nil)
 	for _, name := range named {
 		_, seen := s.ignore[name]
 		switch {
-		case s.Excludes(name) || seen:
+		case s.excludes(name, false) || seen:
 		case snapshot.IsFolder(name):
 			files = s.walk(snapshot, name, segments(name), nil, files)
 		default:
@@ -109,6 +113,11 @@ func (s *Scanner) walk(
 		if entry.Name() == ".gitignore" {
 			patterns = slices.Concat(patterns, readPatterns(snapshot, dir, entry.Name()))
 		}
+		if entry.Name() == ".git" && dir != s.root && !slices.Contains(s.named, dir) {
+			if s.nested = append(s.nested, dir); snapshot.IsOtherWorktree(dir) && snapshot.IsGitRoot(s.root) {
+				return files
+			}
+		}
 	}
 	s.ignore[dir] = patterns
 	ignored := gitignore.NewMatcher(patterns)
@@ -119,7 +128,7 @@ func (s *Scanner) walk(
 			name = workspace.Clean(name)
 		}
 		switch {
-		case ignored.Match(inner, entry.IsDir()) || s.exclude.Match(inner, entry.IsDir()):
+		case ignored.Match(inner, entry.IsDir()) && !s.isTracked(name), s.excludes(name, entry.IsDir()):
 		case !entry.IsDir():
 			files = append(files, name)
 			if entry.Type()&fs.ModeSymlink != 0 {
@@ -132,23 +141,29 @@ func (s *Scanner) walk(
 	return files
 }
 
-// Excludes reports whether the configuration excludes a file.
-func (s *Scanner) Excludes(file string) bool { return s.exclude.Match(segments(file), false) }
+// isTracked reports whether Git tracks a file, or any in a folder. No pattern has a say in those.
+func (s *Scanner) isTracked(name string) bool {
+	tracked := s.tracked()
+	_, isFile := slices.BinarySearch(tracked, name)
+	first, _ := slices.BinarySearch(tracked, name+"/")
+	return isFile || first < len(tracked) && strings.HasPrefix(tracked[first], name+"/")
+}
 
 // Ignores reports whether Git would ignore a file, which need not exist. It
 // may be called once Files has returned.
 func (s *Scanner) Ignores(file string) bool { return s.ignores(file, false) }
 
-// IsUnversioned is Ignores for a file or a folder, and also true of what tools download.
+// IsUnversioned is Ignores for a file or a folder, and also true of what tools download, and of other clones.
 func (s *Scanner) IsUnversioned(name string, isFolder bool) bool {
-	return s.ignores(name, isFolder) ||
+	isInClone := func(dir string) bool { return workspace.Within(name, dir) && !s.isTracked(dir) }
+	return s.ignores(name, isFolder) || slices.ContainsFunc(s.nested, isInClone) ||
 		slices.ContainsFunc(strings.Split(name, "/"), func(folder string) bool { return slices.Contains(skipped, folder) })
 }
 
 func (s *Scanner) ignores(name string, isFolder bool) bool {
 	for dir := range workspace.Upward(path.Dir(name)) {
 		if patterns, read := s.ignore[dir]; read {
-			return gitignore.NewMatcher(patterns).Match(segments(name), isFolder)
+			return gitignore.NewMatcher(patterns).Match(segments(name), isFolder) && !s.isTracked(name)
 		}
 	}
 	return false

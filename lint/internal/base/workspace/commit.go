@@ -16,6 +16,8 @@ import (
 // such as downloaded modules, was never part of a change and stays as it is.
 type commit struct {
 	top *node
+	// listing is the output of git ls-tree for the top.
+	listing []byte
 	// root and workingFolder are absolute.
 	root, workingFolder string
 	ignores             func(path string, isFolder bool) bool

@@ -42,13 +42,13 @@ func (s *Snapshot) Err() error {
 }
 
 // Differs reports whether another snapshot has something else at or beneath a
-// path. Only the files that count are compared.
+// path. Only the files that count are compared, or all for nil.
 func (s *Snapshot) Differs(other *Snapshot, name string, counts func(file string) bool) bool {
 	seen := map[string]bool{}
 	var differs func(name string) bool
 	differs = func(name string) bool {
 		if !s.IsFolder(name) && !other.IsFolder(name) {
-			return counts(name) && !s.hasSameFile(other, name)
+			return !s.hasSameFile(other, name) && (counts == nil || counts(name))
 		}
 		if seen[s.resolve(name)] || path.Base(name) == ".git" {
 			return false

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -71,6 +73,30 @@ func (s *Snapshot) Remotes(root string) (urls []string) {
 		urls = append(urls, string(match[1]))
 	}
 	return urls
+}
+
+// Tracked returns the clean paths of the files that Git tracks in the work tree at root, sorted.
+func (s *Snapshot) Tracked(root string) (files []string) {
+	var listing []byte
+	if c, isCommit := s.store.(*commit); isCommit {
+		listing = c.listing
+	} else if s.IsGitRoot(root) {
+		// Without Git, nothing is known to be tracked. A monitor of the file system would be the user's own program.
+		listing, _ = git{context.Background(), root}.run("--git-dir=.git", "-c", "core.fsmonitor=false", "ls-files", "-sz")
+	}
+	for line := range strings.SplitSeq(string(listing), "\x00") {
+		if header, name, _ := strings.Cut(line, "\t"); name != "" && !strings.Contains(header, " tree ") {
+			files = append(files, Join(root, name))
+		}
+	}
+	slices.Sort(files)
+	return files
+}
+
+// IsOtherWorktree reports whether a folder was made by git worktree add.
+func (s *Snapshot) IsOtherWorktree(dir string) bool {
+	link, _ := os.ReadFile(filepath.Join(dir, ".git")) // In a clone, that is a folder.
+	return path.Base(path.Dir(strings.TrimSpace(string(link)))) == "worktrees"
 }
 
 const deepen = "this clone is shallow, so run `git fetch --unshallow`; in CI set fetch-depth: 0 for actions/checkout, or GIT_DEPTH: 0 in GitLab"

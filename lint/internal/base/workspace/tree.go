@@ -53,6 +53,9 @@ func (n *node) onDisk() string { return filepath.Join(n.git.dir, n.path) }
 // fill gives a folder the files of a commit.
 func (n *node) fill(g git, id string) error {
 	listing, err := g.run("ls-tree", "-r", "-t", "-z", "--full-tree", id)
+	if n == n.commit.top {
+		n.commit.listing = listing
+	}
 	folders := map[string]*node{".": n}
 	for line := range strings.SplitSeq(string(listing), "\x00") {
 		// As in "100644 blob 8e2a…\tenv/prod.yaml".

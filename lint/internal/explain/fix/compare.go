@@ -254,7 +254,7 @@ func (c *comparison) judgeBystander() {
 	switch {
 	case c.keepsOutput(after, nil):
 	case c.losesValue():
-		c.noteNeeded(release.InEnvironment(c.report.Name, c.before.Environment))
+		c.noteNeeded(c.Fleet.NameOf(c.before, c.report.Name))
 	default:
 		c.noteAll(c.guessed)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
+	"github.com/helmvet/helmvet/lint/internal/source/config"
 )
 
 // An Inspector holds what releases share. It is safe for concurrent use.
@@ -28,9 +29,7 @@ type Inspector struct {
 	*evaluate.Evaluator
 	// Rules are the built-in ones, and CallersRules those of a caller of check.
 	Rules, CallersRules []lint.Rule
-	// IsOff and IgnoresKey are those of the configuration.
-	IsOff      func(rule, file string) bool
-	IgnoresKey func(lint.Path) bool
+	Config              *config.Config
 
 	// wrappers holds the checks of wrapper charts, by their values.yaml.
 	wrappers once.Map[string, *Report, error]
@@ -155,6 +154,10 @@ func (in *Inspector) Explain(request Request) *Inspection {
 	}
 	s.findSecrets()
 	return s
+}
+
+func (s *Inspection) ignoresKey(key lint.Path) bool {
+	return s.inspector.Config.Of(s.Evaluation.Spec).IgnoresKey(key)
 }
 
 func (s *Inspection) add(p problem.Problem) { s.Report.Problems = append(s.Report.Problems, p) }

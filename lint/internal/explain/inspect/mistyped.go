@@ -17,7 +17,7 @@ import (
 func (p *pass) reportMistyped() {
 	release := reading.Release{
 		Merged: p.Merged, Chart: p.Evaluation.Chart, Analysis: p.Analysis,
-		Usage: p.Usage, IgnoresKey: p.inspector.IgnoresKey,
+		Usage: p.Usage, IgnoresKey: p.ignoresKey,
 	}
 	for _, m := range release.Mistakes() {
 		p.hideCutSecrets(m)
@@ -90,7 +90,7 @@ func (p *pass) problemOfMistake(m *reading.Mistake) *problem.Problem {
 				return pair.Refusal.Identity() == other.Identity()
 			})
 		})
-	} else if m.StopsDeploy() && p.inspector.IsOff(found.Rule.String(), found.Identity().File) {
+	} else if m.StopsDeploy() && p.inspector.Config.IsOff(found.Rule.String(), found.Identity().File) {
 		return nil // The deploy fails all the same, so a rule has to say so.
 	}
 	if first := m.Phrases[0]; !m.IsInKey() {

@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
 	"github.com/helmvet/helmvet/lint/internal/explain/reading"
+	"github.com/helmvet/helmvet/lint/internal/explain/upgrade"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
@@ -21,11 +22,16 @@ type pass struct {
 
 	unexplained []*blame.Verdict
 	// claimed holds the overrides that later rules do not get to see.
-	claimed map[*lint.Override]bool
+	claimed    map[*lint.Override]bool
+	comparison *lint.Upgrade
+	obstacles  []lint.Obstacle
 }
 
 func (s *Inspection) runRules(focus []lint.Path) {
-	p := &pass{Inspection: s, focus: focus, claimed: map[*lint.Override]bool{}}
+	p := &pass{Inspection: s, focus: focus, claimed: map[*lint.Override]bool{}, comparison: s.upgrade()}
+	if s.IsWhole() {
+		p.obstacles = upgrade.Install(s.state())
+	}
 	for _, v := range s.Analysis.Verdicts {
 		switch {
 		case v.Untraced:
@@ -69,7 +75,7 @@ func (p *pass) claimIgnored(o *lint.Override) bool {
 	for _, child := range o.Children {
 		isIgnored = p.claimIgnored(child) && isIgnored
 	}
-	if isIgnored = isIgnored || p.inspector.IgnoresKey(o.Path); isIgnored {
+	if isIgnored = isIgnored || p.ignoresKey(o.Path); isIgnored {
 		p.claimed[o] = true
 	}
 	return isIgnored
@@ -90,7 +96,7 @@ func (p *pass) run(rules ...lint.Rule) {
 		Words: func(path lint.Path) []string { return loaded.Usage().Exact().Words(path) }, LacksFile: p.lacksFile,
 		Closest: spelling.Closest, Readings: reading.Of,
 		Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn,
-		Try: p.Analysis.Effect, Idle: p.Analysis.Idle, Upgrade: p.upgrade(),
+		Try: p.Analysis.Effect, Idle: p.Analysis.Idle, Upgrade: p.comparison, Obstacles: p.obstacles,
 	}
 	for _, lost := range p.Evaluation.Spec.Lost {
 		view.Lost = append(view.Lost, lint.Lost{Key: lost.Key, Value: lost.Value, Why: lost.Why, Help: lost.Help})
@@ -145,7 +151,7 @@ func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
 		if d.Failure.Deploys && d.Severity == lint.Error {
 			d.Severity = lint.Warning
 		}
-		if !d.Failure.Deploys && p.inspector.IsOff(r.Name, p.problemOf(name, d).Identity().File) {
+		if !d.Failure.Deploys && p.inspector.Config.IsOff(r.Name, p.problemOf(name, d).Identity().File) {
 			return
 		}
 		p.unexplained = slices.Delete(p.unexplained, i, i+1)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
@@ -29,7 +30,7 @@ func (s *Inspection) wrapperReport() *Report {
 	}
 	report, _ := in.wrappers.Get(name, func() (*Report, error) {
 		report := in.Inspect(Request{Progress: s.progress, Spec: &release.Spec{
-			Chart:  release.Chart{Path: wanted.Path, WithoutDefaults: true},
+			At: text.Place{Span: file.Line(1)}, Chart: release.Chart{Path: wanted.Path, WithoutDefaults: true},
 			Layers: []values.Layer{{Syntax: lint.YAML, Text: file.Text()}}, SkipSchema: true, Guessed: true,
 		}}).Report
 		report.Output, report.Problems = nil, slices.DeleteFunc(report.Problems, func(p problem.Problem) bool {

@@ -14,6 +14,7 @@ import (
 type reversal struct {
 	path        lint.Path
 	differences []object.Difference
+	objects     *object.Set
 }
 
 func (r reversal) touches(id object.ID, at object.Address) bool {
@@ -31,7 +32,7 @@ func (c *Comparison) withOld(path lint.Path) experiment.Setting {
 // reversalOf returns what the new output has otherwise than one with another setting.
 func (c *Comparison) reversalOf(path lint.Path, other experiment.Setting) reversal {
 	if reversed := c.after.Run(other); reversed != nil {
-		return reversal{path, c.after.differences(reversed, c.after.result)}
+		return reversal{path, c.after.differences(reversed, c.after.result), reversed.Objects()}
 	}
 	return reversal{path: path}
 }
@@ -77,7 +78,7 @@ func (c *Comparison) culprits(id object.ID, at object.Address, isTroubled troubl
 		template = o.Template
 	}
 	for _, r := range c.reverseOverrides(template) {
-		if r.touches(id, at) {
+		if r.touches(id, at) || r.objects != nil && !isTroubled(r.objects) {
 			paths = append(paths, r.path)
 		}
 	}

@@ -1,10 +1,8 @@
 package upgrade
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
@@ -15,17 +13,13 @@ import (
 
 // Refusals returns the updates that the API refuses.
 func (c *Comparison) Refusals() (refusals []lint.Refusal) {
-	asUpgrade := sync.OnceValue(func() *object.Set {
-		return cmp.Or(c.after.Renderer.AsUpgrade(c.after.values), c.after.output)
-	})
 	for _, o := range c.after.output.All() {
 		old := c.before.output.Get(o.ID)
-		if old == nil || old.Content == o.Content || !isUpdated(old, o) || c.before.refuses(old) {
+		if old == nil || old.Content == o.Content || !c.isUpdated(old, o) || c.isHookInTheWay(old, o) {
 			continue
 		}
 		refused := c.checkUpdate(old, o)
-		// Each revision may have a Job of its own, and a real upgrade may leave the object out.
-		if len(refused) > 0 && !c.isNamedAfterTime(o) && !isNamedAfterRevision(o, asUpgrade) {
+		if len(refused) > 0 && !c.isNamedAnew(o) {
 			refusals = append(refusals, c.explainAll(old, o, refused)...)
 		}
 	}
@@ -61,13 +55,14 @@ func (c *Comparison) explainAll(old, o *object.Object, refused []kube.Refusal) (
 }
 
 func (c *Comparison) explain(old, o *object.Object, refusal kube.Refusal) (r lint.Refusal, isKnown bool) {
-	r = lint.Refusal{Fields: []string{refusal.Field.String()}, Cause: refusal.Cause, IsHook: isHook(o)}
+	r = lint.Refusal{Fields: []string{refusal.Field.String()}, Cause: refusal.Cause, IsHook: c.after.isHook(o)}
+	r.MayDeploy = refusal.IsOfApply && c.after.Evaluation.Spec.AssumesHelmVersion
 	r.Expires = old.Kind == "Job" && old.Get("spec", "ttlSecondsAfterFinished") != nil
 	at := addressOf(refusal.Field)
 	// The server knows a Secret's stringData as data.
 	isSecretData := o.Kind == "Secret" && at.Meets(object.Address{{Name: "data"}})
 	for _, d := range c.fieldDifferences(old, o) {
-		if d.At.Meets(at) || isSecretData && d.At.Has("stringData") {
+		if d.At.Meets(at) || refusal.IsOfApply && d.At.Meets(at[:len(at)-1]) || isSecretData && d.At.Has("stringData") {
 			r.Changed = append(r.Changed, d.At.String())
 		}
 	}
@@ -98,31 +93,12 @@ func (s *side) refuses(o *object.Object) bool {
 	})
 }
 
-// isUpdated reports whether an object is still there when its new state is applied.
-func isUpdated(old, o *object.Object) bool {
-	options := o.Annotation("argocd.argoproj.io/sync-options")
-	if slices.Contains(options, "Force=true") && slices.Contains(options, "Replace=true") {
-		return false
-	}
-	if !isHook(old) && !isHook(o) {
-		return true
-	}
-	// Helm deletes a hook before it creates it, unless the hook names other times for that.
-	const policy = "helm.sh/hook-delete-policy"
-	events := o.Annotation("helm.sh/hook")
-	runsOnUpgrade := slices.Contains(events, "pre-upgrade") || slices.Contains(events, "post-upgrade")
-	isDeletedFirst := len(o.Annotation(policy)) == 0 || slices.Contains(o.Annotation(policy), "before-hook-creation")
-	return runsOnUpgrade && !isDeletedFirst && !slices.Contains(old.Annotation(policy), "hook-succeeded")
-}
-
 var timeInName = regexp.MustCompile(`\d{6}|\d{4}-\d\d-\d\d`)
 
-// isNamedAfterTime is for a name that two renders within one second agree on.
-func (c *Comparison) isNamedAfterTime(o *object.Object) bool {
-	return timeInName.MatchString(o.Name) && c.after.chart.Variation(c.after.values) == templates.ByClock
-}
-
-func isNamedAfterRevision(o *object.Object, asUpgrade func() *object.Set) bool {
+// isNamedAnew reports whether each upgrade names an object after its time or its revision, or leaves it out.
+func (c *Comparison) isNamedAnew(o *object.Object) bool {
+	// Two renders within one second agree on such a name.
+	isAfterTime := timeInName.MatchString(o.Name) && c.after.chart.Variation(c.after.values) == templates.ByClock
 	mayBeMadeAnew := o.Kind == "Job" || o.Kind == "Pod" || isConfiguration(o)
-	return mayBeMadeAnew && asUpgrade().Get(o.ID) == nil
+	return isAfterTime || mayBeMadeAnew && c.asUpgrade().Get(o.ID) == nil
 }

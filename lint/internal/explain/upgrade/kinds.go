@@ -6,15 +6,20 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
-func isHook(o *object.Object) bool {
-	return len(o.Annotation("helm.sh/hook"))+len(o.Annotation("argocd.argoproj.io/hook")) > 0
-}
-
 func runsPods(o *object.Object) bool {
 	return slices.Contains([]string{"Deployment", "StatefulSet", "DaemonSet"}, o.Kind) && o.Group == ""
 }
 
 func isClaim(o *object.Object) bool { return o.Kind == "PersistentVolumeClaim" }
+
+func isCRD(o *object.Object) bool { return o.Kind == "CustomResourceDefinition" }
+
+func hasClaims(o *object.Object) bool { return isClaim(o) || len(claimTemplates(o)) > 0 }
+
+// holdsData reports whether deleting an object may delete data.
+func holdsData(o *object.Object) bool {
+	return hasClaims(o) || isCRD(o) || o.Kind == "Namespace" && o.Group == ""
+}
 
 func isConfiguration(o *object.Object) bool { return o.Kind == "ConfigMap" || o.Kind == "Secret" }
 

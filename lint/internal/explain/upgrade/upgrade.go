@@ -7,14 +7,18 @@
 package upgrade
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
@@ -34,6 +38,8 @@ type Comparison struct {
 	heirs func() map[object.ID]*object.Object
 	// withOldValues is what the new chart makes of the old values.
 	withOldValues func() *render.Result
+	// asUpgrade is the new output as a later revision has it.
+	asUpgrade func() *object.Set
 	// reversals holds what undoing the change of an override does, by its path.
 	reversals map[string]reversal
 }
@@ -43,11 +49,18 @@ func Compare(before, after State) *Comparison {
 	c := &Comparison{before: newSide(before), after: newSide(after), reversals: map[string]reversal{}}
 	c.heirs = sync.OnceValue(c.findHeirs)
 	c.withOldValues = sync.OnceValue(func() *render.Result { return c.after.Run(c.before.setting) })
+	c.asUpgrade = sync.OnceValue(func() *object.Set {
+		return cmp.Or(c.after.Renderer.AsUpgrade(c.after.values), c.after.output)
+	})
 	return c
 }
 
-// BothRender reports whether Helm takes both states just as the user gave them.
-func (c *Comparison) BothRender() bool { return c.before.renders && c.after.renders }
+// IsFaithful reports whether both states render with the user's values, if only with those supplied that are missing.
+func (c *Comparison) IsFaithful() bool {
+	return !slices.ContainsFunc(slices.Concat(c.before.Verdicts, c.after.Verdicts), func(v *blame.Verdict) bool {
+		return v.Stage <= lint.Parsing && v.Missing == nil
+	})
+}
 
 func (c *Comparison) chartChanged() bool { return c.before.chart != c.after.chart }
 
@@ -64,6 +77,8 @@ type side struct {
 	output *object.Set
 	// random holds the fields that chance or the clock decides.
 	random func() object.Fields
+	// crdFiles holds the CRDs that a first install takes from crds/.
+	crdFiles []*kube.CRD
 }
 
 func newSide(state State) *side {
@@ -71,5 +86,8 @@ func newSide(state State) *side {
 	s := &side{State: state, chart: e.Chart, renders: !e.Output.FailsBy(lint.Parsing)}
 	s.setting, s.result = state.Deployed()
 	s.values, s.output, s.random = s.setting.Values(), s.result.Objects().Applied(), sync.OnceValue(state.Random)
+	if instance, err := s.chart.Instance(s.values); err == nil && s.deployer().CRDs != release.SkipCRDs {
+		s.crdFiles = s.chart.CRDs(instance)
+	}
 	return s
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
-	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source/config"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
@@ -18,7 +17,6 @@ import (
 // An Outcome is the check of one snapshot: the files as they are, or after some fixes.
 type Outcome struct {
 	*fleet.Fleet
-	Config    *config.Config
 	Inspector *inspect.Inspector
 	RuleNames []string
 
@@ -27,6 +25,8 @@ type Outcome struct {
 	// Problems holds those of the units at first. After Collect it holds each mistake once, however many releases have it.
 	Problems []*problem.Problem
 	Secrets  *secret.Set
+	// Earlier is the fleet before the change that the run is about, or nil.
+	Earlier *fleet.Fleet
 }
 
 // Collect adds the problems of the reports, and drops those that are silenced.
@@ -58,7 +58,7 @@ func (o *Outcome) Collect() {
 		for _, p := range report.Problems {
 			p.Foreign = found.Foreign
 			known := add(p)
-			known.Releases = append(known.Releases, o.Shown(found, release.InEnvironment(report.Name, found.Environment)))
+			known.Releases = append(known.Releases, o.NameOf(found, report.Name))
 			owners[known] = append(owners[known], found)
 		}
 	}
@@ -84,15 +84,22 @@ func (o *Outcome) Collect() {
 	o.applySeverities()
 }
 
-// applySeverities applies the rules sections of the configuration. What a rule
-// reports as a mere info below its usual severity stays an info.
+// applySeverities applies the rules sections of the configuration.
 func (o *Outcome) applySeverities() {
 	for _, p := range o.Problems {
-		severity, isSet := o.Config.Severity(p.Rule.String(), p.Identity().File)
-		isLowered := p.Severity == lint.Info && o.Inspector.Severity(problem.Problem{Rule: p.Rule}) != lint.Info
-		if isSet && p.Rule.CanBeSilenced() && (severity == config.Off || !isLowered) {
-			p.Severity = severity
-		}
+		p.Severity = configured(o.Inspector, *p)
 	}
 	o.Problems = slices.DeleteFunc(o.Problems, func(p *problem.Problem) bool { return p.Severity == config.Off })
+}
+
+// configured returns the severity that the configuration gives a problem. What a
+// rule reports as a mere info below its usual severity stays an info.
+func configured(inspector *inspect.Inspector, p problem.Problem) lint.Severity {
+	own := inspector.Severity(p)
+	severity, isSet := inspector.Config.Severity(p.Rule.String(), p.Identity().File)
+	isLowered := own == lint.Info && inspector.Severity(problem.Problem{Rule: p.Rule}) != lint.Info
+	if isSet && p.Rule.CanBeSilenced() && (severity == config.Off || !isLowered) {
+		return severity
+	}
+	return own
 }

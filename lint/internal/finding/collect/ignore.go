@@ -52,6 +52,50 @@ func ignoresIn(file *text.File) []*ignore {
 	return found
 }
 
+func (c *ignore) covers(p problem.Problem) bool {
+	return c.rule == p.Rule.String() && slices.Contains(c.lines, p.At.File.LineAt(p.At.Start))
+}
+
+// wording returns the comment with its reason, and the key of each line that it covers. It stays when those lines move.
+func (c *ignore) wording() string {
+	file := c.at.File
+	wording := c.rule + file.Span(c.at.Start, file.Line(c.lines[0]).End).String()
+	for _, n := range c.lines {
+		key, _, _ := strings.Cut(strings.NewReplacer("=", ":", "#", ":").Replace(file.Line(n).String()), ":")
+		wording += "\n" + strings.TrimSpace(key)
+	}
+	return wording
+}
+
+// Comments returns the wording of the ignore comments in some files, sorted.
+func Comments(snapshot *workspace.Snapshot, files []string) (all []string) {
+	for _, name := range files {
+		if file, err := snapshot.Read(name); err == nil {
+			for _, comment := range ignoresIn(file) {
+				all = append(all, comment.wording())
+			}
+		}
+	}
+	slices.Sort(all)
+	return all
+}
+
+// isSpent reports whether a comment was there before the change, so that the update which it accepts is an earlier one.
+func (o *Outcome) isSpent(comment *ignore) bool {
+	if o.Earlier == nil || !rule.Named(comment.rule).IsAboutUpgrade() {
+		return false
+	}
+	// The file may have had another name.
+	files := []string{comment.at.File.Path}
+	if !o.Earlier.Snapshot.Exists(files[0]) {
+		files = slices.DeleteFunc(slices.Clone(o.Earlier.Files()), o.Snapshot.Exists)
+	}
+	count := func(all []string) int {
+		return len(slices.DeleteFunc(all, func(wording string) bool { return wording != comment.wording() }))
+	}
+	return count(Comments(o.Earlier.Snapshot, files)) >= count(Comments(o.Snapshot, []string{comment.at.File.Path}))
+}
+
 // applyIgnores drops the problems that comments silence, and reports the
 // comments that silence nothing.
 func (o *Outcome) applyIgnores() {
@@ -66,7 +110,13 @@ func (o *Outcome) applyIgnores() {
 		silenced := false
 		if p.At.File != nil {
 			for _, comment := range in(p.At.File) {
-				if comment.rule == p.Rule.String() && slices.Contains(comment.lines, p.At.File.LineAt(p.At.Start)) {
+				switch {
+				case !comment.covers(*p):
+				case o.isSpent(comment):
+					p.Related = append(p.Related, problem.Related{
+						Message: "this comment accepted an earlier change; edit its reason to accept this one", At: comment.at,
+					})
+				default:
 					comment.used, silenced = true, p.Rule.CanBeSilenced()
 				}
 			}
@@ -99,7 +149,7 @@ func (o *Outcome) applyIgnores() {
 func (o *Outcome) reportUnused(comment *ignore) {
 	p := problem.Problem{Rule: rule.UnusedIgnore, At: text.Place{Span: comment.at}}
 	switch meant := spelling.Closest(comment.rule, o.RuleNames); {
-	case comment.used || o.Config.IsOff(comment.rule, comment.at.File.Path) || rule.Named(comment.rule).IsAboutUpgrade():
+	case comment.used || o.Inspector.Config.IsOff(comment.rule, comment.at.File.Path) || rule.Named(comment.rule).IsAboutUpgrade():
 		return
 	case slices.Contains(o.RuleNames, comment.rule):
 		p.Message, p.Help = fmt.Sprintf("there is no %s finding on this line or the next to ignore", comment.rule), "remove the comment"

@@ -5,7 +5,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
-	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
@@ -37,7 +36,7 @@ func (o *Outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, key
 		return
 	}
 	if other := o.otherReader(p, owners, keys); other != nil {
-		p.Fixes, p.Help = nil, "keep it for "+o.Shown(other, release.InEnvironment(other.Title(), other.Environment))
+		p.Fixes, p.Help = nil, "keep it for "+o.NameOf(other, other.Title())
 		if p.IfShared.IsDone {
 			p.Severity = lint.Info
 		} else if p.IfShared.Addition != "" {

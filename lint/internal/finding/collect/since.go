@@ -7,15 +7,13 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
-	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 // A fingerprint is equal for a problem before and after its line moves or its file is renamed.
 type fingerprint struct {
-	rule     rule.Name
-	severity lint.Severity
+	rule rule.Name
 	// what is the key, or else the message, and text the first line of what is marked.
 	what, text string
 }
@@ -23,8 +21,8 @@ type fingerprint struct {
 // position matches what a move changes in a key or a message: an index, a line, or a file's name.
 var position = regexp.MustCompile(`\[\d+\]|:\d+|line \d+`)
 
-func (t Tally) fingerprint(p problem.Problem) fingerprint {
-	f := fingerprint{rule: p.Rule, severity: t.inspector.Severity(p), what: p.Key.String()}
+func fingerprintOf(p problem.Problem) fingerprint {
+	f := fingerprint{rule: p.Rule, what: p.Key.String()}
 	if f.what == "" {
 		f.what = p.Message
 	}
@@ -36,41 +34,56 @@ func (t Tally) fingerprint(p problem.Problem) fingerprint {
 	return f
 }
 
-// A Tally counts the problems before a change, since a second one of the same sort is new.
+// A Tally holds the problems before a change, since a second one of the same sort is new.
 type Tally struct {
 	inspector *inspect.Inspector
-	counts    map[fingerprint]int
+	// ranks holds the rank of each one's severity, as the user saw it then.
+	ranks map[fingerprint][]int
 }
 
-// NewTally counts earlier problems.
-func NewTally(inspector *inspect.Inspector, earlier []problem.Problem) Tally {
-	t := Tally{inspector, map[fingerprint]int{}}
-	for _, p := range earlier {
-		t.counts[t.fingerprint(p)]++
+// NewTally counts the problems that an earlier inspector has found, for a later one.
+func NewTally(earlier, later *inspect.Inspector, problems []problem.Problem) Tally {
+	t := Tally{later, map[fingerprint][]int{}}
+	for _, p := range problems {
+		t.ranks[fingerprintOf(p)] = append(t.ranks[fingerprintOf(p)], rankOf(earlier, p))
 	}
 	return t
 }
 
-// Take reports whether a problem was there before, and strikes it off.
-func (t Tally) Take(p problem.Problem) bool {
-	f := t.fingerprint(p)
-	t.counts[f]--
-	return t.counts[f] >= 0 && f.rule.CanBeSilenced()
+// rankOf returns that of a problem's severity after comments and the configuration. It is -1 for one that they silence.
+func rankOf(inspector *inspect.Inspector, p problem.Problem) int {
+	if p.At.File != nil && slices.ContainsFunc(ignoresIn(p.At.File), func(c *ignore) bool { return c.covers(p) }) {
+		return -1
+	}
+	return configured(inspector, p).Rank()
 }
 
-// MarkOld marks the problems of a changed release that it had before.
-func (t Tally) MarkOld(report *inspect.Report) {
+// Take reports whether a problem was there before and no milder, and strikes it off.
+func (t Tally) Take(p problem.Problem) bool {
+	f, own := fingerprintOf(p), rankOf(t.inspector, p)
+	i := slices.IndexFunc(t.ranks[f], func(rank int) bool { return rank >= own })
+	if i >= 0 {
+		t.ranks[f] = slices.Delete(t.ranks[f], i, i+1)
+	}
+	return i >= 0 && f.rule.CanBeSilenced()
+}
+
+// MarkOld marks the problems that a release had before. If it has changed and could not
+// be looked at, the reasons count as new: such a change must not pass for a clean one.
+func (t Tally) MarkOld(report *inspect.Report, hasChanged bool) {
 	for i, p := range report.Problems {
-		// A change that nothing could check must not pass for a clean one.
-		isReason := p.Rule == rule.NotChecked || p.Rule == rule.ChartUnavailable || t.inspector.Severity(p) == lint.Error
-		report.Problems[i].IsOld = t.Take(p) && (report.Checked || !isReason)
+		isError := t.inspector.Severity(p) == lint.Error
+		isReason := isError || p.Rule == rule.NotChecked || p.Rule == rule.ChartUnavailable
+		stopsHelm := isError && (p.HelmSays != "" || p.Rule.IsSyntax())
+		hidesChange := stopsHelm || isReason && !report.Checked
+		report.Problems[i].IsOld = t.Take(p) && (!hasChanged || !hidesChange)
 	}
 }
 
 // DropOld takes out the problems that are not new, and counts the errors and warnings among them.
-func (o *Outcome) DropOld(earlier *workspace.Snapshot) (count int) {
+func (o *Outcome) DropOld() (count int) {
 	wasWritten := func(p *problem.Problem) bool {
-		file, err := earlier.Read(p.At.File.Path)
+		file, err := o.Earlier.Snapshot.Read(p.At.File.Path)
 		return err == nil && strings.Contains(file.Content, p.At.String())
 	}
 	o.Problems = slices.DeleteFunc(o.Problems, func(p *problem.Problem) bool {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -28,6 +29,13 @@ func (c *Chart) CRDs(instance *Instance) (all []*kube.CRD) {
 // with some values. That spares all others a render.
 func (c *Chart) MayInstallCRD(group string) bool {
 	return slices.ContainsFunc(c.mentioningCRDs(), func(content string) bool { return strings.Contains(content, group) })
+}
+
+// Mentions reports whether a word is in the templates or the values of a chart, or of its subcharts.
+func Mentions(c helm.Chart, word string) bool {
+	has := func(file helm.File) bool { return bytes.Contains(file.Data, []byte(word)) }
+	return has(helm.File{Data: c.ValuesFile()}) || slices.ContainsFunc(slices.Concat(c.Templates(), c.Files()), has) ||
+		slices.ContainsFunc(c.Subcharts(), func(subchart helm.Chart) bool { return Mentions(subchart, word) })
 }
 
 func mentioningCRDs(c helm.Chart) (contents []string) {

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,14 +35,34 @@ func (l Loader) Folders(chartPath string) []string {
 	return folders
 }
 
-// Holds reports whether a file is part of the chart in a folder. That leaves out
-// what is there for people or for other releases. Templates can read any other
-// file with .Files.
-func Holds(folder, file string) bool {
+// Holds reports whether a file is part of the chart in a folder. What is there for
+// people or for other releases counts only if a template may read it with .Files.
+func Holds(snapshot *workspace.Snapshot, folder, file string) bool {
 	name := strings.TrimPrefix(file, folder+"/")
 	isValues := !strings.Contains(name, "/") && strings.HasPrefix(name, "values-")
-	return workspace.Within(file, folder) && !isValues && !strings.HasPrefix(name, "ci/") &&
-		!strings.HasSuffix(name, ".md")
+	isAside := isValues || strings.HasPrefix(name, "ci/") || strings.HasSuffix(name, ".md")
+	return workspace.Within(file, folder) && (!isAside || mayRead(snapshot, folder, name))
+}
+
+// filesUse matches a use of .Files, and as much of the start of a name as is written after it.
+var filesUse = regexp.MustCompile(`\.Files\b(?:\.\w+ +(?:\(printf +)?"([^"*?%\[{]*))?`)
+
+// mayRead reports whether the text of the chart in a folder, or that of a subchart, may give a name to .Files.
+func mayRead(snapshot *workspace.Snapshot, folder, name string) (may bool) {
+	// What cannot be read prints nothing, and the loader reports it.
+	_ = fs.WalkDir(snapshot.Folder(folder), ".", func(inner string, _ fs.DirEntry, _ error) error {
+		if !strings.Contains(inner, "templates/") && path.Base(inner) != "values.yaml" {
+			return nil
+		}
+		owner, _, _ := strings.Cut(strings.TrimSuffix(inner, "values.yaml"), "templates/")
+		if file, err := snapshot.Read(path.Join(folder, inner)); err == nil {
+			for _, use := range filesUse.FindAllStringSubmatch(file.Content, -1) {
+				may = may || strings.HasPrefix(name, use[1]) || strings.HasPrefix(name, owner+use[1])
+			}
+		}
+		return nil
+	})
+	return may
 }
 
 var stampSeed = maphash.MakeSeed()
@@ -64,7 +85,7 @@ func (l Loader) Stamp(chartPath string) uint64 {
 				return fs.SkipDir
 			}
 			file := path.Join(folder, name)
-			if unsaved := snapshot.Overlay()[snapshot.OwnPath(file)]; unsaved != nil && Holds(folder, file) {
+			if unsaved := snapshot.Overlay()[snapshot.OwnPath(file)]; unsaved != nil && Holds(snapshot, folder, file) {
 				hash.WriteString(unsaved.Content)
 			}
 			add(file)

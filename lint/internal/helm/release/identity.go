@@ -3,6 +3,11 @@ package release
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // An ID tells a release from the others of its unit. It holds no position, no
@@ -52,3 +57,61 @@ func (s *Spec) Digest() Digest {
 	}
 	return Digest(sum.Sum(nil))
 }
+
+// An Unknown is a value, a layer or a patch whose effect helmvet cannot see.
+type Unknown struct {
+	// What is its key, or else ALayer or APatch.
+	What string
+	At   text.Place
+	// source is the text that it comes from.
+	source string
+}
+
+// NewUnknowns returns those that have another source than in an earlier state of the release, and
+// a patch that is gone. A [Digest] cannot tell, since the same stand-in takes the place of any source.
+func (s *Spec) NewUnknowns(earlier *Spec) (found []Unknown) {
+	old := earlier.unknowns()
+	for _, u := range s.unknowns() {
+		if !slices.ContainsFunc(old, func(other Unknown) bool { return other.What == u.What && other.source == u.source }) {
+			found = append(found, u)
+		}
+	}
+	if len(s.Patches) < len(earlier.Patches) {
+		found = append(found, Unknown{What: APatch, At: s.At})
+	}
+	return found
+}
+
+func (s *Spec) unknowns() (all []Unknown) {
+	add := func(what string, at text.Place) {
+		var source strings.Builder
+		for _, stop := range append([]text.Stop{{Span: at.Span}}, at.Trail...) {
+			if stop.File != nil {
+				source.WriteString(stop.String() + "\n")
+			}
+		}
+		all = append(all, Unknown{what, at, source.String()})
+	}
+	for _, layer := range s.Layers {
+		if layer.IsUnknown() {
+			add(ALayer, layer.Text.Place())
+		} else if layer.Text.IsUnknown() {
+			merged := values.Merge([]values.Layer{layer})
+			for o := range merged.Root.All() {
+				if o.Unknown {
+					add(o.Path.String(), merged.Place(o))
+				}
+			}
+		}
+	}
+	for _, patch := range s.Patches {
+		all = append(all, Unknown{APatch, patch.Place(), patch.String()})
+	}
+	return all
+}
+
+// The What of those that have no key.
+const (
+	ALayer = "a source of values"
+	APatch = "a patch"
+)

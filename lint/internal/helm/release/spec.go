@@ -22,8 +22,9 @@ type Spec struct {
 	// Name and Namespace are empty for Helm's defaults, and may hold
 	// [text.StandIn].
 	Name, Namespace string
-	// Environment tells apart the releases that one declaration gives. It may be empty.
+	// Environment is the deploy tool's word for the cluster or the environment. It may be empty.
 	Environment string
+	Deployer    Deployer
 	// At is where the release is declared.
 	At    text.Place
 	Chart Chart
@@ -62,6 +63,8 @@ type Spec struct {
 	NoCluster bool
 	// IsPatched says that something changes Helm's output on its way to the cluster.
 	IsPatched bool
+	// Patches are the texts that say how, as far as they are known.
+	Patches []text.Text
 	// MayFillIn says that a program may replace the placeholders in its values before the deploy.
 	MayFillIn bool
 	// Guessed marks a release that nothing is known to deploy as it is. What its
@@ -158,14 +161,6 @@ func (s *Spec) LackChart(at text.Place, message string) {
 // Title names the release for a message, before its chart is loaded.
 func (s *Spec) Title() string {
 	return strings.ReplaceAll(cmp.Or(s.Name, s.Chart.Name, s.Chart.Path), text.StandIn, "…")
-}
-
-// InEnvironment returns a name of the release with its environment, as in web@prod.
-func InEnvironment(name, environment string) string {
-	if environment == "" {
-		return name
-	}
-	return name + "@" + environment
 }
 
 // VersionPlace returns where the chart's version is given, or else the chart.

@@ -84,10 +84,7 @@ func (c *Catalog) search(f *fleet.Fleet) (found repository) {
 	}
 	for _, r := range f.Releases {
 		_, isListed := slices.BinarySearch(files, workspace.Join(r.Chart.Path, "Chart.yaml"))
-		if r.Unchecked || r.Chart.Path != "" && isListed && !slices.ContainsFunc(leads, r.HasInChart) {
-			continue
-		}
-		if loaded, err := c.evaluator.Load(r.Chart, r.Helm()); err == nil && loaded.MayInstallCRD("") {
+		if (r.Chart.Path == "" || !isListed || slices.ContainsFunc(leads, r.HasInChart)) && c.MayInstall(r.Spec) {
 			found.releases = append(found.releases, r.Spec)
 		}
 	}

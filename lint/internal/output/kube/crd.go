@@ -21,10 +21,10 @@ const crdKind = "CustomResourceDefinition"
 // A CRD is a document that may be a CustomResourceDefinition. Those are large,
 // so it is parsed only when an object may need it. It is safe for concurrent use.
 type CRD struct {
+	Content string
 	// Digest is equal for CRDs with the same text.
 	Digest func() [sha256.Size]byte
 
-	content  string
 	kinds    func() []string
 	parsed   func() []apiextensionsv1.CustomResourceDefinitionSpec
 	compiled once.Map[schema.GroupVersionKind, *resourceSchema, error]
@@ -38,7 +38,7 @@ func CRDsIn(content string) (found []*CRD) {
 	for document := range strings.SplitSeq(content, "\n---") {
 		if MentionsCRD(document) {
 			found = append(found, &CRD{
-				content: document,
+				Content: document,
 				Digest:  sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256([]byte(document)) }),
 				kinds:   sync.OnceValue(func() []string { return kindsIn(document) }),
 				parsed:  sync.OnceValue(func() []apiextensionsv1.CustomResourceDefinitionSpec { return parseCRDs(document) }),
@@ -80,8 +80,8 @@ func parseCRDs(document string) (specs []apiextensionsv1.CustomResourceDefinitio
 func Distinct(crds []*CRD) []*CRD {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(crds), func(crd *CRD) bool {
-		isCopy := seen[crd.content]
-		seen[crd.content] = true
+		isCopy := seen[crd.Content]
+		seen[crd.Content] = true
 		return isCopy
 	})
 }
@@ -92,7 +92,7 @@ func Defining(kind Kind, crds []*CRD) []*CRD {
 }
 
 func (d *CRD) specOf(kind Kind) *apiextensionsv1.CustomResourceDefinitionSpec {
-	if !slices.Contains(d.kinds(), kind.Kind) || !strings.Contains(d.content, kind.Group) {
+	if !slices.Contains(d.kinds(), kind.Kind) || !strings.Contains(d.Content, kind.Group) {
 		return nil
 	}
 	for i, spec := range d.parsed() {

@@ -37,7 +37,7 @@ func (c Cluster) checkCustom(manifest object, kind schema.GroupVersionKind, cata
 		if !isDefined {
 			agreed, isDefined = faults, true
 		}
-		agreed = slices.DeleteFunc(slices.Clone(agreed), func(f Fault) bool { return !slices.ContainsFunc(faults, f.isAt) })
+		agreed = slices.DeleteFunc(slices.Clone(agreed), func(f Fault) bool { return !slices.ContainsFunc(faults, f.IsAt) })
 		if len(agreed) == 0 {
 			break
 		}

@@ -52,7 +52,8 @@ func (f *Fault) onlyFrom(minor uint) {
 // IsRemark reports whether the server takes the object in any case, and only warns.
 func (f Fault) IsRemark() bool { return f.Code == lint.Deprecated || f.Code == lint.Discouraged }
 
-func (f Fault) isAt(other Fault) bool { return slices.Equal(f.Field, other.Field) }
+// IsAt reports whether two faults lie in the same field.
+func (f Fault) IsAt(other Fault) bool { return slices.Equal(f.Field, other.Field) }
 
 func failsToDecode(faults []Fault) bool {
 	return slices.ContainsFunc(faults, func(f Fault) bool { return f.Stage == lint.Decoding })
@@ -62,7 +63,7 @@ func failsToDecode(faults []Fault) bool {
 // the same thing twice.
 func addNew(faults []Fault, more ...Fault) []Fault {
 	for _, fault := range more {
-		if !slices.ContainsFunc(faults, fault.isAt) {
+		if !slices.ContainsFunc(faults, fault.IsAt) {
 			faults = append(faults, fault)
 		}
 	}

@@ -2,7 +2,7 @@ package kube
 
 import (
 	"cmp"
-	"encoding/json"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -14,10 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
-	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/apis/core"
 
 	"github.com/helmvet/helmvet/lint"
@@ -28,6 +26,8 @@ type Refusal struct {
 	Field lint.Path
 	// Cause is empty for a field that cannot change at all. It repeats no value.
 	Cause string
+	// IsOfApply says that the field is a default of the old object, which server-side apply leaves in place.
+	IsOfApply bool
 }
 
 // CheckUpdate judges the update of an object from one manifest to another, which
@@ -37,12 +37,12 @@ func (c Cluster) CheckUpdate(old, manifest object, catalog Catalog) (refusals []
 	var updaters []updater
 	switch {
 	case goTypes()[kind] != nil && strategies[kind.Kind] != nil:
-		updaters = []updater{{kind, strategies[kind.Kind], decode}}
+		updaters = []updater{{c, kind, strategies[kind.Kind], decode}}
 	case goTypes()[kind] == nil && catalog != nil && old["apiVersion"] == manifest["apiVersion"]:
 		// Only a rule that looks at oldSelf can tell an update from a new object.
 		crds := catalog(kind.GroupKind())
-		if !slices.ContainsFunc(crds, func(crd *CRD) bool { return !strings.Contains(crd.content, "oldSelf") }) {
-			emulate(c.Minor, func() { updaters = customUpdaters(kind, crds) })
+		if !slices.ContainsFunc(crds, func(crd *CRD) bool { return !strings.Contains(crd.Content, "oldSelf") }) {
+			emulate(c.Minor, func() { updaters = c.customUpdaters(kind, crds) })
 		}
 	}
 	if kind.Kind == crdKind {
@@ -64,15 +64,16 @@ func (r Refusal) isAt(other Refusal) bool { return slices.Equal(r.Field, other.F
 
 // An updater is the server's code for one kind.
 type updater struct {
+	Cluster
 	kind     schema.GroupVersionKind
 	strategy rest.RESTCreateStrategy
 	decode   func(object) (runtime.Object, error)
 }
 
-func customUpdaters(kind schema.GroupVersionKind, crds []*CRD) (updaters []updater) {
+func (c Cluster) customUpdaters(kind schema.GroupVersionKind, crds []*CRD) (updaters []updater) {
 	for _, crd := range crds {
 		if s, err := crd.schemaOf(kind); err == nil {
-			updaters = append(updaters, updater{kind, s.strategy, func(manifest object) (runtime.Object, error) {
+			updaters = append(updaters, updater{c, kind, s.strategy, func(manifest object) (runtime.Object, error) {
 				decoded, _ := s.prune(manifest)
 				defaulting.Default(decoded, s.structural)
 				return &unstructured.Unstructured{Object: decoded}, nil
@@ -85,7 +86,11 @@ func customUpdaters(kind schema.GroupVersionKind, crds []*CRD) (updaters []updat
 func (u updater) refusals(old, manifest object) (refusals []Refusal) {
 	for _, err := range u.update(old, manifest) {
 		at := locate(manifest, ownField.Replace(err.Field), nil)
-		found := []Refusal{{at, causeOf(err)}}
+		found := []Refusal{{Field: at, Cause: causeOf(err)}}
+		_, wasGiven := at.In(old)
+		if _, isGiven := at.In(manifest); u.ServerSide && !isGiven && !wasGiven && len(at) > 0 {
+			found[0].IsOfApply, found[0].Cause = true, plain(err.Detail)
+		}
 		// For a StatefulSet or a Pod, the server refuses all of spec and lists what may change.
 		if err.Field == "spec" && err.Type == field.ErrorTypeForbidden {
 			if inner := u.refusedInSpec(old, manifest); len(inner) > 0 {
@@ -134,42 +139,22 @@ func (u updater) refusedInSpec(old, manifest object) (refusals []Refusal) {
 	return refusals
 }
 
-// patched returns what a deployer's patch makes of a built-in object. The defaults
-// of the old one stay: a Job that is given a parallelism keeps its one completion.
-func patched(old, manifest object, kind schema.GroupVersionKind) object {
-	stored, err := legacyscheme.Scheme.New(kind)
-	if err != nil || old["apiVersion"] != manifest["apiVersion"] ||
-		runtime.DefaultUnstructuredConverter.FromUnstructured(old, stored) != nil {
-		return manifest
-	}
-	legacyscheme.Scheme.Default(stored)
-	var encoded [3][]byte
-	for i, state := range []any{old, manifest, stored} {
-		encoded[i], _ = json.Marshal(state) // Each holds only what JSON does.
-	}
-	var result object
-	patch, err := strategicpatch.CreateTwoWayMergePatch(encoded[0], encoded[1], stored)
-	if err == nil {
-		patch, err = strategicpatch.StrategicMergePatch(encoded[2], patch, stored)
-	}
-	if err != nil || json.Unmarshal(patch, &result) != nil {
-		return manifest // Some item lacks the key that lists are merged by.
-	}
-	return result
-}
-
 // update takes the steps of [rest.BeforeUpdate]. Creating both objects first
 // gives them the same of what the server generates, such as a Job's selector.
 func (u updater) update(old, manifest object) field.ErrorList {
 	strategy, canUpdate := u.strategy.(rest.RESTUpdateStrategy)
 	stored, oldErr := u.decode(old)
-	sent, err := u.decode(patched(old, manifest, u.kind))
-	if !canUpdate || oldErr != nil || err != nil || reflect.TypeOf(stored) != reflect.TypeOf(sent) {
+	sent, err := u.decode(u.patched(old, manifest))
+	alone, aloneErr := u.decode(manifest)
+	if !canUpdate || errors.Join(oldErr, err, aloneErr) != nil || reflect.TypeOf(stored) != reflect.TypeOf(sent) {
 		return nil
 	}
 	allocate(stored, sent)
 	create(stored, u.kind, u.strategy)
 	asNew, _ := create(sent, u.kind, u.strategy)
+	if _, isService := alone.(*core.Service); !isService { // Its allocators drop what the new type cannot have.
+		asNew, _ = create(alone, u.kind, u.strategy)
+	}
 	settle(stored)
 
 	storedMetadata, _ := meta.Accessor(stored) // Every kind with a strategy has some.

@@ -56,7 +56,7 @@ func (c Cluster) excuseGated(refusals []Fault, manifest object, kind schema.Grou
 	for minor := c.Minor; minor > c.oldest() && len(refusals) > 0; minor-- {
 		earlier, _ := validate(manifest, kind, minor-1)
 		for i := range refusals {
-			if !slices.ContainsFunc(earlier, refusals[i].isAt) {
+			if !slices.ContainsFunc(earlier, refusals[i].IsAt) {
 				refusals[i].onlyFrom(minor)
 			}
 		}

@@ -51,7 +51,12 @@ func (r *Renderer) CRDs(whole *Result) (crds []*kube.CRD) {
 	if instance, err := r.Chart.Instance(whole.overrides); err == nil {
 		crds = r.Chart.CRDs(instance)
 	}
-	for _, d := range whole.Documents {
+	return append(crds, whole.CRDs()...)
+}
+
+// CRDs returns those that the templates print.
+func (r *Result) CRDs() (crds []*kube.CRD) {
+	for _, d := range r.Documents {
 		crds = append(crds, d.reading.crds...)
 	}
 	return crds

@@ -72,6 +72,13 @@ func (r *Result) Objects() *object.Set {
 	return r.objects
 }
 
+// ObjectsIn returns the objects in a text that no template prints, such as a file in crds/.
+func ObjectsIn(content string) []*object.Object {
+	documents := split("", content)
+	new(Readings).read(documents, kube.Cluster{})
+	return (&Result{Documents: documents}).Objects().All()
+}
+
 // View returns what a deploy gives the cluster.
 func (r *Result) View() *cluster.View {
 	r.unpacking.Do(r.unpack)

@@ -41,6 +41,7 @@ func readApplication(
 			Draft: manifest.NewDraft(),
 		}
 		r.Name, r.At = application.Name(), application.Get("metadata", "name").Place()
+		r.Environment, r.Deployer = clusterOf(application), deployerOf(application, s)
 		if r.Chart = r.chart(); doubt != nil {
 			r.GiveUp(doubt)
 		} else if other := otherTool(s).Key; other != nil {
@@ -116,14 +117,6 @@ func (r *reader) read() {
 	r.addInlineValues(helm)
 	r.addParameters(r.list(helm, "parameters"))
 	r.addFileParameters(r.list(helm, "fileParameters"))
-}
-
-// applyOf tells how Argo CD applies what Helm has rendered for it.
-func applyOf(application *manifest.Value) release.Apply {
-	if slices.Contains(application.Get("spec", "syncPolicy", "syncOptions").Strings(), "ServerSideApply=true") {
-		return release.ServerSide
-	}
-	return release.ClientSide
 }
 
 // list returns a field that has to be a list.

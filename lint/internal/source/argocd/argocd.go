@@ -74,7 +74,8 @@ func setUnits(
 			if application, failure := set.application(set.recipes[i]); failure != nil {
 				found = set.unchecked(set.recipes[i], failure)
 			} else {
-				found = readApplication(checkout, snapshot, application, nil, len(set.recipes[i].values.Fields()) > 0)
+				isRendered := len(set.recipes[i].values.Fields()) > 0
+				found = readApplication(checkout, snapshot, set.finalized(application), nil, isRendered)
 			}
 			found.Files = slices.Concat(set.Files, set.recipes[i].files)
 			return found

@@ -70,7 +70,7 @@ func layout(rules []string) *form {
 		return err
 	}}
 	return &form{kind: yamlpos.Mapping, fields: map[string]*form{
-		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words, "crds": words,
+		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words, "crds": words, "removed": words,
 		"releases":   {kind: yamlpos.Sequence, each: release},
 		"rules":      rulesSection,
 		"paths":      {kind: yamlpos.Sequence, each: scope},

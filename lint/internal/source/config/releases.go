@@ -2,14 +2,10 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"path"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
-	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -27,38 +23,14 @@ var setKeys = []struct {
 	{"setLiteral", lint.SetLiteral},
 }
 
-// AllUnits returns a unit for each release that the configuration declares,
-// and for each one in the repository's other configuration files.
-func (c *Config) AllUnits(repository *source.Repository, rules []string) []source.Unit {
-	units := c.units(rules)
-	for _, file := range repository.Files {
-		if path.Base(file) != Name || file == c.Path {
-			continue
-		}
-		other, err := Read(repository.Snapshot, file, rules)
-		if err == nil {
-			units = append(units, other.units(rules)...)
-			continue
-		}
-		broken := problem.Problem{Rule: rule.FileSyntax, Message: err.Error()}
-		if placed, ok := errors.AsType[*placedError](err); ok {
-			broken.Message, broken.At.Span = placed.message, placed.at
-		}
-		units = append(units, func(*workspace.Snapshot) source.Found {
-			return source.Found{Files: []string{file}, Problems: []problem.Problem{broken}}
-		})
-	}
-	return units
-}
-
-func (c *Config) units(rules []string) []source.Unit {
+func (c *Config) ownUnits(rules []string, outer *Config) []source.Unit {
 	units := make([]source.Unit, len(c.releases))
 	for i, declared := range c.releases {
 		units[i] = func(snapshot *workspace.Snapshot) source.Found {
 			found := source.Found{Files: []string{c.Path}}
 			node := declared
 			if file, err := snapshot.Read(c.Path); err != nil || file != declared.Place().File {
-				edited, err := Read(snapshot, c.Path, rules)
+				edited, err := Read(snapshot, c.Path, rules, outer)
 				if err != nil || len(edited.releases) != len(c.releases) {
 					return found
 				}

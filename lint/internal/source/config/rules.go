@@ -32,8 +32,8 @@ func severitiesOf(section *yamlpos.Node) map[string]lint.Severity {
 // file, which is "" for those that have no place.
 func (c *Config) Severity(rule, file string) (severity lint.Severity, isSet bool) {
 	isStored := file != "" && file != workspace.CommandLine && file != workspace.Stdin
-	for _, s := range slices.Backward(c.scopes) {
-		if severity, isSet = s.rules[rule]; isSet && (s.files == nil || isStored && s.files.Match(file)) {
+	for _, s := range slices.Backward(c.For(file).scopes) {
+		if severity, isSet = s.rules[rule]; isSet && (s.files == nil || isStored && s.files.Match(file, false)) {
 			return severity, true
 		}
 	}

@@ -53,7 +53,10 @@ type Search struct {
 	// Paths are otherwise the files and folders that the user asked about.
 	Paths []string
 
-	Config *config.Config
+	// Config gets the repository's other configurations once its files are
+	// listed. IsConfigNamed says that the user has chosen it over those.
+	Config        *config.Config
+	IsConfigNamed bool
 	// RuleNames are the rules that a configuration may name.
 	RuleNames []string
 	// HelmVersion is for the releases whose tool does not tell it.
@@ -92,13 +95,19 @@ func (s *Search) Folder(snapshot *workspace.Snapshot) string {
 func (s *Search) Repository(snapshot *workspace.Snapshot) *source.Repository {
 	s.listFiles.Do(func() {
 		root := scan.Root(snapshot, s.Folder(snapshot), s.Config.Dir(), ".")
-		s.scanner = scan.New(root, s.Config.Exclude, s.Config.Dir())
+		s.scanner = scan.New(root, s.Config.Excludes)
 		s.repository = source.Repository{
 			Root: root, Named: s.Paths, Ignored: s.scanner.Ignores, Vars: s.Vars, VarFiles: s.VarFiles,
 		}
 		// Nobody asked to search the folder that one chart is checked from, which may be a home folder.
 		if s.CommandLine == nil || snapshot.IsGitRoot(root) {
 			s.repository.Files = s.scanner.Files(snapshot, s.Paths)
+		}
+		if s.CommandLine == nil {
+			s.Config.AddInner(snapshot, s.repository.Files, s.RuleNames, s.IsConfigNamed)
+			s.repository.Files = slices.DeleteFunc(s.repository.Files, func(file string) bool {
+				return s.Config.For(file) != s.Config && s.Config.Excludes(file, false)
+			})
 		}
 	})
 	repository := s.repository
@@ -128,6 +137,7 @@ func (s *Search) Dependency(snapshot *workspace.Snapshot, of string, wanted helm
 // any of them may read those.
 func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 	f := newFleet(s, snapshot)
+	defer f.place()
 	if s.CommandLine != nil {
 		f.add(f.read("the command line", []source.Unit{s.CommandLine}, nil))
 		f.add(f.follow(f.Units))
@@ -135,7 +145,7 @@ func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 	}
 
 	repository := s.Repository(snapshot)
-	f.add(f.read("the configuration", s.Config.AllUnits(repository, s.RuleNames), nil))
+	f.add(f.read("the configuration", s.Config.Units(), nil))
 	for _, finder := range finders {
 		search := task.Task{Name: s.TaskPrefix + "search " + finder.name, Label: "searching " + finder.name}
 		var units []source.Unit
@@ -160,7 +170,7 @@ func (f *Fleet) Whole() *Fleet {
 	// Its tasks are part of the one that asks.
 	tasks := &task.Runner{Context: s.Tasks.Context, Serial: s.Tasks.Serial}
 	whole := &Search{
-		Paths: []string{root}, Config: s.Config, RuleNames: s.RuleNames, HelmVersion: s.HelmVersion, Tasks: tasks,
+		Paths: []string{root}, Config: new(*s.Config), RuleNames: s.RuleNames, HelmVersion: s.HelmVersion, Tasks: tasks,
 	}
 	return whole.Discover(f.Snapshot)
 }
@@ -199,8 +209,8 @@ func abandoned(t task.Task, why error) source.Found {
 
 // chartPathsOf returns the folders of a local chart and of its dependencies in
 // the repository, and what the links in them lead to.
-func (f *Fleet) chartPathsOf(wanted release.Chart) []string {
-	local := cmp.Or(wanted.Path, f.search.Config.LocalCopy(wanted))
+func (f *Fleet) chartPathsOf(spec *release.Spec) []string {
+	local := cmp.Or(spec.Chart.Path, f.search.Config.Of(spec).LocalCopy(spec.Chart))
 	if paths, known := f.chartPaths[local]; known || local == "" {
 		return paths
 	}
@@ -212,7 +222,7 @@ func (f *Fleet) chartPathsOf(wanted release.Chart) []string {
 		folder = f.Snapshot.OwnPath(folder)
 		paths = append(paths, folder)
 		for _, link := range f.search.scanner.Links {
-			if chart.Holds(folder, link) {
+			if chart.Holds(f.Snapshot, folder, link) {
 				paths = append(paths, f.Snapshot.OwnPath(link))
 			}
 		}
@@ -233,16 +243,17 @@ func (f *Fleet) Reread(u *Unit, snapshot *workspace.Snapshot) source.Found {
 		if spec.At.File != nil && inExamples.MatchString(spec.At.File.Path) {
 			spec.ExcuseMissingFiles()
 		}
-		spec.UseHelm(cmp.Or(s.HelmVersion, s.Config.HelmVersion))
+		settings := s.Config.Of(spec)
+		spec.UseHelm(cmp.Or(s.HelmVersion, settings.HelmVersion))
 		if s.CommandLine != nil && u.Parent == nil {
 			// On the command line, the verdict is that of helm template.
-			spec.AssumesKubeVersion = cmp.Or(spec.KubeVersion, s.Config.KubeVersion) == ""
-			spec.KubeVersion = cmp.Or(spec.KubeVersion, s.Config.KubeVersion, helm.KubeVersion)
+			spec.AssumesKubeVersion = cmp.Or(spec.KubeVersion, settings.KubeVersion) == ""
+			spec.KubeVersion = cmp.Or(spec.KubeVersion, settings.KubeVersion, helm.KubeVersion)
 			continue
 		}
 		flags := helmcli.OwnLine(snapshot).Release(text.Text{})
 		spec.AssumesKubeVersion = spec.AssumesKubeVersion && flags.KubeVersion == ""
-		spec.KubeVersion = cmp.Or(flags.KubeVersion, spec.KubeVersion, s.Config.KubeVersion)
+		spec.KubeVersion = cmp.Or(flags.KubeVersion, spec.KubeVersion, settings.KubeVersion)
 		spec.APIVersions = slices.Concat(spec.APIVersions, flags.APIVersions)
 		if s.CommandLine != nil {
 			continue // Of the flags for one release, only those about the cluster hold for its children.

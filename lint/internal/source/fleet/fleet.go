@@ -53,7 +53,8 @@ type Unit struct {
 
 	read source.Unit
 	// isGuessed says that its parent may never be deployed as helmvet has rendered it.
-	isGuessed bool
+	isGuessed   bool
+	uninstalled []*release.Spec
 }
 
 // A Release is a release in its unit.
@@ -68,9 +69,15 @@ type Release struct {
 
 	// Printed is what it deploys in turn. It is nil if that is nothing.
 	Printed *printed.Output
+	// Place tells it from every other release of its name. It may be empty.
+	Place string
 
 	// chartPaths are the folders and files that its chart is made of, its own first.
 	chartPaths []string
+	snapshot   *workspace.Snapshot
+	// name is its own, or else its chart's.
+	name       string
+	showsPlace bool
 }
 
 // Lineage yields the release, its parent, and so on.
@@ -84,7 +91,7 @@ func (r *Release) Lineage() iter.Seq[*Release] {
 
 // HasInChart reports whether a file of the repository is part of the release's chart.
 func (r *Release) HasInChart(file string) bool {
-	return slices.ContainsFunc(r.chartPaths, func(folder string) bool { return chart.Holds(folder, file) })
+	return slices.ContainsFunc(r.chartPaths, func(folder string) bool { return chart.Holds(r.snapshot, folder, file) })
 }
 
 // MayTakeValuesFrom reports whether a file is one of the release's own, or part
@@ -100,7 +107,7 @@ func (r *Release) MayTakeValuesFrom(file string) bool {
 
 // Reads reports whether some unit reads a file, or has it in a chart, or whether it is excluded.
 func (f *Fleet) Reads(file string) bool {
-	return f.search.scanner.Excludes(file) || slices.ContainsFunc(f.Units, func(u *Unit) bool {
+	return f.search.Config.Excludes(file, false) || slices.ContainsFunc(f.Units, func(u *Unit) bool {
 		return slices.Contains(u.Reads, f.Snapshot.OwnPath(file)) ||
 			slices.ContainsFunc(u.Releases, func(r *Release) bool { return r.HasInChart(file) })
 	})
@@ -126,6 +133,7 @@ func (f *Fleet) add(units []*Unit) {
 // fill gives a unit what it has found.
 func (f *Fleet) fill(u *Unit, found source.Found) {
 	u.Problems, u.Secrets, u.Files = found.Problems, secret.Of(found.Secrets), f.underAllNames(found.Files)
+	u.uninstalled = found.Uninstalled
 	if u.Parent != nil {
 		u.Secrets.Merge(u.Parent.Unit.Secrets)
 	}
@@ -136,7 +144,7 @@ func (f *Fleet) fill(u *Unit, found source.Found) {
 	for i, spec := range found.Releases {
 		r := &Release{
 			Spec: spec, Unit: u, Reads: f.underAllNames(slices.Concat(u.Files, filesOf(spec))),
-			chartPaths: f.chartPathsOf(spec.Chart),
+			chartPaths: f.chartPathsOf(spec), snapshot: f.Snapshot,
 		}
 		r.Foreign = f.foreignAmong(r.Reads)
 		r.Task = task.Task{Name: fmt.Sprintf("%s release %d", u.Task.Name, i), Label: "checking " + f.Shown(r, spec.Title())}

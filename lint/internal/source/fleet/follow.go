@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -184,6 +185,7 @@ func (w *follower) asChild(found source.Found, parent *Release, output *printed.
 	found.Files, found.Secrets = slices.Concat(found.Files, parent.Reads), slices.Concat(found.Secrets, output.Secrets)
 	for _, spec := range found.Releases {
 		spec.IsPrinted, spec.IsAside = true, w.search.CommandLine != nil
+		spec.Environment = cmp.Or(spec.Environment, parent.Environment)
 		spec.Guessed = output.IsPartial || parent.Guessed && !parent.IsEnvironment
 		if parent.Guessed && !parent.HasOverrides() {
 			spec.ExcuseMissingFiles() // A default such as "environment: example" may be part of a name.

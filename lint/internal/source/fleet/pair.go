@@ -3,22 +3,24 @@ package fleet
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
 
 // Pair returns what each release of a later fleet was in this one. One that is new has no entry.
 //
-// Names alone cannot pair them, since each cluster may have a release of one name.
-// Files get renamed too. So the surest pairs go first.
+// Releases and their files get renamed, and several may have one name. So the surest pairs go first.
 func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
 	before, after := f.Releases, later.Releases
-	name := func(r *Release) string {
-		return fmt.Sprintln(r.Environment, r.Namespace, cmp.Or(r.Name, r.chartName()))
-	}
+	anywhere := func(r *Release) string { return fmt.Sprintln(r.Namespace, cmp.Or(r.Name, r.chartName())) }
+	name := func(r *Release) string { return fmt.Sprintln(r.Environment, anywhere(r)) }
 	files := func(r *Release) string { return name(r) + strings.Join(r.Reads, "\n") }
+	label := func(r *Release) string {
+		return fmt.Sprintln(r.Environment, r.chartName(), cmp.Or(r.Deployer.Label, r.Name))
+	}
 	p := pairing{was: map[*Release]*Release{}, taken: map[*Release]bool{}}
 	if f.search.CommandLine != nil && len(before) > 0 && len(after) > 0 {
 		p.add(before[0], after[0])
@@ -27,9 +29,11 @@ func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
 		key  func(*Release) string
 		pair func(old, now []*Release)
 	}{
-		{func(r *Release) string { return fmt.Sprint(files(r), r.Digest()) }, p.inOrder},
+		{func(r *Release) string { return fmt.Sprint(files(r), r.Digest(), r.Deployer, r.Guessed) }, p.inOrder},
 		{files, p.byLikeness},
 		{name, p.byLikeness},
+		{anywhere, p.byLikeness},
+		{label, p.byLikeness},
 		{func(r *Release) string { return fmt.Sprintln(r.ID.File, r.Environment, r.chartName()) }, p.ifRenamed},
 	} {
 		old, now := p.group(before, round.key), p.group(after, round.key)
@@ -38,6 +42,25 @@ func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
 		}
 	}
 	return p.was
+}
+
+// mayBecome reports whether two releases can be one, before and after a change.
+func mayBecome(old, now *Release) bool {
+	if old.Deployer.IsParked != now.Deployer.IsParked || now.Guessed && !now.IsPrinted && !old.Guessed {
+		return false // One of the two is deployed, and the other is not.
+	}
+	// Argo CD names the cluster itself. For other tools, a folder or a file may have been renamed.
+	isRenamed := old.Deployer.Tool != release.ArgoCD && old.Digest() == now.Digest()
+	return old.Environment == now.Environment || old.Environment == "" || now.Environment == "" || isRenamed
+}
+
+// Uninstalls reports whether the fleet's deploy tools delete the objects of a release that it no longer has.
+func (f *Fleet) Uninstalls(gone *Release) bool {
+	return gone.Deployer.Uninstalls || slices.ContainsFunc(f.Units, func(u *Unit) bool {
+		return slices.ContainsFunc(u.uninstalled, func(s *release.Spec) bool {
+			return s.Name == gone.Name && s.Namespace == gone.Namespace && s.Environment == gone.Environment
+		})
+	})
 }
 
 func (r *Release) chartName() string { return cmp.Or(r.Chart.Name, path.Base(r.Chart.Path)) }
@@ -50,13 +73,7 @@ type pairing struct {
 func (p pairing) add(old, now *Release) { p.was[now], p.taken[old], p.taken[now] = old, true, true }
 
 func (p pairing) group(releases []*Release, key func(*Release) string) map[string][]*Release {
-	groups := map[string][]*Release{}
-	for _, r := range releases {
-		if !p.taken[r] {
-			groups[key(r)] = append(groups[key(r)], r)
-		}
-	}
-	return groups
+	return groupBy(slices.DeleteFunc(slices.Clone(releases), func(r *Release) bool { return p.taken[r] }), key)
 }
 
 func (p pairing) inOrder(old, now []*Release) {
@@ -73,6 +90,9 @@ func (p pairing) byLikeness(old, now []*Release) {
 		old, now *Release
 		likeness float64
 	}
+	if len(old) == 0 {
+		return
+	}
 	var matches []match
 	traits := map[*Release]traits{}
 	for _, r := range slices.Concat(old, now) {
@@ -80,7 +100,7 @@ func (p pairing) byLikeness(old, now []*Release) {
 	}
 	for _, a := range old {
 		for _, b := range now {
-			if likeness := traits[a].likeness(traits[b]); likeness >= minLikeness {
+			if likeness := traits[a].likeness(traits[b]); likeness >= minLikeness && mayBecome(a, b) {
 				matches = append(matches, match{a, b, likeness})
 			}
 		}
@@ -122,7 +142,7 @@ func (t traits) likeness(other traits) float64 {
 
 func overlap(a, b map[string]bool) float64 {
 	shared := 0
-	for item := range maps.Keys(a) {
+	for item := range a {
 		if b[item] {
 			shared++
 		}

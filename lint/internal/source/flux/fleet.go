@@ -2,6 +2,7 @@ package flux
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,6 +38,20 @@ type tree struct {
 	// What that build would do to it is not known.
 	leftOut  bool
 	problems []problem.Problem
+}
+
+// clusterFolder matches the prod of clusters/prod/apps.yaml, which is the layout of Flux's own guide.
+var clusterFolder = regexp.MustCompile(`(?:^|/)clusters/([^/]+)/`)
+
+// cluster names the cluster that the tree goes to, or returns "".
+func (t *tree) cluster() string {
+	if t.isCluster {
+		return strings.Trim(path.Base(t.builds[0].path), ".")
+	}
+	if match := clusterFolder.FindStringSubmatch(t.root + "/"); match != nil && path.Ext(match[1]) == "" {
+		return match[1]
+	}
+	return ""
 }
 
 // A build is one run of kustomize.

@@ -43,6 +43,10 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 		spec.Get("upgrade", "serverSideApply").String() == "disabled" {
 		r.Apply = release.ClientSide
 	}
+	r.Environment, r.Deployer = e.tree.cluster(), r.deployer()
+	for _, renderer := range spec.Get("postRenderers").Items() {
+		r.Patches = append(r.Patches, renderer.YAML())
+	}
 	r.IsPatched = slices.ContainsFunc(spec.Get("postRenderers").Items(), func(renderer *manifest.Value) bool {
 		return len(renderer.Get("kustomize").Without("images").Fields()) > 0
 	})
@@ -58,6 +62,26 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 	slices.Sort(r.Files)
 	r.Files = slices.Compact(r.Files)
 	return source.Found{Releases: []*release.Spec{r.Spec}, Secrets: r.Secrets}
+}
+
+var crdPolicies = map[string]release.CRDPolicy{"Create": release.AddCRDs, "CreateReplace": release.ApplyCRDs}
+
+func (r *reader) deployer() release.Deployer {
+	spec := r.object.Get("spec")
+	isPruned := r.entry.by.build == nil || r.fleet.kustomization(r.snapshot, r.entry.by).Get("spec", "prune").IsTrue()
+	for _, field := range []string{"labels", "annotations"} {
+		isPruned = isPruned && r.object.Get("metadata", field, kustomizeGroup+"/prune").String() != "disabled"
+	}
+	deployer := release.Deployer{
+		Tool: release.Flux, Label: r.object.Name(), IsParked: r.entry.tree.leftOut,
+		Uninstalls:     isPruned && !spec.Get("suspend").IsTrue(),
+		TakesOwnership: !spec.Get("upgrade", "disableTakeOwnership").IsTrue(),
+		CRDs:           crdPolicies[spec.Get("upgrade", "crds").String()],
+	}
+	if spec.Get("install", "crds").String() == "Skip" && deployer.CRDs == release.InstallCRDs {
+		deployer.CRDs = release.SkipCRDs
+	}
+	return deployer
 }
 
 // deployed returns an object as it reaches the cluster, and notes what the

@@ -13,6 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
@@ -62,7 +63,7 @@ func (l *loader) addRelease(s *state, written *manifest.Value) {
 		r.addOverrides()
 		r.StateKey = s.values().keyAt
 	}
-	r.Files = slices.Clone(l.reads)
+	r.Files = append(r.Files, l.reads...)
 	l.found.Releases, l.found.Secrets = append(l.found.Releases, r.Spec), append(l.found.Secrets, r.Secrets...)
 }
 
@@ -166,6 +167,9 @@ func (r *reader) isInstalled() (bool, *problem.Problem) {
 		}
 		word := strings.TrimSpace(cmp.Or(setting, r.entry.Get(key)).String())
 		if slices.Contains([]string{"false", "no", "off", "n"}, strings.ToLower(word)) {
+			if key == "installed" {
+				r.loader.found.Uninstalled = append(r.loader.found.Uninstalled, r.Spec)
+			}
 			return false, nil
 		}
 	}
@@ -214,16 +218,30 @@ func (r *reader) addSettings() {
 	r.KubeVersion, r.APIVersions = r.setting("kubeVersion").String(), r.setting("apiVersions").Strings()
 	r.SkipSchema = r.setting("skipSchemaValidation").IsTrue()
 	r.IsPatched = r.isRenderedFirst() || r.setting("postRenderer").String() != ""
+	r.Deployer.Label, r.Deployer.TakesOwnership = r.setting("kubeContext").String(), r.setting("takeOwnership").IsTrue()
+	for _, key := range slices.Concat(patchKeys, []string{"postRenderer", "postRendererArgs", "forceNamespace"}) {
+		r.addPatches(r.setting(key))
+	}
 	if added := r.entry.Field("dependencies"); len(added.Value.Items()) > 0 {
 		r.GiveUp(manifest.Unchecked(added.Key.Place(), "this release went unchecked, since helmfile adds dependencies to its chart"))
 	}
 }
 
+var patchKeys = []string{"jsonPatches", "strategicMergePatches", "transformers"}
+
 // isRenderedFirst reports whether helmfile renders the chart, and deploys what it makes of the output.
 func (r *reader) isRenderedFirst() bool {
 	return r.entry.Get("forceNamespace").String() != "" ||
-		slices.ContainsFunc([]string{"jsonPatches", "strategicMergePatches", "transformers"},
-			func(key string) bool { return len(r.entry.Get(key).Items()) > 0 })
+		slices.ContainsFunc(patchKeys, func(key string) bool { return len(r.entry.Get(key).Items()) > 0 })
+}
+
+func (r *reader) addPatches(setting *manifest.Value) {
+	if !setting.IsNull() {
+		r.Patches = append(r.Patches, setting.YAML())
+	}
+	for _, name := range append(slices.Clip(setting.Items()), setting) {
+		source.AddPatchFile(r.loader.snapshot, r.Spec, r.state.dir, name.String())
+	}
 }
 
 // isPrepared reports whether a hook runs before the release's files are read, and may make them.

@@ -155,7 +155,9 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 		IsTemplate: block.Type == "data", At: block.Header.Place(), Versions: r.versions["helm"],
 		Locate: r.run.Locate, Snapshot: r.run.Reader.Snapshot, Getenv: r.run.Getenv,
 	}
+	label := block.Label(1)
 	for caller := module; caller.Call != nil; caller = caller.Parent {
+		label = caller.Call.Name() + "." + label
 		resource.At.Trail = append(resource.At.Trail, text.Stop{
 			Span: caller.Call.Header.Place().Span, Message: "called from here",
 		})
@@ -166,7 +168,7 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 		return
 	}
 	spec, secrets := resource.Release()
-	spec.Files = files
+	spec.Files, spec.Deployer = files, deployerOf(resource, label)
 	r.found.Releases, r.found.Secrets = append(r.found.Releases, spec), append(r.found.Secrets, secrets...)
 
 	name := "helm"
@@ -175,6 +177,18 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 	}
 	key := configurationOf(module, name)
 	r.uses[key] = use{r.uses[key].deploys || !resource.IsTemplate, r.uses[key].needsCluster || resource.NeedsCluster()}
+}
+
+func deployerOf(resource provider.Resource, label string) release.Deployer {
+	if resource.IsTemplate {
+		return release.Deployer{Tool: release.OtherTool, Label: label}
+	}
+	isOn := func(name string) bool { return resource.Arguments.Get(name).String() == "true" }
+	deployer := release.Deployer{Label: label, Uninstalls: true, TakesOwnership: isOn("take_ownership")}
+	if isOn("skip_crds") {
+		deployer.CRDs = release.SkipCRDs
+	}
+	return deployer
 }
 
 // configurationOf finds the block behind a provider's name in a module.

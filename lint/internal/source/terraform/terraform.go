@@ -17,10 +17,21 @@ func Find(repository *source.Repository) []source.Unit {
 	cache := &config.Cache{}
 	folders := searchFolders(repository, cache)
 	units, called := terragruntUnits(repository, cache, folders)
-	for _, dir := range rootModules(folders, called) {
-		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
-			return readRoot(newRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir))
-		})
+	roots := rootModules(folders, called)
+	varFiles := varFilesByRoot(repository, folders, roots)
+	reader := &config.Reader{Snapshot: repository.Snapshot, Cache: cache}
+	for _, dir := range roots {
+		for _, e := range environmentsOf(repository, reader, dir, varFiles[dir]) {
+			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+				run := newRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
+				run.VarFiles = e.varFiles
+				found := readRoot(run)
+				for _, spec := range found.Releases {
+					spec.Environment = e.name
+				}
+				return found
+			})
+		}
 	}
 	for _, named := range repository.Named {
 		if isPlan(repository.Snapshot, named) {

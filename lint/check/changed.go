@@ -1,0 +1,147 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/finding/collect"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
+)
+
+// An earlier is what a release was. If it is the same, it is only checked again for its CRDs, comments or configuration.
+type earlier struct {
+	*fleet.Release
+	isSame bool
+}
+
+// widen adds to the selection the releases that the named files reach through a CRD, or reached
+// before the change. Under Since it then drops those whose verdict cannot have changed.
+func (r *run) widen(o *outcome) {
+	var groups []string
+	if r.Since == "" {
+		for _, file := range r.search.Paths {
+			groups = append(groups, r.catalog.GroupsIn(file)...)
+		}
+	}
+	asked := setOf(o.Selection.Releases)
+	if r.From != "" || r.Since != "" || r.Staged && r.mayReachFurther(o) {
+		groups = append(groups, r.pair(o, asked)...)
+	}
+	slices.Sort(groups)
+	groups = slices.Compact(groups)
+	isSelected := make([]bool, len(o.Releases))
+	r.tasks.Each(len(o.Releases), func(i int) {
+		found := o.Releases[i]
+		was := o.was[found]
+		isAffected := r.Since == "" || !was.isSame || r.isJudgedOtherwise(found, was.Release)
+		// Under Since, a folder limits the run. A file does not, since it may be the CRD.
+		mayCount := asked[found] || len(o.Selection.Folders) == 0
+		isSelected[i] = asked[found] && isAffected || mayCount && r.catalog.MayUse(found.Spec, groups)
+	})
+	o.Selection.Releases = nil
+	for i, found := range o.Releases {
+		if isSelected[i] {
+			o.Selection.Releases = append(o.Selection.Releases, found)
+		} else if asked[found] {
+			o.unchanged++
+		}
+	}
+	if r.From+r.Since == "" {
+		o.was, o.removed = nil, nil
+	}
+}
+
+func setOf(releases []*fleet.Release) map[*fleet.Release]bool {
+	set := map[*fleet.Release]bool{}
+	for _, found := range releases {
+		set[found] = true
+	}
+	return set
+}
+
+// mayReachFurther spares most commits a second search. A file matters only to the releases that
+// read it now, unless it is gone, is an object that one may look up, or changes the CRDs that one installs.
+func (r *run) mayReachFurther(o *outcome) bool {
+	return len(r.past.deleted) > 0 || slices.ContainsFunc(r.search.Paths, func(name string) bool {
+		file, err := r.snapshot.Read(name)
+		return err == nil && path.Ext(name) != ".md" && strings.Contains(file.Content, "apiVersion")
+	}) || slices.ContainsFunc(o.Selection.Releases, func(found *fleet.Release) bool { return r.catalog.MayInstall(found.Spec) })
+}
+
+// pair notes what each release was, and which are gone. It adds to the asked ones
+// those that used to read the user's paths, and returns the API groups whose CRDs have changed.
+func (r *run) pair(o *outcome, asked map[*fleet.Release]bool) (groups []string) {
+	old := r.past.fleet()
+	was, askedBefore := old.Pair(o.Fleet), old.Select(r.past.deleted...).Releases
+	wasAsked, stays := setOf(askedBefore), setOf(slices.Collect(maps.Values(was)))
+	for _, found := range o.Releases {
+		asked[found] = asked[found] || wasAsked[was[found]]
+	}
+	states, changed := make([]earlier, len(o.Releases)), make([][]string, len(o.Releases))
+	r.tasks.Each(len(o.Releases), func(i int) {
+		found := o.Releases[i]
+		states[i] = earlier{Release: was[found]}
+		if r.From != "" || !asked[found] && r.Since == "" {
+			return
+		}
+		if states[i].isSame = r.isSame(found, was[found]); !states[i].isSame {
+			// If the task is abandoned, the check of the release says so.
+			_ = r.tasks.Do(found.Task, func() { changed[i] = r.catalog.ChangedGroups(found, r.past.catalog, was[found]) })
+		}
+	})
+	o.was = map[*fleet.Release]earlier{}
+	for i, found := range o.Releases {
+		o.was[found] = states[i]
+	}
+	o.removed = slices.DeleteFunc(askedBefore, func(old *fleet.Release) bool { return stays[old] })
+	if r.Since == "" {
+		return slices.Concat(changed...)
+	}
+	for _, file := range o.Files() {
+		if own := r.catalog.GroupsIn(file); own != nil && r.snapshot.Differs(r.past.snapshot, file, nil) {
+			groups = append(groups, own...)
+		}
+	}
+	o.Earlier = old
+	var problems []problem.Problem
+	for _, u := range old.Units {
+		problems = append(problems, u.Problems...)
+	}
+	known := r.tally(problems)
+	for _, p := range o.Problems {
+		p.IsOld = known.Take(*p)
+	}
+	return append(groups, slices.Concat(changed...)...)
+}
+
+func (r *run) tally(earlier []problem.Problem) collect.Tally {
+	return collect.NewTally(r.past.inspector, r.inspector, earlier)
+}
+
+// isSame reports whether the deploy tool is given just what it was.
+func (r *run) isSame(found, was *fleet.Release) bool {
+	if was == nil || found.Digest() != was.Digest() || found.Deployer != was.Deployer || found.Guessed != was.Guessed {
+		return false
+	}
+	known := r.tally(was.Problems)
+	isNew := func(p problem.Problem) bool { return !known.Take(p) }
+	if len(found.Lost) != len(was.Lost) || slices.ContainsFunc(found.Problems, isNew) || found.NewUnknowns(was.Spec) != nil {
+		return false
+	}
+	local := cmp.Or(found.Chart.Path, r.config.Of(found.Spec).LocalCopy(found.Chart))
+	if local != cmp.Or(was.Chart.Path, r.past.config.Of(was.Spec).LocalCopy(was.Chart)) {
+		return false
+	}
+	return local == "" || !r.past.charts.hasChanged(local, found.Chart.ValuesFiles)
+}
+
+// isJudgedOtherwise reports whether the user's comments or configuration may have hidden a finding that they now show.
+func (r *run) isJudgedOtherwise(found, was *fleet.Release) bool {
+	isConfiguredOtherwise := func(file string) bool { return !r.config.For(file).JudgesLike(r.past.config.For(file)) }
+	return slices.ContainsFunc(found.Reads, isConfiguredOtherwise) ||
+		!slices.Equal(collect.Comments(r.snapshot, found.Reads), collect.Comments(r.past.snapshot, was.Reads))
+}

@@ -1,0 +1,122 @@
+package upgrade
+
+import (
+	"slices"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
+)
+
+// Obstacles returns what the deploy tool stumbles over in what the old release has left in the cluster.
+func (c *Comparison) Obstacles() (obstacles []lint.Obstacle) {
+	for _, o := range c.after.output.All() {
+		obstacle := c.obstacleOf(o)
+		if obstacle.Reason == 0 {
+			continue
+		}
+		var isKnown bool
+		obstacle.Update, isKnown = c.updateOf(o.ID, nil, func(others *object.Set) bool {
+			return others.Get(o.ID) != nil && c.obstacleOf(others.Get(o.ID)).Reason == obstacle.Reason
+		})
+		if isKnown {
+			obstacles = append(obstacles, obstacle)
+		}
+	}
+	return obstacles
+}
+
+// obstacleOf returns that of a new object, or the zero Obstacle.
+func (c *Comparison) obstacleOf(o *object.Object) lint.Obstacle {
+	old, spec := c.before.output.Get(o.ID), c.after.Evaluation.Spec
+	keepsRecord := spec.Deployer.Tool.KeepsRecord()
+	if why := c.whyNotOwned(old, o); why != "" && keepsRecord && !spec.Deployer.TakesOwnership {
+		return lint.Obstacle{Reason: lint.NotOwned, Detail: why}
+	}
+	switch {
+	case c.isReinstalled():
+		return lint.Obstacle{}
+	case old == nil:
+	case c.isHookInTheWay(old, o) && !c.isNamedAnew(o):
+		return lint.Obstacle{Reason: lint.HookInTheWay, MayDeploy: spec.AssumesHelmVersion}
+	case keepsRecord && c.isDeletedAsHook(old, o):
+		return lint.Obstacle{Reason: lint.DeletedAsHook, MayDeploy: true}
+	case old.Content != o.Content && c.isUpdated(old, o):
+		if ports := c.after.Renderer.Cluster().DroppedPorts(old.Manifest(), o.Manifest()); ports != nil {
+			return lint.Obstacle{Reason: lint.DroppedPort, Detail: ports.String(), MayDeploy: true}
+		}
+	}
+	if keepsRecord && spec.Deployer.CRDs != release.ApplyCRDs {
+		return c.withOldCRDs(o)
+	}
+	return lint.Obstacle{}
+}
+
+// whyNotOwned says why a new object is in the cluster without belonging to the release, or returns "".
+func (c *Comparison) whyNotOwned(old, o *object.Object) string {
+	switch {
+	case c.after.isHook(o):
+	case old == nil:
+		if isCRD(o) && defines(c.before.crdFiles, o) {
+			return "came from crds/"
+		}
+	case !c.before.leaves(old) || !c.before.deployer().Tool.KeepsRecord():
+	case c.isReinstalled():
+		if survives, _ := c.before.survivesUninstall(old); survives || !c.before.deployer().Uninstalls {
+			return "belongs to the old release"
+		}
+	case c.before.isHook(old) && len(old.Annotation("meta.helm.sh/release-name")) == 0:
+		return "was a hook"
+	}
+	return ""
+}
+
+// isHookInTheWay reports whether Helm 3, which never updates a hook, finds the object of the last run.
+func (c *Comparison) isHookInTheWay(old, o *object.Object) bool {
+	spec := c.after.Evaluation.Spec
+	return spec.Deployer.Tool.KeepsRecord() && spec.Helm() != helm.Helm4 && c.after.isHook(o) && c.isUpdated(old, o)
+}
+
+// isDeletedAsHook reports whether Helm deletes an object as one that has left the release, after any hook has made it.
+func (c *Comparison) isDeletedAsHook(old, o *object.Object) bool {
+	survives, _ := c.after.survivesUpgrade(old)
+	return !c.before.isHook(old) && c.after.isHook(o) && !says(o, helmHook, "post-upgrade") && !survives && !holdsData(old)
+}
+
+// withOldCRDs judges an object by the CRD that the cluster has, since the upgrade does not apply crds/.
+func (c *Comparison) withOldCRDs(o *object.Object) lint.Obstacle {
+	kind := kube.Kind{Group: o.Group, Kind: o.Kind}
+	if o.Group == "" || slices.Equal(c.before.crdFiles, c.after.crdFiles) {
+		return lint.Obstacle{}
+	}
+	now, stored := kube.Defining(kind, c.after.crdFiles), kube.Defining(kind, c.before.Renderer.CRDs(c.before.result))
+	switch {
+	case len(now) == 0:
+		return lint.Obstacle{}
+	case len(stored) > 0:
+	case c.before.output.Get(o.ID) == nil && c.after.deployer().CRDs == release.InstallCRDs:
+		return lint.Obstacle{Reason: lint.UninstalledKind}
+	default:
+		return lint.Obstacle{}
+	}
+	faultsBy := func(crds []*kube.CRD) []kube.Fault {
+		return c.after.Renderer.Cluster().Check(o.Manifest(), func(kube.Kind) []*kube.CRD { return crds }).Faults
+	}
+	own := faultsBy(now)
+	for _, fault := range faultsBy(stored) {
+		if !fault.IsRemark() && !slices.ContainsFunc(own, fault.IsAt) {
+			mayDeploy := fault.Deploys || fault.Stage == lint.UnknownField && c.after.Evaluation.Spec.AssumesHelmVersion
+			return lint.Obstacle{Reason: lint.StaleCRD, Detail: fault.Field.String(), MayDeploy: mayDeploy}
+		}
+	}
+	return lint.Obstacle{}
+}
+
+// defines reports whether one of some CRDs is for the same kind as an object that is a CRD.
+func defines(crds []*kube.CRD, crd *object.Object) bool {
+	group, _ := crd.Get("spec", "group").(string)
+	kind, _ := crd.Get("spec", "names", "kind").(string)
+	return len(kube.Defining(kube.Kind{Group: group, Kind: kind}, crds)) > 0
+}
