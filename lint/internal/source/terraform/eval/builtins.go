@@ -16,35 +16,29 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-var (
-	builtinTable map[string]builtin
-	builtinsOnce sync.Once
-)
+// builtins is built on first use, which most runs never reach. It holds no
+// function whose result varies from run to run.
+var builtins func() map[string]builtin
 
-// builtins finds a function. The table is built on first use, which most runs
-// never reach. It holds no function whose result varies from run to run.
-func builtins(name string) (builtin, bool) {
-	builtinsOnce.Do(func() { builtinTable = newBuiltins() })
-	f, found := builtinTable[name]
-	return f, found
-}
+// The functions evaluate templates, which call functions, so the table cannot be the variable's initial value.
+func init() { builtins = sync.OnceValue(newBuiltins) }
 
 func newBuiltins() map[string]builtin {
 	table := map[string]builtin{
-		"alltrue":  {1, truth(false)},
-		"anytrue":  {1, truth(true)},
+		"alltrue":  {1, ofList(truth(false))},
+		"anytrue":  {1, ofList(truth(true))},
 		"coalesce": {1, coalesce},
-		"compact":  {1, compact},
+		"compact":  {1, ofList(compact)},
 		"concat":   {1, rearranged(stdlib.ConcatFunc, concatenated)},
-		"element":  {2, element},
+		"element":  {2, ofList(element)},
 		"flatten":  {1, rearranged(stdlib.FlattenFunc, flattened)},
-		"index":    {2, indexOf},
+		"index":    {2, ofList(indexOf)},
 		"keys":     {1, rearranged(stdlib.KeysFunc, keysOf)},
 		"length":   {1, length},
 		"lookup":   {2, lookup},
 		"merge":    {0, merge},
-		"one":      {1, one},
-		"sum":      {1, sum},
+		"one":      {1, ofList(one)},
+		"sum":      {1, ofList(sum)},
 		"values":   {1, rearranged(stdlib.ValuesFunc, concatenated)},
 		"zipmap":   {2, rearranged(stdlib.ZipmapFunc, zipped)},
 
@@ -78,13 +72,13 @@ func newBuiltins() map[string]builtin {
 		"join":        {2, join},
 		"replace":     {3, replace},
 
-		"base64decode": {1, base64Decode},
+		"base64decode": {1, ofString(base64Decode)},
 		"base64encode": {1, mapped(func(s string) string { return base64.StdEncoding.EncodeToString([]byte(s)) })},
 		"md5":          {1, mapped(func(s string) string { h := md5.Sum([]byte(s)); return hex.EncodeToString(h[:]) })},
 		"sha1":         {1, mapped(func(s string) string { h := sha1.Sum([]byte(s)); return hex.EncodeToString(h[:]) })},
 		"sha256":       {1, mapped(func(s string) string { h := sha256.Sum256([]byte(s)); return hex.EncodeToString(h[:]) })},
 		"sha512":       {1, mapped(func(s string) string { h := sha512.Sum512([]byte(s)); return hex.EncodeToString(h[:]) })},
-		"jsondecode":   {1, jsonDecode},
+		"jsondecode":   {1, ofString(jsonDecode)},
 		"jsonencode":   {1, jsonEncode},
 		"yamldecode":   {1, yamlDecode},
 		"yamlencode":   {1, yamlEncode},
@@ -92,12 +86,12 @@ func newBuiltins() map[string]builtin {
 		"abspath":        {1, func(c *call) *Value { return mapped(c.run.absolute)(c) }},
 		"basename":       {1, mapped(path.Base)},
 		"dirname":        {1, mapped(path.Dir)},
-		"file":           {1, file},
-		"filebase64":     {1, fileBase64},
-		"fileexists":     {1, fileExists},
+		"file":           {1, ofPath(file)},
+		"filebase64":     {1, ofPath(fileBase64)},
+		"fileexists":     {1, ofPath(fileExists)},
 		"fileset":        {2, fileSet},
-		"templatefile":   {2, templateFile},
-		"templatestring": {2, templateString},
+		"templatefile":   {2, ofPath(templateFile)},
+		"templatestring": {2, ofString(templateString)},
 	}
 	for name, f := range map[string]function.Function{
 		"abs": stdlib.AbsoluteFunc, "ceil": stdlib.CeilFunc, "floor": stdlib.FloorFunc, "log": stdlib.LogFunc,

@@ -28,8 +28,12 @@ type builtin struct {
 	run   func(*call) *Value
 }
 
+func (s *Scope) newCall(name string, at text.Place, args ...*Value) *call {
+	return &call{Scope: s, name: name, args: args, at: at}
+}
+
 func (s *Scope) call(e config.Expr, syntax *hclsyntax.FunctionCallExpr) *Value {
-	c := &call{Scope: s, name: strings.TrimPrefix(syntax.Name, "core::"), at: e.Place()}
+	c := s.newCall(strings.TrimPrefix(syntax.Name, "core::"), e.Place())
 	if c.name == "try" || c.name == "can" {
 		return c.try(e.Source, syntax.Args)
 	}
@@ -43,7 +47,7 @@ func (s *Scope) call(e config.Expr, syntax *hclsyntax.FunctionCallExpr) *Value {
 		c.args = append(c.args[:last], c.args[last].Items()...)
 	}
 	// A function that is not in the table is as unknown as timestamp() is.
-	f, found := builtins(c.name)
+	f, found := builtins()[c.name]
 	if !found && s.run.reading != nil {
 		f, found = terragruntFunction(c.name)
 	}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 
@@ -92,16 +91,16 @@ func converted(want cty.Type) func(*call) *Value {
 	}
 }
 
-// list returns the elements of argument i. If it is not a known list, the
-// second result is the value of the call.
-func (c *call) list(i int) ([]*Value, *Value) {
-	switch v := c.args[i]; {
-	case !v.IsKnown() || !c.run.spend(len(v.items), c.at):
-		return nil, unknown(c.at)
-	case !v.IsList():
-		return nil, c.refuse(nil)
-	default:
-		return v.Items(), nil
+// ofList is a function of the elements of its first argument, which has to be a known list.
+func ofList(f func(c *call, items []*Value) *Value) func(*call) *Value {
+	return func(c *call) *Value {
+		switch list := c.args[0]; {
+		case !list.IsKnown() || !c.run.spend(len(list.items), c.at):
+			return unknown(c.at)
+		case !list.IsList():
+			return c.refuse(nil)
+		}
+		return f(c, c.args[0].Items())
 	}
 }
 
@@ -130,19 +129,14 @@ func lookup(c *call) *Value {
 	case !from.IsMap() || len(c.args) < 3:
 		return c.refuse(nil)
 	case from.cty.Type().IsMapType():
-		if fallback, err := c.args[2].convertTo(from.cty.Type().ElementType()); err == nil {
-			return fallback
-		}
+		return c.args[2].unified(from.cty.Type().ElementType())
 	}
 	return c.args[2]
 }
 
-func element(c *call) *Value {
-	items, result := c.list(0)
+func element(c *call, items []*Value) *Value {
 	i, isKnown := c.args[1].integer()
 	switch {
-	case result != nil:
-		return result
 	case !isKnown:
 		return unknown(c.at)
 	case len(items) == 0:
@@ -151,13 +145,11 @@ func element(c *call) *Value {
 	return items[(i%len(items)+len(items))%len(items)]
 }
 
-func one(c *call) *Value {
-	switch items, result := c.list(0); {
-	case result != nil:
-		return result
-	case len(items) == 0:
+func one(c *call, items []*Value) *Value {
+	switch len(items) {
+	case 0:
 		return null(c.at)
-	case len(items) == 1:
+	case 1:
 		return items[0]
 	}
 	return c.refuse(nil)
@@ -190,12 +182,7 @@ func coalesce(c *call) *Value {
 		case argument.IsNull() || argument.cty.Type() == cty.String && argument.String() == "":
 			continue
 		}
-		if common, _ := convert.UnifyUnsafe(types); common != cty.NilType {
-			if v, err := argument.convertTo(common); err == nil {
-				return v
-			}
-		}
-		return argument
+		return argument.unified(types...)
 	}
 	return c.refuse(nil)
 }
@@ -209,11 +196,7 @@ func coalesceList(c *call) *Value {
 	return c.refuse(nil)
 }
 
-func compact(c *call) *Value {
-	items, result := c.list(0)
-	if result != nil {
-		return result
-	}
+func compact(c *call, items []*Value) *Value {
 	if slices.ContainsFunc(items, (*Value).mayBeEmpty) {
 		return unknown(c.at)
 	}
@@ -228,12 +211,9 @@ func compact(c *call) *Value {
 }
 
 // truth is anytrue if one true item decides, and alltrue if one false item does.
-func truth(decisive bool) func(*call) *Value {
-	return func(c *call) *Value {
-		items, result := c.list(0)
+func truth(decisive bool) func(*call, []*Value) *Value {
+	return func(c *call, items []*Value) *Value {
 		switch {
-		case result != nil:
-			return result
 		case slices.ContainsFunc(items, func(item *Value) bool { return item.IsKnown() && item.IsTrue() == decisive }):
 			return scalar(cty.BoolVal(decisive), c.at)
 		case !c.args[0].cty.IsWhollyKnown():
@@ -243,11 +223,7 @@ func truth(decisive bool) func(*call) *Value {
 	}
 }
 
-func indexOf(c *call) *Value {
-	items, result := c.list(0)
-	if result != nil {
-		return result
-	}
+func indexOf(c *call, items []*Value) *Value {
 	for i, item := range items {
 		switch equal := item.cty.Equals(c.args[1].cty); {
 		case !equal.IsKnown() || !c.run.spend(item.size, c.at):
@@ -259,17 +235,13 @@ func indexOf(c *call) *Value {
 	return c.refuse(nil)
 }
 
-func sum(c *call) *Value {
-	items, result := c.list(0)
-	if result != nil {
-		return result
-	}
+func sum(c *call, items []*Value) *Value {
 	if len(items) == 0 {
 		return c.refuse(nil)
 	}
 	total := scalar(cty.Zero, c.at)
 	for _, item := range items {
-		total = (&call{Scope: c.Scope, name: c.name, at: c.at, args: []*Value{total, item}}).apply(stdlib.AddFunc)
+		total = c.newCall(c.name, c.at, total, item).apply(stdlib.AddFunc)
 	}
 	return total
 }

@@ -23,6 +23,16 @@ func (v *Value) convertTo(want cty.Type) (*Value, error) {
 	return unknown(v.Place()), err
 }
 
+// unified returns v in the type that all of some types fit into, or as it is if it cannot have that.
+func (v *Value) unified(types ...cty.Type) *Value {
+	if common, _ := convert.UnifyUnsafe(types); common != cty.NilType {
+		if converted, err := v.convertTo(common); err == nil {
+			return converted
+		}
+	}
+	return v
+}
+
 var noModel = &Value{cty: cty.NullVal(cty.DynamicPseudoType)}
 
 // retrace returns a value that go-cty has computed, with the origins of a

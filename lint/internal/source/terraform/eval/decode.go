@@ -13,11 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
-func jsonDecode(c *call) *Value {
-	content := c.text(0)
-	if !content.IsKnown() {
-		return unknown(c.at)
-	}
+func jsonDecode(c *call, content *Value) *Value {
 	document, failure := config.ParseJSON(content.AsData(), config.Data)
 	if failure != nil {
 		return c.refuse(errors.New(failure.Message))

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -125,11 +124,8 @@ func (v *Value) integer() (int, bool) {
 	if err != nil || !number.IsKnown() || number.IsNull() || !number.AsBigFloat().IsInt() {
 		return 0, false
 	}
-	n, accuracy := number.AsBigFloat().Int64()
-	if accuracy != big.Exact || n > math.MaxInt32 || n < math.MinInt32 {
-		return number.AsBigFloat().Sign() * math.MaxInt32, true
-	}
-	return int(n), true
+	n, _ := number.AsBigFloat().Int64() // Out of range, it is the nearest int64.
+	return int(min(max(n, math.MinInt32), math.MaxInt32)), true
 }
 
 func (s *Scope) list(e config.Expr) *Value {

@@ -15,16 +15,17 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
-// path returns the path in the first argument. One in a home folder is
-// unknown, since the deploy may run as someone else.
-func (c *call) path() (string, bool) {
-	name := c.text(0)
-	if !name.IsKnown() || strings.HasPrefix(name.String(), "~") {
-		return "", false
-	}
-	path := c.run.Locate(name.String())
-	c.run.noteRead(path)
-	return path, true
+// ofPath is a function of the file that its first argument names. One in a home
+// folder is unknown, since the deploy may run as someone else.
+func ofPath(f func(c *call, path string) *Value) func(*call) *Value {
+	return ofString(func(c *call, name *Value) *Value {
+		if strings.HasPrefix(name.String(), "~") {
+			return unknown(c.at)
+		}
+		path := c.run.Locate(name.String())
+		c.run.noteRead(path)
+		return f(c, path)
+	})
 }
 
 // unreadable reports a file that the deploy will not find either, unless it
@@ -38,11 +39,7 @@ func (c *call) unreadable(path string, err error) *Value {
 	return c.run.report(config.Unreadable(path, err, c.args[0].Place()))
 }
 
-func file(c *call) *Value {
-	path, isKnown := c.path()
-	if !isKnown {
-		return unknown(c.at)
-	}
+func file(c *call, path string) *Value {
 	content, err := c.run.Reader.Snapshot.Read(path)
 	if err != nil {
 		return c.unreadable(path, err)
@@ -56,11 +53,7 @@ func file(c *call) *Value {
 	return fromText(t, c.at)
 }
 
-func fileBase64(c *call) *Value {
-	path, isKnown := c.path()
-	if !isKnown {
-		return unknown(c.at)
-	}
+func fileBase64(c *call, path string) *Value {
 	content, err := c.run.Reader.Snapshot.Bytes(path)
 	if err != nil {
 		return c.unreadable(path, err)
@@ -68,11 +61,7 @@ func fileBase64(c *call) *Value {
 	return c.computed(cty.StringVal(base64.StdEncoding.EncodeToString(content)))
 }
 
-func fileExists(c *call) *Value {
-	path, isKnown := c.path()
-	if !isKnown {
-		return unknown(c.at)
-	}
+func fileExists(c *call, path string) *Value {
 	return scalar(cty.BoolVal(c.run.Reader.Snapshot.Exists(path)), c.at)
 }
 
@@ -103,31 +92,25 @@ func fileSet(c *call) *Value {
 	return c.computed(cty.SetVal(names))
 }
 
-func templateFile(c *call) *Value {
-	content := file(c)
+func templateFile(c *call, path string) *Value {
+	content := file(c, path)
 	if !content.IsKnown() {
 		return content
 	}
-	path, _ := c.path()
-	if template, parsed := c.run.templates[path]; parsed {
-		return c.expand(template)
+	if _, isParsed := c.run.templates[path]; !isParsed {
+		template, failure := config.ParseTemplate(content.text)
+		if failure != nil {
+			return c.run.report(*failure)
+		}
+		if c.run.templates == nil {
+			c.run.templates = map[string]config.Expr{}
+		}
+		c.run.templates[path] = template
 	}
-	template, failure := config.ParseTemplate(content.text)
-	if failure != nil {
-		return c.run.report(*failure)
-	}
-	if c.run.templates == nil {
-		c.run.templates = map[string]config.Expr{}
-	}
-	c.run.templates[path] = template
-	return c.expand(template)
+	return c.expand(c.run.templates[path])
 }
 
-func templateString(c *call) *Value {
-	content := c.text(0)
-	if !content.IsKnown() {
-		return unknown(c.at)
-	}
+func templateString(c *call, content *Value) *Value {
 	template, failure := config.ParseTemplate(content.Text())
 	if failure != nil {
 		return c.run.report(*failure)
@@ -149,9 +132,8 @@ func (m *Module) renderedTemplate(name string, at text.Place) *Value {
 	if variables.IsNull() {
 		variables = object(nil, at)
 	}
-	return templateString(&call{Scope: m.Scope(), name: "template_file", at: block.Header.Place(), args: []*Value{
-		arguments.Get("template"), variables,
-	}})
+	c := m.Scope().newCall("template_file", block.Header.Place(), arguments.Get("template"), variables)
+	return ofString(templateString)(c)
 }
 
 // expand evaluates a template with the variables in the second argument.

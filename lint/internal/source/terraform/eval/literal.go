@@ -20,7 +20,11 @@ func rewriter(e config.Expr) func(*config.Change, any) {
 			change.Refuse()
 		case e.Source.Dialect != config.Native:
 			spelt, err := json.Marshal(value)
-			edits, ok := e.Source.Text.Edit(e.Range, escapeFor(e.Source.Dialect, string(spelt)))
+			with := string(spelt)
+			if e.Source.Dialect != config.Data {
+				with = config.EscapeTemplate(with)
+			}
+			edits, ok := e.Source.Text.Edit(e.Range, with)
 			change.Include(edits, ok && err == nil)
 		case e.HasComment():
 			change.Refuse()
@@ -28,13 +32,6 @@ func rewriter(e config.Expr) func(*config.Change, any) {
 			change.Replace(e.Part, config.Spell(value))
 		}
 	}
-}
-
-func escapeFor(dialect config.Dialect, s string) string {
-	if dialect == config.Data {
-		return s
-	}
-	return config.EscapeTemplate(s)
 }
 
 // Rewrite adds to a change that the literal behind v is to say something else.
@@ -69,21 +66,16 @@ func literal(value cty.Value, e config.Expr) *Value {
 // bareKey returns the key of an object or a block that is written without quotes.
 func bareKey(name string, written config.Part) *Value {
 	v := scalar(cty.StringVal(name), written.Place())
-	rename := func(change *config.Change, s string) { change.Replace(written, config.Key(s)) }
-	v.text = v.wholeText(rename)
+	v.text = v.wholeText(func(change *config.Change, s string) { change.Replace(written, config.Key(s)) })
 	return v
 }
 
 // wholeText returns v's text for a literal that can only be replaced whole.
 func (v *Value) wholeText(replace func(*config.Change, string)) text.Text {
-	old, at := v.String(), v.at
-	return text.New(old, text.Origin{
-		Locate: func(text.Range) text.Place { return at },
-		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-			var change config.Change
-			replace(&change, old[:r.Start]+with+old[r.End:])
-			return change.Edits()
-		},
+	return text.Respelt(v.text, func(wanted string) ([]text.Edit, bool) {
+		var change config.Change
+		replace(&change, wanted)
+		return change.Edits()
 	})
 }
 
@@ -137,8 +129,9 @@ func (s *Scope) json(e config.Expr) *Value {
 		if failure != nil {
 			return s.run.report(*failure)
 		}
-		if v = s.unquotedTemplate(template); !isTemplate(template) {
-			return v
+		v = s.unquotedTemplate(template)
+		if _, isTemplate := template.Syntax.(*hclsyntax.TemplateExpr); !isTemplate {
+			return v // A lone interpolation keeps its type.
 		}
 	}
 	v.text, v.at, v.rewrite = quoted(v.text, e.Place()), e.Place(), rewriter(e)

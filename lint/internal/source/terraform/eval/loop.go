@@ -26,9 +26,7 @@ func (s *Scope) splat(e config.Expr, syntax *hclsyntax.SplatExpr) *Value {
 	}
 	v := tuple(items, e.Place())
 	if source.cty.Type().IsListType() || source.cty.Type().IsSetType() {
-		if list, err := v.convertTo(cty.List(cty.DynamicPseudoType)); err == nil {
-			return list
-		}
+		return v.unified(cty.List(cty.DynamicPseudoType))
 	}
 	return v
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
@@ -26,20 +25,13 @@ func (s *Scope) conditional(e config.Expr, syntax *hclsyntax.ConditionalExpr) *V
 	if !s.run.spend(v.size+alternative.size, e.Place()) || alternative.cty.Type() == cty.DynamicPseudoType {
 		return v
 	}
-	if common, _ := convert.UnifyUnsafe([]cty.Type{v.cty.Type(), alternative.cty.Type()}); common != cty.NilType {
-		if converted, err := v.convertTo(common); err == nil {
-			return converted
-		}
-	}
-	return v
+	return v.unified(v.cty.Type(), alternative.cty.Type())
 }
 
 func (s *Scope) binary(e config.Expr, syntax *hclsyntax.BinaryOpExpr) *Value {
 	left, right := e.Source.Expr(syntax.LHS), e.Source.Expr(syntax.RHS)
 	if syntax.Op != hclsyntax.OpLogicalAnd && syntax.Op != hclsyntax.OpLogicalOr {
-		return (&call{
-			Scope: s, at: e.Place(), name: "the operator", args: []*Value{s.Eval(left), s.Eval(right)},
-		}).apply(syntax.Op.Impl)
+		return s.newCall("the operator", e.Place(), s.Eval(left), s.Eval(right)).apply(syntax.Op.Impl)
 	}
 	// Either side can decide alone, even if the other is unknown.
 	decisive := cty.BoolVal(syntax.Op == hclsyntax.OpLogicalOr)
@@ -56,8 +48,7 @@ func (s *Scope) binary(e config.Expr, syntax *hclsyntax.BinaryOpExpr) *Value {
 }
 
 func (s *Scope) unary(e config.Expr, syntax *hclsyntax.UnaryOpExpr) *Value {
-	operand := s.Eval(e.Source.Expr(syntax.Val))
-	v := (&call{Scope: s, at: e.Place(), name: "the operator", args: []*Value{operand}}).apply(syntax.Op.Impl)
+	v := s.newCall("the operator", e.Place(), s.Eval(e.Source.Expr(syntax.Val))).apply(syntax.Op.Impl)
 	if _, isLiteral := syntax.Val.(*hclsyntax.LiteralValueExpr); isLiteral && v.IsKnown() {
 		return literal(v.cty, e)
 	}

@@ -1,13 +1,10 @@
 package eval
 
 import (
-	"path/filepath"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
@@ -56,11 +53,7 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 			return m.generated(m.Block("resource", reference), at), nil
 		}
 	case reference == "path.module":
-		relative, err := filepath.Rel(workspace.Absolute(m.run.Dir), workspace.Absolute(m.Dir))
-		if err != nil {
-			relative = workspace.Absolute(m.Dir)
-		}
-		return scalar(cty.StringVal(filepath.ToSlash(relative)), at), rest
+		return scalar(cty.StringVal(relative(m.run.Dir, m.Dir)), at), rest
 	case reference == "path.root":
 		return scalar(cty.StringVal("."), at), rest
 	case reference == "path.cwd":

@@ -9,11 +9,10 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
-
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 )
 
 // This file marks text that an expression spoils on its way to Helm. Whether
@@ -42,9 +41,8 @@ func (m *Module) generated(resource *config.Block, at text.Place) *Value {
 	if special == nil || !strings.Contains(special.Value.Literal(), ",") || m.isSet(resource, "special", "false") {
 		return unknown(at)
 	}
-	stop := slipAt(special.Value.Place(), "override_special lets "+resource.Name()+" hold a comma", text.Slip{
-		Kind: text.AddsComma,
-	})
+	message := "override_special lets " + resource.Name() + " hold a comma"
+	stop := slipAt(special.Value.Place(), message, text.Slip{Kind: text.AddsComma})
 	return fromText(text.Unknown(at).Via(stop), at)
 }
 
@@ -54,18 +52,16 @@ var placeholder = regexp.MustCompile(`(?:^|[^$])(\$\{\s*([A-Za-z_][\w-]*)[^{}\n]
 // markPlaceholders marks those in a file's content that are meant for Terraform.
 // Other programs have the same syntax, so the name of the file or of the variable has to tell.
 func (c *call) markPlaceholders(name string, content text.Text) text.Text {
-	var parts []text.Text
-	s, done := content.String(), 0
+	s, marked := content.String(), text.Splice{Source: content}
 	for _, match := range placeholder.FindAllStringSubmatchIndex(s, -1) {
 		variable := s[match[4]:match[5]]
 		isTemplate := strings.HasSuffix(path.Ext(name), "tpl") && variable == strings.ToLower(variable)
 		if isTemplate || path.Ext(name) == ".tftpl" || c.module.declares(variable) {
 			stop := slipAt(c.at, "file() fills in no placeholder", text.Slip{Kind: text.LeavesUnfilled})
-			parts = append(parts, content.Slice(done, match[2]), content.Slice(match[2], match[3]).Via(stop))
-			done = match[3]
+			marked.Replace(text.Range{Start: match[2], End: match[3]}, content.Slice(match[2], match[3]).Via(stop))
 		}
 	}
-	return text.Concat(append(parts, content.Slice(done, len(s)))...)
+	return marked.Text()
 }
 
 // declares reports whether a name means something in a module, which may be nil.

@@ -13,6 +13,16 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
+// ofString is a function whose first argument has to be a known string.
+func ofString(f func(c *call, s *Value) *Value) func(*call) *Value {
+	return func(c *call) *Value {
+		if s := c.text(0); s.IsKnown() {
+			return f(c, s)
+		}
+		return unknown(c.at)
+	}
+}
+
 // mapped is a function from one string to a new one.
 func mapped(f func(string) string) func(*call) *Value {
 	return func(c *call) *Value {
@@ -42,11 +52,7 @@ func trimmed(f func(string) string) func(*call) *Value {
 	}
 }
 
-func base64Decode(c *call) *Value {
-	v := c.text(0)
-	if !v.IsKnown() {
-		return unknown(c.at)
-	}
+func base64Decode(c *call, v *Value) *Value {
 	decoded, err := base64.StdEncoding.DecodeString(v.String())
 	if err != nil || !utf8.Valid(decoded) {
 		return c.refuse(err)
@@ -60,14 +66,16 @@ func join(c *call) *Value {
 		separator = text.Text{} // It would only lend its place to the first item.
 	}
 	var texts []text.Text
-	for i := 1; i < len(c.args); i++ {
-		items, result := c.list(i)
-		if !c.args[i].IsKnown() {
+	for _, list := range c.args[1:] {
+		switch {
+		case !list.IsKnown():
 			return c.joinedUnknown(separator)
-		} else if result != nil {
-			return result
+		case !c.run.spend(len(list.items), c.at):
+			return unknown(c.at)
+		case !list.IsList():
+			return c.refuse(nil)
 		}
-		for _, item := range items {
+		for _, item := range list.Items() {
 			if item.IsNull() || item.IsList() || item.IsMap() {
 				return c.refuse(nil)
 			}

@@ -79,12 +79,6 @@ func heredocMargin(written string) string {
 	return margin
 }
 
-// isTemplate tells a template from a lone interpolation, which keeps its type.
-func isTemplate(e config.Expr) bool {
-	_, ok := e.Syntax.(*hclsyntax.TemplateExpr)
-	return ok
-}
-
 // unquotedTemplate evaluates the result of [config.ParseTemplate].
 func (s *Scope) unquotedTemplate(e config.Expr) *Value {
 	if syntax, ok := e.Syntax.(*hclsyntax.TemplateExpr); ok {

@@ -32,13 +32,17 @@ type reading struct {
 
 // A settings is what one file of Terragrunt says, with those that it includes.
 type settings struct {
-	locals, source *Value
+	// Source is where the module comes from. It is null for one in the unit's own folder.
+	Source *Value
+	// Included are the files that it includes.
+	Included  []string
+	IsSkipped bool
+
+	locals *Value
 	// inputs are weakest first.
 	inputs []inputLayer
 	// generated holds the generate blocks, and arguments the extra_arguments, by name.
 	generated, arguments map[string]*Value
-	isSkipped            bool
-	included             []string
 }
 
 // An inputLayer is the inputs of one file.
@@ -51,7 +55,7 @@ type inputLayer struct {
 // readSettings evaluates a file and, unless that is included itself, those that it includes.
 func (r *Run) readSettings(context reading) *settings {
 	at := text.Place{Span: (&text.File{Path: context.file}).Span(0, 0)}
-	s := &settings{locals: unknown(at), source: null(at), generated: map[string]*Value{}, arguments: map[string]*Value{}}
+	s := &settings{locals: unknown(at), Source: null(at), generated: map[string]*Value{}, arguments: map[string]*Value{}}
 	var tree *config.Tree
 	if context.outer = r.reading; context.outer != nil {
 		context.depth, context.isRunFor = context.outer.depth+1, context.outer.isRunFor
@@ -87,7 +91,7 @@ func (m *Module) include(s *settings, context *reading) {
 		arguments := m.Scope().Block(block.Body)
 		file, strategy := m.run.Locate(arguments.Get("path").String()), arguments.Get("merge_strategy").String()
 		included := m.run.readSettings(reading{file: file, unit: context.unit, parent: path.Dir(file)})
-		if s.included = append(s.included, file); len(s.included) == 1 {
+		if s.Included = append(s.Included, file); len(s.Included) == 1 {
 			defer func() { context.parent = path.Dir(file) }()
 		}
 		if whole := included.asObject(); len(block.Labels) == 0 {
@@ -101,8 +105,8 @@ func (m *Module) include(s *settings, context *reading) {
 		for _, layer := range included.inputs {
 			s.inputs = append(s.inputs, inputLayer{layer.Value, strategy == "deep"})
 		}
-		if !included.source.IsNull() {
-			s.source = included.source
+		if !included.Source.IsNull() {
+			s.Source = included.Source
 		}
 		maps.Copy(s.generated, included.generated)
 		maps.Copy(s.arguments, included.arguments)
@@ -117,7 +121,7 @@ func (m *Module) addOwnSettings(s *settings) {
 	}
 	for _, block := range m.All("terraform") {
 		if source := block.Attribute("source"); source != nil {
-			s.source = top.Eval(source.Value)
+			s.Source = top.Eval(source.Value)
 		}
 		for _, extra := range block.Nested("extra_arguments") {
 			s.arguments[extra.Name()] = top.Block(extra.Body)
@@ -126,7 +130,7 @@ func (m *Module) addOwnSettings(s *settings) {
 	for _, block := range m.All("generate") {
 		s.generated[block.Name()] = top.Block(block.Body)
 	}
-	s.isSkipped = m.isSet(&config.Block{Body: file}, "skip", "true") ||
+	s.IsSkipped = m.isSet(&config.Block{Body: file}, "skip", "true") ||
 		slices.ContainsFunc(m.All("exclude"), func(block *config.Block) bool { return m.isSet(block, "if", "true") })
 }
 
@@ -143,39 +147,33 @@ func (s *settings) asObject() *Value {
 	}
 	return object([]Entry{
 		named("locals", s.locals), named("inputs", merged),
-		named("terraform", object([]Entry{named("source", s.source)}, at)),
+		named("terraform", object([]Entry{named("source", s.Source)}, at)),
 	}, at)
+}
+
+// terragruntPaths are Terragrunt's functions that give the path of a folder.
+var terragruntPaths = map[string]func(*Run) string{
+	"get_terragrunt_dir":          func(r *Run) string { return workspace.Absolute(r.reading.unit) },
+	"get_original_terragrunt_dir": func(r *Run) string { return workspace.Absolute(r.reading.isRunFor) },
+	"get_parent_terragrunt_dir":   func(r *Run) string { return workspace.Absolute(r.reading.parent) },
+	"path_relative_to_include":    func(r *Run) string { return relative(r.reading.parent, r.reading.unit) },
+	"path_relative_from_include":  func(r *Run) string { return relative(r.reading.unit, r.reading.parent) },
+	"get_repo_root":               func(r *Run) string { return workspace.Absolute(r.Top) },
+	"get_path_from_repo_root":     func(r *Run) string { return relative(r.Top, r.reading.unit) },
+	"get_path_to_repo_root":       func(r *Run) string { return relative(r.reading.unit, r.Top) },
 }
 
 // terragruntFunction finds one of Terragrunt's functions about paths and files.
 // The others ask a cloud, the environment or a command, and so are unknown.
 func terragruntFunction(name string) (builtin, bool) {
-	gives := func(path func(*call, *reading) string) (builtin, bool) {
-		return builtin{0, func(c *call) *Value { return fromText(text.Computed(path(c, c.run.reading), c.at), c.at) }}, true
-	}
 	switch name {
-	case "get_terragrunt_dir":
-		return gives(func(_ *call, in *reading) string { return workspace.Absolute(in.unit) })
-	case "get_original_terragrunt_dir":
-		return gives(func(_ *call, in *reading) string { return workspace.Absolute(in.isRunFor) })
-	case "get_parent_terragrunt_dir":
-		return gives(func(_ *call, in *reading) string { return workspace.Absolute(in.parent) })
-	case "path_relative_to_include":
-		return gives(func(_ *call, in *reading) string { return relative(in.parent, in.unit) })
-	case "path_relative_from_include":
-		return gives(func(_ *call, in *reading) string { return relative(in.unit, in.parent) })
-	case "get_repo_root":
-		return gives(func(c *call, _ *reading) string { return workspace.Absolute(c.run.Top) })
-	case "get_path_from_repo_root":
-		return gives(func(c *call, in *reading) string { return relative(c.run.Top, in.unit) })
-	case "get_path_to_repo_root":
-		return gives(func(c *call, in *reading) string { return relative(in.unit, c.run.Top) })
 	case "find_in_parent_folders":
 		return builtin{0, findInParentFolders}, true
 	case "read_terragrunt_config":
-		return builtin{1, readTerragruntConfig}, true
+		return builtin{1, ofPath(readTerragruntConfig)}, true
 	}
-	return builtin{}, false
+	path, found := terragruntPaths[name]
+	return builtin{0, func(c *call) *Value { return fromText(text.Computed(path(c.run), c.at), c.at) }}, found
 }
 
 func relative(from, to string) string {
@@ -207,11 +205,8 @@ func findInParentFolders(c *call) *Value {
 	return c.run.fail(c.at, "no folder above has %s", name)
 }
 
-func readTerragruntConfig(c *call) *Value {
-	file, isKnown := c.path()
+func readTerragruntConfig(c *call, file string) *Value {
 	switch snapshot := c.run.Reader.Snapshot; {
-	case !isKnown:
-		return unknown(c.at)
 	case snapshot.IsFolder(file):
 		file = path.Join(file, UnitFile)
 	case !snapshot.Exists(file) && len(c.args) > 1 && !c.run.Ignored(file):

@@ -16,38 +16,33 @@ import (
 
 // A Unit is a folder with a terragrunt.hcl, which has Terraform run on a module.
 type Unit struct {
+	*settings
 	Dir string
-	// Source is where the module comes from. It is null for one in Dir itself.
-	Source *Value
 	// Module is the module's folder, or "" if that is not on this machine.
 	Module string
-	// Included are the files that it includes, and Reads those that its values depend on.
-	Included, Reads []string
-	IsSkipped       bool
+	// Reads are the files that its values depend on.
+	Reads []string
 
 	// copied is the folder that Terragrunt copies: the one before // in Source.
 	copied string
-	inputs []inputLayer
 }
 
 // ReadUnit evaluates the unit in a folder, and sets up the run for its module.
 // Most of a unit has nothing to do with Helm, so what fails in it is just unknown.
 func (r *Run) ReadUnit(dir string) *Unit {
-	var s *settings
 	u := &Unit{Dir: dir}
 	r.Quietly(func() {
 		u.Reads = r.Reads(func() {
-			s = r.readSettings(reading{file: path.Join(dir, UnitFile), unit: dir, parent: dir, isRunFor: dir})
+			u.settings = r.readSettings(reading{file: path.Join(dir, UnitFile), unit: dir, parent: dir, isRunFor: dir})
 		})
 	})
-	u.Source, u.Included, u.IsSkipped, u.inputs = s.source, s.included, s.isSkipped, s.inputs
 	u.findModule()
 	r.Unit, r.Dir = u, u.Module
 
 	r.Reader.Generated = map[string]text.Text{}
 	added := r.Reader.List(dir)
-	for _, name := range slices.Sorted(maps.Keys(s.generated)) {
-		block := s.generated[name]
+	for _, name := range slices.Sorted(maps.Keys(u.generated)) {
+		block := u.generated[name]
 		file := path.Join(dir, block.Get("path").String())
 		isKept := block.Get("if_exists").String() == "skip" && r.Reader.Snapshot.Exists(r.Locate(block.Get("path").String()))
 		if path.Dir(file) == dir && !isKept && !block.Get("disable").IsTrue() {
@@ -55,7 +50,7 @@ func (r *Run) ReadUnit(dir string) *Unit {
 		}
 	}
 	r.Reader.Added = map[string][]string{u.Module: added}
-	r.addArguments(s.arguments)
+	r.addArguments(u.arguments)
 	return u
 }
 
@@ -169,6 +164,6 @@ func (m *Module) unitInput(declaration *config.Block, want cty.Type) *Value {
 	}
 	at := v.Place()
 	at.Trail = append(at.Trail, text.Stop{Span: declaration.Header.Place().Span, Message: "it arrives as text, since this variable has no type; give it one"})
-	encoded := jsonEncode(&call{Scope: m.Scope(), name: "jsonencode", args: []*Value{v}, at: at})
+	encoded := jsonEncode(m.Scope().newCall("jsonencode", at, v))
 	return fromText(text.Computed(encoded.String(), at), at)
 }

@@ -21,7 +21,7 @@ import (
 // readInputs returns the files that set the root module's variables, weakest
 // first. One that cannot be read is nil.
 func (r *Run) readInputs() []*config.Body {
-	var standard, automatic, given []string
+	var standard, automatic []string
 	for _, file := range r.Reader.List(r.Dir) {
 		switch name := strings.TrimSuffix(path.Base(file), ".json"); {
 		case name == "terraform.tfvars":
@@ -30,12 +30,9 @@ func (r *Run) readInputs() []*config.Body {
 			automatic = append(automatic, file)
 		}
 	}
-	for _, file := range r.VarFiles {
-		given = append(given, workspace.Clean(file))
-	}
 	var inputs []*config.Body
-	for _, file := range slices.Concat(standard, automatic, given) {
-		inputs = append(inputs, r.Reader.File(file))
+	for _, file := range slices.Concat(standard, automatic, r.VarFiles) {
+		inputs = append(inputs, r.Reader.File(workspace.Clean(file)))
 	}
 	return inputs
 }
@@ -180,14 +177,9 @@ func (m *Module) input(declaration *config.Block, want cty.Type) *Value {
 	return m.unitInput(declaration, want)
 }
 
-// takesText reports whether a variable is given text from outside as it is.
-func takesText(declaration *config.Block, want cty.Type) bool {
-	return want.IsPrimitiveType() || declaration.Attribute("type") == nil
-}
-
-// parsed returns what a variable makes of text from outside.
+// parsed returns what a variable makes of text from outside. Only a complex type has it parsed.
 func (m *Module) parsed(given *Value, declaration *config.Block, want cty.Type) *Value {
-	if takesText(declaration, want) {
+	if want.IsPrimitiveType() || declaration.Attribute("type") == nil {
 		return given
 	}
 	expr, failure := config.ParseExpression(given.Text())
