@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -102,9 +101,7 @@ func describe(key lint.Path) string {
 	return "the value of " + key.String()
 }
 
-var sequence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(-?\d+\.\.-?\d+|[a-zA-Z]\.\.[a-zA-Z])(\.\.-?\d+)?$`)
-})
+var sequence = regexp.MustCompile(`^(-?\d+\.\.-?\d+|[a-zA-Z]\.\.[a-zA-Z])(\.\.-?\d+)?$`)
 
 // expandBraces expands {a,b}. A sequence such as {1..5} becomes unknown, since
 // it nearly always counts retries. It reports false past maxBraceWords.
@@ -152,7 +149,7 @@ func firstBraces(w word) []int {
 			cuts := append(open[top], at) //nolint:gocritic // open[top] is dropped.
 			open = open[:top]
 			isSequence := strings.Trim(w.marks[cuts[0]+1:at], string(markBare)) == "" &&
-				sequence().MatchString(w.text.String()[cuts[0]+1:at])
+				sequence.MatchString(w.text.String()[cuts[0]+1:at])
 			if (len(cuts) > 2 || isSequence) && (first == nil || cuts[0] < first[0]) {
 				first = cuts
 			}

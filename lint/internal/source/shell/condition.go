@@ -39,7 +39,7 @@ func (r *runner) testUnary(operator string, operand text.Text) outcome {
 		return isFilled(operand).negated()
 	}
 	// A script that asks whether a file is there expects that it may not be.
-	r.files.doubt(r.state.resolve(operand.String()))
+	r.files.doubted = append(r.files.doubted, r.state.resolve(operand.String()))
 	return mayFail
 }
 

@@ -34,8 +34,6 @@ func (f *files) change(dir, name string) {
 	f.changed = append(f.changed, name)
 }
 
-func (f *files) doubt(name string) { f.doubted = append(f.doubted, name) }
-
 // isChanged reports whether the file at an absolute path may have been written.
 func (f *files) isChanged(name string) bool {
 	return slices.ContainsFunc(f.changed, func(pattern string) bool {
@@ -43,14 +41,6 @@ func (f *files) isChanged(name string) bool {
 		base, _ := path.Match(pattern, path.Base(name))
 		return pattern == name || whole || base
 	})
-}
-
-// restoreAfter runs code that may be called at any time, or never.
-func (f *files) restoreAfter(run func()) {
-	before := *f
-	f.anyMayAppear = true
-	run()
-	*f = before
 }
 
 // readers are programs that write no file, unless their output is redirected.

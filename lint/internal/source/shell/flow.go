@@ -153,9 +153,8 @@ func (r *runner) binary(command *syntax.BinaryCmd) outcome {
 func (r *runner) pipe(from, to *syntax.Stmt) {
 	r.subshell(func() { r.statement(from) })
 	r.stdin = unknown()
-	call, _ := from.Cmd.(*syntax.CallExpr)
-	if call != nil && len(call.Args) == 1 && call.Args[0].Lit() == "cat" && len(from.Redirs) == 1 &&
-		from.Redirs[0].Op == syntax.Hdoc {
+	if call := callOf(from); call != nil && len(call.Args) == 1 && call.Args[0].Lit() == "cat" &&
+		len(from.Redirs) == 1 && from.Redirs[0].Op == syntax.Hdoc {
 		r.stdin = r.hereDocument(from.Redirs[0])
 	}
 	r.subshell(func() { r.statement(to) })

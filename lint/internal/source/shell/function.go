@@ -75,7 +75,10 @@ func (r *runner) restore(name string, value variable) {
 // runUncalled follows the functions that nothing has called. Their caller may
 // first have changed any variable, except those that lead into the checkout.
 func (r *runner) runUncalled() {
-	r.state.ended = false
+	// They may be called at any time, from any folder, or never.
+	files, dirIsGuess := r.files, r.dirIsGuess
+	defer func() { r.files, r.dirIsGuess = files, dirIsGuess }()
+	r.files.anyMayAppear, r.dirIsGuess, r.state.ended = true, true, false
 	r.forgetAllButPaths()
 	// The rehearsal learns the repositories that any of them adds, and the files that any writes.
 	for _, r.rehearsing = range []bool{true, false} {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -152,29 +153,24 @@ func (j *gitHubJob) withEnv(outer map[string]text.Text, owner *yamlpos.Node) map
 	return env
 }
 
-// envValue returns the text of a variable. A service parses a bare 1.10 as a
-// number before it makes a string of it, so its digits are in doubt.
-func envValue(node *yamlpos.Node) text.Text {
-	s := node.String()
-	if node.Style == yamlpos.Plain && strings.Count(s, ".") <= 1 && strings.Trim(s, "0123456789.") == "" &&
-		(strings.Contains(s, ".") && strings.HasSuffix(s, "0") || len(s) > 1 && s[0] == '0' && s[1] != '.') {
-		return text.Unknown(node.Place())
-	}
-	return node.Text()
-}
+var gitHubExpression = regexp.MustCompile(`(?s)\$\{\{.*?\}\}`)
 
+// evaluate replaces the expressions that GitHub evaluates before any shell sees the text.
 func (j *gitHubJob) evaluate(t text.Text, env map[string]text.Text) text.Text {
-	return interpolate(t, "${{", "}}", func(expression string) (text.Text, bool) {
-		switch name, isEnv := strings.CutPrefix(expression, "env."); {
-		case isEnv:
-			value, known := env[name]
-			return value, known && j.spend(len(value.String()))
-		case expression == "github.workspace":
-			return text.Plain(j.checkout), !strings.ContainsFunc(j.checkout, needsQuotes)
-		case expression == "github.action_path":
-			return text.Plain(j.actionPath), j.actionPath != "" && !strings.ContainsFunc(j.actionPath, needsQuotes)
+	paths := map[string]string{"github.workspace": j.checkout, "github.action_path": j.actionPath}
+	return t.Replace(gitHubExpression, func(whole text.Range) text.Text {
+		at, expression := t.Locate(whole), strings.TrimSpace(t.String()[whole.Start+len("${{"):whole.End-len("}}")])
+		if path := paths[expression]; path != "" && !strings.ContainsFunc(path, needsQuotes) {
+			return text.Computed(path, at)
 		}
-		return text.Text{}, false
+		name, isEnv := strings.CutPrefix(expression, "env.")
+		switch value, known := env[name]; {
+		case !isEnv || !known || !j.spend(len(value.String())) || len(value.String()) > maxValueSize:
+			return text.Unknown(at)
+		case value.Place().File == nil:
+			return text.Computed(value.String(), at)
+		}
+		return env[name].Via(text.Stop{Span: at.Span, Message: "it is used here, as " + expression})
 	})
 }
 

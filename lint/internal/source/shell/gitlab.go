@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
@@ -124,7 +123,7 @@ func (p *gitLabPipeline) appendLines(lines []text.Text, script *yamlpos.Node, de
 	}
 	p.used[script] = true
 	if script.Kind == yamlpos.Scalar {
-		return append(lines, withoutInputs(script.Text()), text.Plain("\n"))
+		return append(lines, text.Hide(script.Text(), gitLabInput), text.Plain("\n"))
 	}
 	if script.Tag != "!reference" {
 		for _, item := range script.Items {
@@ -142,9 +141,8 @@ func (p *gitLabPipeline) appendLines(lines []text.Text, script *yamlpos.Node, de
 	return p.appendLines(lines, target, depth+1)
 }
 
-func withoutInputs(t text.Text) text.Text {
-	return interpolate(t, "$[[", "]]", func(string) (text.Text, bool) { return text.Text{}, false })
-}
+// gitLabInput matches what GitLab fills in before any shell sees the text.
+var gitLabInput = regexp.MustCompile(`(?s)\$\[\[.*?\]\]`)
 
 // variablesOf returns the variables that a job has for sure, not yet expanded.
 func (p *gitLabPipeline) variablesOf(job gitLabJob) map[string]text.Text {
@@ -158,7 +156,7 @@ func (p *gitLabPipeline) variablesOf(job gitLabJob) map[string]text.Text {
 		}
 		for _, entry := range level.Get("variables").Merged() {
 			value := cmp.Or(entry.Value.Get("value"), entry.Value)
-			variables[entry.Key.Value] = withoutInputs(envValue(value))
+			variables[entry.Key.Value] = text.Hide(envValue(value), gitLabInput)
 			// These are there to be filled in by whoever starts the pipeline.
 			if value.String() == "" || entry.Value.Get("description") != nil || entry.Value.Get("expand") != nil {
 				delete(variables, entry.Key.Value)
@@ -177,7 +175,7 @@ func (p *gitLabPipeline) variablesOf(job gitLabJob) map[string]text.Text {
 	return variables
 }
 
-var variableUse = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\$|\w+|\{\w+\})`) })
+var variableUse = regexp.MustCompile(`\$(\$|\w+|\{\w+\})`)
 
 // expandVariables expands the variables within a variable, as GitLab does
 // before the shell starts.
@@ -185,25 +183,18 @@ func (p *gitLabPipeline) expandVariables(value text.Text, variables map[string]t
 	if !p.spend(bytesPerStep + len(value.String())) {
 		return unknown()
 	}
-	var parts []text.Text
-	done := 0
-	for _, match := range variableUse().FindAllStringIndex(value.String(), -1) {
-		use := text.Range{Start: match[0], End: match[1]}
+	return value.Replace(variableUse, func(use text.Range) text.Text {
 		name, at := strings.Trim(use.Of(value.String())[1:], "{}"), value.Locate(use)
 		inner, known := variables[name]
 		switch {
 		case name == "$":
-			inner = text.Computed("$", at)
+			return text.Computed("$", at)
 		case name == "CI_PROJECT_DIR":
-			inner = text.Computed(p.root, at)
+			return text.Computed(p.root, at)
 		case !known || depth == maxTrail:
-			inner = text.Unknown(at)
-		default:
-			inner = p.expandVariables(inner, variables, depth+1).Via(text.Stop{
-				Span: at.Span, Message: "it is used here, as $" + name,
-			})
+			return text.Unknown(at)
 		}
-		parts, done = append(parts, value.Slice(done, use.Start), inner), use.End
-	}
-	return text.Concat(append(parts, value.Slice(done, len(value.String())))...)
+		stop := text.Stop{Span: at.Span, Message: "it is used here, as $" + name}
+		return p.expandVariables(inner, variables, depth+1).Via(stop)
+	})
 }

@@ -21,9 +21,7 @@ import (
 // helm follows a call of Helm: fields, which came from some of words.
 func (r *runner) helm(words []*syntax.Word, fields []field) {
 	fields, mistakes := r.mendBreaks(words, fields)
-	line := helmcli.Line{
-		Words: textsOf(fields), Snapshot: r.snapshot, Dir: r.state.dir, Rewrite: rewriter(r.code, r.rangesOf(fields), fields),
-	}
+	line := helmcli.Line{Words: textsOf(fields), Snapshot: r.snapshot, Dir: r.state.dir, Rewrite: r.rewriter(fields)}
 	line.Words[0] = text.Computed("helm", r.place(fields[0].from))
 	for _, secret := range line.Secrets() {
 		r.addSecret(secret)
@@ -167,18 +165,11 @@ func (r *runner) locateChart(spec *release.Spec, name string, dirIsSure bool) {
 	}
 }
 
-func (r *runner) rangesOf(fields []field) []text.Range {
-	ranges := make([]text.Range, len(fields))
-	for i, f := range fields {
-		ranges[i] = r.rangeOf(f.from)
-	}
-	return ranges
-}
-
-// rewriter returns the Rewrite of a line whose fields came from ranges of code.
-func rewriter(code text.Text, ranges []text.Range, fields []field) func(int, int, []string) ([]text.Edit, bool) {
+// rewriter returns the Rewrite of a line. It is called later, when the runner has moved on to other code.
+func (r *runner) rewriter(fields []field) func(int, int, []string) ([]text.Edit, bool) {
+	code := r.code
 	return func(first, last int, with []string) ([]text.Edit, bool) {
-		whole := text.Range{Start: ranges[first].Start, End: ranges[last].End}
+		whole := text.Range{Start: rangeIn(code, fields[first].from).Start, End: rangeIn(code, fields[last].from).End}
 		isLiteral := !slices.ContainsFunc(fields[first:last+1], func(f field) bool { return !f.literal })
 		joins := first < last &&
 			slices.Equal(with, []string{strings.Join(stringsOf(textsOf(fields[first:last+1])), " ")})

@@ -34,30 +34,13 @@ func (r *runner) parsePipeline(file *text.File) *yamlpos.Node {
 	return documents[len(documents)-1]
 }
 
-// interpolate replaces the expressions that a CI service evaluates before any
-// shell sees the text. Those for which evaluate reports false are unknown.
-func interpolate(t text.Text, opening, closing string, evaluate func(expression string) (text.Text, bool)) text.Text {
-	var parts []text.Text
-	s, done := t.String(), 0
-	for {
-		before, rest, opened := strings.Cut(s[done:], opening)
-		expression, _, closed := strings.Cut(rest, closing)
-		if !opened || !closed {
-			return text.Concat(append(parts, t.Slice(done, len(s)))...)
-		}
-		whole := text.Range{
-			Start: done + len(before), End: done + len(before) + len(opening) + len(expression) + len(closing),
-		}
-		at, expression := t.Locate(whole), strings.TrimSpace(expression)
-		value, known := evaluate(expression)
-		switch {
-		case !known || len(value.String()) > maxValueSize:
-			value = text.Unknown(at)
-		case value.Place().File == nil:
-			value = text.Computed(value.String(), at)
-		default:
-			value = value.Via(text.Stop{Span: at.Span, Message: "it is used here, as " + expression})
-		}
-		parts, done = append(parts, t.Slice(done, whole.Start), value), whole.End
+// envValue returns the text of a variable. A service parses a bare 1.10 as a
+// number before it makes a string of it, so its digits are in doubt.
+func envValue(node *yamlpos.Node) text.Text {
+	s := node.String()
+	if node.Style == yamlpos.Plain && strings.Count(s, ".") <= 1 && strings.Trim(s, "0123456789.") == "" &&
+		(strings.Contains(s, ".") && strings.HasSuffix(s, "0") || len(s) > 1 && s[0] == '0' && s[1] != '.') {
+		return text.Unknown(node.Place())
 	}
+	return node.Text()
 }

@@ -146,10 +146,12 @@ func (r *runner) addSecret(secret text.Text) {
 	}
 }
 
-func (r *runner) rangeOf(node syntax.Node) text.Range {
-	end := min(int(node.End().Offset()), len(r.code.String()))
+func rangeIn(code text.Text, node syntax.Node) text.Range {
+	end := min(int(node.End().Offset()), len(code.String()))
 	return text.Range{Start: min(int(node.Pos().Offset()), end), End: end}
 }
+
+func (r *runner) rangeOf(node syntax.Node) text.Range { return rangeIn(r.code, node) }
 
 func (r *runner) written(node syntax.Node) string { return r.rangeOf(node).Of(r.code.String()) }
 

@@ -74,12 +74,7 @@ func (r *runner) runScript(script text.Text) {
 		return
 	}
 	r.runText(script)
-	r.files.restoreAfter(func() {
-		dirIsGuess := r.dirIsGuess
-		r.dirIsGuess = true
-		r.runUncalled()
-		r.dirIsGuess = dirIsGuess
-	})
+	r.runUncalled()
 }
 
 func (r *runner) reportSkipped(script text.Text, why string) {

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
@@ -86,20 +85,18 @@ func readerOf(repository *source.Repository, name string) reader {
 var scriptFolders = []string{"bin", "ci", ".ci", "deploy", "hack", "script", "scripts", "tools"}
 
 var (
-	helmVerb = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(install|upgrade|template)\b`) })
+	helmVerb = regexp.MustCompile(`\b(install|upgrade|template)\b`)
 	// helmCommand is for text that cannot be parsed.
-	helmCommand = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[^#\n]*?\b(helm[34]?(?:\.exe)? +(?:install|upgrade|template))\b`)
-	})
+	helmCommand = regexp.MustCompile(`(?m)^[^#\n]*?\b(helm[34]?(?:\.exe)? +(?:install|upgrade|template))\b`)
 )
 
 func mayRunHelm(content string) bool {
-	return strings.Contains(strings.ToLower(content), "helm") && helmVerb().MatchString(content)
+	return strings.Contains(strings.ToLower(content), "helm") && helmVerb.MatchString(content)
 }
 
 // findHelmCommand returns the place of what looks like a Helm command.
 func findHelmCommand(t text.Text) (text.Place, bool) {
-	match := helmCommand().FindStringSubmatchIndex(t.String())
+	match := helmCommand.FindStringSubmatchIndex(t.String())
 	if match == nil {
 		return text.Place{}, false
 	}

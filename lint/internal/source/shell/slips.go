@@ -50,8 +50,7 @@ func (r *runner) unexpanded(layer values.Layer, from *syntax.Word) (found []prob
 			key := layer.KeyAt(at)
 			p := problem.Problem{
 				Rule: rule.UnexpandedVariable, Key: key, At: r.place(quoted),
-				Message: fmt.Sprintf("single quotes keep the shell from expanding $%s, so %s gets its name",
-					name, key),
+				Message:  fmt.Sprintf("single quotes keep the shell from expanding $%s, so %s gets its name", name, key),
 				Fallback: "put the variable in double quotes",
 			}
 			if !strings.ContainsAny(quoted.Value, "\"`\\") {

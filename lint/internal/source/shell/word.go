@@ -54,14 +54,13 @@ func (w word) slice(start, end int) word { return word{w.text.Slice(start, end),
 
 // plain returns the word as one string.
 func (w word) plain() text.Text {
-	var parts []text.Text
-	start := 0
+	plain := text.Splice{Source: w.text}
 	for at := range len(w.marks) {
 		if w.marks[at] == markEmpty {
-			parts, start = append(parts, w.text.Slice(start, at)), at+1
+			plain.Replace(text.Range{Start: at, End: at + 1}, text.Text{})
 		}
 	}
-	return text.Concat(append(parts, w.text.Slice(start, len(w.marks)))...)
+	return plain.Text()
 }
 
 // value expands a word that is not cut into fields, as in an assignment.
@@ -123,7 +122,7 @@ func (r *runner) part(part syntax.WordPart, in quoting) word {
 	case *syntax.ParamExp:
 		return r.parameter(part, in)
 	case *syntax.CmdSubst:
-		if output, known := r.output(part.Stmts); known {
+		if output := r.output(part.Stmts); !strings.Contains(output, text.StandIn) {
 			return expanded(text.Computed(output, r.place(part)), in)
 		}
 	case *syntax.ProcSubst:
@@ -172,20 +171,18 @@ func (r *runner) unknownWord(part syntax.WordPart, in quoting) word {
 }
 
 // output follows the commands of a substitution, and returns what they print
-// if that is a path that can be worked out.
-func (r *runner) output(statements []*syntax.Stmt) (string, bool) {
+// if that is a path that can be worked out, or else a stand-in.
+func (r *runner) output(statements []*syntax.Stmt) string {
 	if len(statements) == 0 {
-		return "", true // `# …` is how a comment gets into a long command.
+		return "" // `# …` is how a comment gets into a long command.
 	}
-	outer := r.printed
+	defer func(outer []string) { r.printed = outer }(r.printed)
 	r.printed = nil
 	r.subshell(func() { r.statements(statements) })
-	printed := r.printed
-	r.printed = outer
-	if len(printed) != 1 || strings.Contains(printed[0], text.StandIn) {
-		return "", false
+	if len(r.printed) != 1 {
+		return text.StandIn
 	}
-	return printed[0], true
+	return r.printed[0]
 }
 
 func (r *runner) hereDocument(redirect *syntax.Redirect) text.Text {
