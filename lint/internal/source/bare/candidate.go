@@ -20,8 +20,7 @@ type candidate struct {
 	// dir is a clean path. fromRoot is the same from the top of the repository, so
 	// that what lies near it does not depend on the working folder.
 	dir, fromRoot string
-	repository    *source.Repository
-	others        *candidates
+	repository    *candidates
 	isSubchart    bool
 	metadata      func() chart.Metadata
 	// templates returns the content of each, by its name within templates/.
@@ -51,9 +50,7 @@ func chartsOf(repository *source.Repository) *candidates {
 		if path.Base(name) != "Chart.yaml" {
 			continue
 		}
-		c := &candidate{
-			dir: path.Dir(name), fromRoot: path.Dir(repository.FromRoot(name)), repository: repository, others: charts,
-		}
+		c := &candidate{dir: path.Dir(name), fromRoot: path.Dir(repository.FromRoot(name)), repository: charts}
 		c.metadata = sync.OnceValue(func() chart.Metadata { return chart.ReadMetadata(repository.Snapshot, c.dir) })
 		c.templates, c.vocabulary = sync.OnceValue(c.readTemplates), sync.OnceValue(c.readVocabulary)
 		c.whyNotInstalled = sync.OnceValue(c.findWhyNotInstalled)
@@ -166,7 +163,7 @@ func (c *candidate) borrowsHelpers() bool {
 			return d.Name == c.metadata().Name
 		})
 	}
-	if len(c.metadata().Dependencies) > 0 || !slices.ContainsFunc(c.others.all, isDependent) {
+	if len(c.metadata().Dependencies) > 0 || !slices.ContainsFunc(c.repository.all, isDependent) {
 		return false
 	}
 	isDefined := map[string]bool{}

@@ -41,6 +41,7 @@ func OwnLine(snapshot *workspace.Snapshot) Line {
 		}
 		return []text.Edit{edit}, true
 	}}
+	line.Provide = func(string) (text.Text, bool) { return text.Text{}, false }
 	for _, span := range spans {
 		line.Words = append(line.Words, span.Text())
 	}

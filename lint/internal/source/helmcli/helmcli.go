@@ -22,11 +22,10 @@ type Line struct {
 	// their paths are relative to.
 	Snapshot *workspace.Snapshot
 	Dir      string
-	// Rewrite spells other words in place of those from first to last,
-	// inclusive. It is nil if the line cannot be rewritten.
+	// Rewrite spells other words in place of those from first to last, inclusive.
 	Rewrite func(first, last int, with []string) ([]text.Edit, bool)
 	// Provide gives the content of a file that will not be, when the command
-	// runs, what is on disk now. It is nil if there are no such files.
+	// runs, what is on disk now.
 	Provide func(name string) (content text.Text, provided bool)
 }
 
@@ -100,7 +99,7 @@ func (l Line) Release(chart text.Text) *release.Spec {
 		spec.APIVersions = append(spec.APIVersions, version.String())
 	}
 	for _, name := range l.Flag("--values") {
-		content, provided := l.provided(name.String())
+		content, provided := l.Provide(name.String())
 		if !provided {
 			source.AddValuesFile(l.Snapshot, spec, l.Dir, name)
 			continue
@@ -116,10 +115,10 @@ func (l Line) Release(chart text.Text) *release.Spec {
 			if f.name != string(syntax) {
 				continue
 			}
-			layer := values.Layer{Syntax: syntax, Text: f.value, ReadFile: l.fileReader(), Respell: l.respeller(f)}
+			layer := values.Layer{Syntax: syntax, Text: f.value, ReadFile: l.readFile, Respell: l.respeller(f)}
 			spec.Layers = append(spec.Layers, layer)
 			for _, name := range layer.Files() {
-				if _, provided := l.provided(name); !provided && name != "-" && !strings.Contains(name, "://") {
+				if _, provided := l.Provide(name); !provided && name != "-" && !strings.Contains(name, "://") {
 					spec.Files = append(spec.Files, workspace.Join(l.Dir, name))
 				}
 			}
@@ -148,20 +147,11 @@ func (l Line) access() release.Access {
 	return access
 }
 
-func (l Line) provided(name string) (text.Text, bool) {
-	if l.Provide == nil {
-		return text.Text{}, false
+func (l Line) readFile(name string) (string, error) {
+	if content, provided := l.Provide(name); provided {
+		return content.String(), nil
 	}
-	return l.Provide(name)
-}
-
-func (l Line) fileReader() func(string) (string, error) {
-	return func(name string) (string, error) {
-		if content, provided := l.provided(name); provided {
-			return content.String(), nil
-		}
-		return source.FileReader(l.Snapshot, l.Dir)(name)
-	}
+	return source.FileReader(l.Snapshot, l.Dir)(name)
 }
 
 // Paths returns every word, and every part of one, that may name a file.
@@ -187,9 +177,6 @@ func IsSetFlag(name string) bool { return slices.Contains(setSyntaxes, lint.Synt
 // respeller returns the Respell of a --set flag. It cuts the flag in two
 // around the pair, and gives each new assignment a flag of its own.
 func (l Line) respeller(f flag) func(text.Range, []values.Assignment) ([]text.Edit, bool) {
-	if l.Rewrite == nil {
-		return nil
-	}
 	return func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
 		// --set-literal has no way to escape a dot in its key.
 		if slices.ContainsFunc(with, func(a values.Assignment) bool {

@@ -1,11 +1,9 @@
 package helmcli
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
-	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
@@ -30,5 +28,3 @@ func (l Line) scriptBlocks() (found []problem.Problem) {
 	}
 	return found
 }
-
-func isScriptBlockFlag(word text.Text) bool { return slices.Contains(scriptBlockFlags, word.String()) }

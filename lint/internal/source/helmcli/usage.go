@@ -31,10 +31,9 @@ func (c *command) refusal() (problem.Problem, bool) {
 	missing := func(index int, message string) (problem.Problem, bool) {
 		return problem.Problem{Rule: rule.MissingArgument, At: c.Words[index].Place(), Message: message}, true
 	}
-	if last := len(c.flags) - 1; last >= 0 && c.flags[last].lacksValue {
+	switch last := len(c.flags) - 1; {
+	case last >= 0 && c.flags[last].lacksValue:
 		return missing(c.flags[last].first, c.flags[last].name+" needs a value, and the command ends here")
-	}
-	switch {
 	case len(c.extra) > 0:
 		return c.stray(c.extra[0]), true
 	case len(c.open) > 0, c.chart != absent && c.isOpaque(c.chart):
@@ -59,9 +58,6 @@ func (c *command) stray(index int) problem.Problem {
 	before, word := c.flags[at], c.Words[index].String()
 	key, value, _ := strings.Cut(before.value.String(), "=")
 	rewrite := func(title string, first, last int, with ...string) {
-		if c.Rewrite == nil {
-			return
-		}
 		if edits, ok := c.Rewrite(first, last, with); ok {
 			found.Fixes = []problem.Fix{{Title: title, Edits: edits}}
 		}

@@ -1,6 +1,7 @@
 package helmcli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -29,7 +30,7 @@ func split(words []text.Text) (flags []flag, positional []int) {
 			}
 		case word == "--":
 			onlyPositional = true
-		case isScriptBlockFlag(words[i]):
+		case slices.Contains(scriptBlockFlags, word):
 			i++ // It is no flag of the user's; see scriptBlocks.
 		case word[1] == '-':
 			name, _, _ := strings.Cut(word, "=")
@@ -57,8 +58,7 @@ func shorthands(words []text.Text, index int) []flag {
 			flags = append(flags, flag{name: name, value: text.Plain("true"), first: index, last: index})
 			continue
 		}
-		f := readFlag(words, index, name, at+1, true)
-		return append(flags, f)
+		return append(flags, readFlag(words, index, name, at+1, true))
 	}
 	return flags
 }

@@ -70,17 +70,13 @@ func (l *loader) visit(c call, above []string) {
 	l.reads = slices.Clip(outer)
 	defer func() { l.reads = outer }()
 
-	s := &state{dir: path.Dir(c.file), file: c.file, call: c}
+	s := &state{dir: path.Dir(c.file), call: c}
 	failure := l.loadState(s, c.file, c.at, true)
-	if failure != nil {
-		l.report(failure)
-	}
 	switch {
 	case !s.isActive(l.environment):
 		l.found.Problems = l.found.Problems[:problems]
 	case failure != nil:
 		l.found.Releases = append(l.found.Releases, l.standIn(s, failure))
-		l.found.Problems = l.found.Problems[:len(l.found.Problems)-1]
 	default:
 		for _, entry := range s.Get("releases").Items() {
 			l.addRelease(s, entry)

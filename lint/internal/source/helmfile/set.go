@@ -118,15 +118,13 @@ func (r *reader) withoutOwnEscapes(key lint.Path, value *manifest.Value) text.Te
 // escape puts a backslash before each comma and brace.
 func escape(written text.Text) text.Text {
 	escaped := values.Escape(written, func(s string, i int) bool { return strings.IndexByte(",{}", s[i]) >= 0 })
-	s := escaped.String()
-	return text.New(s, text.Origin{Locate: escaped.Locate, Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-		wanted := s[:r.Start] + with + s[r.End:]
+	return text.Respelt(escaped, func(wanted string) ([]text.Edit, bool) {
 		plain := strings.NewReplacer(`\\`, `\\`, `\,`, ",", `\{`, "{", `\}`, "}").Replace(wanted)
 		if escape(text.Plain(plain)).String() != wanted {
 			return nil, false // It is a list.
 		}
 		return written.Edit(written.All(), plain)
-	}})
+	})
 }
 
 // respell gives an entry another name, makes a list of its value, moves it to setString, or makes several of it.

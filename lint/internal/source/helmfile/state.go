@@ -16,7 +16,7 @@ type state struct {
 	*manifest.Value
 	call
 	// dir is the folder that its paths start at, also those in a base.
-	dir, file string
+	dir string
 	// environments are those that it declares.
 	environments []string
 	// defaults are the top-level values, and known those of the environment.

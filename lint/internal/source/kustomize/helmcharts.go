@@ -65,11 +65,9 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 
 // isPatched reports whether a kustomization, or an overlay of it, changes objects at will.
 func (b *builder) isPatched(k *kustomization) bool {
+	fields := []string{"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "components"}
 	patches := func(k *kustomization) bool {
-		return k != nil && slices.ContainsFunc([]string{
-			"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "components",
-		},
-			func(field string) bool { return len(k.Get(field).Items()) > 0 })
+		return k != nil && slices.ContainsFunc(fields, func(field string) bool { return len(k.Get(field).Items()) > 0 })
 	}
 	quiet := &builder{checkout: b.checkout, snapshot: b.snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
 	return patches(k) ||

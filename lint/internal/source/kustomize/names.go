@@ -28,7 +28,9 @@ func (b *builder) configure(k *kustomization) {
 				for key := range strings.SplitSeq(strings.Trim(spec.Get("path").String(), "/"), "/") {
 					reference.field = reference.field.Key(strings.TrimSuffix(key, "[]"))
 				}
-				b.references = append(b.references, reference)
+				if !slices.ContainsFunc(b.references, reference.equals) {
+					b.references = append(b.references, reference)
+				}
 			}
 		}
 	}
@@ -49,12 +51,7 @@ func (b *builder) finishNames() {
 			renamed = append(renamed, object)
 		}
 	}
-	var done []nameReference
 	for _, reference := range b.references {
-		if slices.ContainsFunc(done, reference.equals) {
-			continue
-		}
-		done = append(done, reference)
 		for _, object := range b.Objects {
 			if reference.from == "" || reference.from == object.Kind() {
 				reference.follow(object, renamed)

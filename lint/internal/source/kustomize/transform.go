@@ -32,8 +32,12 @@ func (b *builder) transform(k *kustomization, objects []*Object) []*Object {
 	for _, entry := range k.Get("transformers").Items() {
 		objects = b.runTransformers(k.dir, entry, objects)
 	}
+	// A string that uses one of the deprecated vars is unknown.
 	for _, variable := range k.Get("vars").Items() {
-		hideVariable(objects, variable)
+		use := "$(" + variable.Get("name").String() + ")"
+		for _, object := range objects {
+			object.Value = object.Hide(func(content string) bool { return strings.Contains(content, use) })
+		}
 	}
 	return objects
 }
@@ -94,13 +98,5 @@ func addMetadata(objects []*Object, field string, pairs *manifest.Value) {
 	}
 	for _, object := range objects {
 		object.Value = object.With(object.Get("metadata", field).Merge(pairs), "metadata", field)
-	}
-}
-
-// hideVariable makes unknown the strings that use one of kustomize's deprecated vars.
-func hideVariable(objects []*Object, variable *manifest.Value) {
-	use := "$(" + variable.Get("name").String() + ")"
-	for _, object := range objects {
-		object.Value = object.Hide(func(content string) bool { return strings.Contains(content, use) })
 	}
 }

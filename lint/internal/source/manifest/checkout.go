@@ -97,9 +97,6 @@ func Beneath(files []string, dir string) []string {
 		return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !workspace.Within(file, dir) })
 	}
 	start, _ := slices.BinarySearch(files, dir+"/")
-	end := start
-	for end < len(files) && strings.HasPrefix(files[end], dir+"/") {
-		end++
-	}
+	end, _ := slices.BinarySearch(files, dir+"0") // In ASCII, 0 follows the slash.
 	return files[start:end]
 }

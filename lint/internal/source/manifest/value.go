@@ -6,6 +6,7 @@
 package manifest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,9 @@ type Value struct {
 	// verbatim says that Helm's parser would make just this value of node.
 	verbatim bool
 }
+
+// absent is what a nil Value reads like.
+var absent = &Value{}
 
 // A Field is one entry of a map.
 type Field struct{ Key, Value *Value }
@@ -107,12 +111,7 @@ func LooksTyped(s string) bool {
 }
 
 // Data returns the value as a JSON decoder would give it. Do not change it.
-func (v *Value) Data() any {
-	if v == nil {
-		return nil
-	}
-	return v.data
-}
+func (v *Value) Data() any { return cmp.Or(v, absent).data }
 
 // Shape returns the shape of the value.
 func (v *Value) Shape() lint.Shape { return lint.ShapeOf(v.Data()) }
@@ -124,23 +123,13 @@ func (v *Value) IsNull() bool { return v.Data() == nil }
 func (v *Value) IsTrue() bool { return v.Data() == true }
 
 // Text returns a scalar's content, and nothing for null or any other value.
-func (v *Value) Text() text.Text {
-	if v == nil {
-		return text.Text{}
-	}
-	return v.text
-}
+func (v *Value) Text() text.Text { return cmp.Or(v, absent).text }
 
 // String returns a scalar's content, and "" for null or any other value.
 func (v *Value) String() string { return v.Text().String() }
 
 // Place returns where the user wrote the value.
-func (v *Value) Place() text.Place {
-	if v == nil {
-		return text.Place{}
-	}
-	return v.at
-}
+func (v *Value) Place() text.Place { return cmp.Or(v, absent).at }
 
 // Written returns the YAML that the value is, or nil if something has changed it.
 func (v *Value) Written() *yamlpos.Node {
@@ -151,12 +140,7 @@ func (v *Value) Written() *yamlpos.Node {
 }
 
 // Items returns the items of a list.
-func (v *Value) Items() []*Value {
-	if v == nil {
-		return nil
-	}
-	return v.items
-}
+func (v *Value) Items() []*Value { return cmp.Or(v, absent).items }
 
 // Strings returns the content of the scalars in a list.
 func (v *Value) Strings() (all []string) {
@@ -167,12 +151,7 @@ func (v *Value) Strings() (all []string) {
 }
 
 // Fields returns the entries of a map, in order.
-func (v *Value) Fields() []Field {
-	if v == nil {
-		return nil
-	}
-	return v.fields
-}
+func (v *Value) Fields() []Field { return cmp.Or(v, absent).fields }
 
 // Field returns one entry of a map, or the zero Field.
 func (v *Value) Field(key string) Field {
