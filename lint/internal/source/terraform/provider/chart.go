@@ -9,8 +9,8 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -18,18 +18,18 @@ import (
 
 func (b *builder) addChart() {
 	get := b.Arguments.Get
-	chart, repository := get("chart"), strings.TrimSpace(get("repository").String())
-	if chart.String() == "" || !chart.IsKnown() {
+	given, repository := get("chart"), strings.TrimSpace(get("repository").String())
+	if given.String() == "" || !given.IsKnown() {
 		b.release.Unchecked = true
 		p := problem.Problem{Rule: rule.NotChecked, At: b.At, Message: "this release went unchecked: it names no chart"}
-		if !chart.IsKnown() {
+		if !given.IsKnown() {
 			p.At, p.Message = placeOf(b.Arguments, "chart"), "this release went unchecked: its chart is known only at deploy time"
 			p.Help = "give the variables with --var or --var-file, or lint the output of `terraform show -json` for a plan"
 		}
 		b.report.add(p)
 		return
 	}
-	name := strings.TrimSpace(chart.String())
+	name := strings.TrimSpace(given.String())
 	_, notURL := url.ParseRequestURI(repository)
 	switch {
 	case strings.HasPrefix(repository, "oci://"):
@@ -40,7 +40,7 @@ func (b *builder) addChart() {
 	default:
 		repository = ""
 	}
-	b.release.Chart = source.ChartLocated(b.Snapshot, text.Computed(name, chart.Text().Place()), repository,
+	b.release.Chart = source.ChartLocated(b.Snapshot, text.Computed(name, given.Text().Place()), repository,
 		b.Locate(name))
 	if found := &b.release.Chart; found.Path == "" {
 		// A plan has the version as unknown when the provider is left to choose it.
@@ -81,7 +81,10 @@ func (b *builder) checkVersion() {
 		return
 	}
 	p := problem.Problem{Rule: rule.ProviderSyntax, At: version.Text().Place(), Help: "write the chart's exact version, or leave version out"}
-	own := b.localVersion()
+	var own string
+	if folder := b.release.Chart.Path; folder != "" {
+		own = chart.ReadMetadata(b.Snapshot, folder).Version
+	}
 	switch {
 	case own != "" && strings.TrimPrefix(own, "v") != strings.TrimPrefix(version.String(), "v"):
 		p.Message = fmt.Sprintf("version is %q, but the chart's is %s, and provider 3.x fails the plan when they differ", version, own)
@@ -92,20 +95,4 @@ func (b *builder) checkVersion() {
 		return
 	}
 	b.report.add(p)
-}
-
-// localVersion returns the version of a chart in a folder, or "".
-func (b *builder) localVersion() string {
-	if b.release.Chart.Path == "" {
-		return ""
-	}
-	file, err := b.Snapshot.Read(path.Join(b.release.Chart.Path, "Chart.yaml"))
-	if err != nil {
-		return ""
-	}
-	documents, _ := yamlpos.Parse(file.Text()) // Loading the chart reports what does not parse.
-	if len(documents) == 0 {
-		return ""
-	}
-	return documents[0].Get("version").String()
 }

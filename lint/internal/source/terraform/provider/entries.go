@@ -167,13 +167,13 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 func isCollection(v *eval.Value) bool { return v.IsList() || v.IsMap() }
 
 func (b *builder) listText(list *eval.Value) text.Text {
-	var texts []text.Text
+	var items []text.Text
 	for _, item := range list.Items() {
 		if !item.IsNull() && (item.String() != "" || !b.report.newest().has(dropsEmptyItems)) {
-			texts = append(texts, text.Plain(","), item.Text())
+			items = append(items, item.Text())
 		}
 	}
-	joined := text.Concat(text.Plain("{"), text.Concat(texts[min(len(texts), 1):]...), text.Plain("}"))
+	joined := text.Concat(text.Plain("{"), text.Join(items, ","), text.Plain("}"))
 	return text.New(joined.String(), text.Origin{
 		Edit: joined.Edit,
 		Locate: func(r text.Range) text.Place {
@@ -189,14 +189,11 @@ func (b *builder) listText(list *eval.Value) text.Text {
 func (b *builder) syntax(e *entry) (lint.Syntax, bool) {
 	valueType := e.object.Get("type")
 	switch name := valueType.String(); {
-	case e.kind == "set_string":
+	case e.kind == "set_string", e.kind != "set_list" && name == "string":
 		return lint.SetString, true
-	case e.kind == "set_list" || valueType.IsNull() || name == "auto":
+	case e.kind == "set_list", valueType.IsNull(), name == "auto",
+		name == "" && (b.IsPlanned || !b.report.all(attributes)):
 		return lint.Set, true
-	case name == "" && (b.IsPlanned || !b.report.all(attributes)):
-		return lint.Set, true
-	case name == "string":
-		return lint.SetString, true
 	case !valueType.IsKnown():
 		return lint.Set, false
 	case name == "literal" && b.report.newest().has(attributes) && e.kind != "set_wo" &&

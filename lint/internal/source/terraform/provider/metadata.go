@@ -2,7 +2,6 @@ package provider
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -13,58 +12,46 @@ import (
 )
 
 // checkMetadata finds helm_release.NAME.metadata[0], which was a list until 3.0.0.
-func (r *report) checkMetadata(file *config.Body) {
-	for _, attribute := range file.Attributes {
-		if syntax, ok := attribute.Value.Syntax.(hclsyntax.Expression); ok {
-			// It returns only what the finder does.
-			_ = hclsyntax.Walk(syntax, &metadataFinder{report: r, source: attribute.Value.Source})
+func (r *report) checkMetadata(body *config.Body) {
+	for _, attribute := range body.Attributes {
+		syntax, isNative := attribute.Value.Syntax.(hclsyntax.Expression)
+		if !isNative {
+			continue
 		}
+		var caught hcl.Range // by the outermost try or can so far
+		// It returns only what the function does.
+		_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics {
+			if caught.ContainsOffset(node.Range().Start.Byte) {
+				return nil
+			}
+			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && (call.Name == "try" || call.Name == "can") {
+				caught = call.Range()
+			} else if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok {
+				r.checkMetadataIndex(reference.Traversal, attribute.Value.Source)
+			}
+			return nil
+		})
 	}
-	for _, block := range file.Blocks {
+	for _, block := range body.Blocks {
 		r.checkMetadata(block.Body)
 	}
 }
 
-type metadataFinder struct {
-	*report
-	source *config.Source
-	// caught counts the calls of try and can around the node.
-	caught int
-}
-
-func catches(node hclsyntax.Node) bool {
-	call, ok := node.(*hclsyntax.FunctionCallExpr)
-	return ok && (call.Name == "try" || call.Name == "can")
-}
-
-func (f *metadataFinder) Enter(node hclsyntax.Node) hcl.Diagnostics {
-	if catches(node) {
-		f.caught++
+func (r *report) checkMetadataIndex(reference hcl.Traversal, source *config.Source) {
+	if reference.RootName() != "helm_release" || len(reference) < 4 {
+		return
 	}
-	reference, ok := node.(*hclsyntax.ScopeTraversalExpr)
-	if !ok || f.caught > 0 || reference.Traversal.RootName() != "helm_release" || len(reference.Traversal) < 4 {
-		return nil
+	steps := reference[2:]
+	if _, isInstance := steps[0].(hcl.TraverseIndex); isInstance && len(steps) > 2 {
+		steps = steps[1:]
 	}
-	steps := reference.Traversal[2:]
-	at := slices.IndexFunc(steps, func(step hcl.Traverser) bool { _, isName := step.(hcl.TraverseAttr); return isName })
-	if at < 0 || at+1 == len(steps) {
-		return nil
-	}
-	name, _ := steps[at].(hcl.TraverseAttr)
-	index := f.source.Part(steps[at+1].SourceRange())
+	name, _ := steps[0].(hcl.TraverseAttr)
+	index := source.Part(steps[1].SourceRange())
 	if name.Name == "metadata" && (index.String() == "[0]" || index.String() == ".0") {
-		f.add(problem.Problem{
-			Rule: rule.ProviderSyntax, At: index.Place(), Related: f.selectedHere(),
-			Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", f.name),
+		r.add(problem.Problem{
+			Rule: rule.ProviderSyntax, At: index.Place(), Related: r.selectedHere(),
+			Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", r.name),
 			Fixes:   fix("Remove the index", true, func(change *config.Change) { change.Replace(index, "") }),
 		})
 	}
-	return nil
-}
-
-func (f *metadataFinder) Exit(node hclsyntax.Node) hcl.Diagnostics {
-	if catches(node) {
-		f.caught--
-	}
-	return nil
 }

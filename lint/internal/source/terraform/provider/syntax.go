@@ -132,17 +132,6 @@ func (r *report) refuseBlocks(argument nested, blocks []*config.Block) {
 	r.add(p)
 }
 
-// argument returns the name of an argument, in whichever syntax it is given.
-func argument(body *config.Body, name string) (config.Part, bool) {
-	if attribute := body.Attribute(name); attribute != nil {
-		return attribute.Key, true
-	}
-	if blocks := body.Nested(name); len(blocks) > 0 {
-		return blocks[0].Header, true
-	}
-	return config.Part{}, false
-}
-
 func (r *report) checkNewer(block *config.Block) {
 	lacks := func(at config.Part, name, since string) {
 		r.add(problem.Problem{
@@ -154,8 +143,12 @@ func (r *report) checkNewer(block *config.Block) {
 		lacks(block.Header, "helm_template", "2.2.0 or later")
 	}
 	for _, newer := range newerArguments {
-		if at, given := argument(block.Body, newer.name); given && r.none(newer.needs) {
-			lacks(at, newer.name, newer.since)
+		switch attribute, blocks := block.Attribute(newer.name), block.Nested(newer.name); {
+		case !r.none(newer.needs):
+		case attribute != nil:
+			lacks(attribute.Key, newer.name, newer.since)
+		case len(blocks) > 0:
+			lacks(blocks[0].Header, newer.name, newer.since)
 		}
 	}
 }

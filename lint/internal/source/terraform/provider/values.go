@@ -29,7 +29,7 @@ func (b *builder) addValues() {
 	}
 	for _, item := range list.Items() {
 		switch {
-		case item.IsMap() || item.IsList():
+		case isCollection(item):
 			b.refuse(item, problem.Problem{
 				Message: "an item of values must be YAML text", Help: "put yamlencode() around it",
 				Fixes: b.wrapItem(item, "Encode it as YAML", "yamlencode("),
