@@ -4,10 +4,15 @@ package bare
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -47,3 +52,65 @@ func annotated(snapshot *workspace.Snapshot, name string) source.Found {
 }
 
 func isYAML(name string) bool { return path.Ext(name) == ".yaml" || path.Ext(name) == ".yml" }
+
+// Guess makes up a release for each values file that belongs to a chart, and
+// for each chart with its defaults, unless its own path is among the used ones.
+func Guess(repository *source.Repository, used map[string]bool) (units []source.Unit) {
+	charts := chartsOf(repository)
+	charts.adopt(used)
+	for _, c := range charts.all {
+		isUsed := used[repository.Snapshot.OwnPath(c.dir)]
+		if !c.isInstallable() {
+			if why := c.whyNotInstalled(); why != "" && !isUsed {
+				units = append(units, note(path.Join(c.dir, "Chart.yaml"), "this chart went unchecked: "+why, "to check it, name it on the command line"))
+			}
+			continue
+		}
+		hasEnvironments := slices.ContainsFunc(c.valuesFiles, c.isEnvironment)
+		if !isUsed {
+			units = append(units, c.unit("", !hasEnvironments))
+		}
+		for _, name := range c.valuesFiles {
+			units = append(units, c.unit(name, !isUsed && c.isEnvironment(name)))
+		}
+		units = append(units, c.notes...)
+	}
+	return units
+}
+
+// unit returns the guess of the chart with a values file, or with none.
+func (c *candidate) unit(valuesFile string, isEnvironment bool) source.Unit {
+	return func(snapshot *workspace.Snapshot) source.Found {
+		var at text.Place
+		if file, err := snapshot.Read(path.Join(c.dir, "Chart.yaml")); err == nil {
+			at.Span = file.Line(1)
+		}
+		spec := &release.Spec{At: at, Chart: release.Chart{Path: c.dir, At: at}, Guessed: true, IsEnvironment: isEnvironment}
+		if valuesFile != "" {
+			source.AddValuesFile(snapshot, spec, ".", text.Computed(valuesFile, at))
+		}
+		return source.Found{Releases: []*release.Spec{spec}}
+	}
+}
+
+// note returns the unit that says why a file is not tried.
+func note(name, message, help string) source.Unit {
+	return func(snapshot *workspace.Snapshot) source.Found {
+		file, err := snapshot.Read(name)
+		if err != nil {
+			return source.Found{}
+		}
+		at := text.Place{Span: file.Line(1)}
+		return source.Found{
+			Problems: []problem.Problem{{Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: message, Help: help}},
+		}
+	}
+}
+
+var sample = regexp.MustCompile(`(?i)(^|[/._-])(ci|tests?|examples?|samples?|lint)([/._-]|$)`)
+
+// isEnvironment tells values that are deployed from those of a test or an example.
+func (c *candidate) isEnvironment(valuesFile string) bool {
+	fromRoot := c.repository.FromRoot(valuesFile)
+	return !sample.MatchString(path.Join(strings.Split(fromRoot, "/")[chart.Nearness(fromRoot, c.fromRoot):]...))
+}

@@ -2,10 +2,18 @@
 package k3s
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -75,4 +83,116 @@ func nearest(all []*entry, to *entry, kind, name string) *entry {
 	return slices.MaxFunc(found, func(a, b *entry) int {
 		return chart.Nearness(a.root, to.root) - chart.Nearness(b.root, to.root)
 	})
+}
+
+// A reader makes a release of a HelmChart and its config.
+type reader struct {
+	manifest.Draft
+	snapshot *workspace.Snapshot
+	all      []*entry
+}
+
+// read takes a HelmChart and a HelmChartConfig, one of which may be nil.
+func read(snapshot *workspace.Snapshot, all []*entry, helmChart, config *entry) source.Found {
+	r := &reader{Draft: manifest.NewDraft(), snapshot: snapshot, all: all}
+	object := cmp.Or(helmChart, config).in(snapshot)
+	spec, name := object.Get("spec"), object.Get("metadata", "name")
+	r.Name = name.String()
+	r.Namespace, r.At = cmp.Or(spec.Get("targetNamespace").String(), object.Namespace()), name.Place()
+	if helmChart == nil {
+		// It is for a chart that k3s brings along, with values of its own.
+		r.Chart = release.Chart{Git: true, Name: r.Name, At: r.At}
+		r.AddYAML(text.Unknown(r.At))
+	} else {
+		r.findChart(spec)
+		r.addValues(helmChart)
+	}
+	if config != nil {
+		r.addValues(config)
+	}
+	r.addSet(spec.Get("set"))
+	return source.Found{Releases: []*release.Spec{r.Spec}, Secrets: r.Secrets}
+}
+
+func (r *reader) findChart(spec *manifest.Value) {
+	name := spec.Get("chart")
+	switch content := spec.Get("chartContent"); {
+	case content.String() != "":
+		r.Chart = release.Chart{Git: true, Name: r.Name, At: spec.Field("chartContent").Key.Place()}
+	case name.String() == "":
+		r.GiveUp(manifest.Unchecked(r.At, "this HelmChart went unchecked, since it names no chart"))
+	case strings.Contains(name.String(), "%{KUBERNETES_API}%"):
+		r.Chart = release.Chart{Git: true, Name: r.Name, At: name.Place()}
+	default:
+		// Helm runs in a pod, which has no folder of this repository.
+		r.Chart = release.Chart{Repository: spec.Get("repo").String(), Name: name.String(), At: name.Place()}
+		if strings.Contains(name.String(), "://") {
+			r.Chart = source.ChartNamed(r.snapshot, name.Text(), "", ".")
+		} else if alias, rest, found := strings.Cut(name.String(), "/"); found {
+			r.Chart.Repository, r.Chart.Name = cmp.Or(r.Chart.Repository, alias), rest
+		}
+		r.Chart.Access.PlainHTTP = spec.Get("plainHTTP").IsTrue()
+		source.SetVersion(r.Spec, spec.Get("version").Text())
+	}
+}
+
+func (r *reader) addValues(e *entry) {
+	object := e.in(r.snapshot)
+	if r.Files = append(r.Files, object.Files...); object.Doubt != nil {
+		r.GiveUp(object.Doubt)
+	}
+	spec := object.Get("spec")
+	if content := spec.Field("valuesContent"); content.Value.Shape() == lint.String {
+		// k3s and RKE2 put the cluster's settings in place of such words.
+		r.AddYAML(text.Hide(content.Value.Text(), placeholder))
+	} else if !content.Value.IsNull() {
+		p := manifest.Invalid(content.Key.Place(), "valuesContent is %s, but a %s takes a string of YAML here", content.Value.Shape(), object.Kind())
+		p.Help = "write | after the colon"
+		r.GiveUp(p)
+	}
+	if inline := spec.Get("values"); !inline.IsNull() {
+		r.AddYAML(inline.YAML())
+	}
+	for _, reference := range spec.Get("valuesSecrets").Items() {
+		var content map[string]text.Text
+		if secret := nearest(r.all, e, "Secret", reference.Get("name").String()); secret != nil {
+			content, r.Files = secret.in(r.snapshot).Content(), append(r.Files, secret.Files...)
+		}
+		for _, key := range reference.Get("keys").Items() {
+			own, found := content[key.String()]
+			if !found {
+				own = text.Unknown(key.Place())
+			}
+			r.AddYAML(own)
+			r.Secrets = append(r.Secrets, manifest.ScalarsIn(own)...)
+		}
+	}
+}
+
+var placeholder = regexp.MustCompile(`%\{[A-Z_0-9]+\}%`)
+
+// addSet adds the entries of set. The controller has Helm type only an integer, a boolean or null.
+func (r *reader) addSet(set *manifest.Value) {
+	fields := slices.SortedFunc(slices.Values(set.Fields()), func(a, b manifest.Field) int {
+		return strings.Compare(a.Key.String(), b.Key.String())
+	})
+	var asStrings []values.Layer
+	for _, field := range fields {
+		key, value := field.Key.Text(), text.Hide(field.Value.Text(), placeholder)
+		_, notInteger := strconv.Atoi(value.String())
+		switch shape := field.Value.Shape(); {
+		case shape == lint.Map, shape == lint.List, shape == lint.Boolean, shape == lint.Number && notInteger != nil:
+			p := manifest.Invalid(field.Value.Place(), "%s is %s, but set takes only strings and integers", key, shape)
+			p.Help = "put it in quotes, or move it to valuesContent"
+			r.Report(p)
+			r.AddYAML(text.Unknown(field.Value.Place()))
+		case shape == lint.Number || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value.String())):
+			r.Layers = append(r.Layers, values.Layer{Syntax: lint.Set, Text: text.Concat(key, text.Plain("="), value)})
+		case shape == lint.String:
+			asStrings = append(asStrings, values.Layer{
+				Syntax: lint.SetString, Text: text.Concat(key, text.Plain("="), values.EscapeCommas(value)),
+			})
+		}
+	}
+	r.Layers = append(r.Layers, asStrings...)
 }

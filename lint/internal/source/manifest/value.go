@@ -7,6 +7,7 @@ package manifest
 
 import (
 	"cmp"
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -185,4 +186,52 @@ func (v *Value) Namespace() string { return v.Get("metadata", "namespace").Strin
 // Is reports whether an object is of a kind, in any version of an API group.
 func (v *Value) Is(group, kind string) bool {
 	return v.Kind() == kind && strings.HasPrefix(v.Get("apiVersion").String(), group+"/")
+}
+
+// Content returns that of a ConfigMap or a Secret, by key. What is
+// encrypted is unknown.
+func (v *Value) Content() map[string]text.Text {
+	data := map[string]text.Text{}
+	for _, field := range v.Get("data").Fields() {
+		content := field.Value.Text()
+		if v.Kind() == "Secret" {
+			content = text.Unknown(field.Value.Place())
+			if decoded, err := base64.StdEncoding.DecodeString(field.Value.String()); err == nil {
+				content = text.Computed(string(decoded), field.Value.Place())
+			}
+		}
+		data[field.Key.String()] = content
+	}
+	for _, field := range v.Get("stringData").Fields() {
+		data[field.Key.String()] = field.Value.Text()
+	}
+	for key, content := range data {
+		if text.IsEncrypted(content.String()) {
+			data[key] = text.Unknown(content.Place())
+		}
+	}
+	return data
+}
+
+// Scalars returns the strings and numbers within a value, for hiding them.
+func (v *Value) Scalars() (all []text.Text) {
+	if shape := v.Shape(); shape == lint.String || shape == lint.Number {
+		return []text.Text{v.Text()}
+	}
+	for _, field := range v.Fields() {
+		all = append(all, field.Value.Scalars()...)
+	}
+	for _, item := range v.Items() {
+		all = append(all, item.Scalars()...)
+	}
+	return all
+}
+
+// ScalarsIn returns the Scalars of some YAML, or all of it if it does not parse.
+func ScalarsIn(content text.Text) []text.Text {
+	documents, broken := Parse(content)
+	if broken != nil {
+		return []text.Text{content}
+	}
+	return List(text.Place{}, documents...).Scalars()
 }

@@ -1,12 +1,175 @@
 package manifest
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
+
+	yamlv3 "go.yaml.in/yaml/v3"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
+
+// maxValues limits the scalars, lists and maps of one document, with its
+// aliases expanded.
+const maxValues = 200_000
+
+// Parse returns the documents of YAML text that are not empty. If one is broken,
+// it returns those before it and a problem. CustomResourceDefinitions are left
+// out: they are large, and have no bearing on values.
+func Parse(source text.Text) ([]*Value, *problem.Problem) {
+	nodes, err := yamlpos.Parse(source)
+	var documents []*Value
+	for _, node := range nodes {
+		if node.IsNull() || node.Get("kind").String() == "CustomResourceDefinition" {
+			continue
+		}
+		c := converter{}
+		document := c.convert(node)
+		if c.err != nil {
+			err = c.err
+			break
+		}
+		documents = append(documents, document)
+	}
+	cause, failed := errors.AsType[*yamlpos.Error](err)
+	if !failed {
+		return documents, nil
+	}
+	found := &problem.Problem{Rule: rule.FileSyntax, Message: cause.Message, At: source.Locate(cause.Range)}
+	if cause.OverLimit {
+		found.Rule, found.Message = rule.LimitExceeded, "this document was not read: "+cause.Message
+	}
+	return documents, found
+}
+
+type converter struct {
+	count int
+	err   *yamlpos.Error
+}
+
+func (c *converter) convert(node *yamlpos.Node) *Value {
+	if c.count++; c.count > maxValues && c.err == nil {
+		c.err = &yamlpos.Error{
+			Range: node.Range, OverLimit: true, Message: fmt.Sprintf("it holds more than %d values", maxValues),
+		}
+	}
+	var v *Value
+	switch {
+	case c.err != nil:
+		return nil
+	case node.Kind == yamlpos.Mapping:
+		var fields []Field
+		for _, entry := range node.Merged() {
+			if entry.Key.Kind != yamlpos.Scalar && c.err == nil {
+				c.err = node.NotJSON() // A {{template}} without quotes ends up here.
+			}
+			fields = append(fields, Field{c.convert(entry.Key), c.convert(entry.Value)})
+		}
+		v = Map(node.Place(), fields...)
+	case node.Kind == yamlpos.Sequence:
+		items := make([]*Value, len(node.Items))
+		for i, item := range node.Items {
+			items[i] = c.convert(item)
+		}
+		v = List(node.Place(), items...)
+	case node.Style == yamlpos.Plain && node.Tag != "!!str":
+		v = bare(node.Text())
+	default:
+		v = String(node.Text())
+	}
+	v.at, v.node, v.verbatim = node.Place(), node, true
+	return v
+}
+
+// AsYAML12 returns a document as kustomize and helmfile read it and write it
+// again. To their parser yes, no, on and off are strings, 2024-01-02 is a time,
+// and a map's own keys beat those of a merge key after them.
+func (v *Value) AsYAML12() *Value {
+	return v.withOwnKeysWinning().Rewrite(func(_ lint.Path, scalar *Value) *Value {
+		word := scalar.String()
+		if scalar.Shape() == lint.Boolean && !strings.EqualFold(word, "true") && !strings.EqualFold(word, "false") {
+			return scalar.AsString()
+		}
+		if moment, isTime := scalar.Scalar12().(time.Time); isTime && moment.Format(time.RFC3339Nano) != word {
+			word = moment.Format(time.RFC3339Nano)
+			return &Value{data: word, text: text.Computed(word, scalar.at), at: scalar.at, node: scalar.node}
+		}
+		return scalar
+	})
+}
+
+func (v *Value) withOwnKeysWinning() *Value {
+	fields, items := slices.Clone(v.Fields()), slices.Clone(v.Items())
+	if node := v.Written(); node != nil && slices.ContainsFunc(node.Entries, (*yamlpos.Entry).IsMerge) {
+		for _, entry := range node.Entries {
+			if i := v.index(entry.Key.Value); i >= 0 && !entry.IsMerge() && fields[i].Value.node != entry.Value {
+				fields[i] = Field{new(converter).convert(entry.Key), new(converter).convert(entry.Value)}
+			}
+		}
+	}
+	for i, field := range fields {
+		fields[i].Value = field.Value.withOwnKeysWinning()
+	}
+	for i, item := range items {
+		items[i] = item.withOwnKeysWinning()
+	}
+	return v.with(fields, items)
+}
+
+// AsWritten returns a scalar as a parser gives it that is asked for a string: a date stays a date.
+func (v *Value) AsWritten() text.Text {
+	if v != nil && v.node != nil && v.node.Kind == yamlpos.Scalar {
+		return v.node.Text()
+	}
+	return v.Text()
+}
+
+// RepeatedKey finds a key that one map has twice, of which Helm would take the later.
+// The problem's message starts with who refuses it.
+func (v *Value) RepeatedKey(refusal string) *problem.Problem {
+	var search func(node *yamlpos.Node) *problem.Problem
+	search = func(node *yamlpos.Node) *problem.Problem {
+		children, seen := slices.Clone(node.Items), map[string]*yamlpos.Node{}
+		for _, entry := range node.Entries {
+			if first := seen[entry.Key.Value]; first != nil && !entry.IsMerge() {
+				p := Invalid(entry.Key.Place(), "%s, since %s is written twice", refusal, entry.Key.Value)
+				p.Related = []problem.Related{{Message: "it is first written here", At: first.Place().Span}}
+				return p
+			}
+			seen[entry.Key.Value], children = entry.Key, append(children, entry.Value)
+		}
+		for _, child := range children {
+			if p := search(child); p != nil {
+				return p
+			}
+		}
+		return nil
+	}
+	return search(cmp.Or(v.Written(), &yamlpos.Node{}))
+}
+
+// Scalar12 returns a scalar in the Go type that the parser of YAML 1.2 gives it.
+func (v *Value) Scalar12() (typed any) {
+	word := v.String()
+	isBare := v.Written() != nil && v.node.Style == yamlpos.Plain && v.node.Tag == ""
+	mayBeTime := isBare && len(word) >= len("2024-1-2") && word[4] == '-'
+	keepsType := v.IsNull() || v.Shape() == lint.String && !mayBeTime
+	if keepsType || (&yamlv3.Node{Kind: yamlv3.ScalarNode, Value: word}).Decode(&typed) != nil {
+		return v.Data()
+	}
+	return typed
+}
+
+// IsBlank reports whether the value is a null for which nothing is written.
+func (v *Value) IsBlank() bool { return v.IsNull() && v.Written() != nil && v.node.Value == "" }
 
 // YAML returns the value as a document for Helm. That is the user's own text
 // where it can stand alone. Otherwise the value is spelt anew, and a fix can

@@ -2,6 +2,8 @@ package provider
 
 import (
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -63,5 +65,31 @@ func (b *builder) checkPlaceholders(layer values.Layer) {
 		Rule: rule.UnexpandedVariable, Key: key, At: text.Place{Span: stop.Span},
 		Message: stop.Message + ", so Helm gets ${…} as it is; use templatefile()",
 		Related: []problem.Related{{Message: "this placeholder is deployed", Key: key, At: place.Span}},
+	})
+}
+
+var (
+	versionKey = regexp.MustCompile(`(?i)(tag|version)$`)
+	bareNumber = regexp.MustCompile(`^\d+(\.\d+)?$`)
+)
+
+// checkNumber reports a version that is written as a number of HCL. Terraform
+// drops its zeros before Helm sees it, so no general rule can.
+func (b *builder) checkNumber(e *entry) {
+	at := e.value.Place()
+	if at.File == nil || !versionKey.MatchString(e.key().Last().Key) || !bareNumber.MatchString(at.String()) {
+		return
+	}
+	written, given := at.String(), e.value.String()
+	number, _ := strconv.ParseFloat(written, 64)
+	if written == given || strconv.FormatFloat(number, 'f', -1, 64) != given {
+		return
+	}
+	b.report.add(problem.Problem{
+		Rule: rule.MangledValue, Key: e.key(), At: at,
+		Message: fmt.Sprintf("%s is written %s but reaches Helm as %s: Terraform takes it for a number", e.key(), written, given),
+		Fixes: []problem.Fix{{Title: "Make it a string", Safe: true, Edits: []text.Edit{
+			{Span: at.Span, With: strconv.Quote(written), Shared: e.value.IsShared()},
+		}}},
 	})
 }
