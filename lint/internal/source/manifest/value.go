@@ -6,6 +6,8 @@
 package manifest
 
 import (
+	"cmp"
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -31,6 +33,9 @@ type Value struct {
 	// verbatim says that Helm's parser would make just this value of node.
 	verbatim bool
 }
+
+// absent is what a nil Value reads like.
+var absent = &Value{}
 
 // A Field is one entry of a map.
 type Field struct{ Key, Value *Value }
@@ -107,12 +112,7 @@ func LooksTyped(s string) bool {
 }
 
 // Data returns the value as a JSON decoder would give it. Do not change it.
-func (v *Value) Data() any {
-	if v == nil {
-		return nil
-	}
-	return v.data
-}
+func (v *Value) Data() any { return cmp.Or(v, absent).data }
 
 // Shape returns the shape of the value.
 func (v *Value) Shape() lint.Shape { return lint.ShapeOf(v.Data()) }
@@ -124,23 +124,13 @@ func (v *Value) IsNull() bool { return v.Data() == nil }
 func (v *Value) IsTrue() bool { return v.Data() == true }
 
 // Text returns a scalar's content, and nothing for null or any other value.
-func (v *Value) Text() text.Text {
-	if v == nil {
-		return text.Text{}
-	}
-	return v.text
-}
+func (v *Value) Text() text.Text { return cmp.Or(v, absent).text }
 
 // String returns a scalar's content, and "" for null or any other value.
 func (v *Value) String() string { return v.Text().String() }
 
 // Place returns where the user wrote the value.
-func (v *Value) Place() text.Place {
-	if v == nil {
-		return text.Place{}
-	}
-	return v.at
-}
+func (v *Value) Place() text.Place { return cmp.Or(v, absent).at }
 
 // Written returns the YAML that the value is, or nil if something has changed it.
 func (v *Value) Written() *yamlpos.Node {
@@ -151,12 +141,7 @@ func (v *Value) Written() *yamlpos.Node {
 }
 
 // Items returns the items of a list.
-func (v *Value) Items() []*Value {
-	if v == nil {
-		return nil
-	}
-	return v.items
-}
+func (v *Value) Items() []*Value { return cmp.Or(v, absent).items }
 
 // Strings returns the content of the scalars in a list.
 func (v *Value) Strings() (all []string) {
@@ -167,12 +152,7 @@ func (v *Value) Strings() (all []string) {
 }
 
 // Fields returns the entries of a map, in order.
-func (v *Value) Fields() []Field {
-	if v == nil {
-		return nil
-	}
-	return v.fields
-}
+func (v *Value) Fields() []Field { return cmp.Or(v, absent).fields }
 
 // Field returns one entry of a map, or the zero Field.
 func (v *Value) Field(key string) Field {
@@ -206,4 +186,52 @@ func (v *Value) Namespace() string { return v.Get("metadata", "namespace").Strin
 // Is reports whether an object is of a kind, in any version of an API group.
 func (v *Value) Is(group, kind string) bool {
 	return v.Kind() == kind && strings.HasPrefix(v.Get("apiVersion").String(), group+"/")
+}
+
+// Content returns that of a ConfigMap or a Secret, by key. What is
+// encrypted is unknown.
+func (v *Value) Content() map[string]text.Text {
+	data := map[string]text.Text{}
+	for _, field := range v.Get("data").Fields() {
+		content := field.Value.Text()
+		if v.Kind() == "Secret" {
+			content = text.Unknown(field.Value.Place())
+			if decoded, err := base64.StdEncoding.DecodeString(field.Value.String()); err == nil {
+				content = text.Computed(string(decoded), field.Value.Place())
+			}
+		}
+		data[field.Key.String()] = content
+	}
+	for _, field := range v.Get("stringData").Fields() {
+		data[field.Key.String()] = field.Value.Text()
+	}
+	for key, content := range data {
+		if text.IsEncrypted(content.String()) {
+			data[key] = text.Unknown(content.Place())
+		}
+	}
+	return data
+}
+
+// Scalars returns the strings and numbers within a value, for hiding them.
+func (v *Value) Scalars() (all []text.Text) {
+	if shape := v.Shape(); shape == lint.String || shape == lint.Number {
+		return []text.Text{v.Text()}
+	}
+	for _, field := range v.Fields() {
+		all = append(all, field.Value.Scalars()...)
+	}
+	for _, item := range v.Items() {
+		all = append(all, item.Scalars()...)
+	}
+	return all
+}
+
+// ScalarsIn returns the Scalars of some YAML, or all of it if it does not parse.
+func ScalarsIn(content text.Text) []text.Text {
+	documents, broken := Parse(content)
+	if broken != nil {
+		return []text.Text{content}
+	}
+	return List(text.Place{}, documents...).Scalars()
 }

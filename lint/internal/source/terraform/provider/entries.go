@@ -3,6 +3,7 @@ package provider
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
@@ -10,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
@@ -113,6 +115,7 @@ func (b *builder) addEntry(e *entry, contested bool) {
 	}
 	whole := text.Concat(e.name.Text(), text.Plain("="), value)
 	layer := values.Layer{Syntax: syntax, Text: whole, OneKey: true, Separate: e.kind == "set_wo" && !b.IsTemplate}
+	// Helm 3's parser, which helmvet uses, refuses or drops some things that Helm 2's does not.
 	if b.report.newest().has(helm2Parser) {
 		if isPastHelm3Limits(e.key()) {
 			b.skipPastLimits(e)
@@ -167,13 +170,13 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 func isCollection(v *eval.Value) bool { return v.IsList() || v.IsMap() }
 
 func (b *builder) listText(list *eval.Value) text.Text {
-	var texts []text.Text
+	var items []text.Text
 	for _, item := range list.Items() {
 		if !item.IsNull() && (item.String() != "" || !b.report.newest().has(dropsEmptyItems)) {
-			texts = append(texts, text.Plain(","), item.Text())
+			items = append(items, item.Text())
 		}
 	}
-	joined := text.Concat(text.Plain("{"), text.Concat(texts[min(len(texts), 1):]...), text.Plain("}"))
+	joined := text.Concat(text.Plain("{"), text.Join(items, ","), text.Plain("}"))
 	return text.New(joined.String(), text.Origin{
 		Edit: joined.Edit,
 		Locate: func(r text.Range) text.Place {
@@ -189,14 +192,11 @@ func (b *builder) listText(list *eval.Value) text.Text {
 func (b *builder) syntax(e *entry) (lint.Syntax, bool) {
 	valueType := e.object.Get("type")
 	switch name := valueType.String(); {
-	case e.kind == "set_string":
+	case e.kind == "set_string", e.kind != "set_list" && name == "string":
 		return lint.SetString, true
-	case e.kind == "set_list" || valueType.IsNull() || name == "auto":
+	case e.kind == "set_list", valueType.IsNull(), name == "auto",
+		name == "" && (b.IsPlanned || !b.report.all(attributes)):
 		return lint.Set, true
-	case name == "" && (b.IsPlanned || !b.report.all(attributes)):
-		return lint.Set, true
-	case name == "string":
-		return lint.SetString, true
 	case !valueType.IsKnown():
 		return lint.Set, false
 	case name == "literal" && b.report.newest().has(attributes) && e.kind != "set_wo" &&
@@ -220,4 +220,38 @@ func (b *builder) addLiteral(e *entry) {
 	} else {
 		b.addUnknown(name.Place())
 	}
+}
+
+// keepingEmptyField returns a pair from which Helm 3 makes what Helm 2 does.
+// Helm 3 drops a new list item if the text ends at the = of its field, as in
+// "list[0].field=", but not if a comma follows.
+func keepingEmptyField(pair text.Text) text.Text {
+	last := pair.String()[strings.LastIndexByte(pair.String(), ',')+1:]
+	if name, value, isPair := strings.Cut(last, "="); isPair && value == "" && strings.Contains(name, "]") {
+		return text.Concat(pair, text.Plain(","))
+	}
+	return pair
+}
+
+// isPastHelm3Limits reports whether a key is too deep, or has too large an
+// index, for Helm 3. Helm 2 has no such limits.
+func isPastHelm3Limits(key lint.Path) bool {
+	level := 0
+	for i, step := range key {
+		if i > 0 && !step.IsIndex && !key[i-1].IsIndex {
+			level++
+		}
+		if step.Index > helm.MaxIndex || level > helm.MaxDots {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *builder) skipPastLimits(e *entry) {
+	b.report.add(problem.Problem{
+		Rule: rule.NotChecked, Severity: lint.Info, At: e.name.Place(),
+		Message: "this entry went unchecked: its name is too deep, or has too large an index, for the parser in helmvet",
+	})
+	b.addUnknown(e.name.Place())
 }
