@@ -40,6 +40,8 @@ type Options struct {
 	// Staged says that the paths are the files of the coming commit, as a hook gets them. The files that it
 	// deletes then count too, and so does what any of them meant to a release before. It takes the git program.
 	Staged bool
+	// Strict makes a warning of each named values file that no release reads.
+	Strict bool
 	// Fetch allows downloading charts. Nothing else uses the network.
 	Fetch bool
 	// Fix says which fixes go into [Result.Rewrites].

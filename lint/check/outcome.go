@@ -7,11 +7,14 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/fix"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/finding/collect"
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/output/catalog"
 	"github.com/helmvet/helmvet/lint/internal/source/bare"
@@ -50,11 +53,7 @@ func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 			}
 		}
 	}
-	for _, name := range r.search.Paths {
-		if bare.LooksLikeValues(snapshot, name) && !found.Reads(name) {
-			o.unreadValues = append(o.unreadValues, name)
-		}
-	}
+	r.noteUnread(o)
 	if err := r.tasks.Context.Err(); err != nil {
 		return nil, err
 	}
@@ -64,6 +63,27 @@ func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 		return nil, fmt.Errorf("%w: there is no chart and no release in %s", ErrNothingToCheck, strings.Join(folders, ", "))
 	}
 	return o, r.checkForgottenFlag(found)
+}
+
+// noteUnread finds the files among the user's paths that seem to hold values, and that no release reads.
+func (r *run) noteUnread(o *outcome) {
+	for _, name := range r.search.Paths {
+		mayBeValues := bare.LooksLikeValues(o.Snapshot, name)
+		if !mayBeValues && !r.Strict || o.Reads(name) {
+			continue
+		}
+		if !mayBeValues && !bare.SuitsSomeChart(r.search.Repository(o.Snapshot), name) {
+			continue
+		}
+		o.unreadValues = append(o.unreadValues, name)
+		if file, err := o.Snapshot.Read(name); err == nil && r.Strict {
+			o.Problems = append(o.Problems, &problem.Problem{
+				Rule: rule.NotChecked, At: text.Place{Span: file.Line(1)},
+				Message: "no release reads these values, so they went unchecked",
+				Help:    "name their chart in a comment, as in # helmvet:chart PATH, or list the file under exclude: in .helmvet.yaml",
+			})
+		}
+	}
 }
 
 func (r *run) useCatalogOf(found *fleet.Fleet) {

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helmvet/helmvet/cmd/internal/report"
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
@@ -62,7 +61,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	options.Fix = c.fixes.level()
+	options.Fix, options.Strict = c.fixes.level(), c.strict
 
 	defer c.input.worker.Close()
 	eraseProgress := showProgress(&options)
@@ -70,15 +69,6 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	eraseProgress()
 	if err != nil {
 		return err
-	}
-	if c.strict {
-		for _, file := range result.UnreadValues {
-			result.Findings = append(result.Findings, lint.Finding{
-				Rule: "not-checked", Severity: lint.Warning, Location: lint.Location{File: file, Line: 1, Column: 1, EndLine: 1, EndColumn: 1},
-				Message: "no release reads these values, so they went unchecked",
-				Help:    "name their chart in a comment, as in # helmvet:chart PATH, or list the file under exclude: in .helmvet.yaml",
-			})
-		}
 	}
 	if result.Unread {
 		fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files")

@@ -57,7 +57,7 @@ func (c *Comparison) explainAll(old, o *object.Object, refused []kube.Refusal) (
 func (c *Comparison) explain(old, o *object.Object, refusal kube.Refusal) (r lint.Refusal, isKnown bool) {
 	r = lint.Refusal{Fields: []string{refusal.Field.String()}, Cause: refusal.Cause, IsHook: c.after.isHook(o)}
 	r.MayDeploy = refusal.IsOfApply && c.after.Evaluation.Spec.AssumesHelmVersion
-	r.Expires = old.Kind == "Job" && old.Get("spec", "ttlSecondsAfterFinished") != nil
+	r.Expires = expires(old)
 	at := addressOf(refusal.Field)
 	// The server knows a Secret's stringData as data.
 	isSecretData := o.Kind == "Secret" && at.Meets(object.Address{{Name: "data"}})

@@ -21,6 +21,10 @@ func holdsData(o *object.Object) bool {
 	return hasClaims(o) || isCRD(o) || o.Kind == "Namespace" && o.Group == ""
 }
 
+func expires(o *object.Object) bool {
+	return o.Kind == "Job" && o.Get("spec", "ttlSecondsAfterFinished") != nil
+}
+
 func isConfiguration(o *object.Object) bool { return o.Kind == "ConfigMap" || o.Kind == "Secret" }
 
 // claimTemplates returns the names of those of a StatefulSet.

@@ -39,8 +39,8 @@ func (c *Comparison) obstacleOf(o *object.Object) lint.Obstacle {
 	case c.isReinstalled():
 		return lint.Obstacle{}
 	case old == nil:
-	case c.isHookInTheWay(old, o) && !c.isNamedAnew(o):
-		return lint.Obstacle{Reason: lint.HookInTheWay, MayDeploy: spec.AssumesHelmVersion}
+	case old.Content != o.Content && c.isHookInTheWay(old, o) && !c.isNamedAnew(o):
+		return lint.Obstacle{Reason: lint.HookInTheWay, MayDeploy: spec.AssumesHelmVersion || expires(old)}
 	case keepsRecord && c.isDeletedAsHook(old, o):
 		return lint.Obstacle{Reason: lint.DeletedAsHook, MayDeploy: true}
 	case old.Content != o.Content && c.isUpdated(old, o):

@@ -10,6 +10,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/source"
 )
 
 // shareWithin is how much of a file a chart has to know, for one in its folder with no usual name.
@@ -32,6 +33,16 @@ func LooksLikeValues(snapshot *workspace.Snapshot, name string) bool {
 	file, err := snapshot.Read(name)
 	return err == nil && !otherFormat.MatchString(file.Content) &&
 		(strings.Contains(name, "values") || !pipeline.MatchString(file.Content))
+}
+
+// SuitsSomeChart reports whether a chart of the repository knows most keys of a file, whatever its name.
+func SuitsSomeChart(repository *source.Repository, name string) bool {
+	if !isYAML(name) {
+		return false
+	}
+	top := valuesIn(repository.Snapshot, name)
+	knows := func(c *candidate) bool { return c.vocabulary().share(top) > shareWithin }
+	return top != nil && slices.ContainsFunc(chartsOf(repository).all, knows)
 }
 
 // adopt gives each chart the values files that no release uses, and that belong to it.

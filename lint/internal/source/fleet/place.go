@@ -93,7 +93,7 @@ func groupBy(releases []*Release, key func(*Release) string) map[string][]*Relea
 }
 
 // valuesAffix matches what the names of values files have in common, as in values-prod.yaml and prod-values.yaml.
-var valuesAffix = regexp.MustCompile(`^values[-_.]([^.]*)\.\w+$|([-_.]values)?\.\w+$`)
+var valuesAffix = regexp.MustCompile(`^values(?:[-_.]([^.]*))?\.\w+$|([-_.]values)?\.\w+$`)
 
 // ownPathOf returns the function that finds a release's first file whose path
 // not all of some releases have. It gives the parts of that path which differ.
@@ -103,7 +103,7 @@ func ownPathOf(releases []*Release) func(*Release) string {
 	}
 	owners := map[string]int{}
 	for _, r := range releases {
-		parts := []string{".", ".."}
+		parts := []string{"", ".", ".."}
 		for _, file := range r.Reads {
 			parts = append(parts, partsOf(file)...)
 		}
@@ -113,7 +113,8 @@ func ownPathOf(releases []*Release) func(*Release) string {
 	}
 	isShared := func(part string) bool { return owners[part] == len(releases) }
 	return func(r *Release) string {
-		for _, file := range append(appendFile(nil, r.At), r.Reads...) {
+		// The folder of the declaration goes first, as the prod of live/prod/terragrunt.hcl.
+		for _, file := range append([]string{path.Dir(r.ID.File) + "/."}, r.Reads...) {
 			if own := slices.DeleteFunc(partsOf(file), isShared); len(own) > 0 {
 				return path.Join(own...)
 			}

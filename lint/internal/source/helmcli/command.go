@@ -74,7 +74,7 @@ func (l Line) Command() *release.Spec {
 	}
 	spec.NoCluster = c.verb == "template" && !l.isSet("--validate") && l.Last("--dry-run") != "server"
 	if c.verb == "template" {
-		spec.Apply = release.ClientSide // Nothing tells what applies its output.
+		spec.Apply, spec.Deployer.Tool = release.ClientSide, release.OtherTool // Nothing tells what applies its output.
 	}
 	spec.IsUpgrade = spec.IsUpgrade || c.verb == "upgrade" && !l.isSet("--install")
 	if c.reusesValues() {

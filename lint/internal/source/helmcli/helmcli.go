@@ -84,6 +84,17 @@ func (l Line) Release(chart text.Text) *release.Spec {
 		SkipSchema: l.isSet("--skip-schema-validation"),
 		IsUpgrade:  l.isSet("--is-upgrade"),
 		IsPatched:  l.Last("--post-renderer") != "",
+		Patches:    slices.Concat(l.Flag("--post-renderer"), l.Flag("--post-renderer-args")),
+		Deployer:   release.Deployer{TakesOwnership: l.isSet("--take-ownership")},
+	}
+	for _, word := range spec.Patches {
+		source.AddPatchFile(l.Snapshot, spec, l.Dir, word.String())
+	}
+	if context := l.last("--kube-context"); !context.IsUnknown() {
+		spec.Environment = context.String()
+	}
+	if l.isSet("--skip-crds") {
+		spec.Deployer.CRDs = release.SkipCRDs
 	}
 	spec.Chart.Devel, spec.Chart.Access = l.isSet("--devel"), l.access()
 	if version := l.Last("--kube-version"); !strings.Contains(version, text.StandIn) {

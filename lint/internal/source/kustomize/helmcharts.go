@@ -44,7 +44,13 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 	if k == nil {
 		return found
 	}
-	isPatched := b.isPatched(k)
+	quiet := &builder{checkout: checkout, snapshot: snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
+	overlays := []*kustomization{k}
+	for _, root := range Roots(checkout, []string{k.file}) {
+		if overlay := quiet.load(root); overlay != nil && overlay.file != k.file {
+			overlays = append(overlays, overlay)
+		}
+	}
 	for _, entry := range k.Get("helmCharts").Items() {
 		c := &inflation{builder: b, dir: k.dir, entry: entry}
 		c.Spec = &release.Spec{
@@ -52,7 +58,10 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 			Namespace:   cmp.Or(entry.Get("namespace").String(), k.Get("namespace").String()),
 			At:          cmp.Or(entry.Get("releaseName"), entry.Get("name"), entry).Place(),
 			KubeVersion: entry.Get("kubeVersion").String(), APIVersions: entry.Get("apiVersions").Strings(),
-			Apply: release.ClientSide, IsPatched: isPatched,
+			Apply: release.ClientSide, Deployer: release.Deployer{Tool: release.OtherTool},
+		}
+		for _, overlay := range overlays {
+			c.addPatches(overlay)
 		}
 		if c.checkFields(); !c.Unchecked {
 			c.findChart(cmp.Or(k.Get("helmGlobals", "chartHome").String(), types.HelmDefaultHome))
@@ -63,15 +72,18 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 	return found
 }
 
-// isPatched reports whether a kustomization, or an overlay of it, changes objects at will.
-func (b *builder) isPatched(k *kustomization) bool {
-	fields := []string{"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "components"}
-	patches := func(k *kustomization) bool {
-		return k != nil && slices.ContainsFunc(fields, func(field string) bool { return len(k.Get(field).Items()) > 0 })
+// patchFields are those with which a kustomization changes objects at will.
+var patchFields = []string{
+	"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "components",
+}
+
+func (c *inflation) addPatches(k *kustomization) {
+	for _, field := range patchFields {
+		for _, patch := range k.Get(field).Items() {
+			c.IsPatched, c.Patches, c.Files = true, append(c.Patches, patch.YAML()), append(c.Files, k.file)
+			source.AddPatchFile(c.builder.snapshot, c.Spec, k.dir, cmp.Or(patch.Get("path"), patch).String())
+		}
 	}
-	quiet := &builder{checkout: b.checkout, snapshot: b.snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
-	return patches(k) ||
-		slices.ContainsFunc(Roots(b.checkout, []string{k.file}), func(root string) bool { return patches(quiet.load(root)) })
 }
 
 // An inflation makes a release of one entry of helmCharts.

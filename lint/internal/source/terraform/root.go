@@ -169,6 +169,11 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 	}
 	spec, secrets := resource.Release()
 	spec.Files, spec.Deployer = files, deployerOf(resource, label)
+	spec.Patches = resource.Arguments.Get("postrender").Texts()
+	spec.IsPatched = len(spec.Patches) > 0
+	for _, word := range spec.Patches {
+		source.AddPatchFile(resource.Snapshot, spec, r.run.Dir, word.String())
+	}
 	r.found.Releases, r.found.Secrets = append(r.found.Releases, spec), append(r.found.Secrets, secrets...)
 
 	name := "helm"

@@ -27,6 +27,8 @@ import (
 type Server struct {
 	// Version is one such as v1.34.3.
 	Version string
+	// HelmFlags lead Helm to the server.
+	HelmFlags []string
 
 	url    string
 	client *http.Client
@@ -71,6 +73,9 @@ func Start(t *testing.T) *Server {
 		// These call webhooks, or look for objects that only a live cluster has.
 		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ServiceAccount,ResourceQuota,Priority,RuntimeClass")
 
+	s.HelmFlags = []string{
+		"--kube-apiserver=" + s.url, "--kube-token=" + token, "--kube-ca-file=" + filepath.Join(folder, "tls.crt"),
+	}
 	roots := x509.NewCertPool()
 	roots.AppendCertsFromPEM(certificate)
 	s.client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}, Timeout: time.Minute}
