@@ -110,7 +110,7 @@ func (r *run) describe(o *outcome, found *fleet.Release) ListedRelease {
 	unversioned := found.Chart
 	unversioned.Version = ""
 	listed := ListedRelease{
-		Name: show(name), Environment: show(found.Place), Location: presenter.Location(found.At.Span),
+		Name: show(name), Environment: o.Shown(found, found.Place), Location: presenter.Location(found.At.Span),
 		Guessed: found.Guessed, Chart: show(unversioned.String()), Version: show(version),
 		Checked: reason == "", Reason: reason,
 	}

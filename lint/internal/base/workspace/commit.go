@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 )
 
 // A commit is the disk with one work tree as it once was. What Git ignores there,
@@ -61,7 +62,7 @@ func (c *commit) find(name string) (full string, found *node, err error) {
 		case c.isUnversioned(full):
 			return full, nil, nil
 		default:
-			return full, nil, fs.ErrNotExist
+			return full, nil, syscall.ENOENT // A message then reads as it does for the disk.
 		}
 	}
 	return full, nil, errors.New("too many levels of symbolic links")

@@ -95,15 +95,15 @@ func groupBy(releases []*Release, key func(*Release) string) map[string][]*Relea
 // valuesAffix matches what the names of values files have in common, as in values-prod.yaml and prod-values.yaml.
 var valuesAffix = regexp.MustCompile(`^values(?:[-_.]([^.]*))?\.\w+$|([-_.]values)?\.\w+$`)
 
-// ownPathOf returns the function that finds a release's first file whose path
-// not all of some releases have. It gives the parts of that path which differ.
+// ownPathOf returns the function that finds the file of a release whose path is the
+// rarest among some releases. It gives the parts of that path which most of them lack.
 func ownPathOf(releases []*Release) func(*Release) string {
 	partsOf := func(file string) []string {
-		return strings.Split(path.Dir(file)+"/"+valuesAffix.ReplaceAllString(path.Base(file), "$1"), "/")
+		return strings.Split(path.Join(path.Dir(file), valuesAffix.ReplaceAllString(path.Base(file), "$1")), "/")
 	}
 	owners := map[string]int{}
 	for _, r := range releases {
-		parts := []string{"", ".", ".."}
+		parts := []string{".", ".."}
 		for _, file := range r.Reads {
 			parts = append(parts, partsOf(file)...)
 		}
@@ -111,14 +111,18 @@ func ownPathOf(releases []*Release) func(*Release) string {
 			owners[part]++
 		}
 	}
-	isShared := func(part string) bool { return owners[part] == len(releases) }
-	return func(r *Release) string {
+	isUsual := func(part string) bool { return 4*owners[part] > 3*len(releases) }
+	return func(r *Release) (word string) {
+		fewest := len(releases)
 		// The folder of the declaration goes first, as the prod of live/prod/terragrunt.hcl.
 		for _, file := range append([]string{path.Dir(r.ID.File) + "/."}, r.Reads...) {
-			if own := slices.DeleteFunc(partsOf(file), isShared); len(own) > 0 {
-				return path.Join(own...)
+			own := slices.DeleteFunc(partsOf(file), isUsual)
+			for _, part := range own {
+				if owners[part] < fewest {
+					word, fewest = path.Join(own...), owners[part]
+				}
 			}
 		}
-		return ""
+		return word
 	}
 }
