@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ import (
 type comparison struct {
 	*trial
 	pair
+	// report is on the release as it is without fixes.
 	report *inspect.Report
 	own    []owned
 	// old and edited are the merged overrides without and with the fixes.
@@ -29,10 +31,13 @@ type comparison struct {
 // compare judges the fixes by what they do to one release.
 func (t *trial) compare(p pair) {
 	isSame := p.before.Digest() == p.after.Digest() && len(p.after.Problems) <= len(p.before.Problems)
-	if isSame && t.Reports[p.before] == nil {
-		return
+	c := &comparison{trial: t, pair: p, report: t.Reports[p.before]}
+	if c.report == nil {
+		if isSame {
+			return
+		}
+		c.report, _ = t.others.Get(p.before, func() (*inspect.Report, error) { return t.Report(p.before), nil })
 	}
-	c := &comparison{trial: t, pair: p, report: t.reportOf(p.before)}
 	if c.own = t.ownedBy(c.report.Problems); isSame && len(c.own) == 0 {
 		return
 	}
@@ -42,13 +47,13 @@ func (t *trial) compare(p pair) {
 func (c *comparison) judge() {
 	c.old, c.edited = values.Merge(c.before.Layers), values.Merge(c.after.Layers)
 	switch isExplained := c.isExplained(); {
-	case len(c.own) > 0 && (isExplained || c.isAlone() && c.own[0].IsRepair()):
+	case len(c.own) > 0 && (isExplained || c.only != nil && c.own[0].IsRepair()):
 		c.judgeOwn()
 	case isExplained:
 		// A later layer overrides what the fixes change.
 	case len(c.own) == 0 && c.onlyPassesOn():
 		// Its children judge the fixes.
-	case len(c.own) == 0 && c.isAlone():
+	case len(c.own) == 0 && c.only != nil:
 		c.judgeBystander()
 	default:
 		c.markUnclear(c.before.Reads)
@@ -74,11 +79,10 @@ func (c *comparison) isExplained() bool {
 		_, wasSet := path.In(expected)
 		// Text that did not parse, and has no key, may set anything that was not set.
 		explains := func(o owned) bool {
-			key := o.problem.Key
-			if len(key) == 0 {
+			if len(o.problem.Key) == 0 {
 				return !wasSet
 			}
-			return path.Meets(key)
+			return path.Meets(o.problem.Key)
 		}
 		if !slices.ContainsFunc(repairs, explains) {
 			return false
@@ -147,18 +151,18 @@ func (c *comparison) judgeOwn() {
 	}
 	objections := map[problem.Kind]bool{}
 	for _, o := range c.own {
-		c.note(c.cured, o.candidate)
+		o.candidate.cured.Store(true)
 		for _, p := range after.Report.Problems {
 			if c.objects(p, o) {
 				objections[p.Kind()] = true
-				c.note(c.rejected, o.candidate)
+				o.candidate.rejected.Store(true)
 			}
 		}
 		if o.IsRepair() && !values.Shows(c.edited.Values, o.Changes) {
-			c.note(c.rejected, o.candidate)
+			o.candidate.rejected.Store(true)
 		}
 		if !o.Safe {
-			c.note(c.guessed, o.candidate)
+			o.candidate.guessed.Store(true)
 		}
 	}
 	if !after.Report.Checked || !hasRepair && c.hasNewProblem(after.Report, objections) {
@@ -191,10 +195,8 @@ func (c *comparison) objects(p problem.Problem, o owned) bool {
 	if isBroken := isNewlyUnknown && o.problem.Rule != rule.UnexpandedVariable; !isSerious && !isBroken {
 		return false
 	}
-	if len(o.problem.Key) > 0 && p.Key.Within(o.problem.Key) {
-		return true
-	}
-	return slices.ContainsFunc(o.Edits, func(edit text.Edit) bool { return c.edits.wrote(edit, p.At.Span) })
+	isAboutKey := len(o.problem.Key) > 0 && p.Key.Within(o.problem.Key)
+	return isAboutKey || slices.ContainsFunc(o.Edits, func(edit text.Edit) bool { return c.edits.wrote(edit, p.At.Span) })
 }
 
 // unknowns counts the stand-ins in what Helm is given.
@@ -236,7 +238,7 @@ func (c *comparison) judgeRepairs(after *inspect.Inspection) {
 	switch {
 	case len(repairs) == 0 || c.keepsOutput(after, changes):
 	case len(repairs) == 1:
-		c.note(c.guessed, repairs[0].candidate)
+		repairs[0].candidate.guessed.Store(true)
 	default:
 		c.markUnclear(c.before.Reads)
 	}
@@ -245,18 +247,21 @@ func (c *comparison) judgeRepairs(after *inspect.Inspection) {
 // judgeBystander judges a trial's only fix by a release that it was not meant for.
 func (c *comparison) judgeBystander() {
 	after := c.inspectEdited(nil)
-	for _, only := range c.batch {
-		// A file that did not parse hid its other mistakes.
-		if !only.problem.Rule.IsSyntax() && c.hasNewProblem(after.Report, map[problem.Kind]bool{}) {
-			c.note(c.rejected, only)
-		}
+	// A file that did not parse hid its other mistakes.
+	if !c.only.problem.Rule.IsSyntax() && c.hasNewProblem(after.Report, map[problem.Kind]bool{}) {
+		c.only.rejected.Store(true)
 	}
 	switch {
 	case c.keepsOutput(after, nil):
 	case c.losesValue():
-		c.noteNeeded(release.InEnvironment(c.report.Name, c.before.Environment))
+		// It takes away what the release uses or may use.
+		c.only.rejected.Store(true)
+		name := release.InEnvironment(c.report.Name, c.before.Environment)
+		c.naming.Lock()
+		defer c.naming.Unlock()
+		c.only.neededBy = min(cmp.Or(c.only.neededBy, name), name)
 	default:
-		c.noteAll(c.guessed)
+		c.only.guessed.Store(true)
 	}
 }
 
@@ -282,5 +287,5 @@ func (c *comparison) keepsOutput(after *inspect.Inspection, changes []lint.Chang
 	if old == nil || edited == nil || old.FailsBy(lint.Parsing) || edited.FailsBy(lint.Parsing) {
 		return false
 	}
-	return len(sideEffects(after.Analysis.Compare(old, edited), nil, changes)) == 0
+	return !hasSideEffect(after.Analysis.Compare(old, edited), nil, changes)
 }

@@ -104,8 +104,6 @@ func addsQuotes(change lint.Change) bool {
 
 // isIdle reports whether a change moves a value to where nothing uses it either.
 func isIdle(s *inspect.Inspection, rehearsal *experiment.Rehearsal, change lint.Change) bool {
-	if change.MoveTo == nil || s.Usage(change.MoveTo).Read {
-		return false
-	}
-	return len(s.Analysis.Compare(s.Analysis.Output, rehearsal.After)) == 0
+	isUnread := change.MoveTo != nil && !s.Usage(change.MoveTo).Read
+	return isUnread && len(s.Analysis.Compare(s.Analysis.Output, rehearsal.After)) == 0
 }

@@ -38,7 +38,7 @@ func isSafe(lab *experiment.Lab, rehearsal *experiment.Rehearsal, changes []lint
 	differences := slices.DeleteFunc(lab.Compare(before, after), func(d object.Difference) bool {
 		return unparsed[d.Object().Template]
 	})
-	return len(sideEffects(differences, before.Failures, changes)) == 0
+	return !hasSideEffect(differences, before.Failures, changes)
 }
 
 func changesShape(change lint.Change) bool {
@@ -79,20 +79,17 @@ func changesOnlyBrokenLines(before, after string, isValid func(output string) bo
 	return true
 }
 
-// sideEffects returns the differences in fields that were not wrong: the API
-// did not refuse them, and they held no misreading of what the user wrote.
-func sideEffects(
-	differences []object.Difference, failures []*render.Failure, changes []lint.Change,
-) []object.Difference {
-	return slices.DeleteFunc(slices.Clone(differences), func(d object.Difference) bool {
+// hasSideEffect reports whether a field differs that was not wrong: the API
+// did not refuse it, and it held no misreading of what the user wrote.
+func hasSideEffect(differences []object.Difference, failures []*render.Failure, changes []lint.Change) bool {
+	return slices.ContainsFunc(differences, func(d object.Difference) bool {
 		wasRefused := slices.ContainsFunc(failures, func(f *render.Failure) bool {
 			refused, isIn := f.FieldIn(d.Object())
 			return isIn && d.Old != nil && d.Field.Within(refused)
 		})
-		isCorrected := slices.ContainsFunc(changes, func(c lint.Change) bool {
+		return !wasRefused && !slices.ContainsFunc(changes, func(c lint.Change) bool {
 			return correctsText(d, c) || correctsKey(d, differences, c)
 		})
-		return wasRefused || isCorrected
 	})
 }
 
@@ -114,16 +111,11 @@ func correctsText(d object.Difference, change lint.Change) bool {
 	if number, ok := change.Override.Value.(float64); ok {
 		readings = append(readings, strconv.FormatFloat(number, 'f', -1, 64))
 	}
-	for _, reading := range readings {
-		if reading == meant {
-			continue // Nothing was misread, so the field was right.
-		}
-		// In a file that toYaml or toJson writes, the string gets quotes.
-		if replaces(old, corrected, reading, meant) || replaces(old, corrected, reading, strconv.Quote(meant)) {
-			return true
-		}
-	}
-	return false
+	// If nothing was misread, the field was right. In a file that toYaml or toJson writes, the string gets quotes.
+	return slices.ContainsFunc(readings, func(reading string) bool {
+		return reading != meant &&
+			(replaces(old, corrected, reading, meant) || replaces(old, corrected, reading, strconv.Quote(meant)))
+	})
 }
 
 // replaces reports whether two texts are the same but for from in the first

@@ -23,13 +23,10 @@ type trial struct {
 	edits Edits
 	// name tells the trial's tasks from those of the others.
 	name string
-
-	mu sync.Mutex
-	// cured holds the fixes that ended their problem somewhere, rejected those
-	// that failed somewhere, and guessed those that changed more than they should.
-	cured, rejected, guessed map[*candidate]bool
-	// unclear holds the files of whatever changed without an explanation.
-	unclear map[string]bool
+	// only is the candidate of a batch of one, whose doing every change has to be. Else it is nil.
+	only *candidate
+	// naming guards its neededBy.
+	naming sync.Mutex
 }
 
 // A pair is a release without and with the fixes.
@@ -38,44 +35,32 @@ type pair struct {
 	after  *release.Spec
 }
 
-func (v *Verifier) try(batch []*candidate) *trial {
+// try gives each candidate of a batch its outcome.
+func (v *Verifier) try(batch []*candidate) {
 	v.trials++
-	t := &trial{
-		Verifier: v, batch: map[string]*candidate{}, name: fmt.Sprint("trial ", v.trials),
-		cured: map[*candidate]bool{}, rejected: map[*candidate]bool{}, guessed: map[*candidate]bool{},
-		unclear: map[string]bool{},
-	}
+	t := &trial{Verifier: v, batch: map[string]*candidate{}, name: fmt.Sprint("trial ", v.trials)}
 	for _, c := range batch {
-		t.batch[keyOf(c.fix())] = c
+		t.batch[keyOf(c.fix())], c.outcome = c, outcome{}
 		t.edits.Add(c.fix())
+	}
+	if len(batch) == 1 {
+		t.only = batch[0]
 	}
 	edited, ok := v.Fleet.Snapshot.With(t.edits.All())
 	if !ok {
 		t.markUnclear(slices.Collect(maps.Keys(t.edits.byFile))) // The edits of one fix overlap.
-		return t
+		return
 	}
 
-	units := t.units()
+	units := slices.DeleteFunc(slices.Clone(v.Fleet.Units), func(u *fleet.Unit) bool {
+		return !slices.ContainsFunc(u.Reads, func(file string) bool { return t.edits.byFile[file] != nil })
+	})
 	pairs := make([][]pair, len(units))
 	v.Tasks.Each(len(units), func(i int) {
 		t.do(units[i].Task, units[i].Reads, func() { pairs[i] = t.reread(units[i], edited) })
 	})
 	all := slices.Concat(pairs...)
 	v.Tasks.Each(len(all), func(i int) { t.compare(all[i]) })
-	return t
-}
-
-// units returns those that read an edited file.
-func (t *trial) units() (units []*fleet.Unit) {
-	seen := map[*fleet.Unit]bool{}
-	for file := range t.edits.byFile {
-		for _, u := range t.readers[file] {
-			if !seen[u] {
-				seen[u], units = true, append(units, u)
-			}
-		}
-	}
-	return units
 }
 
 // do runs a task for something that reads some files. If the task breaks a
@@ -106,7 +91,7 @@ func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) []pair {
 		return nil
 	}
 	for _, o := range own {
-		t.note(t.cured, o.candidate)
+		o.candidate.cured.Store(true)
 	}
 
 	byID := map[release.ID]*release.Spec{}
@@ -140,48 +125,15 @@ func (t *trial) ownedBy(problems []problem.Problem) (own []owned) {
 	return own
 }
 
-func (t *trial) note(set map[*candidate]bool, c *candidate) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	set[c] = true
-}
-
-// noteAll notes something that has to be the doing of a trial's only fix.
-func (t *trial) noteAll(set map[*candidate]bool) {
-	for _, c := range t.batch {
-		t.note(set, c)
-	}
-}
-
-// noteNeeded rejects a trial's only fix, since it takes away what a release uses or may use.
-func (t *trial) noteNeeded(name string) {
-	t.noteAll(t.rejected)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, c := range t.batch {
-		c.neededBy = min(cmp.Or(c.neededBy, name), name)
-	}
-}
-
 // markUnclear says that some fix in some files does harm, or may.
 func (t *trial) markUnclear(files []string) {
-	if t.isAlone() {
-		t.noteAll(t.rejected)
+	if t.only != nil {
+		t.only.rejected.Store(true)
 		return
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, file := range files {
-		t.unclear[file] = true
+	for _, c := range t.batch {
+		if slices.ContainsFunc(c.fix().Edits, func(edit text.Edit) bool { return slices.Contains(files, edit.File.Path) }) {
+			c.unclear.Store(true)
+		}
 	}
 }
-
-func (t *trial) isAlone() bool { return len(t.batch) == 1 }
-
-func (t *trial) isUnclear(c *candidate) bool {
-	return slices.ContainsFunc(c.fix().Edits, func(edit text.Edit) bool { return t.unclear[edit.File.Path] })
-}
-
-func (t *trial) holds(c *candidate) bool { return t.cured[c] && !t.rejected[c] }
-
-func (t *trial) isSafe(c *candidate) bool { return c.fix().Safe && !t.guessed[c] }

@@ -25,8 +25,6 @@ type Verifier struct {
 	Reports map[*fleet.Release]*inspect.Report
 	Report  func(*fleet.Release) *inspect.Report
 
-	// readers holds the units that read each file.
-	readers map[string][]*fleet.Unit
 	// budget is what is left, in renders. Reading a release again counts as one.
 	budget atomic.Int64
 	others once.Map[*fleet.Release, *inspect.Report, error]
@@ -45,8 +43,18 @@ type candidate struct {
 	problem *problem.Problem
 	// fixes are those that are left. The first is on trial.
 	fixes []problem.Fix
+	// outcome is that of the latest trial.
+	outcome
 	// neededBy names a release from which one of the fixes would take a value.
 	neededBy string
+}
+
+// An outcome is what a trial has found of a fix.
+type outcome struct {
+	// It has ended its problem somewhere, failed somewhere, or changed more than it should.
+	cured, rejected, guessed atomic.Bool
+	// unclear says that something which reads its files has changed without an explanation.
+	unclear atomic.Bool
 }
 
 func (c *candidate) fix() problem.Fix { return c.fixes[0] }
@@ -61,29 +69,16 @@ func (v *Verifier) Verify(problems []*problem.Problem) {
 		}
 		p.Fixes = nil
 	}
-	if len(waiting) == 0 {
-		return
-	}
-	v.prepare()
-	for len(waiting) > 0 && v.Tasks.Context.Err() == nil {
-		var batch []*candidate
-		batch, waiting = compatible(waiting)
-		waiting = append(waiting, v.settle(batch)...)
-	}
-}
-
-func (v *Verifier) prepare() {
-	v.readers = map[string][]*fleet.Unit{}
-	for _, u := range v.Fleet.Units {
-		for _, file := range u.Reads {
-			v.readers[file] = append(v.readers[file], u)
-		}
-	}
 	spent := len(v.Fleet.Releases)
 	for _, report := range v.Reports {
 		spent += report.Renders
 	}
 	v.budget.Store(int64(minBudget + budgetFactor*spent))
+	for len(waiting) > 0 && v.Tasks.Context.Err() == nil {
+		var batch []*candidate
+		batch, waiting = compatible(waiting)
+		waiting = append(waiting, v.settle(batch)...)
+	}
 }
 
 // compatible splits off as many candidates as can be tried together.
@@ -116,14 +111,14 @@ func (v *Verifier) settle(batch []*candidate) (again []*candidate) {
 		}
 		return nil
 	}
-	t := v.try(batch)
+	v.try(batch)
 	var unclear []*candidate
 	for _, c := range batch {
 		switch {
-		case t.isUnclear(c):
+		case c.unclear.Load():
 			unclear = append(unclear, c)
-		case t.holds(c):
-			v.offer(c, t.isSafe(c))
+		case c.cured.Load() && !c.rejected.Load():
+			v.offer(c)
 		case len(c.fixes) > 1:
 			c.fixes = c.fixes[1:]
 			again = append(again, c)
@@ -131,17 +126,14 @@ func (v *Verifier) settle(batch []*candidate) (again []*candidate) {
 			c.problem.Help = fmt.Sprintf("the release %s may need this text as it is, so change it for this release alone", c.neededBy)
 		}
 	}
-	if len(unclear) == 0 {
-		return again
-	}
-	for half := range slices.Chunk(unclear, (len(unclear)+1)/2) {
+	for half := range slices.Chunk(unclear, max((len(unclear)+1)/2, 1)) {
 		again = append(again, v.settle(half)...)
 	}
 	return again
 }
 
 // offer gives a problem the fix that holds, or advice if that must not be applied.
-func (v *Verifier) offer(c *candidate, safe bool) {
+func (v *Verifier) offer(c *candidate) {
 	fix, p := c.fix(), c.problem
 	for _, edit := range fix.Edits {
 		if why := v.Fleet.Snapshot.Editable(edit.File); why != nil {
@@ -152,17 +144,8 @@ func (v *Verifier) offer(c *candidate, safe bool) {
 			return
 		}
 	}
-	if fix.Safe = safe; text.AnyShared(fix.Edits) {
+	if fix.Safe = fix.Safe && !c.guessed.Load(); text.AnyShared(fix.Edits) {
 		fix.Safe, p.Help = false, "something else may read the text that the fix changes"
 	}
 	p.Fixes = []problem.Fix{fix}
-}
-
-// reportOf returns the report on a release as it is without fixes.
-func (v *Verifier) reportOf(r *fleet.Release) *inspect.Report {
-	if report := v.Reports[r]; report != nil {
-		return report
-	}
-	report, _ := v.others.Get(r, func() (*inspect.Report, error) { return v.Report(r), nil })
-	return report
 }
