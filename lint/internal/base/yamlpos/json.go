@@ -1,6 +1,7 @@
 package yamlpos
 
 import (
+	"cmp"
 	"encoding/json"
 	"regexp"
 	"strconv"
@@ -16,10 +17,7 @@ var (
 
 // NotJSON finds what YAML can express, but Helm's parser cannot turn into JSON.
 func (n *Node) NotJSON() *Error {
-	if found := n.notJSON(); found != nil {
-		return found
-	}
-	return badEncoding(n.source.String())
+	return cmp.Or(n.notJSON(), badEncoding(n.source.String()))
 }
 
 func (n *Node) notJSON() *Error {
@@ -37,10 +35,8 @@ func (n *Node) notJSON() *Error {
 	for _, entry := range n.Entries {
 		switch {
 		case entry.Key.Kind != Scalar || entry.Key.IsNull():
-			if known := explainLine(s, entry.Start); known != nil {
-				return known
-			}
-			return &Error{Range: entry.Key.Range, Message: "a key must be text, not null, a list or a map; put it in quotes"}
+			badKey := &Error{Range: entry.Key.Range, Message: "a key must be text, not null, a list or a map; put it in quotes"}
+			return cmp.Or(explainLine(s, entry.Start), badKey)
 		case entry.IsMerge() && entry.Value.Kind == Scalar:
 			return &Error{Range: entry.Range, Message: "<< can merge only a map or a list of maps"}
 		}

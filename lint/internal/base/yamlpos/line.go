@@ -1,6 +1,10 @@
 package yamlpos
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+)
 
 // lineBreaks holds what ends a line for the parser, which follows YAML 1.1 in this.
 const lineBreaks = "\r\n\u0085\u2028\u2029"
@@ -17,6 +21,11 @@ func LineEnd(s string) string {
 		return "\r\n"
 	}
 	return "\n"
+}
+
+// WholeLines widens r to the lines that it touches, without the last line end.
+func WholeLines(s string, r text.Range) text.Range {
+	return text.Range{Start: startOfLine(s, r.Start), End: nextOf(s, r.End, "\r\n")}
 }
 
 // endOfLine returns the offset of the next line end, or the end of s.

@@ -159,9 +159,8 @@ func (b *builder) endOfContent(at int, content string) int {
 	if strings.HasPrefix(b.s[at:], content) {
 		return at + len(content)
 	}
-	for word := range strings.FieldsFuncSeq(content, func(char rune) bool {
-		return strings.ContainsRune(whiteSpace, char)
-	}) {
+	isSpace := func(char rune) bool { return strings.ContainsRune(whiteSpace, char) }
+	for word := range strings.FieldsFuncSeq(content, isSpace) {
 		if gap := strings.Index(b.s[at:], word); gap >= 0 {
 			at += gap + len(word)
 		}

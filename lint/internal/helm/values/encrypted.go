@@ -2,9 +2,7 @@ package values
 
 import (
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
@@ -22,12 +20,4 @@ func dropCiphertext(document map[string]any) {
 			return s
 		})
 	}
-}
-
-func (m *Merged) reportEncrypted(layer *Layer) {
-	m.Partial = true
-	m.Problems = append(m.Problems, problem.Problem{
-		Rule: rule.NotChecked, Severity: lint.Info, At: layer.Text.Locate(text.Range{}),
-		Message: "these values are encrypted, so they went unchecked",
-	})
 }

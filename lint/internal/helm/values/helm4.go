@@ -72,11 +72,9 @@ func placeHelm4Error(s string, stored []byte, documents []*yamlpos.Node, err err
 func (m *Merged) addObject(layer *Layer) {
 	var given map[string]any
 	if err := json.Unmarshal([]byte(layer.Text.String()), &given); err != nil {
-		p := problem.Problem{Rule: rule.SetSyntax, At: layer.Text.Place(), Message: "this starts like a JSON object, but is not valid JSON", Help: jsonHelp}
-		if layer.Text.IsUnknown() {
-			p = unknownLayer(layer)
-		}
-		m.Partial, m.Problems = true, append(m.Problems, p)
+		m.reportSyntax(layer, problem.Problem{
+			Rule: rule.SetSyntax, At: layer.Text.Place(), Message: "this starts like a JSON object, but is not valid JSON", Help: jsonHelp,
+		})
 		return
 	}
 	var document *yamlpos.Node

@@ -34,7 +34,7 @@ func (m *Merged) reportIgnored(layer *Layer, documents []*yamlpos.Node) {
 // turns out to be.
 func (m *Merged) Ignored(missing lint.Path) (warning, failure problem.Problem, found bool) {
 	for _, document := range m.ignored {
-		if entry := document.top.Get(keysOf(missing.Parent())...).Entry(missing.Last().Key); entry != nil {
+		if entry := entryAt(document.top, missing); entry != nil {
 			failure = document.problem
 			failure.Severity = lint.Error
 			failure.Key, failure.At, failure.Message = missing, entry.Key.Place(), ignoredMessage(missing)

@@ -27,9 +27,9 @@ type Merged struct {
 	Secrets []text.Text
 
 	ignored []ignoredDocument
-	pairs   []Pair
+	pairs   []*Pair
 	// unparsed are the pairs that Helm refuses.
-	unparsed []unparsedPair
+	unparsed []*Pair
 	history  *history
 	origins  map[*lint.Override]*write
 	aliases  map[string][]lint.Path
@@ -48,7 +48,7 @@ type write struct {
 	entry    *yamlpos.Entry
 	node     *yamlpos.Node
 	// In a --set layer: the pair that names the path or leads through it.
-	pair *pair
+	pair *Pair
 }
 
 // A history holds every write to a path, and the histories beneath it.
@@ -88,13 +88,21 @@ func Merge(layers []Layer) *Merged {
 	return m
 }
 
-func (m *Merged) record(path lint.Path, h *history, w write) {
+// record adds a write at a path to the history of its parent, and returns the history of the path.
+func (m *Merged) record(parent *history, path lint.Path, w write) *history {
 	m.writes++
 	w.order = m.writes
+	h := parent.at(path[len(path)-1:])
 	h.writes = append(h.writes, &w)
 	if lint.ShapeOf(w.value).IsScalar() && secret.Under(path, w.value) && w.at.Start < w.at.End {
 		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.at.Start, w.at.End))
 	}
+	return h
+}
+
+// leaveOut reports text that is not merged.
+func (m *Merged) leaveOut(p problem.Problem) {
+	m.Partial, m.Problems = true, append(m.Problems, p)
 }
 
 // grow gives an override its children, each tied to its last write.
@@ -139,14 +147,12 @@ func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
 
 func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lint.Override {
 	written := w.layer.Text.String()
+	content, _ := w.value.(string)
 	o := &lint.Override{
 		Path: path, Value: w.value, Syntax: w.layer.Syntax, Earlier: earlier,
 		KeyText: w.key.Of(written), Text: w.at.Of(written),
 		Anchor: w.node != nil && w.node.Anchored && (w.entry == nil || !w.entry.Alias),
-		Secret: secret.Under(path, w.value),
-	}
-	if s, ok := w.value.(string); ok {
-		o.Unknown = strings.Contains(s, text.StandIn)
+		Secret: secret.Under(path, w.value), Unknown: strings.Contains(content, text.StandIn),
 	}
 	if spelling, _, differs := w.firstSpelling(); differs {
 		o.Text = spelling
@@ -163,20 +169,19 @@ func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 func (m *Merged) Copy() *Merged {
 	copied := *m
 	copied.origins = make(map[*lint.Override]*write, len(m.origins))
-	twins := map[*lint.Override]*lint.Override{nil: nil, m.Root: new(*m.Root)}
-	for o, w := range m.origins {
-		twins[o] = new(*o)
-		copied.origins[twins[o]] = w
-	}
-	for o, twin := range twins {
+	var twinOf func(o, parent *lint.Override) *lint.Override
+	twinOf = func(o, parent *lint.Override) *lint.Override {
 		if o == nil {
-			continue
+			return nil
 		}
-		twin.Parent, twin.Earlier, twin.Children = twins[o.Parent], twins[o.Earlier], nil
+		twin := new(*o)
+		twin.Parent, twin.Earlier, twin.Children = parent, twinOf(o.Earlier, parent), nil
 		for _, child := range o.Children {
-			twin.Children = append(twin.Children, twins[child])
+			twin.Children = append(twin.Children, twinOf(child, twin))
 		}
+		copied.origins[twin] = m.origins[o]
+		return twin
 	}
-	copied.Root = twins[m.Root]
+	copied.Root = twinOf(m.Root, nil)
 	return &copied
 }

@@ -17,7 +17,7 @@ func (w *write) moveYAML(from, to lint.Path) ([]text.Edit, bool) {
 	case to.Last().IsIndex:
 		return nil, false
 	case w.entry != nil:
-		m.afterKey = m.s[w.entry.Key.End:wholeLines(m.s, w.entry.Range).End]
+		m.afterKey = m.s[w.entry.Key.End:yamlpos.WholeLines(m.s, w.entry.Range).End]
 	case !m.takeOnlyItem(from):
 		return nil, false
 	default:
@@ -48,12 +48,12 @@ func (m *mover) takeOnlyItem(item lint.Path) bool {
 	if m.node == nil || m.node.Kind != yamlpos.Scalar || list.HasIndex() || strings.ContainsAny(m.node.Of(m.s), "\r\n") {
 		return false
 	}
-	m.entry = m.document.Get(keysOf(list.Parent())...).Entry(list.Last().Key)
+	m.entry = entryAt(m.document, list)
 	if m.entry == nil || m.entry.Alias || m.entry.Value.Aliased || len(m.entry.Value.Items) != 1 ||
 		strings.Contains(m.s[m.entry.Key.End:m.entry.End], "#") {
 		return false
 	}
-	m.afterKey = ": " + m.node.Of(m.s) + m.s[m.entry.End:wholeLines(m.s, m.entry.Range).End]
+	m.afterKey = ": " + m.node.Of(m.s) + m.s[m.entry.End:yamlpos.WholeLines(m.s, m.entry.Range).End]
 	return m.entry.Start < m.node.Start && m.node.End <= m.entry.End // It may be an alias.
 }
 
@@ -64,7 +64,7 @@ func (m mover) move(from, to lint.Path) ([]text.Edit, bool) {
 	// An entry that is left with nothing would be null, so it goes as well.
 	removed := m.entry
 	for depth := len(from); depth > 1 && !to.Within(from[:depth-1]); depth-- {
-		parent := m.document.Get(keysOf(from[:depth-2])...).Entry(from[depth-2].Key)
+		parent := entryAt(m.document, from[:depth-1])
 		if parent == nil || parent.Alias || !slices.Equal(parent.Value.Entries, []*yamlpos.Entry{removed}) {
 			break
 		}
@@ -74,21 +74,21 @@ func (m mover) move(from, to lint.Path) ([]text.Edit, bool) {
 	for len(rest) > 1 && home.Entry(rest[0].Key) != nil && home.Entry(rest[0].Key) != removed {
 		home, rest = home.Get(rest[0].Key), rest[1:]
 	}
-	s, oldLines := m.s, wholeLines(m.s, removed.Range)
+	s, oldLines := m.s, yamlpos.WholeLines(m.s, removed.Range)
 	if taken := home.Entry(rest[0].Key); taken != nil && taken != removed ||
 		home.Kind != yamlpos.Mapping || home.Style != yamlpos.Block || m.entry.Key.InFlow ||
 		rest.HasIndex() || strings.TrimSpace(s[oldLines.Start:removed.Start]) != "" {
 		return nil, false
 	}
 	oldLines.Start = commentsAbove(s, oldLines.Start, removed.Key.Indent())
-	comments, areWholeLines := commentsIn(s[oldLines.Start:wholeLines(s, m.entry.Range).Start])
+	comments, areWholeLines := commentsIn(s[oldLines.Start:yamlpos.WholeLines(s, m.entry.Range).Start])
 	if !areWholeLines {
 		return nil, false
 	}
 
 	eol := yamlpos.LineEnd(s)
 	moved := strings.Join(m.lines(rest, home.Entries[0].Key.Indent(), comments, eol), eol)
-	end := wholeLines(s, home.Range).End
+	end := yamlpos.WholeLines(s, home.Range).End
 	if end == oldLines.End || slices.Contains(home.Entries, removed) {
 		return m.layer.Text.Edit(oldLines, moved)
 	}
@@ -122,7 +122,7 @@ func (m mover) lines(keys lint.Path, indent int, comments []string, eol string) 
 // Those at the top of the text are about all of it.
 func commentsAbove(s string, lineStart, indent int) int {
 	for start := lineStart; start > 0; {
-		above := wholeLines(s, text.Range{Start: len(strings.TrimSuffix(s[:start-1], "\r")), End: start - 1}).Start
+		above := strings.LastIndexAny(strings.TrimSuffix(s[:start-1], "\r"), "\r\n") + 1
 		if !strings.HasPrefix(s[above:], strings.Repeat(" ", indent)+"#") {
 			return start
 		}
@@ -160,24 +160,12 @@ func (m mover) isShared(path lint.Path) bool {
 	return !slices.Contains(node.Entries, m.entry)
 }
 
-// keysOf returns the keys of a path, without its indexes.
-func keysOf(path lint.Path) []string {
-	var keys []string
-	for _, step := range path {
+// entryAt follows the keys of a path, without its indexes. It returns nil if one is absent.
+func entryAt(node *yamlpos.Node, path lint.Path) *yamlpos.Entry {
+	for _, step := range path.Parent() {
 		if !step.IsIndex {
-			keys = append(keys, step.Key)
+			node = node.Get(step.Key)
 		}
 	}
-	return keys
-}
-
-// wholeLines widens r to the lines that it touches, without the last line end.
-func wholeLines(s string, r text.Range) text.Range {
-	r.Start = strings.LastIndexAny(s[:r.Start], "\r\n") + 1
-	if length := strings.IndexAny(s[r.End:], "\r\n"); length >= 0 {
-		r.End += length
-	} else {
-		r.End = len(s)
-	}
-	return r
+	return node.Entry(path.Last().Key)
 }

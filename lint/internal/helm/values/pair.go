@@ -2,6 +2,7 @@ package values
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -18,9 +19,14 @@ type Pair struct {
 	Refusal *problem.Problem
 
 	layer *Layer
-	// scanned is where the pair starts, and end where its text ends.
-	scanned *pair
-	end     int
+	// whole leaves out the comma that ends the pair. next is the offset after it.
+	whole text.Range
+	next  int
+	steps []text.Range // one for each step of Path
+
+	hasValue bool
+	value    text.Range
+	items    []text.Range // of a {list}
 }
 
 // Pairs returns those of each --set string but the ones that name files.
@@ -28,34 +34,27 @@ func (m *Merged) Pairs() (byLayer [][]Pair) {
 	if len(m.pairs) == 0 {
 		return nil
 	}
-	inForce := map[*pair]*lint.Override{}
+	inForce := map[*Pair]*lint.Override{}
 	for o := range m.Root.All() {
-		if scanned := m.origins[o].pair; scanned != nil && slices.Equal(o.Path, scanned.path) {
-			inForce[scanned] = o
+		if p := m.origins[o].pair; p != nil && slices.Equal(o.Path, p.Path) {
+			inForce[p] = o
 		}
 	}
-	for i, p := range m.pairs {
-		if i == 0 || p.layer != m.pairs[i-1].layer {
+	pairs := slices.DeleteFunc(slices.Clone(m.pairs), func(p *Pair) bool { return p.Syntax == lint.SetFile })
+	for i, p := range pairs {
+		if i == 0 || p.layer != pairs[i-1].layer {
 			byLayer = append(byLayer, nil)
 		}
-		p.Override = inForce[p.scanned]
-		byLayer[len(byLayer)-1] = append(byLayer[len(byLayer)-1], p)
+		own := *p
+		own.Override = inForce[p]
+		byLayer[len(byLayer)-1] = append(byLayer[len(byLayer)-1], own)
 	}
 	return byLayer
 }
 
-// notePair keeps the text from one scanned pair through another for Pairs. Refusal may be nil.
-func (m *Merged) notePair(layer *Layer, first, last *pair, refusal *problem.Problem) {
-	if layer.Syntax != lint.SetFile {
-		m.pairs = append(m.pairs, Pair{
-			Syntax: layer.Syntax, Path: first.path, Refusal: refusal, layer: layer, scanned: first, end: last.End,
-		})
-	}
-}
-
 // Through returns p with its text extended to the end of a later pair.
 func (p Pair) Through(last Pair) Pair {
-	p.end = last.end
+	p.whole.End, p.value.End, p.next = last.whole.End, last.whole.End, last.next
 	return p
 }
 
@@ -70,22 +69,22 @@ func (p Pair) IsUnknownNumber() bool {
 }
 
 // Text returns the pair as it is written.
-func (p Pair) Text() text.Text { return p.layer.Text.Slice(p.scanned.Start, p.end) }
+func (p Pair) Text() text.Text { return p.layer.Text.Slice(p.whole.Start, p.whole.End) }
 
 // Key returns the text before the =.
 func (p Pair) Key() text.Text {
-	if !p.scanned.hasValue {
+	if !p.hasValue {
 		return p.Text()
 	}
-	return p.layer.Text.Slice(p.scanned.Start, p.scanned.value.Start-len("="))
+	return p.layer.Text.Slice(p.whole.Start, p.value.Start-len("="))
 }
 
 // Value returns the text after the =.
 func (p Pair) Value() text.Text {
-	if !p.scanned.hasValue {
+	if !p.hasValue {
 		return text.Text{}
 	}
-	return p.layer.Text.Slice(p.scanned.value.Start, p.end)
+	return p.layer.Text.Slice(p.value.Start, p.whole.End)
 }
 
 // Place returns the text that a user would edit to change the value. That is the
@@ -96,15 +95,10 @@ func (p Pair) Place() text.Place {
 	if place.File == nil {
 		return p.Text().Place()
 	}
-	for at, char := range value.String() {
-		if char != ',' {
-			continue
-		}
-		comma := value.Locate(text.Range{Start: at, End: at + 1})
-		if comma.File != nil && !place.Contains(comma.Span) {
+	if at := strings.Index(value.String(), ","); at >= 0 {
+		if comma := value.Locate(text.Range{Start: at, End: at + 1}); comma.File != nil && !place.Contains(comma.Span) {
 			return comma
 		}
-		break
 	}
 	return place
 }

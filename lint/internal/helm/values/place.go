@@ -1,7 +1,6 @@
 package values
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -49,17 +48,13 @@ func (w *write) locate(r, fallback text.Range) text.Place {
 }
 
 // KeyAt returns the path of the override that is written at an offset of a file, or nil.
-func (m *Merged) KeyAt(file string, offset int) lint.Path {
-	var found lint.Path
+func (m *Merged) KeyAt(file string, offset int) (found lint.Path) {
+	isHere := func(at text.Place) bool {
+		return at.File != nil && at.File.Path == file && at.Start <= offset && offset <= at.End
+	}
 	for last := range m.Root.All() {
 		for o := last; o != nil; o = o.Earlier {
-			places := []text.Place{m.KeyPlace(o)}
-			if o.Shape().IsScalar() {
-				places = append(places, m.Place(o))
-			}
-			if slices.ContainsFunc(places, func(at text.Place) bool {
-				return at.File != nil && at.File.Path == file && at.Start <= offset && offset <= at.End
-			}) {
+			if isHere(m.KeyPlace(o)) || o.Shape().IsScalar() && isHere(m.Place(o)) {
 				found = o.Path
 			}
 		}

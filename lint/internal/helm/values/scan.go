@@ -10,20 +10,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
-// A pair is one key=value of a --set string.
-type pair struct {
-	// Range leaves out the comma that ends the pair. next is the offset after it.
-	text.Range
-	next int
-
-	path  lint.Path
-	steps []text.Range // one for each step of path
-
-	hasValue bool
-	value    text.Range
-	items    []text.Range // of a {list}
-}
-
 // A pairScanner cuts a --set string where Helm's parser does.
 type pairScanner struct {
 	s      string
@@ -31,18 +17,16 @@ type pairScanner struct {
 	syntax lint.Syntax
 }
 
-func scanPairs(s string, syntax lint.Syntax) []*pair {
-	scanner := pairScanner{s: s, syntax: syntax}
-	var pairs []*pair
-	for scanner.at < len(s) {
-		p := &pair{Range: text.Range{Start: scanner.at}}
+func (l *Layer) scanPairs() (pairs []*Pair) {
+	for scanner := (pairScanner{s: l.Text.String(), syntax: l.Syntax}); scanner.at < len(scanner.s); {
+		p := &Pair{Syntax: l.Syntax, layer: l, whole: text.Range{Start: scanner.at}}
 		scanner.key(p)
 		if p.hasValue = scanner.take('='); p.hasValue {
 			scanner.value(p)
 		} else {
 			scanner.until(",")
 		}
-		p.End = scanner.at
+		p.whole.End = scanner.at
 		scanner.take(',')
 		p.next = scanner.at
 		pairs = append(pairs, p)
@@ -52,16 +36,16 @@ func scanPairs(s string, syntax lint.Syntax) []*pair {
 
 // ParsePath reads a path in --set syntax.
 func ParsePath(s string) (lint.Path, bool) {
-	scanner, p := pairScanner{s: s, syntax: lint.Set}, &pair{}
+	scanner, p := pairScanner{s: s, syntax: lint.Set}, &Pair{}
 	scanner.key(p)
-	return p.path, s != "" && scanner.at == len(s)
+	return p.Path, s != "" && scanner.at == len(s)
 }
 
 // KeyAt returns the key of the pair at an offset of a --set string.
 func (l *Layer) KeyAt(offset int) (key lint.Path) {
-	for _, p := range scanPairs(l.Text.String(), l.Syntax) {
-		if p.Start <= offset && p.hasValue {
-			key = p.path
+	for _, p := range l.scanPairs() {
+		if p.whole.Start <= offset && p.hasValue {
+			key = p.Path
 		}
 	}
 	return key
@@ -81,10 +65,10 @@ func (l *Layer) Files() []string {
 	return paths
 }
 
-func (sc *pairScanner) key(p *pair) {
+func (sc *pairScanner) key(p *Pair) {
 	for more := true; more; more = sc.take('.') {
 		start := sc.at
-		p.path = p.path.Key(sc.until("=[,."))
+		p.Path = p.Path.Key(sc.until("=[,."))
 		p.steps = append(p.steps, text.Range{Start: start, End: sc.at})
 		for start = sc.at; sc.take('['); start = sc.at {
 			index, err := strconv.Atoi(sc.until("]"))
@@ -92,13 +76,13 @@ func (sc *pairScanner) key(p *pair) {
 				sc.until("=")
 				return
 			}
-			p.path = p.path.Index(index)
+			p.Path = p.Path.Index(index)
 			p.steps = append(p.steps, text.Range{Start: start, End: sc.at})
 		}
 	}
 }
 
-func (sc *pairScanner) value(p *pair) {
+func (sc *pairScanner) value(p *Pair) {
 	p.value.Start = sc.at
 	switch {
 	case sc.syntax == lint.SetJSON:

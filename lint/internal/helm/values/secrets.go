@@ -2,15 +2,8 @@ package values
 
 import (
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 )
-
-// An unparsedPair is a pair of a --set string that is left out of the merge.
-type unparsedPair struct {
-	path  lint.Path
-	value text.Text
-}
 
 // findNamedSecrets finds the secret in {name: DB_PASSWORD, value: …}, also where
 // the key value is misspelt, or its pair does not parse.
@@ -27,9 +20,9 @@ func (m *Merged) findNamedSecrets() {
 			o.Secret, m.Secrets = true, append(m.Secrets, m.ValueText(o))
 		}
 	}
-	for _, pair := range m.unparsed {
-		if secret.Under(pair.path, pair.value.String()) || isBesideName(pair.path) {
-			m.Secrets = append(m.Secrets, pair.value)
+	for _, p := range m.unparsed {
+		if p.hasValue && (secret.Under(p.Path, p.Value().String()) || isBesideName(p.Path)) {
+			m.Secrets = append(m.Secrets, p.Value())
 		}
 	}
 }

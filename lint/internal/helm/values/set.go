@@ -28,62 +28,72 @@ func (m *Merged) addSet(layer *Layer) {
 	if layer.Separate {
 		target = map[string]any{}
 	}
-	pairs := scanPairs(s, layer.Syntax)
-	for i := 0; i < len(pairs); i++ {
-		p := pairs[i]
-		if last := lastFragment(layer, pairs, i); last > i {
-			m.reportCutValue(layer, p, pairs[last])
-			i = last
-			continue
+	for pairs := layer.scanPairs(); len(pairs) > 0; {
+		p, length := pairs[0], 1
+		for p.hasValue && length < len(pairs) && pairs[length].isFragment() {
+			length++
 		}
-		if listSlots(p.path) > maxListSlots {
-			m.Partial = true
-			m.Problems = append(m.Problems, problem.Problem{
-				Rule: rule.LimitExceeded, At: layer.Text.Locate(p.Range),
-				Message: fmt.Sprintf("this key was not read: its indexes make more than %d list items", maxListSlots),
-			})
-			continue
+		if length > 1 {
+			m.reportCutValue(new(p.Through(*pairs[length-1])))
+		} else {
+			m.addPair(p, target)
 		}
-		switch alone, err := layer.apply(p, target); {
-		case err != nil:
-			m.reportPair(layer, p, err)
-		case layer.ByHelm4 && openIndex.MatchString(s[p.Start:]):
-			m.Problems = append(m.Problems, problem.Problem{
-				Rule: rule.SetSyntax, Severity: lint.Warning, At: layer.Text.Locate(p.Range),
-				Message: "Helm 4 ignores this pair and all after it, since a [ in its key is never closed", Help: `write \[ for a bracket that is part of a name`,
-			})
-		default:
-			m.recordPair(layer, p, alone)
-			m.notePair(layer, p, p, nil)
-		}
+		pairs = pairs[length:]
 	}
 	if layer.Separate {
 		helm.Overlay(m.Values, target)
 	}
 }
 
+// isFragment reports whether a pair is really a piece of the value before it, cut off by a comma.
+func (p Pair) isFragment() bool {
+	mayBePairs := !p.layer.OneKey && strings.Contains(p.whole.Of(p.layer.Text.String()), text.StandIn)
+	return !p.hasValue && !mayBePairs && p.parseInto(map[string]any{}) != nil
+}
+
+func (m *Merged) addPair(p *Pair, target map[string]any) {
+	slots := 0
+	for _, step := range p.Path {
+		slots += min(step.Index, helm.MaxIndex)
+	}
+	if slots > maxListSlots {
+		m.leaveOut(problem.Problem{
+			Rule: rule.LimitExceeded, At: p.layer.Text.Locate(p.whole),
+			Message: fmt.Sprintf("this key was not read: its indexes make more than %d list items", maxListSlots),
+		})
+		return
+	}
+	switch alone, err := p.apply(target); {
+	case err != nil:
+		m.reportPair(p, err)
+	case p.layer.ByHelm4 && openIndex.MatchString(p.layer.Text.String()[p.whole.Start:]):
+		m.Problems = append(m.Problems, problem.Problem{
+			Rule: rule.SetSyntax, Severity: lint.Warning, At: p.layer.Text.Locate(p.whole),
+			Message: "Helm 4 ignores this pair and all after it, since a [ in its key is never closed", Help: `write \[ for a bracket that is part of a name`,
+		})
+	default:
+		m.recordPair(p, alone)
+		m.pairs = append(m.pairs, p)
+	}
+}
+
 // apply sets a pair in target, and returns what it would set in an empty map.
 // It tries the pair elsewhere first, since Helm's parser leaves half of a bad
 // one behind.
-func (l *Layer) apply(p *pair, target map[string]any) (alone map[string]any, err error) {
-	written := l.Text.String()[p.Start:p.next]
+func (p Pair) apply(target map[string]any) (alone map[string]any, err error) {
 	alone = map[string]any{}
-	if err := l.parseInto(written, alone); err != nil {
+	if err := p.parseInto(alone); err != nil {
 		// Helm lets "a.=x" pass if a has entries already.
-		top := p.path[0].Key
-		if existing, ok := target[top]; !ok || l.parseInto(written, map[string]any{top: helm.Clone(existing)}) != nil {
+		top := p.Path[0].Key
+		if existing, ok := target[top]; !ok || p.parseInto(map[string]any{top: helm.Clone(existing)}) != nil {
 			return nil, err
 		}
 	}
-	return alone, l.parseInto(written, target)
+	return alone, p.parseInto(target)
 }
 
-func listSlots(path lint.Path) int {
-	slots := 0
-	for _, step := range path {
-		slots += min(step.Index, helm.MaxIndex)
-	}
-	return slots
+func (p Pair) parseInto(target map[string]any) error {
+	return p.layer.parseInto(p.layer.Text.String()[p.whole.Start:p.next], target)
 }
 
 // parseInto hands a --set string to the parser that Helm uses for the layer.
@@ -101,50 +111,26 @@ func (l *Layer) parseInto(s string, target map[string]any) error {
 	})
 }
 
-// lastFragment returns the index of the last pair that is really a piece of
-// the value of pairs[i], cut off by a comma. It is i if there is none.
-func lastFragment(layer *Layer, pairs []*pair, i int) int {
-	isFragment := func(p *pair) bool {
-		s := p.Of(layer.Text.String())
-		mayBePairs := strings.Contains(s, text.StandIn) && !layer.OneKey
-		return !p.hasValue && !mayBePairs &&
-			layer.parseInto(layer.Text.String()[p.Start:p.next], map[string]any{}) != nil
-	}
-	last := i
-	for pairs[i].hasValue && last+1 < len(pairs) && isFragment(pairs[last+1]) {
-		last++
-	}
-	return last
-}
-
 // recordPair records each step of a pair's path, and what lies within its value.
-func (m *Merged) recordPair(layer *Layer, p *pair, given map[string]any) {
-	h := m.history
-	for i := range p.path {
-		path := p.path[:i+1]
-		value, ok := path.In(given)
+func (m *Merged) recordPair(p *Pair, given map[string]any) {
+	h, w := m.history, write{layer: p.layer, pair: p}
+	for i, key := range p.steps {
+		value, ok := p.Path[:i+1].In(given)
 		if !ok {
-			m.reportDropped(layer, p)
+			m.reportDropped(p)
 			return
 		}
-		h = h.at(path[i:])
-		w := write{layer: layer, pair: p, value: value, key: p.steps[i]}
-		if len(path) < len(p.path) {
-			m.record(path, h, w)
-			continue
+		if w.value, w.key = value, key; i == len(p.Path)-1 {
+			w.at = p.value
 		}
-		w.at = p.value
-		m.record(path, h, w)
-		list, _ := value.([]any)
-		if len(list) != len(p.items) || len(list) == 0 {
-			m.recordYAML(path, h, value, w) // the inside of a JSON value
-			continue
-		}
-		for index, item := range list {
-			itemPath := path.Index(index)
-			m.record(itemPath, h.at(itemPath[len(path):]), write{
-				layer: layer, pair: p, value: item, key: p.value, at: p.items[index],
-			})
-		}
+		h = m.record(h, p.Path[:i+1], w)
+	}
+	list, _ := w.value.([]any)
+	if len(list) != len(p.items) || len(list) == 0 {
+		m.recordYAML(h, p.Path, w) // the inside of a JSON value
+		return
+	}
+	for i, item := range list {
+		m.record(h, p.Path.Index(i), write{layer: p.layer, pair: p, value: item, key: p.value, at: p.items[i]})
 	}
 }

@@ -24,25 +24,22 @@ func (e unreadableError) Error() string {
 	return fmt.Sprintf("the file %s cannot be read: %v", e.path, e.cause)
 }
 
-// reportCutValue reports a value that runs on, in the user's mind, from the
-// pair p to the end of the pair last.
-func (m *Merged) reportCutValue(layer *Layer, p, last *pair) {
-	s := layer.Text.String()
-	meant := text.Range{Start: p.value.Start, End: last.End}
-	found := m.setProblem(layer, p, meant, layer.parseInto(s[p.Start:last.next], map[string]any{}))
-	found.At = Pair{layer: layer, scanned: p, end: last.End}.Place()
+// reportCutValue reports a pair whose value runs on, in the user's mind, past the comma at which Helm ends it.
+func (m *Merged) reportCutValue(p *Pair) {
+	found := m.setProblem(p, p.parseInto(map[string]any{}))
+	found.At = p.Place()
 	switch {
-	case layer.Syntax == lint.SetJSON:
-		found.Message = fmt.Sprintf("the value of %s is not one piece of JSON", p.path)
+	case p.Syntax == lint.SetJSON:
+		found.Message = fmt.Sprintf("the value of %s is not one piece of JSON", p.Path)
 	case p.items != nil:
-		found.Message = fmt.Sprintf("the value of %s starts with {, so Helm reads a list that ends at the first }", p.path)
+		found.Message = fmt.Sprintf("the value of %s starts with {, so Helm reads a list that ends at the first }", p.Path)
 		found.Help = `to pass it as text, write \{ and \, or use a values file`
 	default:
-		found.Message = fmt.Sprintf("a comma ends the value of %s, and Helm reads what follows as a key with no value", p.path)
+		found.Message = fmt.Sprintf("a comma ends the value of %s, and Helm reads what follows as a key with no value", p.Path)
 		found.Help = `write \, for a comma in a value, or {a,b} for a list`
 	}
-	m.notePair(layer, p, last, &found)
-	m.Problems = append(m.Problems, found)
+	p.Refusal, m.pairs = &found, append(m.pairs, p)
+	m.leaveOut(found)
 }
 
 // escapeSeparators escapes the commas and the opening brace of a value whose
@@ -56,49 +53,43 @@ func escapeSeparators(written string) string {
 }
 
 // reportPair reports a pair that Helm's parser refuses.
-func (m *Merged) reportPair(layer *Layer, p *pair, err error) {
-	written := p.Of(layer.Text.String())
+func (m *Merged) reportPair(p *Pair, err error) {
+	written := p.Text().String()
 	if strings.Contains(written, text.StandIn) && !p.hasValue {
-		m.Partial = true
-		m.Problems = append(m.Problems, unknownLayer(layer))
+		m.leaveOut(unknownLayer(p.layer))
 		return
 	}
-	at := p.Range
-	if p.hasValue {
-		at = p.value
-	}
-	found := m.setProblem(layer, p, at, err)
-	keyPlace := layer.Text.Locate(text.Range{Start: p.Start, End: max(p.value.Start-1, p.steps[0].End)})
+	found := m.setProblem(p, err)
+	keyPlace := p.layer.Text.Locate(text.Range{Start: p.whole.Start, End: max(p.value.Start-1, p.steps[0].End)})
 	unreadable, isUnreadable := errors.AsType[unreadableError](err)
-	switch obstacle := m.obstacle(p.path); {
+	switch obstacle := m.obstacle(p.Path); {
 	case isUnreadable:
 		found.Rule, found.Message, found.HelmSays = rule.UnreadableFile, unreadable.Error(), ""
-	case !p.hasValue && layer.Syntax == lint.SetJSON && strings.HasPrefix(written, "{"):
+	case !p.hasValue && p.Syntax == lint.SetJSON && strings.HasPrefix(written, "{"):
 		found.Key, found.Message = nil, "Helm 3 takes only key=JSON here; a whole JSON object needs Helm 4"
 	case !p.hasValue && !strings.Contains(written, "["):
-		found.Message, found.Help = fmt.Sprintf("%s has no value", p.path), "write key=value"
+		found.Message, found.Help = fmt.Sprintf("%s has no value", p.Path), "write key=value"
 		if strings.ContainsAny(written, " :") {
 			found.Key, found.Message = nil, "there is no = in this pair"
 		}
 	case obstacle != nil:
-		m.explainObstacle(&found, layer, p, obstacle)
-		m.Problems = append(m.Problems, found)
+		m.leaveOut(m.explainObstacle(found, p, obstacle))
 		return
 	case helm.HasTooManyDots(err):
 		found.At, found.Message = keyPlace, fmt.Sprintf("this key has more than %d dots, which is Helm's limit", helm.MaxDots)
 	case helm.IsBadIndex(err):
-		found.At, found.Message = keyPlace, fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.path, helm.MaxIndex)
+		found.At, found.Message = keyPlace, fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.Path, helm.MaxIndex)
 		found.Help = `write \[ for a bracket that is part of a name`
-	case layer.Syntax == lint.SetJSON:
-		found.Message = fmt.Sprintf("the value of %s is not valid JSON", p.path)
+	case p.Syntax == lint.SetJSON:
+		found.Message = fmt.Sprintf("the value of %s is not valid JSON", p.Path)
 		found.Help = jsonHelp
 	case p.items != nil:
-		found.Message = fmt.Sprintf("the value of %s starts a list with { and never closes it", p.path)
+		found.Message = fmt.Sprintf("the value of %s starts a list with { and never closes it", p.Path)
 	default:
-		found.Message = fmt.Sprintf("Helm cannot parse the pair that sets %s", p.path)
+		found.Message = fmt.Sprintf("Helm cannot parse the pair that sets %s", p.Path)
 	}
-	m.notePair(layer, p, p, &found)
-	m.Problems = append(m.Problems, found)
+	p.Refusal, m.pairs = &found, append(m.pairs, p)
+	m.leaveOut(found)
 }
 
 // obstacle returns the part of path at which an earlier layer has a value
@@ -114,17 +105,16 @@ func (m *Merged) obstacle(path lint.Path) lint.Path {
 	return nil
 }
 
-func (m *Merged) explainObstacle(found *problem.Problem, layer *Layer, p *pair, obstacle lint.Path) {
+func (m *Merged) explainObstacle(found problem.Problem, p *Pair, obstacle lint.Path) problem.Problem {
 	value, _ := obstacle.In(m.Values)
 	if s, ok := value.(string); ok && strings.Contains(s, text.StandIn) {
-		*found = problem.Problem{
-			Rule: rule.NotChecked, Severity: lint.Info, Key: p.path, At: found.At,
-			Message: fmt.Sprintf("%s went unchecked, since %s is known only at deploy time", p.path, obstacle),
+		return problem.Problem{
+			Rule: rule.NotChecked, Severity: lint.Info, Key: p.Path, At: found.At,
+			Message: fmt.Sprintf("%s went unchecked, since %s is known only at deploy time", p.Path, obstacle),
 		}
-		return
 	}
-	found.At = layer.Text.Locate(text.Range{Start: p.Start, End: p.steps[len(p.steps)-1].End})
-	found.Message = fmt.Sprintf("%s cannot be set, since an earlier override made %s %s", p.path, obstacle, lint.ShapeOf(value))
+	found.At = p.layer.Text.Locate(text.Range{Start: p.whole.Start, End: p.steps[len(p.steps)-1].End})
+	found.Message = fmt.Sprintf("%s cannot be set, since an earlier override made %s %s", p.Path, obstacle, lint.ShapeOf(value))
 	if writes := m.history.at(obstacle).writes; len(writes) > 0 {
 		w := writes[len(writes)-1]
 		found.Related = []problem.Related{{Message: "it is set here", Key: obstacle, At: w.locate(w.key, w.at).Span}}
@@ -132,35 +122,36 @@ func (m *Merged) explainObstacle(found *problem.Problem, layer *Layer, p *pair, 
 	if lint.ShapeOf(value) == lint.List {
 		found.Help = fmt.Sprintf("name an item by its index, as in %s", obstacle.Index(0))
 		end := p.steps[len(obstacle)-1].End
-		found.Fixes = problem.FixIn(layer.Text, text.Range{Start: end, End: end}, "[0]", "Set it on the first item", false)
+		found.Fixes = problem.FixIn(p.layer.Text, text.Range{Start: end, End: end}, "[0]", "Set it on the first item", false)
 	}
+	return found
 }
 
 // setProblem starts the problem for a pair that is left out of the merge.
-func (m *Merged) setProblem(layer *Layer, p *pair, value text.Range, err error) problem.Problem {
-	m.Partial = true
+func (m *Merged) setProblem(p *Pair, err error) problem.Problem {
+	m.unparsed = append(m.unparsed, p)
+	found := problem.Problem{Rule: rule.SetSyntax, Key: p.Path, At: p.layer.Text.Locate(p.whole)}
 	if p.hasValue {
-		m.unparsed = append(m.unparsed, unparsedPair{p.path, layer.Text.Slice(value.Start, value.End)})
+		found.At = p.layer.Text.Locate(p.value)
 	}
-	found := problem.Problem{Rule: rule.SetSyntax, Key: p.path, At: layer.Text.Locate(value)}
 	if err != nil {
-		found.HelmSays = fmt.Sprintf("failed parsing %s data: %v", layer.Syntax, err)
+		found.HelmSays = fmt.Sprintf("failed parsing %s data: %v", p.Syntax, err)
 	}
 	return found
 }
 
 // reportDropped reports a pair that Helm drops without a word, such as ".a=x".
-func (m *Merged) reportDropped(layer *Layer, p *pair) {
-	if !p.hasValue || !slices.Contains(p.path, lint.Step{}) {
+func (m *Merged) reportDropped(p *Pair) {
+	if !p.hasValue || !slices.Contains(p.Path, lint.Step{}) {
 		return
 	}
-	key := text.Range{Start: p.Start, End: p.value.Start - len("=")}
+	key := text.Range{Start: p.whole.Start, End: p.value.Start - len("=")}
 	found := problem.Problem{
-		Rule: rule.SetSyntax, Severity: lint.Warning, Key: p.path, At: layer.Text.Locate(key),
+		Rule: rule.SetSyntax, Severity: lint.Warning, Key: p.Path, At: p.layer.Text.Locate(key),
 		Message: "Helm ignores this pair, since a part of its key is empty", Help: "a key has no dot at either end",
 	}
-	if meant := strings.Trim(strings.TrimPrefix(key.Of(layer.Text.String()), ".Values."), "."); meant != "" {
-		found.Fixes = problem.FixIn(layer.Text, key, meant, "Write the key as "+meant, true)
+	if meant := strings.Trim(strings.TrimPrefix(p.Key().String(), ".Values."), "."); meant != "" {
+		found.Fixes = problem.FixIn(p.layer.Text, key, meant, "Write the key as "+meant, true)
 	}
 	m.Problems = append(m.Problems, found)
 }

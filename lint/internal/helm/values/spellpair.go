@@ -15,11 +15,10 @@ import (
 // Spell returns the edits that make a pair set a value at a path, in the
 // plainest form that its source has. It also returns the syntax of that form.
 func (p Pair) Spell(path lint.Path, value any) (edits []text.Edit, syntax lint.Syntax, ok bool) {
-	whole := text.Range{Start: p.scanned.Start, End: p.end}
 	for _, form := range p.forms(path, value) {
 		own, isSpelt := p.editInPlace(form)
 		if !isSpelt {
-			own, isSpelt = p.layer.respell(whole, form)
+			own, isSpelt = p.layer.respell(p.whole, form)
 		}
 		if isSpelt && !text.AnyShared(own) {
 			return own, form[0].Syntax, true
@@ -35,18 +34,17 @@ func (p Pair) Spell(path lint.Path, value any) (edits []text.Edit, syntax lint.S
 func SpellTogether(pairs []Pair, changes []lint.Change) ([]text.Edit, bool) {
 	var with []Assignment
 	for i, p := range pairs {
-		if i > 0 && (p.layer != pairs[0].layer || p.scanned.Start != pairs[i-1].end+len(",")) {
+		if i > 0 && (p.layer != pairs[0].layer || p.whole.Start != pairs[i-1].whole.End+len(",")) {
 			return nil, false
 		}
 		with = append(with, p.forms(changes[i].Path(), changes[i].Value)[0]...)
 	}
-	return pairs[0].layer.respell(text.Range{Start: pairs[0].scanned.Start, End: pairs[len(pairs)-1].end}, with)
+	return pairs[0].layer.respell(pairs[0].Through(pairs[len(pairs)-1]).whole, with)
 }
 
 // AsString returns the edits that give the pair, as it is, to --set-string.
 func (p Pair) AsString() ([]text.Edit, bool) {
-	whole := text.Range{Start: p.scanned.Start, End: p.end}
-	return p.layer.respell(whole, []Assignment{{lint.SetString, p.Key().String(), p.Value().String()}})
+	return p.layer.respell(p.whole, []Assignment{{lint.SetString, p.Key().String(), p.Value().String()}})
 }
 
 func (p Pair) editInPlace(form []Assignment) (all []text.Edit, ok bool) {
@@ -55,7 +53,7 @@ func (p Pair) editInPlace(form []Assignment) (all []text.Edit, ok bool) {
 		return nil, false
 	}
 	parts, wanted := []text.Text{p.Key(), p.Value()}, []string{with.Key, with.Value}
-	if !p.scanned.hasValue {
+	if !p.hasValue {
 		parts, wanted = parts[:1], []string{with.String()}
 	}
 	for i, part := range parts {

@@ -35,18 +35,17 @@ func (m *Merged) spell(w *write, change lint.Change, first bool) ([]text.Edit, b
 		return w.moveYAML(path, change.MoveTo)
 	case w.pair == nil:
 		return w.replaceYAML(change.Value)
-	case change.MoveTo != nil && len(path) <= len(w.pair.path):
-		key := text.Range{Start: w.pair.Start, End: w.pair.steps[len(path)-1].End}
+	case change.MoveTo != nil && len(path) <= len(w.pair.Path):
+		key := text.Range{Start: w.pair.whole.Start, End: w.pair.steps[len(path)-1].End}
 		return w.layer.Text.Edit(key, change.MoveTo.String())
-	case len(path) < len(w.pair.path) && !first:
-		return w.layer.respell(w.pair.Range, nil)
-	case len(path) < len(w.pair.path):
-		return w.layer.respell(w.pair.Range, assignments(path, change.Value, w.layer.Syntax))
+	case len(path) < len(w.pair.Path) && !first:
+		return w.layer.respell(w.pair.whole, nil)
+	case len(path) < len(w.pair.Path):
+		return w.layer.respell(w.pair.whole, assignments(path, change.Value, w.layer.Syntax))
 	}
 
 	// The change lies within the value of the pair.
-	value, _ := w.pair.path.In(Changed(m.Values, change))
-	whole := Pair{Syntax: w.layer.Syntax, layer: w.layer, scanned: w.pair, end: w.pair.End}
-	edits, _, ok := whole.Spell(w.pair.path, value)
+	value, _ := w.pair.Path.In(Changed(m.Values, change))
+	edits, _, ok := w.pair.Spell(w.pair.Path, value)
 	return edits, ok
 }

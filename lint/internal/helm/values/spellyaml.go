@@ -72,7 +72,7 @@ func (w *write) isAloneOnLine() bool {
 	}
 	s := w.layer.Text.String()
 	return strings.TrimSpace(s[w.entry.Key.End:w.node.Start]) == ":" &&
-		strings.TrimSpace(s[w.node.End:wholeLines(s, w.node.Range).End]) == ""
+		strings.TrimSpace(s[w.node.End:yamlpos.WholeLines(s, w.node.Range).End]) == ""
 }
 
 // JSON spells a value on one line, with no escapes for HTML.

@@ -62,17 +62,16 @@ func Without(values map[string]any, path lint.Path) map[string]any {
 		return values
 	}
 	var rest any
-	var left int
 	switch container, _ := path.Parent().In(values); container := container.(type) {
 	case []any:
 		i := path.Last().Index
-		rest, left = slices.Concat(container[:i], container[i+1:]), len(container)-1
+		rest = slices.Concat(container[:i], container[i+1:])
 	case map[string]any:
 		clone := maps.Clone(container)
 		delete(clone, path.Last().Key)
-		rest, left = clone, len(clone)
+		rest = clone
 	}
-	if left == 0 && len(path) > 1 {
+	if helm.IsEmpty(rest) && len(path) > 1 {
 		return Without(values, path.Parent())
 	}
 	return With(values, path.Parent(), rest)

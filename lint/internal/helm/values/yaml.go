@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -20,19 +21,21 @@ import (
 
 func (m *Merged) addYAML(layer *Layer) {
 	if layer.IsUnknown() {
-		m.reportYAML(layer, nil, "")
+		m.leaveOut(unknownLayer(layer))
 		return
 	}
 	if text.IsEncryptedWhole(layer.Text.String()) {
-		m.reportEncrypted(layer)
+		m.leaveOut(problem.Problem{
+			Rule: rule.NotChecked, Severity: lint.Info, At: layer.Text.Locate(text.Range{}),
+			Message: "these values are encrypted, so they went unchecked",
+		})
 		return
 	}
 	documents, err := yamlpos.Parse(layer.Text)
 	positionErr, _ := errors.AsType[*yamlpos.Error](err)
 	// Helm's parser must not be given what is over a limit.
 	if positionErr != nil && positionErr.OverLimit && (len(documents) == 0 || layer.ByHelm4) {
-		m.Partial = true
-		m.Problems = append(m.Problems, problem.Problem{
+		m.leaveOut(problem.Problem{
 			Rule: rule.LimitExceeded, At: layer.Text.Locate(positionErr.Range),
 			Message: "these values were not read: " + positionErr.Message,
 		})
@@ -49,10 +52,7 @@ func (m *Merged) addYAML(layer *Layer) {
 	}
 	given := map[string]any{}
 	if err := yaml.Unmarshal([]byte(layer.Text.String()), &given); err != nil {
-		if positionErr == nil {
-			positionErr = placeError(layer.Text.String(), first, err)
-		}
-		m.reportYAML(layer, positionErr, err.Error())
+		m.reportYAML(layer, cmp.Or(positionErr, placeError(layer.Text.String(), first, err)), err.Error())
 		return
 	}
 	m.recordDocument(layer, given, first)
@@ -65,21 +65,17 @@ func (m *Merged) recordDocument(layer *Layer, given map[string]any, document *ya
 	if text.IsEncrypted(layer.Text.String()) {
 		dropCiphertext(given)
 	}
-	m.recordYAML(nil, m.history, given, write{layer: layer, document: document, node: document})
+	m.recordYAML(m.history, nil, write{layer: layer, value: given, document: document, node: document})
 }
 
 // recordYAML records what lies beneath a value that was itself written by parent.
-func (m *Merged) recordYAML(path lint.Path, h *history, value any, parent write) {
-	descend := func(path lint.Path, w write) {
-		own := h.at(path[len(path)-1:])
-		m.record(path, own, w)
-		m.recordYAML(path, own, w.value, w)
-	}
+func (m *Merged) recordYAML(h *history, path lint.Path, parent write) {
+	descend := func(path lint.Path, w write) { m.recordYAML(m.record(h, path, w), path, w) }
 	// Where the two parsers differ, a value takes the place of its parent.
 	inherited := parent
 	inherited.entry, inherited.node = nil, nil
 
-	switch container := value.(type) {
+	switch container := parent.value.(type) {
 	case []any:
 		for i, item := range container {
 			w := inherited
@@ -159,12 +155,6 @@ func helmKey(key *yamlpos.Node) string {
 }
 
 func (m *Merged) reportYAML(layer *Layer, cause *yamlpos.Error, helmSays string) {
-	m.Partial = true
-	if layer.Text.IsUnknown() {
-		// The text that replaces the stand-in may well make this valid.
-		m.Problems = append(m.Problems, unknownLayer(layer))
-		return
-	}
 	p := problem.Problem{
 		Rule: rule.ValuesSyntax, Message: cause.Message, At: layer.Text.Locate(cause.Range), HelmSays: helmSays,
 	}
@@ -175,7 +165,14 @@ func (m *Merged) reportYAML(layer *Layer, cause *yamlpos.Error, helmSays string)
 			strings.Contains(written, `include "`)
 		p.Fixes = problem.FixIn(layer.Text, cause.Range, cause.Repair.With, cause.Repair.Title, safe)
 	}
-	m.Problems = append(m.Problems, p)
+	m.reportSyntax(layer, p)
+}
+
+func (m *Merged) reportSyntax(layer *Layer, p problem.Problem) {
+	if layer.Text.IsUnknown() {
+		p = unknownLayer(layer) // The text that replaces the stand-in may well make this valid.
+	}
+	m.leaveOut(p)
 }
 
 func unknownLayer(layer *Layer) problem.Problem {
