@@ -41,8 +41,8 @@ func (c *checker) check(conn *jsonrpc2.Conn, s *state) {
 }
 
 func (c *checker) run(s *state) ([]mark, error) {
-	if len(s.open) == 0 || s.ctx.Err() != nil {
-		return nil, s.ctx.Err()
+	if len(s.open) == 0 {
+		return nil, nil
 	}
 	result, err := c.Worker.Run(s.ctx, s.options(c.Options, s.toCheck()...))
 	if err != nil {
@@ -81,10 +81,4 @@ func (c *checker) showError(conn *jsonrpc2.Conn, err error) {
 		_ = conn.Notify(context.Background(), "window/showMessage", showMessageParams{severityError, message})
 	}
 	c.lastError = message
-}
-
-func (c *checker) close() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.Worker.Close()
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -21,35 +20,22 @@ import (
 // own, so that no answer waits for a check, and no completion for a render.
 type guide struct {
 	options        check.Options
-	reader, tracer lockedWorker
+	reader, tracer *worker.Worker
 
 	unpacking sync.Mutex
 	// unpacked is a folder for the files of archives that the user has gone to, or "".
 	unpacked string
 }
 
-type lockedWorker struct {
-	sync.Mutex
-	worker.Worker
-}
-
-func newGuide(config Config) *guide {
-	return &guide{
-		options: config.Options, reader: lockedWorker{Worker: *config.Worker}, tracer: lockedWorker{Worker: *config.Worker},
-	}
-}
-
 // ask has a worker answer a question about a position, or returns nothing. The check shows any error.
 func ask[Answer any](
-	ctx context.Context, g *guide, w *lockedWorker, s *state, name string, at position,
-	question func(*worker.Worker, context.Context, check.Options, check.Cursor) (Answer, error),
+	ctx context.Context, g *guide, s *state, name string, at position,
+	question func(context.Context, check.Options, check.Cursor) (Answer, error),
 ) (answer Answer) {
-	w.Lock()
-	defer w.Unlock()
-	if s.open[name] != nil && ctx.Err() == nil {
+	if s.open[name] != nil {
 		cursor := check.Cursor{File: name, Revision: s.revision}
 		cursor.Line, cursor.Column = s.open[name].lineAndColumn(at)
-		answer, _ = question(&w.Worker, ctx, s.options(g.options, name), cursor)
+		answer, _ = question(ctx, s.options(g.options, name), cursor)
 	}
 	return answer
 }
@@ -57,7 +43,7 @@ func ask[Answer any](
 // complete is not ended by the next keystroke, since an editor narrows the list as typing goes on.
 func (g *guide) complete(ctx context.Context, s *state, name string, at position) []completionItem {
 	items := []completionItem{}
-	for _, c := range ask(ctx, g, &g.reader, s, name, at, (*worker.Worker).Complete) {
+	for _, c := range ask(ctx, g, s, name, at, g.reader.Complete) {
 		d := s.open[name]
 		item := completionItem{
 			Label: display.Line(strings.TrimSuffix(strings.TrimSpace(c.Text), ":")), Kind: kindValue,
@@ -99,7 +85,7 @@ const (
 // hover returns what the chart says of the key at a position and then its trace, or nil.
 func (g *guide) hover(ctx context.Context, s *state, name string, at position) *hover {
 	var blocks []string
-	if d := ask(ctx, g, &g.reader, s, name, at, (*worker.Worker).Describe); d != nil {
+	if d := ask(ctx, g, s, name, at, g.reader.Describe); d != nil {
 		heading := strings.TrimSuffix(display.Line(d.Key)+": "+shapeAndDefault(d.Manual), ": ")
 		blocks = append(blocks, codeBlock(strings.TrimSpace(heading+"\n\n"+inert(d.Comment))+"\n"))
 	}
@@ -113,7 +99,7 @@ func (g *guide) hover(ctx context.Context, s *state, name string, at position) *
 }
 
 func (g *guide) trace(s *state, name string, at position) string {
-	traces := ask(s.ctx, g, &g.tracer, s, name, at, (*worker.Worker).TraceAt)
+	traces := ask(s.ctx, g, s, name, at, g.tracer.TraceAt)
 	shown, isCut := traces[:min(len(traces), maxHoverTraces)], len(traces) > maxHoverTraces
 	for i, t := range shown {
 		isCut = isCut || max(len(t.ReadBy), len(t.Changes)) > maxHoverRows
@@ -135,7 +121,7 @@ func codeBlock(text string) string {
 
 // locate returns the template lines that read the key at a position, or its default if that is wanted and there is one.
 func (g *guide) locate(ctx context.Context, s *state, name string, at position, wantsDefault bool) []location {
-	locations, d := []location{}, ask(ctx, g, &g.reader, s, name, at, (*worker.Worker).Describe)
+	locations, d := []location{}, ask(ctx, g, s, name, at, g.reader.Describe)
 	if d == nil {
 		return locations
 	}
@@ -164,8 +150,7 @@ func (g *guide) unpack(name, content string) (file string, err error) {
 			return "", err
 		}
 	}
-	file = filepath.Join(g.unpacked, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))),
-		filepath.Base(path.Base(name)))
+	file = filepath.Join(g.unpacked, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))), filepath.Base(name))
 	if _, err := os.Stat(file); err == nil {
 		return file, nil
 	}
@@ -176,11 +161,8 @@ func (g *guide) unpack(name, content string) (file string, err error) {
 }
 
 func (g *guide) close() {
-	for _, w := range []*lockedWorker{&g.reader, &g.tracer} {
-		w.Lock()
-		w.Close()
-		w.Unlock()
-	}
+	g.reader.Close()
+	g.tracer.Close()
 	g.unpacking.Lock()
 	defer g.unpacking.Unlock()
 	os.RemoveAll(g.unpacked)

@@ -37,33 +37,15 @@ type params struct {
 	Range    span     `json:"range"`
 }
 
-type initializeResult struct {
-	Capabilities capabilities `json:"capabilities"`
-	ServerInfo   serverInfo   `json:"serverInfo"`
-}
-
-type serverInfo struct {
-	Name    string `json:"name"`
-	Version string `json:"version"`
-}
-
-type capabilities struct {
-	TextDocumentSync   syncOptions `json:"textDocumentSync"`
-	HoverProvider      bool        `json:"hoverProvider"`
-	CodeActionProvider bool        `json:"codeActionProvider"`
-	CompletionProvider struct{}    `json:"completionProvider"`
-	DefinitionProvider bool        `json:"definitionProvider"`
-	ReferencesProvider bool        `json:"referencesProvider"`
-}
-
-type syncOptions struct {
-	OpenClose bool `json:"openClose"`
-	Change    int  `json:"change"`
-	Save      bool `json:"save"`
-}
-
-// syncWhole has the editor send a document's whole text with each change.
-const syncWhole = 1
+// initializeResult takes the version, in JSON. A change of 1 has the editor send a document's whole text each time.
+const initializeResult = `{
+	"capabilities": {
+		"textDocumentSync": {"openClose": true, "change": 1, "save": true},
+		"hoverProvider": true, "codeActionProvider": true, "completionProvider": {},
+		"definitionProvider": true, "referencesProvider": true
+	},
+	"serverInfo": {"name": "helmvet", "version": %s}
+}`
 
 type publishDiagnosticsParams struct {
 	URI         string       `json:"uri"`

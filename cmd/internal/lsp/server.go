@@ -3,9 +3,11 @@
 package lsp
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -34,9 +36,11 @@ var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 // Serve talks to one editor until it leaves. It moves the process to the
 // editor's root folder.
 func Serve(editor io.ReadWriteCloser, config Config) error {
-	s := &server{checker: checker{Config: config}, guide: newGuide(config)}
+	g := &guide{options: config.Options, reader: config.Worker.Another(), tracer: config.Worker.Another()}
+	s := &server{checker: checker{Config: config}, guide: g}
 	ctx, cancel := context.WithCancel(context.Background())
-	conn := jsonrpc2.NewConn(ctx, newStream(editor), s)
+	out := jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{})
+	conn := jsonrpc2.NewConn(ctx, stream{out, bufio.NewReader(editor)}, s)
 	<-conn.DisconnectNotify()
 	cancel()
 
@@ -45,7 +49,7 @@ func Serve(editor io.ReadWriteCloser, config Config) error {
 	if s.current != nil {
 		s.current.cancel()
 	}
-	s.checker.close()
+	config.Worker.Close()
 	s.guide.close()
 	if !s.shutDown {
 		return ErrNoShutdown
@@ -104,13 +108,8 @@ func (s *server) initialize(r responder, p params) {
 		return
 	}
 	s.current = newState(root, nil, "")
-	reply(r, initializeResult{
-		capabilities{
-			TextDocumentSync: syncOptions{OpenClose: true, Change: syncWhole, Save: true},
-			HoverProvider:    true, CodeActionProvider: true, DefinitionProvider: true, ReferencesProvider: true,
-		},
-		serverInfo{"helmvet", s.checker.Version},
-	})
+	version, _ := json.Marshal(s.checker.Version) // A string always encodes.
+	reply(r, json.RawMessage(fmt.Sprintf(initializeResult, version)))
 }
 
 func (s *server) notice(conn *jsonrpc2.Conn, method string, p params) {

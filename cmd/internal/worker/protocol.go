@@ -63,15 +63,12 @@ func fromWire(wire wireOptions) check.Options {
 	return options
 }
 
+// A message is an event, or else the reply.
 type message struct {
 	Event *check.Event `json:",omitempty"`
-	Reply *reply       `json:",omitempty"`
-}
-
-type reply struct {
 	// Answer is the result of the operation, unless there is an Error.
-	Answer json.RawMessage
-	Error  *wireError
+	Answer json.RawMessage `json:",omitempty"`
+	Error  *wireError      `json:",omitempty"`
 }
 
 // A wireError is an error of package check, which errors.Is still knows.

@@ -16,7 +16,7 @@ func TestNothingToCheckSurvivesTheWire(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var received reply
+	var received message
 	if err := json.Unmarshal(sent, &received); err != nil || !errors.Is(received.Error, check.ErrNothingToCheck) {
 		t.Errorf("got %s, %v", sent, err)
 	}

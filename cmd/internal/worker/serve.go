@@ -42,17 +42,17 @@ type server struct {
 
 func (s *server) start(r request) context.CancelFunc {
 	ctx, cancel := context.WithCancel(context.Background())
-	go func() { s.send(message{Reply: s.answer(ctx, r)}) }()
+	go func() { s.send(s.answer(ctx, r)) }()
 	return cancel
 }
 
-func (s *server) answer(ctx context.Context, r request) *reply {
+func (s *server) answer(ctx context.Context, r request) message {
 	result, err := s.perform(ctx, r)
 	answer, encodingErr := json.Marshal(result)
 	if err = cmp.Or(err, encodingErr); err != nil {
-		return &reply{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
+		return message{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
 	}
-	return &reply{Answer: answer}
+	return message{Answer: answer}
 }
 
 func (s *server) perform(ctx context.Context, r request) (any, error) {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/helmvet/helmvet/lint/check"
@@ -29,7 +30,7 @@ const (
 // A Worker offers a [check.Session], under limits. A task that
 // passes one becomes a finding, and the other tasks still run.
 //
-// It is not safe for concurrent use.
+// It is safe for concurrent use, and serves one call at a time.
 type Worker struct {
 	// Timeout is the limit for each task, and MaxMemory for all at once.
 	Timeout   time.Duration
@@ -37,7 +38,13 @@ type Worker struct {
 	// LongLived says that the child is to serve many calls, as for an editor.
 	LongLived bool
 
+	busy  sync.Mutex
 	child *child
+}
+
+// Another returns a worker with the same limits, and a process of its own.
+func (w *Worker) Another() *Worker {
+	return &Worker{Timeout: w.Timeout, MaxMemory: w.MaxMemory, LongLived: w.LongLived}
 }
 
 // Run is [check.Session.Run].
@@ -87,6 +94,8 @@ func (w *Worker) Describe(ctx context.Context, options check.Options, at check.C
 
 // Close ends the child, if there is one. A later call starts another.
 func (w *Worker) Close() {
+	w.busy.Lock()
+	defer w.busy.Unlock()
 	if w.child != nil {
 		w.stopChild()
 	}
@@ -112,9 +121,11 @@ func (b *childError) Error() string { return "the check " + b.cause }
 // call repeats a request, each time without the tasks that broke the child,
 // until it is answered.
 func call[Answer any](ctx context.Context, w *Worker, options check.Options, r request) (answer Answer, err error) {
+	w.busy.Lock()
+	defer w.busy.Unlock()
 	r.MaxMemory, r.LongLived = int64(w.MaxMemory), w.LongLived
 	options.Abandon = map[string]string{}
-	for {
+	for ctx.Err() == nil {
 		r.Options = toWire(options)
 		err = w.attempt(ctx, r, options.Progress, &answer)
 		broke, ok := errors.AsType[*childError](err)
@@ -133,6 +144,7 @@ func call[Answer any](ctx context.Context, w *Worker, options check.Options, r r
 			return answer, broke // Another attempt would end the same way.
 		}
 	}
+	return answer, ctx.Err()
 }
 
 func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Event), answer any) error {
@@ -156,10 +168,10 @@ func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Eve
 			switch {
 			case !alive:
 				return &childError{cause: causeOfDeath(w.stopChild(), w.MaxMemory), tasks: running.inFlight()}
-			case m.Reply != nil && m.Reply.Error != nil:
-				return m.Reply.Error
-			case m.Reply != nil:
-				return json.Unmarshal(m.Reply.Answer, answer)
+			case m.Error != nil:
+				return m.Error
+			case m.Event == nil:
+				return json.Unmarshal(m.Answer, answer)
 			}
 			running.record(*m.Event, time.Now())
 			if progress != nil {
@@ -183,7 +195,7 @@ func (w *Worker) cancel() {
 	for giveUp := time.After(cancelGrace); ; {
 		select {
 		case m, alive := <-w.child.messages:
-			if m.Reply != nil {
+			if alive && m.Event == nil {
 				return
 			}
 			if alive {
