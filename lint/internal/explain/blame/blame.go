@@ -14,6 +14,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
@@ -147,11 +148,7 @@ func (a *Analysis) handle(f *render.Failure, stale bool) {
 		v = t.judge()
 	}
 	if a.OverBudget() {
-		// An experiment that was cut short proves nothing.
-		v = t.verdict()
-		v.Untraced = true
-		a.Verdicts = append(a.Verdicts, v)
-		a.Tolerated[f.Identity()] = true
+		t.giveUp() // An experiment that was cut short proves nothing.
 		return
 	}
 	if t.isUsers(v) {
@@ -173,6 +170,10 @@ func (a *Analysis) framesOf(f *render.Failure) []helm.Frame {
 		return append(slices.Clip(f.Engine.Frames), helm.Frame{File: site.File.Path, Line: site.Line})
 	}
 	return f.Engine.Frames
+}
+
+func (a *Analysis) siteOf(frame helm.Frame) templates.Site {
+	return templates.Site{File: a.Renderer.Chart.Templates.File(frame.File), Line: frame.Line}
 }
 
 // repeats reports whether two verdicts are the same fault of the chart, seen

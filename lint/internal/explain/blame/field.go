@@ -9,7 +9,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // refusedField returns the manifest and the field of the failure, as the evidence has them.
@@ -213,28 +212,13 @@ func (t *trial) decides(o *lint.Override) bool {
 		others = []any{1.0, 1000.0}
 	}
 	return slices.ContainsFunc(others, func(other any) bool {
-		result := t.probe(t.least.With(o, other))
+		result := t.instead(o, other)
 		if result.Files == nil || result.Find(t.failure) != nil {
 			return false
 		}
 		// If lines are gone too, the value may be a mere switch for a mistake of the chart's.
 		return t.failure.Absent || o.Shape() == lint.Boolean || linesIn(result, t.failure) >= linesIn(t.evidence, t.failure)
 	})
-}
-
-// fieldIn returns what the manifests of the failing template have in the refused
-// field, in another render.
-func (t *trial) fieldIn(result *render.Result) (held []any) {
-	_, field := t.refusedField()
-	for _, d := range result.Documents {
-		if d.Template != t.failure.Template {
-			continue
-		}
-		if value, has := field.In(d.Manifest()); has {
-			held = append(held, value)
-		}
-	}
-	return held
 }
 
 // printedAsPart blames the bad one among the parts of a refused text, such as the

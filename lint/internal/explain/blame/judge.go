@@ -29,12 +29,10 @@ func (t *trial) judge() *Verdict {
 	// A test that cannot be created stops no deploy, unless the user has set it up to run.
 	v.Deploys = v.Deploys || v.When != "" && v.Culprit == nil
 	t.widenToList(v)
-	for _, o := range t.suspects {
-		if v.Culprit == nil || !o.Path.Within(v.Culprit.Path) && !sharesItem(o.Path, v.Culprit.Path) {
-			v.Involved = append(v.Involved, o)
-		}
-	}
-	v.Involved = slices.DeleteFunc(v.Involved, t.onlyRequired)
+	v.Involved = slices.DeleteFunc(slices.Clone(t.suspects), func(o *lint.Override) bool {
+		isPart := v.Culprit != nil && (o.Path.Within(v.Culprit.Path) || sharesItem(o.Path, v.Culprit.Path))
+		return isPart || t.onlyRequired(o)
+	})
 	return v
 }
 
@@ -87,19 +85,11 @@ func (t *trial) namedBySchema(v *Verdict) bool {
 		return false
 	}
 	v.Culprit, v.Cause = o, violation.Message
-	v.Need = wanted(violation, t.defaultShape(o.Path), o.Shape())
-	return true
-}
-
-// wanted picks one of the shapes that a schema allows.
-func wanted(violation *schema.Violation, usual, given lint.Shape) lint.Shape {
-	switch {
-	case violation == nil || len(violation.Want) == 0 || slices.Contains(violation.Want, given):
-		return ""
-	case slices.Contains(violation.Want, usual):
-		return usual
+	// Of the shapes that the schema allows, that of the default is the likeliest.
+	if want := violation.Want; len(want) > 0 && !slices.Contains(want, o.Shape()) {
+		v.Need = want[max(slices.Index(want, t.defaultShape(o.Path)), 0)]
 	}
-	return violation.Want[0]
+	return true
 }
 
 // losesTop blames the chart for what no value can mend.

@@ -25,6 +25,7 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 			rivals = append(rivals, f)
 		}
 	}
+	isAboutProbe := func(f *render.Failure) bool { return f.Fault.Field.Last().Key == probeKey }
 	for _, f := range rivals {
 		refused, _ := f.Fault.Field.In(f.Document.Manifest())
 		for _, suspect := range t.suspects {
@@ -34,7 +35,8 @@ func (t *trial) printedAsKey(v *Verdict) bool {
 			if o == nil || isAboutValue && !isPartOf(t.given(o), refused) {
 				continue
 			}
-			if f.Stage == lint.Validation || t.passesKeyOn(o) {
+			// The chart may print a key of its own that is spelt the same.
+			if f.Stage == lint.Validation || slices.ContainsFunc(t.renamed(o).Failures, isAboutProbe) {
 				if v.Culprit = o; f.Stage == lint.Validation && f.Fault.Code == lint.BadValue {
 					v.Culprit = t.onlyPartOf(o)
 				}
@@ -59,7 +61,7 @@ func (t *trial) fallsOutOfList(v *Verdict) bool {
 			entry.Parent.Path.Last() == t.failure.Fault.Field.Parent().Last() {
 			continue
 		}
-		result := t.probe(t.least.With(entry.Parent, []any{probeKey}))
+		result := t.instead(entry.Parent, []any{probeKey})
 		if result.Prints("- "+probeKey) &&
 			!slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return f.Template == t.failure.Template }) {
 			v.Culprit, v.Need = entry.Parent, lint.List
@@ -69,36 +71,23 @@ func (t *trial) fallsOutOfList(v *Verdict) bool {
 	return false
 }
 
-// passesKeyOn reports whether the chart prints the user's key, and not one of
-// its own that is spelt the same.
-func (t *trial) passesKeyOn(o *lint.Override) bool {
-	return slices.ContainsFunc(t.renamed(o).Failures, func(f *render.Failure) bool {
-		return f.Fault.Field.Last().Key == probeKey
-	})
-}
-
 // keyInField blames a key of the user's choosing that the chart makes a part of
 // the field which the API refuses, as in name: pull-{{ $key }}.
 func (t *trial) keyInField(v *Verdict) bool {
 	if t.failure.Stage != lint.Validation || t.failure.Absent {
 		return false
 	}
-	for _, o := range t.suspects {
-		for ; o.Parent != nil && t.defaultShape(o.Path) == lint.Null; o = o.Parent {
-			if !t.isUsersKey(o) {
-				continue
+	_, field := t.refusedField()
+	return t.curesKey(v, t.isUsersKey, func(result *render.Result) bool {
+		return slices.ContainsFunc(result.Documents, func(d *render.Document) bool {
+			if d.Template != t.failure.Template {
+				return false
 			}
-			result := t.renamed(o)
-			if t.isBetter(result) && slices.ContainsFunc(t.fieldIn(result), func(held any) bool {
-				s, _ := held.(string)
-				return strings.Contains(s, probeKey)
-			}) {
-				v.Culprit, v.ByKey, t.cured = o, true, result
-				return true
-			}
-		}
-	}
-	return false
+			held, _ := field.In(d.Manifest())
+			s, _ := held.(string)
+			return strings.Contains(s, probeKey)
+		})
+	})
 }
 
 // isUsersKey reports whether an override has a key that the chart knows nothing of.
@@ -110,15 +99,20 @@ func (t *trial) isUsersKey(o *lint.Override) bool {
 
 // oddKey blames a key of the user's choosing that a template cannot print.
 func (t *trial) oddKey(v *Verdict) bool {
-	if t.failure.Document == nil {
-		return false
-	}
+	isOdd := func(o *lint.Override) bool { return !o.Path.Last().IsIndex && !isPlain(o.Path.Last().Key) }
+	return t.failure.Document != nil && t.curesKey(v, isOdd, func(result *render.Result) bool {
+		return strings.Contains(result.Files[t.failure.Template], probeKey)
+	})
+}
+
+// curesKey blames a doubtful key with no default, if the probe key in its place ends the failure and shows.
+func (t *trial) curesKey(v *Verdict, isDoubtful func(*lint.Override) bool, showsProbe func(*render.Result) bool) bool {
 	for _, o := range t.suspects {
 		for ; o.Parent != nil && t.defaultShape(o.Path) == lint.Null; o = o.Parent {
-			if step := o.Path.Last(); step.IsIndex || isPlain(step.Key) {
+			if !isDoubtful(o) {
 				continue
 			}
-			if result := t.renamed(o); t.isBetter(result) && strings.Contains(result.Files[t.failure.Template], probeKey) {
+			if result := t.renamed(o); t.isBetter(result) && showsProbe(result) {
 				v.Culprit, v.ByKey, t.cured = o, true, result
 				return true
 			}

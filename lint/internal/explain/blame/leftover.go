@@ -2,11 +2,9 @@ package blame
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -31,9 +29,7 @@ func (t *trial) leftOver(v *Verdict) bool {
 // misshapenAndNeeded passes over an override that fails alike in the shape of its default.
 func (t *trial) misshapenAndNeeded(suspect *lint.Override) *lint.Override {
 	o := t.misshapen(suspect)
-	if o == nil || o.Shape() == lint.Null || !slices.ContainsFunc(samples(t.defaultShape(o.Path)), func(sample any) bool {
-		return t.probe(t.least.With(o, sample)).Find(t.failure) == nil
-	}) {
+	if o == nil || o.Shape() == lint.Null || !t.passesWith(o, samples(t.defaultShape(o.Path))...) {
 		return nil
 	}
 	return o
@@ -61,8 +57,7 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 			return suspect
 		}
 	case len(f.Engine.Frames) > 0 && !f.Refused:
-		innermost := f.Engine.Frames[len(f.Engine.Frames)-1]
-		site := templates.Site{File: t.Renderer.Chart.Templates.File(innermost.File), Line: innermost.Line}
+		site := t.siteOf(f.Engine.Frames[len(f.Engine.Frames)-1])
 		for o := suspect; o.Parent != nil && (o == suspect || t.defaultShape(o.Path) != lint.Map); o = o.Parent {
 			if t.Renderer.Chart.Usage().ReadsAt(o.Path, site) {
 				return o
@@ -79,21 +74,16 @@ func (t *trial) shownOnLine(suspect *lint.Override, f *render.Failure) bool {
 	given := fmt.Sprint(suspect.Value)
 	_, value, _ := strings.Cut(shown, ": ")
 	value = strings.Trim(value, `"'`)
-	if !strings.Contains(shown, given) && (value == "" || !strings.Contains(given, value[len(value)/2:])) {
-		return false
-	}
-	return slices.ContainsFunc([]any{"x", "1"}, func(sample any) bool {
-		return t.probe(t.least.With(suspect, sample)).Find(f) == nil
-	})
+	isPrinted := strings.Contains(shown, given) || value != "" && strings.Contains(given, value[len(value)/2:])
+	return isPrinted && t.passesWith(suspect, "x", "1")
 }
 
 // badFormat returns a string that a template parses, however far from where
 // it reads it. For a switch, either all other words fail or none does.
 func (t *trial) badFormat(suspect *lint.Override) *lint.Override {
-	fails := func(sample string) bool { return t.probe(t.least.With(suspect, sample)).Find(t.failure) != nil }
-	if t.failure.Stage != lint.Rendering || suspect.Shape() != lint.String || t.failure.Refused ||
-		!fails("x") || fails("1.0.0") && fails("1s") {
-		return nil
+	mayBeParsed := t.failure.Stage == lint.Rendering && suspect.Shape() == lint.String && !t.failure.Refused
+	if mayBeParsed && !t.passesWith(suspect, "x") && t.passesWith(suspect, "1.0.0", "1s") {
+		return suspect
 	}
-	return suspect
+	return nil
 }

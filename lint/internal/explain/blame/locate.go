@@ -38,8 +38,8 @@ func (t *trial) locate(v *Verdict) {
 		v.AsksCluster = (v.Culprit == nil || v.Refused) && t.asksCluster()
 		for _, frame := range t.frames {
 			isFound := site.File != nil && f.Engine.InTpl && namesValue(site)
-			if file := t.Renderer.Chart.Templates.File(frame.File); file != nil && !isFound {
-				site = templates.Site{File: file, Line: frame.Line}
+			if inner := t.siteOf(frame); inner.File != nil && !isFound {
+				site = inner
 			}
 		}
 	case f.Document != nil:

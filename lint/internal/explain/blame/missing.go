@@ -9,7 +9,6 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
@@ -190,9 +189,7 @@ func (t *trial) likelihood(empty usage.Read) int {
 		}
 	}
 	for _, frame := range t.frames {
-		here := slices.Contains(empty.Sites, templates.Site{
-			File: t.Renderer.Chart.Templates.File(frame.File), Line: frame.Line,
-		})
+		here := slices.Contains(empty.Sites, t.siteOf(frame))
 		add(4, here)
 		add(8, here && strings.HasSuffix(frame.Expression, "."+key))
 	}

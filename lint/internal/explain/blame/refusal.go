@@ -44,11 +44,8 @@ func (t *trial) testedByRefusal(path lint.Path) bool {
 	if len(t.frames) == 0 {
 		return false
 	}
-	innermost := t.frames[len(t.frames)-1]
-	file := t.Renderer.Chart.Templates.File(innermost.File)
-	return slices.ContainsFunc([]int{innermost.Line - 1, innermost.Line}, func(line int) bool {
-		return t.Renderer.Chart.Usage().ReadsAt(path, templates.Site{File: file, Line: line})
-	})
+	site, usage := t.siteOf(t.frames[len(t.frames)-1]), t.Renderer.Chart.Usage()
+	return usage.ReadsAt(path, site) || usage.ReadsAt(path, templates.Site{File: site.File, Line: site.Line - 1})
 }
 
 // asksCluster reports whether the failing templates consult the cluster.

@@ -51,10 +51,8 @@ func (t *trial) curable(v *Verdict) bool {
 	if t.failure.Refused {
 		return false // Any other value would do, which says nothing about this one.
 	}
-	for _, suspect := range t.suspects {
-		if t.cures(v, suspect, t.respellings(suspect)) {
-			return true
-		}
+	if slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return t.cures(v, o, t.respellings(o)) }) {
+		return true
 	}
 	tried := map[*lint.Override]bool{}
 	for _, o := range t.suspects {
@@ -120,7 +118,7 @@ func (t *trial) otherShapes(o *lint.Override) []any {
 // cures blames o if one of the values, in its place, ends the failure.
 func (t *trial) cures(v *Verdict, o *lint.Override, candidates []any) bool {
 	for _, candidate := range candidates {
-		result := t.probe(t.least.With(o, candidate))
+		result := t.instead(o, candidate)
 		if !t.isBetter(result) || !t.outputSurvives(o, result) {
 			continue
 		}
@@ -133,7 +131,7 @@ func (t *trial) cures(v *Verdict, o *lint.Override, candidates []any) bool {
 			v.NeedItems = lint.Map
 		}
 		if s, ok := o.Value.(string); ok && v.Need == lint.String && t.failure.Document != nil {
-			v.Unquoted = t.isBetter(t.probe(t.least.With(o, strconv.Quote(s))))
+			v.Unquoted = t.isBetter(t.instead(o, strconv.Quote(s)))
 		}
 		return true
 	}
@@ -185,12 +183,8 @@ func (t *trial) parsedText(v *Verdict) bool {
 		return false
 	}
 	for _, o := range t.suspects {
-		if o.Shape() != lint.String || t.isBetter(t.probe(t.least.With(o, word))) {
-			continue
-		}
-		if slices.ContainsFunc(yamlTexts, func(document string) bool {
-			return t.isBetter(t.probe(t.least.With(o, document)))
-		}) {
+		helps := func(other string) bool { return t.isBetter(t.instead(o, other)) }
+		if o.Shape() == lint.String && !helps(word) && slices.ContainsFunc(yamlTexts, helps) {
 			v.Culprit, v.AsYAML = o, true
 			return true
 		}

@@ -21,9 +21,9 @@ func (t *trial) repeatsAnything(v *Verdict) bool {
 	case v.ByKey:
 		result = t.renamed(o)
 	case o.Shape() == lint.Number:
-		result = t.probe(t.least.With(o, float64(probePort)))
+		result = t.instead(o, float64(probePort))
 	case o.Shape() == lint.String && !isYAML(o):
-		result = t.probe(t.least.With(o, probeKey))
+		result = t.instead(o, probeKey)
 	default:
 		return false
 	}

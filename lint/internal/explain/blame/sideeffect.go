@@ -17,19 +17,23 @@ func (t *trial) undoesSideEffect() bool {
 	if len(t.removed) == 0 || t.showsIn(t.real) {
 		return false
 	}
-	given := t.realInScope()
-	if t.showsIn(given) {
-		return false
+	given := t.real
+	if given.Files == nil && !t.scope.SchemaOnly {
+		given = t.probe(t.Given) // The templates of the trial may run where another does not.
 	}
 	isHidden := t.hides(given)
-	if isHidden && !t.failure.Absent {
+	if t.showsIn(given) || isHidden && !t.failure.Absent {
 		return false
 	}
 	for _, o := range slices.Backward(t.removed[max(len(t.removed)-maxPutBack, 0):]) {
 		if !t.Base.IsRemoved(o) || t.putBack[o] {
 			continue
 		}
-		for _, value := range t.standInsFor(o) {
+		harmless := samples(t.defaultShape(o.Path))
+		if harmless == nil {
+			harmless = slices.Concat(samples(lint.String), samples(lint.Number), samples(lint.Map), samples(lint.List))
+		}
+		for _, value := range harmless {
 			if result := t.probe(t.Base.With(o, value)); result.Find(t.failure) == nil && t.isPast(result) {
 				t.Base, t.neutralised, t.putBack[o] = t.Base.With(o, value), append(t.neutralised, o.Path), true
 				return true
@@ -40,14 +44,6 @@ func (t *trial) undoesSideEffect() bool {
 		t.neutralise(t.verdict())
 	}
 	return !isHidden
-}
-
-// realInScope renders the user's own values with the templates of the trial.
-func (t *trial) realInScope() *render.Result {
-	if t.real.Files != nil || t.scope.SchemaOnly {
-		return t.real
-	}
-	return t.probe(t.Given)
 }
 
 // hides reports whether a render stops too early to tell if it has the failure.
@@ -65,12 +61,4 @@ func (t *trial) isPast(result *render.Result) bool {
 	next := result.Failures[0]
 	lacksLaterValue := next.Absent && t.comesAfter(next, absence{})
 	return t.failure.Stage == lint.Rendering && (next.Stage > lint.Rendering || lacksLaterValue)
-}
-
-// standInsFor returns harmless values for the place of an override.
-func (t *trial) standInsFor(o *lint.Override) []any {
-	if usual := t.defaultShape(o.Path); usual != lint.Null {
-		return samples(usual)
-	}
-	return slices.Concat(samples(lint.String), samples(lint.Number), samples(lint.Map), samples(lint.List))
 }

@@ -41,6 +41,24 @@ type trial struct {
 
 func (t *trial) probe(s experiment.Setting) *render.Result { return t.Probe(s, t.scope) }
 
+// instead renders the least setting with another value for an override.
+func (t *trial) instead(o *lint.Override, value any) *render.Result {
+	return t.probe(t.least.With(o, value))
+}
+
+// passesWith reports whether the failure is gone with one of some values in place of an override.
+func (t *trial) passesWith(o *lint.Override, others ...any) bool {
+	return slices.ContainsFunc(others, func(other any) bool { return t.instead(o, other).Find(t.failure) == nil })
+}
+
+// giveUp reports the failure as it is.
+func (t *trial) giveUp() {
+	v := t.verdict()
+	v.Untraced = true
+	t.Verdicts = append(t.Verdicts, v)
+	t.Tolerated[t.failure.Identity()] = true
+}
+
 // findScope finds the least that has to be rendered to see the failure again.
 func (t *trial) findScope() {
 	f, set := t.failure, t.Renderer.Chart.Templates
@@ -79,11 +97,7 @@ func (t *trial) reproduces(stale bool) bool {
 	}
 	t.scope.Only = nil
 	if t.evidence = t.probe(t.Base); t.evidence.Find(t.failure) == nil {
-		// Its wording is random. It is a failure all the same.
-		v := t.verdict()
-		v.Untraced = true
-		t.Verdicts = append(t.Verdicts, v)
-		t.Tolerated[t.failure.Identity()] = true
+		t.giveUp() // Its wording is random. It is a failure all the same.
 		return false
 	}
 	t.isRandom = !t.evidence.Has(t.failure)

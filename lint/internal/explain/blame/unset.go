@@ -49,17 +49,10 @@ func (t *trial) needsValue(v *Verdict) bool {
 		}
 	}
 	// It may take several, as for both parts of an image's name.
-	withAll := func(paths []lint.Path) experiment.Setting {
-		s := t.least
-		for _, path := range paths {
-			s = s.Supplying(path, word)
-		}
-		return s
-	}
-	unset = slices.DeleteFunc(unset, func(path lint.Path) bool { return !t.suits(path, word) })
-	for n := 2; n <= len(unset); n++ {
-		if t.endsWith(withAll(unset[:n])) {
-			v.Missing, t.cure = unset[n-1], word
+	supplied := t.least
+	for i, path := range slices.DeleteFunc(unset, func(path lint.Path) bool { return !t.suits(path, word) }) {
+		if supplied = supplied.Supplying(path, word); i > 0 && t.endsWith(supplied) {
+			v.Missing, t.cure = path, word
 			return true
 		}
 	}
@@ -125,9 +118,8 @@ func (t *trial) unset() (paths []lint.Path) {
 
 // failingSites returns the template lines that fail, or that print the line which does.
 func (t *trial) failingSites() (sites []templates.Site) {
-	set := t.Renderer.Chart.Templates
 	for _, frame := range t.frames {
-		sites = append(sites, templates.Site{File: set.File(frame.File), Line: frame.Line})
+		sites = append(sites, t.siteOf(frame))
 	}
 	if seen := t.evidence.Find(t.failure); seen != nil && seen.Document != nil {
 		// A value may stand below its key, and a parser may give up on the next line.
@@ -141,7 +133,7 @@ func (t *trial) failingSites() (sites []templates.Site) {
 	}
 	// A helper that prints a word may use values on any of its lines.
 	for _, site := range sites {
-		sites = append(sites, set.LinesOf(site.Calls)...)
+		sites = append(sites, t.Renderer.Chart.Templates.LinesOf(site.Calls)...)
 	}
 	return sites
 }
