@@ -67,14 +67,12 @@ func Head(s string, cells int) string {
 	if Width(s) <= cells {
 		return s
 	}
-	end := 0
 	for i, r := range s {
 		if cells -= runeWidth(r); cells < 1 {
-			end = i
-			break
+			return s[:i] + ellipsis
 		}
 	}
-	return s[:end] + ellipsis
+	return ellipsis
 }
 
 // Tail returns as much of the end of s as fits into a positive number of cells.

@@ -61,11 +61,7 @@ func (p page) details(f lint.Finding, nameReleases bool) {
 			p.note(display.Faint, "note:", fmt.Sprintf("and %d more, which --format json lists", len(f.Related)-i))
 			break
 		}
-		if at := place(related.Location); at != "" {
-			p.note(display.Faint, at+":", display.Line(related.Message))
-		} else {
-			p.note(display.Faint, "note:", display.Line(related.Message))
-		}
+		p.note(display.Faint, cmp.Or(place(related.Location), "note")+":", display.Line(related.Message))
 	}
 	if f.Template != nil {
 		p.template(f.Template, liesInTemplate(f))

@@ -15,38 +15,27 @@ type jsonTraces struct {
 }
 
 type jsonTrace struct {
-	Release string         `json:"release,omitempty"`
-	Key     string         `json:"key"`
-	Set     bool           `json:"set"`
-	Type    string         `json:"type,omitempty"`
-	Value   jsonValue      `json:"value,omitempty"`
-	Layers  []jsonLayer    `json:"layers"`
-	ReadBy  []jsonTemplate `json:"read_by"`
-	Changes []jsonChange   `json:"changes"`
-	Note    string         `json:"note,omitempty"`
+	Release string          `json:"release,omitempty"`
+	Key     string          `json:"key"`
+	Set     bool            `json:"set"`
+	Type    string          `json:"type,omitempty"`
+	Value   json.RawMessage `json:"value,omitempty"`
+	Layers  []jsonLayer     `json:"layers"`
+	ReadBy  []jsonTemplate  `json:"read_by"`
+	Changes []jsonChange    `json:"changes"`
+	Note    string          `json:"note,omitempty"`
 }
 
 type jsonLayer struct {
-	Location jsonLocation `json:"location,omitzero"`
-	Default  bool         `json:"default,omitempty"`
-	Value    jsonValue    `json:"value,omitempty"`
-	Wins     bool         `json:"wins"`
+	Location jsonLocation    `json:"location,omitzero"`
+	Default  bool            `json:"default,omitempty"`
+	Value    json.RawMessage `json:"value,omitempty"`
+	Wins     bool            `json:"wins"`
 }
 
 type jsonChange struct {
 	Object string `json:"object"`
 	Field  string `json:"field,omitempty"`
-}
-
-// A jsonValue is a value that is JSON already.
-type jsonValue string
-
-// MarshalJSON makes a string of what masking a secret has left invalid.
-func (v jsonValue) MarshalJSON() ([]byte, error) {
-	if json.Valid([]byte(v)) {
-		return []byte(v), nil
-	}
-	return json.Marshal(string(v))
 }
 
 // TraceJSON prints traces for programs.
@@ -58,13 +47,13 @@ func newJSONTrace(t check.KeyTrace) jsonTrace {
 	trace := jsonTrace{
 		Release: t.Release, Key: t.Key, Set: t.Set, Note: t.Note,
 		Layers: convert(t.Layers, func(l check.TraceLayer) jsonLayer {
-			return jsonLayer{newJSONLocation(l.Location), l.Default, jsonValue(l.Value), l.Wins}
+			return jsonLayer{newJSONLocation(l.Location), l.Default, json.RawMessage(l.Value), l.Wins}
 		}),
 		ReadBy:  convert(t.ReadBy, func(l lint.TemplateLine) jsonTemplate { return jsonTemplate{l.File, l.Line} }),
 		Changes: convert(t.Changes, func(c check.FieldChange) jsonChange { return jsonChange(c) }),
 	}
 	if t.Set {
-		trace.Type, trace.Value = strings.TrimPrefix(string(t.Shape), "a "), jsonValue(t.Value)
+		trace.Type, trace.Value = strings.TrimPrefix(string(t.Shape), "a "), json.RawMessage(t.Value)
 	}
 	return trace
 }

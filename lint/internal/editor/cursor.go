@@ -105,9 +105,12 @@ func (g *Guide) read(name, content string, pick picker) (found *spot, broken []p
 		for _, spec := range read.Releases {
 			merged := values.Merge(spec.Layers)
 			broken = slices.Concat(broken, spec.Problems, merged.Problems)
-			if o := pick(merged, stored.Path); o != nil && g.chartOf(spec) != nil {
-				g.units = units
-				return &spot{g.chartOf(spec), merged, o, snapshot}, nil
+			if o := pick(merged, stored.Path); o != nil {
+				// The check says what is wrong with a chart that does not load.
+				if loaded, _ := g.Load(spec.Chart, spec.Helm()); loaded != nil {
+					g.units = units
+					return &spot{loaded, merged, o, snapshot}, nil
+				}
 			}
 		}
 	}
@@ -118,9 +121,4 @@ func (g *Guide) read(name, content string, pick picker) (found *spot, broken []p
 		g.units = units
 	}
 	return nil, broken
-}
-
-func (g *Guide) chartOf(spec *release.Spec) *chart.Chart {
-	loaded, _ := g.Load(spec.Chart, spec.Helm()) // The check says what is wrong with it.
-	return loaded
 }

@@ -36,18 +36,17 @@ type Completion struct {
 // Complete returns what may be written at a cursor. It runs no template, unless a chart prints the release.
 func (g *Guide) Complete(at Cursor, file *text.File) (completions []Completion, err error) {
 	content, offset := file.Content, at.OffsetIn(file)
-	word, isValue := typedAt(content, offset)
-	typed := Completion{
-		Column:    at.Column - utf8.RuneCountInString(content[word.Start:offset]),
-		EndColumn: at.Column + utf8.RuneCountInString(content[offset:word.End]),
-	}
-	var afterKey string
-	if isValue && strings.HasSuffix(content[:word.Start], ":") {
-		typed.Text = " "
-	} else if !strings.HasPrefix(content[word.End:], ":") {
+	head := wordBefore.FindString(content[strings.LastIndex(content[:offset], "\n")+1 : offset])
+	tail := wordAfter.FindString(content[offset:])
+	before, after := content[:offset-len(head)], content[offset+len(tail):]
+	start, end := at.Column-utf8.RuneCountInString(head), at.Column+utf8.RuneCountInString(tail)
+	var beforeValue, afterKey string
+	if strings.HasSuffix(before, ":") {
+		beforeValue = " "
+	} else if !strings.HasPrefix(after, ":") {
 		afterKey = ": "
 	}
-	found, err := g.spotAt(at, withCursorWord(content, offset), func(m *values.Merged, _ string) *lint.Override {
+	found, err := g.spotAt(at, withCursorWord(before, after), func(m *values.Merged, _ string) *lint.Override {
 		for o := range m.Root.All() {
 			if o.Path.Last().Key == cursorWord || o.Value == cursorWord {
 				return o
@@ -61,15 +60,14 @@ func (g *Guide) Complete(at Cursor, file *text.File) (completions []Completion, 
 	o := found.override
 	if o.Path.Last().Key != cursorWord {
 		for _, value := range found.choices() {
-			completions = append(completions, Completion{typed.Text + value, typed.Column, typed.EndColumn, nil})
+			completions = append(completions, Completion{beforeValue + value, start, end, nil})
 		}
 		return completions, nil
 	}
 	for _, key := range found.chart.Describe(o.Path.Parent()).Keys {
 		if path := o.Path.Parent().Key(key); !found.isWrittenBeside(path) {
-			completions = append(completions, Completion{
-				values.FlowYAML(key) + afterKey, typed.Column, typed.EndColumn, found.manualOf(path, found.chart.Describe(path)),
-			})
+			manual := found.manualOf(path, found.chart.Describe(path))
+			completions = append(completions, Completion{values.FlowYAML(key) + afterKey, start, end, manual})
 		}
 	}
 	return completions, nil

@@ -44,24 +44,12 @@ var (
 	wordAfter  = regexp.MustCompile(`^[\pL\d_./-]*["']?`)
 )
 
-// typedAt returns the range of the word at an offset, and whether it is a value.
-func typedAt(content string, offset int) (word text.Range, isValue bool) {
-	lineStart := strings.LastIndex(content[:offset], "\n") + 1
-	word = text.Range{
-		Start: offset - len(wordBefore.FindString(content[lineStart:offset])),
-		End:   offset + len(wordAfter.FindString(content[offset:])),
-	}
-	return word, strings.HasSuffix(strings.TrimRight(content[lineStart:word.Start], " "), ":")
-}
-
-// withCursorWord makes a whole entry of the word at an offset.
-func withCursorWord(content string, offset int) string {
-	word, isValue := typedAt(content, offset)
-	before, after := content[:word.Start], content[word.End:]
+// withCursorWord makes a whole entry of the word between two texts.
+func withCursorWord(before, after string) string {
 	switch rest, below, _ := strings.Cut(after, "\n"); {
-	case isValue && strings.HasSuffix(before, ":"):
+	case strings.HasSuffix(before, ":"):
 		return before + " " + cursorWord + after
-	case isValue || strings.HasPrefix(rest, ":"):
+	case strings.HasSuffix(strings.TrimRight(before, " "), ":"), strings.HasPrefix(rest, ":"):
 		return before + cursorWord + after
 	case strings.TrimSpace(rest) == "" && indentOf(below) > len(before)-strings.LastIndex(before, "\n")-1:
 		return before + cursorWord + ":" + after

@@ -12,11 +12,10 @@ import (
 
 // noise is what a lab has learnt of the fields that tell nothing about a change.
 type noise struct {
-	// sums holds the checksums of all values.
+	// sums holds the checksums of all values. It is nil until they are looked for.
 	random, sums object.Fields
 	// examined holds the templates in Output whose random fields are known.
-	examined  map[string]bool
-	knowsSums bool
+	examined map[string]bool
 }
 
 // Diff returns all that differs between two renders of the release, with its noise tagged.
@@ -92,10 +91,10 @@ func mayBeSum(d object.Difference) bool {
 // changes with a key that nothing reads, and does not grow by that key.
 func (l *Lab) findSums() {
 	const unread = "helmvet-unread-key"
-	if l.noise.knowsSums || !l.Renderer.Chart.Usage().ReadsAll() {
+	if l.noise.sums != nil || !l.Renderer.Chart.Usage().ReadsAll() {
 		return
 	}
-	l.noise.knowsSums = true
+	l.noise.sums = object.Fields{}
 	other := l.Run(l.Base.Supplying(lint.Path{}.Key(unread), unread))
 	for _, d := range object.Diff(l.Output.Objects(), other.Objects(), object.ByPlace) {
 		before, _ := d.Before.(string)

@@ -58,7 +58,7 @@ func NewLab(evaluation *evaluate.Evaluation, root *lint.Override, budget Budget)
 	l := &Lab{
 		Renderer: evaluation.Renderer(), Base: Setting{root: root}, Output: evaluation.Output,
 		Tolerated: map[string]bool{}, budget: budget,
-		noise: noise{random: object.Fields{}, sums: object.Fields{}, examined: map[string]bool{}},
+		noise: noise{random: object.Fields{}, examined: map[string]bool{}},
 	}
 	l.probes.Size = keptProbes
 	for o := range root.All() {

@@ -34,23 +34,19 @@ type supply struct {
 	value any
 }
 
-func (s Setting) alter(o *lint.Override, a alteration) Setting {
-	altered := map[*lint.Override]alteration{}
+func (s Setting) alter(a alteration, overrides ...*lint.Override) Setting {
+	altered := make(map[*lint.Override]alteration, len(s.altered)+len(overrides))
 	maps.Copy(altered, s.altered)
-	altered[o] = a
+	for _, o := range overrides {
+		altered[o] = a
+	}
 	s.altered = altered
 	return s
 }
 
 // Without takes overrides away.
 func (s Setting) Without(overrides ...*lint.Override) Setting {
-	altered := make(map[*lint.Override]alteration, len(s.altered)+len(overrides))
-	maps.Copy(altered, s.altered)
-	for _, o := range overrides {
-		altered[o] = alteration{removed: true}
-	}
-	s.altered = altered
-	return s
+	return s.alter(alteration{removed: true}, overrides...)
 }
 
 // WithoutPath takes away the override at a path, if there is one.
@@ -62,11 +58,11 @@ func (s Setting) WithoutPath(path lint.Path) Setting {
 }
 
 // Restoring undoes what was done to an override.
-func (s Setting) Restoring(o *lint.Override) Setting { return s.alter(o, alteration{}) }
+func (s Setting) Restoring(o *lint.Override) Setting { return s.alter(alteration{}, o) }
 
 // With gives an override another value.
 func (s Setting) With(o *lint.Override, value any) Setting {
-	return s.alter(o, alteration{replaced: true, value: value})
+	return s.alter(alteration{replaced: true, value: value}, o)
 }
 
 // IsRemoved reports whether an override, or one above it, was taken away.
@@ -86,7 +82,7 @@ func (s Setting) Supplying(path lint.Path, value any) Setting {
 	}
 	a := s.altered[owner]
 	a.supplied = append(slices.Clip(a.supplied), supply{path[len(owner.Path):], value})
-	return s.alter(owner, a)
+	return s.alter(a, owner)
 }
 
 // Changed makes changes.

@@ -91,10 +91,8 @@ func (r *Release) try(m *Mistake, meaning Meaning) (t trial, renders bool) {
 	}
 	t = trial{Meaning: meaning, output: after, isUsed: true}
 	for _, reading := range meaning {
-		if LeavesSyntax(after, reading.Value) || isNestedRaw(after, reading.Path, reading.Value) {
-			return trial{}, false
-		}
-		if reading.Slips.has(Dashes) && !addsDashes(after, reading.Value) {
+		lacksDashes := reading.Slips.has(Dashes) && !addsDashes(after, reading.Value)
+		if lacksDashes || LeavesSyntax(after, reading.Value) || isNestedRaw(after, reading.Path, reading.Value) {
 			return trial{}, false
 		}
 		t.isUsed = t.isUsed && isUsed(after, reading.Value)
@@ -108,7 +106,7 @@ func (m *Mistake) Changes(meaning Meaning) (changes []lint.Change) {
 		change := lint.Change{Override: p.Override, Value: meaning[i].Value}
 		pairs := p.Tail
 		if p.Override == nil || !slices.Equal(p.Path, meaning[i].Path) {
-			change.Override, change.MoveTo, pairs = nil, meaning[i].Path, p.pairs()
+			change.Override, change.MoveTo, pairs = nil, meaning[i].Path, pairsOf(p)
 		}
 		for _, pair := range pairs {
 			if pair.Override != nil {
@@ -133,17 +131,15 @@ func (r *Release) candidates(m *Mistake) (all []Meaning) {
 		keys[i] = Reading{Path: path, Slips: pairSlips | keySlips | slips}
 		texts[i] = alsoNamed(readValue(value, p.Syntax))
 	}
-	ways := []rekeying{nil}
+	ways := []rekeying{func(path lint.Path) (lint.Path, Slips) { return path, 0 }}
 	if m.isAboutKeys() || m.Override == nil {
 		ways = append(ways, rekeyings(r.Chart, keys[0].Path)...)
 	}
 	for _, rekey := range ways {
 		meanings := []Meaning{nil}
 		for i, key := range keys {
-			if rekey != nil {
-				path, slips := rekey(key.Path)
-				key = Reading{Path: path, Slips: key.Slips | slips}
-			}
+			path, slips := rekey(key.Path)
+			key = Reading{Path: path, Slips: key.Slips | slips}
 			meanings = extend(meanings, r.readingsAt(m, m.Phrases[i], key, texts[i]))
 		}
 		all = append(all, meanings...)
@@ -221,9 +217,7 @@ func (m *Mistake) mayReplace(o *lint.Override, usual any, reading Reading) bool 
 	switch {
 	case helm.Equal(reading.Value, o.Value):
 		return m.isAboutKeys() // Another of the keys is wrong.
-	case lint.ShapeOf(reading.Value) == o.Shape():
-		return true
-	case o.Shape().IsScalar() && !isCollection(reading.Value):
+	case lint.ShapeOf(reading.Value) == o.Shape(), o.Shape().IsScalar() && !isCollection(reading.Value):
 		return true
 	case usual != nil:
 		return lint.ShapeOf(usual) != o.Shape() && (isCollection(usual) || !reading.Slips.has(Bare))

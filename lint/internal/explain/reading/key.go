@@ -94,20 +94,20 @@ func asDeclared(c *chart.Chart, written lint.Path) (path lint.Path, slips Slips)
 // knownName returns the longest of some keys that the first steps of a path spell with their dots.
 func knownName(keys []string, path lint.Path) (name string, length int) {
 	for length = len(path); length > 0; length-- {
-		if name, isName := joined(path[:length]); isName && slices.Contains(keys, name) {
+		if name = joined(path[:length]); !path[:length].HasIndex() && slices.Contains(keys, name) {
 			return name, length
 		}
 	}
 	return "", 0
 }
 
-// joined returns steps as one name, unless there is an index among them.
-func joined(steps lint.Path) (name string, isName bool) {
+// joined returns some keys as one name.
+func joined(steps lint.Path) string {
 	var keys []string
 	for _, step := range steps {
 		keys = append(keys, step.Key)
 	}
-	return strings.Join(keys, "."), !steps.HasIndex()
+	return strings.Join(keys, ".")
 }
 
 // rekeyings returns the ways to read the part of a key that the chart does not
@@ -149,14 +149,10 @@ func holdsOnlyMaps(value any) bool {
 func joining(from, apart int) rekeying {
 	return func(path lint.Path) (lint.Path, Slips) {
 		to := len(path) - apart
-		if to-from < 2 {
+		if to-from < 2 || path[from:to].HasIndex() {
 			return path, 0
 		}
-		name, isName := joined(path[from:to])
-		if !isName {
-			return path, 0
-		}
-		return slices.Concat(path[:from].Key(name), path[to:]), Dots
+		return slices.Concat(path[:from].Key(joined(path[from:to])), path[to:]), Dots
 	}
 }
 

@@ -2,12 +2,12 @@ package reading
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -109,15 +109,8 @@ func isCutFlag(before, item any) bool {
 
 // isUsed reports whether an output has the first line of each string in a value.
 func isUsed(output *render.Result, value any) bool {
-	var parts []any
-	switch value := value.(type) {
-	case string:
-		first, _, _ := strings.Cut(strings.TrimSpace(value), "\n")
-		return strings.Contains(value, "{{") || output.Prints(first)
-	case []any:
-		parts = value
-	case map[string]any:
-		parts = slices.Collect(maps.Values(value))
-	}
-	return !slices.ContainsFunc(parts, func(part any) bool { return !isUsed(output, part) })
+	return !slices.ContainsFunc(helm.StringsIn(value), func(s string) bool {
+		first, _, _ := strings.Cut(strings.TrimSpace(s), "\n")
+		return !strings.Contains(s, "{{") && !output.Prints(first)
+	})
 }

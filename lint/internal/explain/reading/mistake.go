@@ -135,11 +135,9 @@ func (m *Mistake) Overrides() (all []*lint.Override) {
 	if m.isAboutKeys() {
 		all = append(all, m.Override)
 	}
-	for _, p := range m.Phrases {
-		for _, pair := range p.pairs() {
-			if o := pair.Override; o != nil {
-				all = slices.AppendSeq(append(all, o), o.All())
-			}
+	for _, pair := range pairsOf(m.Phrases...) {
+		if o := pair.Override; o != nil {
+			all = slices.AppendSeq(append(all, o), o.All())
 		}
 	}
 	return all
@@ -154,15 +152,8 @@ func (m *Mistake) IsCut() bool {
 }
 
 // Refused returns the pairs that Helm's parser refuses.
-func (m *Mistake) Refused() (refused []values.Pair) {
-	for _, p := range m.Phrases {
-		for _, pair := range p.pairs() {
-			if pair.Refusal != nil {
-				refused = append(refused, pair)
-			}
-		}
-	}
-	return refused
+func (m *Mistake) Refused() []values.Pair {
+	return slices.DeleteFunc(pairsOf(m.Phrases...), func(pair values.Pair) bool { return pair.Refusal == nil })
 }
 
 // IsLeftToRules reports whether the text has no other meaning, and its key is wrong as well as its comma.

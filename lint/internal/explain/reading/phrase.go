@@ -19,8 +19,13 @@ type Phrase struct {
 	Tail []values.Pair
 }
 
-// pairs returns all that Helm makes of the phrase.
-func (p Phrase) pairs() []values.Pair { return append([]values.Pair{p.Pair}, p.Tail...) }
+// pairsOf returns all that Helm makes of some phrases.
+func pairsOf(phrases ...Phrase) (pairs []values.Pair) {
+	for _, p := range phrases {
+		pairs = append(append(pairs, p.Pair), p.Tail...)
+	}
+	return pairs
+}
 
 // phrases groups the pairs of one --set string.
 func (r *Release) phrases(pairs []values.Pair) (all []Phrase) {

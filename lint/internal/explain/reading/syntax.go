@@ -2,6 +2,7 @@ package reading
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,11 +20,7 @@ var (
 // between returns what stands between a pair of marks at the two ends of a text.
 func between(s string, marks map[rune]rune) (inner string, found bool) {
 	open, size := utf8.DecodeRuneInString(s)
-	closing, isMark := marks[open]
-	if !isMark {
-		return s, false
-	}
-	if inner, found = strings.CutSuffix(s[size:], string(closing)); !found {
+	if inner, found = strings.CutSuffix(s[size:], string(marks[open])); !found || marks[open] == 0 {
 		return s, false
 	}
 	return inner, true
@@ -74,13 +71,11 @@ func scan(s string, isSeparator func(rune) bool) (pieces []string, unclosed stri
 		}
 		previous = char
 	}
-	for _, closing := range open {
-		unclosed = string(closing) + unclosed
-	}
 	if quote != 0 {
-		unclosed = string(quote) + unclosed
+		open = append(open, quote)
 	}
-	return append(pieces, s[start:]), unclosed
+	slices.Reverse(open)
+	return append(pieces, s[start:]), string(open)
 }
 
 // lacking returns the marks that would close a text which starts with a quote or a bracket.
@@ -102,14 +97,9 @@ func itemsOf(s string) []string {
 }
 
 // wordsOf cuts a text at its white space.
-func wordsOf(s string) (words []string) {
+func wordsOf(s string) []string {
 	pieces, _ := scan(s, unicode.IsSpace)
-	for _, piece := range pieces {
-		if piece != "" {
-			words = append(words, piece)
-		}
-	}
-	return words
+	return slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" })
 }
 
 // entryOf cuts an item such as a=b, a: b or "a":"b". The colon of a URL cuts nothing.

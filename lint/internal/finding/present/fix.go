@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -68,9 +67,7 @@ func (p Presenter) fileEdits(edits []text.Edit) []lint.Edit {
 			parts = whole.Shrink()
 		}
 		for _, edit := range parts {
-			hasContent := strings.ContainsFunc(edit.With, func(char rune) bool {
-				return unicode.IsLetter(char) || unicode.IsDigit(char)
-			})
+			hasContent := strings.ContainsFunc(edit.With, isAlphanumeric)
 			if p.Secrets.Hide(edit.With) != edit.With || hasContent && p.Secrets.Covers(whole.Span) {
 				return nil
 			}

@@ -20,12 +20,12 @@ func (p Presenter) whatToWrite(f lint.Finding, from problem.Fix) string {
 	if strings.HasSuffix(f.Message, "?") || strings.Contains(f.Message, "; write ") {
 		return ""
 	}
-	var verb, written string
+	verb, written := "write", ""
 	switch word, isWord := strings.CutPrefix(f.Fix.Title, "Write "); {
 	case isWord && !strings.Contains(word, " "):
-		verb, written = "write", word
+		written = word
 	case f.Fix.Arguments != nil:
-		verb, written = "write", asArguments(f.Fix.Arguments.With, f.Location.Flag)
+		written = asArguments(f.Fix.Arguments.With, f.Location.Flag)
 	case f.Fix.Preview != "":
 		verb, written = p.writtenInFile(from.Edits)
 	}
@@ -41,9 +41,7 @@ func asArguments(words []string, flag string) string {
 	if len(words) > 0 && !strings.HasPrefix(words[0], "-") && flag != "" {
 		words = slices.Concat([]string{flag}, words)
 	}
-	needsQuotes := func(char rune) bool {
-		return !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune("_-+=.,/:@%", char)
-	}
+	needsQuotes := func(char rune) bool { return !isAlphanumeric(char) && !strings.ContainsRune("_-+=.,/:@%", char) }
 	var spelt []string
 	for _, word := range words {
 		if strings.ContainsFunc(word, unicode.IsControl) {
@@ -56,6 +54,8 @@ func asArguments(words []string, flag string) string {
 	}
 	return strings.Join(spelt, " ")
 }
+
+func isAlphanumeric(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }
 
 // maxLinesWritten is the number of changed lines that a message can spell.
 const maxLinesWritten = 2
@@ -77,15 +77,13 @@ func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
 	case len(added) == 0 || len(added) > maxLinesWritten || p.Secrets.Covers(around):
 		return "", ""
 	case len(lines) == len(old)+len(added):
-		verb = "add"
+		return "add", p.Text(strings.Join(added, " and "))
 	case len(lines) < len(old) && len(lines) > 1 || len(added) > 1 && strings.HasSuffix(added[0], ":"):
 		return "", "" // Lines that move mean nothing without their indentation.
 	case len(lines) == 1 && len(old) == 1:
 		return "write", p.Text(withoutSurroundings(changedWords(old[0], lines[0])))
-	default:
-		verb = "write"
 	}
-	return verb, p.Text(strings.Join(added, " and "))
+	return "write", p.Text(strings.Join(added, " and "))
 }
 
 // linesOf returns those with content, without their indentation.

@@ -112,9 +112,7 @@ func apartFrom(key, message string, hide func(string) string) string {
 func (p Presenter) echo(message string) string { return p.Text(p.Secrets.HideEcho(message)) }
 
 // Text masks the secrets in a message, and shows what is unknown as such.
-func (p Presenter) Text(message string) string {
-	return strings.ReplaceAll(p.Secrets.Hide(message), text.StandIn, "(unknown)")
-}
+func (p Presenter) Text(message string) string { return withUnknown(p.Secrets.Hide(message)) }
 
 // key spells a path. One that a comma made out of a secret is written within it.
 func (p Presenter) key(path lint.Path, at text.Span) string {

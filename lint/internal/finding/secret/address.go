@@ -12,7 +12,7 @@ func (s *Set) HideQuery(address string) string {
 		if name := groups[2]; name == "ref" || name == "version" {
 			return match
 		}
-		s.addFragments(groups[3:])
+		s.addFragments(groups[3])
 		return groups[1] + Mask
 	})
 }

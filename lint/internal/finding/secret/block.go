@@ -130,15 +130,15 @@ func holdsSecrets(content string, lines []line, at int) bool {
 			}
 		}
 	case l.key == "data":
-		return slices.ContainsFunc(siblingsOf(content, lines, at), func(sibling line) bool {
-			return says(sibling, "kind", "Secret")
+		return slices.ContainsFunc(mapAround(content, lines, at), func(other line) bool {
+			return other.indent == l.indent && says(other, "kind", "Secret")
 		})
 	}
 	return false
 }
 
-// siblingsOf returns the lines with the keys of the map that one line is in.
-func siblingsOf(content string, lines []line, at int) (siblings []line) {
+// mapAround returns the lines of the map that one line is in.
+func mapAround(content string, lines []line, at int) []line {
 	indent := lines[at].indent
 	startsMap := func(l line) bool { return l.indent == indent && l.isItem }
 	isOutside := func(l line) bool { return l.indent < indent || l.whole.Of(content) == "---" }
@@ -149,5 +149,5 @@ func siblingsOf(content string, lines []line, at int) (siblings []line) {
 	for end < len(lines) && !startsMap(lines[end]) && !isOutside(lines[end]) {
 		end++
 	}
-	return slices.DeleteFunc(slices.Clone(lines[first:end]), func(l line) bool { return l.indent != indent })
+	return lines[first:end]
 }

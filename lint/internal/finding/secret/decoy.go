@@ -22,11 +22,11 @@ func (s Scalar) Decoy(r text.Range, earlier any) any {
 		other = strings.Repeat("x", len(other)) // It is all punctuation.
 	}
 	decoy := rest[:r.Start] + other + rest[r.End:]
-	if _, isString := s.Value.(string); isString {
-		return decoy
-	}
 	number, _ := strconv.ParseFloat(decoy, 64) // Digits have become digits.
-	if _, isInteger := s.Value.(int64); isInteger {
+	switch s.Value.(type) {
+	case string:
+		return decoy
+	case int64:
 		return int64(number)
 	}
 	return number
@@ -59,11 +59,11 @@ func scramble(secret string) string {
 // word matches what stands between separators. An escape such as \n is a word of its own.
 var word = regexp.MustCompile(`\\+[nrt]|(?:\\+u[0-9a-f]{4}|[^\s"'\\,;:=@/&<>{}\[\]()])+=*`)
 
-func wordsOf(content string) (words []text.Range) {
-	for _, at := range word.FindAllStringIndex(content, -1) {
-		words = append(words, text.Range{Start: at[0], End: at[1]})
+func rangesOf(pattern *regexp.Regexp, content string) (found []text.Range) {
+	for _, at := range pattern.FindAllStringIndex(content, -1) {
+		found = append(found, text.Range{Start: at[0], End: at[1]})
 	}
-	return words
+	return found
 }
 
 // Differing returns the ranges of shown that come from secrets, given the same text
@@ -108,7 +108,7 @@ func differingWords(line, other string) (runs []text.Range) {
 		tail--
 	}
 	previous := -1
-	for i, r := range wordsOf(line)[:tail] {
+	for i, r := range rangesOf(word, line)[:tail] {
 		if i < head || shift == 0 && words[i] == others[i] {
 			continue
 		}
@@ -161,6 +161,6 @@ func HideDiffering(value, decoy any) any {
 // between a text and the same with decoys.
 func (s *Set) AddDiffering(content, decoy string) {
 	for _, r := range Differing(content, content, decoy) {
-		s.addFragments([]string{r.Of(content)})
+		s.addFragments(r.Of(content))
 	}
 }

@@ -52,22 +52,16 @@ func IsName(name string) bool {
 	if known, ok := names.Load(name); ok {
 		return known == true
 	}
-	is := isName(name)
+	word := letters(name)
+	isTelling := secretEnding.MatchString(word) || secretEnding.MatchString(qualifier.ReplaceAllString(word, "")) ||
+		strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PAT")
+	is := isTelling && !notSecret.MatchString(word)
 	names.Store(name, is)
 	return is
 }
 
 // names keeps the answers of IsName, since a few names recur in every file.
 var names sync.Map
-
-func isName(name string) bool {
-	word := letters(name)
-	if notSecret.MatchString(word) {
-		return false
-	}
-	return secretEnding.MatchString(word) || secretEnding.MatchString(qualifier.ReplaceAllString(word, "")) ||
-		strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PAT")
-}
 
 // isValueKey reports whether a key is "value", or was meant to be.
 func isValueKey(key string) bool {

@@ -200,16 +200,6 @@ func afterNames(content string) (found []text.Range) {
 
 var token = regexp.MustCompile(`[A-Za-z0-9+/_=-]{12,}`)
 
-// randomWords returns the words of a text that look as if a machine drew them.
-func randomWords(content string) (found []text.Range) {
-	for _, at := range token.FindAllStringIndex(content, -1) {
-		if r := (text.Range{Start: at[0], End: at[1]}); looksRandom(r.Of(content)) {
-			found = append(found, r)
-		}
-	}
-	return found
-}
-
 // looksRandom tells Zq9xKv7Wm3Tp from s3ForcePathStyle by how often the kind
 // of character changes.
 func looksRandom(word string) bool {

@@ -3,7 +3,6 @@ package secret
 import (
 	"cmp"
 	"encoding/base64"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,7 +19,6 @@ type Set struct {
 
 	// fragments are the longest first, so that no part of one is left unmasked.
 	fragments []fragment
-	known     map[string]bool
 	// distinctive holds the secrets that no other value has by chance.
 	distinctive map[string]bool
 	marks       map[string]*mark
@@ -97,7 +95,6 @@ func (s *Set) Add(secret string) {
 // Remove takes back a text that has turned out to be no secret.
 func (s *Set) Remove(name string) {
 	delete(s.distinctive, name)
-	delete(s.known, name)
 	s.fragments = slices.DeleteFunc(s.fragments, func(f fragment) bool { return f.text == name })
 }
 
@@ -118,7 +115,7 @@ func (s *Set) AddEcho(secret string) {
 			return strings.ContainsRune(separators, char)
 		})...)
 	}
-	s.addFragments(forms)
+	s.addFragments(forms...)
 }
 
 // AddEmbedded adds the secrets within a text, which need not parse: in values
@@ -130,7 +127,7 @@ func (s *Set) AddEmbedded(content string) {
 			if value := strings.Trim(line, " \t\r\n\\\"'*!,[]"); !reference.MatchString(value) {
 				first, _, _ := strings.Cut(strings.NewReplacer(",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value),
 					" ")
-				s.addFragments([]string{value, first})
+				s.addFragments(value, first)
 			}
 		}
 	}
@@ -144,7 +141,7 @@ func (s *Set) AddLiterals(template string) {
 	for _, r := range scan(template) {
 		value := strings.Trim(r.Of(template), `"' `)
 		if literal.MatchString(value) && !common.MatchString(value) && strings.ContainsAny(value, "0123456789") {
-			s.addFragments([]string{value})
+			s.addFragments(value)
 		}
 	}
 }
@@ -165,26 +162,26 @@ func (s *Set) AddUnparsed(at text.Span) {
 
 // AddRandom adds the words of a span that look as if a machine drew them.
 func (s *Set) AddRandom(span text.Span) {
-	for _, r := range randomWords(span.String()) {
-		s.addFragments([]string{r.Of(span.String())})
-		s.AddSpan(span.File.Span(span.Start+r.Start, span.Start+r.End))
+	for _, r := range rangesOf(token, span.String()) {
+		if at := span.File.Span(span.Start+r.Start, span.Start+r.End); looksRandom(at.String()) {
+			s.addFragments(at.String())
+			s.AddSpan(at)
+		}
 	}
 }
 
-func (s *Set) addFragments(forms []string) {
+func (s *Set) addFragments(forms ...string) {
 	for _, form := range forms {
 		form = strings.TrimSpace(form)
-		if len(form) < minFragment || form == text.StandIn || s.known[form] || slices.Contains(chartWords, form) {
+		if len(form) < minFragment || form == text.StandIn || slices.Contains(chartWords, form) {
 			continue
 		}
-		if s.known == nil {
-			s.known = map[string]bool{}
-		}
-		s.known[form] = true
-		at, _ := slices.BinarySearchFunc(s.fragments, form, func(f fragment, form string) int {
+		at, isKnown := slices.BinarySearchFunc(s.fragments, form, func(f fragment, form string) int {
 			return cmp.Or(cmp.Compare(len(form), len(f.text)), strings.Compare(f.text, form))
 		})
-		s.fragments = slices.Insert(s.fragments, at, fragment{form, ordinary.MatchString(form)})
+		if !isKnown {
+			s.fragments = slices.Insert(s.fragments, at, fragment{form, ordinary.MatchString(form)})
+		}
 	}
 }
 
@@ -195,7 +192,9 @@ func (s *Set) Merge(other *Set) {
 			s.AddSpan(span)
 		}
 	}
-	s.addFragments(slices.Collect(maps.Keys(other.known)))
+	for _, f := range other.fragments {
+		s.addFragments(f.text)
+	}
 }
 
 // IsWrittenAt reports whether a span overlaps the place of a secret that was added.

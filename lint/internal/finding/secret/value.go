@@ -59,7 +59,7 @@ func (s *Set) Clear(path lint.Path, at text.Span) {
 // MarkWords marks the words of a value that a deploy tool has taken from a secret, as
 // in "user:${var.db_password}". It reports whether there are any.
 func (s *Set) MarkWords(path lint.Path, written text.Text) (found bool) {
-	for _, r := range wordsOf(written.String()) {
+	for _, r := range rangesOf(word, written.String()) {
 		word, at := r.Of(written.String()), written.Locate(r)
 		if at.File == nil {
 			continue
@@ -69,7 +69,7 @@ func (s *Set) MarkWords(path lint.Path, written text.Text) (found bool) {
 		if s.IsWrittenAt(at.Span) || isCopied || isComputed {
 			m := s.markAt(path)
 			m.words, found = append(m.words, word), true
-			s.addFragments([]string{word})
+			s.addFragments(word)
 		}
 	}
 	return found
@@ -147,7 +147,7 @@ func (s *Set) secretsIn(scalar Scalar, isNamed bool) []text.Range {
 	found := slices.DeleteFunc(scan(scalar.Text), func(r text.Range) bool {
 		return reference.MatchString(r.Of(scalar.Text))
 	})
-	for _, r := range wordsOf(scalar.Text) {
+	for _, r := range rangesOf(word, scalar.Text) {
 		if slices.Contains(m.words, r.Of(scalar.Text)) {
 			found = append(found, r)
 		}

@@ -84,16 +84,13 @@ func (c cache) add(wanted request, version string, archive []byte) (string, erro
 		}
 	}
 	requests := []request{wanted}
-	exact := request{repository: wanted.repository, name: wanted.name, version: version}
 	if wanted.name != "" && version != wanted.version {
-		requests = append(requests, exact)
+		requests = append(requests, request{repository: wanted.repository, name: wanted.name, version: version})
 	}
 	for _, r := range requests {
-		record, err := json.Marshal(answer{withoutCredentials(r.repository), r.name, r.version, version, digest})
-		if err == nil {
-			err = writeWhole(c.answerPath(r), append(record, '\n'))
-		}
-		if err != nil {
+		// Strings always encode.
+		record, _ := json.Marshal(answer{withoutCredentials(r.repository), r.name, r.version, version, digest})
+		if err := writeWhole(c.answerPath(r), append(record, '\n')); err != nil {
 			return "", err
 		}
 	}

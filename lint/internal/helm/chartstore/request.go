@@ -107,24 +107,18 @@ func (r request) choose(versions []string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("%q is neither a version nor a range", r.version)
 	}
-	var chosen, newest *semver.Version
+	var valid []*semver.Version
 	for _, spelt := range versions {
-		version, err := semver.NewVersion(spelt)
-		if err != nil {
-			continue
-		}
-		if newest == nil || version.GreaterThan(newest) {
-			newest = version
-		}
-		if constraint.Check(version) && (chosen == nil || version.GreaterThan(chosen)) {
-			chosen = version
+		if version, err := semver.NewVersion(spelt); err == nil {
+			valid = append(valid, version)
 		}
 	}
-	switch {
-	case newest == nil:
+	if len(valid) == 0 {
 		return "", fmt.Errorf("%s has no chart named %s", r.repository, r.name)
-	case chosen == nil:
-		return "", fmt.Errorf("no version matches %s; the newest is %s", r.version, newest.Original())
 	}
-	return chosen.Original(), nil
+	slices.SortStableFunc(valid, func(a, b *semver.Version) int { return b.Compare(a) })
+	if at := slices.IndexFunc(valid, constraint.Check); at >= 0 {
+		return valid[at].Original(), nil
+	}
+	return "", fmt.Errorf("no version matches %s; the newest is %s", r.version, valid[0].Original())
 }

@@ -1,14 +1,9 @@
 package schema
 
 import (
-	"bytes"
 	"slices"
 	"strings"
-
-	"github.com/santhosh-tekuri/jsonschema/v6"
 )
-
-func decode(content []byte) (any, error) { return jsonschema.UnmarshalJSON(bytes.NewReader(content)) }
 
 // anything is the address of a schema that accepts every value.
 const anything = "helmvet://anything/schema"

@@ -3,11 +3,14 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/once"
@@ -96,21 +99,19 @@ func (c *Cache) Compile(content []byte, validator Validator) *Schema {
 }
 
 func compile(content []byte, validator Validator) *Schema {
-	s := &Schema{}
-	document, err := decode(content)
-	if err == nil {
-		s.document, s.Unreachable = document, bypassRemoteReferences(document)
-		loader := &offlineLoader{}
-		if validator == Legacy {
-			s.validate, err = compileLegacy(document, loader)
-		} else {
-			s.validate, err = compileCurrent(document, loader)
-		}
-		if loader.refused != "" {
-			s.Unreachable, err = append(s.Unreachable, loader.refused), nil
-		}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(content))
+	if err != nil {
+		return &Schema{Invalid: err}
 	}
-	s.Invalid = err
+	s, loader := &Schema{document: document, Unreachable: bypassRemoteReferences(document)}, &offlineLoader{}
+	if validator == Legacy {
+		s.validate, s.Invalid = compileLegacy(document, loader)
+	} else {
+		s.validate, s.Invalid = compileCurrent(document, loader)
+	}
+	if loader.refused != "" {
+		s.Unreachable, s.Invalid = append(s.Unreachable, loader.refused), nil
+	}
 	return s
 }
 

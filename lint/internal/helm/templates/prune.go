@@ -35,10 +35,10 @@ func (s *Set) Unreachable(from []string) map[string][]text.Edit {
 
 var defineStart = regexp.MustCompile(`^\{\{-?\s*define\s+"([^"\\]+)"`)
 
-// defineStarts returns the name of each define, by the offset of the action
-// that opens it. It reports false where that cannot be told for sure.
-func (f *File) defineStarts() (nameAt map[int]string, sure bool) {
-	nameAt = map[int]string{}
+// findDefineSpans returns each define, with the text up to the next define or
+// the next part of the file's body. It returns none where that cannot be told for sure.
+func (f *File) findDefineSpans() map[string]text.Span {
+	nameAt := map[int]string{}
 	for name, tree := range f.Trees() {
 		if name == f.Path {
 			continue
@@ -51,19 +51,9 @@ func (f *File) defineStarts() (nameAt map[int]string, sure bool) {
 			}
 		}
 		if at < 0 {
-			return nil, false
+			return nil
 		}
 		nameAt[at] = name
-	}
-	return nameAt, true
-}
-
-// findDefineSpans returns each define, with the text up to the next define or
-// the next part of the file's body.
-func (f *File) findDefineSpans() map[string]text.Span {
-	nameAt, sure := f.defineStarts()
-	if !sure {
-		return nil
 	}
 	starts := append(slices.Collect(maps.Keys(nameAt)), len(f.Content))
 	if body := f.Trees()[f.Path]; body != nil {

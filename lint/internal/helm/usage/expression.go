@@ -11,6 +11,7 @@ func (in *interpreter) pipeline(pipe *parse.PipeNode, dot *value) *value {
 		return nil
 	}
 	var result *value
+	isDiscarded := len(pipe.Decl) == 1 && pipe.Decl[0].Ident[0] == "$_"
 	for i, command := range pipe.Cmds {
 		arguments := make([]*value, 0, len(command.Args))
 		for _, argument := range command.Args[1:] {
@@ -21,7 +22,7 @@ func (in *interpreter) pipeline(pipe *parse.PipeNode, dot *value) *value {
 		}
 		in.at(command)
 		if function, ok := command.Args[0].(*parse.IdentifierNode); ok {
-			result = in.function(function.Ident, command, arguments, isDiscarded(pipe))
+			result = in.function(function.Ident, command, arguments, isDiscarded)
 		} else if result = in.operand(command.Args[0], dot); len(arguments) > 0 {
 			result = in.method(command.Args[0], dot, arguments)
 		}
@@ -30,10 +31,6 @@ func (in *interpreter) pipeline(pipe *parse.PipeNode, dot *value) *value {
 		in.assign(declared.Ident[0], result, pipe.IsAssign)
 	}
 	return result
-}
-
-func isDiscarded(pipe *parse.PipeNode) bool {
-	return len(pipe.Decl) == 1 && pipe.Decl[0].Ident[0] == "$_"
 }
 
 // method follows a call such as .Files.Get "x" or .Values.PathValue "a.b".

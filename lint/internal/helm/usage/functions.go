@@ -30,7 +30,6 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 		return last
 	case "fail":
 		mark(&value{nodes: in.tested}, GuardsFail)
-		return in.readWhole(arguments...)
 	case "default":
 		mark(last, Defaulted)
 		if command != nil && len(command.Args) > 1 && command.Args[1].String() == "true" {
@@ -54,7 +53,7 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 	case "omit", "pick":
 		return first
 	case "unset":
-		in.write(in.entries(shared(first), argument(1)))
+		in.writeEntry(first, argument(1))
 		return first
 	case "rest", "initial", "reverse", "compact", "slice", "concat":
 		return shuffled(either(arguments))
@@ -85,9 +84,9 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 		in.read(in.field(union(arguments...), anyKey))
 		return nil
 	case "print":
-		return union(in.readWhole(arguments...), concatenation(arguments))
+		return union(in.readWhole(arguments...), formatted(strings.Repeat("%v", len(arguments)), arguments))
 	case "printf":
-		return union(in.readWhole(arguments...), formatted(first, rest))
+		return union(in.readWhole(arguments...), formatted(pattern(first), rest))
 	}
 	return in.readWhole(arguments...)
 }
@@ -172,18 +171,17 @@ func (in *interpreter) write(target *value) {
 	}
 }
 
-// shared returns the part of v that outlives the running template.
-func shared(v *value) *value {
-	if v == nil {
-		return nil
+// writeEntry is write for an entry in the part of a container that outlives the running template.
+func (in *interpreter) writeEntry(container, key *value) {
+	if container != nil {
+		in.write(in.entries(&value{nodes: container.nodes, contexts: container.contexts}, key))
 	}
-	return &value{nodes: v.nodes, contexts: v.contexts}
 }
 
 // set changes a dict in place, as the real one does. What is put anywhere
 // else can no longer be followed.
 func (in *interpreter) set(target, key, item *value) *value {
-	in.write(in.entries(shared(target), key))
+	in.writeEntry(target, key)
 	if target == nil || target.fields == nil || len(target.nodes) > 0 || len(target.contexts) > 0 {
 		in.readWhole(item)
 		return target
@@ -260,16 +258,8 @@ func pattern(v *value) string {
 	return v.texts[0]
 }
 
-func concatenation(parts []*value) *value {
-	var joined strings.Builder
-	for _, part := range parts {
-		joined.WriteString(pattern(part))
-	}
-	return constant(joined.String())
-}
-
-func formatted(format *value, arguments []*value) *value {
-	return constant(templates.FormatVerb.ReplaceAllStringFunc(pattern(format), func(verb string) string {
+func formatted(format string, arguments []*value) *value {
+	return constant(templates.FormatVerb.ReplaceAllStringFunc(format, func(verb string) string {
 		if len(arguments) == 0 || verb != "%s" && verb != "%v" {
 			arguments = nil
 			return anyKey

@@ -94,14 +94,12 @@ func (in *interpreter) field(v *value, key string) *value {
 	if len(v.nodes) > 0 {
 		inner := &value{}
 		for _, n := range v.nodes {
-			switch {
-			case key == "AsMap":
-				inner.nodes = appendNew(inner.nodes, n)
-			case strings.HasPrefix(key, itemKey):
-				inner.nodes = appendNew(inner.nodes, in.child(n, anyKey))
-			default:
-				inner.nodes = appendNew(inner.nodes, in.child(n, key))
+			if strings.HasPrefix(key, itemKey) {
+				n = in.child(n, anyKey)
+			} else if key != "AsMap" {
+				n = in.child(n, key)
 			}
+			inner.nodes = appendNew(inner.nodes, n)
 		}
 		found = append(found, inner)
 	}
@@ -257,16 +255,13 @@ func (in *interpreter) mustBeTrue(condition parse.Node, dot *value) []*node {
 		}
 	case *parse.PipeNode:
 		operands := condition.Cmds[0].Args
-		if function, ok := operands[0].(*parse.IdentifierNode); ok && function.Ident == "and" {
-			operands = operands[1:]
-		} else if len(operands) > 1 {
+		function, isCall := operands[0].(*parse.IdentifierNode)
+		if isAnd := isCall && function.Ident == "and"; len(condition.Cmds) > 1 || len(operands) > 1 && !isAnd {
 			return nil
 		}
 		var all []*node
 		for _, operand := range operands {
-			if len(condition.Cmds) == 1 {
-				all = append(all, in.mustBeTrue(operand, dot)...)
-			}
+			all = append(all, in.mustBeTrue(operand, dot)...)
 		}
 		return all
 	}

@@ -6,6 +6,7 @@
 package usage
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -128,22 +129,14 @@ func (u *Usage) withoutSubchartBeforeGlobal(path lint.Path) lint.Path {
 // accessesOf returns every group of reads that can see the value at path or a part of it.
 func (u *Usage) accessesOf(path lint.Path) []*accesses {
 	var found []*accesses
-	add := func(a *accesses) {
-		if len(a.sites) > 0 {
-			found = append(found, a)
-		}
-	}
 	exact, above := u.follow(path)
 	for _, n := range above {
-		add(&n.wholeReads)
+		found = append(found, &n.wholeReads)
 	}
 	for _, n := range exact {
-		n.each(func(n *node) {
-			add(&n.reads)
-			add(&n.wholeReads)
-		})
+		n.each(func(n *node) { found = append(found, &n.reads, &n.wholeReads) })
 	}
-	return found
+	return slices.DeleteFunc(found, func(a *accesses) bool { return len(a.sites) == 0 })
 }
 
 func (n *node) each(visit func(*node)) {
@@ -166,10 +159,7 @@ func (u *Usage) Sites(path lint.Path) []templates.Site {
 		sites = append(sites, a.sites...)
 	}
 	slices.SortFunc(sites, func(a, b templates.Site) int {
-		if a.File != b.File {
-			return strings.Compare(a.File.Path, b.File.Path)
-		}
-		return a.Line - b.Line
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Line-b.Line)
 	})
 	return slices.Compact(sites)
 }
