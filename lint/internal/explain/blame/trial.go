@@ -3,7 +3,6 @@ package blame
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
@@ -181,31 +180,6 @@ func (v *Verdict) setFault(fault kube.Fault) {
 	if fault.Stage != 0 {
 		v.Cause = fault.Cause
 	}
-}
-
-// isUsers reports whether a verdict is about the user's release, and not about
-// something that helmvet put in or took out.
-func (t *trial) isUsers(v *Verdict) bool {
-	switch {
-	case strings.Contains(v.Cause, suppliedWord), t.dependsOnUnknown(v):
-		return false
-	case t.failure.Fault.IsRemark() && v.Culprit == nil:
-		return false // The deploy goes through, and the user could do nothing about it.
-	case v.Undefined && !t.failure.Engine.Unparsable &&
-		slices.ContainsFunc(t.Blank, func(b render.Blank) bool { return b.Whole }):
-		return false // The define may be in the file that does not parse.
-	case v.Culprit != nil:
-		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {
-			return v.Culprit.Path.Within(path) || t.failure.Absent && path.Within(v.Culprit.Path)
-		})
-	case v.Missing != nil:
-		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Meets(path) })
-	}
-	if v.Refused &&
-		slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
-		return false
-	}
-	return len(t.neutralised) == 0 || t.probe(t.Given).Find(t.failure) != nil
 }
 
 // neutralise gets a failure out of the way.

@@ -43,3 +43,50 @@ func (l *Lab) Idle(overrides []*lint.Override) []*lint.Override {
 	half := len(overrides) / 2
 	return slices.Concat(l.Idle(overrides[:half]), l.Idle(overrides[half:]))
 }
+
+// MaxPeers is the number of entries past which a map or a list is thinned.
+const MaxPeers = 24
+
+// thin makes a trial of changes cost the same however long the map or the list
+// around them is. It takes away the neighbours that no template can name, such
+// as the other 299 annotations, since a template treats those all alike.
+func (l *Lab) thin(s Setting, changes []lint.Change) (thinned Setting, isSmaller bool) {
+	needed := map[*lint.Override]bool{}
+	for _, change := range changes {
+		for _, o := range append(slices.Clip(change.Absorbs), change.Override) {
+			for ; o != nil; o = o.Parent {
+				needed[o] = true
+			}
+		}
+	}
+	var peers []*lint.Override
+	for o := range needed {
+		isChanged := slices.ContainsFunc(changes, func(change lint.Change) bool { return change.Override == o })
+		if len(o.Children) <= MaxPeers || isChanged {
+			continue
+		}
+		named := l.Renderer.Chart.Keys(o.Path)
+		anonymous := slices.DeleteFunc(slices.Clone(o.Children), func(child *lint.Override) bool {
+			_, isNamed := slices.BinarySearch(named, child.Path.Last().Key)
+			return isNamed || needed[child] || s.altered[child].removed
+		})
+		if len(anonymous) > MaxPeers {
+			peers = append(peers, anonymous...)
+		}
+	}
+	if len(peers) == 0 || slices.ContainsFunc(changes, movesWithinList) {
+		return s, false
+	}
+	return s.Without(peers...), true
+}
+
+// movesWithinList reports whether a change leads to another list item, which
+// has to stay where it is.
+func movesWithinList(change lint.Change) bool {
+	for i, step := range change.MoveTo {
+		if step.IsIndex && (change.Override == nil || !change.Override.Path.Within(change.MoveTo[:i+1])) {
+			return true
+		}
+	}
+	return false
+}

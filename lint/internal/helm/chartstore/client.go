@@ -4,11 +4,19 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
+	"net/url"
 	"os"
 	"time"
+
+	"oras.land/oras-go/v2/content"
+	"oras.land/oras-go/v2/errdef"
+	"oras.land/oras-go/v2/registry/remote/auth"
+	"oras.land/oras-go/v2/registry/remote/errcode"
 
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
@@ -80,4 +88,79 @@ func (t boundedTransport) RoundTrip(request *http.Request) (*http.Response, erro
 		response.Body = http.MaxBytesReader(nil, response.Body, maxSize)
 	}
 	return response, err
+}
+
+type statusError int
+
+func (e statusError) Error() string {
+	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
+}
+
+// statusOf returns the HTTP status that caused an error, or 0.
+func statusOf(err error) int {
+	if status, ok := errors.AsType[statusError](err); ok {
+		return int(status)
+	}
+	if response, ok := errors.AsType[*errcode.ErrorResponse](err); ok {
+		return response.StatusCode
+	}
+	switch {
+	case errors.Is(err, errdef.ErrNotFound):
+		return http.StatusNotFound
+	case errors.Is(err, auth.ErrBasicCredentialNotFound):
+		return http.StatusUnauthorized
+	}
+	return 0
+}
+
+func wasCut(err error) bool {
+	failure, isNetwork := errors.AsType[*net.OpError](err)
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
+		isNetwork && failure.Op == "read" && !failure.Timeout()
+}
+
+// retry repeats an attempt that failed in a way that tends to pass.
+func retry[T any](ctx context.Context, attempt func() (T, error)) (T, error) {
+	for count := 1; ; count++ {
+		result, err := attempt()
+		status := statusOf(err)
+		mayPass := wasCut(err) || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
+		if count == maxAttempts || !mayPass {
+			return result, err
+		}
+		select {
+		case <-ctx.Done():
+			return result, ctx.Err()
+		case <-time.After(retryPause << (2 * (count - 1))):
+		}
+	}
+}
+
+// explain words the failure to download from an address, where login is the
+// command that stores credentials for it.
+func explain(err error, address, login string) error {
+	if err == nil {
+		return nil
+	}
+	if outer, ok := errors.AsType[*url.Error](err); ok {
+		err = outer.Err
+	}
+	_, isTooLarge := errors.AsType[*http.MaxBytesError](err)
+	switch status := statusOf(err); {
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		err = fmt.Errorf("%w; give Helm the credentials with %s", statusError(status), login)
+	case status == http.StatusNotFound:
+		err = fmt.Errorf("%w; check the repository, the name and the version", statusError(status))
+	case status != 0:
+		err = statusError(status) // The body of the answer is nothing to trust.
+	case errors.Is(err, content.ErrMismatchedDigest):
+		err = errors.New("it does not have the digest that the registry gives, so it was not kept")
+	case errors.Is(err, http.ErrSchemeMismatch):
+		err = errors.New("the server does not speak TLS; a registry of that kind needs Helm's --plain-http")
+	case isTooLarge:
+		err = fmt.Errorf("it is larger than helmvet's limit of %d MiB", maxSize>>20)
+	case wasCut(err):
+		err = fmt.Errorf("the connection was cut %d times; try again", maxAttempts)
+	}
+	return fmt.Errorf("%s could not be downloaded: %w", address, err)
 }

@@ -243,7 +243,7 @@ func (in *interpreter) tpl(content, data *value) *value {
 		if !n.isTop {
 			in.record(&n.wholeReads)
 		}
-	}, func(*chartContext) {})
+	})
 	if content != nil && slices.ContainsFunc(content.texts, MayReadValues) {
 		in.readWhole(data)
 	}

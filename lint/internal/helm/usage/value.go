@@ -131,8 +131,8 @@ func (v *value) identify(b *strings.Builder, depth int) {
 	}
 }
 
-// eachNode visits the nodes of v and of the dicts and lists in it.
-func (v *value) eachNode(depth int, visit func(*node), visitContext func(*chartContext)) {
+// eachNode visits the nodes of v, the values of its charts, and the same in its dicts and lists.
+func (v *value) eachNode(depth int, visit func(*node)) {
 	if v == nil || depth > maxDepth {
 		return
 	}
@@ -140,9 +140,9 @@ func (v *value) eachNode(depth int, visit func(*node), visitContext func(*chartC
 		visit(n)
 	}
 	for _, context := range v.contexts {
-		visitContext(context)
+		visit(context.values)
 	}
 	for _, field := range v.fields {
-		field.eachNode(depth+1, visit, visitContext)
+		field.eachNode(depth+1, visit)
 	}
 }

@@ -51,3 +51,19 @@ func (a Assignment) String() string { return a.Key + "=" + a.Value }
 
 // IsUnknown reports whether nothing at all is known of the layer.
 func (l *Layer) IsUnknown() bool { return strings.TrimSpace(l.Text.String()) == text.StandIn }
+
+// Escape puts a backslash before some bytes of a value, as a tool does for Helm's --set.
+func Escape(value text.Text, before func(s string, i int) bool) text.Text {
+	escaped := text.Splice{Source: value}
+	for i := range len(value.String()) {
+		if before(value.String(), i) {
+			escaped.Replace(text.Range{Start: i, End: i}, text.Plain(`\`))
+		}
+	}
+	return escaped.Text()
+}
+
+// EscapeCommas escapes those that have no backslash before them yet.
+func EscapeCommas(value text.Text) text.Text {
+	return Escape(value, func(s string, i int) bool { return s[i] == ',' && (i == 0 || s[i-1] != '\\') })
+}

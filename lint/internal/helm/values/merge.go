@@ -185,3 +185,52 @@ func (m *Merged) Copy() *Merged {
 	copied.Root = twinOf(m.Root, nil)
 	return &copied
 }
+
+// findAliases notes the entries that YAML aliases put in several places.
+func (m *Merged) findAliases() {
+	paths := map[*yamlpos.Entry][]lint.Path{}
+	for o := range m.Root.All() {
+		if entry := m.origins[o].entry; entry != nil {
+			paths[entry] = append(paths[entry], o.Path)
+		}
+	}
+	m.aliases = map[string][]lint.Path{}
+	for _, all := range paths {
+		for _, path := range all {
+			if len(all) > 1 {
+				m.aliases[path.String()] = slices.Clip(all)
+			}
+		}
+	}
+}
+
+// Aliases returns all the paths of an entry that is written once and stands in
+// several places, this one among them. For any other, it returns none.
+func (m *Merged) Aliases(path lint.Path) []lint.Path {
+	if len(m.aliases) == 0 {
+		return nil
+	}
+	return m.aliases[path.String()]
+}
+
+// findNamedSecrets finds the secret in {name: DB_PASSWORD, value: …}, also where
+// the key value is misspelt, or its pair does not parse.
+func (m *Merged) findNamedSecrets() {
+	isBesideName := func(path lint.Path) bool {
+		entry, _ := path.Parent().In(m.Values)
+		return secret.IsBesideName(entry, path.Last().Key)
+	}
+	for last := range m.Root.All() {
+		if last.Shape() == lint.Map || !isBesideName(last.Path) {
+			continue
+		}
+		for o := last; o != nil; o = o.Earlier {
+			o.Secret, m.Secrets = true, append(m.Secrets, m.ValueText(o))
+		}
+	}
+	for _, p := range m.unparsed {
+		if p.hasValue && (secret.Under(p.Path, p.Value().String()) || isBesideName(p.Path)) {
+			m.Secrets = append(m.Secrets, p.Value())
+		}
+	}
+}
