@@ -162,9 +162,11 @@ func walk(node parse.Node, visit func(parse.Node)) {
 		}
 	case *parse.PipeNode:
 		for _, command := range node.Cmds {
-			for _, argument := range command.Args {
-				walk(argument, visit)
-			}
+			walk(command, visit)
+		}
+	case *parse.CommandNode:
+		for _, argument := range node.Args {
+			walk(argument, visit)
 		}
 	case *parse.ChainNode:
 		walk(node.Node, visit)
