@@ -119,7 +119,8 @@ func (m *Merged) addObject(layer *Layer) {
 	var given map[string]any
 	if err := json.Unmarshal([]byte(layer.Text.String()), &given); err != nil {
 		m.reportSyntax(layer, problem.Problem{
-			Rule: rule.SetSyntax, At: layer.Text.Place(), Message: "this starts like a JSON object, but is not valid JSON", Help: jsonHelp,
+			Rule: rule.SetSyntax, At: layer.Text.Place(),
+			Message: "this starts like a JSON object, but is not valid JSON", Help: jsonHelp,
 		})
 		return
 	}
