@@ -1,6 +1,11 @@
 package yamlpos
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+)
 
 // lineBreaks holds what ends a line for the parser, which follows YAML 1.1 in this.
 const lineBreaks = "\r\n\u0085\u2028\u2029"
@@ -17,6 +22,11 @@ func LineEnd(s string) string {
 		return "\r\n"
 	}
 	return "\n"
+}
+
+// WholeLines widens r to the lines that it touches, without the last line end.
+func WholeLines(s string, r text.Range) text.Range {
+	return text.Range{Start: startOfLine(s, r.Start), End: nextOf(s, r.End, "\r\n")}
 }
 
 // endOfLine returns the offset of the next line end, or the end of s.
@@ -39,3 +49,31 @@ func nextOf(s string, at int, chars string) int {
 
 // skip returns the offset of the next character that is none of chars.
 func skip(s string, at int, chars string) int { return len(s) - len(strings.TrimLeft(s[at:], chars)) }
+
+// A cursor converts the parser's lines and columns to offsets. Nodes come in
+// order, so it goes on from the last answer and stays linear even in a file
+// of one long line.
+type cursor struct {
+	s                string
+	at, line, column int
+}
+
+func newCursor(s string) *cursor { return &cursor{s: s, line: 1, column: 1} }
+
+func (c *cursor) offset(line, column int) int {
+	if line < c.line || line == c.line && column < c.column {
+		*c = *newCursor(c.s)
+	}
+	for c.at < len(c.s) && (c.line < line || c.line == line && c.column < column) {
+		char, size := utf8.DecodeRuneInString(c.s[c.at:])
+		if strings.HasPrefix(c.s[c.at:], "\r\n") {
+			size = 2
+		}
+		c.at += size
+		c.column++
+		if (char < ' ' || char > '~') && strings.ContainsRune(lineBreaks, char) {
+			c.line, c.column = c.line+1, 1
+		}
+	}
+	return c.at
+}

@@ -1,11 +1,14 @@
 package blame
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
@@ -31,9 +34,7 @@ func (t *trial) leftOver(v *Verdict) bool {
 // misshapenAndNeeded passes over an override that fails alike in the shape of its default.
 func (t *trial) misshapenAndNeeded(suspect *lint.Override) *lint.Override {
 	o := t.misshapen(suspect)
-	if o == nil || o.Shape() == lint.Null || !slices.ContainsFunc(samples(t.defaultShape(o.Path)), func(sample any) bool {
-		return t.probe(t.least.With(o, sample)).Find(t.failure) == nil
-	}) {
+	if o == nil || o.Shape() == lint.Null || !t.passesWith(o, samples(t.defaultShape(o.Path))...) {
 		return nil
 	}
 	return o
@@ -61,8 +62,7 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 			return suspect
 		}
 	case len(f.Engine.Frames) > 0 && !f.Refused:
-		innermost := f.Engine.Frames[len(f.Engine.Frames)-1]
-		site := templates.Site{File: t.Renderer.Chart.Templates.File(innermost.File), Line: innermost.Line}
+		site := t.siteOf(f.Engine.Frames[len(f.Engine.Frames)-1])
 		for o := suspect; o.Parent != nil && (o == suspect || t.defaultShape(o.Path) != lint.Map); o = o.Parent {
 			if t.Renderer.Chart.Usage().ReadsAt(o.Path, site) {
 				return o
@@ -79,21 +79,68 @@ func (t *trial) shownOnLine(suspect *lint.Override, f *render.Failure) bool {
 	given := fmt.Sprint(suspect.Value)
 	_, value, _ := strings.Cut(shown, ": ")
 	value = strings.Trim(value, `"'`)
-	if !strings.Contains(shown, given) && (value == "" || !strings.Contains(given, value[len(value)/2:])) {
-		return false
-	}
-	return slices.ContainsFunc([]any{"x", "1"}, func(sample any) bool {
-		return t.probe(t.least.With(suspect, sample)).Find(f) == nil
-	})
+	isPrinted := strings.Contains(shown, given) || value != "" && strings.Contains(given, value[len(value)/2:])
+	return isPrinted && t.passesWith(suspect, "x", "1")
 }
 
 // badFormat returns a string that a template parses, however far from where
 // it reads it. For a switch, either all other words fail or none does.
 func (t *trial) badFormat(suspect *lint.Override) *lint.Override {
-	fails := func(sample string) bool { return t.probe(t.least.With(suspect, sample)).Find(t.failure) != nil }
-	if t.failure.Stage != lint.Rendering || suspect.Shape() != lint.String || t.failure.Refused ||
-		!fails("x") || fails("1.0.0") && fails("1s") {
+	mayBeParsed := t.failure.Stage == lint.Rendering && suspect.Shape() == lint.String && !t.failure.Refused
+	if mayBeParsed && !t.passesWith(suspect, "x") && t.passesWith(suspect, "1.0.0", "1s") {
+		return suspect
+	}
+	return nil
+}
+
+// refusedByChart takes the chart's word that the suspects cannot go together.
+// Switches come last, since the user clearly wants what they turn on.
+func (t *trial) refusedByChart(*lint.Override) *lint.Override {
+	accused := t.accused()
+	if !t.failure.Refused || len(accused) == 0 {
 		return nil
 	}
-	return suspect
+	weight := func(o *lint.Override) (n int) {
+		if strings.Contains(t.failure.Cause, o.Path.String()) {
+			n += 2
+		}
+		if !t.isSwitch(o) {
+			n++
+		}
+		return n
+	}
+	return slices.MaxFunc(accused, func(a, b *lint.Override) int { return cmp.Compare(weight(a), weight(b)) })
+}
+
+// accused returns the suspects that a refusal can be about. One that merely
+// keeps an earlier refusal away is neither named nor tested by this one.
+func (t *trial) accused() []*lint.Override {
+	return slices.DeleteFunc(slices.Clone(t.suspects), func(o *lint.Override) bool {
+		return !names(t.failure.Cause, o.Path.Last().Key) && !t.testedByRefusal(o.Path) && t.onlyRequired(o)
+	})
+}
+
+// testedByRefusal reports whether a value is read where the chart refuses, or
+// on the line above, where the condition usually stands.
+func (t *trial) testedByRefusal(path lint.Path) bool {
+	if len(t.frames) == 0 {
+		return false
+	}
+	site, usage := t.siteOf(t.frames[len(t.frames)-1]), t.Renderer.Chart.Usage()
+	return usage.ReadsAt(path, site) || usage.ReadsAt(path, templates.Site{File: site.File, Line: site.Line - 1})
+}
+
+// asksCluster reports whether the failing templates consult the cluster.
+func (t *trial) asksCluster() bool {
+	return slices.ContainsFunc(t.frames, func(frame helm.Frame) bool {
+		// With one frame only, a refusal may come from anything that it includes.
+		return t.Renderer.Chart.Templates.AsksCluster(frame.File, frame.Line, t.failure.Refused && len(t.frames) == 1)
+	})
+}
+
+// names reports whether a message has a key as a word of its own.
+func names(message, key string) bool {
+	return slices.Contains(strings.FieldsFunc(message, func(char rune) bool {
+		return !unicode.IsLetter(char) && !unicode.IsDigit(char) && char != '_' && char != '-'
+	}), key)
 }

@@ -3,7 +3,6 @@ package blame
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
@@ -40,6 +39,24 @@ type trial struct {
 }
 
 func (t *trial) probe(s experiment.Setting) *render.Result { return t.Probe(s, t.scope) }
+
+// instead renders the least setting with another value for an override.
+func (t *trial) instead(o *lint.Override, value any) *render.Result {
+	return t.probe(t.least.With(o, value))
+}
+
+// passesWith reports whether the failure is gone with one of some values in place of an override.
+func (t *trial) passesWith(o *lint.Override, others ...any) bool {
+	return slices.ContainsFunc(others, func(other any) bool { return t.instead(o, other).Find(t.failure) == nil })
+}
+
+// giveUp reports the failure as it is.
+func (t *trial) giveUp() {
+	v := t.verdict()
+	v.Untraced = true
+	t.Verdicts = append(t.Verdicts, v)
+	t.Tolerated[t.failure.Identity()] = true
+}
 
 // findScope finds the least that has to be rendered to see the failure again.
 func (t *trial) findScope() {
@@ -79,11 +96,7 @@ func (t *trial) reproduces(stale bool) bool {
 	}
 	t.scope.Only = nil
 	if t.evidence = t.probe(t.Base); t.evidence.Find(t.failure) == nil {
-		// Its wording is random. It is a failure all the same.
-		v := t.verdict()
-		v.Untraced = true
-		t.Verdicts = append(t.Verdicts, v)
-		t.Tolerated[t.failure.Identity()] = true
+		t.giveUp() // Its wording is random. It is a failure all the same.
 		return false
 	}
 	t.isRandom = !t.evidence.Has(t.failure)
@@ -167,31 +180,6 @@ func (v *Verdict) setFault(fault kube.Fault) {
 	if fault.Stage != 0 {
 		v.Cause = fault.Cause
 	}
-}
-
-// isUsers reports whether a verdict is about the user's release, and not about
-// something that helmvet put in or took out.
-func (t *trial) isUsers(v *Verdict) bool {
-	switch {
-	case strings.Contains(v.Cause, suppliedWord), t.dependsOnUnknown(v):
-		return false
-	case t.failure.Fault.IsRemark() && v.Culprit == nil:
-		return false // The deploy goes through, and the user could do nothing about it.
-	case v.Undefined && !t.failure.Engine.Unparsable &&
-		slices.ContainsFunc(t.Blank, func(b render.Blank) bool { return b.Whole }):
-		return false // The define may be in the file that does not parse.
-	case v.Culprit != nil:
-		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool {
-			return v.Culprit.Path.Within(path) || t.failure.Absent && path.Within(v.Culprit.Path)
-		})
-	case v.Missing != nil:
-		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Meets(path) })
-	}
-	if v.Refused &&
-		slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
-		return false
-	}
-	return len(t.neutralised) == 0 || t.probe(t.Given).Find(t.failure) != nil
 }
 
 // neutralise gets a failure out of the way.

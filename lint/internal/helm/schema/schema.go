@@ -3,11 +3,14 @@
 package schema
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/once"
@@ -96,21 +99,19 @@ func (c *Cache) Compile(content []byte, validator Validator) *Schema {
 }
 
 func compile(content []byte, validator Validator) *Schema {
-	s := &Schema{}
-	document, err := decode(content)
-	if err == nil {
-		s.document, s.Unreachable = document, bypassRemoteReferences(document)
-		loader := &offlineLoader{}
-		if validator == Legacy {
-			s.validate, err = compileLegacy(document, loader)
-		} else {
-			s.validate, err = compileCurrent(document, loader)
-		}
-		if loader.refused != "" {
-			s.Unreachable, err = append(s.Unreachable, loader.refused), nil
-		}
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(content))
+	if err != nil {
+		return &Schema{Invalid: err}
 	}
-	s.Invalid = err
+	s, loader := &Schema{document: document, Unreachable: bypassRemoteReferences(document)}, &offlineLoader{}
+	if validator == Legacy {
+		s.validate, s.Invalid = compileLegacy(document, loader)
+	} else {
+		s.validate, s.Invalid = compileCurrent(document, loader)
+	}
+	if loader.refused != "" {
+		s.Unreachable, s.Invalid = append(s.Unreachable, loader.refused), nil
+	}
 	return s
 }
 
@@ -154,4 +155,61 @@ func shapes(types []string) []lint.Shape {
 		}
 	}
 	return found
+}
+
+// anything is the address of a schema that accepts every value.
+const anything = "helmvet://anything/schema"
+
+// bypassRemoteReferences points the references to other documents at
+// [anything], so that the rest can still be checked, and returns them. Each
+// stays a reference, since older drafts ignore the keywords beside one.
+func bypassRemoteReferences(document any) []string {
+	var own, bypassed []string
+	eachObject(document, func(object map[string]any) {
+		for _, key := range []string{"$id", "id"} {
+			if id, ok := object[key].(string); ok {
+				own = append(own, strings.TrimSuffix(id, "#"))
+			}
+		}
+	})
+	eachObject(document, func(object map[string]any) {
+		reference, _ := object["$ref"].(string)
+		address, _, _ := strings.Cut(reference, "#")
+		if strings.Contains(address, "://") && !slices.Contains(own, address) {
+			object["$ref"] = anything
+			bypassed = append(bypassed, address)
+		}
+	})
+	if len(bypassed) > 0 {
+		eachObject(document, relax)
+	}
+	slices.Sort(bypassed)
+	return slices.Compact(bypassed)
+}
+
+// relax takes out the keywords that may refuse more once a reference accepts more.
+func relax(object map[string]any) {
+	eachObject(object["if"], func(condition map[string]any) {
+		if _, refers := condition["$ref"]; refers {
+			delete(object, "then")
+			delete(object, "else")
+		}
+	})
+	for _, keyword := range []string{"unevaluatedProperties", "unevaluatedItems", "maxContains"} {
+		delete(object, keyword)
+	}
+}
+
+func eachObject(document any, visit func(map[string]any)) {
+	switch document := document.(type) {
+	case map[string]any:
+		visit(document)
+		for _, inner := range document {
+			eachObject(inner, visit)
+		}
+	case []any:
+		for _, inner := range document {
+			eachObject(inner, visit)
+		}
+	}
 }

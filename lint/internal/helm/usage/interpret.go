@@ -8,6 +8,66 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 )
 
+// Analyze follows every template that Helm would run, with all subcharts enabled.
+func Analyze(set *templates.Set, chart *Chart) *Usage {
+	in := newInterpreter(set, chart)
+	for _, context := range in.contexts {
+		in.guards = nil
+		if condition := context.chart.Condition; condition != nil {
+			guard := in.usage.root
+			for _, step := range condition {
+				guard = in.child(guard, step.Key)
+			}
+			in.guards = []*node{guard}
+		}
+		for _, name := range context.chart.Templates {
+			in.invocation = &invocation{template: name}
+			in.call(name, &value{contexts: []*chartContext{context}})
+		}
+	}
+	return in.usage
+}
+
+// AnalyzeTexts follows texts as if each chart gave them to tpl.
+func AnalyzeTexts(set *templates.Set, chart *Chart, texts []string) *Usage {
+	in := newInterpreter(set, chart)
+	for _, content := range texts {
+		file := templates.NewFile("", content)
+		for _, tree := range file.Trees() {
+			for _, context := range in.contexts {
+				in.run(templates.Tree{File: file, Root: tree.Root}, &value{contexts: []*chartContext{context}})
+			}
+		}
+	}
+	return in.usage
+}
+
+// MayReadValues reports whether a text could read values if tpl were given it.
+func MayReadValues(content string) bool {
+	return strings.Contains(content, "{{") &&
+		(strings.Contains(content, "Values") || strings.Contains(content, "include") || strings.Contains(content, "template"))
+}
+
+// TemplateTexts returns the keys and strings in a Helm value that may read values.
+func TemplateTexts(value any) []string {
+	var texts []string
+	switch value := value.(type) {
+	case string:
+		if MayReadValues(value) {
+			texts = append(texts, value)
+		}
+	case []any:
+		for _, item := range value {
+			texts = append(texts, TemplateTexts(item)...)
+		}
+	case map[string]any:
+		for key, item := range value {
+			texts = slices.Concat(texts, TemplateTexts(key), TemplateTexts(item))
+		}
+	}
+	return texts
+}
+
 // An interpreter runs templates on symbolic values, taking every branch once.
 type interpreter struct {
 	usage    *Usage
@@ -94,14 +154,12 @@ func (in *interpreter) field(v *value, key string) *value {
 	if len(v.nodes) > 0 {
 		inner := &value{}
 		for _, n := range v.nodes {
-			switch {
-			case key == "AsMap":
-				inner.nodes = appendNew(inner.nodes, n)
-			case strings.HasPrefix(key, itemKey):
-				inner.nodes = appendNew(inner.nodes, in.child(n, anyKey))
-			default:
-				inner.nodes = appendNew(inner.nodes, in.child(n, key))
+			if strings.HasPrefix(key, itemKey) {
+				n = in.child(n, anyKey)
+			} else if key != "AsMap" {
+				n = in.child(n, key)
 			}
+			inner.nodes = appendNew(inner.nodes, n)
 		}
 		found = append(found, inner)
 	}
@@ -149,7 +207,7 @@ func (in *interpreter) readWhole(values ...*value) *value {
 	}
 	for _, v := range values {
 		if v != nil {
-			v.eachNode(0, whole, func(context *chartContext) { whole(context.values) })
+			v.eachNode(0, whole)
 			result.derived = appendNew(result.derived, v.derived...)
 		}
 	}
@@ -257,16 +315,13 @@ func (in *interpreter) mustBeTrue(condition parse.Node, dot *value) []*node {
 		}
 	case *parse.PipeNode:
 		operands := condition.Cmds[0].Args
-		if function, ok := operands[0].(*parse.IdentifierNode); ok && function.Ident == "and" {
-			operands = operands[1:]
-		} else if len(operands) > 1 {
+		function, isCall := operands[0].(*parse.IdentifierNode)
+		if isAnd := isCall && function.Ident == "and"; len(condition.Cmds) > 1 || len(operands) > 1 && !isAnd {
 			return nil
 		}
 		var all []*node
 		for _, operand := range operands {
-			if len(condition.Cmds) == 1 {
-				all = append(all, in.mustBeTrue(operand, dot)...)
-			}
+			all = append(all, in.mustBeTrue(operand, dot)...)
 		}
 		return all
 	}

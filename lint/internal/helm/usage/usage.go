@@ -6,12 +6,14 @@
 package usage
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 )
 
@@ -128,22 +130,14 @@ func (u *Usage) withoutSubchartBeforeGlobal(path lint.Path) lint.Path {
 // accessesOf returns every group of reads that can see the value at path or a part of it.
 func (u *Usage) accessesOf(path lint.Path) []*accesses {
 	var found []*accesses
-	add := func(a *accesses) {
-		if len(a.sites) > 0 {
-			found = append(found, a)
-		}
-	}
 	exact, above := u.follow(path)
 	for _, n := range above {
-		add(&n.wholeReads)
+		found = append(found, &n.wholeReads)
 	}
 	for _, n := range exact {
-		n.each(func(n *node) {
-			add(&n.reads)
-			add(&n.wholeReads)
-		})
+		n.each(func(n *node) { found = append(found, &n.reads, &n.wholeReads) })
 	}
-	return found
+	return slices.DeleteFunc(found, func(a *accesses) bool { return len(a.sites) == 0 })
 }
 
 func (n *node) each(visit func(*node)) {
@@ -166,10 +160,7 @@ func (u *Usage) Sites(path lint.Path) []templates.Site {
 		sites = append(sites, a.sites...)
 	}
 	slices.SortFunc(sites, func(a, b templates.Site) int {
-		if a.File != b.File {
-			return strings.Compare(a.File.Path, b.File.Path)
-		}
-		return a.Line - b.Line
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), a.Line-b.Line)
 	})
 	return slices.Compact(sites)
 }
@@ -239,3 +230,42 @@ func intersect(a, b []*node) []*node {
 	}
 	return slices.DeleteFunc(slices.Clone(a), absent)
 }
+
+// A Read is a value that templates use by itself. It need not be set.
+type Read struct {
+	Path  lint.Path
+	Value any
+	Use   Use
+	Sites []templates.Site
+}
+
+// Reads returns what templates use of the final values.
+func (u *Usage) Reads(final map[string]any) []Read {
+	var found []Read
+	var visit func(n *node, path lint.Path, value any)
+	visit = func(n *node, path lint.Path, value any) {
+		if len(path) > 0 && len(n.reads.sites) > 0 {
+			found = append(found, Read{path, value, n.use, n.reads.sites})
+		}
+		entries, _ := value.(map[string]any)
+		for _, key := range slices.Sorted(maps.Keys(n.children)) {
+			if key != anyKey && (entries != nil || value == nil) {
+				visit(n.children[key], path.Key(key), entries[key])
+			}
+		}
+		if each := n.children[anyKey]; each != nil && (!u.exact || !n.isTop) {
+			items, _ := value.([]any)
+			for i, item := range items {
+				visit(each, path.Index(i), item)
+			}
+			for _, key := range slices.Sorted(maps.Keys(entries)) {
+				visit(each, path.Key(key), entries[key])
+			}
+		}
+	}
+	visit(u.root, nil, final)
+	return found
+}
+
+// IsEmpty reports whether the value is absent, null or empty.
+func (r Read) IsEmpty() bool { return helm.IsEmpty(r.Value) || r.Value == "" }
