@@ -26,8 +26,8 @@ type Options struct {
 	// HelmVersion is the version of the deploying Helm, for releases whose
 	// deploy tool does not tell it. It is empty for the embedded one.
 	HelmVersion string
-	// Config is the path of the configuration file. If it is empty, the
-	// nearest .helmvet.yaml is used.
+	// Config is the path of the configuration file. If it is empty, each
+	// .helmvet.yaml holds for its folder.
 	Config string
 	// Vars and VarFiles are Terraform's -var and -var-file.
 	Vars, VarFiles []string

@@ -47,7 +47,7 @@ func addProjectFlags(cmd *cobra.Command, options *check.Options) {
 	flags.BoolVar(&options.Fetch, "fetch", false, "download charts that are not in the cache")
 	flags.StringArrayVar(&options.Vars, "var", nil, "a Terraform variable, as `name=value`")
 	flags.StringArrayVar(&options.VarFiles, "var-file", nil, "a `file` of Terraform variables")
-	flags.StringVar(&options.Config, "config", "", "the configuration `file` (default the nearest .helmvet.yaml)")
+	flags.StringVar(&options.Config, "config", "", "the configuration `file` (default each .helmvet.yaml in its folder)")
 }
 
 // newHelmFlags declares Helm's flags for help and validation. The driver reads
