@@ -12,7 +12,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
-// An earlier is what a release was. If it is the same, it is only checked again for its CRDs, comments or configuration.
+// An earlier is what a release was. One that is the same is checked only for new CRDs, comments or settings.
 type earlier struct {
 	*fleet.Release
 	isSame bool
@@ -66,10 +66,11 @@ func setOf(releases []*fleet.Release) map[*fleet.Release]bool {
 // mayReachFurther spares most commits a second search. A file matters only to the releases that
 // read it now, unless it is gone, is an object that one may look up, or changes the CRDs that one installs.
 func (r *run) mayReachFurther(o *outcome) bool {
+	mayInstall := func(found *fleet.Release) bool { return r.catalog.MayInstall(found.Spec) }
 	return len(r.past.deleted) > 0 || slices.ContainsFunc(r.search.Paths, func(name string) bool {
 		file, err := r.snapshot.Read(name)
 		return err == nil && path.Ext(name) != ".md" && strings.Contains(file.Content, "apiVersion")
-	}) || slices.ContainsFunc(o.Selection.Releases, func(found *fleet.Release) bool { return r.catalog.MayInstall(found.Spec) })
+	}) || slices.ContainsFunc(o.Selection.Releases, mayInstall)
 }
 
 // pair notes what each release was, and which are gone. It adds to the asked ones
@@ -129,7 +130,8 @@ func (r *run) isSame(found, was *fleet.Release) bool {
 	}
 	known := r.tally(was.Problems)
 	isNew := func(p problem.Problem) bool { return !known.Take(p) }
-	if len(found.Lost) != len(was.Lost) || slices.ContainsFunc(found.Problems, isNew) || found.NewUnknowns(was.Spec) != nil {
+	if len(found.Lost) != len(was.Lost) || slices.ContainsFunc(found.Problems, isNew) ||
+		found.NewUnknowns(was.Spec) != nil {
 		return false
 	}
 	local := cmp.Or(found.Chart.Path, r.config.Of(found.Spec).LocalCopy(found.Chart))

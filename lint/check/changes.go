@@ -94,8 +94,8 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		return nil, err
 	}
 	r.widen(o)
-	selected := len(o.Selection.Releases)
-	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, func(found *fleet.Release) bool { return o.was[found].isSame })
+	selected, isSame := len(o.Selection.Releases), func(found *fleet.Release) bool { return o.was[found].isSame }
+	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, isSame)
 	o.unchanged += selected - len(o.Selection.Releases)
 	if err := r.narrow(o); err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		if before != nil && before.IsWhole() && o.removed[i].Foreign == "" {
 			gone.OldChart, gone.Objects = chartOf(before), wholeObjects(before, Removed)
 		}
-		changed = append(changed, gone)
+		changed = slices.Insert(changed, len(changed), gone)
 	}
 	o.collect()
 	for i, found := range o.Selection.Releases {

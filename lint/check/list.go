@@ -71,7 +71,8 @@ func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 func (r *run) narrow(o *outcome) error {
 	isPicked := func(found *fleet.Release) bool { return found.IsNamed(r.Release) }
 	isOther := func(found *fleet.Release) bool { return !isPicked(found) }
-	o.Selection.Releases, o.removed = slices.DeleteFunc(o.Selection.Releases, isOther), slices.DeleteFunc(o.removed, isOther)
+	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, isOther)
+	o.removed = slices.DeleteFunc(o.removed, isOther)
 	isUnchanged := r.past != nil && slices.ContainsFunc(o.Releases, isPicked)
 	if r.Release != "" && len(o.Selection.Releases)+len(o.removed) == 0 && !isUnchanged {
 		return fmt.Errorf("there is no release %s; helmvet list shows them", r.Release)

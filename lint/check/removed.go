@@ -48,7 +48,8 @@ func fateOf(before *inspect.Inspection, uninstalls bool) []problem.Problem {
 	needsFetch := func(p problem.Problem) bool { return p.NeedsFetch }
 	return []problem.Problem{{
 		Rule: rule.NotChecked, Message: "what becomes of its data went unchecked, since it could not be rendered",
-		Help: "see whether it has claims", NeedsFetch: before != nil && slices.ContainsFunc(before.Report.Problems, needsFetch),
+		Help:       "see whether it has claims",
+		NeedsFetch: before != nil && slices.ContainsFunc(before.Report.Problems, needsFetch),
 	}}
 }
 

@@ -24,7 +24,7 @@ func lostLayer(before, after *release.Spec) (at text.Place, isLost bool) {
 	return at, false
 }
 
-// canCompare reports whether the chart and the values of both states are at hand. A local copy may be of another version.
+// canCompare reports whether the chart and the values of both states are at hand, in the right version.
 func canCompare(before, after *inspect.Inspection) bool {
 	_, isLost := lostLayer(before.Evaluation.Spec, after.Evaluation.Spec)
 	return !isLost && !slices.ContainsFunc(before.Evaluation.Problems, func(p problem.Problem) bool {

@@ -59,7 +59,8 @@ func (s *side) earlyKinds() (obstacles []lint.Obstacle) {
 	printed := s.result.CRDs()
 	for _, o := range s.output.All() {
 		kind := kube.Kind{Group: o.Group, Kind: o.Kind}
-		if o.Group == "" || len(kube.Defining(kind, printed)) == 0 || len(kube.Defining(kind, s.crdFiles)) > 0 || s.isHook(o) {
+		isLate := len(kube.Defining(kind, printed)) > 0 && len(kube.Defining(kind, s.crdFiles)) == 0
+		if o.Group == "" || !isLate || s.isHook(o) {
 			continue
 		}
 		// A later release finds the CRD of the first, so this may never have shown.

@@ -66,7 +66,8 @@ func (c *Comparison) orphanOf(old *object.Object, objects *object.Set) (orphan l
 }
 
 func newOrphan(old *object.Object, survives bool, protection string) lint.Orphan {
-	orphan := lint.Orphan{Update: lint.Update{Kind: old.Kind, Object: old.String()}, IsKept: survives, Protection: protection}
+	update := lint.Update{Kind: old.Kind, Object: old.String()}
+	orphan := lint.Orphan{Update: update, IsKept: survives, Protection: protection}
 	if templates := claimTemplates(old); len(templates) > 0 {
 		orphan.Claim = templates[0] + "-" + old.Name + "-0"
 		orphan.IsKept = survives || old.Get("spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") != "Delete"

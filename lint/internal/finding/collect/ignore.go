@@ -59,12 +59,12 @@ func (c *ignore) covers(p problem.Problem) bool {
 // wording returns the comment with its reason, and the key of each line that it covers. It stays when those lines move.
 func (c *ignore) wording() string {
 	file := c.at.File
-	wording := c.rule + file.Span(c.at.Start, file.Line(c.lines[0]).End).String()
+	parts := []string{c.rule + file.Span(c.at.Start, file.Line(c.lines[0]).End).String()}
 	for _, n := range c.lines {
 		key, _, _ := strings.Cut(strings.NewReplacer("=", ":", "#", ":").Replace(file.Line(n).String()), ":")
-		wording += "\n" + strings.TrimSpace(key)
+		parts = append(parts, strings.TrimSpace(key))
 	}
-	return wording
+	return strings.Join(parts, "\n")
 }
 
 // Comments returns the wording of the ignore comments in some files, sorted.
@@ -149,7 +149,8 @@ func (o *Outcome) applyIgnores() {
 func (o *Outcome) reportUnused(comment *ignore) {
 	p := problem.Problem{Rule: rule.UnusedIgnore, At: text.Place{Span: comment.at}}
 	switch meant := spelling.Closest(comment.rule, o.RuleNames); {
-	case comment.used || o.Inspector.Config.IsOff(comment.rule, comment.at.File.Path) || rule.Named(comment.rule).IsAboutUpgrade():
+	case comment.used, rule.Named(comment.rule).IsAboutUpgrade(),
+		o.Inspector.Config.IsOff(comment.rule, comment.at.File.Path):
 		return
 	case slices.Contains(o.RuleNames, comment.rule):
 		p.Message, p.Help = fmt.Sprintf("there is no %s finding on this line or the next to ignore", comment.rule), "remove the comment"

@@ -36,7 +36,7 @@ func (c *Catalog) MayInstall(spec *release.Spec) bool {
 	return err == nil && loaded.MayInstallCRD("")
 }
 
-// ChangedGroups returns the API groups of the CRDs that only one of two states of a release installs. Either may be nil.
+// ChangedGroups returns the API groups of the CRDs that only one state of a release installs. Either may be nil.
 func (c *Catalog) ChangedGroups(now *fleet.Release, earlier *Catalog, was *fleet.Release) (groups []string) {
 	counts := map[string]int{}
 	count := func(of *Catalog, r *fleet.Release, weight int) {

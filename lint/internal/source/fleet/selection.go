@@ -69,5 +69,6 @@ func (s *Selection) touchesCharts(r *Release) bool {
 
 // meets reports whether the user asked about a folder, or about one within it.
 func (s *Selection) meets(dir string) bool {
-	return s.Holds(dir) || slices.ContainsFunc(s.Folders, func(folder string) bool { return workspace.Within(folder, dir) })
+	return s.Holds(dir) ||
+		slices.ContainsFunc(s.Folders, func(folder string) bool { return workspace.Within(folder, dir) })
 }

@@ -22,8 +22,10 @@ func isVarFile(name string) bool {
 	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
-// environmentsOf returns one for each file of variables that belongs to a root, and that Terraform does not load by itself.
-func environmentsOf(repository *source.Repository, reader *config.Reader, dir string, candidates []string) []environment {
+// environmentsOf returns one for each of a root's files of variables that Terraform does not load by itself.
+func environmentsOf(
+	repository *source.Repository, reader *config.Reader, dir string, candidates []string,
+) []environment {
 	plain := []environment{{varFiles: repository.VarFiles}}
 	if len(candidates) == 0 || len(repository.VarFiles) > 0 {
 		return plain
