@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -18,11 +19,11 @@ import (
 
 // Changes are what will be different in the cluster. No field holds a secret.
 type Changes struct {
-	Releases []ChangedRelease
+	Releases []ChangedRelease `json:"releases"`
 	// Unchanged counts the releases of which Helm is given just what it was before.
-	Unchanged int
+	Unchanged int `json:"unchanged"`
 	// Findings are the errors, and the warnings about the upgrade.
-	Findings []lint.Finding
+	Findings []lint.Finding `json:"-"`
 }
 
 // A Status says what happens to a release or an object.
@@ -39,46 +40,61 @@ const (
 
 // A ChangedRelease is one release that is not what it was.
 type ChangedRelease struct {
-	Name     string
-	Location lint.Location
-	Status   Status
+	Name     string        `json:"name"`
+	Location lint.Location `json:"location,omitzero"`
+	Status   Status        `json:"status"`
 	// OldChart and Chart are a name and a version.
-	OldChart, Chart string
-	Objects         []ChangedObject
+	OldChart string          `json:"old_chart,omitempty"`
+	Chart    string          `json:"chart,omitempty"`
+	Objects  []ChangedObject `json:"objects"`
 }
 
 // A ChangedObject is one object that will be different.
 type ChangedObject struct {
 	// Object is kind/name, and so is Old for one that is Renamed. Namespace is empty for the release's.
-	Object, Old, Namespace string
-	Status                 Status
-	// Causes are those of the status, unless that is Changed.
-	Causes []Cause
-	Fields []ChangedField
+	Object    string `json:"object"`
+	Old       string `json:"old,omitempty"`
+	Namespace string `json:"namespace,omitempty"`
+	Status    Status `json:"status"`
+	// Causes are those of the status. There are none if that is Changed, or the status of the whole release.
+	Causes []Cause        `json:"causes,omitempty"`
+	Fields []ChangedField `json:"fields"`
 	// Folded counts the checksums and version labels that change too.
-	Folded int
+	Folded int `json:"folded"`
 	// Restarts says that its pods are replaced.
-	Restarts bool
+	Restarts bool `json:"restarts"`
 }
 
 // A ChangedField is one field that will be different.
 type ChangedField struct {
 	// Field names list items where it can, as in containers[web].image.
-	Field string
+	Field string `json:"field"`
 	// Before and After are one line of JSON, or empty for nothing. Of a list of
 	// words or a text of several lines, they hold only what differs.
-	Before, After string
-	Causes        []Cause
+	Before json.RawMessage `json:"before,omitempty"`
+	After  json.RawMessage `json:"after,omitempty"`
+	Causes []Cause         `json:"causes"`
 }
 
-// A Cause is an override or a default behind a change. A change with none is the doing of a template.
+// A Cause is what brings a change about.
 type Cause struct {
-	Key string
-	// Location is nowhere for a default, and for an override that was taken out.
-	Location lint.Location
-	// IsDefault marks a default of the chart, and IsRetired an override that has lost its effect.
-	IsDefault, IsRetired bool
+	Kind CauseKind `json:"kind"`
+	Key  string    `json:"key,omitempty"`
+	// Location is that of an override, unless it was taken out.
+	Location lint.Location `json:"location,omitzero"`
+	// Retired marks an override that has lost its effect.
+	Retired bool `json:"retired,omitempty"`
 }
+
+// A CauseKind says where a cause lies.
+type CauseKind string
+
+// The kinds. A change is the doing of a template if no value explains it.
+const (
+	ByOverride CauseKind = "override"
+	ByDefault  CauseKind = "default"
+	ByTemplate CauseKind = "template"
+)
 
 // Changes compares the releases with what they were, by [Options.From] or [Options.Since].
 func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error) {
@@ -196,7 +212,7 @@ func (d describer) object(change upgrade.Change) ChangedObject {
 	case change.Old != change.New:
 		o.Status, o.Old = Renamed, d.Text(change.Old.String())
 	default:
-		o.Status = Changed
+		o.Status, o.Causes = Changed, nil
 	}
 	for _, field := range change.Fields {
 		var path lint.Path
@@ -221,9 +237,14 @@ func (d describer) namespaceOf(id object.ID) string {
 }
 
 func (d describer) causes(causes []upgrade.Cause) (shown []Cause) {
+	if len(causes) == 0 {
+		return []Cause{{Kind: ByTemplate}}
+	}
 	for _, cause := range causes {
-		own := Cause{Key: d.Text(cause.Key.String()), IsDefault: cause.IsDefault, IsRetired: cause.IsRetired}
-		if o := values.Find(d.after.Merged.Root, cause.Key); o != nil {
+		own := Cause{Kind: ByOverride, Key: d.Text(cause.Key.String()), Retired: cause.IsRetired}
+		if cause.IsDefault {
+			own.Kind = ByDefault
+		} else if o := values.Find(d.after.Merged.Root, cause.Key); o != nil {
 			own.Location = d.Location(d.after.Merged.KeyPlace(o).Span)
 		}
 		shown = append(shown, own)

@@ -25,21 +25,22 @@ type Listing struct {
 
 // A ListedRelease describes one release. No field holds a secret.
 type ListedRelease struct {
-	Name string
+	Name string `json:"name"`
 	// Environment is its place: a cluster, an environment, or what else tells it from its namesakes. It may be empty.
-	Environment string
+	Environment string `json:"environment,omitempty"`
 	// Location is where it is declared. For a Guessed release, which nothing
 	// deploys, that is its chart.
-	Location lint.Location
-	Guessed  bool
+	Location lint.Location `json:"location"`
+	Guessed  bool          `json:"guessed"`
 	// Chart is a path, or a repository and a name. Version is that of the chart
 	// if it is on this machine, and otherwise the one that is asked for.
-	Chart, Version string
+	Chart   string `json:"chart"`
+	Version string `json:"version"`
 	// Files are those that its values come from, weakest first.
-	Files []string
+	Files []string `json:"files"`
 	// Checked says that it can be rendered. If not, Reason says why.
-	Checked bool
-	Reason  string
+	Checked bool   `json:"checked"`
+	Reason  string `json:"reason"`
 }
 
 // word returns the Options.Release that picks just this one.

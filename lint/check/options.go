@@ -9,6 +9,7 @@ package check
 import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
+	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 )
 
 // Options say what to check. Paths are relative to the working folder.
@@ -68,6 +69,10 @@ type Options struct {
 	// when it last ran, such as "ran for more than 30s". Each becomes a finding.
 	Abandon map[string]string
 }
+
+// Skipped holds the place of one of the caller's own words among [Options.Arguments], so that findings count
+// arguments as they were typed. A fix leaves it out.
+const Skipped = helmcli.Skipped
 
 // A FixLevel says how far to trust fixes.
 type FixLevel int

@@ -24,19 +24,19 @@ const (
 
 // Values are the merged values of one release, with its secrets masked.
 type Values struct {
-	Release string
+	Release string `json:"release"`
 	// YAML can be given to Helm, unless it is Masked. A comment gives the origin of each value.
-	YAML string
+	YAML string `json:"-"`
 	// Masked says that a secret was masked. YAML then starts with lines that say so, and that Helm refuses.
-	Masked bool
+	Masked bool `json:"masked,omitempty"`
 	// JSON holds the same values.
-	JSON json.RawMessage
+	JSON json.RawMessage `json:"values"`
 	// Origins holds an entry for each value that has no others inside.
-	Origins []Origin
+	Origins []Origin `json:"origins"`
 	// Failure is set in place of all that if some of the values cannot be read.
-	Failure *Result
+	Failure *Result `json:"-"`
 	// Notes say what is not known of the values.
-	Notes []lint.Finding
+	Notes []lint.Finding `json:"-"`
 }
 
 // An Origin says where a value was written.
@@ -73,25 +73,21 @@ func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*
 
 // A Rendering is the output of one release, with its secrets masked.
 type Rendering struct {
-	Release string
+	Release string `json:"release"`
 	// Text is what helm template prints, and Manifests are its documents.
-	Text      string
-	Manifests []Manifest
+	Text      string     `json:"-"`
+	Manifests []Manifest `json:"manifests"`
 	// Masked says that a secret was masked. Text then starts with a comment that says
 	// so, and each object with a mask has a label that Kubernetes refuses.
-	Masked bool
+	Masked bool `json:"masked,omitempty"`
 	// Failure is set in place of all that if the release does not render.
-	Failure *Result
+	Failure *Result `json:"-"`
 	// Notes say what is not known of the values.
-	Notes []lint.Finding
+	Notes []lint.Finding `json:"-"`
 }
 
 // A Manifest is one rendered document.
-type Manifest struct {
-	// Template is the name that Helm gives the template: chart/templates/x.yaml.
-	Template, Content string
-	IsHook            bool
-}
+type Manifest = helm.Manifest
 
 // Render renders the one release that the options lead to.
 func (s *Session) Render(ctx context.Context, options Options) (*Rendering, error) {
@@ -114,12 +110,9 @@ func (s *Session) Render(ctx context.Context, options Options) (*Rendering, erro
 			decoy := inspection.Decoy()
 			outputs := present.Outputs{Shown: files, Steady: evaluation.Output.Files, Decoy: decoy.Output.Files}
 			masked := present.Presenter{Secrets: decoy.Kept}.Manifests(manifests, outputs)
-			shown.Release, shown.Text = presenter.Text(inspection.Report.Name), helm.Print(masked)
+			shown.Release, shown.Text, shown.Manifests = presenter.Text(inspection.Report.Name), helm.Print(masked), masked
 			if shown.Masked = !slices.Equal(masked, manifests); shown.Masked {
 				shown.Text = maskedManifests + shown.Text
-			}
-			for _, m := range masked {
-				shown.Manifests = append(shown.Manifests, Manifest(m))
 			}
 			return true
 		})

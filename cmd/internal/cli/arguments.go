@@ -7,46 +7,50 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/check"
 )
 
-// arguments are the words after the command's name. Findings point into them,
-// so the driver gets Helm's flags and the operands exactly as they were typed.
-type arguments struct {
-	typed []string
-	// passed holds the index in typed of each word that the driver gets.
-	passed []int
-}
-
-// sortArguments sets helmvet's own flags apart in words that flags has parsed
-// without error. The first skip operands are helmvet's too.
-func sortArguments(typed []string, flags, helmFlags *pflag.FlagSet, skip int) arguments {
-	a := arguments{typed: typed}
-	onlyOperands := false
+// forDriver returns words that flags has parsed without error, with [check.Skipped] in place of helmvet's own
+// flags and of the first skip operands. Findings point into the others, so those stay exactly as they were typed.
+func forDriver(typed []string, flags, helmFlags *pflag.FlagSet, skip int) []string {
+	words, onlyOperands := slices.Clone(typed), false
 	for i := 0; i < len(typed); i++ {
 		switch word := typed[i]; {
 		case word == "--" && !onlyOperands:
-			onlyOperands = true
+			words[i], onlyOperands = check.Skipped, true
 		case onlyOperands || len(word) < 2 || word[0] != '-':
-			if skip--; skip < 0 {
-				a.passed = append(a.passed, i)
+			if skip--; skip >= 0 {
+				words[i] = check.Skipped
 			}
 		case startsScriptBlock(typed[i:]):
-			for range scriptBlockWords {
-				a.passed, i = append(a.passed, i), i+1
-			}
-			i--
+			i += scriptBlockWords - 1
 		default:
 			flag, takesNext := flagOf(word, flags)
 			first := i
 			if takesNext {
 				i++
 			}
-			if flag != nil && helmFlags.Lookup(flag.Name) != nil {
-				a.passed = append(a.passed, slices.Compact([]int{first, i})...)
+			if flag == nil || helmFlags.Lookup(flag.Name) == nil {
+				words[first], words[i] = check.Skipped, check.Skipped
 			}
 		}
 	}
-	return a
+	return words
+}
+
+// restoreSkipped puts helmvet's own flags back into the fixes that span one.
+func restoreSkipped(findings []lint.Finding, typed, passed []string) {
+	for _, f := range findings {
+		if f.Fix == nil || f.Fix.Arguments == nil {
+			continue
+		}
+		edit := f.Fix.Arguments
+		for i := edit.Start; i < edit.End; i++ {
+			if passed[i] == check.Skipped {
+				edit.With = append(edit.With, typed[i])
+			}
+		}
+	}
 }
 
 // scriptBlockWords counts -encodedCommand X -inputFormat xml -outputFormat text,
@@ -76,49 +80,4 @@ func flagOf(word string, flags *pflag.FlagSet) (flag *pflag.Flag, takesNext bool
 		flag, hasValue = flags.ShorthandLookup(word[1:2]), len(word) > 2
 	}
 	return flag, flag != nil && flag.NoOptDefVal == "" && !hasValue
-}
-
-// forDriver returns the words for [check.Options].
-func (a arguments) forDriver() []string {
-	words := make([]string, len(a.passed))
-	for i, index := range a.passed {
-		words[i] = a.typed[index]
-	}
-	return words
-}
-
-// renumber makes a finding count arguments as they were typed.
-func (a arguments) renumber(f *lint.Finding) {
-	a.renumberLocation(&f.Location)
-	for i := range f.Related {
-		a.renumberLocation(&f.Related[i].Location)
-	}
-	if f.Fix != nil && f.Fix.Arguments != nil {
-		f.Fix.Arguments = a.renumberEdit(*f.Fix.Arguments)
-	}
-}
-
-func (a arguments) renumberLocation(l *lint.Location) {
-	if l.IsArgument() {
-		l.Argument = a.passed[l.Argument]
-	}
-}
-
-func (a arguments) renumberEdit(edit lint.ArgumentEdit) *lint.ArgumentEdit {
-	end := 0
-	if edit.End > 0 {
-		end = a.passed[edit.End-1] + 1
-	}
-	start := end
-	if edit.Start < edit.End {
-		start = a.passed[edit.Start]
-	}
-	// Any of helmvet's own flags that lie within the range have to survive.
-	with := slices.Clone(edit.With)
-	for i := start; i < end; i++ {
-		if _, isPassed := slices.BinarySearch(a.passed, i); !isPassed {
-			with = append(with, a.typed[i])
-		}
-	}
-	return &lint.ArgumentEdit{Start: start, End: end, With: with}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/helmvet/helmvet/lint/check"
 )
 
-func sortLintArguments(line string, skip int) arguments {
-	return sortArguments(strings.Fields(line), newLint(nil).Flags(), newHelmFlags(), skip)
+func passedOf(line string, skip int) []string {
+	return forDriver(strings.Fields(line), newLint(nil).Flags(), newHelmFlags(), skip)
 }
 
 func TestSortArguments(t *testing.T) {
@@ -25,27 +25,20 @@ func TestSortArguments(t *testing.T) {
 		{"--timeout 1s -- helm upgrade --timeout 5m -- web app", 0, "helm upgrade --timeout 5m -- web app"},
 		{"-f a.yaml image.tag app", 1, "-f a.yaml app"},
 	} {
-		if got := strings.Join(sortLintArguments(test.typed, test.skip).forDriver(), " "); got != test.want {
+		passed := slices.DeleteFunc(passedOf(test.typed, test.skip), func(word string) bool { return word == check.Skipped })
+		if got := strings.Join(passed, " "); got != test.want {
 			t.Errorf("of %q the driver gets %q, want %q", test.typed, got, test.want)
 		}
 	}
 }
 
-func TestRenumberedEditKeepsOwnFlags(t *testing.T) {
-	a := sortLintArguments("--strict app --set a=1 --name web --set b=2 --verbose", 0)
-	for _, test := range []struct {
-		start, end int
-		want       string
-	}{
-		{1, 2, "--strict app NEW a=1 --name web --set b=2 --verbose"},
-		{3, 5, "--strict app --set a=1 --name web NEW --verbose"},
-		{1, 5, "--strict app NEW --name web --verbose"},
-		{5, 5, "--strict app --set a=1 --name web --set b=2 NEW --verbose"},
-	} {
-		edit := a.renumberEdit(lint.ArgumentEdit{Start: test.start, End: test.end, With: []string{"NEW"}})
-		if got := strings.Join(slices.Concat(a.typed[:edit.Start], edit.With, a.typed[edit.End:]), " "); got != test.want {
-			t.Errorf("replacing %d to %d gives %q, want %q", test.start, test.end, got, test.want)
-		}
+func TestFixKeepsOwnFlags(t *testing.T) {
+	const line = "--strict app --set a=1 --name web --set b=2 --verbose"
+	typed, edit := strings.Fields(line), &lint.ArgumentEdit{Start: 2, End: 8, With: []string{"NEW"}}
+	restoreSkipped([]lint.Finding{{Fix: &lint.Fix{Arguments: edit}}}, typed, passedOf(line, 0))
+	got := strings.Join(slices.Concat(typed[:edit.Start], edit.With, typed[edit.End:]), " ")
+	if want := "--strict app NEW --name web --verbose"; got != want {
+		t.Errorf("the fix gives %q, want %q", got, want)
 	}
 }
 

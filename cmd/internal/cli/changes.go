@@ -30,7 +30,6 @@ The exit code is 1 if a release could not be compared. Use lint to gate a merge.
 		if err != nil {
 			return nil, err
 		}
-		c.arguments.renumberChanges(changes)
 		switch c.format.String() {
 		case "json":
 			report.ChangesJSON(&c.out, changes)
@@ -50,24 +49,4 @@ The exit code is 1 if a release could not be compared. Use lint to gate a merge.
 	addPastFlags(cmd, &past)
 	cmd.Flags().BoolVar(&verbose, "verbose", false, "show every field, and each value whole")
 	return cmd
-}
-
-func (a arguments) renumberChanges(changes *check.Changes) {
-	renumber := func(causes []check.Cause) {
-		for i := range causes {
-			a.renumberLocation(&causes[i].Location)
-		}
-	}
-	for i := range changes.Findings {
-		a.renumber(&changes.Findings[i])
-	}
-	for i, r := range changes.Releases {
-		a.renumberLocation(&changes.Releases[i].Location)
-		for _, o := range r.Objects {
-			renumber(o.Causes)
-			for _, field := range o.Fields {
-				renumber(field.Causes)
-			}
-		}
-	}
 }

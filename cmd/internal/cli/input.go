@@ -74,31 +74,29 @@ func newHelmFlags() *pflag.FlagSet {
 
 // read completes the options from the program's arguments, of which the first
 // skip operands are not for the driver, and from standard input.
-func (in *input) read(cmd *cobra.Command, args []string, skip int) (check.Options, arguments, error) {
+func (in *input) read(cmd *cobra.Command, args []string, skip int) (check.Options, error) {
 	if args[0] != cmd.Name() {
-		return check.Options{}, arguments{}, fmt.Errorf("put flags after %q", cmd.Name())
+		return check.Options{}, fmt.Errorf("put flags after %q", cmd.Name())
 	}
 	for _, name := range []string{"from", "since"} {
 		// A variable that a CI job has left empty must not turn the comparison off.
 		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
-			return check.Options{}, arguments{}, fmt.Errorf("--%s is empty", name)
+			return check.Options{}, fmt.Errorf("--%s is empty", name)
 		}
 	}
-	sorted := sortArguments(args[1:], cmd.Flags(), in.helmFlags, skip)
 	options := in.options
-	options.Arguments = sorted.forDriver()
+	options.Arguments = forDriver(args[1:], cmd.Flags(), in.helmFlags, skip)
 
 	streams := streamsIn(options)
 	switch {
 	case in.stdinFilename == "":
 	case slices.Contains(streams, "-") || slices.Contains(streams, "/dev/stdin"):
-		return options, sorted, errors.New("standard input cannot be both the file - and the file of --stdin-filename")
-	case len(options.Arguments) == 0:
+		return options, errors.New("standard input cannot be both the file - and the file of --stdin-filename")
+	case !slices.ContainsFunc(options.Arguments, func(word string) bool { return word != check.Skipped }):
 		options.Arguments = []string{in.stdinFilename}
-		sorted.passed = []int{0} // It was not typed, but a finding may point at it.
 	}
 	err := readStreams(&options, streams, in.stdinFilename)
-	return options, sorted, err
+	return options, err
 }
 
 // addLimitFlags returns a worker whose limits are set by flags.

@@ -57,7 +57,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if c.fixes.writes() && c.input.stdinFilename != "" {
 		return errors.New("fixes cannot be written to standard input; use --diff")
 	}
-	options, arguments, err := c.input.read(cmd, args, 0)
+	options, err := c.input.read(cmd, args, 0)
 	if err != nil {
 		return err
 	}
@@ -73,10 +73,7 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if result.Unread {
 		fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files")
 	}
-	for i := range result.Findings {
-		arguments.renumber(&result.Findings[i])
-	}
-
+	restoreSkipped(result.Findings, args[1:], options.Arguments)
 	// Every format but text is for a program, which must get nothing else.
 	notes := os.Stderr
 	if c.format.String() == "text" {
@@ -101,11 +98,8 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 func (c *lintCommand) newReport(result *check.Result, arguments []string) *report.Report {
 	version, _ := versions()
 	return &report.Report{
-		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, NeedsFetch: result.NeedsFetch,
-		KindsWithoutCRD: result.KindsWithoutCRD,
-		OnlyNew:         c.input.options.Since != "", Unchanged: result.Unchanged, Removed: result.Removed, Old: result.Old,
-		FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
-		Strict:       c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+		Result: *result, OnlyNew: c.input.options.Since != "", FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
+		Strict: c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
 		Version: version, Repository: findRepository(arguments),
 	}
 }

@@ -19,7 +19,8 @@ import (
 type showCommand struct {
 	input         *input
 	format, color *choice
-	arguments     arguments
+	// typed are the arguments after the command, and passed what the driver gets of them.
+	typed, passed []string
 	out           bytes.Buffer
 	// isMasked says that the output looks like something to deploy, but has masks in it.
 	isMasked bool
@@ -35,11 +36,11 @@ func newShowCommand(
 	c.format = addChoiceFlag(cmd, "format", "how to print", append([]string{"text", "json"}, formats...)...)
 	c.color = addColorFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		options, arguments, err := c.input.read(cmd, args, strings.Count(cmd.Use, keyOperand))
+		options, err := c.input.read(cmd, args, strings.Count(cmd.Use, keyOperand))
 		if err != nil {
 			return err
 		}
-		c.arguments = arguments
+		c.typed, c.passed = args[1:], options.Arguments
 		defer c.input.worker.Close()
 		eraseProgress := showProgress(&options)
 		notes, err := ask(c, options)
@@ -69,12 +70,8 @@ func (c *showCommand) print(notes []lint.Finding) error {
 
 // fail prints what lint would, in place of what was asked for.
 func (c *showCommand) fail(result *check.Result) error {
-	for i := range result.Findings {
-		c.arguments.renumber(&result.Findings[i])
-	}
-	r := &report.Report{
-		Findings: result.Findings, Checked: result.Checked, Unchecked: result.Unchecked, Color: colorFor(c.color, os.Stdout),
-	}
+	restoreSkipped(result.Findings, c.typed, c.passed)
+	r := &report.Report{Result: *result, Color: colorFor(c.color, os.Stdout)}
 	r.Verbose = !r.Fails() // The reason may be a mere info, such as a value that a guessed release lacks.
 	format := slices.IndexFunc(report.Formats(), func(f report.Format) bool { return f.Name == c.format.String() })
 	var out bytes.Buffer
@@ -105,9 +102,6 @@ values files, and why it cannot be checked, if so.`,
 		if err != nil {
 			return nil, err
 		}
-		for i := range listing.Releases {
-			c.arguments.renumberLocation(&listing.Releases[i].Location)
-		}
 		if c.isJSON() {
 			report.ListJSON(&c.out, listing.Releases)
 		} else {
@@ -135,9 +129,6 @@ its origin in a comment. Secrets are masked, and then Helm refuses the output.`,
 		case values.Failure != nil:
 			return nil, c.fail(values.Failure)
 		case c.isJSON():
-			for i := range values.Origins {
-				c.arguments.renumberLocation(&values.Origins[i].Location)
-			}
 			report.ValuesJSON(&c.out, values)
 		default:
 			c.out.WriteString(values.YAML)
@@ -191,11 +182,6 @@ KEY is written as for --set. The other arguments are those of lint.`,
 		traces, err := c.input.worker.Trace(cmd.Context(), options, cmd.Flags().Arg(0))
 		if err != nil {
 			return nil, err
-		}
-		for _, trace := range traces {
-			for i := range trace.Layers {
-				c.arguments.renumberLocation(&trace.Layers[i].Location)
-			}
 		}
 		if c.isJSON() {
 			report.TraceJSON(&c.out, traces)

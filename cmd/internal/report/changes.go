@@ -122,7 +122,7 @@ func changeLines(r check.ChangedRelease, verbose bool) (lines []string) {
 		case isQuiet(o):
 			quiet++
 		case o.Status != check.Changed || len(own) > 0 || o.Restarts:
-			lines = append(append(lines, objectLine(o, r.Status == check.Changed)), fieldLines(own, verbose)...)
+			lines = append(append(lines, objectLine(o)), fieldLines(own, verbose)...)
 		}
 	}
 	byCount := map[int][]check.ChangedField{}
@@ -156,13 +156,13 @@ func sharedFields(objects []check.ChangedObject, verbose bool) (shared []check.C
 	return shared, counts
 }
 
-func objectLine(o check.ChangedObject, withCause bool) string {
+func objectLine(o check.ChangedObject) string {
 	name := o.Object
 	if o.Namespace != "" {
 		name += " in " + o.Namespace
 	}
 	var cause string
-	if withCause {
+	if len(o.Causes) > 0 {
 		cause = "  (" + causeText(o.Causes) + ")"
 	}
 	switch {
@@ -181,9 +181,11 @@ func objectLine(o check.ChangedObject, withCause bool) string {
 func causeText(causes []check.Cause) string {
 	names := convert(causes, func(c check.Cause) string {
 		switch {
-		case c.IsDefault:
+		case c.Kind == check.ByTemplate:
+			return "template"
+		case c.Kind == check.ByDefault:
 			return "new default of " + c.Key
-		case c.IsRetired:
+		case c.Retired:
 			return c.Key + " no longer has an effect"
 		case c.Location.File != "":
 			return fmt.Sprintf("override %s, %s:%d", c.Key, c.Location.File, c.Location.Line)
@@ -193,16 +195,16 @@ func causeText(causes []check.Cause) string {
 	if len(names) > maxCauses {
 		names = append(names[:maxCauses], fmt.Sprint(len(names)-maxCauses, " more"))
 	}
-	return cmp.Or(strings.Join(names, "; "), "template")
+	return strings.Join(names, "; ")
 }
 
 // fieldLines puts what values cause before what templates do, so that those are the ones cut.
 func fieldLines(fields []check.ChangedField, verbose bool) (lines []string) {
-	slices.SortStableFunc(fields, func(a, b check.ChangedField) int {
-		return min(len(b.Causes), 1) - min(len(a.Causes), 1)
-	})
+	isByTemplate := func(f check.ChangedField) bool { return f.Causes[0].Kind == check.ByTemplate }
+	isByValue := func(f check.ChangedField) bool { return !isByTemplate(f) }
+	fields = append(slices.DeleteFunc(slices.Clone(fields), isByTemplate), slices.DeleteFunc(fields, isByValue)...)
 	for i, f := range fields {
-		if i >= maxFields && len(f.Causes) == 0 && !verbose {
+		if i >= maxFields && isByTemplate(f) && !verbose {
 			return append(lines, fmt.Sprintf("    and %s by templates, which --verbose shows", display.Count(len(fields)-i, "more field")))
 		}
 		name, cause := strings.Replace(f.Field, "spec.template.spec.", "pod.", 1), "  ("+causeText(f.Causes)+")"
@@ -227,10 +229,10 @@ func withMargin(margin string, lines []string) []string {
 }
 
 // valueLines returns the lines of a text, or one line of JSON.
-func valueLines(encoded string, verbose bool) (lines []string) {
+func valueLines(encoded json.RawMessage, verbose bool) (lines []string) {
 	var text string
-	if json.Unmarshal([]byte(encoded), &text) != nil || text == "" || json.Valid([]byte(text)) {
-		text = encoded
+	if json.Unmarshal(encoded, &text) != nil || text == "" || json.Valid([]byte(text)) {
+		text = string(encoded)
 	}
 	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, "\n"); verbose {

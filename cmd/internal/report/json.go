@@ -2,22 +2,23 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"unicode/utf16"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/check"
 )
 
-// jsonVersion changes when a field is removed or changes its meaning.
-const jsonVersion = 1
-
-type jsonReport struct {
-	Version  int           `json:"version"`
-	Findings []jsonFinding `json:"findings"`
-	Summary  jsonSummary   `json:"summary"`
+// A header starts each document. Its version changes when a field is removed or changes its meaning.
+type header struct {
+	Version int `json:"version"`
 }
+
+var current = header{Version: 1}
 
 type jsonSummary struct {
 	Checked   int `json:"checked"`
@@ -30,114 +31,91 @@ type jsonSummary struct {
 	KindsWithoutCRD []string `json:"kinds_without_crd,omitempty"`
 }
 
+// A jsonFinding names its first release, and has a list of them only if there are several.
 type jsonFinding struct {
-	Rule     string        `json:"rule"`
-	Severity lint.Severity `json:"severity"`
-	Message  string        `json:"message"`
-	Help     string        `json:"help,omitempty"`
-	Release  string        `json:"release,omitempty"`
-	Releases []string      `json:"releases,omitempty"`
-	Key      string        `json:"key,omitempty"`
-	Location jsonLocation  `json:"location,omitzero"`
-	Template jsonTemplate  `json:"template,omitzero"`
-	HelmSays string        `json:"helm_says,omitempty"`
-	Related  []jsonRelated `json:"related"`
-	Fix      *jsonFix      `json:"fix,omitempty"`
-}
-
-type jsonLocation struct {
-	File      string `json:"file,omitempty"`
-	Argument  *int   `json:"argument,omitempty"`
-	Flag      string `json:"flag,omitempty"`
-	Line      int    `json:"line,omitempty"`
-	Column    int    `json:"column,omitempty"`
-	EndLine   int    `json:"end_line,omitempty"`
-	EndColumn int    `json:"end_column,omitempty"`
-}
-
-type jsonTemplate struct {
-	File string `json:"file"`
-	Line int    `json:"line,omitempty"`
-}
-
-type jsonRelated struct {
-	Message  string       `json:"message"`
-	Key      string       `json:"key,omitempty"`
-	Location jsonLocation `json:"location,omitzero"`
-}
-
-type jsonFix struct {
-	Title     string            `json:"title"`
-	Safe      bool              `json:"safe"`
-	Edits     []jsonEdit        `json:"edits,omitempty"`
-	Arguments *jsonArgumentEdit `json:"arguments,omitempty"`
-}
-
-type jsonEdit struct {
-	File  string `json:"file"`
-	Start int    `json:"start"`
-	End   int    `json:"end"`
-	Text  string `json:"text"`
-}
-
-type jsonArgumentEdit struct {
-	Start int      `json:"start"`
-	End   int      `json:"end"`
-	With  []string `json:"with"`
-}
-
-func printJSON(out *bytes.Buffer, r *Report) {
-	encodeJSON(out, jsonReport{
-		Version:  jsonVersion,
-		Findings: convert(r.Findings, newJSONFinding),
-		Summary: jsonSummary{
-			r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.Unchanged, r.Old, r.KindsWithoutCRD,
-		},
-	})
+	lint.Finding
+	Release string `json:"release,omitempty"`
 }
 
 func newJSONFinding(f lint.Finding) jsonFinding {
-	finding := jsonFinding{
-		Rule: f.Rule, Severity: f.Severity, Message: f.Message, Help: f.Help, Key: f.Key,
-		Location: newJSONLocation(f.Location), HelmSays: f.HelmSays,
-		Related: convert(f.Related, func(r lint.Related) jsonRelated {
-			return jsonRelated{r.Message, r.Key, newJSONLocation(r.Location)}
-		}),
-	}
-	if len(f.Releases) > 0 {
-		finding.Release = f.Releases[0]
-	}
-	if len(f.Releases) > 1 {
-		finding.Releases = f.Releases
-	}
-	if f.Template != nil {
-		finding.Template = jsonTemplate{f.Template.File, f.Template.Line}
-	}
-	if f.Fix != nil {
-		finding.Fix = newJSONFix(f.Fix)
+	finding := jsonFinding{Finding: f, Release: cmp.Or(f.Releases...)}
+	if len(f.Releases) == 1 {
+		finding.Releases = nil
 	}
 	return finding
 }
 
-func newJSONLocation(l lint.Location) jsonLocation {
-	location := jsonLocation{File: l.File, Line: l.Line, Column: l.Column, EndLine: l.EndLine, EndColumn: l.EndColumn}
-	if l.IsArgument() {
-		location.Argument, location.Flag = &l.Argument, l.Flag
-	}
-	return location
+func printJSON(out *bytes.Buffer, r *Report) {
+	encodeJSON(out, struct {
+		header
+		Findings []jsonFinding `json:"findings"`
+		Summary  jsonSummary   `json:"summary"`
+	}{current, convert(r.Findings, newJSONFinding), jsonSummary{
+		r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.Unchanged, r.Old, r.KindsWithoutCRD,
+	}})
 }
 
-func newJSONFix(f *lint.Fix) *jsonFix {
-	fix := &jsonFix{
-		Title: f.Title, Safe: f.Safe, Edits: convert(f.Edits, func(e lint.Edit) jsonEdit { return jsonEdit(e) }),
-	}
-	if edit := f.Arguments; edit != nil {
-		fix.Arguments = &jsonArgumentEdit{edit.Start, edit.End, append([]string{}, edit.With...)}
-	}
-	return fix
+// ChangesJSON prints changes as JSON.
+func ChangesJSON(out *bytes.Buffer, changes *check.Changes) {
+	encodeJSON(out, struct {
+		header
+		*check.Changes
+		Findings []jsonFinding `json:"findings"`
+	}{current, changes, convert(changes.Findings, newJSONFinding)})
 }
 
-// convert maps a slice. The result is never nil, which JSON would spell null.
+// ListJSON prints releases as JSON.
+func ListJSON(out *bytes.Buffer, releases []check.ListedRelease) {
+	encodeJSON(out, struct {
+		header
+		Releases []check.ListedRelease `json:"releases"`
+	}{current, releases})
+}
+
+// ValuesJSON prints a release's values as JSON.
+func ValuesJSON(out *bytes.Buffer, values *check.Values) {
+	encodeJSON(out, struct {
+		header
+		*check.Values
+	}{current, values})
+}
+
+// RenderingJSON prints a release's manifests as JSON.
+func RenderingJSON(out *bytes.Buffer, rendering *check.Rendering) {
+	encodeJSON(out, struct {
+		header
+		*check.Rendering
+	}{current, rendering})
+}
+
+// TraceJSON prints traces as JSON.
+func TraceJSON(out *bytes.Buffer, traces []check.KeyTrace) {
+	encodeJSON(out, struct {
+		header
+		Traces []check.KeyTrace `json:"traces"`
+	}{current, traces})
+}
+
+// fillLists makes each nil slice within a value an empty one, since a script expects [] and not null.
+func fillLists(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		fillLists(v.Elem())
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			fillLists(field)
+		}
+	case reflect.Slice:
+		if v.IsNil() {
+			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		}
+		for i := range v.Len() {
+			fillLists(v.Index(i))
+		}
+	}
+}
+
+// convert maps a slice.
 func convert[From, To any](items []From, f func(From) To) []To {
 	converted := make([]To, len(items))
 	for i, item := range items {
@@ -149,6 +127,7 @@ func convert[From, To any](items []From, f func(From) To) []To {
 // encodeJSON prints a document, with escapes for the characters that JSON
 // allows but a terminal would obey or hide.
 func encodeJSON[Document any](out *bytes.Buffer, document Document) {
+	fillLists(reflect.ValueOf(&document))
 	var encoded bytes.Buffer
 	encoder := json.NewEncoder(&encoded)
 	encoder.SetEscapeHTML(false)

@@ -12,23 +12,14 @@ import (
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/check"
 )
 
 // A Report is the outcome of a run, and how to show it.
 type Report struct {
-	Findings []lint.Finding
-	// Checked and Unchecked count releases.
-	Checked, Unchecked int
-	// OnlyNew says that the run is about a change. Unchanged then counts the
-	// releases that it has passed over, and Old the findings that it has left out.
-	OnlyNew        bool
-	Unchanged, Old int
-	// Removed counts the releases that the change takes away.
-	Removed int
-	// KindsWithoutCRD names the custom resources of which only the metadata was checked.
-	KindsWithoutCRD []string
-	// NeedsFetch says that some of the unchecked ones only lack a download.
-	NeedsFetch bool
+	check.Result
+	// OnlyNew says that the run is about a change.
+	OnlyNew bool
 	// FixesPending says that the findings are those that would remain after
 	// fixes which were shown but not written.
 	FixesPending bool

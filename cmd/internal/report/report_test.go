@@ -13,6 +13,7 @@ import (
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/check"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata")
@@ -22,9 +23,9 @@ const awkward = "100%0A\r\n::error::x ##[error] \x1b[2J \u202e <a>&]]> [link](x)
 
 func sample() *Report {
 	return &Report{
-		Checked: 2, Unchecked: 1, Version: "v1.2.3",
+		Version:    "v1.2.3",
 		Repository: Repository{Folder: "deploy", CommandFile: ".github/workflows/deploy.yml"},
-		Findings: []lint.Finding{
+		Result: check.Result{Checked: 2, Unchecked: 1, Findings: []lint.Finding{
 			{
 				Rule: "values-syntax", Severity: lint.Error, Message: "the number 1.10 is read as 1.1", Help: "put it in quotes",
 				Releases: []string{"web", "api"}, Key: "名前.tag",
@@ -43,7 +44,7 @@ func sample() *Report {
 			},
 			{Rule: "limit-exceeded", Severity: lint.Error, Message: "this has no place"},
 			{Rule: "not-checked", Severity: lint.Info, Message: "this needs --verbose", Template: &lint.TemplateLine{File: "app/templates/pod.yaml"}},
-		},
+		}},
 	}
 }
 

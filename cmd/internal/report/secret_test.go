@@ -169,7 +169,7 @@ func (c secretCase) outputs(t *testing.T, random *rand.Rand) map[string]string {
 	TraceJSON(&out, traces)
 	keep("trace")
 	for _, format := range Formats() {
-		format.Print(&out, &Report{Findings: result.Findings, Verbose: true})
+		format.Print(&out, &Report{Result: *result, Verbose: true})
 	}
 	keep("lint")
 	return outputs

@@ -3,7 +3,6 @@ package report
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"strings"
 	"text/tabwriter"
@@ -39,71 +38,9 @@ func ListText(out *bytes.Buffer, releases []check.ListedRelease) {
 	_ = table.Flush() // A buffer takes every write.
 }
 
-type jsonRelease struct {
-	Name        string       `json:"name"`
-	Environment string       `json:"environment,omitempty"`
-	Location    jsonLocation `json:"location"`
-	Guessed     bool         `json:"guessed"`
-	Chart       string       `json:"chart"`
-	Version     string       `json:"version"`
-	Files       []string     `json:"files"`
-	Checked     bool         `json:"checked"`
-	Reason      string       `json:"reason"`
-}
-
-// ListJSON prints releases as JSON.
-func ListJSON(out *bytes.Buffer, releases []check.ListedRelease) {
-	encodeJSON(out, struct {
-		Version  int           `json:"version"`
-		Releases []jsonRelease `json:"releases"`
-	}{jsonVersion, convert(releases, func(r check.ListedRelease) jsonRelease {
-		return jsonRelease{
-			r.Name, r.Environment, newJSONLocation(r.Location), r.Guessed, r.Chart, r.Version, append([]string{}, r.Files...),
-			r.Checked, r.Reason,
-		}
-	})})
-}
-
-type jsonOrigin struct {
-	Key      string       `json:"key"`
-	Location jsonLocation `json:"location,omitzero"`
-	Default  bool         `json:"default,omitempty"`
-}
-
-// ValuesJSON prints a release's values as JSON.
-func ValuesJSON(out *bytes.Buffer, values *check.Values) {
-	encodeJSON(out, struct {
-		Version int             `json:"version"`
-		Release string          `json:"release"`
-		Masked  bool            `json:"masked,omitempty"`
-		Values  json.RawMessage `json:"values"`
-		Origins []jsonOrigin    `json:"origins"`
-	}{jsonVersion, values.Release, values.Masked, values.JSON, convert(values.Origins, func(o check.Origin) jsonOrigin {
-		return jsonOrigin{o.Key, newJSONLocation(o.Location), o.Location == lint.Location{}}
-	})})
-}
-
-type jsonManifest struct {
-	Template string `json:"template"`
-	Content  string `json:"content"`
-	IsHook   bool   `json:"hook"`
-}
-
-// RenderingJSON prints a release's manifests as JSON.
-func RenderingJSON(out *bytes.Buffer, rendering *check.Rendering) {
-	encodeJSON(out, struct {
-		Version   int            `json:"version"`
-		Release   string         `json:"release"`
-		Masked    bool           `json:"masked,omitempty"`
-		Manifests []jsonManifest `json:"manifests"`
-	}{jsonVersion, rendering.Release, rendering.Masked, convert(rendering.Manifests, func(m check.Manifest) jsonManifest {
-		return jsonManifest(m)
-	})})
-}
-
 // Notes prints a line for each finding.
 func Notes(out *bytes.Buffer, findings []lint.Finding) {
-	printCompact(out, &Report{Findings: findings, Verbose: true})
+	printCompact(out, &Report{Result: check.Result{Findings: findings}, Verbose: true})
 }
 
 // Inert makes lines of users' text safe for a terminal. Tabs and line ends stay.

@@ -1,7 +1,7 @@
 package worker
 
 import (
-	"encoding/json"
+	"encoding/gob"
 	"fmt"
 	"io"
 	"os"
@@ -15,7 +15,8 @@ const debugVariable = "HELMVET_DEBUG"
 
 // A child is the parent's handle on a process that runs [Serve].
 type child struct {
-	process *spawn.Child
+	process  *spawn.Child
+	requests *gob.Encoder
 	// messages is closed when the process has ended.
 	messages chan message
 	// stderr yields the start of its standard error, once it has ended.
@@ -27,7 +28,7 @@ func startChild() (*child, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot start the process that does the checking: %w", err)
 	}
-	c := &child{process: process, messages: make(chan message), stderr: make(chan string, 1)}
+	c := &child{process, gob.NewEncoder(process.Stdin), make(chan message), make(chan string, 1)}
 	go c.readMessages()
 	go c.readStderr()
 	return c, nil
@@ -35,7 +36,7 @@ func startChild() (*child, error) {
 
 func (c *child) readMessages() {
 	defer close(c.messages)
-	for decoder := json.NewDecoder(c.process.Stdout); ; {
+	for decoder := gob.NewDecoder(c.process.Stdout); ; {
 		var m message
 		if decoder.Decode(&m) != nil {
 			return
@@ -57,7 +58,7 @@ func (c *child) readStderr() {
 
 func (c *child) send(r request) {
 	// This fails if the process has ended, which closes messages.
-	_ = json.NewEncoder(c.process.Stdin).Encode(r)
+	_ = c.requests.Encode(r)
 }
 
 // hasEnded reports whether an idle process is gone.

@@ -1,13 +1,16 @@
 package worker
 
 import (
-	"encoding/json"
+	"bytes"
+	"cmp"
+	"encoding/gob"
+	"errors"
 
 	"github.com/helmvet/helmvet/lint/check"
 )
 
 // The parent writes requests to the child's standard input, and the child
-// writes messages to its standard output, both as JSON. Any number of events
+// writes messages to its standard output, both as gobs. Any number of events
 // and then one reply answer each request, except a cancellation.
 
 type operation string
@@ -27,7 +30,7 @@ const (
 
 type request struct {
 	Operation operation
-	Options   wireOptions
+	Options   check.Options
 
 	// Key is for opTrace, and At for those that are about a place.
 	Key string
@@ -39,36 +42,23 @@ type request struct {
 	LongLived bool
 }
 
-// wireOptions hides the options that JSON cannot carry.
-type wireOptions struct {
-	check.Options
-	Progress, Rules struct{}
-	// Arguments are bytes because a file's name need not be UTF-8.
-	Arguments [][]byte
-}
-
-func toWire(options check.Options) wireOptions {
-	wire := wireOptions{Options: options}
-	for _, argument := range options.Arguments {
-		wire.Arguments = append(wire.Arguments, []byte(argument))
-	}
-	return wire
-}
-
-func fromWire(wire wireOptions) check.Options {
-	options := wire.Options
-	for _, argument := range wire.Arguments {
-		options.Arguments = append(options.Arguments, string(argument))
-	}
-	return options
-}
-
 // A message is an event, or else the reply.
 type message struct {
-	Event *check.Event `json:",omitempty"`
-	// Answer is the result of the operation, unless there is an Error.
-	Answer json.RawMessage `json:",omitempty"`
-	Error  *wireError      `json:",omitempty"`
+	Event *check.Event
+	// Answer is a gob of its own, with the result of the operation, unless there is an Error.
+	Answer []byte
+	Error  *wireError
+}
+
+// An envelope lets a gob hold a nil result.
+type envelope[Result any] struct{ Result Result }
+
+func newReply[Result any](result Result, err error) message {
+	var answer bytes.Buffer
+	if err = cmp.Or(err, gob.NewEncoder(&answer).Encode(envelope[Result]{result})); err != nil {
+		return message{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
+	}
+	return message{Answer: answer.Bytes()}
 }
 
 // A wireError is an error of package check, which errors.Is still knows.

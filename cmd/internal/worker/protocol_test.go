@@ -1,7 +1,8 @@
 package worker
 
 import (
-	"encoding/json"
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"io"
 	"testing"
@@ -11,13 +12,13 @@ import (
 
 func TestNothingToCheckSurvivesTheWire(t *testing.T) {
 	t.Chdir(t.TempDir())
-	s := &server{encoder: json.NewEncoder(io.Discard)}
-	sent, err := json.Marshal(s.answer(t.Context(), request{Operation: opRun}))
-	if err != nil {
+	s := &server{encoder: gob.NewEncoder(io.Discard)}
+	var wire bytes.Buffer
+	if err := gob.NewEncoder(&wire).Encode(s.answer(t.Context(), request{Operation: opRun})); err != nil {
 		t.Fatal(err)
 	}
 	var received message
-	if err := json.Unmarshal(sent, &received); err != nil || !errors.Is(received.Error, check.ErrNothingToCheck) {
-		t.Errorf("got %s, %v", sent, err)
+	if err := gob.NewDecoder(&wire).Decode(&received); err != nil || !errors.Is(received.Error, check.ErrNothingToCheck) {
+		t.Errorf("got %+v, %v", received, err)
 	}
 }

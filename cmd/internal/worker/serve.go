@@ -1,10 +1,8 @@
 package worker
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
+	"encoding/gob"
 	"os"
 	"sync"
 
@@ -14,12 +12,12 @@ import (
 // Serve is the child's side. It answers requests, and returns as soon as its
 // standard input ends, which is how the child never outlives its parent.
 func Serve() {
-	s := &server{encoder: json.NewEncoder(os.Stdout)}
+	s := &server{encoder: gob.NewEncoder(os.Stdout)}
 	os.Stdout = os.Stderr // A stray print must not garble a message.
 
 	var limitOnce sync.Once
 	cancel := func() {}
-	for decoder := json.NewDecoder(os.Stdin); ; {
+	for decoder := gob.NewDecoder(os.Stdin); ; {
 		var r request
 		err := decoder.Decode(&r)
 		cancel()
@@ -37,7 +35,7 @@ type server struct {
 	session check.Session
 
 	sending sync.Mutex
-	encoder *json.Encoder
+	encoder *gob.Encoder
 }
 
 func (s *server) start(r request) context.CancelFunc {
@@ -47,39 +45,30 @@ func (s *server) start(r request) context.CancelFunc {
 }
 
 func (s *server) answer(ctx context.Context, r request) message {
-	result, err := s.perform(ctx, r)
-	answer, encodingErr := json.Marshal(result)
-	if err = cmp.Or(err, encodingErr); err != nil {
-		return message{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
-	}
-	return message{Answer: answer}
-}
-
-func (s *server) perform(ctx context.Context, r request) (any, error) {
-	options := fromWire(r.Options)
+	options := r.Options
 	options.Progress = func(event check.Event) { s.send(message{Event: &event}) }
 	switch r.Operation {
 	case opTrace:
-		return s.session.Trace(ctx, options, r.Key)
+		return newReply(s.session.Trace(ctx, options, r.Key))
 	case opTraceAt:
-		return s.session.TraceAt(ctx, options, r.At.File, r.At.Line, r.At.Column)
+		return newReply(s.session.TraceAt(ctx, options, r.At.File, r.At.Line, r.At.Column))
 	case opList:
-		return s.session.List(ctx, options)
+		return newReply(s.session.List(ctx, options))
 	case opValues:
-		return s.session.Values(ctx, options, r.Defaults)
+		return newReply(s.session.Values(ctx, options, r.Defaults))
 	case opRender:
-		return s.session.Render(ctx, options)
+		return newReply(s.session.Render(ctx, options))
 	case opChanges:
-		return s.session.Changes(ctx, options)
+		return newReply(s.session.Changes(ctx, options))
 	case opComplete:
-		return s.session.Complete(ctx, options, r.At)
+		return newReply(s.session.Complete(ctx, options, r.At))
 	case opDescribe:
-		return s.session.Describe(ctx, options, r.At)
+		return newReply(s.session.Describe(ctx, options, r.At))
 	}
 	if r.LongLived {
-		return s.session.Run(ctx, options)
+		return newReply(s.session.Run(ctx, options))
 	}
-	return check.Run(ctx, options) // It is faster, since it does not look for changes in a chart.
+	return newReply(check.Run(ctx, options)) // It is faster, since it does not look for changes in a chart.
 }
 
 func (s *server) send(m message) {

@@ -3,8 +3,9 @@
 package worker
 
 import (
+	"bytes"
 	"context"
-	"encoding/json"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"sync"
@@ -120,17 +121,18 @@ func (b *childError) Error() string { return "the check " + b.cause }
 
 // call repeats a request, each time without the tasks that broke the child,
 // until it is answered.
-func call[Answer any](ctx context.Context, w *Worker, options check.Options, r request) (answer Answer, err error) {
+func call[Answer any](ctx context.Context, w *Worker, options check.Options, r request) (none Answer, err error) {
 	w.busy.Lock()
 	defer w.busy.Unlock()
 	r.MaxMemory, r.LongLived = int64(w.MaxMemory), w.LongLived
 	options.Abandon = map[string]string{}
 	for ctx.Err() == nil {
-		r.Options = toWire(options)
-		err = w.attempt(ctx, r, options.Progress, &answer)
+		r.Options = options
+		var answer envelope[Answer]
+		err = w.attempt(ctx, r, &answer)
 		broke, ok := errors.AsType[*childError](err)
 		if !ok {
-			return answer, err
+			return answer.Result, err
 		}
 		if !broke.guilty && len(broke.tasks) > 1 && !options.Serial {
 			options.Serial = true
@@ -141,13 +143,13 @@ func call[Answer any](ctx context.Context, w *Worker, options check.Options, r r
 			options.Abandon[task] = broke.cause
 		}
 		if len(options.Abandon) == known {
-			return answer, broke // Another attempt would end the same way.
+			return none, broke // Another attempt would end the same way.
 		}
 	}
-	return answer, ctx.Err()
+	return none, ctx.Err()
 }
 
-func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Event), answer any) error {
+func (w *Worker) attempt(ctx context.Context, r request, answer any) error {
 	if w.child != nil && w.child.hasEnded() {
 		w.stopChild()
 	}
@@ -171,11 +173,11 @@ func (w *Worker) attempt(ctx context.Context, r request, progress func(check.Eve
 			case m.Error != nil:
 				return m.Error
 			case m.Event == nil:
-				return json.Unmarshal(m.Answer, answer)
+				return gob.NewDecoder(bytes.NewReader(m.Answer)).Decode(answer)
 			}
 			running.record(*m.Event, time.Now())
-			if progress != nil {
-				progress(*m.Event)
+			if r.Options.Progress != nil {
+				r.Options.Progress(*m.Event)
 			}
 		case now := <-clock.C:
 			if overdue := running.overdue(now); len(overdue) > 0 || running.stalled(now) {

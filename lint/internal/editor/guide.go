@@ -119,7 +119,7 @@ func (s *spot) manualOf(path lint.Path, entry chart.Entry) *Manual {
 	m := &Manual{Key: path.String(), Comment: entry.Text, Shapes: entry.Shapes}
 	// A map's entries speak for themselves, and a subchart has thousands.
 	if entries, isMap := entry.Default.(map[string]any); entry.HasDefault && (!isMap || len(entries) == 0) {
-		m.Default = present.Presenter{}.JSON(s.hideDefault(path, entry.Default))
+		m.Default = string(present.Presenter{}.JSON(s.hideDefault(path, entry.Default)))
 	}
 	return m
 }

@@ -27,8 +27,10 @@ func ParseCause(err error) string {
 
 // A Manifest is one document that Helm would deploy.
 type Manifest struct {
-	Template, Content string
-	IsHook            bool
+	// Template is the name that Helm gives the template: chart/templates/x.yaml.
+	Template string `json:"template"`
+	Content  string `json:"content"`
+	IsHook   bool   `json:"hook"`
 }
 
 // Manifests returns the documents in the output of templates, in the order in

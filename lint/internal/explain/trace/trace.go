@@ -2,7 +2,9 @@
 package trace
 
 import (
+	"encoding/json"
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -17,42 +19,42 @@ import (
 // A Trace tells where one release's value came from, and what it changes.
 // No field holds a secret.
 type Trace struct {
-	Release string
-	Key     string
+	Release string `json:"release,omitempty"`
+	Key     string `json:"key"`
 	// Layers are the places that set the key, weakest first. The chart's
 	// default, if there is one, comes first.
-	Layers []Layer
+	Layers []Layer `json:"layers"`
 	// Set says that templates see a value at the key. Value is that value as
-	// one line of JSON, and Shape its type.
-	Set   bool
-	Value string
-	Shape lint.Shape
+	// one line of JSON, and Type a word such as "list".
+	Set   bool            `json:"set"`
+	Type  string          `json:"type,omitempty"`
+	Value json.RawMessage `json:"value,omitempty"`
 	// ReadBy are the template lines that can read the key.
-	ReadBy []lint.TemplateLine
+	ReadBy []lint.TemplateLine `json:"read_by"`
 	// Changes are the manifest fields that depend on the value.
-	Changes []Change
+	Changes []Change `json:"changes"`
 	// Note says why something above is missing, such as a release that does
 	// not render.
-	Note string
+	Note string `json:"note,omitempty"`
 }
 
 // A Layer is one setting of a traced key.
 type Layer struct {
 	// Location is nowhere for the chart's default.
-	Location lint.Location
-	Default  bool
+	Location lint.Location `json:"location,omitzero"`
+	Default  bool          `json:"default,omitempty"`
 	// Value is one line of JSON.
-	Value string
+	Value json.RawMessage `json:"value,omitempty"`
 	// Wins says that all or part of this value reaches the templates.
-	Wins bool
+	Wins bool `json:"wins"`
 }
 
 // A Change is a part of the rendered output that a value decides.
 type Change struct {
 	// Object is kind/name.
-	Object string
+	Object string `json:"object"`
 	// Field is empty when the value decides whether the object exists.
-	Field string
+	Field string `json:"field,omitempty"`
 }
 
 // A layer is one setting of the key, with its secrets in clear. The chart's default has no place.
@@ -72,10 +74,10 @@ func Follow(s *inspect.Inspection, snapshot *workspace.Snapshot, path lint.Path)
 	}
 
 	p := present.Presenter{Secrets: s.Report.Secrets, Snapshot: snapshot}
-	show := func(value any) string { return p.JSON(p.Secrets.HideValue(path, value, false)) }
+	show := func(value any) json.RawMessage { return p.JSON(p.Secrets.HideValue(path, value, false)) }
 	t := Trace{Release: s.Report.Name, Key: path.String(), Set: isSet, Note: note}
 	if isSet {
-		t.Value, t.Shape = show(value), lint.ShapeOf(value)
+		t.Value, t.Type = show(value), strings.TrimPrefix(string(lint.ShapeOf(value)), "a ")
 	}
 	for i, l := range layers {
 		wins := isSet && contributes(l.value, value, layers[i+1:])

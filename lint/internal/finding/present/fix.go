@@ -59,6 +59,7 @@ func (p Presenter) argumentEdit(before, after *text.File) *lint.ArgumentEdit {
 	if slices.ContainsFunc(old, p.Secrets.Covers) {
 		return nil
 	}
+	edit.With = slices.DeleteFunc(edit.With, isSkipped)
 	return edit
 }
 
@@ -129,8 +130,10 @@ func (p Presenter) Arguments(file *text.File) []string {
 	for _, argument := range helmcli.ArgumentSpans(file) {
 		arguments = append(arguments, p.Secrets.HideSpan(argument))
 	}
-	return arguments
+	return slices.DeleteFunc(arguments, isSkipped)
 }
+
+func isSkipped(argument string) bool { return argument == helmcli.Skipped }
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,\d+)? \+(\d+)`)
 

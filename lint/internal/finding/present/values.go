@@ -29,9 +29,10 @@ type Document struct {
 // An Origin says where a value was written.
 type Origin struct {
 	// Key is in --set syntax.
-	Key string
+	Key string `json:"key"`
 	// Location is nowhere for a default of the chart.
-	Location lint.Location
+	Location lint.Location `json:"location,omitzero"`
+	Default  bool          `json:"default,omitempty"`
 }
 
 // Values presents the overrides, laid over some defaults, which may be nil.
@@ -100,7 +101,7 @@ func (w *valuesWriter) writeValue(path lint.Path, value any, o *lint.Override, s
 		indent := len(start) - len(strings.TrimLeft(start, " -"))
 		return w.write(path, value, o, strings.Repeat(" ", indent+2))
 	}
-	origin, comment := Origin{Key: w.Secrets.Hide(path.String())}, "default"
+	origin, comment := Origin{Key: w.Secrets.Hide(path.String()), Default: o == nil}, "default"
 	if o != nil {
 		origin.Location = w.Location(w.merged.Place(o).Span)
 		comment = originComment(origin.Location, o)
@@ -127,18 +128,20 @@ func originComment(at lint.Location, o *lint.Override) string {
 }
 
 // JSON spells a value whose secrets are masked on one line.
-func (p Presenter) JSON(value any) string { return withUnknown(values.JSON(value)) }
+func (p Presenter) JSON(value any) json.RawMessage {
+	return json.RawMessage(withUnknown(values.JSON(value)))
+}
 
 func withUnknown(s string) string { return strings.ReplaceAll(s, text.StandIn, "(unknown)") }
 
-// Field spells a part of a manifest as JSON, or nothing as "". It masks the secrets in it, or all of it.
-func (p Presenter) Field(path lint.Path, value any, isSecret bool) string {
+// Field spells a part of a manifest as JSON, or nothing as nil. It masks the secrets in it, or all of it.
+func (p Presenter) Field(path lint.Path, value any, isSecret bool) json.RawMessage {
 	if value == nil {
-		return ""
+		return nil
 	}
 	// A text in which a decoy has found the secrets needs no guesses by its look.
 	if s, _ := value.(string); isSecret || !strings.Contains(s, secret.Mask) {
 		value = p.Secrets.HideValue(path, value, isSecret)
 	}
-	return values.JSON(helm.MapStrings(value, p.echo))
+	return json.RawMessage(values.JSON(helm.MapStrings(value, p.echo)))
 }

@@ -28,9 +28,9 @@ const absent = -1
 // A command is helm install, upgrade or template. It refers to words by index.
 type command struct {
 	Line
-	flags       []flag
-	verb        string
-	name, chart int
+	flags                []flag
+	verb                 string
+	program, name, chart int
 	// extra are the operands that are neither name nor chart.
 	extra []int
 	// open are the words that may stand for any flags.
@@ -57,7 +57,7 @@ func (l Line) Command() *release.Spec {
 	if c == nil {
 		return nil
 	}
-	at := l.Words[0].Place()
+	at := l.Words[c.program].Place()
 	chart := text.Unknown(at)
 	if c.chart != absent {
 		chart = l.Words[c.chart]
@@ -108,7 +108,7 @@ func (l Line) command() *command {
 	if len(operands) == 0 || !IsHelm(l.Words[operands[0]].String()) || l.isSet("--help") {
 		return nil
 	}
-	c := &command{Line: l, flags: flags, name: absent, chart: absent}
+	c := &command{Line: l, flags: flags, program: operands[0], name: absent, chart: absent}
 	// Before the verb, Helm takes only flags that have no part in rendering.
 	operands = operands[1:]
 	for len(operands) > 0 && c.isOpaque(operands[0]) {

@@ -64,12 +64,16 @@ type flag struct {
 	first, last int
 }
 
+// Skipped is a word that is neither a flag nor an operand.
+const Skipped = "\x01"
+
 // split sorts words into flags and the indexes of the other words, by the
 // rules of the flag library that Helm uses.
 func split(words []text.Text) (flags []flag, positional []int) {
 	onlyPositional, verb := false, ""
 	for i := 0; i < len(words); i++ {
 		switch word := words[i].String(); {
+		case word == Skipped:
 		case onlyPositional || len(word) < 2 || word[0] != '-':
 			positional = append(positional, i)
 			if verb == "" && isVerb(word) {

@@ -38,7 +38,7 @@ func (c *command) refusal() (problem.Problem, bool) {
 		return c.stray(c.extra[0]), true
 	case len(c.open) > 0, c.chart != absent && c.isOpaque(c.chart):
 	case c.chart == absent:
-		return missing(0, "helm "+c.verb+" needs a chart, and none is given")
+		return missing(c.program, "helm "+c.verb+" needs a chart, and none is given")
 	case c.name == absent && c.verb != "template" && !c.makesName():
 		return missing(c.chart, "helm "+c.verb+" takes a name and a chart, and only one of them is given")
 	}
