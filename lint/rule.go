@@ -42,6 +42,8 @@ type Pass struct {
 	Usage func(Path) Usage
 	// Keys returns the keys of the map at a path that the chart declares or reads.
 	Keys func(Path) []string
+	// Paths returns every key that the chart declares or reads, at any depth.
+	Paths func() []Path
 	// Closest returns the candidate that a word is most likely a misspelling of, or "".
 	Closest func(word string, candidates []string) string
 	// Prints reports whether the output contains a text, however YAML or a Secret spells it.
@@ -58,8 +60,8 @@ type Pass struct {
 	Readings func(text string) []any
 	// Try renders the release with changes, and compares the output.
 	Try func(...Change) Effect
-	// Idle returns those of some overrides that can have any value with no change in the output.
-	Idle func([]*Override) []*Override
+	// Idle returns those of some overrides that can have any value with no change in the output, after any changes.
+	Idle func([]*Override, ...Change) []*Override
 
 	Report func(Diagnostic)
 }
@@ -98,14 +100,23 @@ type Usage struct {
 	Direct bool
 	// Tested says that a condition looks at it.
 	Tested bool
-	// Defaulted says that it goes through the default function, and
-	// DefaultsTrue that the fallback there is true.
-	Defaulted, DefaultsTrue bool
+	// Defaulted says that it goes through the default function.
+	Defaulted bool
 	// Merged says that it is in a map whose empty values merge fills in from another.
 	Merged bool
 	// Off is a switch that is off in this release, and that keeps every
 	// template from reading the value.
 	Off Path
+	// Needs holds the switches that keep the templates of this release from it, by their conditions alone.
+	Needs []Switch
+}
+
+// A Switch is a value that has to be different for some lines of a template to run.
+type Switch struct {
+	// Path is nil if it is the cluster that lacks something. Value then names that API.
+	Path Path
+	// Value is what it has to be, or nil if no one value is called for.
+	Value any
 }
 
 // An Effect is the difference that changes make to the output, apart from checksums and random fields.
@@ -144,6 +155,8 @@ type Diagnostic struct {
 	Notes []string
 	// IfShared, if not nil, replaces the advice where another release still needs the override.
 	IfShared *Sharing
+	// Unless lowers a warning to an info if any release of the same chart sets one of these keys.
+	Unless []Path
 	// Dropped is an override that this one makes void.
 	Dropped *Override
 	// Fixes are candidates, best first. The first that holds is offered.

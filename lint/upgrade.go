@@ -8,6 +8,8 @@ type Upgrade struct {
 	Move string
 	// IsRemoval says that the release is gone. Then there are only Orphans.
 	IsRemoval bool
+	// IsEdited reports whether the change gives a path another value.
+	IsEdited  func(Path) bool
 	Retired   []Retired
 	Refusals  []Refusal
 	Orphans   []Orphan

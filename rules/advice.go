@@ -20,8 +20,8 @@ type advice struct {
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, splitKey, aliasedSubchart, templatePrefix, misspeltKey, needlessLevel,
-		keyOfSubchart, similarKey, misplacedKey, misspeltParent, distantKey,
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, lineOfText, templatePrefix, misspeltKey, needlessLevel,
+		keyOfSubchart, similarKey, missingSwitch, misplacedKey, misspeltParent,
 	} {
 		if found := explain(p, o); found.clause != "" && renders(p, found) {
 			return found
@@ -172,16 +172,18 @@ func didYouMean(o *lint.Override, key string) advice {
 // The dns of dnsConfig cannot.
 var idleWords = regexp.MustCompile(`^(additional|extra|custom|common|existing|default)|(name|count|list|vars?|override|s)+$`)
 
+// stem returns what is left of a key without such words.
+func stem(key string) string {
+	return idleWords.ReplaceAllString(strings.ToLower(withoutSeparators(key)), "")
+}
+
 // similarKey finds a sibling that was guessed or renamed: username for user,
 // replicas for replicaCount, labels for additionalLabels.
 func similarKey(p *lint.Pass, o *lint.Override) advice {
-	stem := func(key string) string {
-		return idleWords.ReplaceAllString(strings.ToLower(withoutSeparators(key)), "")
-	}
 	given := stem(o.Path.Last().Key)
 	var places []lint.Path
 	for _, key := range p.Keys(o.Path.Parent()) {
-		if given != "" && stem(key) == given {
+		if given != "" && stem(key) == given && key != o.Path.Last().Key {
 			places = append(places, o.Path.Parent().Key(key))
 		}
 	}
@@ -199,4 +201,30 @@ func similarKey(p *lint.Pass, o *lint.Override) advice {
 		return advice{clause: fmt.Sprintf("; the chart takes one, as %s", places[i])}
 	}
 	return pointTo(o, fitting, "; did you mean %s?", false)
+}
+
+// lineOfText finds a line that was meant for the block of text above it.
+func lineOfText(_ *lint.Pass, o *lint.Override) advice {
+	for _, above := range o.Parent.Children[:slices.Index(o.Parent.Children, o)] {
+		if above.Value == "" && strings.IndexAny(above.Text, "|>") == 0 {
+			return advice{clause: fmt.Sprintf("; %s is empty, so indent this line if it belongs to that text", above.Path)}
+		}
+	}
+	return advice{}
+}
+
+// missingSwitch finds enabled: false in a block that is on because it is there.
+func missingSwitch(p *lint.Pass, o *lint.Override) advice {
+	if o.Value != false || len(o.Path) < 2 || !isSwitchKey(o) || !p.Usage(o.Path.Parent()).Tested {
+		return advice{}
+	}
+	off := replace(o.Parent, nil, "Write null for the whole block", false)
+	if len(p.Try(off.Changes...).Fields) == 0 {
+		return advice{}
+	}
+	return advice{fmt.Sprintf("; %s is on because it is there, and null turns it off", o.Parent.Path), []lint.Suggestion{off}}
+}
+
+func isSwitchKey(o *lint.Override) bool {
+	return slices.Contains([]string{"enabled", "enable", "create"}, o.Path.Last().Key)
 }

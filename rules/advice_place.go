@@ -2,75 +2,91 @@ package rules
 
 import (
 	"fmt"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
 
-// misplacedKey looks for the same key further out, and then under a sibling.
+// How far a key may be from its place. A level that is left out counts 1, and one that has to be added counts 2.
+const maxDetour, maxDetourOfFix = 4, 3
+
+// maxPlaces is the number of equally good places past which a key, such as enabled, points nowhere.
+const maxPlaces = 3
+
+// misplacedKey looks through all of the chart for the nearest place where a value is put to use, also under a similar key.
 func misplacedKey(p *lint.Pass, o *lint.Override) advice {
-	parent := o.Path.Parent()
-	var above []lint.Path
-	for depth := range slices.Backward(parent) {
-		above = append(above, parent[:depth])
+	byDetour := map[int][]lint.Path{}
+	for _, place := range p.Paths() {
+		if n := detour(p, o, place); n <= maxDetour && fits(p, o, place) {
+			byDetour[n] = append(byDetour[n], place)
+		}
 	}
-	places := placesFor(p, o, above)
-	// Further out, mesh.telemetry.enabled would switch all of the mesh.
-	if len(places) == 0 || slices.Contains([]string{"enabled", "enable", "create"}, o.Path.Last().Key) {
-		places = placesFor(p, o, under(p, parent))
+	for _, n := range slices.Sorted(maps.Keys(byDetour)) {
+		if len(byDetour[n]) > maxPlaces {
+			break
+		}
+		places := slices.DeleteFunc(byDetour[n], func(place lint.Path) bool { return !matters(p, o, place) })
+		if len(places) > 0 && n > maxDetourOfFix {
+			return advice{clause: "; the chart has " + oneOf(places)} // The same key may well belong to a part.
+		} else if len(places) > 0 {
+			return pointTo(o, places, "; did you mean %s?", false)
+		}
 	}
-	return pointTo(o, places, "; did you mean %s?", false)
+	if len(o.Children) == 1 && o.Shape() == lint.Map {
+		return misplacedKey(p, o.Children[0])
+	}
+	return advice{}
+}
+
+// detour measures the way from the path of an override to another place with its key.
+func detour(p *lint.Pass, o *lint.Override, place lint.Path) (n int) {
+	key, other := o.Path.Last().Key, place.Last().Key
+	isSwapped := len(o.Path) > 1 && slices.Equal(place, o.Path.Parent().Parent().Key(key).Key(o.Path.Parent().Last().Key))
+	switch {
+	case isSwapped:
+		return 0
+	case slices.Equal(place, o.Path), key != other && (stem(key) == "" || stem(key) != stem(other)):
+		return math.MaxInt
+	case key != other:
+		n++
+	}
+	added, dropsKnown := slices.Clone(place.Parent()), false
+	for i, step := range o.Path.Parent() {
+		if at := slices.Index(added, step); at >= 0 {
+			added = slices.Delete(added, at, at+1)
+		} else {
+			n, dropsKnown = n+1, dropsKnown || mayUse(p, o.Path[:i+1])
+		}
+	}
+	// What is set for one part of a chart is not meant for another, and mesh.telemetry.enabled not for all of the mesh.
+	if dropsKnown && (len(added) > 0 || isSwitchKey(o) || key != other) {
+		return math.MaxInt
+	}
+	return n + 2*len(added)
 }
 
 // keyOfSubchart finds a value that stands beside a subchart's switch, and not under its name.
 func keyOfSubchart(p *lint.Pass, o *lint.Override) advice {
-	var homes []lint.Path
+	var places []lint.Path
 	for _, subchart := range p.Subcharts {
-		if slices.ContainsFunc(subchart.Switches, func(path lint.Path) bool {
-			return len(path) > 1 && slices.Equal(path.Parent(), o.Path.Parent())
-		}) {
-			homes = append(homes, subchart.Path)
-		}
-	}
-	return pointTo(o, placesFor(p, o, homes), "; a subchart's values go under its name, as in %s", false)
-}
-
-// distantKey looks two levels further in, where the same key may well belong to
-// a part. So it offers no fix.
-func distantKey(p *lint.Pass, o *lint.Override) advice {
-	places := placesFor(p, o, under(p, under(p, o.Path.Parent())...))
-	return advice{clause: pointTo(o, places, "; the chart has %s", false).clause}
-}
-
-func under(p *lint.Pass, homes ...lint.Path) (inner []lint.Path) {
-	for _, home := range homes {
-		for _, key := range p.Keys(home) {
-			inner = append(inner, home.Key(key))
-		}
-	}
-	return inner
-}
-
-// placesFor returns where among some maps an override's key is at home. A key
-// that is everywhere, such as enabled, points nowhere.
-func placesFor(p *lint.Pass, o *lint.Override, homes []lint.Path) (places []lint.Path) {
-	for _, home := range homes {
-		if place := home.Key(o.Path.Last().Key); isKnown(p, place) && fits(p, o, place) && !slices.Equal(place, o.Path) {
+		place := subchart.Path.Key(o.Path.Last().Key)
+		isBeside := func(path lint.Path) bool { return len(path) > 1 && slices.Equal(path.Parent(), o.Path.Parent()) }
+		if slices.ContainsFunc(subchart.Switches, isBeside) && isKnown(p, place) && fits(p, o, place) && matters(p, o, place) {
 			places = append(places, place)
 		}
 	}
-	if len(places) > 3 {
-		return nil
-	}
-	return slices.DeleteFunc(places, func(place lint.Path) bool { return !matters(p, o, place) })
+	return pointTo(o, places, "; a subchart's values go under its name, as in %s", false)
 }
 
-// matters reports whether an override would render at a path, and be more than tolerated.
+// matters reports whether an override would be put to use at a path, if only once a switch is on.
 func matters(p *lint.Pass, o *lint.Override, path lint.Path) bool {
-	_, declared := p.Default(path)
+	usual, _ := p.Default(path)
 	effect := p.Try(lint.Change{Override: o, MoveTo: path})
-	return effect.Renders && (declared || p.Usage(path).Off != nil || !effect.None())
+	isDefault := fmt.Sprint(usual) == fmt.Sprint(o.Value) && p.Usage(path).Read
+	return effect.Renders && (isDefault || p.Usage(path).Needs != nil || !effect.None()) && !slices.Equal(path, o.Path)
 }
 
 // templatePrefix finds a key that was copied from a template, .Values and all.

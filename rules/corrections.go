@@ -77,7 +77,7 @@ func respellings(s, field string) []string {
 		return []string{strings.TrimSpace(s)}
 	case strings.HasPrefix(last, "host") && url != nil:
 		return []string{strings.ToLower(url[1])}
-	case strings.HasSuffix(last, "path") && strings.HasPrefix(s, "/"):
+	case strings.HasSuffix(last, "path") && last != "mountpath" && strings.HasPrefix(s, "/"):
 		return []string{strings.TrimLeft(s, "/")}
 	case last == "path" && !strings.Contains(s, ".."):
 		return []string{"/" + s}

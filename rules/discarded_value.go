@@ -16,7 +16,7 @@ func discardedValue(p *lint.Pass) {
 			continue
 		}
 		for _, explain := range []func(*lint.Pass, *lint.Override) lint.Diagnostic{
-			unknownWord, contentOfSwitch, tagUnderDigest, fileNotInChart, lostToMerge,
+			unknownWord, contentOfSwitch, tagUnderDigest, fileNotInChart, lostToMerge, deletedCondition, emptyAnchor,
 		} {
 			if d := explain(p, o); d.Message != "" {
 				d.Override = o
@@ -55,7 +55,7 @@ func digitsOf(s string) string {
 
 func contentOfSwitch(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	if usual, _ := p.Default(o.Path); lint.ShapeOf(usual) != lint.Boolean || len(o.Children) == 0 ||
-		!p.Usage(o.Path).Tested || p.Usage(o.Path).Off != nil {
+		!p.Usage(o.Path).Tested || p.Usage(o.Path).Needs != nil {
 		return d
 	}
 	if p.Try(lint.Change{Override: o, Value: true}).None() {
@@ -86,7 +86,7 @@ func tagUnderDigest(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 
 func fileNotInChart(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	name, _ := o.Value.(string)
-	if name != "" && p.LacksFile(o.Path, name) && p.Usage(o.Path).Off == nil && !p.Prints(name) {
+	if name != "" && p.LacksFile(o.Path, name) && p.Usage(o.Path).Needs == nil && !p.Prints(name) {
 		d.Message = fmt.Sprintf("%s names a file that is not in the chart, so the template reads nothing", o.Path)
 		d.Help = ".Files.Get sees only the chart's own folder, without templates/ and what .helmignore names; --set-file reads any file"
 	}
@@ -106,6 +106,30 @@ func lostToMerge(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 		p.Try(lint.Change{Override: o, Value: true}).None() {
 		d.Message = fmt.Sprintf("%s is false, which the template's merge function takes for unset, so it stays true", o.Path)
 		d.Help = "turn it off where the true comes from; the template needs mergeOverwrite"
+	}
+	return d
+}
+
+// deletedCondition finds a null that takes away the false which keeps a subchart off.
+func deletedCondition(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	for _, subchart := range p.Subcharts {
+		for _, condition := range subchart.Switches {
+			usual, _ := p.Default(condition)
+			if o.Value == nil && usual == false && condition.Within(o.Path) &&
+				len(p.Try(lint.Change{MoveTo: condition, Value: false}).Fields) > 0 {
+				d.AtKey, d.Message = true, fmt.Sprintf("%s is null, which deletes %s, so Helm deploys the subchart %s", o.Path, condition, subchart.Name)
+				d.Help = "take the key out; a key with only comments under it is null too"
+			}
+		}
+	}
+	return d
+}
+
+// emptyAnchor finds &name where *name was meant.
+func emptyAnchor(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if usual, _ := p.Default(o.Path); o.Value == nil && o.Anchor && usual != nil {
+		d.Message = fmt.Sprintf("%s defines an anchor on nothing, so it is null and deletes the chart's default", o.Path)
+		d.Help = "to use an anchor, write * in place of &"
 	}
 	return d
 }

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -10,26 +11,46 @@ import (
 func ignoredZero(p *lint.Pass) {
 	for o := range p.Overrides {
 		isZero := o.Shape() == lint.Number && literal(o.Value) == "0"
-		if !isZero && o.Value != false || p.RepeatsDefault(o) {
+		usage := p.Usage(o.Path)
+		if !isZero && o.Value != false || p.RepeatsDefault(o) || usage.Needs != nil {
 			continue
 		}
-		switch usage := p.Usage(o.Path); {
+		d := lint.Diagnostic{Override: o, Fixes: []lint.Suggestion{replace(o, literal(o.Value), "Give it as a string", isZero)}}
+		switch {
 		case isZero && usage.Defaulted:
 			if printed := printedInPlace(p, o); printed != "" && printed != "0" {
-				p.Report(lint.Diagnostic{
-					Override: o,
-					Message:  fmt.Sprintf("%s is 0, which the template's default function takes for unset, so %s is used instead", o.Path, printed),
-					Fixes:    []lint.Suggestion{replace(o, "0", "Give it as a string, which default keeps", true)},
-				})
+				d.Message = fmt.Sprintf("%s is 0, which the template's default function takes for unset, so %s is used instead", o.Path, printed)
 			}
-		case !isZero && usage.DefaultsTrue && usage.Off == nil && p.Try(lint.Change{Override: o, Value: true}).None():
-			p.Report(lint.Diagnostic{
-				Override: o,
-				Message:  fmt.Sprintf("%s is false, which the template's default function takes for unset, so it stays true", o.Path),
-				Help:     "no value can turn this off; the template has to test it with hasKey or kindIs",
-			})
+		case usage.Defaulted && p.Try(lint.Change{Override: o, Value: true}).None():
+			d.Message = fmt.Sprintf("%s is false, which the template's default function takes for unset, so it stays true", o.Path)
+			d.Help, d.Fixes = "turn it off where the true comes from; the template has to test it with hasKey or kindIs", nil
+		case usage.Tested && isDroppedByIf(p, o):
+			d.Message = fmt.Sprintf("%s is %v, which the template's if takes for unset, so that word never reaches the output", o.Path, o.Value)
+			d.Fixes[0].Safe = false
+		}
+		if d.Message != "" {
+			p.Report(d)
 		}
 	}
+}
+
+// isDroppedByIf reports whether a false or a 0 would be printed as a string, and is not. Where the chart
+// declares a value of its own, the user may well mean to take the line away.
+func isDroppedByIf(p *lint.Pass, o *lint.Override) bool {
+	word := literal(o.Value)
+	usual, isDeclared := p.Default(o.Path)
+	if !isBlank(usual) || o.Path.HasIndex() {
+		return false
+	}
+	return slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: word}).Fields, func(change lint.FieldChange) bool {
+		before, after := fmt.Sprint(change.Before), fmt.Sprint(change.After)
+		// A Kubernetes field that is left out is false or 0 anyway. A program's own setting need not be.
+		isSetting := slices.ContainsFunc(change.Field, func(step lint.Step) bool {
+			return slices.Contains([]string{"env", "args", "command", "data", "stringData"}, step.Key)
+		})
+		isAdded := isSetting && strings.Count(after, word) > strings.Count(before, word)
+		return strings.HasPrefix(before, "-") && after == before+"="+word || isDeclared && isAdded
+	})
 }
 
 // printedInPlace returns what stands in the output where a number in the

@@ -53,8 +53,7 @@ func losesFields(usual, items []any) bool {
 		given, _ := items[i].(map[string]any)
 		for key, value := range fields {
 			// An empty field may be printed, and still asks for nothing.
-			isEmpty := slices.Contains([]string{"<nil>", "", "[]", "map[]"}, fmt.Sprint(value))
-			if _, kept := given[key]; !kept && given != nil && !isEmpty {
+			if _, kept := given[key]; !kept && given != nil && !isBlank(value) {
 				return true
 			}
 		}

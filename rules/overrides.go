@@ -41,6 +41,11 @@ func asWritten(o *lint.Override) string {
 	return o.Text
 }
 
+// isBlank reports whether a value is null, or has nothing in it.
+func isBlank(value any) bool {
+	return slices.Contains([]string{"<nil>", "", "[]", "map[]"}, fmt.Sprint(value))
+}
+
 // leaves returns the overrides within o that have nothing beneath them.
 func leaves(o *lint.Override) []*lint.Override {
 	if len(o.Children) == 0 {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/helmvet/helmvet/lint"
 )
 
@@ -56,11 +58,15 @@ func toString(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 		return fixes
 	}
 	// Any other key says something that would be lost.
+	var fixes []lint.Suggestion
 	if inner := leaves(o); len(inner) == 1 && inner[0].Shape().IsScalar() &&
 		slices.Contains([]string{"", "name", "value", "secretName"}, inner[0].Path.Last().Key) {
-		return []lint.Suggestion{replace(o, text(inner[0].Value), "Give only the value", false)}
+		fixes = append(fixes, replace(o, text(inner[0].Value), "Give only the value", false))
 	}
-	return nil
+	if lines, err := yaml.Marshal(o.Value); err == nil && o.Syntax == lint.YAML && strings.Contains(o.Text, "\n") {
+		fixes = append(fixes, replace(o, string(lines), "Write | after the key, which makes one text of the lines", false))
+	}
+	return fixes
 }
 
 func toTyped(o *lint.Override, need lint.Shape) []lint.Suggestion {

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -91,20 +90,6 @@ func migration(r lint.Retired) (help string, fixes []lint.Suggestion) {
 		return fmt.Sprintf("move the value there, as %s", first.Need), nil
 	}
 	return "", moving(r.Override, "Move it to ")
-}
-
-// namingSuccessors has a rule about failures also tell where a key has gone that the new chart refuses.
-func namingSuccessors(run func(*lint.Pass)) func(*lint.Pass) {
-	return func(p *lint.Pass) {
-		own := *p
-		own.Report = func(d lint.Diagnostic) {
-			if d.Failure != nil && d.Failure.Culprit != nil {
-				addSuccessors(&d, retiredAround(p, cmp.Or(d.Override, d.Failure.Culprit)))
-			}
-			p.Report(d)
-		}
-		run(&own)
-	}
 }
 
 func addSuccessors(d *lint.Diagnostic, retired []lint.Retired) {

@@ -62,12 +62,12 @@ func failureRules() []lint.Rule {
 		builtIn("chart-fault", lint.Error, chartFault),
 		builtIn("missing-value", lint.Error, missingValue),
 		builtIn("broken-tpl", lint.Error, brokenTpl),
-		builtIn("unknown-field", lint.Warning, unknownField),
+		builtIn("unknown-field", lint.Warning, namingOtherKeys(unknownField)),
 		builtIn("quoted-set-value", lint.Error, quotedSetValue),
 		builtIn("indexed-set", lint.Warning, indexedSet),
 		builtIn("weak-template", lint.Error, weakTemplate),
-		builtIn("wrong-type", lint.Error, namingSuccessors(wrongType)),
-		builtIn("invalid-value", lint.Error, namingSuccessors(invalidValue)),
+		builtIn("wrong-type", lint.Error, namingOtherKeys(wrongType)),
+		builtIn("invalid-value", lint.Error, namingOtherKeys(invalidValue)),
 	}
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,9 @@ func truthyString(p *lint.Pass) {
 	for o := range p.Overrides {
 		s, _ := o.Value.(string)
 		word, _ := unquote(s)
+		if usual, _ := p.Default(o.Path); lint.ShapeOf(usual) == lint.Boolean {
+			word = cmp.Or(p.Closest(word, []string{"false"}), word)
+		}
 		meant, isWord := truthOf(word)
 		isCondition := slices.ContainsFunc(p.Subcharts, func(subchart lint.Subchart) bool {
 			return slices.ContainsFunc(subchart.Switches, func(path lint.Path) bool { return slices.Equal(path, o.Path) })

@@ -26,9 +26,6 @@ func unknownField(p *lint.Pass) {
 			if found.clause == "" {
 				found = misplacedKey(p, o)
 			}
-			if found.clause == "" {
-				found = distantKey(p, o)
-			}
 			d.Message, d.Fixes = d.Message+found.clause, found.fixes
 		} else if f.Need != "" && f.Need != o.Shape() {
 			d.Message = fmt.Sprintf("%s is %s, but the chart needs %s; as it is, %s", o.Path, describe(o), needed(f), reason(f))

@@ -22,6 +22,9 @@ func unknownKey(p *lint.Pass) {
 	// The second witness is that no value of the key changes the output.
 	for _, o := range p.Idle(suspects) {
 		d := lint.Diagnostic{Override: o, AtKey: true, Message: fmt.Sprintf("nothing in the chart reads %s", o.Path)}
+		if _, declared := p.Default(o.Path); declared {
+			d.Message = fmt.Sprintf("the chart's values.yaml has %s, but no template reads it", o.Path)
+		}
 		if (isGlobal(p, o) || asksForNothing(o)) && !isSlip(p, o) {
 			d.Severity = lint.Info
 		} else {
@@ -31,6 +34,7 @@ func unknownKey(p *lint.Pass) {
 		p.Report(d)
 	}
 	unknownInTpl(p)
+	oddKeyOut(p)
 }
 
 // isGlobal reports whether a key is among the globals, which many charts are
@@ -57,12 +61,12 @@ func isSlip(p *lint.Pass, o *lint.Override) bool {
 }
 
 // isUnread is the first witness: no template can read the key, though its
-// parent is in use. A key that the chart declares is the chart's business.
+// parent is in use. A default that is merely repeated is the chart's business.
 func isUnread(p *lint.Pass, o *lint.Override) bool {
-	if _, declared := p.Default(o.Path); declared || o.Path.Last().IsIndex || o.Value == nil {
+	if o.Path.Last().IsIndex || o.Value == nil || p.Usage(o.Path).Read {
 		return false
 	}
-	if usage := p.Usage(o.Path); usage.Read || usage.InSchema {
+	if _, declared := p.Default(o.Path); declared && !asksForSomething(p, o) || !declared && p.Usage(o.Path).InSchema {
 		return false
 	}
 	if len(o.Path) > 1 && !p.Usage(o.Path.Parent()).Read {

@@ -1,7 +1,9 @@
 package rules
 
 import (
+	"errors"
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -10,6 +12,10 @@ import (
 
 var (
 	flagWithOneValue = regexp.MustCompile(`^(--[\w.-]+) +([^\s"']+)$`)
+	// loneQuote matches a word that has lost its opening quote.
+	loneQuote = regexp.MustCompile(`^[^\s"']{4,}["'],?$`)
+	// plainURL matches one address, with no placeholder, pattern or credentials in it.
+	plainURL = regexp.MustCompile(`^https?://[\w.:-]+(/[\w./=?&~-]*)?$`)
 	// gitBashRoot is what Git Bash and MSYS2 put before an argument that starts with a slash.
 	gitBashRoot = regexp.MustCompile(`^[A-Z]:/(?:Program Files/Git|Users/[^/]+/AppData/Local/Programs/Git|msys64)(/.*)$`)
 )
@@ -41,12 +47,22 @@ func unusableValue(p *lint.Pass) {
 			p.Report(givenValuesFile(o))
 			continue
 		}
-		match := gitBashRoot.FindStringSubmatch(text(o.Value))
-		if match != nil && o.Syntax != lint.YAML && p.Prints(match[0]) {
-			p.Report(lint.Diagnostic{
-				Override: o, Message: fmt.Sprintf("%s is a path on your own machine: Git Bash has put its folder before %s", o.Path, shown(o, match[1])),
-				Help: "set MSYS_NO_PATHCONV=1 for the command, or give the value in a file",
-			})
+		s, _ := o.Value.(string)
+		d := lint.Diagnostic{Override: o}
+		switch match := gitBashRoot.FindStringSubmatch(s); {
+		case match != nil && o.Syntax != lint.YAML:
+			d.Message = fmt.Sprintf("%s is a path on your own machine: Git Bash has put its folder before %s", o.Path, shown(o, match[1]))
+			d.Help = "set MSYS_NO_PATHCONV=1 for the command, or give the value in a file"
+		case loneQuote.MatchString(s) && s == o.Text && !o.Secret:
+			d.Message = fmt.Sprintf("%s ends in a quote that nothing opens, which becomes part of the value", o.Path)
+			d.Fixes = []lint.Suggestion{replace(o, strings.TrimRight(s, `"',`), "Remove the quote", false)}
+		case plainURL.MatchString(s) && !o.Secret:
+			if _, err := url.Parse(s); err != nil {
+				d.Message = fmt.Sprintf("%s is no valid URL: %v", o.Path, errors.Unwrap(err))
+			}
+		}
+		if d.Message != "" && !p.RepeatsDefault(o) && p.Prints(s) {
+			p.Report(d)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func (r *run) widen(o *outcome) {
 	for i, found := range o.Releases {
 		if isSelected[i] {
 			o.Selection.Releases = append(o.Selection.Releases, found)
-		} else if asked[found] {
+		} else if asked[found] && !found.IsDefaults {
 			o.unchanged++
 		}
 	}

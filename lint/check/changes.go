@@ -110,7 +110,9 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		return nil, err
 	}
 	r.widen(o)
-	selected, isSame := len(o.Selection.Releases), func(found *fleet.Release) bool { return o.was[found].isSame }
+	selected, isSame := len(o.Selection.Releases), func(found *fleet.Release) bool {
+		return o.was[found].isSame && !found.IsDefaults
+	}
 	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, isSame)
 	o.unchanged += selected - len(o.Selection.Releases)
 	if err := r.narrow(o); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/fix"
@@ -108,7 +109,7 @@ func clash(fixes []*problem.Problem, before, after *outcome) bool {
 		known[p.Kind()] = true
 	}
 	return slices.ContainsFunc(after.Problems, func(p *problem.Problem) bool {
-		cameToLight := fixes[0].Fixes[0].IsRepair() && !p.Rule.IsSyntax()
+		cameToLight := fixes[0].Fixes[0].IsRepair() && !p.Rule.IsSyntax() || p.Rule == rule.SwitchedOff
 		return p.Severity != lint.Info && !known[p.Kind()] && !cameToLight
 	})
 }

@@ -70,7 +70,7 @@ func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 
 // narrow leaves in an outcome the releases that Options.Release picks.
 func (r *run) narrow(o *outcome) error {
-	isPicked := func(found *fleet.Release) bool { return found.IsNamed(r.Release) }
+	isPicked := func(found *fleet.Release) bool { return !found.IsDefaults && found.IsNamed(r.Release) }
 	isOther := func(found *fleet.Release) bool { return !isPicked(found) }
 	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, isOther)
 	o.removed = slices.DeleteFunc(o.removed, isOther)

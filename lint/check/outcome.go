@@ -119,7 +119,8 @@ func (r *run) checkSelected(o *outcome) error {
 func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspect.Inspection)) error {
 	selected := o.Selection.Releases
 	reports := make([]*inspect.Report, len(selected))
-	r.tasks.Count(0, len(selected))
+	isDefaults := func(found *fleet.Release) bool { return found.IsDefaults }
+	r.tasks.Count(0, len(slices.DeleteFunc(slices.Clone(selected), isDefaults)))
 	order := byChart(selected)
 	r.tasks.Each(len(selected), func(turn int) {
 		i := order[turn]
@@ -129,7 +130,9 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 					then(i, before, after)
 				}
 			})
-		r.tasks.Count(1, 0)
+		if !selected[i].IsDefaults {
+			r.tasks.Count(1, 0)
+		}
 	})
 	if err := r.tasks.Context.Err(); err != nil {
 		return err
@@ -183,10 +186,12 @@ func (o *outcome) result() *Result {
 		Unread: len(o.Reports)+len(o.Problems)+len(o.removed)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues,
 		Unchanged: o.unchanged, Removed: len(o.removed), Old: o.old,
 	}
-	for _, report := range o.Reports {
-		if report.Checked {
+	for found, report := range o.Reports {
+		switch {
+		case found.IsDefaults:
+		case report.Checked:
 			result.Checked++
-		} else {
+		default:
 			result.Unchecked++
 		}
 	}

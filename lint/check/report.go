@@ -56,6 +56,7 @@ func (r *run) inspect(found *fleet.Release, was earlier) (before, after *inspect
 	both.Wait()
 
 	after.Report.Secrets.Merge(was.Unit.Secrets)
+	was.isSame = was.isSame || found.IsDefaults // It is no deploy, so it has no upgrade.
 	if !was.isSame && canCompare(before, after) && was.Foreign == found.Foreign {
 		after.Judge(before)
 	} else {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gobwas/glob"
 	"helm.sh/helm/v3/pkg/chart"
 	"helm.sh/helm/v3/pkg/chartutil"
 )
@@ -68,9 +69,11 @@ func (c Chart) Templates() []File { return filesOf(c.loaded.Templates) }
 // Files returns what templates can read with .Files.
 func (c Chart) Files() []File { return filesOf(c.loaded.Files) }
 
-// HasFile reports whether .Files.Get finds a name in the chart, or in one of its subcharts.
+// HasFile reports whether .Files.Get or .Files.Glob finds a name in the chart, or in one of its subcharts.
 func (c Chart) HasFile(name string) bool {
-	return slices.ContainsFunc(c.loaded.Files, func(file *chart.File) bool { return file.Name == name }) ||
+	pattern, err := glob.Compile(name, '/')
+	fits := func(file *chart.File) bool { return file.Name == name || err == nil && pattern.Match(file.Name) }
+	return slices.ContainsFunc(c.loaded.Files, fits) ||
 		slices.ContainsFunc(c.Subcharts(), func(subchart Chart) bool { return subchart.HasFile(name) })
 }
 

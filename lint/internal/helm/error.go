@@ -18,6 +18,8 @@ type TemplateError struct {
 	Refused bool
 	// InTpl says that the error is in a text which the chart gave to tpl.
 	InTpl bool
+	// Expression is the innermost one that was being evaluated, also in such a text.
+	Expression string
 	// Absent says that the error may be for want of a value.
 	Absent bool
 	// Undefined says that it is for want of a named template or a function.
@@ -61,10 +63,10 @@ func readTemplateError(text string) *TemplateError {
 		for _, at := range frame.FindAllStringSubmatchIndex(text, -1) {
 			group := func(i int) string { return text[max(at[2*i], 0):max(at[2*i+1], 0)] }
 			e.addFrame(group(1), group(2), group(3), group(4))
-			e.Cause = strings.TrimSpace(text[at[1]:])
+			e.Cause, e.Expression = strings.TrimSpace(text[at[1]:]), group(4)
 		}
 	}
-	e.LostTop = !e.InTpl && len(e.Frames) > 0 && lostTop(e.Frames[len(e.Frames)-1].Expression, e.Cause)
+	e.LostTop = !e.InTpl && lostTop(e.Expression, e.Cause)
 	e.Absent = e.Refused || !e.InTpl && !e.LostTop && absence.MatchString(e.Cause)
 	e.Undefined = strings.Contains(e.Cause, "no template ") || strings.Contains(e.Cause, " not defined")
 	e.NeedsHelm4 = onlyHelm4.MatchString(e.Cause)

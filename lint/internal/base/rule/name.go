@@ -61,6 +61,7 @@ var (
 	RetiredValue          = Name{"retired-value"}
 	SetSyntax             = Name{"set-syntax"}
 	StrayArgument         = Name{"stray-argument"}
+	SwitchedOff           = Name{"switched-off"}
 	TruthyString          = Name{"truthy-string"}
 	UnescapedDot          = Name{"unescaped-dot"}
 	UnexpandedVariable    = Name{"unexpanded-variable"}

@@ -95,8 +95,7 @@ func (t *trial) namedBySchema(v *Verdict) bool {
 // losesTop blames the chart for what no value can mend.
 func (t *trial) losesTop(v *Verdict) bool {
 	if v.LostTop {
-		frames := t.failure.Engine.Frames
-		v.Cause = "it asks for " + frames[len(frames)-1].Expression + " where the dot is no longer the top, as inside with or range"
+		v.Cause = "it asks for " + t.failure.Engine.Expression + " where the dot is no longer the top, as inside with or range"
 	}
 	return v.LostTop
 }

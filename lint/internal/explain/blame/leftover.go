@@ -17,7 +17,7 @@ import (
 // reason to think that it is more than a switch.
 func (t *trial) leftOver(v *Verdict) bool {
 	for _, test := range []func(*lint.Override) *lint.Override{
-		t.misshapenAndNeeded, t.usedByFailure, t.badFormat, t.refusedByChart,
+		t.misshapenAndNeeded, t.usedByFailure, t.badFormat, t.refusedByChart, t.namedByAPI,
 	} {
 		for _, suspect := range t.suspects {
 			if v.Culprit = test(suspect); v.Culprit != nil {
@@ -110,6 +110,14 @@ func (t *trial) refusedByChart(*lint.Override) *lint.Override {
 		return n
 	}
 	return slices.MaxFunc(accused, func(a, b *lint.Override) int { return cmp.Compare(weight(a), weight(b)) })
+}
+
+// namedByAPI returns a suspect whose key is one of two fields that exclude each other.
+func (t *trial) namedByAPI(suspect *lint.Override) *lint.Override {
+	if t.failure.Stage == lint.Validation && !t.isSwitch(suspect) && names(t.failure.Cause, suspect.Path.Last().Key) {
+		return suspect
+	}
+	return nil
 }
 
 // accused returns the suspects that a refusal can be about. One that merely

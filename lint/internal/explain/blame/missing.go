@@ -30,10 +30,10 @@ func (t *trial) lacksValue(v *Verdict) bool {
 	if t.failure.Violation != nil {
 		return t.lacksForSchema(v)
 	}
-	if !t.failure.Absent || t.failure.Document != nil {
-		return false
+	candidates := t.namedByExpression()
+	if t.failure.Absent && t.failure.Document == nil {
+		candidates = append(t.absences(), candidates...)
 	}
-	candidates := slices.Concat(t.absences(), t.fieldsOfItems())
 	for _, candidate := range candidates {
 		if t.cure = t.fills(candidate); t.cure == nil {
 			continue
@@ -57,19 +57,23 @@ func (t *trial) lacksValue(v *Verdict) bool {
 	return false
 }
 
-// relativeField matches an expression such as .url or $item.tls.name.
-var relativeField = regexp.MustCompile(`^(?:\$\w+)?((?:\.[a-z]\w*)+)$`)
+// fieldChain matches an expression such as .url, $item.tls.name or .Values.db.host.
+var fieldChain = regexp.MustCompile(`^(?:\$\w*)?(?:\.\w+)*?(\.Values)?((?:\.[a-z]\w*)+)$`)
 
-// fieldsOfItems tries the failing expression on each suspect list item. The
-// parse trees lose track of an item that goes through fromYaml.
-func (t *trial) fieldsOfItems() (candidates []absence) {
-	if len(t.frames) == 0 {
+// namedByExpression takes the failing expression for a path, from the top or from each suspect list item.
+// The parse trees lose track of an item that goes through fromYaml, and know nothing of a file for tpl.
+func (t *trial) namedByExpression() (candidates []absence) {
+	match := fieldChain.FindStringSubmatch(t.failure.Engine.Expression)
+	if match == nil {
 		return nil
 	}
-	match := relativeField.FindStringSubmatch(t.frames[len(t.frames)-1].Expression)
+	field, _ := values.ParsePath(match[2][1:])
+	isUsersText := func(o *lint.Override) bool { return strings.Contains(fmt.Sprint(o.Value), match[0]) }
+	if _, isSet := field.In(t.merged.Values); match[1] != "" && !isSet && !slices.ContainsFunc(t.suspects, isUsersText) {
+		return []absence{{path: field, likelihood: evident}}
+	}
 	for _, o := range t.suspects {
-		if match != nil && o.Path.Last().IsIndex {
-			field, _ := values.ParsePath(match[1][1:])
+		if t.failure.Absent && o.Path.Last().IsIndex {
 			candidates = append(candidates, absence{path: slices.Concat(o.Path, field)})
 		}
 	}

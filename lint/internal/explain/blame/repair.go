@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -39,7 +40,11 @@ func (t *trial) wrongShape(v *Verdict) bool {
 		// Some charts take a text or a structure, so the mistake may lie further in.
 		usual := t.defaultShape(o.Path)
 		further := o != suspect && usual.IsScalar() || t.failure.Engine.InTpl
-		if further && t.cures(v, suspect, t.respellings(suspect)) || t.cures(v, o, samples(usual)) {
+		candidates := samples(usual)
+		if own, _ := o.Path.In(t.Renderer.Chart.Defaults); !usual.IsScalar() && !helm.IsEmpty(own) {
+			candidates = append(candidates, own) // The chart may need more in it than a sample has.
+		}
+		if further && t.cures(v, suspect, t.respellings(suspect)) || t.cures(v, o, candidates) {
 			return true
 		}
 	}
@@ -75,7 +80,7 @@ func (t *trial) respellings(o *lint.Override) []any {
 	}
 	switch value := o.Value.(type) {
 	case string:
-		if !isPlain(value) {
+		if !IsPlain(value) {
 			return samples(lint.String)
 		}
 	case int64:
@@ -147,7 +152,7 @@ func (t *trial) isBetter(result *render.Result) bool {
 			return false
 		case f.Stage == lint.Decoding:
 			// A word is no quantity, yet it shows that a string is what parses.
-			return f.Fault.Code == lint.BadShape
+			return f.Fault.Code == lint.BadShape || t.failure.Stage > lint.Decoding
 		}
 		return !f.Absent || t.failure.Stage != lint.Rendering
 	})
@@ -156,7 +161,7 @@ func (t *trial) isBetter(result *render.Result) bool {
 // outputSurvives tells a repair from turning a switch: a plain word or a
 // boolean that merely selects the failing lines takes them with it.
 func (t *trial) outputSurvives(o *lint.Override, result *render.Result) bool {
-	if !isPlain(o.Value) || t.failure.Document == nil || t.misshapen(o) != nil {
+	if !IsPlain(o.Value) || t.failure.Document == nil || t.misshapen(o) != nil {
 		return true
 	}
 	now, before := linesIn(result, t.failure), linesIn(t.evidence, t.failure)

@@ -8,7 +8,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
-	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 const (
@@ -104,9 +103,7 @@ func (t *trial) unset() (paths []lint.Path) {
 	}
 	reads := slices.DeleteFunc(t.reads(t.least), func(read usage.Read) bool {
 		_, isGiven := read.Path.In(t.merged.Values)
-		s, isString := read.Value.(string)
-		mayStandIn := isString && (isPlain(s) || values.IsPlaceholder(s))
-		isUnset := read.IsEmpty() || !isGiven && mayStandIn
+		isUnset := read.IsEmpty() || !isGiven && lint.ShapeOf(read.Value) == lint.String
 		return !isUnset || read.Path.HasIndex() || distance(read) > nearLines
 	})
 	slices.SortStableFunc(reads, func(a, b usage.Read) int { return distance(a) - distance(b) })

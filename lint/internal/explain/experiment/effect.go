@@ -5,11 +5,15 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // Effect returns what changes do to the output.
 func (l *Lab) Effect(changes ...lint.Change) lint.Effect {
-	base, before := l.Base, l.Output
+	return l.effectOn(l.Base, l.Output, changes)
+}
+
+func (l *Lab) effectOn(base Setting, before *render.Result, changes []lint.Change) lint.Effect {
 	if thinned, isSmaller := l.thin(base, changes); isSmaller {
 		if result := l.Run(thinned); result != nil {
 			base, before = thinned, result
@@ -27,21 +31,29 @@ func (l *Lab) Effect(changes ...lint.Change) lint.Effect {
 	return effect
 }
 
-// Idle returns those of some overrides that can have any value with no change in
-// the output. It changes them all at once, and tries halves only if that has an effect.
-func (l *Lab) Idle(overrides []*lint.Override) []*lint.Override {
+// Idle returns those of some overrides that can have any value with no change in the output, after
+// any changes. It varies them all at once, and tries halves only if that has an effect.
+func (l *Lab) Idle(overrides []*lint.Override, after ...lint.Change) []*lint.Override {
+	if len(overrides) == 0 {
+		return nil
+	}
+	base, before := l.Base, l.Output
+	if len(after) > 0 {
+		base = base.Changed(after...)
+		before = l.Run(base)
+	}
 	changes := make([]lint.Change, len(overrides))
 	for i, o := range overrides {
 		changes[i] = lint.Change{Override: o, Value: values.Varied(o.Value)}
 	}
-	if len(overrides) == 0 || l.Effect(changes...).None() {
+	if before != nil && l.effectOn(base, before, changes).None() {
 		return overrides
 	}
 	if len(overrides) == 1 {
 		return nil
 	}
 	half := len(overrides) / 2
-	return slices.Concat(l.Idle(overrides[:half]), l.Idle(overrides[half:]))
+	return slices.Concat(l.Idle(overrides[:half], after...), l.Idle(overrides[half:], after...))
 }
 
 // MaxPeers is the number of entries past which a map or a list is thinned.

@@ -30,9 +30,6 @@ type Inspector struct {
 	// Rules are the built-in ones, and CallersRules those of a caller of check.
 	Rules, CallersRules []lint.Rule
 	Config              *config.Config
-
-	// wrappers holds the checks of wrapper charts, by their values.yaml.
-	wrappers once.Map[string, *Report, error]
 }
 
 // maxRenders is the budget of one release. A mistake takes ten to forty.
@@ -72,7 +69,6 @@ type Inspection struct {
 	suspects    map[*lint.Override]bool
 	before      *Inspection
 	inspector   *Inspector
-	progress    func()
 	usages      once.Map[string, lint.Usage, error]
 	byUsersText func() *usage.Usage
 
@@ -93,8 +89,7 @@ type Request struct {
 	Spec *release.Spec
 	// Secrets are those that its source knows of. They may be nil.
 	Secrets *secret.Set
-	// Focus, if not nil, limits the rules to the overrides on, above or beneath
-	// these paths, and to errors and warnings.
+	// Focus, if not nil, limits the rules to the overrides on, above or beneath these paths.
 	Focus []lint.Path
 	// Similar, if not nil, is a render with the same options and nearly the same
 	// values. What the difference cannot affect is taken from it.
@@ -103,25 +98,23 @@ type Request struct {
 	Progress func()
 }
 
-// Inspect checks a release. The fixes of its problems are not yet tried, and
-// those that rules suggest are not yet among them.
+// Inspect checks a release for the trial of a fix. It leaves out the rules whose usual severity is info.
 func (in *Inspector) Inspect(request Request) *Inspection {
 	s := in.Explain(request)
+	if request.Focus == nil {
+		request.Focus = []lint.Path{nil}
+	}
 	s.judge(request.Focus, nil)
 	return s
 }
 
-// Judge runs the rules on a release that is explained, and on the values of its chart if that is a
-// wrapper. It compares the release with what it was before a change, unless that is nil.
-func (s *Inspection) Judge(before *Inspection) {
-	s.judge(nil, before)
-	if wrapper := s.wrapperReport(); wrapper != nil {
-		s.Report.Problems = slices.Concat(s.Report.Problems, wrapper.Problems)
-		s.Report.Secrets.Merge(wrapper.Secrets)
-	}
-}
+// Judge runs the rules on a release that is explained. It compares the release with what it was, unless that is nil.
+func (s *Inspection) Judge(before *Inspection) { s.judge(nil, before) }
 
 func (s *Inspection) judge(focus []lint.Path, before *Inspection) {
+	if s.Evaluation.Spec.IsDefaults {
+		defer s.keepMistakesInDefaults()
+	}
 	if s.Analysis == nil {
 		return
 	}
@@ -144,7 +137,7 @@ func (in *Inspector) Explain(request Request) *Inspection {
 			Name: e.Name, Problems: slices.Clone(e.Problems), Checked: e.Renderable,
 			Secrets: &secret.Set{Outer: request.Secrets}, Renders: 1,
 		},
-		Evaluation: e, Merged: e.Merged.Copy(), inspector: in, progress: request.Progress,
+		Evaluation: e, Merged: e.Merged.Copy(), inspector: in,
 	}
 	if e.Renderable {
 		s.rendersWithHelm4 = sync.OnceValue(func() bool { return in.RendersWithHelm4(e.Spec) })

@@ -92,7 +92,7 @@ func (p *pass) run(rules ...lint.Rule) {
 		Subcharts:      loaded.Subcharts,
 		Default:        func(path lint.Path) (any, bool) { return path.In(loaded.Defaults) },
 		Final:          func(path lint.Path) (any, bool) { return path.In(final()) },
-		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys,
+		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys, Paths: loaded.Paths,
 		Words: func(path lint.Path) []string { return loaded.Usage().Exact().Words(path) }, LacksFile: p.lacksFile,
 		Closest: spelling.Closest, Readings: reading.Of,
 		Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn,

@@ -23,6 +23,7 @@ const maxInvolved = 4
 // problemOf gives a rule's report its places.
 func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
 	p := problem.Problem{Rule: name, Severity: d.Severity, Message: d.Message, Help: d.Help, IfShared: d.IfShared}
+	p.Unless = d.Unless
 	for _, note := range d.Notes {
 		p.Related = append(p.Related, problem.Related{Message: note})
 	}
@@ -72,6 +73,8 @@ func ownWords(message string, v *blame.Verdict) int {
 func (s *Inspection) causeOf(p problem.Problem, hasFix bool) string {
 	loaded := s.Evaluation.Chart
 	switch {
+	case p.Unless != nil:
+		return fmt.Sprintln(loaded.Path, p.Identity().File, p.Unless)
 	case p.Rule == rule.UnknownKey && !hasFix:
 		return fmt.Sprintln(loaded.Path, p.Key)
 	case p.Rule != rule.GoSyntax && p.Rule != rule.WeakTemplate && p.Rule != rule.ChartFault:
@@ -96,7 +99,7 @@ func (s *Inspection) addVerdict(p *problem.Problem, v *blame.Verdict) {
 	case v.Missing != nil:
 		p.Key, p.At, role = v.Missing, s.placeForMissing(v), "makes it necessary"
 	case v.Culprit == nil:
-		p.At, role = s.placeInChart(v), "brings this about"
+		p.At, role = s.placeInChart(v.Template, v), "brings this about"
 	}
 	for _, o := range v.Involved[:min(len(v.Involved), maxInvolved)] {
 		message := o.Path.String() + " " + role
@@ -145,15 +148,25 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	if v.LostTop {
 		p.Help = "write $ before it, as in $.Values, or pass the top on to the template that is included"
 	}
-	if s.Evaluation.Spec.Guessed && deployerMayCure(s.Evaluation.Spec, v) {
+	if s.Evaluation.Spec.Guessed && deployerMayCure(s.Evaluation.Spec, v) && !s.isBadDefault(v) {
 		p.Severity = lint.Info
 	}
+}
+
+// isBadDefault reports whether the chart's default for a missing value is no mere placeholder.
+func (s *Inspection) isBadDefault(v *blame.Verdict) bool {
+	usual, _ := v.Missing.In(s.Evaluation.Chart.Defaults)
+	word, _ := usual.(string)
+	return v.Stage > lint.Schema && !v.Refused && word != "" && !values.IsPlaceholder(word) && !blame.IsPlain(word)
 }
 
 // placeForMissing returns the empty value itself, or else the override that
 // made it necessary, or else the map that it belongs in.
 func (s *Inspection) placeForMissing(v *blame.Verdict) text.Place {
 	nearest := values.Nearest(s.Merged.Root, v.Missing)
+	if at := s.Evaluation.Chart.Describe(v.Missing).DefaultAt; at.File != nil && s.isBadDefault(v) {
+		return s.placeInChart(&lint.TemplateLine{File: at.File.Path, Line: at.Line}, v)
+	}
 	inList := nearest.Path.Last().IsIndex || nearest.Parent != nil && nearest.Parent.Path.Last().IsIndex
 	if len(nearest.Path) < len(v.Missing) && len(v.Involved) > 0 && !inList {
 		return s.Merged.Place(v.Involved[0])
@@ -161,12 +174,12 @@ func (s *Inspection) placeForMissing(v *blame.Verdict) text.Place {
 	return s.Merged.Place(nearest)
 }
 
-// placeInChart returns the template's line if the user can edit it, or else
+// placeInChart returns a line of the chart if the user can edit it, or else
 // the override that leads there.
-func (s *Inspection) placeInChart(v *blame.Verdict) text.Place {
-	if v.Template != nil && s.Evaluation.Spec.Chart.Path != "" {
-		if file, err := s.inspector.Snapshot.Read(s.Evaluation.Chart.StoredAt(v.Template.File)); err == nil {
-			line := file.Line(cmp.Or(v.Template.Line, 1))
+func (s *Inspection) placeInChart(at *lint.TemplateLine, v *blame.Verdict) text.Place {
+	if at != nil && s.Evaluation.Spec.Chart.Path != "" {
+		if file, err := s.inspector.Snapshot.Read(s.Evaluation.Chart.StoredAt(at.File)); err == nil {
+			line := file.Line(cmp.Or(at.Line, 1))
 			line.Start = line.End - len(strings.TrimLeft(line.String(), " \t"))
 			return text.Place{Span: line}
 		}

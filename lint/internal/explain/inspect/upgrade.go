@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/explain/upgrade"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
@@ -42,7 +43,11 @@ func (s *Inspection) upgrade() *lint.Upgrade {
 	if c == nil {
 		return nil
 	}
-	u := &lint.Upgrade{}
+	u := &lint.Upgrade{IsEdited: func(path lint.Path) bool {
+		old, had := path.In(s.before.Merged.Values)
+		value, has := path.In(s.Merged.Values)
+		return had != has || !helm.Equal(old, value)
+	}}
 	if old, loaded := s.before.Evaluation.Chart, s.Evaluation.Chart; loaded.Version() != old.Version() {
 		u.Chart = loaded.Name() + " " + loaded.Version()
 	} else if loaded != old {

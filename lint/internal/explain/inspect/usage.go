@@ -2,11 +2,13 @@ package inspect
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
 )
 
 // Usage returns what the templates of a Checked release can do with the value at a path.
@@ -24,16 +26,18 @@ func (s *Inspection) findUsage(path lint.Path) lint.Usage {
 	})
 	found := lint.Usage{
 		Tested: templates.Has(path, usage.Tested), Defaulted: templates.Has(path, usage.Defaulted),
-		DefaultsTrue: templates.Has(path, usage.DefaultsTrue),
-		Direct:       templates.ReadsDirectly(path) || s.byUsersText().ReadsDirectly(path),
-		Read:         templates.CanRead(path) || readElsewhere(),
+		Direct: templates.ReadsDirectly(path) || s.byUsersText().ReadsDirectly(path),
+		Read:   templates.CanRead(path) || readElsewhere(),
 	}
 	for outer := path.Parent(); len(outer) > 0; outer = outer.Parent() {
 		found.Merged = found.Merged || templates.Has(outer, usage.Merged)
 	}
 	found.Computed, found.InSchema = !found.Read && s.mayCompute(path), !found.Read && loaded.InSchema(path)
-	if off := s.closedGuard(path); off != nil && !s.Merged.Partial && !readElsewhere() {
-		found.Off = off
+	world := usage.World{Value: s.valueAt, HasAPI: s.hasAPI}
+	if off := templates.Off(path, world); off != nil && !s.Merged.Partial && !readElsewhere() {
+		if found.Needs = off; off[0].Value == true {
+			found.Off = off[0].Path
+		}
 	}
 	return found
 }
@@ -48,18 +52,19 @@ func (s *Inspection) mayCompute(path lint.Path) bool {
 	return loaded.Usage().CanRead(path) && loaded.Templates.Quotes(path.Parent().Last().Key, path.Last().Key)
 }
 
-// closedGuard returns a switch that is false, and that every reader of a path lies behind.
-func (s *Inspection) closedGuard(path lint.Path) lint.Path {
-	for _, guard := range s.Evaluation.Chart.Usage().Exact().Guards(path) {
-		value, given := guard.In(s.Merged.Values)
-		if !given {
-			value, _ = guard.In(s.Evaluation.Chart.Defaults)
-		}
-		if value == false && !guard.Within(path) {
-			return guard
-		}
+// valueAt returns what a condition sees at a path, without the cost of Helm's own merge.
+func (s *Inspection) valueAt(path lint.Path) any {
+	value, isGiven := path.In(s.Evaluation.Overrides)
+	if usual, _ := path.In(s.Evaluation.Chart.Defaults); !isGiven || lint.ShapeOf(value) == lint.Map && helm.IsEmpty(value) {
+		return usual
 	}
-	return nil
+	return value
+}
+
+// hasAPI takes every built-in API for served, since a chart has another way for one that is not.
+func (s *Inspection) hasAPI(name string) bool {
+	group, _, _ := strings.Cut(name, "/")
+	return kube.CustomGroup(group+"/v1") == "" || slices.Contains(s.Evaluation.Spec.APIVersions, name)
 }
 
 func (s *Inspection) lacksFile(path lint.Path, name string) bool {

@@ -58,7 +58,9 @@ func (o *Outcome) Collect() {
 		for _, p := range report.Problems {
 			p.Foreign = found.Foreign
 			known := add(p)
-			known.Releases = append(known.Releases, o.NameOf(found, report.Name))
+			if !found.IsDefaults {
+				known.Releases = append(known.Releases, o.NameOf(found, report.Name))
+			}
 			owners[known] = append(owners[known], found)
 		}
 	}
@@ -79,6 +81,7 @@ func (o *Outcome) Collect() {
 	})
 	for _, p := range o.Problems {
 		o.keepForOthers(p, owners[p], keys)
+		o.excuseIfParked(p, owners[p], keys)
 	}
 	o.applyIgnores()
 	o.applySeverities()

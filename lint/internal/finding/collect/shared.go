@@ -1,9 +1,13 @@
 package collect
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
@@ -42,6 +46,30 @@ func (o *Outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, key
 		} else if p.IfShared.Addition != "" {
 			p.Help += ", and " + p.IfShared.Addition
 		}
+	}
+}
+
+// excuseIfParked makes an info of a value with no effect that is of use elsewhere, or whose switch is set elsewhere.
+func (o *Outcome) excuseIfParked(p *problem.Problem, owners []*fleet.Release, keys keyPlaces) {
+	if p.Rule != rule.SwitchedOff || p.Severity == lint.Info || p.At.File == nil {
+		return
+	}
+	usesIt := func(other *fleet.Release) bool {
+		return !slices.Contains(owners, other) && other.MayTakeValuesFrom(p.At.File.Path) && keys.of(other)[p.At.Span]
+	}
+	setsSwitch := func(other *fleet.Release) bool {
+		// Beside a command line, a file that merely suits the chart says too little.
+		isFarGuess := o.Whole() != o.Fleet && other.Guessed && !workspace.Within(cmp.Or(other.Files...), other.Chart.Path)
+		if other.IsDefaults || isFarGuess || !other.SharesChart(owners[0]) {
+			return false
+		}
+		given := values.Merge(other.Layers).Root
+		return slices.ContainsFunc(p.Unless, func(path lint.Path) bool { return values.Find(given, path) != nil })
+	}
+	switch {
+	case p.Unless == nil && !slices.ContainsFunc(o.Releases, usesIt):
+	case p.Unless == nil, o.otherReader(p, owners, keys) != nil, slices.ContainsFunc(o.Whole().Releases, setsSwitch):
+		p.Severity, p.Help = lint.Info, ""
 	}
 }
 

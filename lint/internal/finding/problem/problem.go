@@ -21,6 +21,7 @@ type Problem struct {
 	// Fallback is the help for a problem that ends up with no fix.
 	Fallback string
 	IfShared *lint.Sharing
+	Unless   []lint.Path
 	Key      lint.Path
 	At       text.Place
 	Related  []Related

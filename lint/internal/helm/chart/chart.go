@@ -45,6 +45,8 @@ type Chart struct {
 	// Usage tells which values the templates can read, and UsageByOwnText
 	// which ones the chart's defaults and files can, if tpl is given them.
 	Usage, UsageByOwnText func() *usage.Usage
+	// Paths returns every key that the chart declares or reads, at any depth.
+	Paths func() []lint.Path
 	// Schemas compiles each values.schema.json once.
 	Schemas schema.Cache
 
@@ -72,6 +74,7 @@ func newChart(chartPath string, loaded helm.Chart) *Chart {
 	c.outline, c.Defaults = c.index(loaded, loaded.Name(), "", nil)
 	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.outline) })
 	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
+	c.Paths = sync.OnceValue(func() []lint.Path { return c.pathsWithin(nil) })
 	c.mentioningCRDs = sync.OnceValue(func() []string { return mentioningCRDs(loaded) })
 	c.ownVariation = sync.OnceValue(func() templates.Variation {
 		return max(c.Templates.Variation(), templates.VariationOf(c.ownTexts()))
@@ -241,4 +244,11 @@ func (c *Chart) Keys(path lint.Path) []string {
 	}
 	slices.Sort(keys)
 	return slices.Compact(keys)
+}
+
+func (c *Chart) pathsWithin(outer lint.Path) (paths []lint.Path) {
+	for _, key := range c.Keys(outer) {
+		paths = append(append(paths, outer.Key(key)), c.pathsWithin(outer.Key(key))...)
+	}
+	return paths
 }

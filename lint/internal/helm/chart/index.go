@@ -15,8 +15,15 @@ import (
 
 // Metadata is what a Chart.yaml says, as far as it takes to find charts without loading them.
 type Metadata struct {
-	Name, Version, Type string
-	Dependencies        []helm.Dependency
+	Name, Version, Type, Icon string
+	Maintainers               []struct{}
+	Dependencies              []helm.Dependency
+}
+
+// IsTeamsOwn tells a chart that may hold a team's real settings from a library, and from one that is published for anyone.
+func (m Metadata) IsTeamsOwn() bool {
+	isPublished := m.Icon != "" && len(m.Maintainers) > 0
+	return m.Name != "" && !strings.EqualFold(m.Type, "library") && !isPublished
 }
 
 // ReadMetadata returns that of the chart in a folder. What does not parse is

@@ -73,6 +73,8 @@ type Spec struct {
 	// IsEnvironment says that a guessed release is most likely deployed all the
 	// same, and so are the releases that it prints.
 	IsEnvironment bool
+	// IsDefaults marks a guess that is there only to check a chart's own values.yaml, as its one layer.
+	IsDefaults bool
 	// HasLaterValues says that an earlier state is rendered with today's values, for want of its own.
 	HasLaterValues bool
 	// IsPrinted says that the release is declared in the output of another, and

@@ -10,9 +10,7 @@ import (
 type invocation struct {
 	// template is set if Helm itself runs it.
 	template string
-	callers  []*invocation
-	// guards are the values that are true at every call.
-	guards []*node
+	callers  []use
 }
 
 // A write is a call of set, merge or the like on something that later templates may see.
@@ -61,9 +59,16 @@ func (u *Usage) readers(path lint.Path) (readers []*invocation) {
 		path = path[:i]
 	}
 	for _, a := range u.accessesOf(path) {
-		readers = append(readers, a.invocations...)
+		readers = appendInvocations(readers, a.uses)
 	}
 	return readers
+}
+
+func appendInvocations(invocations []*invocation, uses []use) []*invocation {
+	for _, u := range uses {
+		invocations = append(invocations, u.invocation)
+	}
+	return invocations
 }
 
 // outermost returns the templates from which invocations are reached.
@@ -72,7 +77,7 @@ func outermost(invocations []*invocation) []string {
 	seen := map[*invocation]bool{}
 	for queue := slices.Clone(invocations); len(queue) > 0; queue = queue[1:] {
 		if current := queue[0]; !seen[current] {
-			seen[current], queue = true, append(queue, current.callers...)
+			seen[current], queue = true, appendInvocations(queue, current.callers)
 			if current.template != "" {
 				templates = append(templates, current.template)
 			}

@@ -42,8 +42,9 @@ func (in *interpreter) method(callee parse.Node, dot *value, arguments []*value)
 		in.readWhole(in.chain(in.variable(callee.Ident[0]).value, callee.Ident[1:max(len(callee.Ident)-1, 1)]))
 	}
 	// That takes in $files.Get.
-	if strings.HasSuffix(strings.ToLower(callee.String()), "files.get") && arguments[0] != nil &&
-		len(arguments[0].texts) == 0 {
+	name := strings.ToLower(callee.String())
+	readsFiles := strings.HasSuffix(name, "files.get") || strings.HasSuffix(name, "files.glob")
+	if readsFiles && arguments[0] != nil && len(arguments[0].texts) == 0 {
 		mark(&value{nodes: arguments[0].nodes}, NamesFile)
 	}
 	return in.readWhole(arguments...)

@@ -32,9 +32,6 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 		mark(&value{nodes: in.tested}, GuardsFail)
 	case "default":
 		mark(last, Defaulted)
-		if command != nil && len(command.Args) > 1 && command.Args[1].String() == "true" {
-			mark(last, DefaultsTrue)
-		}
 		return either(arguments)
 	case "and", "or", "coalesce", "deepCopy", "mustDeepCopy":
 		return either(arguments)
@@ -63,7 +60,7 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 		}
 		return in.merge(command, arguments, discarded)
 	case "set":
-		return in.set(first, argument(1), argument(2))
+		return in.set(first, argument(1), argument(2), discarded)
 	case "dict":
 		return dict(arguments)
 	case "list", "tuple":
@@ -179,12 +176,14 @@ func (in *interpreter) writeEntry(container, key *value) {
 }
 
 // set changes a dict in place, as the real one does. What is put anywhere
-// else can no longer be followed.
-func (in *interpreter) set(target, key, item *value) *value {
+// else can be followed only through the result.
+func (in *interpreter) set(target, key, item *value, discarded bool) *value {
 	in.writeEntry(target, key)
 	if target == nil || target.fields == nil || len(target.nodes) > 0 || len(target.contexts) > 0 {
-		in.readWhole(item)
-		return target
+		if discarded {
+			in.readWhole(item)
+		}
+		return union(target, dict([]*value{key, item}))
 	}
 	// A copy of the item keeps a dict that is put into itself finite.
 	item = union(item, &value{})

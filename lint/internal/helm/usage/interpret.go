@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"text/template/parse"
@@ -12,13 +13,13 @@ import (
 func Analyze(set *templates.Set, chart *Chart) *Usage {
 	in := newInterpreter(set, chart)
 	for _, context := range in.contexts {
-		in.guards = nil
+		in.guard = nil
 		if condition := context.chart.Condition; condition != nil {
-			guard := in.usage.root
+			on := in.usage.root
 			for _, step := range condition {
-				guard = in.child(guard, step.Key)
+				on = in.child(on, step.Key)
 			}
-			in.guards = []*node{guard}
+			in.guard = &guard{test: &test{node: on}}
 		}
 		for _, name := range context.chart.Templates {
 			in.invocation = &invocation{template: name}
@@ -79,10 +80,9 @@ type interpreter struct {
 	depth  int
 
 	frame
-	invocation *invocation
-	// guards are the values known to be true here, and tested those that the
-	// innermost condition looks at.
-	guards, tested []*node
+	use
+	// tested are the values that the innermost condition looks at.
+	tested []*node
 }
 
 // A frame is the state of one running template.
@@ -107,7 +107,7 @@ const (
 func newInterpreter(set *templates.Set, chart *Chart) *interpreter {
 	in := &interpreter{
 		usage:   &Usage{root: &node{}, chart: chart},
-		defined: set.Defined(), called: map[string]*invocation{}, invocation: &invocation{},
+		defined: set.Defined(), called: map[string]*invocation{}, use: use{invocation: &invocation{}},
 	}
 	in.addContext(chart, in.usage.root)
 	return in
@@ -135,7 +135,7 @@ func (in *interpreter) child(parent *node, key string) *node {
 			parent.children = map[string]*node{}
 		}
 		in.nodes++
-		parent.children[key] = &node{id: in.nodes, path: parent.path.Key(key)}
+		parent.children[key] = &node{id: in.nodes, path: parent.path.Key(key), wholeReads: accesses{isWhole: true}}
 	}
 	return parent.children[key]
 }
@@ -177,13 +177,9 @@ func (in *interpreter) field(v *value, key string) *value {
 }
 
 func (in *interpreter) record(a *accesses) {
-	if len(a.sites) == 0 {
-		a.guards = in.guards
-	}
-	a.guards = intersect(a.guards, in.guards)
 	a.sites = appendNew(a.sites, in.site)
-	if n := len(a.invocations); n == 0 || a.invocations[n-1] != in.invocation {
-		a.invocations = append(a.invocations, in.invocation)
+	if n := len(a.uses); n == 0 || a.uses[n-1] != in.use {
+		a.uses = append(a.uses, in.use)
 	}
 }
 
@@ -217,33 +213,26 @@ func (in *interpreter) readWhole(values ...*value) *value {
 	return result
 }
 
-// call follows a named template or a file, once for each argument and again
-// whenever fewer guards protect it.
+// call follows a named template or a file, once for each argument.
 func (in *interpreter) call(name string, dot *value) {
 	var key strings.Builder
 	key.WriteString(name + " ")
 	dot.identify(&key, 0)
-	caller, outer := in.invocation, in.guards
-	defer func() { in.invocation, in.guards = caller, outer }()
-	callee, again := in.called[key.String()]
-	if again {
-		callee.callers = appendNew(callee.callers, caller)
-		if in.guards = intersect(callee.guards, outer); len(in.guards) == len(callee.guards) {
-			return
-		}
+	caller := in.use
+	if callee := in.called[key.String()]; callee != nil {
+		callee.callers = append(callee.callers, caller)
+		return
 	}
 	if in.depth == maxCallDepth || len(in.called) > maxCalls && in.file != nil {
 		in.readWhole(dot)
 		return
 	}
-	if !again {
-		callee = &invocation{callers: []*invocation{caller}}
-		in.called[key.String()] = callee
-	}
-	in.invocation, callee.guards = callee, in.guards
+	in.use = use{invocation: &invocation{callers: []use{caller}}}
+	in.called[key.String()] = in.invocation
 	for _, tree := range in.defined[name] {
 		in.run(tree, dot)
 	}
+	in.use = caller
 }
 
 func (in *interpreter) run(tree templates.Tree, dot *value) {
@@ -278,15 +267,21 @@ func (in *interpreter) list(list *parse.ListNode, dot *value) {
 }
 
 func (in *interpreter) branch(b *parse.BranchNode, dot *value) {
-	variables, guards, tested := len(in.variables), in.guards, in.tested
+	variables, outer, tested := len(in.variables), in.guard, in.tested
+	t := in.testOf(b.Pipe, dot)
+	if t != nil && t.function == "and" {
+		in.guard = &guard{t, outer} // Each operand matters only if the others hold.
+	}
 	condition := in.pipeline(b.Pipe, dot)
+	t = cmp.Or(t, truthOf(condition))
 	if in.tested = nil; condition != nil {
 		in.tested = slices.Concat(condition.nodes, condition.derived)
 	}
 	mark(condition, Tested)
+	in.guard = &guard{not(t), outer}
 	in.list(b.ElseList, dot)
 
-	in.guards = slices.Concat(guards, in.mustBeTrue(b.Pipe, dot))
+	in.guard = &guard{t, outer}
 	switch b.NodeType {
 	case parse.NodeWith:
 		dot = condition
@@ -299,33 +294,7 @@ func (in *interpreter) branch(b *parse.BranchNode, dot *value) {
 		}
 	}
 	in.list(b.List, dot)
-	in.variables, in.guards, in.tested = in.variables[:variables], guards, tested
-}
-
-// mustBeTrue returns the values that are true whenever a condition is.
-func (in *interpreter) mustBeTrue(condition parse.Node, dot *value) []*node {
-	switch condition := condition.(type) {
-	case *parse.FieldNode, *parse.VariableNode:
-		// A variable alone may have been given a default, and so be true without the value.
-		if variable, ok := condition.(*parse.VariableNode); ok && len(variable.Ident) == 1 {
-			return nil
-		}
-		if v := in.resolve(condition, dot); v != nil && len(v.nodes) == 1 && v.fields == nil && v.texts == nil {
-			return v.nodes
-		}
-	case *parse.PipeNode:
-		operands := condition.Cmds[0].Args
-		function, isCall := operands[0].(*parse.IdentifierNode)
-		if isAnd := isCall && function.Ident == "and"; len(condition.Cmds) > 1 || len(operands) > 1 && !isAnd {
-			return nil
-		}
-		var all []*node
-		for _, operand := range operands {
-			all = append(all, in.mustBeTrue(operand, dot)...)
-		}
-		return all
-	}
-	return nil
+	in.variables, in.guard, in.tested = in.variables[:variables], outer, tested
 }
 
 func (in *interpreter) at(node parse.Node) {

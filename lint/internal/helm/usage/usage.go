@@ -68,10 +68,9 @@ type node struct {
 
 // accesses are the reads of one kind of one node.
 type accesses struct {
-	sites       []templates.Site
-	invocations []*invocation
-	// guards are the values that are true at every one of the sites.
-	guards []*node
+	sites   []templates.Site
+	uses    []use
+	isWhole bool
 }
 
 // Use says what templates do with a value.
@@ -79,13 +78,12 @@ type Use uint8
 
 // The uses that rules and blame care about.
 const (
-	Required     Use = 1 << iota // given to required
-	GuardsFail                   // tested on the way to fail
-	Defaulted                    // given to default
-	DefaultsTrue                 // given to default true
-	Tested                       // looked at by a condition
-	NamesFile                    // given to .Files.Get as it is
-	Merged                       // given to merge before another map, which fills in what is empty
+	Required   Use = 1 << iota // given to required
+	GuardsFail                 // tested on the way to fail
+	Defaulted                  // given to default
+	Tested                     // looked at by a condition
+	NamesFile                  // given to .Files.Get as it is
+	Merged                     // given to merge before another map, which fills in what is empty
 )
 
 // follow returns the nodes that match path, and those that match a part of it.
@@ -192,25 +190,6 @@ func (u *Usage) Words(path lint.Path) (words []string) {
 	return words
 }
 
-// Guards returns the values that must all be true for any template to read
-// the value at path.
-func (u *Usage) Guards(path lint.Path) []lint.Path {
-	var common []*node
-	for i, a := range u.accessesOf(path) {
-		if i == 0 {
-			common = a.guards
-		}
-		common = intersect(common, a.guards)
-	}
-	var paths []lint.Path
-	for _, guard := range common {
-		if !slices.Contains(guard.path, lint.Step{Key: anyKey}) {
-			paths = append(paths, guard.path)
-		}
-	}
-	return paths
-}
-
 // Keys returns the keys that templates name in the map at path, sorted.
 func (u *Usage) Keys(path lint.Path) []string {
 	var keys []string
@@ -221,14 +200,6 @@ func (u *Usage) Keys(path lint.Path) []string {
 	slices.Sort(keys)
 	// A template that asks for .Values inside with means no key of that name.
 	return slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return key == anyKey || key == "Values" })
-}
-
-func intersect(a, b []*node) []*node {
-	absent := func(n *node) bool { return !slices.Contains(b, n) }
-	if !slices.ContainsFunc(a, absent) {
-		return a
-	}
-	return slices.DeleteFunc(slices.Clone(a), absent)
 }
 
 // A Read is a value that templates use by itself. It need not be set.

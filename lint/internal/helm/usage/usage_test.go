@@ -1,6 +1,7 @@
 package usage_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -72,17 +73,25 @@ func TestExactLeavesOutWhatReadsEverything(t *testing.T) {
 	}
 }
 
-func TestGuardsHoldAtEveryRead(t *testing.T) {
+func TestOffFindsTheNearestSwitches(t *testing.T) {
 	analysis := analyze(`{{ define "x" }}{{ .Values.shared }}{{ end }}
-		{{ if and .Values.on .Values.too }}{{ .Values.own }}{{ include "x" . }}{{ end }}
-		{{ if .Values.on }}{{ include "x" . }}{{ else }}{{ .Values.otherwise }}{{ end }}`)
-	for key, want := range map[string]string{"own": "on too", "shared": "on", "otherwise": ""} {
-		var got []string
-		for _, guard := range analysis.Guards(path(t, key)) {
-			got = append(got, guard.String())
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("Guards(%s) = %v, want %s", key, got, want)
+		{{ $early := .Values.own }}
+		{{ if and .Values.on .Values.too }}{{ $early }}{{ include "x" . }}{{ end }}
+		{{ if .Values.on }}{{ include "x" . }}{{ else }}{{ .Values.otherwise }}{{ end }}
+		{{ if or (eq .Values.mode "ha") (not .Values.secret) }}{{ .Values.peers }}{{ end }}
+		{{ range .Values.routes }}{{ if .enabled }}{{ .host }}{{ end }}{{ end }}
+		{{ if .Capabilities.APIVersions.Has "a/v1" }}{{ .Values.watch }}{{ end }}
+		{{ if gt .Values.count 1 }}{{ .Values.unclear }}{{ end }}`)
+	world := usage.World{
+		Value:  func(path lint.Path) any { return map[string]any{"secret": "s"}[path.String()] },
+		HasAPI: func(string) bool { return false },
+	}
+	for key, want := range map[string]string{
+		"own": "[{on true} {too true}]", "shared": "[{on true}]", "otherwise": "[]", "peers": "[{mode ha}]", "unclear": "[]",
+		"routes.main.host": "[{routes.main.enabled true}]", "watch": "[{ a/v1}]",
+	} {
+		if got := fmt.Sprint(analysis.Off(path(t, key), world)); got != want {
+			t.Errorf("Off(%s) = %s, want %s", key, got, want)
 		}
 	}
 }

@@ -29,7 +29,7 @@ func (c *Catalog) GroupsIn(file string) []string { return groupsIn(c.read(file))
 
 // MayInstall reports whether a release's chart may install a CRD, with some values.
 func (c *Catalog) MayInstall(spec *release.Spec) bool {
-	if spec.Unchecked {
+	if spec.Unchecked || spec.IsDefaults {
 		return false
 	}
 	loaded, err := c.evaluator.Load(spec.Chart, spec.Helm())

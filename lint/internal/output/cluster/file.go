@@ -27,8 +27,22 @@ var formats = map[string]struct {
 var (
 	// startsAsYAML matches a key with a list or a map of its own on the next line.
 	startsAsYAML = regexp.MustCompile(`\A[a-z]\w*:\n( *- \w+| +\w+):[ \n]`)
-	plainText    = regexp.MustCompile(`\.(txt|md|py|sh|te?m?pl|j2)$`)
+	// tomlTable matches [[inputs.queue]], which no INI file has.
+	tomlTable = regexp.MustCompile(`(?m)^\s*\[\[\w+(\.\w+)*\]\]\s*$`)
+	plainText = regexp.MustCompile(`\.(txt|md|py|sh|te?m?pl|j2)$`)
 )
+
+// extensionOf returns that of a file's name, or else the one that its content calls for.
+func extensionOf(name, content string) string {
+	switch _, isKnown := formats[path.Ext(name)]; {
+	case isKnown || plainText.MatchString(name):
+	case startsAsYAML.MatchString(content):
+		return ".yaml"
+	case tomlTable.MatchString(content):
+		return ".toml"
+	}
+	return path.Ext(name)
+}
 
 // readData reads a Secret or a ConfigMap. The parsers' words are left out, since they quote the data.
 func (f *Facts) readData(top node) {
@@ -42,10 +56,7 @@ func (f *Facts) readData(top node) {
 				decoded, _ := base64.StdEncoding.DecodeString(content) // The API refuses what does not decode.
 				content = string(decoded)
 			}
-			format, isKnown := formats[path.Ext(key)]
-			if !isKnown && startsAsYAML.MatchString(content) && !plainText.MatchString(key) {
-				format, isKnown = formats[".yaml"], true
-			}
+			format, isKnown := formats[extensionOf(key, content)]
 			if isKnown && strings.TrimSpace(content) != "" && !format.parses(content) && !placeholder.MatchString(content) {
 				f.own = append(f.own, Defect{
 					Code: lint.Unusable, Field: file.path, Clues: []string{content},

@@ -27,24 +27,42 @@ func (f *Facts) readPod(template node) {
 		f.readArguments(container.all("command|args"))
 	}
 	f.references = referencesIn(spec, podLinks)
-	for _, volume := range spec.all("volumes") {
-		f.readSubPaths(volume, spec.all("initContainers|containers.volumeMounts"))
+	for i, r := range f.references {
+		// Where items give the files other names, the keys do not show.
+		if r.kind != "PersistentVolumeClaim" && len(r.parts) == 0 && r.name.path.Within(spec.path.Key("volumes")) {
+			volume, _ := r.name.path[len(spec.path):].Parent().Parent().Key("name").In(spec.value)
+			f.references[i].parts = filesUsed(spec, node{value: volume}.text())
+		}
 	}
 }
 
-// readSubPaths takes the subPath of a mount for a key of its volume, unless items give the files other names.
-func (f *Facts) readSubPaths(volume node, mounts []node) {
-	for i, r := range f.references {
-		if !r.name.path.Within(volume.path) || r.kind == "PersistentVolumeClaim" || len(r.parts) > 0 {
-			continue
-		}
+// filesUsed returns the files of a volume that a mount names as its subPath, or that an argument names beneath a mount.
+func filesUsed(spec node, volume string) (files []node) {
+	for _, container := range spec.all("initContainers|containers") {
+		mounts := container.all("volumeMounts")
 		for _, mount := range mounts {
-			if mount.get("name").text() == volume.get("name").text() {
-				f.references[i].parts = append(f.references[i].parts, mount.get("subPath"))
+			folder := strings.TrimSuffix(mount.get("mountPath").text(), "/") + "/"
+			isInside := func(other node) bool {
+				return strings.HasPrefix(other.get("mountPath").text(), folder) && other.path.Last() != mount.path.Last()
+			}
+			switch {
+			case mount.get("name").text() != volume:
+			case mount.get("subPath").text() != "":
+				files = append(files, mount.get("subPath"))
+			case !slices.ContainsFunc(mounts, isInside):
+				for _, word := range container.all("command|args") {
+					if match := fileArgument.FindStringSubmatch(word.text()); match != nil && match[1] == folder {
+						files = append(files, node{match[2], word.path})
+					}
+				}
 			}
 		}
 	}
+	return files
 }
+
+// fileArgument matches /etc/app/a.yaml and --config=/etc/app/a.yaml.
+var fileArgument = regexp.MustCompile(`^(?:-[\w.-]+=)?(/[\w./-]*/)([\w.-]+\.\w+)$`)
 
 func (f *Facts) readPorts(container node) {
 	var names []string
@@ -89,12 +107,15 @@ var (
 	flagAndValue = regexp.MustCompile(`^(--[a-zA-Z][\w.-]*) +\S`)
 	// quotedValue matches --hosts="a,b".
 	quotedValue = regexp.MustCompile(`^(--[a-zA-Z][\w.-]*)=("[^"]+"|'[^']+')$`)
+	// wholeFlag matches --port=80, and bareFlag log-level=debug.
+	wholeFlag = regexp.MustCompile(`^--?[a-z][\w.-]*=`)
+	bareFlag  = regexp.MustCompile(`^[a-z][a-z.-]*=`)
 	// runsScript matches a shell's -c among other letters, as in -euc, and the name of a script.
 	runsScript = regexp.MustCompile(`^-[a-z]{0,4}c[a-z]{0,2}$|\.sh$`)
 )
 
 func (f *Facts) readArguments(words []node) {
-	for _, word := range words {
+	for i, word := range words {
 		// What follows is a script, or is given to one, which may well split it.
 		if runsScript.MatchString(word.text()) {
 			return
@@ -104,6 +125,8 @@ func (f *Facts) readArguments(words []node) {
 			d.Cause = fmt.Sprintf("%s gets %s and its value as one argument, which few programs take", f.subject, match[1])
 		} else if match := quotedValue.FindStringSubmatch(word.text()); match != nil {
 			d.Cause = fmt.Sprintf("%s gets the quotes as part of the value of %s, since no shell takes them off", f.subject, match[1])
+		} else if i > 0 && wholeFlag.MatchString(words[i-1].text()) && bareFlag.MatchString(word.text()) {
+			d.Cause = fmt.Sprintf("%s gets it without dashes after other flags, which makes it a plain argument", f.subject)
 		}
 		if d.Cause != "" {
 			f.own = append(f.own, d)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
@@ -79,9 +80,10 @@ func (v *View) referenceDefects(from Member, r reference) (defects []Defect) {
 	}
 	for _, part := range r.parts {
 		if presence, parts := v.Find(target, part.word()); presence == Absent {
+			whole, _ := part.path.In(from.Manifest())
 			defects = append(defects, Defect{
 				Code: lint.Dangling, Field: part.path, Value: part.word(), Choices: parts, Near: v.byID[target],
-				Clues: append([]string{part.word()}, parts...),
+				Clues: append([]string{node{value: whole}.word()}, parts...), Key: spelling.Closest(part.word(), parts),
 				Cause: fmt.Sprintf("%s uses the %s %s of %s, which has no such %[2]s", from.subject, what, part.word(), target),
 			})
 		}

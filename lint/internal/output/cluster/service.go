@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -43,6 +44,7 @@ func (v *View) serviceDefects(service Member) (defects []Defect) {
 		Cause: fmt.Sprintf("%s no longer selects any pod of the release", service.subject),
 	}
 	var selected []Member
+	isMet, lacking := false, ""
 	var ports []string
 	for _, m := range v.beside(service, func(m Member) bool { return m.pod != nil }) {
 		differing, shared := m.pod.compare(service.selector)
@@ -52,13 +54,21 @@ func (v *View) serviceDefects(service Member) (defects []Defect) {
 		} else if len(differing) > 0 && shared == len(service.selector)-1 {
 			unselected.Near = append(unselected.Near, m)
 		}
+		if isMet = isMet || shared == len(service.selector); len(differing) == 0 && shared > 0 {
+			lacking = cmp.Or(lacking, m.pod.lacks(service.selector))
+		}
 		unselected.Clues = append(unselected.Clues, differing...)
 	}
-	if selected == nil {
-		return []Defect{unselected}
+	// Such a label is a mistake only if an override has taken it from the pod, and left the selector as it is.
+	if lacking != "" && (selected != nil || unselected.Near == nil) {
+		unselected.Key, unselected.Field, unselected.Value = lacking, unselected.Field.Key(lacking), service.selector[lacking]
+		unselected.Near = nil
+	}
+	if !isMet {
+		defects = append(defects, unselected)
 	}
 	for _, target := range service.targets {
-		if name := target.text(); !slices.Contains(ports, name) {
+		if name := target.text(); selected != nil && !slices.Contains(ports, name) {
 			defects = append(defects, Defect{
 				Code: lint.Dangling, Field: target.path, Value: name, Choices: ports, Near: selected,
 				Clues: append([]string{name}, ports...),
@@ -79,4 +89,9 @@ func (p *pod) compare(selector map[string]string) (differing []string, shared in
 		}
 	}
 	return differing, shared
+}
+
+// lacks returns a label of a selector that the pod does not have, or "".
+func (p *pod) lacks(selector map[string]string) string {
+	return cmp.Or(slices.DeleteFunc(slices.Sorted(maps.Keys(selector)), func(key string) bool { return p.labels[key] != "" })...)
 }

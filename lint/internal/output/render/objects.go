@@ -26,17 +26,17 @@ type held struct {
 }
 
 // heldIn returns the objects in a manifest that lies within a document, whose text has the repeated fields twice.
-func heldIn(manifest map[string]any, within lint.Path, repeated []lint.Path) (all []held) {
+func heldIn(manifest map[string]any, within lint.Path, repeated []cluster.Repeat) (all []held) {
 	if items := kube.Items(manifest); items != nil {
 		for i, item := range items {
 			all = append(all, heldIn(item, within.Key("items").Index(i), repeated)...)
 		}
 		return all
 	}
-	var own []lint.Path
-	for _, field := range repeated {
-		if len(field) > len(within) && field.Within(within) {
-			own = append(own, field[len(within):])
+	var own []cluster.Repeat
+	for _, r := range repeated {
+		if len(r.Field) > len(within) && r.Field.Within(within) {
+			own = append(own, cluster.Repeat{Field: r.Field[len(within):], Lost: r.Lost})
 		}
 	}
 	hook := textAt(manifest, "metadata", "annotations", "helm.sh/hook")

@@ -18,6 +18,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/output/cluster"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
 )
 
@@ -47,25 +48,25 @@ type readingKey struct {
 }
 
 // read gives each document its reading, without regard to any CRD.
-func (r *Readings) read(documents []*Document, cluster kube.Cluster) {
+func (r *Readings) read(documents []*Document, server kube.Cluster) {
 	inParallel(documents, func(d *Document) {
 		d.reading, d.parseError = r.byKey.Get(readingKey{
-			content: sha256.Sum256([]byte(d.Content)), cluster: cluster,
+			content: sha256.Sum256([]byte(d.Content)), cluster: server,
 		}, func() (*reading, error) {
-			return read(d.Content, cluster)
+			return read(d.Content, server)
 		})
 	})
 }
 
 // judgedBy returns the reading of the same document with CRDs at hand.
-func (v reading) judgedBy(catalog kube.Catalog, content string, cluster kube.Cluster) *reading {
+func (v reading) judgedBy(catalog kube.Catalog, content string, server kube.Cluster) *reading {
 	var manifest map[string]any
 	select {
 	case manifest = <-v.custom:
 	default:
 		manifest, _ = parse(content)
 	}
-	v.Verdict = cluster.Check(manifest, catalog)
+	v.Verdict = server.Check(manifest, catalog)
 	return &v
 }
 
@@ -78,7 +79,7 @@ func inParallel(documents []*Document, each func(*Document)) {
 }
 
 // read returns the reading of a document, and the error that Helm refuses it with.
-func read(content string, cluster kube.Cluster) (*reading, error) {
+func read(content string, server kube.Cluster) (*reading, error) {
 	manifest, plain := parse(content)
 	v := &reading{kind: textAt(manifest, "kind"), name: textAt(manifest, "metadata", "name"), deploys: Deploys(manifest)}
 	// Helm accepts every ordinary manifest, which spares a second parse.
@@ -89,11 +90,11 @@ func read(content string, cluster kube.Cluster) (*reading, error) {
 		}
 	}
 	if len(manifest) > 0 {
-		var repeated []lint.Path
+		var repeated []cluster.Repeat
 		if !plain {
 			repeated = lostEntries(content)
 		}
-		v.Verdict, v.objects = cluster.Check(manifest, nil), heldIn(manifest, nil, repeated)
+		v.Verdict, v.objects = server.Check(manifest, nil), heldIn(manifest, nil, repeated)
 		if len(v.Undefined) > 0 {
 			v.custom = make(chan map[string]any, 1)
 			v.custom <- manifest

@@ -4,19 +4,19 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/output/cluster"
 )
 
-// lostEntries finds the maps and lists in a document that a later entry with the
-// same key replaces. Printing a scalar again is a usual way to override it.
-func lostEntries(content string) (lost []lint.Path) {
+// lostEntries finds the entries in a document that a later one with the same key replaces.
+func lostEntries(content string) (lost []cluster.Repeat) {
 	var search func(node *yamlpos.Node, at lint.Path)
 	search = func(node *yamlpos.Node, at lint.Path) {
 		earlier := map[string]*yamlpos.Node{}
 		for _, entry := range node.Entries {
 			key, old := entry.Key.Value, earlier[entry.Key.Value]
-			holdsSomething := old != nil && len(old.Entries)+len(old.Items) > 0
+			holdsSomething := old != nil && !old.IsNull() && (len(old.Entries)+len(old.Items) > 0 || old.Value != "" && old.Value != entry.Value.Value)
 			if holdsSomething && !entry.IsMerge() && old.Place().String() != entry.Value.Place().String() {
-				lost = append(lost, at.Key(key))
+				lost = append(lost, cluster.Repeat{Field: at.Key(key), Lost: old.Value})
 			}
 			if earlier[key] = entry.Value; !entry.Alias {
 				search(entry.Value, at.Key(key))

@@ -137,7 +137,10 @@ func (s *Search) Dependency(snapshot *workspace.Snapshot, of string, wanted helm
 // any of them may read those.
 func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 	f := newFleet(s, snapshot)
-	defer f.place()
+	defer func() {
+		f.place()
+		f.add(f.read("charts' own values", f.defaults(), nil))
+	}()
 	if s.CommandLine != nil {
 		f.add(f.read("the command line", []source.Unit{s.CommandLine}, nil))
 		f.add(f.follow(f.Units))
@@ -161,7 +164,9 @@ func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 
 // Whole returns the fleet of the whole repository. That of a command line has
 // only its own release, so the others are searched for now, but not followed.
-func (f *Fleet) Whole() *Fleet {
+func (f *Fleet) Whole() *Fleet { return f.whole() }
+
+func (f *Fleet) findWhole() *Fleet {
 	s := f.search
 	root := s.Repository(f.Snapshot).Root
 	if s.CommandLine == nil || !f.Snapshot.IsGitRoot(root) {
@@ -245,7 +250,7 @@ func (f *Fleet) Reread(u *Unit, snapshot *workspace.Snapshot) source.Found {
 		}
 		settings := s.Config.Of(spec)
 		spec.UseHelm(cmp.Or(s.HelmVersion, settings.HelmVersion))
-		if s.CommandLine != nil && u.Parent == nil {
+		if s.CommandLine != nil && u.Parent == nil && !spec.IsDefaults {
 			// On the command line, the verdict is that of helm template.
 			spec.AssumesKubeVersion = cmp.Or(spec.KubeVersion, settings.KubeVersion) == ""
 			spec.KubeVersion = cmp.Or(spec.KubeVersion, settings.KubeVersion, helm.KubeVersion)

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -28,11 +29,12 @@ type Fleet struct {
 	// chartPaths holds the results of chartPathsOf.
 	chartPaths map[string][]string
 	follower   *follower
+	whole      func() *Fleet
 }
 
 func newFleet(search *Search, snapshot *workspace.Snapshot) *Fleet {
 	f := &Fleet{Snapshot: snapshot, search: search, chartPaths: map[string][]string{}}
-	f.follower = newFollower(f)
+	f.follower, f.whole = newFollower(f), sync.OnceValue(f.findWhole)
 	return f
 }
 

@@ -46,7 +46,8 @@ func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
 
 // mayBecome reports whether two releases can be one, before and after a change.
 func mayBecome(old, now *Release) bool {
-	if old.Deployer.IsParked != now.Deployer.IsParked || now.Guessed && !now.IsPrinted && !old.Guessed {
+	becomesGuess := now.Guessed && !now.IsPrinted && !old.Guessed
+	if old.Deployer.IsParked != now.Deployer.IsParked || old.IsDefaults != now.IsDefaults || becomesGuess {
 		return false // One of the two is deployed, and the other is not.
 	}
 	// Argo CD names the cluster itself. For other tools, a folder or a file may have been renamed.
@@ -61,6 +62,11 @@ func (f *Fleet) Uninstalls(gone *Release) bool {
 			return s.Name == gone.Name && s.Namespace == gone.Namespace && s.Environment == gone.Environment
 		})
 	})
+}
+
+// SharesChart reports whether two releases have the same chart, in any version.
+func (r *Release) SharesChart(other *Release) bool {
+	return r.Chart.Path == other.Chart.Path && r.Chart.Name == other.Chart.Name
 }
 
 func (r *Release) chartName() string { return cmp.Or(r.Chart.Name, path.Base(r.Chart.Path)) }
