@@ -98,12 +98,8 @@ func (f *folder) search(snapshot *workspace.Snapshot, dir string) {
 			kubernetesProvider.MatchString(file.Content)
 		f.standsAlone = f.standsAlone || strings.Contains(file.Content, "backend ") && backend.MatchString(file.Content)
 	}
-	if _, err := snapshot.Read(path.Join(dir, "terraform.tfvars")); err == nil {
-		f.standsAlone = true
-	}
-	if _, err := snapshot.Read(path.Join(dir, config.ManifestPath)); err == nil && !f.mentionsHelm {
-		f.mentionsHelm = installsHelm(snapshot, dir)
-	}
+	f.standsAlone = f.standsAlone || snapshot.Exists(path.Join(dir, "terraform.tfvars"))
+	f.mentionsHelm = f.mentionsHelm || snapshot.Exists(path.Join(dir, config.ManifestPath)) && installsHelm(snapshot, dir)
 }
 
 // installsHelm reports whether `terraform init` may have found Helm in a module that it downloaded.

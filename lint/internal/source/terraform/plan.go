@@ -20,10 +20,8 @@ import (
 // isPlan reports whether a file is the output of `terraform show -json` for a plan.
 func isPlan(snapshot *workspace.Snapshot, name string) bool {
 	file, err := snapshot.Read(name)
-	if err != nil || !strings.HasPrefix(strings.TrimSpace(file.Content), "{") {
-		return false
-	}
-	return strings.Contains(file.Content, `"format_version"`) &&
+	return err == nil && strings.HasPrefix(strings.TrimSpace(file.Content), "{") &&
+		strings.Contains(file.Content, `"format_version"`) &&
 		(strings.Contains(file.Content, `"planned_values"`) || strings.Contains(file.Content, `"resource_changes"`))
 }
 
@@ -41,18 +39,13 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 		return found
 	}
 	dir, plan := path.Dir(name), members(document)
-	run := newRun(repository, reader, dir)
+	run := eval.NewRun(repository, reader, dir)
 	versions := provider.VersionsOf("helm", readLock(reader, dir), plannedConstraints(plan["configuration"]))
-	add := func(resource map[string]text.Text, values, sensitive, unknown *eval.Value) {
-		for _, secret := range values.Selected(sensitive) {
-			found.Secrets = append(found.Secrets, secret.Texts()...)
-		}
-		release, secrets := provider.Resource{
-			Arguments: values.Masked(unknown), At: resource["address"].Place(),
+	add := func(resource map[string]text.Text, arguments *eval.Value) {
+		found.Releases = append(found.Releases, provider.Resource{
+			Arguments: arguments, At: resource["address"].Place(), Versions: versions, Run: run,
 			IsTemplate: resource["type"].String() == helmTemplate, IsPlanned: true,
-			Versions: versions, Locate: run.Locate, Snapshot: reader.Snapshot, Getenv: reader.Snapshot.Getenv,
-		}.Release()
-		found.Releases, found.Secrets = append(found.Releases, release), append(found.Secrets, secrets...)
+		}.Release())
 	}
 	changed := map[string]bool{}
 	for _, item := range elements(plan["resource_changes"]) {
@@ -62,22 +55,17 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 		}
 		changed[planned["address"].String()] = true
 		// Nothing comes after for a release that is to be deleted.
-		if expr, failure := config.ParseJSON(planned["change"], config.Data); failure == nil &&
-			run.Data(expr).Get("after").IsMap() {
-			change := run.Data(expr)
-			add(planned, change.Get("after"), change.Get("after_sensitive"), change.Get("after_unknown"))
+		if after := run.Planned(planned["change"], "after", "after_sensitive"); after.IsMap() {
+			add(planned, after)
 		}
 	}
 	// A data source that could be read while planning counts as state, and not as a change.
 	for _, item := range resourcesIn(members(members(plan["prior_state"])["values"])["root_module"]) {
 		if stored := members(item); stored["type"].String() == helmTemplate && !changed[stored["address"].String()] {
-			if expr, failure := config.ParseJSON(item, config.Data); failure == nil {
-				resource := run.Data(expr)
-				add(stored, resource.Get("values"), resource.Get("sensitive_values"), resource.Get("unknown_values"))
-			}
+			add(stored, run.Planned(item, "values", "sensitive_values"))
 		}
 	}
-	found.Problems = slices.Concat(reader.Problems, run.Problems())
+	found.Problems, found.Secrets = slices.Concat(reader.Problems, run.Problems()), run.Secrets
 	return found
 }
 

@@ -27,8 +27,7 @@ type root struct {
 	// instances are the modules that have been evaluated.
 	instances []*eval.Module
 	// uses says what each provider block is used for. The zero key stands for no block.
-	uses     map[providerBlock]use
-	relevant map[*config.Tree]bool
+	uses map[providerBlock]use
 }
 
 type providerBlock struct {
@@ -46,10 +45,7 @@ func readRoot(run *eval.Run) source.Found {
 		return source.Found{}
 	}
 	lock := readLock(reader, dir)
-	r := &root{
-		run: run, uses: map[providerBlock]use{}, relevant: map[*config.Tree]bool{},
-		versions: map[string]provider.Versions{},
-	}
+	r := &root{run: run, uses: map[providerBlock]use{}, versions: map[string]provider.Versions{}}
 	for _, name := range []string{"helm", "kubernetes"} {
 		r.versions[name] = provider.VersionsOf(name, lock, provider.Constraints(name, modules))
 	}
@@ -66,27 +62,14 @@ func readRoot(run *eval.Run) source.Found {
 	if len(r.found.Releases) == 0 {
 		r.found.Releases = hiddenReleases(reader, modules)
 	}
-	if lock == nil && run.Unit == nil && isLibrary(tree.Module, r.run) {
+	if lock == nil && run.Unit == nil && isLibrary(tree, r.run) {
 		for _, spec := range r.found.Releases {
 			spec.Guessed = true
 		}
 	}
-	r.found.Files = slices.Concat(reader.Files, read)
-	r.found.Problems = distinct(slices.Concat(reader.Problems, r.run.Problems(), r.found.Problems),
-		func(p problem.Problem) occurrence {
-			return occurrence{p.At.Span, p.Message}
-		})
-	r.found.Secrets = distinct(append(r.found.Secrets, r.run.Secrets...), func(t text.Text) occurrence {
-		return occurrence{t.Place().Span, t.String()}
-	})
+	r.found.Files, r.found.Secrets = slices.Concat(reader.Files, read), run.Secrets
+	r.found.Problems = distinct(slices.Concat(reader.Problems, run.Problems(), r.found.Problems))
 	return r.found
-}
-
-func newRun(repository *source.Repository, reader *config.Reader, dir string) *eval.Run {
-	return &eval.Run{
-		Reader: reader, Dir: dir, Top: repository.Root, Vars: repository.Vars, VarFiles: repository.VarFiles,
-		Getenv: reader.Snapshot.Getenv, Ignored: repository.Ignored, IsLinked: repository.IsLinked,
-	}
 }
 
 // readLock returns the lock file in a folder, or nil.
@@ -113,7 +96,7 @@ func (r *root) visit(module *eval.Module) {
 	for _, block := range module.Blocks {
 		switch {
 		case provider.IsRelease(block):
-			scopes := module.Expand(block)
+			scopes, _ := module.Expand(block)
 			for _, scope := range scopes {
 				r.addRelease(module, block, scope)
 			}
@@ -132,17 +115,11 @@ func (r *root) visit(module *eval.Module) {
 }
 
 // isRelevant reports whether there is a release or a provider anywhere in a tree.
-func (r *root) isRelevant(tree *config.Tree) bool {
-	relevant, seen := r.relevant[tree]
-	if seen || tree == nil {
-		return relevant
-	}
-	relevant = slices.ContainsFunc(tree.Blocks, func(block *config.Block) bool {
+func (r *root) isRelevant(tree *config.Module) bool {
+	return tree != nil && slices.ContainsFunc(tree.Blocks, func(block *config.Block) bool {
 		return provider.IsRelease(block) || r.isProvider(block) ||
 			block.Type == "module" && r.isRelevant(tree.Children[block.Name()])
 	})
-	r.relevant[tree] = relevant
-	return relevant
 }
 
 func (r *root) isProvider(block *config.Block) bool {
@@ -152,8 +129,7 @@ func (r *root) isProvider(block *config.Block) bool {
 
 func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.Scope) {
 	resource := provider.Resource{
-		IsTemplate: block.Type == "data", At: block.Header.Place(), Versions: r.versions["helm"],
-		Locate: r.run.Locate, Snapshot: r.run.Reader.Snapshot, Getenv: r.run.Getenv,
+		IsTemplate: block.Type == "data", At: block.Header.Place(), Versions: r.versions["helm"], Run: r.run,
 	}
 	label := block.Label(1)
 	for caller := module; caller.Call != nil; caller = caller.Parent {
@@ -167,14 +143,14 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 		r.found.Releases = append(r.found.Releases, &release.Spec{At: resource.At, Unchecked: true})
 		return
 	}
-	spec, secrets := resource.Release()
+	spec := resource.Release()
 	spec.Files, spec.Deployer = files, deployerOf(resource, label)
 	spec.Patches = resource.Arguments.Get("postrender").Texts()
 	spec.IsPatched = len(spec.Patches) > 0
 	for _, word := range spec.Patches {
-		source.AddPatchFile(resource.Snapshot, spec, r.run.Dir, word.String())
+		source.AddPatchFile(r.run.Reader.Snapshot, spec, r.run.Dir, word.String())
 	}
-	r.found.Releases, r.found.Secrets = append(r.found.Releases, spec), append(r.found.Secrets, secrets...)
+	r.found.Releases = append(r.found.Releases, spec)
 
 	name := "helm"
 	if chosen := block.Attribute("provider"); chosen != nil {
@@ -188,9 +164,9 @@ func deployerOf(resource provider.Resource, label string) release.Deployer {
 	if resource.IsTemplate {
 		return release.Deployer{Tool: release.OtherTool, Label: label}
 	}
-	isOn := func(name string) bool { return resource.Arguments.Get(name).String() == "true" }
-	deployer := release.Deployer{Label: label, Uninstalls: true, TakesOwnership: isOn("take_ownership")}
-	if isOn("skip_crds") {
+	get := resource.Arguments.Get
+	deployer := release.Deployer{Label: label, Uninstalls: true, TakesOwnership: get("take_ownership").IsTrue()}
+	if get("skip_crds").IsTrue() {
 		deployer.CRDs = release.SkipCRDs
 	}
 	return deployer
@@ -228,26 +204,24 @@ func (r *root) checkProviders() {
 			used, isUsed := r.uses[providerBlock{module, block}]
 			configuration := provider.Configuration{
 				Block: block, Arguments: module.Scope().Block(block.Body), Versions: r.versions[block.Label(0)],
-				Getenv: r.run.Getenv, Deploys: used.deploys, Offline: isUsed && !used.needsCluster,
+				Run: r.run, Deploys: used.deploys, Offline: isUsed && !used.needsCluster,
 			}
-			if r.found.Secrets = append(r.found.Secrets, configuration.Secrets()...); !r.run.IsExhausted() {
+			if configuration.Conceal(); !r.run.IsExhausted() {
 				r.found.Problems = append(r.found.Problems, configuration.Check()...)
 			}
 		}
 	}
 }
 
-// An occurrence identifies a problem or a secret.
-type occurrence struct {
-	at   text.Span
-	what string
-}
-
 // distinct drops the repeats that come of evaluating one text many times.
-func distinct[T any](items []T, identify func(T) occurrence) []T {
+func distinct(problems []problem.Problem) []problem.Problem {
+	type occurrence struct {
+		at      text.Span
+		message string
+	}
 	seen := map[occurrence]bool{}
-	return slices.DeleteFunc(items, func(item T) bool {
-		key := identify(item)
+	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
+		key := occurrence{p.At.Span, p.Message}
 		repeated := seen[key]
 		seen[key] = true
 		return repeated

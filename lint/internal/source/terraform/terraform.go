@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
+	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
 )
 
 // Find is a [source.Finder]. It returns a unit for each root module or
@@ -23,7 +24,7 @@ func Find(repository *source.Repository) []source.Unit {
 	for _, dir := range roots {
 		for _, e := range environmentsOf(repository, reader, dir, varFiles[dir]) {
 			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
-				run := newRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
+				run := eval.NewRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
 				run.VarFiles = e.varFiles
 				found := readRoot(run)
 				for _, spec := range found.Releases {

@@ -21,7 +21,7 @@ func terragruntUnits(
 	repository *source.Repository, cache *config.Cache, folders map[string]*folder,
 ) (units []source.Unit, called map[string]bool) {
 	read := func(snapshot *workspace.Snapshot, dir string) *eval.Run {
-		run := newRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
+		run := eval.NewRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
 		run.ReadUnit(dir)
 		return run
 	}
@@ -77,9 +77,8 @@ func readUnit(run *eval.Run) (found source.Found) {
 		if !u.Source.IsKnown() {
 			why = "its module is known only at deploy time"
 		}
-		found.Releases = []*release.Spec{{Name: path.Base(
-			workspace.Absolute(u.Dir),
-		), At: at, Unchecked: true, Problems: []problem.Problem{{
+		name := path.Base(workspace.Absolute(u.Dir))
+		found.Releases = []*release.Spec{{Name: name, At: at, Unchecked: true, Problems: []problem.Problem{{
 			Rule: rule.NotChecked, At: at, Message: "any release of this unit went unchecked: " + why, Cause: u.Source.String(),
 			Help: "to check it, lint the output of `terragrunt show -json` for a plan",
 		}}}}

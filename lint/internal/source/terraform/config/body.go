@@ -3,8 +3,8 @@
 package config
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -30,8 +30,8 @@ const (
 type Source struct {
 	Text    text.Text
 	Dialect Dialect
-	// syntax is all of a source in the native dialect.
-	syntax hclsyntax.Node
+	// Syntax is all of a source in the native dialect, and nil in any other.
+	Syntax hclsyntax.Node
 }
 
 // A Part is a range of a source.
@@ -74,23 +74,8 @@ func (e Expr) Literal() string {
 	return ""
 }
 
-// Reference returns the dotted name, such as helm.staging, that e consists of.
-func (e Expr) Reference() string {
-	if quoted := e.Literal(); quoted != "" {
-		return quoted
-	}
-	traversal, _ := hcl.AbsTraversalForExpr(e.Syntax) // Anything else has no steps.
-	var names []string
-	for _, step := range traversal {
-		switch step := step.(type) {
-		case hcl.TraverseRoot:
-			names = append(names, step.Name)
-		case hcl.TraverseAttr:
-			names = append(names, step.Name)
-		}
-	}
-	return strings.Join(names, ".")
-}
+// Reference returns the name, such as helm.staging, that e consists of, with or without quotes.
+func (e Expr) Reference() string { return cmp.Or(e.Literal(), e.String()) }
 
 // List returns the items of a list that is written out.
 func (e Expr) List() []Expr {
@@ -103,7 +88,7 @@ func (e Expr) List() []Expr {
 }
 
 // Object returns the members of an object that is written out, or nil. A
-// member whose key is computed has no name.
+// key that is computed has its expression as its name.
 func (e Expr) Object() *Body {
 	pairs, diagnostics := hcl.ExprMap(e.Syntax)
 	if diagnostics.HasErrors() {

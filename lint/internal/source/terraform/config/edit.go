@@ -10,6 +10,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 // A Change collects edits that make sense only together. The zero Change is empty.
@@ -24,6 +25,15 @@ func (c *Change) Edits() ([]text.Edit, bool) {
 		return nil, false
 	}
 	return c.edits, true
+}
+
+// Fix returns the fix that a change makes, or none if it cannot be spelt.
+func Fix(title string, safe bool, spell func(*Change)) []problem.Fix {
+	var change Change
+	if spell(&change); change.impossible {
+		return nil
+	}
+	return []problem.Fix{{Title: title, Safe: safe, Edits: change.edits}}
 }
 
 // Include adds edits that were spelt elsewhere.
@@ -115,7 +125,7 @@ func (c *Change) Append(list Expr, item string) {
 // A Member is an attribute to write. Its value is HCL.
 type Member struct{ Name, Value string }
 
-// Rewrite replaces a block or an object with several in the same layout. The
+// Rewrite replaces an entry, be it a block or an object, with several in the same layout. The
 // new blocks are of blockType.
 func (c *Change) Rewrite(body *Body, blockType string, bodies [][]Member) {
 	whole := body.Whole()
@@ -124,31 +134,23 @@ func (c *Change) Rewrite(body *Body, blockType string, bodies [][]Member) {
 		return
 	}
 	eol := whole.newLine()
+	open, between, end, width := "{ ", ", ", " }", 0
+	if body.IsBlock() || strings.Contains(body.String(), "\n") {
+		open, between, end, width = "{"+eol+"  ", eol+"  ", eol+"}", len("value")
+	}
 	spelt := make([]string, len(bodies))
 	for i, members := range bodies {
 		var lines []string
 		for _, member := range members {
-			lines = append(lines, member.Name+" = "+member.Value)
+			lines = append(lines, fmt.Sprintf("%-*s = %s", width, member.Name, member.Value))
 		}
-		spelt[i] = "{ " + strings.Join(lines, ", ") + " }"
-		if body.IsBlock() || strings.Contains(body.String(), "\n") {
-			spelt[i] = "{" + eol + "  " + strings.Join(aligned(members), eol+"  ") + eol + "}"
-		}
+		spelt[i] = open + strings.Join(lines, between) + end
 	}
 	if body.IsBlock() {
 		c.Replace(whole, blockType+" "+strings.Join(spelt, strings.TrimRight(eol, " \t")+eol+blockType+" "))
 	} else {
 		c.Replace(whole, strings.Join(spelt, ","+eol))
 	}
-}
-
-func aligned(members []Member) []string {
-	width := len(slices.MaxFunc(members, func(a, b Member) int { return len(a.Name) - len(b.Name) }).Name)
-	lines := make([]string, len(members))
-	for i, member := range members {
-		lines[i] = fmt.Sprintf("%-*s = %s", width, member.Name, member.Value)
-	}
-	return lines
 }
 
 // MakeObject turns a block into an attribute that holds an object.

@@ -2,7 +2,6 @@ package config
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -79,11 +78,4 @@ func jsonBlocksIn(property *Attribute, block Block, labels int) []*Block {
 		}
 	}
 	return blocks
-}
-
-// IsModuleFile reports whether Terraform or OpenTofu loads a file as part of
-// the module in its folder.
-func IsModuleFile(path string) bool {
-	name := strings.TrimSuffix(path[strings.LastIndexByte(path, '/')+1:], ".json")
-	return (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu")) && name[0] != '.'
 }

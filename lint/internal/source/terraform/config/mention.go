@@ -9,7 +9,7 @@ import (
 // local.a and local.a.b can read local.a.b, and local.a.c cannot. Unless near is
 // the zero Part, only the top-level block around it counts. Nothing is known of JSON.
 func (s *Source) Mentions(reference hcl.Traversal, near Part) (count int, isKnown bool) {
-	within := s.syntax
+	within := s.Syntax
 	if within == nil {
 		return 0, false
 	}

@@ -2,6 +2,7 @@ package config
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -13,6 +14,8 @@ type Module struct {
 	Locals map[string]Expr
 	// Files are the ones that parse.
 	Files []*Body
+	// Children holds the called modules that could be read, by the call's name.
+	Children map[string]*Module
 
 	byAddress map[string]*Block
 }
@@ -33,14 +36,26 @@ func (b *Block) Name() string {
 
 // Alone reads one file as a module, which is how Terragrunt's are evaluated. It
 // returns nil if the file cannot be read.
-func (r *Reader) Alone(file string) *Tree {
+func (r *Reader) Alone(file string) *Module {
 	body := r.File(file)
 	if body == nil {
 		return nil
 	}
 	m := &Module{Dir: path.Dir(file), Locals: map[string]Expr{}, byAddress: map[string]*Block{}}
 	m.add(body, false)
-	return &Tree{Module: m}
+	return m
+}
+
+var (
+	overrideFile = regexp.MustCompile(`(^|[/_])override\.(tf|tofu)(\.json)?$`)
+	tfExtension  = regexp.MustCompile(`\.tf(\.json)?$`)
+)
+
+// IsModuleFile reports whether Terraform or OpenTofu loads a file as part of
+// the module in its folder.
+func IsModuleFile(path string) bool {
+	name := strings.TrimSuffix(path[strings.LastIndexByte(path, '/')+1:], ".json")
+	return (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu")) && name[0] != '.'
 }
 
 // module reads the module in a folder. It returns nil if there is none.
@@ -52,7 +67,9 @@ func (r *Reader) module(dir string) *Module {
 	m := &Module{Dir: dir, Locals: map[string]Expr{}, byAddress: map[string]*Block{}}
 	for _, overrides := range []bool{false, true} {
 		for _, file := range paths {
-			if isOverride(file) != overrides || isShadowed(file, paths) {
+			// OpenTofu reads a .tofu file in place of the .tf file of its name.
+			tofu := tfExtension.ReplaceAllString(file, ".tofu$1")
+			if overrideFile.MatchString(file) != overrides || tofu != file && slices.Contains(paths, tofu) {
 				continue
 			}
 			if body := r.File(file); body != nil {
@@ -79,19 +96,4 @@ func (m *Module) add(file *Body, overrides bool) {
 			m.Blocks, m.byAddress[address] = append(m.Blocks, &own), &own
 		}
 	}
-}
-
-func isOverride(file string) bool {
-	name := strings.TrimSuffix(path.Base(file), ".json")
-	return strings.HasSuffix("_"+strings.TrimSuffix(name, path.Ext(name)), "_override")
-}
-
-// isShadowed reports whether OpenTofu reads a .tofu file in place of this one.
-func isShadowed(file string, sorted []string) bool {
-	at := strings.LastIndex(file, ".tf")
-	if at < 0 {
-		return false
-	}
-	_, found := slices.BinarySearch(sorted, file[:at]+".tofu"+file[at+len(".tf"):])
-	return found
 }

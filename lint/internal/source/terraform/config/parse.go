@@ -53,7 +53,7 @@ func parseNative(t text.Text, lex lexer, parse parser) (Expr, *problem.Problem) 
 	if diagnostics.HasErrors() {
 		return Expr{}, source.syntaxProblem(diagnostics)
 	}
-	source.syntax = syntax
+	source.Syntax = syntax
 	return source.Expr(syntax), nil
 }
 
@@ -98,7 +98,7 @@ func parseFile(path string, t text.Text) (*Body, *problem.Problem) {
 	if !ok || diagnostics.HasErrors() {
 		return nil, source.syntaxProblem(diagnostics)
 	}
-	source.syntax = body
+	source.Syntax = body
 	return source.body(body), nil
 }
 
@@ -142,18 +142,14 @@ const badEscape = "Invalid escape sequence"
 
 // doubleBackslashes returns the fix for all bad escapes, since one is enough to keep a file from parsing.
 func (s *Source) doubleBackslashes(diagnostics hcl.Diagnostics) []problem.Fix {
-	var change Change
-	for _, d := range diagnostics {
-		if d.Summary == badEscape && d.Subject != nil {
-			at := s.Part(*d.Subject)
-			change.Replace(at.between(at.Start, at.Start), `\`)
+	return Fix("Double the backslash", true, func(change *Change) {
+		for _, d := range diagnostics {
+			if d.Summary == badEscape && d.Subject != nil {
+				at := s.Part(*d.Subject)
+				change.Replace(at.between(at.Start, at.Start), `\`)
+			}
 		}
-	}
-	edits, ok := change.Edits()
-	if !ok {
-		return nil
-	}
-	return []problem.Fix{{Title: "Double the backslash", Safe: true, Edits: edits}}
+	})
 }
 
 func (s *Source) overLimit(lex lexer) *problem.Problem {
@@ -181,20 +177,16 @@ func (s *Source) overLimit(lex lexer) *problem.Problem {
 		default:
 			prefixes = 0
 		}
-		if depth = max(depth+nestingChange(token), 0); depth+prefixes > maxNesting {
+		if depth = max(depth+nestingChange[token.Type], 0); depth+prefixes > maxNesting {
 			return refuse(s.Part(token.Range), fmt.Sprintf("nests deeper than %d levels", maxNesting))
 		}
 	}
 	return nil
 }
 
-func nestingChange(token hclsyntax.Token) int {
-	switch token.Type {
-	case hclsyntax.TokenOBrace, hclsyntax.TokenOBrack, hclsyntax.TokenOParen, hclsyntax.TokenTemplateInterp,
-		hclsyntax.TokenTemplateControl:
-		return 1
-	case hclsyntax.TokenCBrace, hclsyntax.TokenCBrack, hclsyntax.TokenCParen, hclsyntax.TokenTemplateSeqEnd:
-		return -1
-	}
-	return 0
+var nestingChange = map[hclsyntax.TokenType]int{
+	hclsyntax.TokenOBrace: 1, hclsyntax.TokenCBrace: -1,
+	hclsyntax.TokenOBrack: 1, hclsyntax.TokenCBrack: -1,
+	hclsyntax.TokenOParen: 1, hclsyntax.TokenCParen: -1,
+	hclsyntax.TokenTemplateInterp: 1, hclsyntax.TokenTemplateControl: 1, hclsyntax.TokenTemplateSeqEnd: -1,
 }

@@ -22,13 +22,6 @@ const (
 // ManifestPath is where `terraform init` lists the modules that it has installed.
 const ManifestPath = ".terraform/modules/modules.json"
 
-// A Tree is a module with the modules that it calls.
-type Tree struct {
-	*Module
-	// Children holds the called modules that could be read, by the call's name.
-	Children map[string]*Tree
-}
-
 type treeReader struct {
 	*Reader
 	// installed holds the folders of downloaded modules, by their dotted call path.
@@ -39,8 +32,8 @@ type treeReader struct {
 }
 
 // Tree reads the root module in dir and all that it calls. It also returns
-// each module once, the root first. The tree is nil if dir holds no module.
-func (r *Reader) Tree(dir string) (*Tree, []*Module) {
+// each module once, the root first. The root is nil if dir holds no module.
+func (r *Reader) Tree(dir string) (*Module, []*Module) {
 	t := &treeReader{Reader: r, installed: map[string]string{}, byDir: map[string]*Module{}}
 	var manifest struct{ Modules []struct{ Key, Dir string } }
 	file, err := r.Snapshot.Read(path.Join(dir, ManifestPath))
@@ -53,7 +46,7 @@ func (r *Reader) Tree(dir string) (*Tree, []*Module) {
 }
 
 // read reads the last of dirs, to which the others have led.
-func (t *treeReader) read(key string, dirs []string) *Tree {
+func (t *treeReader) read(key string, dirs []string) *Module {
 	dir := dirs[len(dirs)-1]
 	module, seen := t.byDir[dir]
 	if !seen {
@@ -65,16 +58,17 @@ func (t *treeReader) read(key string, dirs []string) *Tree {
 	if module == nil {
 		return nil
 	}
-	tree := &Tree{module, map[string]*Tree{}}
+	tree := *module // Each call may lead to other installed modules.
+	tree.Children = map[string]*Module{}
 	for _, call := range module.All("module") {
 		if child := t.call(call, key+"."+call.Name(), dirs); child != nil {
 			tree.Children[call.Name()] = child
 		}
 	}
-	return tree
+	return &tree
 }
 
-func (t *treeReader) call(call *Block, key string, dirs []string) *Tree {
+func (t *treeReader) call(call *Block, key string, dirs []string) *Module {
 	report := func(name rule.Name, severity lint.Severity, format string, args ...any) {
 		at := call.Header
 		if source := call.Attribute("source"); source != nil {

@@ -9,19 +9,17 @@ import (
 	"encoding/hex"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
-// builtins is built on first use, which most runs never reach. It holds no
-// function whose result varies from run to run.
-var builtins func() map[string]builtin
+// builtins holds no function whose result varies from run to run.
+var builtins map[string]builtin
 
 // The functions evaluate templates, which call functions, so the table cannot be the variable's initial value.
-func init() { builtins = sync.OnceValue(newBuiltins) }
+func init() { builtins = newBuiltins() }
 
 func newBuiltins() map[string]builtin {
 	table := map[string]builtin{
@@ -43,14 +41,14 @@ func newBuiltins() map[string]builtin {
 		"zipmap":   {2, rearranged(stdlib.ZipmapFunc, zipped)},
 
 		"coalescelist":    {1, coalesceList},
-		"distinct":        {1, selected(stdlib.DistinctFunc)},
-		"reverse":         {1, selected(stdlib.ReverseListFunc)},
-		"setintersection": {1, selected(stdlib.SetIntersectionFunc)},
+		"distinct":        {1, rearranged(stdlib.DistinctFunc, selected)},
+		"reverse":         {1, rearranged(stdlib.ReverseListFunc, selected)},
+		"setintersection": {1, rearranged(stdlib.SetIntersectionFunc, selected)},
 		"setproduct":      {2, setProduct},
-		"setsubtract":     {2, selected(stdlib.SetSubtractFunc)},
-		"setunion":        {1, selected(stdlib.SetUnionFunc)},
-		"slice":           {3, selected(stdlib.SliceFunc)},
-		"sort":            {1, selected(stdlib.SortFunc)},
+		"setsubtract":     {2, rearranged(stdlib.SetSubtractFunc, selected)},
+		"setunion":        {1, rearranged(stdlib.SetUnionFunc, selected)},
+		"slice":           {3, rearranged(stdlib.SliceFunc, selected)},
+		"sort":            {1, rearranged(stdlib.SortFunc, selected)},
 
 		"tobool":       {1, converted(cty.Bool)},
 		"tolist":       {1, converted(cty.List(cty.DynamicPseudoType))},
@@ -58,7 +56,7 @@ func newBuiltins() map[string]builtin {
 		"tonumber":     {1, converted(cty.Number)},
 		"toset":        {1, converted(cty.Set(cty.DynamicPseudoType))},
 		"tostring":     {1, converted(cty.String)},
-		"sensitive":    {1, func(c *call) *Value { return c.run.conceal(c.args[0]) }},
+		"sensitive":    {1, func(c *call) *Value { return c.run.Conceal(c.args[0]) }},
 		"nonsensitive": {1, func(c *call) *Value { return c.args[0] }},
 
 		"chomp":       {1, trimmed(func(s string) string { return strings.TrimRight(s, "\r\n") })},

@@ -47,7 +47,7 @@ func (s *Scope) call(e config.Expr, syntax *hclsyntax.FunctionCallExpr) *Value {
 		c.args = append(c.args[:last], c.args[last].Items()...)
 	}
 	// A function that is not in the table is as unknown as timestamp() is.
-	f, found := builtins()[c.name]
+	f, found := builtins[c.name]
 	if !found && s.run.reading != nil {
 		f, found = terragruntFunction(c.name)
 	}
@@ -118,14 +118,19 @@ func (c *call) invoke(f function.Function) cty.Value {
 // apply runs a function whose result is a new value.
 func (c *call) apply(f function.Function) *Value { return c.computed(c.invoke(f)) }
 
-// computed returns a new value that was derived from the arguments.
+// computed returns a result that is written nowhere. A number gives no secret away.
 func (c *call) computed(value cty.Value) *Value {
 	v := retrace(value, nil, c.at)
-	if !c.run.spend(v.size, c.at) {
-		return unknown(c.at)
+	if value.Type() == cty.Number {
+		return v
 	}
-	if c.isSensitive() && value.Type() != cty.Number {
-		return c.run.conceal(v)
+	return c.derived(v)
+}
+
+// derived counts the making of a result, which is as sensitive as the arguments.
+func (c *call) derived(v *Value) *Value {
+	if c.run.spend(v.size, c.at); c.isSensitive() {
+		return c.run.Conceal(v)
 	}
 	return v
 }

@@ -12,45 +12,39 @@ import (
 
 // rearranged is a function that moves its arguments' elements about. go-cty
 // gives the result, and model says where each element came from.
-func rearranged(f function.Function, model func(*call) *Value) func(*call) *Value {
+func rearranged(f function.Function, model func(c *call, result cty.Value) *Value) func(*call) *Value {
 	return func(c *call) *Value {
 		result := c.invoke(f)
 		if !result.IsKnown() {
 			return unknown(c.at)
 		}
-		return retrace(result, model(c), c.at)
+		return retrace(result, model(c, result), c.at)
 	}
 }
 
-func (c *call) allItems() []*Value {
+func concatenated(c *call, _ cty.Value) *Value {
 	var items []*Value
 	for _, argument := range c.args {
 		items = append(items, argument.Items()...)
 	}
-	return items
+	return tuple(items, c.at)
 }
 
-func concatenated(c *call) *Value { return tuple(c.allItems(), c.at) }
+func flattened(c *call, _ cty.Value) *Value { return tuple(leaves(c.args[0]), c.at) }
 
-func flattened(c *call) *Value {
-	var leaves []*Value
-	var flatten func(*Value)
-	flatten = func(list *Value) {
-		for _, item := range list.Items() {
-			if item.IsList() {
-				flatten(item)
-			} else {
-				leaves = append(leaves, item)
-			}
-		}
+func leaves(v *Value) (all []*Value) {
+	if !v.IsList() {
+		return []*Value{v}
 	}
-	flatten(c.args[0])
-	return tuple(leaves, c.at)
+	for _, item := range v.Items() {
+		all = append(all, leaves(item)...)
+	}
+	return all
 }
 
-func keysOf(c *call) *Value { return tuple(c.args[0].keys, c.at).via(c.args[0].trail...) }
+func keysOf(c *call, _ cty.Value) *Value { return tuple(c.args[0].keys, c.at).via(c.args[0].trail...) }
 
-func zipped(c *call) *Value {
+func zipped(c *call, _ cty.Value) *Value {
 	keys, items := c.args[0].Items(), c.args[1].Items()
 	var entries []Entry
 	for i := range min(len(keys), len(items)) {
@@ -61,28 +55,20 @@ func zipped(c *call) *Value {
 	return object(entries, c.at)
 }
 
-// selected is a function whose result holds some of its arguments' elements.
-func selected(f function.Function) func(*call) *Value {
-	return func(c *call) *Value {
-		result := c.invoke(f)
-		if !result.IsKnown() {
-			return unknown(c.at)
+// selected is the model of a result that holds some of the arguments' elements.
+func selected(c *call, result cty.Value) *Value {
+	models := equals(result, concatenated(c, result).items)
+	for i, element := range result.AsValueSlice() {
+		if models[i] == nil {
+			models[i] = c.computed(element)
 		}
-		models := equals(result, c.allItems())
-		for i, element := range result.AsValueSlice() {
-			if models[i] == nil {
-				models[i] = c.computed(element)
-			}
-		}
-		return retrace(result, tuple(models, c.at), c.at)
 	}
+	return tuple(models, c.at)
 }
 
 func converted(want cty.Type) func(*call) *Value {
 	return func(c *call) *Value {
-		if !c.run.spend(c.args[0].size, c.at) {
-			return unknown(c.at)
-		}
+		c.run.spend(c.args[0].size, c.at)
 		v, err := c.args[0].convertTo(want)
 		if err != nil {
 			return c.refuse(err)
@@ -200,14 +186,8 @@ func compact(c *call, items []*Value) *Value {
 	if slices.ContainsFunc(items, (*Value).mayBeEmpty) {
 		return unknown(c.at)
 	}
-	items = slices.DeleteFunc(items, func(item *Value) bool {
-		return item.String() == "" && !item.IsList() && !item.IsMap()
-	})
-	v, err := tuple(items, c.at).convertTo(cty.List(cty.String))
-	if err != nil {
-		return c.refuse(err)
-	}
-	return v
+	items = slices.DeleteFunc(items, func(item *Value) bool { return item.String() == "" && !item.IsCollection() })
+	return converted(cty.List(cty.String))(c.newCall(c.name, c.at, tuple(items, c.at)))
 }
 
 // truth is anytrue if one true item decides, and alltrue if one false item does.

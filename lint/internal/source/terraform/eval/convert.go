@@ -65,7 +65,7 @@ func retrace(value cty.Value, model *Value, at text.Place) *Value {
 		items = append(items, retrace(element, like, at))
 	}
 	v := collection(value, keys, items, at)
-	if model.IsMap() || model.IsList() {
+	if model.IsCollection() {
 		v.at, v.trail, v.rewrite, v.body = model.at, model.trail, model.rewrite, model.body
 	}
 	return v

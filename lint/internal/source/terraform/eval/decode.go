@@ -13,12 +13,24 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
+// Planned returns the arguments of a resource, from an object in a plan. Beside them, masks
+// of the same structure tell what is sensitive, and what is known only after apply.
+func (r *Run) Planned(resource text.Text, arguments, sensitive string) *Value {
+	document, failure := config.ParseJSON(resource, config.Data)
+	if failure != nil {
+		return null(resource.Place())
+	}
+	get := (&Scope{run: r}).Eval(document).Get
+	get(arguments).masked(get(sensitive), func(v, _ *Value) *Value { return r.Conceal(v) })
+	return get(arguments).masked(get("after_unknown"), func(_, mask *Value) *Value { return unknown(mask.at) })
+}
+
 func jsonDecode(c *call, content *Value) *Value {
 	document, failure := config.ParseJSON(content.AsData(), config.Data)
 	if failure != nil {
 		return c.refuse(errors.New(failure.Message))
 	}
-	return c.decoded(c.run.Data(document))
+	return c.derived(c.Eval(document))
 }
 
 func yamlDecode(c *call) *Value {
@@ -39,25 +51,11 @@ func yamlDecode(c *call) *Value {
 	case len(documents) == 0:
 		return c.computed(value)
 	}
-	v := c.fromYAML(value, documents[0], content.AsData())
-	if !c.run.spend(v.size, c.at) {
-		return unknown(c.at)
-	}
-	return c.decoded(v)
-}
-
-func (c *call) decoded(v *Value) *Value {
-	if c.isSensitive() {
-		return c.run.conceal(v)
-	}
-	return v
+	return c.derived(c.fromYAML(value, documents[0], content.AsData()))
 }
 
 // fromYAML ties a decoded value to the node that it was decoded from.
 func (c *call) fromYAML(value cty.Value, node *yamlpos.Node, source text.Text) *Value {
-	if node == nil {
-		return retrace(value, nil, c.at)
-	}
 	at := node.Place()
 	var v *Value
 	switch {
@@ -72,7 +70,7 @@ func (c *call) fromYAML(value cty.Value, node *yamlpos.Node, source text.Text) *
 		}
 		return tuple(items, at)
 	case value.Type() == cty.String && value.AsString() == node.Value:
-		v = fromText(quoted(node.Text(), at), at)
+		v = fromText(StandingFor(node.Text(), at), at)
 	default:
 		v = retrace(value, nil, at)
 	}

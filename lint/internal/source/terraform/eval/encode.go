@@ -29,7 +29,7 @@ func (c *call) encode(encoder function.Function) *Value {
 	if v.mayBeEmpty() || !c.run.spend(v.size, c.at) {
 		return unknown(c.at)
 	}
-	result, err := encoder.Call([]cty.Value{v.withStandIns()})
+	result, err := encoder.Call([]cty.Value{v.withStandIns().cty})
 	if err != nil || !result.IsKnown() {
 		return c.refuse(err)
 	}
@@ -58,24 +58,11 @@ func (c *call) encode(encoder function.Function) *Value {
 }
 
 // withStandIns returns v with a string in place of each unknown.
-func (v *Value) withStandIns() cty.Value {
-	switch {
-	case !v.IsKnown():
-		return cty.StringVal(v.String())
-	case v.IsMap():
-		values := map[string]cty.Value{}
-		for i, key := range v.keys {
-			values[key.name()] = v.items[i].withStandIns()
-		}
-		return cty.ObjectVal(values)
-	case v.IsList():
-		values := make([]cty.Value, len(v.items))
-		for i, item := range v.items {
-			values[i] = item.withStandIns()
-		}
-		return cty.TupleVal(values)
+func (v *Value) withStandIns() *Value {
+	if !v.IsKnown() {
+		return scalar(cty.StringVal(v.String()), v.at)
 	}
-	return v.cty
+	return v.transform((*Value).withStandIns)
 }
 
 // locate returns the expression behind a range of the node that encodes v.
@@ -121,20 +108,14 @@ func (v *Value) become(change *config.Change, use *config.Attribute, old, wanted
 		change.Include(v.Text().Edit(v.text.All(), wantedString))
 	case use != nil && len(wantedList) == 1 && reflect.DeepEqual(old, wantedList[0]):
 		change.Wrap("[", use.Value.Part, "]")
-	case use != nil && !use.Value.Holds(v.at) && lint.ShapeOf(wanted).IsScalar() && v.String() == scalarString(wanted):
+	case use != nil && !use.Value.Holds(v.at) && lint.ShapeOf(wanted).IsScalar() &&
+		(v.String() == wanted || v.String() == config.Spell(wanted)):
 		// A variable's type would undo a change to its value.
 		conversions := map[lint.Shape]string{lint.String: "tostring(", lint.Number: "tonumber(", lint.Boolean: "tobool("}
 		change.Wrap(conversions[lint.ShapeOf(wanted)], use.Value.Part, ")")
 	default:
 		v.Rewrite(change, wanted)
 	}
-}
-
-func scalarString(value any) string {
-	if s, ok := value.(string); ok {
-		return s
-	}
-	return config.Spell(value)
 }
 
 func (v *Value) becomeMap(change *config.Change, old, wanted map[string]any) {

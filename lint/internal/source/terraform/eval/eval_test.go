@@ -11,6 +11,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
@@ -18,16 +19,14 @@ import (
 var expressions string
 
 // evaluate evaluates an expression in an empty module. The value is nil if it does not parse.
-func evaluate(source string) (*Value, *Run) {
-	run := &Run{
-		Reader: &config.Reader{Snapshot: workspace.New(nil), Cache: &config.Cache{}}, Dir: "testdata",
-		Getenv: func(string) string { return "" }, Ignored: func(string) bool { return false },
-	}
-	expr, failure := config.ParseExpression((&text.File{Path: "main.tf", Content: source}).Text())
+func evaluate(written string) (*Value, *Run) {
+	repository := &source.Repository{Ignored: func(string) bool { return false }}
+	run := NewRun(repository, &config.Reader{Snapshot: workspace.New(nil), Cache: &config.Cache{}}, "testdata")
+	expr, failure := config.ParseExpression((&text.File{Path: "main.tf", Content: written}).Text())
 	if failure != nil {
 		return nil, run
 	}
-	return run.Root(&config.Tree{Module: &config.Module{}}).Scope().Eval(expr), run
+	return run.Root(&config.Module{}).Scope().Eval(expr), run
 }
 
 func terraformCases() (cases [][2]string) {
@@ -94,6 +93,8 @@ func TestLocatesAndEdits(t *testing.T) {
 		{`lookup(merge({a = "x"}, {a = "x"}), "a")`, `x`, `"x"`, `${`, `lookup(merge({a = "x"}, {a = "$${"}), "a")`},
 		{`join("", sort(["b", "a"]))`, `b`, `"b"`, `c`, `join("", sort(["c", "a"]))`},
 		{"<<-E\n    a:\n      b: c\n    E\n", "b: c", "b: c", "b:\n  - c", "<<-E\n    a:\n      b:\n      - c\n    E\n"},
+		{"<<-E\n\ta: 1\n\tb: 2\n\tc: 3\n\tE\n", "b: 2\n", "b: 2\n\t", "", "<<-E\n\ta: 1\n\tc: 3\n\tE\n"},
+		{"<<E\n%{if true~}\n  a: 1\n%{endif}\nE\n", "  a", "  a", "b", "<<E\n%{if true~}\nb: 1\n%{endif}\nE\n"},
 		{`yamlencode({a = {b = "2"}})`, `"2"`, `"2"`, `2`, `yamlencode({a = {b = 2}})`},
 		{`yamlencode({a = 1, typo = 2})`, `"typo"`, `typo`, `x.y`, `yamlencode({a = 1, "x.y" = 2})`},
 		{`jsonencode({a = upper("x")})`, `"X"`, `upper("x")`, `[X]`, `jsonencode({a = [upper("x")]})`},

@@ -27,10 +27,6 @@ type Scope struct {
 	outer *Scope
 }
 
-// Data returns the value of an expression that refers to nothing, such as a
-// part of a JSON document.
-func (r *Run) Data(e config.Expr) *Value { return (&Scope{run: r, variables: null(e.Place())}).Eval(e) }
-
 func (s *Scope) with(name string, value *Value) *Scope {
 	return &Scope{run: s.run, module: s.module, variables: s.variables, name: name, value: value, outer: s}
 }
@@ -55,7 +51,7 @@ func (s *Scope) Eval(e config.Expr) *Value {
 	}
 	r.depth++
 	v := s.eval(e, at)
-	if r.depth--; v.size > maxValueSize && !r.spend(v.size, at) {
+	if r.depth--; v.size > maxValueSize && !r.spend(v.size, at) || r.IsExhausted() {
 		return unknown(at)
 	}
 	return v
@@ -84,7 +80,7 @@ func (s *Scope) eval(e config.Expr, at text.Place) *Value {
 	case *hclsyntax.ScopeTraversalExpr:
 		return s.reference(e, syntax.Traversal)
 	case *hclsyntax.RelativeTraversalExpr:
-		return s.traverse(s.Eval(part(syntax.Source)), syntax.Traversal, at)
+		return s.traverse(s.Eval(part(syntax.Source)), namesOf(syntax.Traversal), at)
 	case *hclsyntax.IndexExpr:
 		return s.index(s.Eval(part(syntax.Collection)), s.Eval(part(syntax.Key)), at)
 	case *hclsyntax.SplatExpr:
@@ -153,7 +149,7 @@ func (s *Scope) object(e config.Expr) *Value {
 }
 
 func (s *Scope) reference(e config.Expr, traversal hcl.Traversal) *Value {
-	at, root, rest := e.Place(), traversal.RootName(), traversal[1:]
+	at, root, rest := e.Place(), traversal.RootName(), namesOf(traversal)
 	v := s.bound(root)
 	switch {
 	case v != nil:
@@ -168,7 +164,7 @@ func (s *Scope) reference(e config.Expr, traversal hcl.Traversal) *Value {
 	case len(rest) == 0:
 		return unknown(at)
 	default:
-		v, rest = s.module.resolve(root, attributeName(rest[0]), rest[1:], at)
+		v, rest = s.module.resolve(root, rest[0], rest[1:], at)
 	}
 	if v = s.traverse(v, rest, at); v.at.Span == at.Span {
 		return v
@@ -178,14 +174,22 @@ func (s *Scope) reference(e config.Expr, traversal hcl.Traversal) *Value {
 	return v.via(text.Stop{Span: at.Span, Message: "used here as " + e.String(), IsOnlyUse: isOnlyUse})
 }
 
-func (s *Scope) traverse(v *Value, steps hcl.Traversal, at text.Place) *Value {
-	for _, step := range steps {
+// namesOf returns the attributes and the indexes in a traversal.
+func namesOf(traversal hcl.Traversal) (names []string) {
+	for _, step := range traversal {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
-			v = s.index(v, scalar(cty.StringVal(step.Name), at), at)
+			names = append(names, step.Name)
 		case hcl.TraverseIndex:
-			v = s.index(v, retrace(step.Key, nil, at), at)
+			names = append(names, retrace(step.Key, nil, text.Place{}).String())
 		}
+	}
+	return names
+}
+
+func (s *Scope) traverse(v *Value, names []string, at text.Place) *Value {
+	for _, name := range names {
+		v = s.index(v, scalar(cty.StringVal(name), at), at)
 	}
 	return v
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
@@ -32,7 +33,7 @@ func ofPath(f func(c *call, path string) *Value) func(*call) *Value {
 // is one that only the deploying machine has.
 func (c *call) unreadable(path string, err error) *Value {
 	outside := filepath.IsAbs(c.args[0].String()) && !workspace.Within(path, ".")
-	if errors.Is(err, fs.ErrNotExist) && (outside || c.run.Ignored(path)) {
+	if errors.Is(err, fs.ErrNotExist) && (outside || c.run.repository.Ignored(path)) {
 		c.run.settled = append(c.run.settled, notChecked(c.at, "the file "+path+" is not part of the repository"))
 		return unknown(c.at)
 	}
@@ -73,23 +74,16 @@ func fileSet(c *call) *Value {
 	from := c.run.absolute(dir.String())
 	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern.String())))
 	c.run.noteRead(workspace.Join(from, base))
-	names := []cty.Value{}
-	err := doublestar.GlobWalk(c.run.Reader.Snapshot.Folder(filepath.Join(from, base)), rest,
-		func(name string, _ fs.DirEntry) error {
-			if names = append(names, cty.StringVal(filepath.ToSlash(filepath.Join(base, name)))); len(names) > maxValueSize {
-				return fs.SkipAll
-			}
-			return nil
-		}, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
-	switch {
-	case !c.run.spend(len(names), c.at):
-		return unknown(c.at)
-	case err != nil:
+	names, err := doublestar.Glob(c.run.Reader.Snapshot.Folder(filepath.Join(from, base)), rest,
+		doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+	if err != nil {
 		return c.refuse(err)
-	case len(names) == 0:
-		return c.computed(cty.SetValEmpty(cty.String))
 	}
-	return c.computed(cty.SetVal(names))
+	set := cty.NewValueSet(cty.String)
+	for _, name := range names {
+		set.Add(cty.StringVal(filepath.ToSlash(filepath.Join(base, name))))
+	}
+	return c.computed(cty.SetValFromValueSet(set))
 }
 
 func templateFile(c *call, path string) *Value {
@@ -97,25 +91,13 @@ func templateFile(c *call, path string) *Value {
 	if !content.IsKnown() {
 		return content
 	}
-	if _, isParsed := c.run.templates[path]; !isParsed {
-		template, failure := config.ParseTemplate(content.text)
-		if failure != nil {
-			return c.run.report(*failure)
-		}
-		if c.run.templates == nil {
-			c.run.templates = map[string]config.Expr{}
-		}
-		c.run.templates[path] = template
-	}
-	return c.expand(c.run.templates[path])
+	return c.expand(c.run.templates.Get(path, func() (config.Expr, *problem.Problem) {
+		return config.ParseTemplate(content.text)
+	}))
 }
 
 func templateString(c *call, content *Value) *Value {
-	template, failure := config.ParseTemplate(content.Text())
-	if failure != nil {
-		return c.run.report(*failure)
-	}
-	return c.expand(template)
+	return c.expand(config.ParseTemplate(content.Text()))
 }
 
 // renderedTemplate evaluates the data source that came before templatefile.
@@ -136,10 +118,13 @@ func (m *Module) renderedTemplate(name string, at text.Place) *Value {
 	return ofString(templateString)(c)
 }
 
-// expand evaluates a template with the variables in the second argument.
-func (c *call) expand(template config.Expr) *Value {
+// expand evaluates a template, if it has parsed, with the variables in the second argument.
+func (c *call) expand(template config.Expr, failure *problem.Problem) *Value {
 	variables := c.args[1]
-	if variables.IsKnown() && !variables.IsMap() {
+	switch {
+	case failure != nil:
+		return c.run.report(*failure)
+	case variables.IsKnown() && !variables.IsMap():
 		return c.refuse(nil)
 	}
 	v := *(&Scope{run: c.run, variables: variables}).unquotedTemplate(template)

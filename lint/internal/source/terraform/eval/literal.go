@@ -83,24 +83,24 @@ func (v *Value) wholeText(replace func(*config.Change, string)) text.Text {
 func (s *Scope) stringLiteral(e config.Expr, syntax *hclsyntax.TemplateExpr) *Value {
 	written := e.String()
 	if !strings.HasPrefix(written, `"`) {
-		return s.template(e, syntax, heredoc(written))
+		return s.template(e, syntax, unquoted(heredocMargin(written)))
 	}
 	v := s.template(e, syntax, func(raw text.Text, value string) text.Text {
 		escape := func(fragment string) (string, bool) { return config.Escape(fragment), true }
 		return text.Quoting{Backslash: true, Escape: escape}.Decoded(raw, value)
 	})
-	v.text, v.rewrite = quoted(v.text, v.at), rewriter(e)
+	v.text, v.rewrite = StandingFor(v.text, v.at), rewriter(e)
 	return v
 }
 
-// quoted makes the whole of a string stand for the literal with its quotes.
-func quoted(t text.Text, literal text.Place) text.Text {
+// StandingFor makes the whole of a text, and what no user wrote in it, stand for a literal with its delimiters.
+func StandingFor(t text.Text, literal text.Place) text.Text {
 	return text.New(t.String(), text.Origin{
 		Locate: func(r text.Range) text.Place {
-			if r == t.All() {
-				return literal
+			if place := t.Locate(r); r != t.All() && place.File != nil {
+				return place
 			}
-			return t.Locate(r)
+			return literal
 		},
 		Edit: t.Edit,
 	})
@@ -134,6 +134,6 @@ func (s *Scope) json(e config.Expr) *Value {
 			return v // A lone interpolation keeps its type.
 		}
 	}
-	v.text, v.at, v.rewrite = quoted(v.text, e.Place()), e.Place(), rewriter(e)
+	v.text, v.at, v.rewrite = StandingFor(v.text, e.Place()), e.Place(), rewriter(e)
 	return v
 }

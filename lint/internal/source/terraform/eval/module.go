@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -12,7 +11,7 @@ import (
 
 // A Module is one instance of a module. Nothing in it is evaluated until it is needed.
 type Module struct {
-	*config.Tree
+	*config.Module
 	// Parent and Call are nil for the root module.
 	Parent *Module
 	Call   *config.Block
@@ -36,14 +35,14 @@ type calls struct {
 }
 
 // Root returns the root module, with its variables set.
-func (r *Run) Root(tree *config.Tree) *Module {
+func (r *Run) Root(tree *config.Module) *Module {
 	root := r.module(tree)
 	root.inputs = r.readInputs()
 	return root
 }
 
-func (r *Run) module(tree *config.Tree) *Module {
-	return &Module{Tree: tree, run: r, values: map[string]*remembered{}, children: map[string]*calls{}}
+func (r *Run) module(tree *config.Module) *Module {
+	return &Module{Module: tree, run: r, values: map[string]*remembered{}, children: map[string]*calls{}}
 }
 
 // Scope returns the scope of the module's top level.
@@ -62,7 +61,7 @@ func (m *Module) calls(call *config.Block) *calls {
 		return made
 	}
 	var scopes []*Scope
-	scopes, made.over = m.expand(call)
+	scopes, made.over = m.Expand(call)
 	for _, scope := range scopes {
 		child := m.run.module(tree)
 		child.Parent, child.Call, child.arguments = m, call, scope
@@ -71,22 +70,10 @@ func (m *Module) calls(call *config.Block) *calls {
 	return made
 }
 
-// Expand returns a scope for each instance of a block. Where count or for_each
-// is unknown, one instance with an unknown index stands for all. Where it
-// fails, there is none.
-func (m *Module) Expand(block *config.Block) []*Scope {
-	scopes, _ := m.expand(block)
-	return scopes
-}
-
-func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
+// Expand returns a scope for each instance of a block, and its count or for_each. Where that is
+// unknown, one instance with an unknown index stands for all. Where it fails, there is none.
+func (m *Module) Expand(block *config.Block) (scopes []*Scope, over *Value) {
 	top, at, failures := m.Scope(), block.Header.Place(), len(m.run.failures)
-	admit := func(n int) bool {
-		if m.run.instances += n; m.run.instances > maxInstances {
-			m.run.exceed(at, "it has more than %d instances of modules and releases", maxInstances)
-		}
-		return !m.run.IsExhausted()
-	}
 	switch count, forEach := block.Attribute("count"), block.Attribute("for_each"); {
 	case m.isDisabled(block):
 		return nil, unknown(at)
@@ -94,12 +81,11 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 		over = top.evalAs(count.Value, cty.Number)
 		n, isKnown := over.integer()
 		instance := func(index *Value) *Scope { return top.with("count", object([]Entry{named("index", index)}, at)) }
-		if !isKnown && admit(1) {
+		if !isKnown {
 			scopes, over = []*Scope{instance(unknown(at))}, unknown(at)
-		} else if admit(max(n, 0)) {
-			for i := range n {
-				scopes = append(scopes, instance(scalar(cty.NumberIntVal(int64(i)), at)))
-			}
+		}
+		for i := range min(n, maxInstances+1-m.run.instances) {
+			scopes = append(scopes, instance(scalar(cty.NumberIntVal(int64(i)), at)))
 		}
 	case forEach != nil:
 		over = top.Eval(forEach.Value)
@@ -111,9 +97,11 @@ func (m *Module) expand(block *config.Block) (scopes []*Scope, over *Value) {
 		for _, entry := range entries {
 			scopes = append(scopes, top.with("each", entry.asObject()))
 		}
-		admit(len(scopes))
-	case admit(1):
+	default:
 		scopes = []*Scope{top}
+	}
+	if m.run.instances += len(scopes); m.run.instances > maxInstances {
+		m.run.exceed(at, "it has more than %d instances of modules and releases", maxInstances)
 	}
 	if m.run.IsExhausted() || len(m.run.failures) > failures {
 		return nil, unknown(at)
@@ -137,7 +125,7 @@ func (r *Run) absolute(path string) string { return workspace.Absolute(r.Locate(
 
 func (m *Module) concealIfSensitive(block *config.Block, v *Value) *Value {
 	if m.isSensitive(block) {
-		return m.run.conceal(v)
+		return m.run.Conceal(v)
 	}
 	return v
 }
@@ -170,8 +158,8 @@ func (s *Scope) Block(body *config.Body) *Value {
 			nested[block.Makes()] = append(nested[block.Makes()], s.expandBlock(block)...)
 		}
 	}
-	for _, blockType := range slices.Sorted(maps.Keys(nested)) {
-		entries = append(entries, named(blockType, tuple(nested[blockType], body.Nested(blockType)[0].Header.Place())))
+	for blockType, blocks := range nested {
+		entries = append(entries, named(blockType, tuple(blocks, body.Nested(blockType)[0].Header.Place())))
 	}
 	v := object(entries, body.Header.Place())
 	v.body = body

@@ -81,7 +81,7 @@ func (s *Scope) splat(e config.Expr, syntax *hclsyntax.SplatExpr) *Value {
 
 // entries returns what a loop over v goes through, unless that is unknown.
 func (s *Scope) entries(v *Value, e config.Expr) ([]Entry, bool) {
-	if v.IsKnown() && !v.IsList() && !v.IsMap() {
+	if v.IsKnown() && !v.IsCollection() {
 		s.run.fail(e.Place(), "it is not a collection")
 		return nil, false
 	}

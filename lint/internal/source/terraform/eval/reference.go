@@ -37,7 +37,7 @@ func (m *Module) remember(name string, at text.Place, evaluate func() *Value) *V
 
 // resolve returns the value that root.name refers to, and the steps that are
 // left to take from there.
-func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (*Value, hcl.Traversal) {
+func (m *Module) resolve(root, name string, rest []string, at text.Place) (*Value, []string) {
 	reference := root + "." + name
 	switch local, isLocal := m.Locals[name]; {
 	case root == "var" && m.Block("variable", name) != nil:
@@ -48,12 +48,10 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 		return m.includes.Get(name), rest
 	case root == "module" && m.Block("module", name) != nil:
 		return m.outputs(m.Block("module", name), rest, at), rest
-	case reference == "data.template_file" && len(rest) == 2 && attributeName(rest[1]) == "rendered":
-		return m.remember(reference+"."+attributeName(rest[0]), at, func() *Value {
-			return m.renderedTemplate(attributeName(rest[0]), at)
-		}), nil
+	case reference == "data.template_file" && len(rest) == 2 && rest[1] == "rendered":
+		return m.remember(reference+"."+rest[0], at, func() *Value { return m.renderedTemplate(rest[0], at) }), nil
 	case (root == "random_password" || root == "random_string") && m.Block("resource", reference) != nil:
-		if len(rest) > 0 && attributeName(rest[len(rest)-1]) == "result" {
+		if len(rest) > 0 && rest[len(rest)-1] == "result" {
 			return m.generated(m.Block("resource", reference), at), nil
 		}
 	case reference == "path.module":
@@ -70,14 +68,14 @@ func (m *Module) resolve(root, name string, rest hcl.Traversal, at text.Place) (
 
 // outputs returns the value of module.NAME. If the steps that follow name one
 // output, the others are left out: they may depend on what is being evaluated.
-func (m *Module) outputs(call *config.Block, steps hcl.Traversal, at text.Place) *Value {
+func (m *Module) outputs(call *config.Block, steps []string, at text.Place) *Value {
 	made := m.calls(call)
 	if made.over != nil && len(steps) > 0 {
 		steps = steps[1:]
 	}
 	var only string
 	if len(steps) > 0 {
-		only = attributeName(steps[0])
+		only = steps[0]
 	}
 	var objects []*Value
 	for _, child := range made.modules {
@@ -113,18 +111,6 @@ func (m *Module) outputObject(only string, at text.Place) *Value {
 		})))
 	}
 	return object(entries, at)
-}
-
-func attributeName(step hcl.Traverser) string {
-	switch step := step.(type) {
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		if step.Key.Type() == cty.String {
-			return step.Key.AsString()
-		}
-	}
-	return ""
 }
 
 // IsShared reports whether something else may read the literal behind v, so that a fix must leave it alone.
@@ -171,7 +157,7 @@ func (r *Run) isOwnFile(file *text.File) bool {
 	if path.Ext(file.Path) == ".hcl" && (r.Unit == nil || path.Dir(file.Path) != r.Unit.Dir) {
 		return false
 	}
-	return r.IsLinked == nil || !r.IsLinked(file.Path)
+	return r.repository.IsLinked == nil || !r.repository.IsLinked(file.Path)
 }
 
 // isReadElsewhere reports whether a module names a file again, outside its releases.

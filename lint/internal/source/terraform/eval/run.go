@@ -7,10 +7,12 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
@@ -31,21 +33,15 @@ type Run struct {
 	Reader *config.Reader
 	// Dir is the folder that Terraform would run in.
 	Dir string
-	// Top is the top folder of the repository.
-	Top string
 	// Unit, if not nil, has Terragrunt run it.
 	Unit *Unit
 	// Vars and VarFiles are Terraform's -var and -var-file.
 	Vars, VarFiles []string
-	Getenv         func(string) string
-	// Ignored reports whether Git would ignore a path.
-	Ignored func(path string) bool
-	// IsLinked, if not nil, reports whether a symbolic link leads to a file.
-	IsLinked func(path string) bool
 
 	// Secrets are the sensitive texts met so far.
 	Secrets []text.Text
 
+	repository *source.Repository
 	// failures are those of the expression at hand, which try() may yet catch.
 	// Settled ones are past catching.
 	failures, settled []problem.Problem
@@ -54,10 +50,21 @@ type Run struct {
 	instances         int
 	// read collects the paths that file functions are given.
 	read      map[string]bool
-	templates map[string]config.Expr
+	templates once.Map[string, config.Expr, *problem.Problem]
 	// reading is the file of Terragrunt that is being evaluated, or nil.
 	reading *reading
 }
+
+// NewRun returns a run in a folder, with the variables that helmvet is given.
+func NewRun(repository *source.Repository, reader *config.Reader, dir string) *Run {
+	return &Run{
+		Reader: reader, Dir: dir, Vars: repository.Vars, VarFiles: repository.VarFiles,
+		repository: repository, read: map[string]bool{},
+	}
+}
+
+// Getenv returns a variable of the environment.
+func (r *Run) Getenv(name string) string { return r.Reader.Snapshot.Getenv(name) }
 
 // Locate returns the clean path of a name that is relative to the folder that Terraform runs in.
 func (r *Run) Locate(name string) string {
@@ -100,9 +107,6 @@ func (r *Run) Quietly(do func()) {
 }
 
 func (r *Run) noteRead(paths ...string) {
-	if r.read == nil {
-		r.read = map[string]bool{}
-	}
 	for _, path := range paths {
 		r.read[path] = true
 	}
@@ -154,8 +158,8 @@ func (r *Run) spend(size int, at text.Place) bool {
 	return r.exceeded == nil
 }
 
-// conceal marks a value as sensitive.
-func (r *Run) conceal(v *Value) *Value {
+// Conceal notes the secrets in a value, and returns it marked as sensitive.
+func (r *Run) Conceal(v *Value) *Value {
 	r.Secrets = append(r.Secrets, v.Texts()...)
 	return v.asSensitive()
 }

@@ -80,13 +80,14 @@ func (out *rendering) markUnindented(t text.Text, e config.Expr, v *Value) text.
 	if rest == "" {
 		return t
 	}
-	margin := len(out.line)
+	before := out.written.String()[strings.LastIndexByte(out.written.String(), '\n')+1:]
+	margin := len(before)
 	isFlush := strings.HasPrefix(v.at.String(), "yamlencode(") // Its lines may be indented, but not for this place.
 	for line := range strings.Lines(rest) {
 		content := strings.TrimLeft(line, " ")
 		isFlush = isFlush || strings.TrimSpace(content) != "" && len(line)-len(content) < margin
 	}
-	if margin == 0 || strings.Trim(out.line, " -") != "" || !isFlush {
+	if margin == 0 || strings.Trim(before, " -") != "" || !isFlush {
 		return t
 	}
 	slip := text.Slip{Kind: text.Misplaces, Title: "Indent the other lines too"}
@@ -113,16 +114,11 @@ func (s *Scope) objectKey(e config.Expr) *Value {
 		!strings.Contains(name, "/") && s.module.hasResource(name) {
 		return s.evalAs(e, cty.String)
 	}
-	var change config.Change
-	change.Wrap(`"`, e.Part, `"`)
-	p := problem.Problem{
+	s.run.settled = append(s.run.settled, problem.Problem{
 		Rule: rule.FileSyntax, At: e.Place(),
 		Message: "the key " + name + " has no quotes, so Terraform reads a reference, and refuses it",
-	}
-	if edits, ok := change.Edits(); ok {
-		p.Fixes = []problem.Fix{{Title: "Put the key in quotes", Safe: true, Edits: edits}}
-	}
-	s.run.settled = append(s.run.settled, p)
+		Fixes:   config.Fix("Put the key in quotes", true, func(change *config.Change) { change.Wrap(`"`, e.Part, `"`) }),
+	})
 	return scalar(cty.StringVal(name), e.Place())
 }
 

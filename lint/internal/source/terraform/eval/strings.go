@@ -25,12 +25,10 @@ func ofString(f func(c *call, s *Value) *Value) func(*call) *Value {
 
 // mapped is a function from one string to a new one.
 func mapped(f func(string) string) func(*call) *Value {
-	return func(c *call) *Value {
-		if v := c.text(0); v.IsKnown() && c.run.spend(v.size, c.at) {
-			return c.computed(cty.StringVal(f(v.cty.AsString())))
-		}
-		return unknown(c.at)
-	}
+	return ofString(func(c *call, s *Value) *Value {
+		c.run.spend(s.size, c.at)
+		return c.computed(cty.StringVal(f(s.cty.AsString())))
+	})
 }
 
 func predicate(f func(a, b string) bool) func(*call) *Value {
@@ -76,7 +74,7 @@ func join(c *call) *Value {
 			return c.refuse(nil)
 		}
 		for _, item := range list.Items() {
-			if item.IsNull() || item.IsList() || item.IsMap() {
+			if item.IsNull() || item.IsCollection() {
 				return c.refuse(nil)
 			}
 			texts = append(texts, separator, text.Seam(), item.Text(), text.Seam())
@@ -104,47 +102,34 @@ func indent(c *call) *Value {
 
 func replace(c *call) *Value {
 	subject, search, with := c.text(0), c.text(1), c.text(2)
-	if !search.IsKnown() {
+	pattern, t := search.String(), subject.Text()
+	isRegexp := len(pattern) > 1 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/")
+	if isRegexp {
+		pattern = pattern[1 : len(pattern)-1]
+	} else {
+		pattern = regexp.QuoteMeta(pattern)
+	}
+	compiled, err := regexp.Compile(pattern)
+	switch {
+	case !search.IsKnown():
+		return unknown(c.at)
+	case err != nil:
+		return c.refuse(err)
+	case t.IsUnknown() && (isRegexp || compiled.MatchString(text.StandIn)), isRegexp && !with.IsKnown():
 		return unknown(c.at)
 	}
-	pattern := search.String()
-	if len(pattern) > 1 && strings.HasPrefix(pattern, "/") && strings.HasSuffix(pattern, "/") {
-		return c.replacePattern(subject, pattern[1:len(pattern)-1], with)
-	}
-	t := subject.Text()
-	matchesStandIn := strings.Count(text.StandIn, pattern) > 0
-	if t.IsUnknown() && matchesStandIn || !c.run.spend(strings.Count(t.String(), pattern)*with.size, c.at) {
+	matches := len(compiled.FindAllStringIndex(t.String(), maxValueSize+1))
+	switch {
+	case !c.run.spend(matches*with.size+strings.Count(with.String(), "$")*subject.size, c.at):
 		return unknown(c.at)
-	}
-	if pattern == "," {
+	case isRegexp:
+		return c.computed(cty.StringVal(compiled.ReplaceAllString(t.String(), with.String())))
+	case pattern == ",":
 		t = text.Forget(t, c.at) // Whatever is unknown has no bare comma now.
 	}
-	if pattern == "" {
-		return c.replacePattern(subject, "", fromText(text.Plain(strings.ReplaceAll(with.String(), "$", "$$")), c.at))
-	}
-	var texts []text.Text
-	at := 0
-	for piece := range strings.SplitSeq(t.String(), pattern) {
-		// Editing the replacement would change every match.
-		replaced := text.Computed(with.String(), t.Locate(text.Range{Start: max(at-len(pattern), 0), End: at}))
-		texts, at = append(texts, replaced, t.Slice(at, at+len(piece))), at+len(piece)+len(pattern)
-	}
-	return c.reworded(texts[1:]...)
-}
-
-func (c *call) replacePattern(subject *Value, pattern string, with *Value) *Value {
-	compiled, err := regexp.Compile(pattern)
-	if err != nil {
-		return c.refuse(err)
-	}
-	if !subject.IsKnown() || !with.IsKnown() {
-		return unknown(c.at)
-	}
-	matches := len(compiled.FindAllStringIndex(subject.String(), maxValueSize+1))
-	if !c.run.spend(matches*with.size+strings.Count(with.String(), "$")*subject.size, c.at) {
-		return unknown(c.at)
-	}
-	return c.computed(cty.StringVal(compiled.ReplaceAllString(subject.String(), with.String())))
+	// Editing the replacement would change every match.
+	replacement := func(match text.Range) text.Text { return text.Computed(with.String(), t.Locate(match)) }
+	return c.reworded(t.Replace(compiled, replacement))
 }
 
 var (

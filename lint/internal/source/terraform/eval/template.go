@@ -3,7 +3,6 @@ package eval
 import (
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -17,56 +16,32 @@ import (
 // A decoder ties the value of a template's literal part to the way it is written.
 type decoder func(raw text.Text, value string) text.Text
 
-func unquoted(raw text.Text, value string) text.Text {
-	return text.Quoting{
-		Escape: func(fragment string) (string, bool) { return config.EscapeTemplate(fragment), true },
-	}.Decoded(raw, value)
-}
-
-// heredoc returns the decoder for a heredoc, given with its markers.
-func heredoc(written string) decoder {
-	if !strings.HasPrefix(written, "<<-") {
-		return unquoted
-	}
+// unquoted returns the decoder for a template file, or for a heredoc whose lines lose a margin.
+func unquoted(margin string) decoder {
+	quoting := text.Quoting{Escape: func(fragment string) (string, bool) {
+		return strings.ReplaceAll(config.EscapeTemplate(fragment), "\n", "\n"+margin), true
+	}}
 	return func(raw text.Text, value string) text.Text {
-		offsets := sync.OnceValue(func() []int { return alignFromEnd(raw.String(), value) })
-		return text.New(value, text.Origin{
-			Locate: func(r text.Range) text.Place {
-				if offsets() == nil || r.Start == r.End {
-					return unquoted(raw, value).Locate(r)
-				}
-				return raw.Locate(text.Range{Start: offsets()[r.Start], End: offsets()[r.End-1] + 1})
-			},
-			Edit: func(r text.Range, with string) ([]text.Edit, bool) {
-				if offsets() == nil {
-					return unquoted(raw, value).Edit(r, with)
-				}
-				indented := strings.ReplaceAll(config.EscapeTemplate(with), "\n", "\n"+heredocMargin(written))
-				return raw.Edit(text.Range{Start: offsets()[r.Start], End: offsets()[r.End]}, indented)
-			},
-		})
+		// A ~} strips the rest of its line.
+		if leadingBreaks(raw.String()) > leadingBreaks(value) {
+			_, raw, _ = raw.Cut("\n")
+		}
+		// A quoting knows only margins of spaces.
+		spaced := strings.ReplaceAll(raw.String(), "\n"+margin, "\n"+strings.Repeat(" ", len(margin)))
+		return quoting.Decoded(text.New(spaced, text.Origin{Locate: raw.Locate, Edit: raw.Edit}), value)
 	}
 }
 
-// alignFromEnd returns the offset in raw of each byte of value, and of its end.
-// Going backwards leaves out the margin rather than the indentation after it.
-// It returns nil if value is more than raw with bytes left out.
-func alignFromEnd(raw, value string) []int {
-	offsets := make([]int, len(value)+1)
-	offsets[len(value)] = len(raw)
-	for i := len(value) - 1; i >= 0; i-- {
-		if offsets[i] = strings.LastIndexByte(raw[:offsets[i+1]], value[i]); offsets[i] < 0 {
-			return nil
-		}
-		if offsets[i] > 0 && (strings.HasPrefix(raw[offsets[i]-1:], "$${") || strings.HasPrefix(raw[offsets[i]-1:], "%%{")) {
-			offsets[i]--
-		}
-	}
-	return offsets
+// leadingBreaks counts the line breaks before the first word.
+func leadingBreaks(s string) int {
+	return strings.Count(s, "\n") - strings.Count(strings.TrimLeft(s, " \t\r\n"), "\n")
 }
 
-// heredocMargin returns the indentation that <<- strips.
+// heredocMargin returns the indentation that a heredoc, given with its markers, strips.
 func heredocMargin(written string) string {
+	if !strings.HasPrefix(written, "<<-") {
+		return ""
+	}
 	lines := strings.Split(written, "\n")
 	margin, found := "", false
 	for _, line := range lines[1 : len(lines)-1] {
@@ -82,7 +57,7 @@ func heredocMargin(written string) string {
 // unquotedTemplate evaluates the result of [config.ParseTemplate].
 func (s *Scope) unquotedTemplate(e config.Expr) *Value {
 	if syntax, ok := e.Syntax.(*hclsyntax.TemplateExpr); ok {
-		return s.template(e, syntax, unquoted)
+		return s.template(e, syntax, unquoted(""))
 	}
 	return s.Eval(e)
 }
@@ -92,41 +67,37 @@ type rendering struct {
 	source *config.Source
 	decode decoder
 	texts  []text.Text
-	bytes  int
-	// line is the start of the last line, as far as it can be indentation.
-	line      string
+	// written is all of the texts, joined.
+	written   strings.Builder
 	sensitive bool
 }
 
 func (s *Scope) template(e config.Expr, syntax *hclsyntax.TemplateExpr, decode decoder) *Value {
 	out := &rendering{source: e.Source, decode: decode}
 	s.render(out, syntax)
-	if !s.run.spend(out.bytes/bytesPerStep, e.Place()) {
-		return unknown(e.Place())
-	}
+	s.run.spend(out.written.Len()/bytesPerStep, e.Place())
 	v := fromText(text.Concat(out.texts...), e.Place())
 	v.sensitive = out.sensitive
 	return v
 }
 
 func (out *rendering) add(t text.Text) {
-	const longestMargin = 200
-	s := t.String()
-	out.texts, out.bytes = append(out.texts, t), out.bytes+len(s)
-	if end := strings.LastIndexByte(s, '\n'); end >= 0 {
-		out.line, s = "", s[end+1:]
+	out.texts = append(out.texts, t)
+	out.written.WriteString(t.String())
+}
+
+// partsOf returns the parts of a template, or of a directive's body.
+func partsOf(template hclsyntax.Expression) []hclsyntax.Expression {
+	if syntax, ok := template.(*hclsyntax.TemplateExpr); ok {
+		return syntax.Parts
 	}
-	out.line += s[:min(len(s), longestMargin-len(out.line))]
+	return nil
 }
 
 func (s *Scope) render(out *rendering, template hclsyntax.Expression) {
-	syntax, ok := template.(*hclsyntax.TemplateExpr)
-	if !ok {
-		return
-	}
-	for _, part := range syntax.Parts {
+	for _, part := range partsOf(template) {
 		e := out.source.Expr(part)
-		if out.bytes/bytesPerStep > maxValueSize || !s.run.spend(1, e.Place()) {
+		if out.written.Len()/bytesPerStep > maxValueSize || !s.run.spend(1, e.Place()) {
 			return
 		}
 		literal, isLiteral := part.(*hclsyntax.LiteralValueExpr)
@@ -150,7 +121,7 @@ func (s *Scope) render(out *rendering, template hclsyntax.Expression) {
 // printed evaluates what a template interpolates.
 func (s *Scope) printed(e config.Expr) *Value {
 	v := s.Eval(e)
-	if !v.IsList() && !v.IsMap() {
+	if !v.IsCollection() {
 		return s.as(v, e, cty.String)
 	}
 	return s.run.report(problem.Problem{
@@ -195,13 +166,11 @@ var firstLine = regexp.MustCompile(`^(?:[ \t]*(?:#.*)?\r?\n)*([ \t]*(- )?)`)
 func (out *rendering) addUnknown(directive config.Expr, body hclsyntax.Expression) {
 	standIn := text.StandIn
 	var lines strings.Builder
-	if template, ok := body.(*hclsyntax.TemplateExpr); ok {
-		for _, part := range template.Parts {
-			if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
-				lines.WriteString(literal.Val.AsString())
-			} else {
-				lines.WriteString(text.StandIn)
-			}
+	for _, part := range partsOf(body) {
+		if literal, ok := part.(*hclsyntax.LiteralValueExpr); ok && literal.Val.Type() == cty.String {
+			lines.WriteString(literal.Val.AsString())
+		} else {
+			lines.WriteString(text.StandIn)
 		}
 	}
 	if strings.Contains(directive.String(), "\n") {

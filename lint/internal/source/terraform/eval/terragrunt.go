@@ -56,7 +56,7 @@ type inputLayer struct {
 func (r *Run) readSettings(context reading) *settings {
 	at := text.Place{Span: (&text.File{Path: context.file}).Span(0, 0)}
 	s := &settings{locals: unknown(at), Source: null(at), generated: map[string]*Value{}, arguments: map[string]*Value{}}
-	var tree *config.Tree
+	var tree *config.Module
 	if context.outer = r.reading; context.outer != nil {
 		context.depth, context.isRunFor = context.outer.depth+1, context.outer.isRunFor
 	}
@@ -158,9 +158,9 @@ var terragruntPaths = map[string]func(*Run) string{
 	"get_parent_terragrunt_dir":   func(r *Run) string { return workspace.Absolute(r.reading.parent) },
 	"path_relative_to_include":    func(r *Run) string { return relative(r.reading.parent, r.reading.unit) },
 	"path_relative_from_include":  func(r *Run) string { return relative(r.reading.unit, r.reading.parent) },
-	"get_repo_root":               func(r *Run) string { return workspace.Absolute(r.Top) },
-	"get_path_from_repo_root":     func(r *Run) string { return relative(r.Top, r.reading.unit) },
-	"get_path_to_repo_root":       func(r *Run) string { return relative(r.reading.unit, r.Top) },
+	"get_repo_root":               func(r *Run) string { return workspace.Absolute(r.repository.Root) },
+	"get_path_from_repo_root":     func(r *Run) string { return relative(r.repository.Root, r.reading.unit) },
+	"get_path_to_repo_root":       func(r *Run) string { return relative(r.reading.unit, r.repository.Root) },
 }
 
 // terragruntFunction finds one of Terragrunt's functions about paths and files.
@@ -195,7 +195,7 @@ func findInParentFolders(c *call) *Value {
 		if file := workspace.Join(dir, name); dir != c.run.reading.unit && c.run.Reader.Snapshot.Exists(file) {
 			return scalar(cty.StringVal(workspace.Absolute(file)), c.at)
 		}
-		if dir == c.run.Top {
+		if dir == c.run.repository.Root {
 			break
 		}
 	}
@@ -209,7 +209,7 @@ func readTerragruntConfig(c *call, file string) *Value {
 	switch snapshot := c.run.Reader.Snapshot; {
 	case snapshot.IsFolder(file):
 		file = path.Join(file, UnitFile)
-	case !snapshot.Exists(file) && len(c.args) > 1 && !c.run.Ignored(file):
+	case !snapshot.Exists(file) && len(c.args) > 1 && !c.run.repository.Ignored(file):
 		return c.args[1]
 	}
 	return c.run.readSettings(reading{file: file, unit: path.Dir(file), parent: path.Dir(file)}).asObject()

@@ -29,7 +29,7 @@ type Unit struct {
 
 // ReadUnit evaluates the unit in a folder, and sets up the run for its module.
 // Most of a unit has nothing to do with Helm, so what fails in it is just unknown.
-func (r *Run) ReadUnit(dir string) *Unit {
+func (r *Run) ReadUnit(dir string) {
 	u := &Unit{Dir: dir}
 	r.Quietly(func() {
 		u.Reads = r.Reads(func() {
@@ -51,7 +51,6 @@ func (r *Run) ReadUnit(dir string) *Unit {
 	}
 	r.Reader.Added = map[string][]string{u.Module: added}
 	r.addArguments(u.arguments)
-	return u
 }
 
 func (u *Unit) findModule() {
@@ -95,7 +94,7 @@ func (r *Run) addArguments(blocks map[string]*Value) {
 	for _, file := range slices.Backward(files) {
 		if r.Reader.Snapshot.Exists(file) {
 			r.VarFiles = slices.Insert(slices.Clone(r.VarFiles), 0, file)
-		} else if strings.Contains(file, text.StandIn) || r.Ignored(file) {
+		} else if strings.Contains(file, text.StandIn) || r.repository.Ignored(file) {
 			r.Unit.inputs = append(r.Unit.inputs, inputLayer{Value: unknown(r.Unit.Source.Place())})
 		}
 	}
@@ -134,7 +133,7 @@ func (u *Unit) input(name string) (v *Value) {
 // mergeDeep merges maps and joins lists.
 func mergeDeep(weaker, stronger *Value) *Value {
 	switch {
-	case !weaker.IsKnown() && (stronger.IsList() || stronger.IsMap()):
+	case !weaker.IsKnown() && stronger.IsCollection():
 		return weaker
 	case weaker.IsList() && stronger.IsList():
 		return tuple(append(weaker.Items(), stronger.Items()...), stronger.Place())

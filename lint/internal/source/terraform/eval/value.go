@@ -131,15 +131,16 @@ func (v *Value) IsKnown() bool { return v.cty.IsKnown() }
 // IsNull reports whether v is null.
 func (v *Value) IsNull() bool { return v.cty.IsNull() }
 
+// IsCollection reports whether v is a known map or list.
+func (v *Value) IsCollection() bool { return v.IsKnown() && !v.IsNull() && v.cty.CanIterateElements() }
+
 // IsMap reports whether v is a known map or object.
 func (v *Value) IsMap() bool {
-	return v.IsKnown() && !v.IsNull() && (v.cty.Type().IsObjectType() || v.cty.Type().IsMapType())
+	return v.IsCollection() && (v.cty.Type().IsObjectType() || v.cty.Type().IsMapType())
 }
 
 // IsList reports whether v is a known list, tuple or set.
-func (v *Value) IsList() bool {
-	return v.IsKnown() && !v.IsNull() && !v.IsMap() && v.cty.CanIterateElements()
-}
+func (v *Value) IsList() bool { return v.IsCollection() && !v.IsMap() }
 
 // IsTrue reports whether v is known to be true.
 func (v *Value) IsTrue() bool { return v.String() == "true" }
@@ -248,40 +249,41 @@ func (v *Value) asSensitive() *Value {
 	return &marked
 }
 
-// Masked returns v with the parts unknown at which mask, a value of the same
-// structure, is true. That is how a plan tells what is known only after apply.
-func (v *Value) Masked(mask *Value) *Value {
+// transform returns a collection with what f makes of each element. Any other value stays as it is.
+func (v *Value) transform(f func(*Value) *Value) *Value {
+	if !v.IsCollection() {
+		return v
+	}
+	entries, items := v.Entries(), v.Items()
+	for i := range items {
+		items[i] = f(items[i])
+		entries[i].Value = items[i]
+	}
+	changed := tuple(items, v.Place())
+	if v.IsMap() {
+		changed = object(entries, v.Place())
+	}
+	changed.rewrite, changed.body = v.rewrite, v.body
+	return changed
+}
+
+// masked returns v with other values where mask, a value of the same structure, is true.
+func (v *Value) masked(mask *Value, replace func(v, mask *Value) *Value) *Value {
 	switch {
 	case mask.IsTrue():
-		return unknown(mask.at)
+		return replace(v, mask)
 	case mask.IsMap() && v.IsMap():
 		entries := v.Entries()
 		for _, entry := range mask.Entries() {
-			entries = append(entries, Entry{entry.Key, v.Get(entry.Key.name()).Masked(entry.Value)})
+			entries = append(entries, Entry{entry.Key, v.Get(entry.Key.name()).masked(entry.Value, replace)})
 		}
 		return object(entries, v.at)
 	case mask.IsList() && v.IsList():
 		items := v.Items()
 		for i := range min(len(items), len(mask.items)) {
-			items[i] = items[i].Masked(mask.items[i])
+			items[i] = items[i].masked(mask.items[i], replace)
 		}
 		return tuple(items, v.at)
 	}
 	return v
-}
-
-// Selected returns the parts of v at which mask is true.
-func (v *Value) Selected(mask *Value) []*Value {
-	if mask.IsTrue() {
-		return []*Value{v}
-	}
-	var selected []*Value
-	for i, entry := range mask.Entries() {
-		if mask.IsMap() {
-			selected = append(selected, v.Get(entry.Key.name()).Selected(entry.Value)...)
-		} else if i < len(v.items) {
-			selected = append(selected, v.items[i].Selected(entry.Value)...)
-		}
-	}
-	return selected
 }

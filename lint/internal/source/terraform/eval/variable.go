@@ -78,9 +78,7 @@ func (m *Module) variable(name string) *Value {
 		}
 		v = m.Scope().Eval(fallback.Value)
 	}
-	if !m.run.spend(v.size, v.at) {
-		return unknown(v.at)
-	}
+	m.run.spend(v.size, v.at)
 	if defaults != nil {
 		written := declaration.Attribute("type").Value
 		v = retrace(defaults.Apply(v.cty), m.withOptionals(v, written), written.Place())
@@ -115,38 +113,25 @@ func (m *Module) withOptionals(v *Value, typeExpr config.Expr) *Value {
 		return v
 	}
 	inner := typeExpr.Source.Expr(constructor.Args[0])
-	var filled *Value
-	switch members := inner.Object(); {
+	members := inner.Object()
+	switch {
 	case constructor.Name == "optional":
 		if v.IsNull() && len(constructor.Args) > 1 {
 			v = m.Scope().Eval(typeExpr.Source.Expr(constructor.Args[1]))
 		}
 		return m.withOptionals(v, inner)
-	case v.IsList():
-		items := v.Items()
-		for i, item := range items {
-			items[i] = m.withOptionals(item, inner)
-		}
-		filled = tuple(items, v.Place())
-	case !v.IsMap():
-		return v
-	case members != nil:
-		entries := v.Entries()
-		for _, member := range members.Attributes {
-			key := bareKey(member.Name, member.Key)
-			if i, found := v.position(member.Name); found {
-				key = entries[i].Key
-			}
-			entries = append(entries, Entry{key, m.withOptionals(v.Get(member.Name), member.Value)})
-		}
-		filled = object(entries, v.Place())
-	default:
-		entries := v.Entries()
-		for i, entry := range entries {
-			entries[i].Value = m.withOptionals(entry.Value, inner)
-		}
-		filled = object(entries, v.Place())
+	case members == nil || !v.IsMap():
+		return v.transform(func(item *Value) *Value { return m.withOptionals(item, inner) })
 	}
+	entries := v.Entries()
+	for _, member := range members.Attributes {
+		key := bareKey(member.Name, member.Key)
+		if i, found := v.position(member.Name); found {
+			key = entries[i].Key
+		}
+		entries = append(entries, Entry{key, m.withOptionals(v.Get(member.Name), member.Value)})
+	}
+	filled := object(entries, v.Place())
 	filled.rewrite, filled.body = v.rewrite, v.body
 	return filled
 }

@@ -40,8 +40,8 @@ func (b *builder) addChart() {
 	default:
 		repository = ""
 	}
-	b.release.Chart = source.ChartLocated(b.Snapshot, text.Computed(name, given.Text().Place()), repository,
-		b.Locate(name))
+	b.release.Chart = source.ChartLocated(b.Run.Reader.Snapshot, text.Computed(name, given.Text().Place()), repository,
+		b.Run.Locate(name))
 	if found := &b.release.Chart; found.Path == "" {
 		// A plan has the version as unknown when the provider is left to choose it.
 		if version := get("version"); version.IsKnown() || !b.IsPlanned {
@@ -63,7 +63,7 @@ func (b *builder) access() release.Access {
 		if known(name) == "" {
 			return ""
 		}
-		return b.Locate(known(name))
+		return b.Run.Locate(known(name))
 	}
 	return release.Access{
 		Username: known("repository_username"), Password: known("repository_password"),
@@ -83,12 +83,12 @@ func (b *builder) checkVersion() {
 	p := problem.Problem{Rule: rule.ProviderSyntax, At: version.Text().Place(), Help: "write the chart's exact version, or leave version out"}
 	var own string
 	if folder := b.release.Chart.Path; folder != "" {
-		own = chart.ReadMetadata(b.Snapshot, folder).Version
+		own = chart.ReadMetadata(b.Run.Reader.Snapshot, folder).Version
 	}
 	switch {
 	case own != "" && strings.TrimPrefix(own, "v") != strings.TrimPrefix(version.String(), "v"):
 		p.Message = fmt.Sprintf("version is %q, but the chart's is %s, and provider 3.x fails the plan when they differ", version, own)
-		p.Fixes = fix("Write the chart's version", false, func(change *config.Change) { version.Rewrite(change, own) })
+		p.Fixes = config.Fix("Write the chart's version", false, func(change *config.Change) { version.Rewrite(change, own) })
 	case versionRange.MatchString(version.String()):
 		p.Message = fmt.Sprintf("version is %q, but provider 3.x fails the plan unless it is one exact version", version)
 	default:

@@ -17,7 +17,7 @@ type Configuration struct {
 	Block     *config.Block
 	Arguments *eval.Value
 	Versions  Versions
-	Getenv    func(string) string
+	Run       *eval.Run
 	// Deploys says that a helm_release uses the configuration, and Offline
 	// that it serves only templates which need no cluster.
 	Deploys, Offline bool
@@ -41,16 +41,14 @@ func (c Configuration) cluster() *eval.Value {
 	return c.Arguments
 }
 
-// Secrets returns the credentials in the configuration.
-func (c Configuration) Secrets() []text.Text {
-	var secrets []text.Text
+// Conceal gives the run the credentials in the configuration as secrets.
+func (c Configuration) Conceal() {
 	for _, name := range []string{"token", "password", "client_key"} {
-		secrets = append(secrets, c.cluster().Get(name).Texts()...)
+		c.Run.Conceal(c.cluster().Get(name))
 	}
 	for _, registry := range slices.Concat(c.Arguments.Get("registry").Items(), c.Arguments.Get("registries").Items()) {
-		secrets = append(secrets, registry.Get("password").Texts()...)
+		c.Run.Conceal(registry.Get("password"))
 	}
-	return secrets
 }
 
 // Check finds the faults of the configuration.
@@ -79,7 +77,7 @@ func (r *report) checkManifestExperiment(c Configuration) {
 		Rule: rule.ProviderManifestBug, At: placeOf(experiments, "manifest"), Related: r.selectedHere(),
 		Message: fmt.Sprintf(`with the manifest experiment, %s fails every plan with "duplicate entry" if the cluster defines any kind twice`, r.name),
 		Help:    "turn the experiment off, or pin provider 3.0.2",
-		Fixes:   fix("Turn the experiment off", false, func(change *config.Change) { manifest.Rewrite(change, false) }),
+		Fixes:   config.Fix("Turn the experiment off", false, func(change *config.Change) { manifest.Rewrite(change, false) }),
 	})
 }
 
@@ -128,7 +126,7 @@ func (c Configuration) credential(name, variable string) *credential {
 	switch v := c.cluster().Get(name); {
 	case v.String() != "":
 		return &credential{name, placeOf(c.cluster(), name), v.String() != text.StandIn}
-	case v.IsNull() && c.Getenv(variable) != "":
+	case v.IsNull() && c.Run.Getenv(variable) != "":
 		return &credential{name: variable}
 	}
 	return nil
@@ -179,7 +177,7 @@ func (r *report) reportConflict(c Configuration, token, basic *credential) {
 // whatever kubeconfig the deploying machine has.
 func (r *report) checkKubeconfig(c Configuration, given *credential) {
 	load := c.cluster().Get("load_config_file")
-	isOff := load.String() == "false" || !load.IsKnown() || load.IsNull() && c.Getenv("KUBE_LOAD_CONFIG_FILE") == "false"
+	isOff := load.String() == "false" || !load.IsKnown() || load.IsNull() && c.Run.Getenv("KUBE_LOAD_CONFIG_FILE") == "false"
 	if !r.all(defaultKubeconfig) || isOff && !r.none(canSkipKubeconfig) {
 		return
 	}
@@ -192,7 +190,7 @@ func (r *report) checkKubeconfig(c Configuration, given *credential) {
 		p.Help += ", which works from provider 0.10.3"
 	} else if load.IsNull() {
 		// The kubeconfig may also be where the host comes from.
-		p.Fixes = fix("Set load_config_file = false", false, func(change *config.Change) {
+		p.Fixes = config.Fix("Set load_config_file = false", false, func(change *config.Change) {
 			change.Add(c.cluster().Body(), "load_config_file", "false")
 		})
 	}
@@ -214,7 +212,7 @@ func CheckDefaultConfiguration(versions Versions, getenv func(string) string) []
 // that it does not read.
 func (r *report) checkEnvironment(c Configuration) {
 	anySet := func(variables ...string) bool {
-		return slices.ContainsFunc(variables, func(name string) bool { return c.Getenv(name) != "" })
+		return slices.ContainsFunc(variables, func(name string) bool { return c.Run.Getenv(name) != "" })
 	}
 	anyGiven := func(arguments ...string) bool {
 		return slices.ContainsFunc(arguments, func(name string) bool { return !c.cluster().Get(name).IsNull() })
@@ -224,7 +222,7 @@ func (r *report) checkEnvironment(c Configuration) {
 		at = c.Block.Header.Place()
 	}
 	if !anyGiven("proxy_url") {
-		r.checkProxy(c.Getenv, at)
+		r.checkProxy(c.Run.Getenv, at)
 	}
 	if anySet("KUBE_BEARER_TOKEN") && r.none(readsBearerToken) && !anySet("KUBE_TOKEN") &&
 		!anyGiven("token", "exec", "client_key", "username") {

@@ -49,7 +49,7 @@ func (b *builder) addEntries() {
 		entries := b.entries(kind)
 		for _, e := range entries {
 			if e.isSensitive() || secret.Under(e.key(), e.value.String()) {
-				b.secrets = append(b.secrets, e.value.Texts()...)
+				b.Run.Conceal(e.value)
 			}
 		}
 		if kind == "set_string" && b.IsTemplate || kind == "set_wo" && len(entries) > 0 && !b.hasRevision(entries[0]) {
@@ -151,23 +151,21 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 		return text.Computed("", v.Place()), true
 	case v.IsNull():
 		return refuse("is null, which fails the plan", `leave the entry out, or write "null" to remove the key`, nil)
-	case e.kind == "set_list" && (!v.IsList() || slices.ContainsFunc(v.Items(), isCollection)):
+	case e.kind == "set_list" && (!v.IsList() || slices.ContainsFunc(v.Items(), (*eval.Value).IsCollection)):
 		return refuse("must be a list of strings in set_list", "", nil)
 	case e.kind == "set_list" && b.report.none(attributes) && slices.ContainsFunc(v.Items(), (*eval.Value).IsNull):
 		return refuse("has a null item, which fails the plan before provider 3.0.0", "put compact() around it", nil)
 	case e.kind == "set_list":
 		b.checkList(e)
 		return b.listText(v), true
-	case v.IsList() && !slices.ContainsFunc(v.Items(), isCollection):
+	case v.IsList() && !slices.ContainsFunc(v.Items(), (*eval.Value).IsCollection):
 		return refuse("is a list, but "+e.kind+" takes a string", `use set_list, or write "{a,b}"`, b.listFixes(e))
-	case isCollection(v):
+	case v.IsCollection():
 		return refuse("has structure, but "+e.kind+" takes a string", "give it in values, with yamlencode()", nil)
 	}
 	b.checkNumber(e)
 	return e.guarded(e.value), true
 }
-
-func isCollection(v *eval.Value) bool { return v.IsList() || v.IsMap() }
 
 func (b *builder) listText(list *eval.Value) text.Text {
 	var items []text.Text
@@ -176,16 +174,7 @@ func (b *builder) listText(list *eval.Value) text.Text {
 			items = append(items, item.Text())
 		}
 	}
-	joined := text.Concat(text.Plain("{"), text.Join(items, ","), text.Plain("}"))
-	return text.New(joined.String(), text.Origin{
-		Edit: joined.Edit,
-		Locate: func(r text.Range) text.Place {
-			if place := joined.Locate(r); r != joined.All() && place.File != nil {
-				return place
-			}
-			return list.Place()
-		},
-	})
+	return eval.StandingFor(text.Concat(text.Plain("{"), text.Join(items, ","), text.Plain("}")), list.Place())
 }
 
 // syntax returns the parser that an entry's type selects. YAML is for "literal".

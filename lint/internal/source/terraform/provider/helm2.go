@@ -30,7 +30,7 @@ func (r *report) checkLeftovers(block *config.Block) {
 	case kind == "resource helm_release":
 		if reuse := block.Attribute("reuse"); reuse != nil {
 			r.leftover(reuse.Key, "reuse", tiller, "1.0.0", "use replace",
-				fix("Rename it to replace", true, func(change *config.Change) { change.Replace(reuse.Key, "replace") }))
+				config.Fix("Rename it to replace", true, func(change *config.Change) { change.Replace(reuse.Key, "replace") }))
 		}
 		for _, entry := range block.Nested("set_string") {
 			r.leftover(entry.Header, "set_string", setString, "2.0.0", `use set with type = "string"`, r.retypeSetString(entry))
@@ -65,14 +65,14 @@ func (r *report) removal(attribute *config.Attribute) []problem.Fix {
 	if !r.none(tiller) {
 		return nil
 	}
-	return fix("Delete it", true, func(change *config.Change) { change.Remove(attribute.Whole()) })
+	return config.Fix("Delete it", true, func(change *config.Change) { change.Remove(attribute.Whole()) })
 }
 
 func (r *report) retypeSetString(entry *config.Block) []problem.Fix {
 	if entry.Type == "dynamic" || !r.all(setType) || !r.none(attributes) {
 		return nil
 	}
-	return fix(`Use set with type = "string"`, true, func(change *config.Change) {
+	return config.Fix(`Use set with type = "string"`, true, func(change *config.Change) {
 		change.Replace(entry.Header, "set")
 		change.Add(entry.Body, "type", `"string"`)
 	})

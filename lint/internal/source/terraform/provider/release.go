@@ -10,7 +10,6 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
@@ -27,10 +26,7 @@ type Resource struct {
 	IsPlanned bool
 	At        text.Place
 	Versions  Versions
-	// Locate returns the clean path of a name that is relative to the folder that Terraform runs in.
-	Locate   func(name string) string
-	Snapshot *workspace.Snapshot
-	Getenv   func(string) string
+	Run       *eval.Run
 }
 
 // NeedsCluster reports whether the provider contacts the cluster for the resource.
@@ -43,14 +39,13 @@ type builder struct {
 	Resource
 	report  report
 	release *release.Spec
-	secrets []text.Text
 }
 
 // templateKubeVersion is what helm_template tells a chart when it asks no cluster.
 const templateKubeVersion = "1.20.0"
 
-// Release returns what the provider hands to Helm, and the secrets in it.
-func (r Resource) Release() (*release.Spec, []text.Text) {
+// Release returns what the provider hands to Helm. The run gets the secrets in it.
+func (r Resource) Release() *release.Spec {
 	get := r.Arguments.Get
 	b := &builder{Resource: r, report: report{Versions: r.Versions.accepting(r.Arguments.Body())}}
 	if r.IsPlanned {
@@ -58,7 +53,7 @@ func (r Resource) Release() (*release.Spec, []text.Text) {
 		b.report.Versions = r.Versions.where(attributes, r.Arguments.Has("set_wo") || r.IsTemplate)
 	}
 	b.release = &release.Spec{
-		Name: get("name").String(), Namespace: cmp.Or(get("namespace").String(), r.Getenv("HELM_NAMESPACE")),
+		Name: get("name").String(), Namespace: cmp.Or(get("namespace").String(), r.Run.Getenv("HELM_NAMESPACE")),
 		At: r.At, HelmVersion: b.report.newest().helm,
 	}
 	if r.IsTemplate {
@@ -75,7 +70,8 @@ func (r Resource) Release() (*release.Spec, []text.Text) {
 		})
 	}
 	b.release.Problems = b.report.problems
-	return b.release, append(b.secrets, get("repository_password").Texts()...)
+	r.Run.Conceal(get("repository_password"))
+	return b.release
 }
 
 func (b *builder) addCapabilities() {
@@ -125,7 +121,7 @@ func (b *builder) addValues() {
 	}
 	for _, item := range list.Items() {
 		switch {
-		case isCollection(item):
+		case item.IsCollection():
 			b.refuse(item, problem.Problem{
 				Message: "an item of values must be YAML text", Help: "put yamlencode() around it",
 				Fixes: b.wrapItem(item, "Encode it as YAML", "yamlencode("),
@@ -150,7 +146,7 @@ func (b *builder) wrapItem(item *eval.Value, title, call string) []problem.Fix {
 	if attribute := b.Arguments.Body().Attribute("values"); attribute != nil {
 		for _, written := range attribute.Value.List() {
 			if written.Place().Span == item.Place().Span {
-				return fix(title, true, func(change *config.Change) { change.Wrap(call, written.Part, ")") })
+				return config.Fix(title, true, func(change *config.Change) { change.Wrap(call, written.Part, ")") })
 			}
 		}
 	}
@@ -163,7 +159,7 @@ func wrapArgument(object *eval.Value, key, title, before, after string) []proble
 	if attribute == nil {
 		return nil
 	}
-	return fix(title, true, func(change *config.Change) { change.Wrap(before, attribute.Value.Part, after) })
+	return config.Fix(title, true, func(change *config.Change) { change.Wrap(before, attribute.Value.Part, after) })
 }
 
 // A report collects the problems that some versions of the provider have.
@@ -173,16 +169,6 @@ type report struct {
 }
 
 func (r *report) add(p problem.Problem) { r.problems = append(r.problems, p) }
-
-// fix returns the fix that a change makes, or none if it cannot be spelt.
-func fix(title string, safe bool, spell func(*config.Change)) []problem.Fix {
-	var change config.Change
-	spell(&change)
-	if edits, ok := change.Edits(); ok {
-		return []problem.Fix{{Title: title, Safe: safe, Edits: edits}}
-	}
-	return nil
-}
 
 // selectedHere points at the text that selects the version.
 func (v Versions) selectedHere() []problem.Related {

@@ -169,7 +169,7 @@ func (b *builder) listFixes(e *entry) []problem.Fix {
 	if name.String() != "set" {
 		return joined
 	}
-	return append(fix("Use set_list", true, func(change *config.Change) { change.Replace(name, "set_list") }), joined...)
+	return append(config.Fix("Use set_list", true, func(change *config.Change) { change.Replace(name, "set_list") }), joined...)
 }
 
 // moveToValues gives in values what no entry of set can say plainly.

@@ -43,7 +43,7 @@ func (b *builder) checkUnknownCommas(e *entry) {
 	if edits := stop.Slip.Edits; edits != nil && !text.AnyShared(edits) && !e.value.IsShared() {
 		p.Fixes = []problem.Fix{{Title: stop.Slip.Title, Edits: edits}}
 	} else if use := e.object.Body().Attribute("value"); use != nil && !e.repeated {
-		p.Fixes = fix("Escape the commas", edits == nil, func(change *config.Change) {
+		p.Fixes = config.Fix("Escape the commas", edits == nil, func(change *config.Change) {
 			change.Wrap("replace(", use.Value.Part, escapingCommas)
 		})
 	}

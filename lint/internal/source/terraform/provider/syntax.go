@@ -63,8 +63,8 @@ func CheckModule(module *config.Module, versions Versions) []problem.Problem {
 		r.checkLeftovers(block)
 	}
 	for _, file := range module.Files {
-		if versions.all(attributes) && strings.Contains(file.String(), ".metadata") {
-			r.checkMetadata(file)
+		if versions.all(attributes) && file.Source.Syntax != nil && strings.Contains(file.String(), ".metadata") {
+			r.checkMetadata(file.Source)
 		}
 	}
 	return r.problems
@@ -125,7 +125,7 @@ func (r *report) refuseBlocks(argument nested, blocks []*config.Block) {
 	for _, other := range blocks[1:] {
 		p.Related = append(p.Related, problem.Related{Message: "another such block", At: other.Header.Place().Span})
 	}
-	p.Fixes = fix("Write it as an attribute", true, func(change *config.Change) {
+	p.Fixes = config.Fix("Write it as an attribute", true, func(change *config.Change) {
 		if argument.isList {
 			change.MakeList(argument.attribute, blocks)
 		} else {
@@ -157,29 +157,20 @@ func (r *report) checkNewer(block *config.Block) {
 }
 
 // checkMetadata finds helm_release.NAME.metadata[0], which was a list until 3.0.0.
-func (r *report) checkMetadata(body *config.Body) {
-	for _, attribute := range body.Attributes {
-		syntax, isNative := attribute.Value.Syntax.(hclsyntax.Expression)
-		if !isNative {
-			continue
-		}
-		var caught hcl.Range // by the outermost try or can so far
-		// It returns only what the function does.
-		_ = hclsyntax.VisitAll(syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-			if caught.ContainsOffset(node.Range().Start.Byte) {
-				return nil
-			}
-			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && (call.Name == "try" || call.Name == "can") {
-				caught = call.Range()
-			} else if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok {
-				r.checkMetadataIndex(reference.Traversal, attribute.Value.Source)
-			}
+func (r *report) checkMetadata(file *config.Source) {
+	var caught hcl.Range // by the outermost try or can so far
+	// It returns only what the function does.
+	_ = hclsyntax.VisitAll(file.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
+		if caught.ContainsOffset(node.Range().Start.Byte) {
 			return nil
-		})
-	}
-	for _, block := range body.Blocks {
-		r.checkMetadata(block.Body)
-	}
+		}
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && (call.Name == "try" || call.Name == "can") {
+			caught = call.Range()
+		} else if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok {
+			r.checkMetadataIndex(reference.Traversal, file)
+		}
+		return nil
+	})
 }
 
 func (r *report) checkMetadataIndex(reference hcl.Traversal, source *config.Source) {
@@ -196,7 +187,7 @@ func (r *report) checkMetadataIndex(reference hcl.Traversal, source *config.Sour
 		r.add(problem.Problem{
 			Rule: rule.ProviderSyntax, At: index.Place(), Related: r.selectedHere(),
 			Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", r.name),
-			Fixes:   fix("Remove the index", true, func(change *config.Change) { change.Replace(index, "") }),
+			Fixes:   config.Fix("Remove the index", true, func(change *config.Change) { change.Replace(index, "") }),
 		})
 	}
 }

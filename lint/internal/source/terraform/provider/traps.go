@@ -34,7 +34,7 @@ func (b *builder) hasRevision(first *entry) bool {
 		Help:    "add set_wo_revision = 1, and raise it whenever the values change",
 	}
 	if revision.IsNull() {
-		p.Fixes = fix("Add set_wo_revision", true, func(change *config.Change) {
+		p.Fixes = config.Fix("Add set_wo_revision", true, func(change *config.Change) {
 			change.Add(b.Arguments.Body(), "set_wo_revision", "1")
 		})
 	}
@@ -95,7 +95,7 @@ func (b *builder) checkLiteral(e *entry) bool {
 	if len(e.key()) > 1 {
 		b.trap(e, e.name, problem.Problem{
 			Message: fmt.Sprintf(`with type = "literal", %s becomes one top-level key with that whole name`, e.name), Help: help,
-			Fixes: fix(`Use type = "string"`, !strings.ContainsAny(e.value.String(), `,\{`), func(change *config.Change) {
+			Fixes: config.Fix(`Use type = "string"`, !strings.ContainsAny(e.value.String(), `,\{`), func(change *config.Change) {
 				valueType.Rewrite(change, "string")
 			}),
 		})

@@ -1,25 +1,21 @@
 package provider
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
-// A behaviour is how the versions of one era behave.
-type behaviour struct {
-	helm   string
-	traits trait
-}
-
 // Versions are the versions of a provider that a root module may be run with.
 type Versions struct {
 	// possible is never empty, and oldest first.
-	possible []behaviour
+	possible []era
 	// name is for messages: "provider 3.1.2", or "provider ~> 3.1".
 	name string
 	// pin is the text that selects them, if there is any.
@@ -52,7 +48,7 @@ func VersionsOf(provider string, lock *config.Body, constraints []config.Expr) V
 	for _, block := range lock.Nested("provider") {
 		locked := parseConstraint(block.Literal("version"))
 		// Terraform refuses a lock that the constraints have left behind.
-		if !isOfficial(block.Label(0), provider) || len(locked) != 1 || !admit(bounds, locked[0].version) {
+		if !isOfficial(block.Label(0), provider) || len(locked) != 1 || !admit(bounds, locked[0].Version) {
 			continue
 		}
 		if len(versions.possible) != 1 || versions.pin.File == nil {
@@ -103,28 +99,20 @@ func Constraints(provider string, modules []*config.Module) []config.Expr {
 	return found
 }
 
-// admitted returns the behaviour of each era that has a version within bounds.
+// admitted returns each era that has a version within bounds, with all that it has gained so far.
 // Versions not yet examined count only if there are no others.
-func admitted(history []era, bounds []bound) []behaviour {
-	starts := make([]version, len(history))
-	for i, row := range history {
-		starts[i] = parseConstraint(row.from)[0].version
-	}
-	// The lowest admitted version of an era is its first, or is at a bound.
-	candidates := slices.Clone(starts)
-	for _, b := range bounds {
-		candidates = append(candidates, b.version, version{b.version[0], b.version[1], b.version[2] + 1})
-	}
-	var possible []behaviour
+func admitted(history []era, bounds []bound) (possible []era) {
 	var traits trait
 	for i, row := range history {
 		traits = traits&^row.loses | row.gains
-		isLast := i+1 == len(history)
-		within := func(v version) bool {
-			return v.compare(starts[i]) >= 0 && (isLast || v.compare(starts[i+1]) < 0) && admit(bounds, v)
+		span := ">=" + row.from
+		if i+1 < len(history) {
+			span += ", <" + history[i+1].from
+		} else if len(possible) > 0 {
+			break
 		}
-		if slices.ContainsFunc(candidates, within) && (!isLast || len(possible) == 0) {
-			possible = append(possible, behaviour{row.helm, traits})
+		if isSatisfiable(append(parseConstraint(span), bounds...)) {
+			possible = append(possible, era{helm: row.helm, gains: traits})
 		}
 	}
 	return possible
@@ -132,82 +120,65 @@ func admitted(history []era, bounds []bound) []behaviour {
 
 // all reports whether every version has a trait.
 func (v Versions) all(t trait) bool {
-	return !slices.ContainsFunc(v.possible, func(b behaviour) bool { return b.traits&t == 0 })
+	return !slices.ContainsFunc(v.possible, func(e era) bool { return !e.has(t) })
 }
 
 // none reports whether every version lacks a trait.
 func (v Versions) none(t trait) bool {
-	return !slices.ContainsFunc(v.possible, func(b behaviour) bool { return b.traits&t != 0 })
+	return !slices.ContainsFunc(v.possible, func(e era) bool { return e.has(t) })
 }
 
 // newest is what `terraform init` would choose.
-func (v Versions) newest() behaviour { return v.possible[len(v.possible)-1] }
+func (v Versions) newest() era { return v.possible[len(v.possible)-1] }
 
-func (b behaviour) has(t trait) bool { return b.traits&t != 0 }
+func (e era) has(t trait) bool { return e.gains&t != 0 }
 
 // where returns the versions that have a trait or that lack it, unless there are none.
 func (v Versions) where(t trait, has bool) Versions {
-	fewer := slices.DeleteFunc(slices.Clone(v.possible), func(b behaviour) bool { return b.has(t) != has })
+	fewer := slices.DeleteFunc(slices.Clone(v.possible), func(e era) bool { return e.has(t) != has })
 	if len(fewer) > 0 {
 		v.possible = fewer
 	}
 	return v
 }
 
-// A version is major, minor and patch. A pre-release counts as its release.
-type version [3]int
-
-func (v version) compare(other version) int { return slices.Compare(v[:], other[:]) }
-
-// A bound is one term of a version constraint.
+// A bound is one term of a version constraint. Its ~> is not that of package semver.
 type bound struct {
 	operator string
-	version
-	// given is the number of parts that were written.
-	given int
+	*semver.Version
 }
 
-var boundSyntax = regexp.MustCompile(`^\s*(=|!=|>=|<=|>|<|~>)?\s*v?(\d+)(?:\.(\d+))?(?:\.(\d+))?(?:[-+]\S+)?\s*$`)
+var boundSyntax = regexp.MustCompile(`^\s*(=|!=|>=|<=|>|<|~>)?\s*(v?[\d.]+)(?:[-+]\S+)?\s*$`)
 
-// parseConstraint leaves out the terms that it cannot read.
+// parseConstraint leaves out the terms that it cannot read. A pre-release counts as its release.
 func parseConstraint(constraint string) []bound {
 	var bounds []bound
 	for term := range strings.SplitSeq(constraint, ",") {
-		match := boundSyntax.FindStringSubmatch(term)
-		if match == nil {
-			continue
-		}
-		b := bound{operator: match[1]}
-		for i, part := range match[2:] {
-			if n, err := strconv.Atoi(part); err == nil {
-				b.version[i], b.given = n, i+1
+		if match := boundSyntax.FindStringSubmatch(term); match != nil {
+			if version, err := semver.NewVersion(match[2]); err == nil {
+				bounds = append(bounds, bound{cmp.Or(match[1], "="), version})
 			}
 		}
-		bounds = append(bounds, b)
 	}
 	return bounds
 }
 
-func (b bound) admits(v version) bool {
-	switch order := v.compare(b.version); b.operator {
-	case "!=":
-		return order != 0
-	case ">":
-		return order > 0
-	case ">=":
-		return order >= 0
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case "~>":
-		fixed := max(b.given-1, 1)
-		return order >= 0 && slices.Equal(v[:fixed], b.version[:fixed])
-	default:
-		return order == 0
-	}
+// signs are the operators that admit a version below a bound, at it, and above it.
+var signs = map[int][]string{-1: {"<", "<=", "!="}, 0: {"=", "<=", ">=", "~>"}, 1: {">", ">=", "!=", "~>"}}
+
+func (b bound) admits(v *semver.Version) bool {
+	hasPatch := strings.Count(b.Original(), ".") == 2
+	isNear := v.Major() == b.Major() && (v.Minor() == b.Minor() || !hasPatch)
+	return slices.Contains(signs[v.Compare(b.Version)], b.operator) && (b.operator != "~>" || isNear)
 }
 
-func admit(bounds []bound, v version) bool {
+func admit(bounds []bound, v *semver.Version) bool {
 	return !slices.ContainsFunc(bounds, func(b bound) bool { return !b.admits(v) })
+}
+
+// isSatisfiable reports whether bounds admit any version. The lowest is at one of them, or just above.
+func isSatisfiable(bounds []bound) bool {
+	return slices.ContainsFunc(bounds, func(b bound) bool {
+		return admit(bounds, b.Version) || admit(bounds, new(b.IncPatch()))
+	})
 }

@@ -44,7 +44,7 @@ func TestFaultsNeedEveryVersion(t *testing.T) {
 }
 
 func TestHistoriesAreInOrder(t *testing.T) {
-	byVersion := func(a, b era) int { return parseConstraint(a.from)[0].compare(parseConstraint(b.from)[0].version) }
+	byVersion := func(a, b era) int { return parseConstraint(a.from)[0].Compare(parseConstraint(b.from)[0].Version) }
 	if !slices.IsSortedFunc(helmHistory, byVersion) || !slices.IsSortedFunc(kubernetesHistory, byVersion) {
 		t.Error("a row is out of order")
 	}
