@@ -5,6 +5,7 @@ package config
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -74,8 +75,11 @@ func (e Expr) Literal() string {
 	return ""
 }
 
-// Reference returns the name, such as helm.staging, that e consists of, with or without quotes.
-func (e Expr) Reference() string { return cmp.Or(e.Literal(), e.String()) }
+// Reference returns the name, such as helm.staging, that e consists of, without quotes or an index.
+func (e Expr) Reference() string {
+	name, _, _ := strings.Cut(e.String(), "[")
+	return cmp.Or(e.Literal(), name)
+}
 
 // List returns the items of a list that is written out.
 func (e Expr) List() []Expr {

@@ -58,7 +58,7 @@ func (t *treeReader) read(key string, dirs []string) *Module {
 	if module == nil {
 		return nil
 	}
-	tree := *module // Each call may lead to other installed modules.
+	tree := *module // What a module calls depends on the path of calls that leads to it.
 	tree.Children = map[string]*Module{}
 	for _, call := range module.All("module") {
 		if child := t.call(call, key+"."+call.Name(), dirs); child != nil {

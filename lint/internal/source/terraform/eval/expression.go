@@ -51,7 +51,10 @@ func (s *Scope) Eval(e config.Expr) *Value {
 	}
 	r.depth++
 	v := s.eval(e, at)
-	if r.depth--; v.size > maxValueSize && !r.spend(v.size, at) || r.IsExhausted() {
+	if r.depth--; v.size > maxValueSize {
+		r.spend(v.size, at)
+	}
+	if r.IsExhausted() {
 		return unknown(at)
 	}
 	return v

@@ -77,7 +77,9 @@ func (r *report) checkManifestExperiment(c Configuration) {
 		Rule: rule.ProviderManifestBug, At: placeOf(experiments, "manifest"), Related: r.selectedHere(),
 		Message: fmt.Sprintf(`with the manifest experiment, %s fails every plan with "duplicate entry" if the cluster defines any kind twice`, r.name),
 		Help:    "turn the experiment off, or pin provider 3.0.2",
-		Fixes:   config.Fix("Turn the experiment off", false, func(change *config.Change) { manifest.Rewrite(change, false) }),
+		Fixes: config.Fix("Turn the experiment off", false, func(change *config.Change) {
+			manifest.Rewrite(change, false)
+		}),
 	})
 }
 
@@ -177,7 +179,8 @@ func (r *report) reportConflict(c Configuration, token, basic *credential) {
 // whatever kubeconfig the deploying machine has.
 func (r *report) checkKubeconfig(c Configuration, given *credential) {
 	load := c.cluster().Get("load_config_file")
-	isOff := load.String() == "false" || !load.IsKnown() || load.IsNull() && c.Run.Getenv("KUBE_LOAD_CONFIG_FILE") == "false"
+	isOff := load.String() == "false" || !load.IsKnown() ||
+		load.IsNull() && c.Run.Getenv("KUBE_LOAD_CONFIG_FILE") == "false"
 	if !r.all(defaultKubeconfig) || isOff && !r.none(canSkipKubeconfig) {
 		return
 	}

@@ -169,7 +169,8 @@ func (b *builder) listFixes(e *entry) []problem.Fix {
 	if name.String() != "set" {
 		return joined
 	}
-	return append(config.Fix("Use set_list", true, func(change *config.Change) { change.Replace(name, "set_list") }), joined...)
+	renamed := config.Fix("Use set_list", true, func(change *config.Change) { change.Replace(name, "set_list") })
+	return append(renamed, joined...)
 }
 
 // moveToValues gives in values what no entry of set can say plainly.
