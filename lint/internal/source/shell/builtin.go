@@ -82,11 +82,10 @@ func (r *runner) shift(words []string) {
 	count, err := strconv.Atoi(append(words, "1")[0])
 	arguments := r.state.variables["@"]
 	if err != nil || count < 0 || count > len(arguments) || slices.ContainsFunc(arguments[:count], isUncounted) {
-		arguments = nil
+		r.state.variables["@"] = nil
 	} else {
-		arguments = arguments[count:]
+		r.state.variables["@"] = arguments[count:]
 	}
-	r.restore("@", arguments)
 }
 
 // include follows a sourced file, if it will be what it is now.
@@ -98,33 +97,25 @@ func (r *runner) include(arguments []text.Text) {
 	if slices.Contains(r.including, name) {
 		return
 	}
-	followed := false
 	if clean := workspace.Clean(name); r.inCheckout(name) && !r.files.isChanged(name) && !r.repository.Ignored(clean) {
 		if file, err := r.snapshot.Read(clean); err != nil {
 			r.missing++
-		} else {
-			followed = r.includeFile(name, file)
+		} else if r.includeFile(name, file) {
+			return
 		}
 	}
-	if !followed {
-		r.files.anyMayAppear = true
-		r.forgetAllButPaths()
-	}
+	r.files.anyMayAppear = true
+	r.forgetAllButPaths()
 }
 
-func (r *runner) includeFile(name string, file *text.File) bool {
+func (r *runner) includeFile(name string, file *text.File) (parsed bool) {
 	if !slices.Contains(r.found.Files, file.Path) {
 		r.found.Files = append(r.found.Files, file.Path)
 	}
-	caller, jumps, defined := r.state.variables["BASH_SOURCE"], r.takeJumps(), len(r.functions)
-	r.state.variables["BASH_SOURCE"] = variable{text.Plain(name)}
-	r.including = append(r.including, name)
-
-	parsed := r.runText(file.Text())
-	r.arrive("return")
-
-	r.including, r.jumps = r.including[:len(r.including)-1], jumps
-	r.restore("BASH_SOURCE", caller)
+	caller, defined := r.state.variables["BASH_SOURCE"], len(r.functions)
+	r.state.variables["BASH_SOURCE"], r.including = variable{text.Plain(name)}, append(r.including, name)
+	r.catch("return", func() { parsed = r.runText(file.Text()) })
+	r.state.variables["BASH_SOURCE"], r.including = caller, r.including[:len(r.including)-1]
 	// Those that this script does not call are checked when their own file is read.
 	for _, f := range r.functions[defined:] {
 		f.called = true

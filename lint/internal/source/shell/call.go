@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -25,12 +26,7 @@ func (r *runner) call(call *syntax.CallExpr) outcome {
 	}
 	name, arguments := fields[0].text.String(), textsOf(fields[1:])
 	if f := r.function(name); f != nil && !f.running {
-		// Assignments before a command last only as long as it runs.
-		for _, assignment := range call.Assigns {
-			defer r.restore(assignment.Name.Value, r.state.variables[assignment.Name.Value])
-			r.assign(assignment)
-		}
-		r.callFunction(f, arguments)
+		r.callFunction(f, arguments, call.Assigns)
 		return mayFail
 	}
 	if result, isBuiltin := r.builtin(name, arguments); isBuiltin {
@@ -89,19 +85,10 @@ func (r *runner) pathPrintedBy(program string, arguments []string) string {
 }
 
 type function struct {
-	name string
-	body *syntax.Stmt
-	code text.Text
-	// shadowed holds the caller's value of each local variable during a call:
-	// nil for one that is unknown.
-	shadowed        map[string]variable
+	name            string
+	body            *syntax.Stmt
+	code            text.Text
 	called, running bool
-}
-
-func (r *runner) define(declaration *syntax.FuncDecl) {
-	if declaration.Name != nil {
-		r.functions = append(r.functions, &function{name: declaration.Name.Value, body: declaration.Body, code: r.code})
-	}
 }
 
 func (r *runner) function(name string) *function {
@@ -113,42 +100,29 @@ func (r *runner) function(name string) *function {
 	return nil
 }
 
-func (r *runner) callFunction(f *function, arguments variable) {
-	if f.running || r.depth >= maxDepth {
+// callFunction follows a call. The assignments before it last only as long as it runs.
+func (r *runner) callFunction(f *function, arguments variable, assignments []*syntax.Assign) {
+	if r.depth >= maxDepth {
 		return
 	}
-	f.called = f.called || !r.rehearsing
-	f.running, f.shadowed = true, map[string]variable{}
-	code, jumps, caller := r.code, r.takeJumps(), r.current
-	r.code, r.current = f.code, f
-	r.depth++
-
-	r.makeLocal("@")
-	r.state.variables["@"] = arguments
-	r.statement(f.body)
-	r.arrive("return")
-	for name, outer := range f.shadowed {
-		r.restore(name, outer)
+	code, outer := r.code, r.shadowed
+	r.shadowed = map[string]variable{"@": r.state.variables["@"]}
+	for _, assignment := range assignments {
+		r.makeLocal(assignment.Name.Value)
+		r.assign(assignment)
 	}
-
+	f.called, f.running = f.called || !r.rehearsing, true
+	r.code, r.state.variables["@"] = f.code, arguments
+	r.depth++
+	r.catch("return", func() { r.statement(f.body) })
 	r.depth--
-	r.code, r.jumps, r.current, f.running = code, jumps, caller, false
+	maps.Copy(r.state.variables, r.shadowed)
+	r.code, r.shadowed, f.running = code, outer, false
 }
 
 func (r *runner) makeLocal(name string) {
-	if r.current == nil {
-		return
-	}
-	if _, already := r.current.shadowed[name]; !already {
-		r.current.shadowed[name] = r.state.variables[name]
-	}
-}
-
-func (r *runner) restore(name string, value variable) {
-	if value == nil {
-		delete(r.state.variables, name)
-	} else {
-		r.state.variables[name] = value
+	if _, already := r.shadowed[name]; !already && r.shadowed != nil {
+		r.shadowed[name] = r.state.variables[name]
 	}
 }
 
@@ -165,7 +139,7 @@ func (r *runner) runUncalled() {
 		// Callers tend to stand after what they call.
 		for _, f := range slices.Backward(slices.Clone(r.functions)) {
 			if !f.called {
-				r.subshell(func() { r.callFunction(f, variable{unknown()}) })
+				r.subshell(func() { r.callFunction(f, variable{unknown()}, nil) })
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -90,7 +91,9 @@ func (r *runner) command(command syntax.Command) outcome {
 			r.either(func() { r.statements(command.Do) }, func() {})
 		})
 	case *syntax.FuncDecl:
-		r.define(command)
+		if command.Name != nil {
+			r.functions = append(r.functions, &function{name: command.Name.Value, body: command.Body, code: r.code})
+		}
 	case *syntax.TestClause:
 		return r.testExpression(command.X)
 	case *syntax.TimeClause:
@@ -105,12 +108,15 @@ func (r *runner) command(command syntax.Command) outcome {
 
 func (r *runner) fork() *state {
 	r.spend(len(r.state.variables))
-	return r.state.clone()
+	forked := *r.state
+	forked.variables, forked.dirStack = maps.Clone(forked.variables), slices.Clone(forked.dirStack)
+	return &forked
 }
 
 // subshell follows commands whose changes to the state do not last.
 func (r *runner) subshell(run func()) {
 	outer, jumps := r.fork(), r.jumps
+	r.jumps = map[string]*state{}
 	run()
 	r.state, r.jumps = outer, jumps
 }
@@ -200,12 +206,6 @@ func (r *runner) forgetNamesIn(node syntax.Node) {
 	}
 }
 
-// A jump is a path that left by break, continue or return.
-type jump struct {
-	keyword string
-	state   *state
-}
-
 func (r *runner) forClause(clause *syntax.ForClause) {
 	loop, isList := clause.Loop.(*syntax.WordIter)
 	if !isList {
@@ -217,29 +217,26 @@ func (r *runner) forClause(clause *syntax.ForClause) {
 	if loop.InPos.IsValid() && !clause.Select {
 		items = textsOf(r.fields(loop.Items))
 	}
-	outer := r.takeJumps()
-	for _, item := range items {
-		pass := func() {
-			r.set(loop.Name.Value, variable{item})
-			r.statements(clause.Do)
+	r.catch("break", func() {
+		for _, item := range items {
+			pass := func() {
+				r.set(loop.Name.Value, variable{item})
+				r.statements(clause.Do)
+			}
+			if item.IsUnknown() {
+				r.repeat(pass)
+			} else {
+				r.catch("continue", pass)
+			}
 		}
-		if item.IsUnknown() {
-			r.repeat(pass)
-		} else {
-			pass()
-			r.arrive("continue")
-		}
-	}
-	r.arrive("break")
-	r.jumps = append(outer, r.jumps...)
+	})
 }
 
 // repeat follows a loop that runs an unknown number of times: once to learn
 // what a pass changes, and once more with all of that unknown.
 func (r *runner) repeat(pass func()) {
-	outer := r.takeJumps()
 	maybePass := func() {
-		r.either(func() { pass(); r.arrive("continue"); r.arrive("break") }, func() {})
+		r.either(func() { r.catch("break", func() { r.catch("continue", pass) }) }, func() {})
 	}
 	if !r.rehearsing {
 		r.rehearsing = true
@@ -247,26 +244,21 @@ func (r *runner) repeat(pass func()) {
 		r.rehearsing = false
 	}
 	maybePass()
-	r.jumps = append(outer, r.jumps...)
 }
 
-func (r *runner) takeJumps() []jump {
-	jumps := r.jumps
-	r.jumps = nil
-	return jumps
-}
-
+// leave ends the current path by break, continue or return.
 func (r *runner) leave(keyword string) {
-	r.jumps = append(r.jumps, jump{keyword, r.fork()})
+	if earlier := r.jumps[keyword]; earlier != nil {
+		r.jumps[keyword] = earlier.join(r.fork())
+	}
 	r.state.ended = true
 }
 
-// arrive joins the paths that left by a keyword to the current one.
-func (r *runner) arrive(keyword string) {
-	r.jumps = slices.DeleteFunc(slices.Clone(r.jumps), func(j jump) bool {
-		if j.keyword == keyword {
-			r.state = r.state.join(j.state)
-		}
-		return j.keyword == keyword
-	})
+// catch follows some code, and then goes on with the paths that have left it by a keyword too.
+func (r *runner) catch(keyword string, run func()) {
+	outer := r.jumps[keyword]
+	r.jumps[keyword] = &state{ended: true}
+	run()
+	r.state = r.state.join(r.jumps[keyword])
+	r.jumps[keyword] = outer
 }

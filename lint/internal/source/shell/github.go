@@ -117,7 +117,7 @@ func (j *gitHubJob) runStep(step *yamlpos.Node) {
 	if code := script.String(); strings.Contains(code, "GITHUB_ENV") {
 		// What a step appends there, later steps have in place of the job's value.
 		maps.DeleteFunc(j.env, func(name string, _ text.Text) bool {
-			return mayAssign(code, name) || !strings.Contains(code, "=")
+			return strings.Contains(code, name+"=") || strings.Contains(code, name+"<<") || !strings.Contains(code, "=")
 		})
 	}
 }
@@ -172,9 +172,4 @@ func (j *gitHubJob) evaluate(t text.Text, env map[string]text.Text) text.Text {
 		}
 		return env[name].Via(text.Stop{Span: at.Span, Message: "it is used here, as " + expression})
 	})
-}
-
-// mayAssign reports whether code seems to give a variable a value.
-func mayAssign(code, name string) bool {
-	return strings.Contains(code, name+"=") || strings.Contains(code, name+"<<")
 }

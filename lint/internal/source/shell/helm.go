@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -178,7 +179,7 @@ func (r *runner) rewriter(fields []field) func(int, int, []string) ([]text.Edit,
 		}
 		spelt := make([]string, len(with))
 		for i, word := range with {
-			if spelt[i] = quoteWord(word); strings.Contains(word, text.StandIn) {
+			if spelt[i] = cmp.Or(bare.spell(word), "''"); strings.Contains(word, text.StandIn) {
 				return nil, false
 			}
 		}

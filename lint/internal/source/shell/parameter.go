@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
@@ -34,7 +33,8 @@ func (r *runner) lookUp(parameter *syntax.ParamExp) (items variable, isList bool
 	case items == nil || index == "@":
 		return items, index == "@"
 	case index == "*":
-		return variable{text.Join(items, r.separator())}, false
+		separators := r.separators()
+		return variable{text.Join(items, separators[:min(1, len(separators))])}, false
 	case err != nil || at < 0:
 		return nil, false
 	case at < len(items) && !slices.ContainsFunc(items[:at], isUncounted):
@@ -51,13 +51,6 @@ func (r *runner) lookUp(parameter *syntax.ParamExp) (items variable, isList bool
 func isUncounted(item text.Text) bool {
 	isOneWord := func() bool { return item.Place().File != nil && !strings.ContainsAny(item.Place().String(), "@*") }
 	return item.String() == text.StandIn && !isOneWord()
-}
-
-// separator returns what "$*" puts between items: the first character of IFS.
-func (r *runner) separator() string {
-	separators := r.separators()
-	_, size := utf8.DecodeRuneInString(separators)
-	return separators[:size]
 }
 
 func joinWords(words []text.Text) text.Text { return text.Join(words, " ") }

@@ -58,14 +58,6 @@ func needsQuotes(char rune) bool {
 	return !unicode.IsLetter(char) && !unicode.IsDigit(char) && !strings.ContainsRune("_-+=.,/:@%", char)
 }
 
-// quoteWord writes a whole word.
-func quoteWord(s string) string {
-	if s == "" {
-		return "''"
-	}
-	return bare.spell(s)
-}
-
 // literal removes the escapes from text that is written in this context.
 func (q quoting) literal(raw text.Text) word {
 	s := raw.String()

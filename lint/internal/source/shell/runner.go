@@ -58,16 +58,16 @@ type runner struct {
 	// dirIsGuess says that the shell may in fact start in another folder.
 	dirIsGuess bool
 	functions  []*function
-	// current is the function that is running, if any.
-	current *function
-	state   *state
+	// shadowed holds the caller's value of each local variable. It is nil outside a function.
+	shadowed map[string]variable
+	state    *state
 	// code is the text that the current syntax tree was parsed from.
 	code text.Text
 	// stdin is the input of the current command, and printed the output so far.
 	stdin   text.Text
 	printed []string
-	// jumps are the paths that have left by break, continue or return, and not yet arrived.
-	jumps []jump
+	// jumps holds the join of the paths that have left by break, by continue or by return, and not yet arrived.
+	jumps map[string]*state
 	// depth counts the calls that are under way, and nesting the expansions.
 	depth, nesting int
 	// including holds the files that are being sourced.
@@ -97,7 +97,7 @@ func (r *runner) startJob() { r.files, r.repositories = files{}, map[string]stri
 
 // start starts a new shell in a folder.
 func (r *runner) start(dir, shell string) {
-	r.shell, r.functions, r.jumps, r.stdin = shell, nil, nil, unknown()
+	r.shell, r.functions, r.jumps, r.stdin = shell, nil, map[string]*state{}, unknown()
 	root := variable{text.Plain(r.root)}
 	r.state = &state{
 		dir: workspace.Absolute(dir), variables: map[string]variable{"GITHUB_WORKSPACE": root, "CI_PROJECT_DIR": root},

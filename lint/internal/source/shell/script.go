@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -88,7 +89,7 @@ func (r *runner) reportSkipped(script text.Text, why string) {
 
 // runText follows shell code in the current state, and reports whether it parses.
 func (r *runner) runText(code text.Text) bool {
-	code = withoutCarriageReturns(code)
+	code = code.Replace(carriageReturn, func(text.Range) text.Text { return text.Text{} })
 	if !r.spend(10*bytesPerStep + len(code.String())) {
 		return false
 	}
@@ -155,19 +156,8 @@ func (r shallowReader) Read(into []byte) (int, error) {
 	return r.Reader.Read(into)
 }
 
-// withoutCarriageReturns reads CRLF as the LF that a checkout on the
-// deploying machine has.
-func withoutCarriageReturns(code text.Text) text.Text {
-	var lines []text.Text
-	for s, start := code.String(), 0; ; {
-		length := strings.Index(s[start:], "\r\n")
-		if length < 0 {
-			return text.Concat(append(lines, code.Slice(start, len(s)))...)
-		}
-		lines = append(lines, code.Slice(start, start+length))
-		start += length + 1
-	}
-}
+// carriageReturn matches what a checkout on the deploying machine lacks, since it has LF for CRLF.
+var carriageReturn = regexp.MustCompile(`(?m)\r$`)
 
 // parseable replaces the bytes that a shell takes and the parser refuses, such
 // as Latin-1 in a comment, and keeps every offset.

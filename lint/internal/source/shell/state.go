@@ -16,7 +16,7 @@ import (
 
 // A state is what is known at one point of a script, whichever way led there.
 type state struct {
-	// variables lacks those that are unknown. The arguments are the array "@".
+	// variables has nil for those that are unknown. The arguments are the array "@".
 	variables map[string]variable
 	// dir is an absolute path, or a stand-in.
 	dir string
@@ -30,26 +30,17 @@ type state struct {
 // that is only a stand-in may be any number of items.
 type variable []text.Text
 
-func (s *state) clone() *state {
-	return &state{variables: maps.Clone(s.variables), dir: s.dir, dirStack: slices.Clone(s.dirStack), ended: s.ended}
-}
-
 // join returns what holds whichever of the two states was reached. It may
 // reuse either.
 func (s *state) join(other *state) *state {
-	if s.ended {
-		return other
-	}
 	if other.ended {
 		return s
 	}
+	if s.ended {
+		return other
+	}
 	for name, own := range s.variables {
-		theirs, known := other.variables[name]
-		if shared, found := own.shared(theirs); known && found {
-			s.variables[name] = shared
-		} else {
-			delete(s.variables, name)
-		}
+		s.variables[name] = own.shared(other.variables[name])
 	}
 	if s.dir != other.dir {
 		s.dir = text.StandIn
@@ -60,28 +51,32 @@ func (s *state) join(other *state) *state {
 	return s
 }
 
-// shared returns what two values of a variable have in common. Scripts often
+// shared returns what two values of a variable have in common, or nil. Scripts often
 // add flags to a list under a condition, and the flags before those still count.
-func (v variable) shared(other variable) (variable, bool) {
+func (v variable) shared(other variable) variable {
 	same := 0
 	for same < min(len(v), len(other)) && v[same].String() == other[same].String() {
 		same++
 	}
 	switch {
+	case v == nil || other == nil:
+		return nil
 	case same == len(v) && same == len(other):
-		return v, true
+		return v
 	case same > 0:
-		return append(slices.Clip(v[:same]), unknown()), true
+		return append(slices.Clip(v[:same]), unknown())
 	case len(v) != 1 || len(other) != 1:
-		return nil, false
+		return nil
 	}
 	short, long := v[0], other[0]
 	if len(long.String()) < len(short.String()) {
 		short, long = long, short
 	}
 	known := strings.TrimRight(strings.TrimSuffix(short.String(), " "+text.StandIn), " ")
-	return variable{text.Concat(short.Slice(0, len(known)), text.Plain(" "+text.StandIn))},
-		strings.HasPrefix(known, "-") && strings.HasPrefix(long.String(), known+" ")
+	if !strings.HasPrefix(known, "-") || !strings.HasPrefix(long.String(), known+" ") {
+		return nil
+	}
+	return variable{text.Concat(short.Slice(0, len(known)), text.Plain(" "+text.StandIn))}
 }
 
 // resolve returns the absolute form of a path, or a stand-in.
@@ -133,8 +128,8 @@ func (r *runner) assign(assignment *syntax.Assign) {
 		value = variable{r.value(assignment.Value)}
 	}
 	if assignment.Append {
-		earlier, known := r.state.variables[name]
-		if !known {
+		earlier := r.state.variables[name]
+		if earlier == nil {
 			earlier = variable{text.Unknown(r.place(assignment.Name))}
 		}
 		if assignment.Array == nil && len(earlier) > 0 {
