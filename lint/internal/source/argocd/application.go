@@ -111,7 +111,10 @@ func (r *reader) read() {
 	r.KubeVersion = helm.Get("kubeVersion").String()
 	r.APIVersions = helm.Get("apiVersions").Strings()
 	r.SkipSchema = helm.Get("skipSchemaValidation").IsTrue()
-	r.Apply, r.BuildsDependencies = applyOf(r.application), true
+	r.Apply, r.BuildsDependencies = release.ClientSide, true
+	if hasOption(r.application, "ServerSideApply=true") {
+		r.Apply = release.ServerSide
+	}
 
 	r.addValueFiles(r.list(helm, "valueFiles"), helm.Get("ignoreMissingValueFiles").IsTrue())
 	r.addInlineValues(helm)

@@ -48,7 +48,7 @@ func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *k
 		Object: object, checkout: checkout, snapshot: snapshot, renderer: newRenderer(spec), inputs: manifest.Inputs{},
 	}
 	for _, generator := range spec.Get("generators").Items() {
-		template := fillIn(kindOf(generator).Value.Get("template"), spec.Get("template"))
+		template := spec.Get("template").Overlay(kindOf(generator).Value.Get("template"), false)
 		results, failure := set.generate(generator, nil)
 		if failure = cmp.Or(object.Doubt, failure); failure != nil {
 			set.recipes = append(set.recipes, recipe{template: template, failure: failure})
@@ -59,21 +59,6 @@ func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *k
 		}
 	}
 	return set
-}
-
-// fillIn gives own the fields of shared that it lacks or leaves empty.
-func fillIn(own, shared *manifest.Value) *manifest.Value {
-	if own.Shape() != lint.Map {
-		if own.String() == "" && len(own.Items()) == 0 && shared != nil {
-			return shared
-		}
-		return own
-	}
-	for _, field := range shared.Fields() {
-		key := field.Key.String()
-		own = own.With(fillIn(own.Get(key), field.Value), key)
-	}
-	return own
 }
 
 // application fills in the template.
@@ -93,15 +78,11 @@ func (set *applicationSet) application(o recipe) (*manifest.Value, *problem.Prob
 	if failure != nil {
 		return nil, failure
 	}
-	documents, failure := manifest.Parse(rendered)
+	changes, failure := manifest.First(manifest.Parse(rendered))
 	if failure != nil && rendered.IsUnknown() {
 		failure = manifest.Unchecked(patch.Place(), "these Applications went unchecked, since this patch is known only at deploy time")
 	}
-	if len(documents) > 0 {
-		failure = cmp.Or(failure, unmergeable(application, documents[0]))
-		application = application.Merge(documents[0])
-	}
-	return application, failure
+	return application.Merge(changes), cmp.Or(failure, unmergeable(application, changes))
 }
 
 // unmergeable finds a map or a list that both valuesObjects have. The strategic

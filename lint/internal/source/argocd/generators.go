@@ -1,7 +1,6 @@
 package argocd
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
@@ -45,9 +45,11 @@ func (set *applicationSet) generate(generator, outer *manifest.Value) (results [
 	default:
 		failure = manifest.Unchecked(kind.Key.Place(), "the Applications of this %s generator went unchecked, since it needs data that is not in the checkout", kind.Key)
 	}
-	if failure == nil {
-		failure = set.count(len(results), kind.Key)
-	} else if failure.At.File == nil {
+	// Even a generator with no result counts against the limit.
+	if set.made += max(len(results), 1); failure == nil && set.made > maxParameterSets {
+		failure = manifest.OverLimit(kind.Key.Place(), "these Applications went unchecked: the generators make more than %d sets of parameters", maxParameterSets)
+	}
+	if failure != nil && failure.At.File == nil {
 		failure.At = generator.Place()
 	}
 	if selector := generator.Get("selector"); selector != nil {
@@ -56,20 +58,9 @@ func (set *applicationSet) generate(generator, outer *manifest.Value) (results [
 	return results, failure
 }
 
-// count charges results against the limit. Even a generator with none has a cost.
-func (set *applicationSet) count(results int, generator *manifest.Value) *problem.Problem {
-	if set.made += max(results, 1); set.made > maxParameterSets {
-		return manifest.OverLimit(generator.Place(), "these Applications went unchecked: the generators make more than %d sets of parameters", maxParameterSets)
-	}
-	return nil
-}
-
 func (set *applicationSet) list(spec *manifest.Value) ([]parameters, *problem.Problem) {
-	elements := spec.Get("elements").Items()
-	more, failure := manifest.Parse(spec.Get("elementsYaml").Text())
-	if len(more) > 0 {
-		elements = slices.Concat(elements, more[0].Items())
-	}
+	more, failure := manifest.First(manifest.Parse(spec.Get("elementsYaml").Text()))
+	elements := slices.Concat(spec.Get("elements").Items(), more.Items())
 	results := make([]parameters, len(elements))
 	for i, element := range elements {
 		if results[i].values = element; set.renderer.goTemplate {
@@ -96,7 +87,7 @@ func (set *applicationSet) matrix(spec, outer *manifest.Value) ([]parameters, *p
 	}
 	var results []parameters
 	for _, first := range firsts {
-		seconds, failure := set.generate(generators[1], first.values.Merge(orEmpty(outer)))
+		seconds, failure := set.generate(generators[1], first.values.Merge(outer))
 		if failure != nil {
 			return nil, failure
 		}
@@ -121,8 +112,7 @@ func (set *applicationSet) merge(spec, outer *manifest.Value) ([]parameters, *pr
 		for _, key := range spec.Get("mergeKeys").Items() {
 			identity = append(identity, result.values.Get(key.String()).Data())
 		}
-		spelt, _ := json.Marshal(identity) // All data can be spelt as JSON.
-		return string(spelt)
+		return values.JSON(identity)
 	}
 	var merged []parameters
 	for i, generator := range spec.Get("generators").Items() {

@@ -38,10 +38,8 @@ func (set *applicationSet) git(spec, extra, outer *manifest.Value) (results []pa
 		if failure != nil {
 			return nil, failure
 		}
-		if added := orEmpty(nil).With(rendered, "values"); set.renderer.goTemplate {
-			results[i].values = result.values.With(rendered, "values")
-		} else {
-			results[i].values = result.values.Merge(flat(added))
+		if results[i].values = result.values.With(rendered, "values"); !set.renderer.goTemplate {
+			results[i].values = flat(results[i].values)
 		}
 	}
 	return results, nil
@@ -96,7 +94,7 @@ func (set *applicationSet) gitFolders(spec *manifest.Value) []parameters {
 	})
 	results := make([]parameters, len(folders))
 	for i, folder := range folders {
-		results[i].values = set.withPath(orEmpty(nil), spec, folder, "")
+		results[i].values = set.withPath(nil, spec, folder, "")
 	}
 	return results
 }
@@ -114,20 +112,15 @@ func (set *applicationSet) gitFiles(spec *manifest.Value) ([]parameters, *proble
 		if err != nil {
 			return nil, manifest.Unreadable(spec.Get("files").Place(), local, err)
 		}
-		documents, broken := set.checkout.Parse(file)
-		if len(documents) == 0 && broken != nil {
+		document, broken := manifest.First(set.checkout.Parse(file))
+		if document == nil && broken != nil {
 			return nil, broken
 		}
-		objects := []*manifest.Value{orEmpty(nil)}
-		if len(documents) > 0 {
-			if objects = documents[:1]; documents[0].Shape() == lint.List {
-				objects = documents[0].Items()
-			}
+		objects := []*manifest.Value{document}
+		if document.Shape() == lint.List {
+			objects = document.Items()
 		}
 		for _, object := range objects {
-			if !set.renderer.goTemplate {
-				object = flat(object)
-			}
 			results = append(results, parameters{set.withPath(object, spec, path.Dir(name), path.Base(name)), []string{local}})
 		}
 	}
@@ -165,6 +158,7 @@ func (set *applicationSet) withPath(given, spec *manifest.Value, folder, file st
 		return given.With(about, keys...)
 	}
 	name := strings.Join(keys, ".")
+	given = flat(given)
 	for i, segment := range segments {
 		given = given.With(segment, name+"["+strconv.Itoa(i)+"]")
 	}

@@ -64,42 +64,28 @@ func (r *reader) refuseField(field manifest.Field, wanted, other string, suitsOt
 }
 
 func (r *reader) reportDiscarded(discarded *manifest.Value, kept manifest.Field) {
-	documents, broken := manifest.Parse(discarded.Text())
+	document, broken := manifest.First(manifest.Parse(discarded.Text()))
+	if document == nil && broken == nil {
+		return
+	}
 	p := problem.Problem{
 		Rule: rule.ArgoCDDiscardedValues, At: discarded.Place(),
 		Message: "Argo CD discards all of `values`, since `valuesObject` is present",
 		Help:    "move these values into valuesObject",
 		Related: []problem.Related{{Message: "only these values apply", At: kept.Key.Place().Span}},
 	}
-	if len(documents) == 0 && broken == nil {
-		return
-	}
 	if broken == nil {
 		p.Severity = lint.Info // unless something is lost
 	}
-	for _, document := range documents {
-		if path, key := firstLost(nil, document, kept.Value); key != nil {
-			p.Severity, p.Key, p.At = "", path, key.Place()
+	document.Walk(func(path lint.Path, field manifest.Field) {
+		other, isKept := path.In(kept.Value.Data())
+		isRepeated := isKept && reflect.DeepEqual(field.Value.Data(), other)
+		if p.Key == nil && len(field.Value.Fields()) == 0 && !isRepeated {
+			p.Severity, p.Key, p.At = "", path, field.Key.Place()
 			p.Message = fmt.Sprintf("%s is never set from here: %s", path, p.Message)
-			break
 		}
-	}
+	})
 	// The discarded text reaches no layer, so nothing else would see its secrets.
 	r.Secrets = append(r.Secrets, values.Merge([]values.Layer{{Syntax: lint.YAML, Text: discarded.Text()}}).Secrets...)
 	r.Report(&p)
-}
-
-// firstLost returns the path and key of the first value in discarded that kept does not repeat.
-func firstLost(path lint.Path, discarded, kept *manifest.Value) (lint.Path, *manifest.Value) {
-	for _, field := range discarded.Fields() {
-		path, other := path.Key(field.Key.String()), kept.Get(field.Key.String())
-		if len(field.Value.Fields()) > 0 {
-			if inner, key := firstLost(path, field.Value, other); key != nil {
-				return inner, key
-			}
-		} else if other == nil || !reflect.DeepEqual(field.Value.Data(), other.Data()) {
-			return path, field.Key
-		}
-	}
-	return nil, nil
 }

@@ -42,14 +42,6 @@ func deployerOf(application, s *manifest.Value) release.Deployer {
 	return deployer
 }
 
-// applyOf tells how Argo CD applies what Helm has rendered for it.
-func applyOf(application *manifest.Value) release.Apply {
-	if hasOption(application, "ServerSideApply=true") {
-		return release.ServerSide
-	}
-	return release.ClientSide
-}
-
 func hasOption(application *manifest.Value, option string) bool {
 	return slices.Contains(application.Get("spec", "syncPolicy", "syncOptions").Strings(), option)
 }

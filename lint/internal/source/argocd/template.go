@@ -2,7 +2,7 @@ package argocd
 
 import (
 	"errors"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -50,24 +50,21 @@ func (r *renderer) value(template, given *manifest.Value) (rendered *manifest.Va
 	return rendered, failure
 }
 
+// plainTag matches a {{name}} outside goTemplate. One that names no parameter stays as it is.
+var plainTag = regexp.MustCompile(`(?s)\{\{.*?\}\}`)
+
 func (r *renderer) text(template text.Text, given *manifest.Value) (text.Text, *problem.Problem) {
 	if r.goTemplate {
 		return r.execute(template, given)
 	}
-	// Plain {{name}} tags. One that names no parameter stays as it is.
-	s, filled := template.String(), text.Splice{Source: template}
-	for next := 0; ; {
-		before, rest, opened := strings.Cut(s[next:], "{{")
-		name, _, closed := strings.Cut(rest, "}}")
-		if !opened || !closed {
-			return filled.Text().Compact(), nil
-		}
-		tag := text.Range{Start: next + len(before), End: next + len(before) + len(name) + len("{{}}")}
+	filled := template.Replace(plainTag, func(tag text.Range) text.Text {
+		name := template.String()[tag.Start+len("{{") : tag.End-len("}}")]
 		if value := given.Get(strings.TrimSpace(name)); value != nil {
-			filled.Replace(tag, inserted(value.String(), value, template.Locate(tag)))
+			return inserted(value.String(), template.Locate(tag), value)
 		}
-		next = tag.End
-	}
+		return template.Slice(tag.Start, tag.End)
+	})
+	return filled.Compact(), nil
 }
 
 func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, *problem.Problem) {
@@ -87,11 +84,7 @@ func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, 
 	parts := make([]text.Text, len(pieces))
 	for i, p := range pieces {
 		if parts[i] = p.Source; p.IsAction {
-			var parameter *manifest.Value
-			if at := slices.IndexFunc(p.From, func(v *manifest.Value) bool { return v.String() == p.Output }); at >= 0 {
-				parameter = p.From[at]
-			}
-			parts[i] = inserted(p.Output, parameter, p.Source.Place())
+			parts[i] = inserted(p.Output, p.Source.Place(), p.From...)
 		}
 	}
 	return text.Concat(parts...), nil
@@ -99,9 +92,11 @@ func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, 
 
 // inserted returns the output of a tag or an action. If that is a parameter as
 // the user wrote it, it is found there.
-func inserted(output string, parameter *manifest.Value, use text.Place) text.Text {
-	if parameter.String() != output || parameter.Place().File == nil {
-		return text.Computed(output, use)
+func inserted(output string, use text.Place, parameters ...*manifest.Value) text.Text {
+	for _, parameter := range parameters {
+		if parameter.String() == output && parameter.Place().File != nil {
+			return parameter.Text().Via(text.Stop{Span: use.Span, Message: "the template puts it here"})
+		}
 	}
-	return parameter.Text().Via(text.Stop{Span: use.Span, Message: "the template puts it here"})
+	return text.Computed(output, use)
 }

@@ -30,8 +30,6 @@ type fileName struct {
 	unread *problem.Problem
 }
 
-func (f fileName) isPattern() bool { return strings.ContainsAny(f.path, "*?[") }
-
 func (r *reader) resolve(entry *manifest.Value) fileName {
 	f, written, dir := fileName{at: entry.Place()}, entry.Text(), r.Chart.Path
 	first, _, _ := strings.Cut(written.String(), "/")
@@ -61,7 +59,7 @@ func (r *reader) resolve(entry *manifest.Value) fileName {
 	case strings.Contains(name, "://"):
 		f.unread = manifest.Skipped(f.at, "this file is a URL, which helmvet does not download, so its content went unchecked")
 	case f.ref != nil && !r.checkout.MayBe(f.ref.Get("repoURL").String()):
-		f.unread = elsewhere(f.at)
+		f.unread = manifest.Unchecked(f.at, inOtherRepository)
 	case dir == "":
 		f.inChart, f.unread = path.Clean(name), manifest.Skipped(f.at, "this file is part of a chart that is not in this checkout, so its content went unchecked")
 	case !inside:
@@ -72,9 +70,7 @@ func (r *reader) resolve(entry *manifest.Value) fileName {
 	return f
 }
 
-func elsewhere(at text.Place) *problem.Problem {
-	return manifest.Unchecked(at, "this file is in a repository or a revision that is not checked out, so its content went unchecked")
-}
+const inOtherRepository = "this file is in a repository or a revision that is not checked out, so its content went unchecked"
 
 // isMissing reports whether Argo CD would not find a file that the checkout lacks.
 func (r *reader) isMissing(f fileName) bool {
@@ -92,9 +88,9 @@ func (r *reader) failure(f fileName, cause error, ignoreMissing bool) *problem.P
 	absent := errors.Is(cause, fs.ErrNotExist)
 	switch {
 	case absent && !r.isMissing(f) && ignoreMissing:
-		return manifest.Skipped(f.at, "%s", elsewhere(f.at).Message)
+		return manifest.Skipped(f.at, inOtherRepository)
 	case absent && !r.isMissing(f):
-		return elsewhere(f.at)
+		return manifest.Unchecked(f.at, inOtherRepository)
 	case absent && ignoreMissing:
 		return nil
 	}
@@ -121,11 +117,11 @@ func (r *reader) addValueFiles(entries []*manifest.Value, ignoreMissing bool) {
 			}
 			r.Chart.ValuesFiles = append(r.Chart.ValuesFiles, f.inChart)
 		case f.unread != nil:
-			r.addUnread(f.unread)
-		case f.isPattern():
+			r.Lack(f.unread)
+		case strings.ContainsAny(f.path, "*?["):
 			matches := r.matching(f.path)
 			if len(matches) == 0 {
-				r.addUnread(r.failure(f, fs.ErrNotExist, ignoreMissing))
+				r.Lack(r.failure(f, fs.ErrNotExist, ignoreMissing))
 			}
 			for _, f.path = range slices.DeleteFunc(matches, func(match string) bool { return named[match] || added[match] }) {
 				added[f.path] = true
@@ -140,13 +136,9 @@ func (r *reader) addValueFiles(entries []*manifest.Value, ignoreMissing bool) {
 
 func (r *reader) matching(pattern string) []string {
 	dir, _ := doublestar.SplitPattern(pattern)
-	var matches []string
-	for _, file := range manifest.Beneath(r.checkout.Files, dir) {
-		if doublestar.MatchUnvalidated(pattern, file) {
-			matches = append(matches, file)
-		}
-	}
-	return matches
+	return slices.DeleteFunc(slices.Clone(manifest.Beneath(r.checkout.Files, dir)), func(file string) bool {
+		return !doublestar.MatchUnvalidated(pattern, file)
+	})
 }
 
 func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
@@ -154,19 +146,11 @@ func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 	file, err := r.snapshot.Read(f.path)
 	switch {
 	case err != nil:
-		r.addUnread(r.failure(f, err, ignoreMissing))
+		r.Lack(r.failure(f, err, ignoreMissing))
 	case text.IsEncrypted(file.Content):
-		r.addUnread(manifest.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
+		r.Lack(manifest.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
 	default:
 		r.AddYAML(file.Text())
-	}
-}
-
-// addUnread adds a layer that may set anything, unless why is nil.
-func (r *reader) addUnread(why *problem.Problem) {
-	if why != nil {
-		r.Report(why)
-		r.AddYAML(text.Unknown(why.At))
 	}
 }
 

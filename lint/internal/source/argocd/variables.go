@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
@@ -15,46 +14,35 @@ import (
 )
 
 // variableUse matches what [os.Expand], which Argo CD calls, replaces.
-var variableUse = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$(\{[^}]*\}|\{|[*#$@!?0-9-]|\w+)`)
-})
+var variableUse = regexp.MustCompile(`\$(\{[^}]*\}|\{|[*#$@!?0-9-]|\w+)`)
 
 func hasVariables(written text.Text) bool {
-	return slices.ContainsFunc(variableUse().FindAllString(written.String(), -1), func(use string) bool {
+	return slices.ContainsFunc(variableUse.FindAllString(written.String(), -1), func(use string) bool {
 		return use != "$$"
 	})
 }
 
 // variable returns the value of one of Argo CD's variables.
 func (r *reader) variable(name string) (string, bool) {
-	switch name {
-	case "$":
-		return "$", true
-	case "ARGOCD_APP_NAME":
-		return r.application.Name(), true
-	case "ARGOCD_APP_NAMESPACE":
-		return r.application.Get("spec", "destination", "namespace").String(), true
-	case "ARGOCD_APP_PROJECT_NAME":
-		return r.application.Get("spec", "project").String(), true
-	case "ARGOCD_APP_SOURCE_REPO_URL":
-		return r.source.Get("repoURL").String(), true
-	case "ARGOCD_APP_SOURCE_PATH":
-		return r.source.Get("path").String(), true
-	case "ARGOCD_APP_SOURCE_TARGET_REVISION":
-		return r.source.Get("targetRevision").String(), true
-	case "ARGOCD_APP_REVISION", "ARGOCD_APP_REVISION_SHORT", "ARGOCD_APP_REVISION_SHORT_8":
-		return text.StandIn, true
-	}
-	return "", false
+	value, known := map[string]string{
+		"$":                                 "$",
+		"ARGOCD_APP_NAME":                   r.application.Name(),
+		"ARGOCD_APP_NAMESPACE":              r.application.Get("spec", "destination", "namespace").String(),
+		"ARGOCD_APP_PROJECT_NAME":           r.application.Get("spec", "project").String(),
+		"ARGOCD_APP_SOURCE_REPO_URL":        r.source.Get("repoURL").String(),
+		"ARGOCD_APP_SOURCE_PATH":            r.source.Get("path").String(),
+		"ARGOCD_APP_SOURCE_TARGET_REVISION": r.source.Get("targetRevision").String(),
+		"ARGOCD_APP_REVISION":               text.StandIn,
+		"ARGOCD_APP_REVISION_SHORT":         text.StandIn,
+		"ARGOCD_APP_REVISION_SHORT_8":       text.StandIn,
+	}[name]
+	return value, known
 }
 
 // expand replaces variables. It also returns the uses that became nothing
 // because Argo CD does not know them.
 func (r *reader) expand(written text.Text) (expanded text.Text, lost []text.Range) {
-	if !strings.Contains(written.String(), "$") {
-		return written, nil
-	}
-	expanded = written.Replace(variableUse(), func(use text.Range) text.Text {
+	expanded = written.Replace(variableUse, func(use text.Range) text.Text {
 		name := use.Of(written.String())[1:]
 		if name[0] == '{' {
 			name = strings.TrimSuffix(name[1:], "}")

@@ -29,26 +29,17 @@ func (r *reader) readChart() {
 }
 
 func (r *reader) followChartRef(reference *manifest.Value) {
-	var object *manifest.Value
-	if found, ok := r.find(reference, r.object.Namespace()); ok {
-		object = r.deployed(found)
-	}
-	switch spec := object.Get("spec"); object.Kind() {
-	case "HelmChart":
+	object := r.deployed(r.find(reference, r.object.Namespace()))
+	switch spec := object.Get("spec"); {
+	case object.Kind() == "HelmChart":
 		r.readHelmChart(spec, object.Namespace())
-	case "OCIRepository":
-		if url := spec.Get("url"); strings.HasPrefix(url.String(), "oci://") {
-			r.Chart = source.ChartNamed(r.snapshot, url.Text(), "", r.fleet.checkout.Root)
-			tag := spec.Get("ref", "tag").String()
-			if tag == "latest" {
-				tag = ""
-			}
-			r.Chart.Version = cmp.Or(spec.Get("ref", "digest").String(), spec.Get("ref", "semver").String(), tag)
-			r.Chart.VersionAt = cmp.Or(spec.Get("ref", "digest"), spec.Get("ref", "semver"), spec.Get("ref", "tag")).Place()
-			r.Chart.Build = someRevision
-			return
+	case object.Kind() == "OCIRepository" && strings.HasPrefix(spec.Get("url").String(), "oci://"):
+		digest, versions, tag := spec.Get("ref", "digest"), spec.Get("ref", "semver"), spec.Get("ref", "tag")
+		r.Chart = source.ChartNamed(r.snapshot, spec.Get("url").Text(), "", r.fleet.checkout.Root)
+		r.Chart.VersionAt, r.Chart.Build = cmp.Or(digest, versions, tag).Place(), someRevision
+		if r.Chart.Version = cmp.Or(digest.String(), versions.String(), tag.String()); r.Chart.Version == "latest" {
+			r.Chart.Version = ""
 		}
-		fallthrough
 	default:
 		name := reference.Get("name")
 		r.GiveUp(manifest.Unchecked(cmp.Or(name, reference).Place(), "this release went unchecked, since the checkout does not tell which chart the %s %s is", reference.Kind(), name))
@@ -58,10 +49,7 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 // readHelmChart reads the spec of a HelmChart, or the template for one.
 func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
 	name, reference := spec.Get("chart"), spec.Get("sourceRef")
-	var origin *manifest.Value
-	if found, ok := r.find(reference, namespace); ok {
-		origin = r.deployed(found).Get("spec")
-	}
+	origin := r.deployed(r.find(reference, namespace)).Get("spec")
 	// A source that is declared elsewhere still has a name that charts can be mapped by.
 	url := cmp.Or(origin.Get("url").String(), reference.Get("name").String())
 	if reference.Kind() == "HelmRepository" {
@@ -100,8 +88,7 @@ func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
 			if file, err := r.snapshot.Read(local); err == nil {
 				r.AddYAML(file.Text())
 			} else if !ignoreMissing || !errors.Is(err, fs.ErrNotExist) {
-				r.Report(manifest.Unreadable(name.Place(), local, err))
-				r.AddYAML(text.Unknown(name.Place()))
+				r.Lack(manifest.Unreadable(name.Place(), local, err))
 			}
 		}
 	}

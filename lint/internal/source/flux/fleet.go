@@ -87,18 +87,16 @@ func discover(checkout *manifest.Checkout, roots []string) *fleet {
 		trees[i] = &tree{root: root}
 		f.add(&build{tree: trees[i], path: root})
 	}
-	deployedBy := map[string]*tree{} // by the path of a file or folder
-	isDeployed := func(t *tree) bool { return deployedBy[t.root] != nil }
+	deployed := map[string]bool{} // by the path of a file or folder
+	isDeployed := func(t *tree) bool { return deployed[t.root] }
 	for _, t := range trees {
 		if isDeployed(t) {
 			continue
 		}
 		f.grow(t)
 		for _, b := range t.builds {
-			for name := range b.deploys() {
-				if name != t.root {
-					deployedBy[name] = t
-				}
+			for _, name := range b.deploys() {
+				deployed[name] = deployed[name] || name != t.root
 			}
 		}
 	}
@@ -123,14 +121,13 @@ func discover(checkout *manifest.Checkout, roots []string) *fleet {
 
 // deploys returns the roots that a Kustomization's build may stand for: its
 // files, and the folders of its kustomization files.
-func (b *build) deploys() map[string]bool {
-	names := map[string]bool{}
+func (b *build) deploys() (names []string) {
 	if b.by.build == nil {
-		return names
+		return nil
 	}
 	for name := range b.first.Inputs {
-		if names[name] = true; kustomize.IsKustomization(name) {
-			names[path.Dir(name)] = true
+		if names = append(names, name); kustomize.IsKustomization(name) {
+			names = append(names, path.Dir(name))
 		}
 	}
 	return names
@@ -166,16 +163,11 @@ func (b *build) changedIn(snapshot *workspace.Snapshot) bool {
 
 // overlayOf returns what a Kustomization adds to the kustomization file in its path.
 func overlayOf(spec *manifest.Value) *manifest.Value {
-	var overlay *manifest.Value
-	for _, key := range []string{"namePrefix", "nameSuffix", "components", "patches"} {
-		if value := spec.Get(key); !value.IsNull() {
-			overlay = overlay.With(value, key)
-		}
+	overlay := manifest.Map(spec.Place()).With(spec.Get("targetNamespace"), "namespace")
+	for _, key := range []string{"namePrefix", "nameSuffix", "components", "ignoreMissingComponents", "patches"} {
+		overlay = overlay.With(spec.Get(key), key)
 	}
-	if namespace := spec.Get("targetNamespace"); namespace.String() != "" {
-		overlay = overlay.With(namespace, "namespace")
-	}
-	return overlay.With(spec.Get("ignoreMissingComponents"), "ignoreMissingComponents")
+	return overlay
 }
 
 // grow follows the Kustomizations of a tree, each once.
@@ -194,7 +186,7 @@ func (f *fleet) grow(t *tree) {
 			}
 			followed[id] = true
 			child := f.follow(entry{b, i}, k)
-			if b.by.build == nil && child != nil && child.deploys()[t.root] {
+			if b.by.build == nil && child != nil && slices.Contains(child.deploys(), t.root) {
 				// Start again from the build that the cluster really uses.
 				t.isCluster, t.builds, t.problems, next = true, []*build{child}, nil, -1
 				followed = map[[2]string]bool{id: true}

@@ -85,8 +85,11 @@ func (r *reader) deployer() release.Deployer {
 }
 
 // deployed returns an object as it reaches the cluster, and notes what the
-// release thereby depends on.
+// release thereby depends on. It returns nil for the zero entry.
 func (r *reader) deployed(e entry) *manifest.Value {
+	if e.build == nil {
+		return nil
+	}
 	object, variables := e.object(r.snapshot), r.fleet.variables(r.snapshot, e.build)
 	value := variables.substitute(object.Value)
 	r.Files = slices.Concat(r.Files, object.Files, variables.files)
@@ -94,20 +97,20 @@ func (r *reader) deployed(e entry) *manifest.Value {
 	return value
 }
 
-// find returns the object that a reference names, and false if that is not in the checkout.
-func (r *reader) find(reference *manifest.Value, namespace string) (entry, bool) {
+// find returns the object that a reference names, or the zero entry if that is not in the checkout.
+func (r *reader) find(reference *manifest.Value, namespace string) entry {
 	if found := r.fleet.find(r.snapshot, r.entry, reference, namespace); found.build != nil {
-		return found, true
+		return found
 	}
 	// A component may name its objects with variables.
 	for _, candidate := range r.entry.templated {
 		object := r.entry.result(r.snapshot).Object(candidate)
 		if name := reference.Get("name"); object.Kind() == reference.Kind() && !name.Text().IsUnknown() &&
 			r.fleet.variables(r.snapshot, r.entry.build).substitute(object.Value).Name() == name.String() {
-			return entry{r.entry.build, candidate}, true
+			return entry{r.entry.build, candidate}
 		}
 	}
-	return entry{}, false
+	return entry{}
 }
 
 func releaseName(object *manifest.Value) string {

@@ -52,14 +52,14 @@ func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key li
 	if isItem {
 		before = "key:\n- "
 	}
-	documents, broken := manifest.Parse(text.Concat(text.Plain(before), content))
-	if broken != nil || len(documents) == 0 {
+	document, broken := manifest.First(manifest.Parse(text.Concat(text.Plain(before), content)))
+	if broken != nil || document == nil {
 		p := manifest.Invalid(scalar.Place(), "Flux cannot parse the object after it has substituted this, since kustomize prints it without quotes")
 		p.Key, p.Help = key, `put quotes inside the variable's value, as in NAME: '"*.example.com"'`
 		v.problems = append(v.problems, *p)
 		return manifest.String(text.Unknown(scalar.Place()))
 	}
-	parsed := documents[0].Get("key")
+	parsed := document.Get("key")
 	if isItem {
 		parsed = parsed.Items()[0]
 	}
@@ -71,9 +71,6 @@ func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key li
 	if node := scalar.Written(); node != nil && node.Style != yamlpos.Plain && parsed.Shape() != lint.String {
 		at.Trail = append(at.Trail, text.Stop{Span: at.Span, Message: fmt.Sprintf(
 			"kustomize drops these quotes, so Flux reads %s; to keep a string, put quotes inside the variable's value", parsed.Shape())})
-	}
-	if parsed.IsNull() {
-		return parsed.At(at)
 	}
 	return parsed.Rewrite(func(_ lint.Path, part *manifest.Value) *manifest.Value { return part.At(at) })
 }

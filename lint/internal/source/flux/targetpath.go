@@ -70,10 +70,8 @@ func isContested(path lint.Path, inline *manifest.Value, earlier, later []refere
 		return !path.HasIndex() && (len(path) == 1 || followsOther)
 	}
 	return slices.ContainsFunc(later, func(other referenced) bool {
-		documents, _ := manifest.Parse(other.content)
-		return other.targetPath() == "" && slices.ContainsFunc(documents, func(document *manifest.Value) bool {
-			_, sets := path.In(document.Data())
-			return sets
-		})
+		document, _ := manifest.First(manifest.Parse(other.content))
+		_, sets := path.In(document.Data())
+		return other.targetPath() == "" && sets
 	})
 }

@@ -57,8 +57,8 @@ func (r *reader) addValues() {
 // checkTargetNamespace reports an object that lies where the release goes, and not where Flux looks.
 func (r *reader) checkTargetNamespace(reference *manifest.Value) {
 	target := r.object.Get("spec", "targetNamespace").String()
-	found, ok := r.find(reference.Without("namespace"), target)
-	if target == "" || !ok || found.object(r.snapshot).Namespace() != target {
+	found := r.find(reference.Without("namespace"), target)
+	if target == "" || found.build == nil || found.object(r.snapshot).Namespace() != target {
 		return
 	}
 	r.Report(&problem.Problem{
@@ -72,8 +72,8 @@ func (r *reader) checkTargetNamespace(reference *manifest.Value) {
 func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	name, optional := cmp.Or(reference.Get("name"), reference), reference.Get("optional").IsTrue()
 	unknown := referenced{Value: reference, content: text.Unknown(name.Place())}
-	found, ok := r.find(reference.Without("namespace"), r.object.Namespace())
-	if !ok {
+	found := r.find(reference.Without("namespace"), r.object.Namespace())
+	if found.build == nil {
 		r.checkRenamed(reference)
 		r.checkTargetNamespace(reference)
 		return unknown, true

@@ -1,6 +1,7 @@
 package gotemplate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -89,9 +90,7 @@ func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece
 func (r *Run) add(c *compiled, source text.Text, withBody bool) {
 	used, all := template.FuncMap{}, r.Language.Funcs()
 	for name := range c.calls {
-		if function, isOwn := r.Funcs[name]; isOwn {
-			used[name] = r.watch(function)
-		} else if function, exists := all[name]; exists {
+		if function := cmp.Or(r.Funcs[name], all[name]); function != nil {
 			used[name] = r.watch(function)
 		}
 	}

@@ -85,17 +85,17 @@ func (r *reader) locked(name string, version text.Text) text.Text {
 		return version
 	}
 	file, failure := r.loader.read(lockFile, r.Chart.At)
-	var documents []*manifest.Value
+	var lock *manifest.Value
 	if failure == nil {
-		documents, failure = manifest.Parse(file.Text())
+		lock, failure = manifest.First(manifest.Parse(file.Text()))
 	}
 	if failure != nil {
 		r.Report(failure)
 	}
-	if len(documents) == 0 {
+	if lock == nil {
 		return version
 	}
-	for _, dependency := range documents[0].Get("dependencies").Items() {
+	for _, dependency := range lock.Get("dependencies").Items() {
 		own := dependency.Get("version")
 		if path.Base(dependency.Get("name").String()) == path.Base(name) &&
 			helm.InRange(cmp.Or(version.String(), "*"), own.String()) {

@@ -51,13 +51,9 @@ func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest
 	case weaker.Shape() != lint.Map || stronger.Shape() != lint.Map:
 		return stronger
 	}
-	fields := slices.Clone(weaker.Fields())
-	for _, field := range stronger.Fields() {
-		fields = append(fields, manifest.Field{
-			Key: field.Key, Value: mergeValues(weaker.Get(field.Key.String()), field.Value, nullOverrides),
-		})
-	}
-	return manifest.Map(stronger.Place(), fields...)
+	return weaker.MergeBy(stronger, func(own, other *manifest.Value) *manifest.Value {
+		return mergeValues(own, other, nullOverrides)
+	})
 }
 
 // ofEnvironment returns .Environment.Values, which lacks the top-level values.
@@ -78,30 +74,26 @@ func (l *loader) loadEnvironment(s *state, part *manifest.Value) {
 			s.environments, l.declared[name] = append(s.environments, name), true
 		}
 	}
-	var known, defaults stateValues
+	var known stateValues
 	if own := part.Get("environments", l.environment); s.isActive(l.environment) {
-		if failure := checkLists(own, "values", "secrets"); failure != nil {
-			l.report(failure)
-			known.isOpen = true
-		}
-		entries := slices.Clone(own.Get("values").Items())
+		failure := checkLists(own, "values", "secrets")
+		l.report(failure)
+		entries, handler := own.Get("values").Items(), own.Get("missingFileHandler")
 		if own.Get("mergeStrategy").String() == "fallback" {
 			// The first entry wins, and each sees those before it.
 			seeing := *s
 			for _, entry := range entries {
-				var next stateValues
-				l.addEntries(&seeing, &next, []*manifest.Value{entry}, own.Get("missingFileHandler"))
-				known = next.under(known)
+				known = l.readEntries(&seeing, handler, entry).under(known)
 				seeing.known = known.under(s.known)
 			}
 		} else {
-			l.addEntries(s, &known, entries, own.Get("missingFileHandler"))
+			known = l.readEntries(s, handler, entries...)
 		}
-		var secrets stateValues
-		l.addEntries(s, &secrets, own.Get("secrets").Items(), own.Get("missingFileHandler"))
+		secrets := l.readEntries(s, handler, own.Get("secrets").Items()...)
 		known, l.found.Secrets = known.under(secrets), append(l.found.Secrets, secrets.Scalars()...)
+		known.isOpen = known.isOpen || failure != nil
 	}
-	l.addEntries(s, &defaults, part.Get("values").Items(), nil)
+	defaults := l.readEntries(s, nil, part.Get("values").Items()...)
 	s.known, s.defaults = s.known.under(known), s.defaults.under(defaults)
 }
 
@@ -140,13 +132,11 @@ func (l *loader) namesOf(s *state, environment manifest.Field) (names []string) 
 	return []string{name}
 }
 
-// addEntries merges the maps and files of one list of state values.
-func (l *loader) addEntries(
-	s *state, into *stateValues, entries []*manifest.Value, missingFileHandler *manifest.Value,
-) {
+// readEntries merges the maps and files of one list of state values.
+func (l *loader) readEntries(s *state, missingFileHandler *manifest.Value, entries ...*manifest.Value) (v stateValues) {
 	add := func(given *manifest.Value, failure *problem.Problem) {
 		l.report(failure)
-		*into = stateValues{mergeValues(into.Value, withoutSecrets(given), true), into.isOpen || failure != nil}
+		v = stateValues{mergeValues(v.Value, withoutSecrets(given), true), v.isOpen || failure != nil}
 	}
 	for _, entry := range entries {
 		if entry.Shape() != lint.String {
@@ -159,6 +149,7 @@ func (l *loader) addEntries(
 			add(l.readValues(s, name, entry.Place()))
 		}
 	}
+	return v
 }
 
 // readValues reads a file of state values.
@@ -174,22 +165,18 @@ func (l *loader) readValues(s *state, name string, namedAt text.Place) (*manifes
 	}
 	content := file.Text()
 	if path.Ext(name) == ".gotmpl" {
-		r := l.newRenderer(s, path.Dir(name), nil)
-		if content, failure = r.document(content); failure != nil {
+		if content, failure = l.renderState(s, path.Dir(name), content); failure != nil {
 			return nil, failure
 		}
-		if r.IsDoubtful {
-			s.doubt = content.Locate(text.Range{})
-		}
 	}
-	documents, failure := s.parse(content)
-	if failure != nil || len(documents) == 0 {
+	document, failure := manifest.First(s.parse(content))
+	if failure != nil {
 		return nil, failure
 	}
 	if text.IsEncrypted(file.Content) {
-		return documents[0].Without("sops"), nil
+		return document.Without("sops"), nil
 	}
-	return documents[0], nil
+	return document, nil
 }
 
 // reference matches what helmfile has vals look up, in a vault or elsewhere.

@@ -94,16 +94,16 @@ func toYAML(value any) (string, error) {
 }
 
 func (r *renderer) fromYAML(content string) (any, error) {
-	documents, broken := manifest.Parse(r.placed(content))
+	document, broken := manifest.First(manifest.Parse(r.placed(content)))
 	switch {
 	case strings.TrimSpace(content) == text.StandIn:
 		return r.Data(manifest.Map(text.Place{}), r.state.typed, true), nil
 	case broken != nil:
 		return nil, errors.New(broken.Message)
-	case len(documents) == 0:
+	case document == nil:
 		return map[string]any{}, nil
 	}
-	return r.Data(withoutSecrets(documents[0].AsYAML12()), r.state.typed, false), nil
+	return r.Data(withoutSecrets(document.AsYAML12()), r.state.typed, false), nil
 }
 
 // placed returns a string with its places, if a function has made it.
@@ -128,7 +128,7 @@ func (r *renderer) keep(pieces []gotemplate.Piece, failure *gotemplate.Error) (s
 	if failure != nil {
 		return "", failure
 	}
-	made := r.join(pieces, true)
+	made := r.join(pieces, asYAML)
 	r.made = append(r.made, made)
 	return made.String(), nil
 }

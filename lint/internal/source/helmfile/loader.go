@@ -105,9 +105,9 @@ func (l *loader) visitChildren(s *state, entry *manifest.Value, above []string) 
 	}
 	problems := len(l.found.Problems)
 	if given := entry.Get("values").Items(); len(given) > 0 || entry.Get("inherits") != nil {
-		c.passed = &stateValues{isOpen: entry.Get("inherits") != nil}
 		// These files see none of the parent's state values.
-		l.addEntries(&state{dir: s.dir, isOld: s.isOld, known: stateValues{isOpen: true}}, c.passed, given, nil)
+		c.passed = new(l.readEntries(&state{dir: s.dir, isOld: s.isOld, known: stateValues{isOpen: true}}, nil, given...))
+		c.passed.isOpen = c.passed.isOpen || entry.Get("inherits") != nil
 	}
 	files, failure := l.resolve(s.dir, name, s.Get("missingFileHandler"))
 	if l.report(failure); !c.isActive && len(s.environments) > 0 {

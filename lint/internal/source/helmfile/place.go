@@ -104,13 +104,12 @@ func (t *tree) tie(node *yamlpos.Node, candidates []*manifest.Value) {
 func (t *tree) tieLeaf(node *yamlpos.Node, candidates []*manifest.Value) {
 	spelt := node.Of(t.Output)
 	part := text.Computed(spelt, t.Source.Place())
-	if printed, _ := manifest.Parse(text.Plain("key: " + spelt)); len(printed) == 1 {
-		isIt := func(v *manifest.Value) bool {
-			isSameString := v.Shape() == lint.String && v.String() == node.Value
-			return isSameString || helm.Equal(v.Data(), printed[0].Get("key").Data())
-		}
-		if i := slices.IndexFunc(candidates, isIt); i >= 0 {
-			part = candidates[i].Spelt(spelt).Via(putHere(t.Piece))
+	printed := manifest.Read(spelt)
+	for _, v := range candidates {
+		isSameString := v.Shape() == lint.String && v.String() == node.Value
+		if printed != nil && (isSameString || helm.Equal(v.Data(), printed.Data())) {
+			part = v.Spelt(spelt).Via(putHere(t.Piece))
+			break
 		}
 	}
 	t.tied.Replace(node.Range, part)

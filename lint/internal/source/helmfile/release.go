@@ -90,7 +90,7 @@ func (r *reader) resolve(written *manifest.Value) *problem.Problem {
 	if failure != nil {
 		return failure
 	}
-	inherited = inherited.With(mergeFields(inherited.Get("labels"), r.state.Get("commonLabels"), false), "labels")
+	inherited = inherited.With(inherited.Get("labels").Overlay(r.state.Get("commonLabels"), false), "labels")
 	r.entry = inherited
 	for range maxLateRounds {
 		next, before := inherited, r.entry
@@ -137,9 +137,9 @@ func (r *reader) inherit(
 		if failure != nil {
 			return nil, failure
 		}
-		merged = mergeFields(merged, own.Without(parent.Get("except").Strings()...), true)
+		merged = merged.Overlay(own.Without(parent.Get("except").Strings()...), true)
 	}
-	return mergeFields(merged, entry, true), nil
+	return merged.Overlay(entry, true), nil
 }
 
 // late renders the strings in a field, as helmfile does even in a plain state file.
@@ -149,7 +149,7 @@ func (r *reader) late(field *manifest.Value) (rendered *manifest.Value, failure 
 			return scalar
 		}
 		var content text.Text
-		content, failure = r.loader.newRenderer(r.state, r.state.dir, r.entry).phrase(scalar.Text())
+		content, failure = r.loader.newRenderer(r.state, r.state.dir, r.entry).render(scalar.Text(), asString)
 		if content.Place().File == nil {
 			return manifest.String(content).At(scalar.Place())
 		}

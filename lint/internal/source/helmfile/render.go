@@ -33,15 +33,8 @@ func (l *loader) newRenderer(s *state, dir string, release *manifest.Value) *ren
 	return r
 }
 
-// document renders YAML.
-func (r *renderer) document(source text.Text) (text.Text, *problem.Problem) {
-	return r.render(source, true)
-}
-
-// phrase renders a template whose output is one string.
-func (r *renderer) phrase(source text.Text) (text.Text, *problem.Problem) {
-	return r.render(source, false)
-}
+// The output of a template is YAML, or one string.
+const asYAML, asString = true, false
 
 func (r *renderer) render(source text.Text, isYAML bool) (text.Text, *problem.Problem) {
 	if !strings.Contains(source.String(), "{{") {

@@ -101,8 +101,7 @@ func (s *scalar) changesType() bool {
 	case s.value.Shape() != lint.String:
 		return s.isQuoted && s.printed == s.value.String()
 	}
-	read, _ := manifest.Parse(text.Plain("key: " + s.Output))
-	return !s.isQuoted && (len(read) != 1 || read[0].Get("key").Data() != s.value.Data())
+	return !s.isQuoted && manifest.Read(s.Output).Data() != s.value.Data()
 }
 
 // editString changes the state value so that the action prints a text.
@@ -115,14 +114,13 @@ func (s *scalar) edit(wanted string) ([]text.Edit, bool) {
 	if !s.isWhole {
 		return s.editString(wanted)
 	}
-	documents, _ := manifest.Parse(text.Plain("key: " + wanted))
-	if len(documents) != 1 || strings.Contains(strings.TrimSpace(wanted), "\n") {
+	value, source := manifest.Read(wanted), s.Source.String()
+	if value == nil || strings.Contains(strings.TrimSpace(wanted), "\n") {
 		return nil, false
 	}
 	var edits []text.Edit
 	isSpelt := true
 	add := func(more []text.Edit, ok bool) { edits, isSpelt = append(edits, more...), isSpelt && ok }
-	value, source := documents[0].Get("key"), s.Source.String()
 	if !value.Shape().IsScalar() || value.String() != s.printed {
 		add(s.value.Replace(strings.TrimSpace(wanted)))
 	}

@@ -60,12 +60,12 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 		r.AddYAML(entry.Text())
 		return
 	case entry != nil && entry.Shape() != lint.Map:
-		r.lack(manifest.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map with a name and a value", entry.Shape()))
+		r.Lack(manifest.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map with a name and a value", entry.Shape()))
 		return
 	case shape == lint.List || shape == lint.Map:
 		p := manifest.Invalid(value.Place(), "the value of %s is %s, but helmfile takes only a string here", key, shape)
 		p.Key, p.Help = key, "write a list under values: in this entry, and a map under the release's values"
-		r.lack(p)
+		r.Lack(p)
 		return
 	case value.String() != "":
 		given = escape(r.withoutOwnEscapes(key, value)).SharedIf(func() bool { return !isOwn(entry) })

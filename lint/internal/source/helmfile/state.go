@@ -56,7 +56,7 @@ func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBas
 			if s.isOld {
 				l.preview(s, part, mayHaveBases)
 			}
-			if part, failure = l.renderState(s, part); failure != nil {
+			if part, failure = l.renderState(s, s.dir, part); failure != nil {
 				return failure
 			}
 		}
@@ -64,7 +64,7 @@ func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBas
 		if failure != nil {
 			return failure
 		}
-		whole = mergeFields(whole, own, false)
+		whole = whole.Overlay(own, false)
 		if len(s.environments) > 0 && !s.isActive(l.environment) && l.environment != defaultEnvironment {
 			break
 		}
@@ -109,31 +109,28 @@ func needsOldHelmfile(part text.Text, isTemplate bool) bool {
 // oldAction matches a line that is a statement, and the way to keep a late template from the first render.
 var oldAction = regexp.MustCompile("(?m)^\\s*\\{\\{-?\\s*(if|range|with|\\$\\w+ :=) |\\{\\{\\s*`")
 
+// valueBlock matches a top-level key that may give state values, with the lines that belong to it.
+var valueBlock = regexp.MustCompile(`(?m)^(environments|values|bases):.*\n*(^\W.*\n*)*`)
+
 // preview loads the state values that a part declares itself. helmfile 0.x
 // gets them from a first render, in which anything may fail.
 func (l *loader) preview(s *state, part text.Text, mayHaveBases bool) {
 	var blocks []text.Text
-	keys := topKey.FindAllStringIndex(part.String(), -1)
-	for i, key := range keys {
-		end := len(part.String())
-		if i+1 < len(keys) {
-			end = keys[i+1][0]
-		}
-		if slices.Contains([]string{"environments:", "values:", "bases:"}, part.String()[key[0]:key[1]]) {
-			blocks = append(blocks, part.Slice(key[0], end))
-		}
+	for _, block := range valueBlock.FindAllStringIndex(part.String(), -1) {
+		blocks = append(blocks, part.Slice(block[0], block[1]))
 	}
 	problems := len(l.found.Problems)
-	rendered, failure := l.renderState(s, text.Concat(blocks...))
+	rendered, failure := l.renderState(s, s.dir, text.Concat(blocks...))
 	if failure == nil {
 		_, failure = l.loadPart(s, rendered, mayHaveBases)
 	}
 	l.found.Problems, s.known.isOpen = l.found.Problems[:problems], s.known.isOpen || failure != nil
 }
 
-func (l *loader) renderState(s *state, part text.Text) (text.Text, *problem.Problem) {
-	r := l.newRenderer(s, s.dir, nil)
-	rendered, failure := r.document(part)
+// renderState renders a part of a state file, or a file of state values.
+func (l *loader) renderState(s *state, dir string, part text.Text) (text.Text, *problem.Problem) {
+	r := l.newRenderer(s, dir, nil)
+	rendered, failure := r.render(part, asYAML)
 	if r.IsDoubtful {
 		s.doubt = part.Locate(text.Range{})
 	}
@@ -150,7 +147,7 @@ func (l *loader) loadPart(s *state, part text.Text, mayHaveBases bool) (own *man
 		if failure := checkLists(document, "releases", "helmfiles", "bases", "values", "repositories"); failure != nil {
 			return nil, failure
 		}
-		own = mergeFields(own, document, true)
+		own = own.Overlay(document, true)
 	}
 	var beneath *manifest.Value
 	before := *s
@@ -171,10 +168,10 @@ func (l *loader) loadPart(s *state, part text.Text, mayHaveBases bool) (own *man
 		if s.adopt(&base); failure != nil {
 			return nil, failure
 		}
-		beneath = mergeFields(beneath, base.Value, true)
+		beneath = beneath.Overlay(base.Value, true)
 	}
 	l.loadEnvironment(s, own)
-	return mergeFields(beneath, own.Without("bases"), true), nil
+	return beneath.Overlay(own.Without("bases"), true), nil
 }
 
 // adopt takes over what a base has loaded.
@@ -222,27 +219,6 @@ func checkLists(v *manifest.Value, keys ...string) *problem.Problem {
 		}
 	}
 	return nil
-}
-
-// mergeFields lays one state or release over another. What is empty changes nothing.
-func mergeFields(weaker, stronger *manifest.Value, appendsLists bool) *manifest.Value {
-	switch shape := stronger.Shape(); {
-	case weaker == nil:
-		return stronger
-	case shape == lint.List && appendsLists:
-		return manifest.List(stronger.Place(), slices.Concat(weaker.Items(), stronger.Items())...)
-	case shape != lint.Map && stronger.String() == "" && len(stronger.Items()) == 0:
-		return weaker
-	case shape != lint.Map:
-		return stronger
-	}
-	fields := slices.Clone(weaker.Fields())
-	for _, field := range stronger.Fields() {
-		fields = append(fields, manifest.Field{
-			Key: field.Key, Value: mergeFields(weaker.Get(field.Key.String()), field.Value, appendsLists),
-		})
-	}
-	return manifest.Map(stronger.Place(), fields...)
 }
 
 // pathByEnvironment matches - "env/{{ .Environment.Name }}.yaml", which helmfile 1 fills in only for a release.

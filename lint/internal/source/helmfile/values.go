@@ -48,17 +48,10 @@ func (r *reader) addOverrides() {
 
 // orUnknown reports the failure of a late template, whose result is unknown then.
 func (r *reader) orUnknown(rendered *manifest.Value, failure *problem.Problem) *manifest.Value {
-	if failure == nil {
-		return rendered
+	if r.Lack(failure); failure != nil {
+		return nil
 	}
-	r.lack(failure)
-	return nil
-}
-
-// lack reports why some values are not known.
-func (r *reader) lack(why *problem.Problem) {
-	r.Report(why)
-	r.AddYAML(text.Unknown(why.At))
+	return rendered
 }
 
 // addValues adds an entry of values: a map, or the name of a file.
@@ -72,26 +65,24 @@ func (r *reader) addValues(entry, missingFileHandler *manifest.Value) {
 			r.addFile(text.Concat(r.entry.Get("valuesPathPrefix").Text(), name.Text()), missingFileHandler)
 		}
 	default:
-		r.lack(manifest.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map or the name of a file", entry.Shape()))
+		r.Lack(manifest.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map or the name of a file", entry.Shape()))
 	}
 }
 
 func (r *reader) addFile(name text.Text, missingFileHandler *manifest.Value) {
 	files, failure := r.loader.resolve(r.state.dir, name, missingFileHandler)
-	var content text.Text
 	switch {
 	case failure != nil && failure.Rule == rule.UnreadableFile && r.isPrepared():
 		failure = manifest.Skipped(name.Place(), "this file is not there and a hook may make it, so its content went unchecked")
 	case len(files) > 1:
 		failure = manifest.Invalid(name.Place(), "helmfile refuses a pattern that matches several values files, and this one matches %d", len(files))
 	case len(files) == 1:
-		content, failure = r.readFile(files[0], name.Place())
+		var content text.Text
+		if content, failure = r.readFile(files[0], name.Place()); failure == nil {
+			r.AddYAML(content)
+		}
 	}
-	if failure != nil {
-		r.lack(failure)
-	} else if len(files) == 1 {
-		r.AddYAML(content)
-	}
+	r.Lack(failure)
 }
 
 // readFile returns a values file as Helm gets it.
@@ -103,11 +94,11 @@ func (r *reader) readFile(name string, namedAt text.Place) (text.Text, *problem.
 	content := file.Text()
 	if path.Ext(name) == ".gotmpl" {
 		renderer := r.loader.newRenderer(r.state, path.Dir(name), r.entry)
-		if content, failure = renderer.document(content); failure != nil {
+		if content, failure = renderer.render(content, asYAML); failure != nil {
 			return content, failure
 		}
 		if renderer.IsDoubtful || r.state.values().isOpen {
-			r.lack(manifest.Skipped(file.Text().Locate(text.Range{}), "this file depends on what is known only at deploy time, so only one outcome of it was checked"))
+			r.Lack(manifest.Skipped(file.Text().Locate(text.Range{}), "this file depends on what is known only at deploy time, so only one outcome of it was checked"))
 		}
 		content = withoutUnknownLines(content)
 	}

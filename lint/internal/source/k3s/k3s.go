@@ -184,8 +184,7 @@ func (r *reader) addSet(set *manifest.Value) {
 		case shape == lint.Map, shape == lint.List, shape == lint.Boolean, shape == lint.Number && notInteger != nil:
 			p := manifest.Invalid(field.Value.Place(), "%s is %s, but set takes only strings and integers", key, shape)
 			p.Help = "put it in quotes, or move it to valuesContent"
-			r.Report(p)
-			r.AddYAML(text.Unknown(field.Value.Place()))
+			r.Lack(p)
 		case shape == lint.Number || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value.String())):
 			r.Layers = append(r.Layers, values.Layer{Syntax: lint.Set, Text: text.Concat(key, text.Plain("="), value)})
 		case shape == lint.String:

@@ -52,13 +52,7 @@ func (t Target) Build(checkout *manifest.Checkout, snapshot *workspace.Snapshot)
 		k = &kustomization{dir: t.Path}
 		b.Objects = b.scan(t.Path)
 	}
-	for _, field := range t.Extra.Fields() {
-		key, value := field.Key.String(), field.Value
-		if value.Items() != nil {
-			value = manifest.List(value.Place(), slices.Concat(k.Get(key).Items(), value.Items())...)
-		}
-		k.Value = k.With(value, key)
-	}
+	k.Value = k.Overlay(t.Extra, true)
 	b.Objects = b.apply(k, b.Objects)
 	b.finishNames()
 	return b.Result
@@ -104,11 +98,10 @@ func (b *builder) load(dir string) *kustomization {
 		if _, err := b.snapshot.Read(k.file); err != nil {
 			continue
 		}
-		documents, broken := b.parse(k.file, text.Place{})
+		var broken *problem.Problem
+		k.Value, broken = manifest.First(b.parse(k.file, text.Place{}))
+		b.report(broken)
 		b.partial = b.partial || broken != nil
-		if b.report(broken); len(documents) > 0 {
-			k.Value = documents[0]
-		}
 		return k
 	}
 	return nil

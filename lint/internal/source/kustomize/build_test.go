@@ -77,6 +77,9 @@ func essence(t *testing.T, object any) string {
 func checkPlaces(t *testing.T, values *manifest.Value) {
 	t.Helper()
 	values.Rewrite(func(path lint.Path, scalar *manifest.Value) *manifest.Value {
+		if !scalar.Shape().IsScalar() {
+			return scalar
+		}
 		if at := scalar.Place(); at.File == nil || !strings.Contains(at.String(), scalar.String()) && !strings.HasPrefix(at.String(), "source:") {
 			t.Errorf("%s: %q is placed at %+v", path, scalar, at)
 		}

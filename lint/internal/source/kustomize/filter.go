@@ -16,6 +16,7 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
@@ -129,9 +130,8 @@ func (b *builder) replace(dir string, entries *manifest.Value, objects []*Object
 }
 
 func replaceOne(written *manifest.Value, objects []*Object) error {
-	spelt, _ := json.Marshal(written.Data()) // All data can be spelt as JSON.
 	var one types.Replacement
-	if err := json.Unmarshal(spelt, &one); err != nil {
+	if err := json.Unmarshal([]byte(values.JSON(written.Data())), &one); err != nil {
 		return err
 	}
 	nodes := make([]*kyaml.RNode, len(objects))

@@ -1,7 +1,6 @@
 package kustomize
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -97,8 +97,7 @@ type inflation struct {
 // checkFields decodes the entry as strictly as kustomize does.
 func (c *inflation) checkFields() {
 	for _, field := range c.entry.Fields() {
-		spelt, _ := json.Marshal(manifest.Map(text.Place{}, field).Data()) // All data can be spelt as JSON.
-		decoder := json.NewDecoder(bytes.NewReader(spelt))
+		decoder := json.NewDecoder(strings.NewReader(values.JSON(manifest.Map(text.Place{}, field).Data())))
 		decoder.DisallowUnknownFields()
 		err := decoder.Decode(&types.HelmChart{})
 		if wrong, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); isMistyped {

@@ -38,36 +38,30 @@ func (c *inflation) addValues() {
 	case name.String() != "":
 		// The file is added for its own problems, and gives way to the merge if it parses.
 		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
-		if documents, broken := manifest.Parse(c.Layers[0].Text); broken != nil || c.Layers[0].IsUnknown() {
+		if file, broken := manifest.First(manifest.Parse(c.Layers[0].Text)); broken != nil || c.Layers[0].IsUnknown() {
 			c.AddYAML(inline.WithoutNulls().YAML())
 		} else {
 			c.Layers = nil
-			c.addMerged(inline, first(documents), mode, false)
+			c.addMerged(inline, file, mode, false)
 		}
 	case c.Chart.Path == "" && mode == merge:
 		c.GiveUp(manifest.Unchecked(c.entry.Get("valuesMerge").Place(), "this release went unchecked: its values are merged under the chart's own, which are not in the checkout"))
 	default:
-		var defaults []*manifest.Value
+		var defaults *manifest.Value
 		if c.Chart.Path != "" {
-			defaults, _ = c.builder.parse(path.Join(c.Chart.Path, "values.yaml"), text.Place{}) // Loading the chart reports it.
+			// Loading the chart reports a file that is broken.
+			defaults, _ = manifest.First(c.builder.parse(path.Join(c.Chart.Path, "values.yaml"), text.Place{}))
 		}
-		c.addMerged(inline, first(defaults), mode, true)
+		c.addMerged(inline, defaults, mode, true)
 	}
 	for _, name := range c.entry.Get("additionalValuesFiles").Items() {
 		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
 	}
 }
 
-func first(documents []*manifest.Value) *manifest.Value {
-	if len(documents) == 0 {
-		return manifest.Map(text.Place{})
-	}
-	return documents[0]
-}
-
 // addMerged has kustomize's own code merge inline values and a values file, which may be the chart's defaults.
 func (c *inflation) addMerged(inline, written *manifest.Value, mode string, isDefaults bool) {
-	file := written.AsYAML12()
+	file := cmp.Or(written, manifest.Map(text.Place{})).AsYAML12()
 	merged, err := mergeValues(inline, file, mode)
 	if err != nil {
 		c.GiveUp(clash(inline, file))

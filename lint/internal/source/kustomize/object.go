@@ -116,23 +116,18 @@ func Given(documents []*manifest.Value, inputs manifest.Inputs) *Result {
 // A nameReference says that a field of some objects holds the name of another.
 type nameReference struct {
 	from, to string // kinds; from may be empty for any
-	field    lint.Path
+	field    string // as in spec/valuesFrom/name
 }
 
 // configure reads the name references of a kustomization.
 func (b *builder) configure(k *kustomization) {
 	for _, name := range k.Get("configurations").Items() {
-		documents, failure := b.documents(k.dir, name)
-		if b.report(failure); len(documents) == 0 {
-			continue
-		}
-		for _, referent := range documents[0].Get("nameReference").Items() {
+		configuration, failure := manifest.First(b.documents(k.dir, name))
+		b.report(failure)
+		for _, referent := range configuration.Get("nameReference").Items() {
 			for _, spec := range referent.Get("fieldSpecs").Items() {
-				reference := nameReference{from: spec.Kind(), to: referent.Kind()}
-				for key := range strings.SplitSeq(strings.Trim(spec.Get("path").String(), "/"), "/") {
-					reference.field = reference.field.Key(strings.TrimSuffix(key, "[]"))
-				}
-				if !slices.ContainsFunc(b.references, reference.equals) {
+				field := strings.ReplaceAll(strings.Trim(spec.Get("path").String(), "/"), "[]", "")
+				if reference := (nameReference{spec.Kind(), referent.Kind(), field}); !slices.Contains(b.references, reference) {
 					b.references = append(b.references, reference)
 				}
 			}
@@ -164,14 +159,11 @@ func (b *builder) finishNames() {
 	}
 }
 
-func (r nameReference) equals(other nameReference) bool {
-	return r.from == other.from && r.to == other.to && slices.Equal(r.field, other.field)
-}
-
 func (r nameReference) follow(object *Object, renamed []*Object) {
+	field := strings.Split(r.field, "/")
 	object.Value = object.Rewrite(func(path lint.Path, name *manifest.Value) *manifest.Value {
 		keys := slices.DeleteFunc(slices.Clone(path), func(step lint.Step) bool { return step.IsIndex })
-		if !slices.Equal(keys, r.field) {
+		if !slices.EqualFunc(keys, field, func(step lint.Step, key string) bool { return step.Key == key }) {
 			return name
 		}
 		var best *Object

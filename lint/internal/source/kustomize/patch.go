@@ -2,7 +2,6 @@ package kustomize
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,10 +15,11 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
-// patch applies an entry of patches or patchesJson6902.
+// patch applies an entry of patches, patchesStrategicMerge or patchesJson6902.
 func (b *builder) patch(dir string, entry *manifest.Value, objects []*Object) []*Object {
 	patches, failure := manifest.Parse(entry.Get("patch").Text())
 	if name := entry.Get("path"); name != nil {
@@ -27,15 +27,9 @@ func (b *builder) patch(dir string, entry *manifest.Value, objects []*Object) []
 	} else if entry.Shape() == lint.String {
 		patches, failure = b.fileOrInline(dir, entry)
 	}
-	if failure != nil && entry.Get("target") == nil {
-		fail(objects, failure)
-	} else if failure != nil {
+	if failure != nil {
 		fail(b.selected(objects, entry.Get("target")), failure)
 	}
-	return b.applyPatches(objects, patches, entry)
-}
-
-func (b *builder) applyPatches(objects []*Object, patches []*manifest.Value, entry *manifest.Value) []*Object {
 	for _, patch := range patches {
 		// A list of JSON operations is read as Helm would read it.
 		var refusal *problem.Problem
@@ -71,7 +65,7 @@ func bearsOnValues(object *manifest.Value) bool {
 		strings.HasPrefix(apiVersion, "argoproj.io/") && strings.HasPrefix(object.Kind(), "Application")
 }
 
-// selected returns the objects that the target of a patch selects.
+// selected returns the objects that the target of a patch selects, and all for nil.
 func (b *builder) selected(objects []*Object, target *manifest.Value) []*Object {
 	field := func(key string) string { return target.Get(key).String() }
 	gvk := resid.Gvk{Group: field("group"), Version: field("version"), Kind: field("kind")}
@@ -118,10 +112,8 @@ func (o *Object) applyPatch(patch *manifest.Value, mayRename bool) {
 		o.merge(patch, mayRename)
 	}
 	for _, operation := range patch.Items() {
-		spelt, _ := json.Marshal([]any{operation.Data()}) // All data can be spelt as JSON.
-		_, pointer, _ := operation.Get("path").Text().Cut("/")
-		written := nest(o.Value, pointer, operation.Get("value"))
-		if !o.filter(patchjson6902.Filter{Patch: string(spelt)}, operation, written) {
+		written := nest(o.Value, operation.Get("path").Text(), operation.Get("value"))
+		if !o.filter(patchjson6902.Filter{Patch: values.JSON([]any{operation.Data()})}, operation, written) {
 			break
 		}
 	}
@@ -142,26 +134,22 @@ func (o *Object) merge(patch *manifest.Value, mayRename bool) {
 
 // nest returns what a JSON operation writes, inside the maps and lists of old that its pointer leads through.
 func nest(old *manifest.Value, pointer text.Text, value *manifest.Value) *manifest.Value {
-	if value == nil {
-		return nil
-	}
-	step, rest, deeper := pointer.Cut("/")
-	within := func(old *manifest.Value) *manifest.Value {
-		if deeper {
-			return nest(old, rest, value)
-		}
+	_, pointer, deeper := pointer.Cut("/")
+	if value == nil || !deeper {
 		return value
 	}
+	step, _, _ := pointer.Cut("/")
 	if old.Shape() != lint.List {
 		if key := strings.NewReplacer("~1", "/", "~0", "~").Replace(step.String()); key != step.String() {
 			step = text.Computed(key, step.Place())
 		}
-		return manifest.Map(step.Place(), manifest.Field{Key: manifest.String(step), Value: within(old.Get(step.String()))})
+		inner := nest(old.Get(step.String()), pointer, value)
+		return manifest.Map(step.Place(), manifest.Field{Key: manifest.String(step), Value: inner})
 	}
 	items := append(slices.Clone(old.Items()), nil)
 	index, err := strconv.Atoi(step.String())
 	if err != nil || index < 0 || index >= len(items) {
 		index = len(items) - 1 // "-" appends.
 	}
-	return manifest.List(step.Place(), append(items[:index], within(items[index]))...)
+	return manifest.List(step.Place(), append(items[:index], nest(items[index], pointer, value))...)
 }

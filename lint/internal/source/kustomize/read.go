@@ -109,19 +109,14 @@ func refusedKey(v *manifest.Value) *problem.Problem {
 
 // typedKey finds a key that is no string, such as a port.
 func typedKey(v *manifest.Value) *problem.Problem {
-	children := slices.Clone(v.Items())
-	for _, field := range v.Fields() {
-		if shape := field.Key.AsYAML12().Shape(); shape != lint.String {
-			p := manifest.Invalid(field.Key.Place(), "kustomize refuses this object, since the key %s is %s", field.Key, shape)
-			p.Help = "put the key in quotes"
-			p.Fixes = problem.FixIn(field.Key.Text(), field.Key.Text().All(), field.Key.String(), "Put the key in quotes", true)
-			return p
-		}
-		children = append(children, field.Value)
-	}
-	for _, child := range children {
-		if p := typedKey(child); p != nil {
-			return p
+	for _, part := range v.Parts() {
+		for _, field := range part.Fields() {
+			if key, shape := field.Key.Text(), field.Key.AsYAML12().Shape(); shape != lint.String {
+				p := manifest.Invalid(field.Key.Place(), "kustomize refuses this object, since the key %s is %s", key, shape)
+				p.Help = "put the key in quotes"
+				p.Fixes = problem.FixIn(key, key.All(), key.String(), "Put the key in quotes", true)
+				return p
+			}
 		}
 	}
 	return nil

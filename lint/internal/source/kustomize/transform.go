@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -9,12 +10,7 @@ import (
 
 // transform runs a kustomization's transformers, in kustomize's order.
 func (b *builder) transform(k *kustomization, objects []*Object) []*Object {
-	for _, entry := range k.Get("patchesStrategicMerge").Items() {
-		patches, failure := b.fileOrInline(k.dir, entry)
-		fail(objects, failure)
-		objects = b.applyPatches(objects, patches, nil)
-	}
-	for _, entry := range k.Get("patches").Items() {
+	for _, entry := range slices.Concat(k.Get("patchesStrategicMerge").Items(), k.Get("patches").Items()) {
 		objects = b.patch(k.dir, entry, objects)
 	}
 	setNamespace(objects, k.Get("namespace"), false)

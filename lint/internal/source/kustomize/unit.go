@@ -78,22 +78,18 @@ func Roots(checkout *manifest.Checkout, files []string) []string {
 func IsKustomization(file string) bool { return slices.Contains(fileNames, path.Base(file)) }
 
 // namesIn returns the files and folders that a kustomization names.
-func namesIn(k *manifest.Value) []string {
-	var names []string
-	add := func(list *manifest.Value) {
-		for _, entry := range list.Items() {
-			if name := entry.String() + entry.Get("path").String(); name != "" {
-				names = append(names, name[strings.Index(name, "=")+1:])
-			}
-		}
-	}
-	for _, field := range []string{
-		"resources", "bases", "components", "patches", "patchesStrategicMerge", "patchesJson6902", "transformers",
-	} {
-		add(k.Get(field))
+func namesIn(k *manifest.Value) (names []string) {
+	var entries []*manifest.Value
+	for _, field := range slices.Concat([]string{"resources", "bases"}, patchFields) {
+		entries = append(entries, k.Get(field).Items()...)
 	}
 	for _, args := range slices.Concat(k.Get("configMapGenerator").Items(), k.Get("secretGenerator").Items()) {
-		add(args.Get("files"))
+		entries = append(entries, args.Get("files").Items()...)
+	}
+	for _, entry := range entries {
+		if name := entry.String() + entry.Get("path").String(); name != "" {
+			names = append(names, name[strings.Index(name, "=")+1:])
+		}
 	}
 	return names
 }

@@ -1,13 +1,14 @@
 package manifest
 
 import (
-	"encoding/json"
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // With returns a map in which keys lead to value.
@@ -25,25 +26,45 @@ func (v *Value) With(value *Value, keys ...string) *Value {
 
 // Without returns a map without some of its keys.
 func (v *Value) Without(keys ...string) *Value {
-	return Map(v.Place(), slices.DeleteFunc(slices.Clone(v.Fields()), func(field Field) bool {
-		return slices.Contains(keys, field.Key.String())
-	})...)
+	return v.without(func(field Field) bool { return slices.Contains(keys, field.Key.String()) })
+}
+
+func (v *Value) without(drops func(Field) bool) *Value {
+	return Map(v.Place(), slices.DeleteFunc(slices.Clone(v.Fields()), drops)...)
 }
 
 // Merge lays top over v: maps merge, a null deletes, and anything else replaces.
 func (v *Value) Merge(top *Value) *Value {
 	if v.Shape() != lint.Map || top.Shape() != lint.Map {
+		return cmp.Or(top, v)
+	}
+	return v.MergeBy(top, (*Value).Merge).without(func(field Field) bool {
+		return field.Value.IsNull() && top.index(field.Key.String()) >= 0
+	})
+}
+
+// Overlay lays top over v as the library mergo does: maps merge, and what is empty changes nothing.
+func (v *Value) Overlay(top *Value, appendsLists bool) *Value {
+	switch shape := top.Shape(); {
+	case v == nil:
 		return top
+	case shape == lint.Map:
+		return v.MergeBy(top, func(own, other *Value) *Value { return own.Overlay(other, appendsLists) })
+	case shape == lint.List && appendsLists:
+		return List(top.at, slices.Concat(v.items, top.items)...)
+	case top.String() == "" && len(top.Items()) == 0:
+		return v
 	}
+	return top
+}
+
+// MergeBy returns a map with the keys of v and of top. For each key of top, merge is given both values.
+func (v *Value) MergeBy(top *Value, merge func(own, other *Value) *Value) *Value {
 	fields := slices.Clone(v.fields)
-	var deleted []string
 	for _, field := range top.fields {
-		if field.Value.IsNull() {
-			deleted = append(deleted, field.Key.String())
-		}
-		fields = append(fields, Field{field.Key, v.Get(field.Key.String()).Merge(field.Value)})
+		fields = append(fields, Field{field.Key, merge(v.Get(field.Key.String()), field.Value)})
 	}
-	return Map(v.at, fields...).Without(deleted...)
+	return Map(top.at, fields...)
 }
 
 // Walk calls visit for each field of v and of the maps within it, outside lists.
@@ -58,56 +79,41 @@ func (v *Value) walk(path lint.Path, visit func(lint.Path, Field)) {
 
 // WithoutNulls returns v without the entries that are null, in all its maps.
 func (v *Value) WithoutNulls() *Value {
-	var fields []Field
-	for _, field := range v.Fields() {
-		if !field.Value.IsNull() {
-			fields = append(fields, Field{field.Key, field.Value.WithoutNulls()})
+	isNull := func(field Field) bool { return field.Value.IsNull() }
+	return v.Rewrite(func(_ lint.Path, part *Value) *Value {
+		if slices.ContainsFunc(part.Fields(), isNull) {
+			return part.without(isNull)
 		}
-	}
-	var items []*Value
-	for _, item := range v.Items() {
-		items = append(items, item.WithoutNulls())
-	}
-	return v.with(fields, items)
+		return part
+	})
 }
 
-// with returns a map or a list with other content, and v itself if that is the same.
-func (v *Value) with(fields []Field, items []*Value) *Value {
-	switch {
-	case !slices.Equal(fields, v.Fields()):
-		return Map(v.at, fields...)
-	case !slices.Equal(items, v.Items()):
-		return List(v.at, items...)
-	}
-	return v
-}
-
-// Rewrite returns v with each scalar, keys included, put through change. The
-// path of a key is that of its map. What does not change stays the same Value.
-func (v *Value) Rewrite(change func(path lint.Path, scalar *Value) *Value) *Value {
+// Rewrite returns v with each part, keys included, put through change, from the outside in.
+// The path of a key is that of its map. What does not change stays the same Value.
+func (v *Value) Rewrite(change func(path lint.Path, part *Value) *Value) *Value {
 	return v.rewrite(nil, change)
 }
 
 func (v *Value) rewrite(path lint.Path, change func(lint.Path, *Value) *Value) *Value {
-	switch v.Shape() {
-	case lint.Null:
-		return v
-	case lint.List:
-		items := make([]*Value, len(v.items))
-		for i, item := range v.items {
-			items[i] = item.rewrite(path.Index(i), change)
-		}
-		return v.with(nil, items)
-	case lint.Map:
-		fields := make([]Field, len(v.fields))
-		for i, field := range v.fields {
-			key := change(path, field.Key)
-			fields[i] = Field{key, field.Value.rewrite(path.Key(key.String()), change)}
-		}
-		return v.with(fields, nil)
-	default:
+	if len(v.Fields())+len(v.Items()) == 0 {
 		return change(path, v)
 	}
+	v = change(path, v)
+	fields, items := slices.Clone(v.fields), slices.Clone(v.items)
+	for i, field := range fields {
+		key := change(path, field.Key)
+		fields[i] = Field{key, field.Value.rewrite(path.Key(key.String()), change)}
+	}
+	for i, item := range items {
+		items[i] = item.rewrite(path.Index(i), change)
+	}
+	switch {
+	case !slices.Equal(fields, v.fields):
+		return Map(v.at, fields...)
+	case !slices.Equal(items, v.items):
+		return List(v.at, items...)
+	}
+	return v
 }
 
 // Hide returns v with a stand-in for each scalar whose content meets a test.
@@ -125,9 +131,9 @@ func (v *Value) AsString() *Value {
 	return &Value{data: v.String(), text: v.text, at: v.at, node: v.node}
 }
 
-// At returns a scalar that is reported at another place, and that no fix replaces.
+// At returns a value that is reported at another place, and that no fix replaces.
 func (v *Value) At(place text.Place) *Value {
-	return &Value{data: v.data, text: text.Computed(v.String(), place), at: place}
+	return &Value{data: v.data, text: text.Computed(v.String(), place), fields: v.fields, items: v.items, at: place}
 }
 
 // Relocate gives places back to data that a library computed from some inputs.
@@ -155,33 +161,19 @@ func Relocate(data any, from text.Place, inputs ...*Value) *Value {
 		return String(text.Computed(data, from))
 	case nil:
 		return &Value{at: from}
-	default:
-		spelt, _ := json.Marshal(data) // It is a number or a boolean that came from JSON.
-		return bare(text.Computed(string(spelt), from))
 	}
+	return bare(text.Computed(values.JSON(data), from))
 }
 
-func relocateFields(data map[string]any, from text.Place, inputs []*Value) []Field {
-	var order []string
-	keys, candidates := map[string]*Value{}, map[string][]*Value{}
-	for _, input := range slices.Backward(inputs) {
-		for _, field := range input.fields {
-			key := field.Key.String()
-			order, keys[key] = append(order, key), field.Key
-			candidates[key] = slices.Insert(candidates[key], 0, field.Value)
+func relocateFields(data map[string]any, from text.Place, inputs []*Value) (fields []Field) {
+	for _, name := range slices.Sorted(maps.Keys(data)) {
+		var key *Value
+		var candidates []*Value
+		for _, input := range inputs {
+			key, candidates = cmp.Or(key, input.Field(name).Key), append(candidates, input.Get(name))
 		}
-	}
-	var fields []Field
-	done := map[string]bool{}
-	for _, key := range append(order, slices.Sorted(maps.Keys(data))...) {
-		value, kept := data[key]
-		if !kept || done[key] {
-			continue
-		}
-		if done[key] = true; keys[key] == nil {
-			keys[key] = String(text.Computed(key, from))
-		}
-		fields = append(fields, Field{keys[key], Relocate(value, from, candidates[key]...)})
+		key = cmp.Or(key, String(text.Computed(name, from)))
+		fields = append(fields, Field{key, Relocate(data[name], from, candidates...)})
 	}
 	return fields
 }

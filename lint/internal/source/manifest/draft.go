@@ -39,6 +39,14 @@ func (d *Draft) GiveUp(why *problem.Problem) {
 	d.Report(why)
 }
 
+// Lack reports why some values are not known, and adds a layer that may set anything. It does nothing for nil.
+func (d *Draft) Lack(why *problem.Problem) {
+	if why != nil {
+		d.Report(why)
+		d.AddYAML(text.Unknown(why.At))
+	}
+}
+
 // Invalid returns the problem of a manifest that the tool refuses.
 func Invalid(at text.Place, format string, args ...any) *problem.Problem {
 	return &problem.Problem{Rule: rule.InvalidManifest, At: at, Message: fmt.Sprintf(format, args...)}

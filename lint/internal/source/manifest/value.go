@@ -192,11 +192,13 @@ func (v *Value) Is(group, kind string) bool {
 // encrypted is unknown.
 func (v *Value) Content() map[string]text.Text {
 	data := map[string]text.Text{}
+	v = v.Hide(text.IsEncrypted)
 	for _, field := range v.Get("data").Fields() {
 		content := field.Value.Text()
 		if v.Kind() == "Secret" {
 			content = text.Unknown(field.Value.Place())
-			if decoded, err := base64.StdEncoding.DecodeString(field.Value.String()); err == nil {
+			decoded, err := base64.StdEncoding.DecodeString(field.Value.String())
+			if err == nil && !text.IsEncrypted(string(decoded)) {
 				content = text.Computed(string(decoded), field.Value.Place())
 			}
 		}
@@ -205,24 +207,27 @@ func (v *Value) Content() map[string]text.Text {
 	for _, field := range v.Get("stringData").Fields() {
 		data[field.Key.String()] = field.Value.Text()
 	}
-	for key, content := range data {
-		if text.IsEncrypted(content.String()) {
-			data[key] = text.Unknown(content.Place())
-		}
-	}
 	return data
+}
+
+// Parts returns v and all the values within it, in the order of the text.
+func (v *Value) Parts() []*Value {
+	parts := []*Value{v}
+	for _, field := range v.Fields() {
+		parts = append(parts, field.Value.Parts()...)
+	}
+	for _, item := range v.Items() {
+		parts = append(parts, item.Parts()...)
+	}
+	return parts
 }
 
 // Scalars returns the strings and numbers within a value, for hiding them.
 func (v *Value) Scalars() (all []text.Text) {
-	if shape := v.Shape(); shape == lint.String || shape == lint.Number {
-		return []text.Text{v.Text()}
-	}
-	for _, field := range v.Fields() {
-		all = append(all, field.Value.Scalars()...)
-	}
-	for _, item := range v.Items() {
-		all = append(all, item.Scalars()...)
+	for _, part := range v.Parts() {
+		if shape := part.Shape(); shape == lint.String || shape == lint.Number {
+			all = append(all, part.Text())
+		}
 	}
 	return all
 }

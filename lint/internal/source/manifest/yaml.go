@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -50,6 +49,20 @@ func Parse(source text.Text) ([]*Value, *problem.Problem) {
 	return documents, found
 }
 
+// First returns the first of some documents, or nil, and passes their problem on.
+func First(documents []*Value, broken *problem.Problem) (*Value, *problem.Problem) {
+	if len(documents) == 0 {
+		return nil, broken
+	}
+	return documents[0], broken
+}
+
+// Read returns what YAML makes of some text after a key, or nil if that does not parse.
+func Read(spelt string) *Value {
+	document, _ := First(Parse(text.Plain("key: " + spelt)))
+	return document.Get("key")
+}
+
 type converter struct {
 	count int
 	err   *yamlpos.Error
@@ -93,35 +106,29 @@ func (c *converter) convert(node *yamlpos.Node) *Value {
 // again. To their parser yes, no, on and off are strings, 2024-01-02 is a time,
 // and a map's own keys beat those of a merge key after them.
 func (v *Value) AsYAML12() *Value {
-	return v.withOwnKeysWinning().Rewrite(func(_ lint.Path, scalar *Value) *Value {
-		word := scalar.String()
-		if scalar.Shape() == lint.Boolean && !strings.EqualFold(word, "true") && !strings.EqualFold(word, "false") {
-			return scalar.AsString()
+	return v.Rewrite(func(_ lint.Path, part *Value) *Value {
+		word := part.String()
+		if part.Shape() == lint.Boolean && !strings.EqualFold(word, "true") && !strings.EqualFold(word, "false") {
+			return part.AsString()
 		}
-		if moment, isTime := scalar.Scalar12().(time.Time); isTime && moment.Format(time.RFC3339Nano) != word {
+		if moment, isTime := part.Scalar12().(time.Time); isTime && moment.Format(time.RFC3339Nano) != word {
 			word = moment.Format(time.RFC3339Nano)
-			return &Value{data: word, text: text.Computed(word, scalar.at), at: scalar.at, node: scalar.node}
+			return &Value{data: word, text: text.Computed(word, part.at), at: part.at, node: part.node}
 		}
-		return scalar
+		return part.withOwnKeysWinning()
 	})
 }
 
 func (v *Value) withOwnKeysWinning() *Value {
-	fields, items := slices.Clone(v.Fields()), slices.Clone(v.Items())
 	if node := v.Written(); node != nil && slices.ContainsFunc(node.Entries, (*yamlpos.Entry).IsMerge) {
 		for _, entry := range node.Entries {
-			if i := v.index(entry.Key.Value); i >= 0 && !entry.IsMerge() && fields[i].Value.node != entry.Value {
-				fields[i] = Field{new(converter).convert(entry.Key), new(converter).convert(entry.Value)}
+			if held := v.Get(entry.Key.Value); held != nil && !entry.IsMerge() && held.node != entry.Value {
+				own := Field{new(converter).convert(entry.Key), new(converter).convert(entry.Value)}
+				v = Map(v.at, append(slices.Clip(v.fields), own)...)
 			}
 		}
 	}
-	for i, field := range fields {
-		fields[i].Value = field.Value.withOwnKeysWinning()
-	}
-	for i, item := range items {
-		items[i] = item.withOwnKeysWinning()
-	}
-	return v.with(fields, items)
+	return v
 }
 
 // AsWritten returns a scalar as a parser gives it that is asked for a string: a date stays a date.
@@ -132,28 +139,21 @@ func (v *Value) AsWritten() text.Text {
 	return v.Text()
 }
 
-// RepeatedKey finds a key that one map has twice, of which Helm would take the later.
+// RepeatedKey finds a key that one map of a parsed document has twice, of which Helm would take the later.
 // The problem's message starts with who refuses it.
 func (v *Value) RepeatedKey(refusal string) *problem.Problem {
-	var search func(node *yamlpos.Node) *problem.Problem
-	search = func(node *yamlpos.Node) *problem.Problem {
-		children, seen := slices.Clone(node.Items), map[string]*yamlpos.Node{}
-		for _, entry := range node.Entries {
+	for _, part := range v.Parts() {
+		seen := map[string]*yamlpos.Node{}
+		for _, entry := range part.node.Entries {
 			if first := seen[entry.Key.Value]; first != nil && !entry.IsMerge() {
 				p := Invalid(entry.Key.Place(), "%s, since %s is written twice", refusal, entry.Key.Value)
 				p.Related = []problem.Related{{Message: "it is first written here", At: first.Place().Span}}
 				return p
 			}
-			seen[entry.Key.Value], children = entry.Key, append(children, entry.Value)
+			seen[entry.Key.Value] = entry.Key
 		}
-		for _, child := range children {
-			if p := search(child); p != nil {
-				return p
-			}
-		}
-		return nil
 	}
-	return search(cmp.Or(v.Written(), &yamlpos.Node{}))
+	return nil
 }
 
 // Scalar12 returns a scalar in the Go type that the parser of YAML 1.2 gives it.
@@ -161,7 +161,7 @@ func (v *Value) Scalar12() (typed any) {
 	word := v.String()
 	isBare := v.Written() != nil && v.node.Style == yamlpos.Plain && v.node.Tag == ""
 	mayBeTime := isBare && len(word) >= len("2024-1-2") && word[4] == '-'
-	keepsType := v.IsNull() || v.Shape() == lint.String && !mayBeTime
+	keepsType := !v.Shape().IsScalar() || v.Shape() == lint.String && !mayBeTime
 	if keepsType || (&yamlv3.Node{Kind: yamlv3.ScalarNode, Value: word}).Decode(&typed) != nil {
 		return v.Data()
 	}
@@ -234,9 +234,9 @@ func (v *Value) Replace(with string) ([]text.Edit, bool) {
 		edits, ok := raw.Edit(raw.All(), with)
 		return edits, ok && !v.node.Aliased && v.node.Tag == ""
 	}
-	documents, _ := Parse(text.Plain(with))
-	if len(documents) != 1 || documents[0].Shape() != lint.String {
+	read := Read(with)
+	if read.Shape() != lint.String {
 		return nil, false
 	}
-	return v.text.Edit(v.text.All(), documents[0].String())
+	return v.text.Edit(v.text.All(), read.String())
 }
