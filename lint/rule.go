@@ -46,6 +46,8 @@ type Pass struct {
 	Paths func() []Path
 	// Closest returns the candidate that a word is most likely a misspelling of, or "".
 	Closest func(word string, candidates []string) string
+	// Slip is Closest among names that may be alike on purpose. It takes one wrong letter in a long word.
+	Slip func(name string, candidates []string) string
 	// Prints reports whether the output contains a text, however YAML or a Secret spells it.
 	Prints func(string) bool
 	// PassesOn reports whether a text goes to an Application or a HelmRelease

@@ -126,9 +126,9 @@ func deletedCondition(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 }
 
 // emptyAnchor finds &name where *name was meant.
-func emptyAnchor(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
-	if usual, _ := p.Default(o.Path); o.Value == nil && o.Anchor && usual != nil {
-		d.Message = fmt.Sprintf("%s defines an anchor on nothing, so it is null and deletes the chart's default", o.Path)
+func emptyAnchor(_ *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if o.Value == nil && o.Anchor && !strings.Contains(o.Text, "null") && !strings.Contains(o.Text, "~") {
+		d.Message = fmt.Sprintf("%s defines an anchor on nothing, so it is null", o.Path)
 		d.Help = "to use an anchor, write * in place of &"
 	}
 	return d

@@ -2,49 +2,48 @@ package rules
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/helmvet/helmvet/lint"
 )
 
-// oddKeyOut finds a slip in a map that the chart passes on whole, by the keys that its peers have.
+// oddKeyOut finds a slip in a map that the chart passes on whole, by the keys that most of its peers have.
 func oddKeyOut(p *lint.Pass) {
+	byPeers := map[string]map[string][]*lint.Override{}
 	for o := range p.Overrides {
-		key := o.Path.Last().Key
-		if len(o.Path) < 2 || key == "" || p.Usage(o.Path).Direct || isKnown(p, o.Path) {
+		if key, peers := o.Path.Last().Key, peersOf(o); key != "" && len(o.Path) > 1 {
+			if byPeers[peers] == nil {
+				byPeers[peers] = map[string][]*lint.Override{}
+			}
+			byPeers[peers][key] = append(byPeers[peers][key], o)
+		}
+	}
+	for o := range p.Overrides {
+		key, byKey := o.Path.Last().Key, byPeers[peersOf(o)]
+		if own := len(byKey[key]); own == 0 || own > maxOdd || len(byKey) > maxPeerKeys {
 			continue
 		}
-		meant := p.Closest(key, keysOfPeers(o))
-		// With host1 and host2, or host and hosts, each is a near miss of the other.
-		isVariant := digitsOf(key) != digitsOf(meant) || key == meant+"s" || meant == key+"s"
-		if meant != "" && !isVariant && p.Prints(key) {
+		usual := slices.DeleteFunc(slices.Sorted(maps.Keys(byKey)), func(other string) bool {
+			_, hasBoth := lint.Path{}.Key(other).In(o.Parent.Value)
+			return hasBoth || len(byKey[other]) <= len(byKey[key])
+		})
+		if meant := p.Slip(key, usual); meant != "" && !isKnown(p, o.Path) && p.Prints(key) {
 			p.Report(lint.Diagnostic{
 				Override: o, AtKey: true, Fixes: []lint.Suggestion{move(o, o.Path.Parent().Key(meant), false)},
-				Message: fmt.Sprintf("%s is the only one of its kind that is spelt so; did you mean %s?", o.Path, meant),
+				Message: fmt.Sprintf("%s is spelt otherwise than in %d maps like it; did you mean %s?", o.Path, len(byKey[meant]), meant),
 			})
 		}
 	}
 }
 
-// minPeers is the number of other items that have to agree on a key, and maxPeers the number that are asked.
-const minPeers, maxPeers = 2, 20
+// A slip is made in up to maxOdd maps. Past maxPeerKeys, the keys are names and no fields.
+const maxOdd, maxPeerKeys = 2, 100
 
-// keysOfPeers returns the keys that the map of an override lacks, and that several maps beside
-// it have. It returns none if one of those has the override's own key.
-func keysOfPeers(o *lint.Override) (keys []string) {
-	own, _ := o.Parent.Value.(map[string]any)
-	counts, peers := map[string]int{}, o.Parent.Parent.Children
-	for _, peer := range peers[:min(len(peers), maxPeers)] {
-		for _, entry := range peer.Children {
-			key := entry.Path.Last().Key
-			if entry != o && key == o.Path.Last().Key {
-				return nil
-			}
-			if _, isOwn := own[key]; !isOwn {
-				if counts[key]++; counts[key] == minPeers {
-					keys = append(keys, key)
-				}
-			}
-		}
+// peersOf returns what is equal for the keys of like maps: the items of a list, or the entries of a map.
+func peersOf(o *lint.Override) string {
+	if o.Path.HasIndex() {
+		return o.Path.Parent().WithoutIndexes().String()
 	}
-	return keys
+	return o.Path.Parent().Parent().String() + ".*"
 }

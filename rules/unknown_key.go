@@ -66,7 +66,9 @@ func isUnread(p *lint.Pass, o *lint.Override) bool {
 	if o.Path.Last().IsIndex || o.Value == nil || p.Usage(o.Path).Read {
 		return false
 	}
-	if _, declared := p.Default(o.Path); declared && !asksForSomething(p, o) || !declared && p.Usage(o.Path).InSchema {
+	_, declared := p.Default(o.Path)
+	isSubchart := slices.ContainsFunc(p.Subcharts, func(s lint.Subchart) bool { return slices.Equal(s.Path, o.Path) })
+	if isSubchart || declared && !asksForSomething(p, o) || !declared && p.Usage(o.Path).InSchema {
 		return false
 	}
 	if len(o.Path) > 1 && !p.Usage(o.Path.Parent()).Read {

@@ -36,6 +36,28 @@ func Closest(word string, candidates []string) string {
 	return best
 }
 
+// Slip is Closest among names that may well be alike on purpose, as db-1 and db-2 or app-us and app-uk
+// are. It takes one wrong letter in a word of five or more.
+func Slip(name string, candidates []string) string {
+	words := wordsOf(name)
+	for _, candidate := range candidates {
+		others := wordsOf(candidate)
+		if len(others) != len(words) || distance([]rune(name), []rune(candidate)) != 1 {
+			continue
+		}
+		for i, word := range words {
+			if word != others[i] && len(others[i]) >= 5 {
+				return candidate
+			}
+		}
+	}
+	return ""
+}
+
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(name, func(char rune) bool { return !unicode.IsLetter(char) })
+}
+
 // Initials returns the capitals of a name: PSP for PodSecurityPolicy.
 func Initials(name string) string {
 	return strings.Map(func(char rune) rune {

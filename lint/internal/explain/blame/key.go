@@ -99,7 +99,7 @@ func (t *trial) isUsersKey(o *lint.Override) bool {
 
 // oddKey blames a key of the user's choosing that a template cannot print.
 func (t *trial) oddKey(v *Verdict) bool {
-	isOdd := func(o *lint.Override) bool { return !o.Path.Last().IsIndex && !IsPlain(o.Path.Last().Key) }
+	isOdd := func(o *lint.Override) bool { return !o.Path.Last().IsIndex && !isPlain(o.Path.Last().Key) }
 	return t.failure.Document != nil && t.curesKey(v, isOdd, func(result *render.Result) bool {
 		return strings.Contains(result.Files[t.failure.Template], probeKey)
 	})

@@ -37,7 +37,7 @@ func (t *trial) rank(overrides []*lint.Override) {
 			score[o] = 5
 		case len(field) > 1 && namedAfter(o, field) != nil:
 			score[o] = 4
-		case o.Shape() == lint.String && !IsPlain(o.Value):
+		case o.Shape() == lint.String && !isPlain(o.Value):
 			score[o] = 3
 		case o.Shape() != lint.Boolean && o.Shape() != lint.Number && o.Shape() != lint.String:
 			score[o] = 2
@@ -80,8 +80,8 @@ func namedAfter(o *lint.Override, field lint.Path) *lint.Override {
 
 var plainWord = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
 
-// IsPlain reports whether a scalar reads the same however a template prints it.
-func IsPlain(value any) bool {
+// isPlain reports whether a scalar reads the same however a template prints it.
+func isPlain(value any) bool {
 	if s, ok := value.(string); ok {
 		return plainWord.MatchString(s) && yamlpos.Quote(s) == s
 	}

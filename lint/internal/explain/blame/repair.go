@@ -80,7 +80,7 @@ func (t *trial) respellings(o *lint.Override) []any {
 	}
 	switch value := o.Value.(type) {
 	case string:
-		if !IsPlain(value) {
+		if !isPlain(value) {
 			return samples(lint.String)
 		}
 	case int64:
@@ -161,7 +161,7 @@ func (t *trial) isBetter(result *render.Result) bool {
 // outputSurvives tells a repair from turning a switch: a plain word or a
 // boolean that merely selects the failing lines takes them with it.
 func (t *trial) outputSurvives(o *lint.Override, result *render.Result) bool {
-	if !IsPlain(o.Value) || t.failure.Document == nil || t.misshapen(o) != nil {
+	if !isPlain(o.Value) || t.failure.Document == nil || t.misshapen(o) != nil {
 		return true
 	}
 	now, before := linesIn(result, t.failure), linesIn(t.evidence, t.failure)

@@ -1,6 +1,7 @@
 package blame
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (t *trial) wellFormed() []any {
 	case lint.Decoding:
 		return slices.Concat([]any{word, 1.0, "eA=="}, samples(t.failure.Fault.Shape))
 	}
-	return slices.Concat([]any{word, 1.0}, samples(lint.List))
+	return slices.Concat([]any{cmp.Or(cmp.Or(t.failure.Fault.Known...), word), 1.0}, samples(lint.List))
 }
 
 // needsValue is the last test before the chart is at fault: does the failure end

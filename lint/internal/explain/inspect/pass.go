@@ -94,7 +94,7 @@ func (p *pass) run(rules ...lint.Rule) {
 		Final:          func(path lint.Path) (any, bool) { return path.In(final()) },
 		RepeatsDefault: p.repeatsDefault, Usage: p.Usage, Keys: loaded.Keys, Paths: loaded.Paths,
 		Words: func(path lint.Path) []string { return loaded.Usage().Exact().Words(path) }, LacksFile: p.lacksFile,
-		Closest: spelling.Closest, Readings: reading.Of,
+		Closest: spelling.Closest, Slip: spelling.Slip, Readings: reading.Of,
 		Prints: p.Analysis.Output.Prints, PassesOn: p.Analysis.Output.PassesOn,
 		Try: p.Analysis.Effect, Idle: p.Analysis.Idle, Upgrade: p.comparison, Obstacles: p.obstacles,
 	}

@@ -148,23 +148,27 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	if v.LostTop {
 		p.Help = "write $ before it, as in $.Values, or pass the top on to the template that is included"
 	}
-	if s.Evaluation.Spec.Guessed && deployerMayCure(s.Evaluation.Spec, v) && !s.isBadDefault(v) {
+	// A default of the wrong type is no placeholder.
+	isBadDefault := s.isInDefaults(v) && (v.Stage == lint.Parsing || v.Stage == lint.Decoding)
+	if s.Evaluation.Spec.Guessed && deployerMayCure(s.Evaluation.Spec, v) && !isBadDefault {
 		p.Severity = lint.Info
 	}
 }
 
-// isBadDefault reports whether the chart's default for a missing value is no mere placeholder.
-func (s *Inspection) isBadDefault(v *blame.Verdict) bool {
-	usual, _ := v.Missing.In(s.Evaluation.Chart.Defaults)
+// isInDefaults reports whether a value is missing since the chart's own text for it, or its own list item, does not work.
+func (s *Inspection) isInDefaults(v *blame.Verdict) bool {
+	usual, isDeclared := v.Missing.In(s.Evaluation.Chart.Defaults)
 	word, _ := usual.(string)
-	return v.Stage > lint.Schema && !v.Refused && word != "" && !values.IsPlaceholder(word) && !blame.IsPlain(word)
+	_, isGiven := v.Missing.In(s.Merged.Values)
+	isOwn := word != "" && !values.IsPlaceholder(word) || isDeclared && v.Missing.HasIndex() && len(v.Involved) == 0
+	return isOwn && !isGiven && v.Stage > lint.Schema && !v.Refused
 }
 
 // placeForMissing returns the empty value itself, or else the override that
 // made it necessary, or else the map that it belongs in.
 func (s *Inspection) placeForMissing(v *blame.Verdict) text.Place {
 	nearest := values.Nearest(s.Merged.Root, v.Missing)
-	if at := s.Evaluation.Chart.Describe(v.Missing).DefaultAt; at.File != nil && s.isBadDefault(v) {
+	if at := s.Evaluation.Chart.Describe(v.Missing).DefaultAt; at.File != nil && s.isInDefaults(v) {
 		return s.placeInChart(&lint.TemplateLine{File: at.File.Path, Line: at.Line}, v)
 	}
 	inList := nearest.Path.Last().IsIndex || nearest.Parent != nil && nearest.Parent.Path.Last().IsIndex

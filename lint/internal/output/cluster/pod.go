@@ -9,6 +9,7 @@ import (
 	imageref "github.com/distribution/reference"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 )
 
 // A pod is what a Service can select.
@@ -23,6 +24,7 @@ func (f *Facts) readPod(template node) {
 	f.pod = &pod{labels: template.get("metadata", "labels").labels()}
 	for _, container := range spec.all("initContainers|containers") {
 		f.readPorts(container)
+		f.readVariables(container)
 		f.readImage(container.get("image"))
 		f.readArguments(container.all("command|args"))
 	}
@@ -80,6 +82,27 @@ func (f *Facts) readPorts(container node) {
 					Code: lint.Dangling, Field: port.path, Value: port.text(), Choices: names,
 					Clues: append([]string{port.text()}, names...),
 					Cause: fmt.Sprintf("a %s in %s uses a port named %s, which its container does not have", probe, f.subject, port.text()),
+				})
+			}
+		}
+	}
+}
+
+// variable matches $(NAME), which the kubelet fills in from the container's variables.
+var variable = regexp.MustCompile(`\$\((\w+)\)`)
+
+// readVariables finds a near miss of a variable. Any other name may come from envFrom, or be a shell's command.
+func (f *Facts) readVariables(container node) {
+	var names []string
+	for _, name := range container.all("env.name") {
+		names = append(names, name.text())
+	}
+	for _, word := range append(container.all("env.value"), container.all("command|args")...) {
+		for _, match := range variable.FindAllStringSubmatch(word.text(), -1) {
+			if meant := spelling.Slip(match[1], names); meant != "" && !slices.Contains(names, match[1]) {
+				f.own = append(f.own, Defect{
+					Code: lint.Dangling, Field: word.path, Value: word.text(), Clues: []string{word.text()},
+					Cause: fmt.Sprintf("%s has no variable %s; did you mean %s?", f.subject, match[1], meant),
 				})
 			}
 		}

@@ -72,7 +72,7 @@ func (r reference) target(from Member) object.ID {
 func (v *View) referenceDefects(from Member, r reference) (defects []Defect) {
 	target := r.target(from)
 	if presence, _ := v.Find(target, ""); presence == Unknown {
-		return []Defect{v.renamed(from, r)}
+		return []Defect{v.unknownTarget(from, r)}
 	}
 	what := "key"
 	if r.kind == "Service" {
@@ -91,8 +91,8 @@ func (v *View) referenceDefects(from Member, r reference) (defects []Defect) {
 	return defects
 }
 
-// renamed returns the defect of a reference to an object that may now have another name.
-func (v *View) renamed(from Member, r reference) Defect {
+// unknownTarget returns the defect of a reference to an object that may now have another name, or that is a slip away.
+func (v *View) unknownTarget(from Member, r reference) Defect {
 	d := Defect{
 		Code: lint.Dangling, Field: r.name.path, Value: r.name.text(), Target: Unknown,
 		Cause: fmt.Sprintf("%s still uses %s, which the release no longer has", from.subject, r.target(from)),
@@ -101,6 +101,17 @@ func (v *View) renamed(from Member, r reference) Defect {
 		if d.Clues = append(d.Clues, other.Name); len(v.UsersOf(other.ID)) == 0 {
 			d.Near = append(d.Near, other)
 		}
+	}
+	// A name that more references have than this one is taken to be that of an object too.
+	known := slices.Clone(d.Clues)
+	for _, other := range from.references {
+		if other.kind == r.kind && len(v.UsersOf(other.target(from))) > len(v.UsersOf(r.target(from))) {
+			known = append(known, other.name.text())
+		}
+	}
+	if meant := spelling.Slip(d.Value, known); meant != "" {
+		d.Target, d.Near, d.Clues, d.Choices = Absent, nil, []string{d.Value}, []string{meant}
+		d.Cause = fmt.Sprintf("%s uses %s, which is one letter away from %s", from.subject, r.target(from), meant)
 	}
 	return d
 }
