@@ -5,10 +5,7 @@ package kubetest
 
 import (
 	"bytes"
-	"crypto/tls"
-	"crypto/x509"
 	"encoding/json"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -19,7 +16,8 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/util/cert"
 )
 
@@ -30,8 +28,7 @@ type Server struct {
 	// HelmFlags lead Helm to the server.
 	HelmFlags []string
 
-	url    string
-	client *http.Client
+	client *discovery.DiscoveryClient
 }
 
 const token = "test"
@@ -60,7 +57,7 @@ func Start(t *testing.T) *Server {
 	}
 	ports := freePorts(t, 3)
 	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
-	s := &Server{url: "https://127.0.0.1:" + ports[2]}
+	url, certificateFile := "https://127.0.0.1:"+ports[2], filepath.Join(folder, "tls.crt")
 	start(t, folder, "etcd", "--data-dir=data", "--unsafe-no-fsync", "--listen-client-urls="+etcd,
 		"--advertise-client-urls="+etcd,
 		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
@@ -68,21 +65,23 @@ func Start(t *testing.T) *Server {
 		"--secure-port="+ports[2],
 		"--endpoint-reconciler-type=none", "--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key",
 		"--token-auth-file=tokens.csv",
-		"--service-account-issuer="+s.url, "--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key",
+		"--service-account-issuer="+url, "--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key",
 		"--service-cluster-ip-range=10.96.0.0/12,fd00:10:96::/112", "--allow-privileged",
 		// These call webhooks, or look for objects that only a live cluster has.
 		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ServiceAccount,ResourceQuota,Priority,RuntimeClass")
 
-	s.HelmFlags = []string{
-		"--kube-apiserver=" + s.url, "--kube-token=" + token, "--kube-ca-file=" + filepath.Join(folder, "tls.crt"),
-	}
-	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(certificate)
-	s.client = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}, Timeout: time.Minute}
+	s := &Server{}
+	s.HelmFlags = []string{"--kube-apiserver=" + url, "--kube-token=" + token, "--kube-ca-file=" + certificateFile}
+	s.client = discovery.NewDiscoveryClientForConfigOrDie(&rest.Config{
+		Host: url, BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAFile: certificateFile},
+		QPS: -1, WarningHandler: rest.NoWarnings{},
+	})
 	s.Await(t, "/readyz")
 	s.Await(t, "/api/v1/namespaces/default")
-	var info version.Info
-	s.get(t, "/version", &info)
+	info, err := s.client.ServerVersion()
+	if err != nil {
+		t.Fatal(err)
+	}
 	s.Version = info.GitVersion
 	return s
 }
@@ -121,7 +120,7 @@ func start(t *testing.T, folder, program string, arguments ...string) {
 func (s *Server) Await(t *testing.T, path string) {
 	t.Helper()
 	for range 1200 {
-		if reply, _ := s.call(http.MethodGet, path, nil); reply.IsTaken {
+		if s.client.RESTClient().Get().RequestURI(path).Do(t.Context()).Error() == nil {
 			return
 		}
 		time.Sleep(100 * time.Millisecond)
@@ -139,43 +138,22 @@ type Reply struct {
 // Send creates an object with POST, as Helm 3 does, or applies it with PATCH, as Helm 4 does.
 func (s *Server) Send(t *testing.T, method, path string, manifest map[string]any) Reply {
 	t.Helper()
-	reply, err := s.call(method, path, manifest)
-	if err != nil {
+	body, _ := json.Marshal(manifest) // It holds only what JSON does.
+	request := s.client.RESTClient().Verb(method).RequestURI(path).Body(body).SetHeader("Content-Type", "application/json")
+	if method == http.MethodPatch {
+		request.SetHeader("Content-Type", "application/apply-patch+yaml")
+	}
+	var status int
+	result := request.Do(t.Context()).StatusCode(&status)
+	body, err := result.Raw()
+	if status == 0 {
 		t.Fatal(err)
 	}
+	reply := Reply{IsTaken: err == nil, Body: string(body)}
+	for _, warning := range result.Warnings() {
+		reply.Warnings = append(reply.Warnings, warning.Text)
+	}
 	return reply
-}
-
-func (s *Server) call(method, path string, manifest map[string]any) (Reply, error) {
-	body, err := json.Marshal(manifest)
-	if err != nil {
-		return Reply{}, err
-	}
-	request, err := http.NewRequest(method, s.url+path, bytes.NewReader(body))
-	if err != nil {
-		return Reply{}, err
-	}
-	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}}
-	if method == http.MethodPatch {
-		request.Header.Set("Content-Type", "application/apply-patch+yaml")
-	}
-	response, err := s.client.Do(request)
-	if err != nil {
-		return Reply{}, err
-	}
-	defer response.Body.Close()
-	body, err = io.ReadAll(response.Body)
-	return Reply{response.StatusCode < http.StatusMultipleChoices, string(body), response.Header["Warning"]}, err
-}
-
-// get decodes what the server has at a path, if anything.
-func (s *Server) get(t *testing.T, path string, into any) {
-	t.Helper()
-	if reply := s.Send(t, http.MethodGet, path, nil); reply.IsTaken {
-		if err := json.Unmarshal([]byte(reply.Body), into); err != nil {
-			t.Fatalf("%s: %v", path, err)
-		}
-	}
 }
 
 // CollectionOf returns the path at which the server takes objects of a manifest's kind, or "".
@@ -187,7 +165,7 @@ func (s *Server) CollectionOf(t *testing.T, manifest map[string]any) string {
 		base = "/api/v1"
 	}
 	var list metav1.APIResourceList
-	s.get(t, base, &list)
+	_ = json.Unmarshal([]byte(s.Send(t, http.MethodGet, base, nil).Body), &list) // A refusal lists nothing.
 	for _, resource := range list.APIResources {
 		switch {
 		case resource.Kind != manifest["kind"] || strings.Contains(resource.Name, "/"):
