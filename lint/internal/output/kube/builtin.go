@@ -2,7 +2,6 @@ package kube
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -23,7 +22,7 @@ func (c Cluster) checkBuiltIn(manifest object, kind schema.GroupVersionKind) []F
 		manifest = withoutSchemas(manifest)
 	}
 	// The server drops the status, once it has decoded it.
-	decoding := slices.DeleteFunc(decodingFaults(manifest, goTypes()[kind], nil), func(f Fault) bool {
+	decoding := slices.DeleteFunc(decodingFaults(manifest, goTypes()[kind]), func(f Fault) bool {
 		return f.Code == lint.Repeated && f.Field[0].Key == "status"
 	})
 	if failsToDecode(decoding) {
@@ -62,8 +61,7 @@ func validate(manifest object, kind schema.GroupVersionKind, minor uint) (refusa
 
 // decode returns a built-in object with its defaults, in the server's own type.
 func decode(manifest object) (runtime.Object, error) {
-	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
-	return runtime.Decode(legacyscheme.Codecs.UniversalDecoder(), encoded)
+	return runtime.Decode(legacyscheme.Codecs.UniversalDecoder(), toJSON(manifest))
 }
 
 // prepareService does the part of the server's work on a Service that lies in

@@ -18,6 +18,8 @@ import (
 
 const crdKind = "CustomResourceDefinition"
 
+type crdSpec = apiextensionsv1.CustomResourceDefinitionSpec
+
 // A CRD is a document that may be a CustomResourceDefinition. Those are large,
 // so it is parsed only when an object may need it. It is safe for concurrent use.
 type CRD struct {
@@ -26,7 +28,7 @@ type CRD struct {
 	Digest func() [sha256.Size]byte
 
 	kinds    func() []string
-	parsed   func() []apiextensionsv1.CustomResourceDefinitionSpec
+	parsed   func() map[Kind]*crdSpec
 	compiled once.Map[schema.GroupVersionKind, *resourceSchema, error]
 }
 
@@ -41,7 +43,7 @@ func CRDsIn(content string) (found []*CRD) {
 				Content: document,
 				Digest:  sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256([]byte(document)) }),
 				kinds:   sync.OnceValue(func() []string { return kindsIn(document) }),
-				parsed:  sync.OnceValue(func() []apiextensionsv1.CustomResourceDefinitionSpec { return parseCRDs(document) }),
+				parsed:  sync.OnceValue(func() map[Kind]*crdSpec { return parseCRDs(document) }),
 			})
 		}
 	}
@@ -59,18 +61,19 @@ func kindsIn(document string) (kinds []string) {
 
 // parseCRDs returns the CRD that a document is, or those that it lists. One
 // that does not parse defines nothing.
-func parseCRDs(document string) (specs []apiextensionsv1.CustomResourceDefinitionSpec) {
+func parseCRDs(document string) map[Kind]*crdSpec {
 	var top struct {
 		apiextensionsv1.CustomResourceDefinition
 		Items []apiextensionsv1.CustomResourceDefinition
 	}
+	specs := map[Kind]*crdSpec{}
 	encoded, err := yaml.YAMLToJSON([]byte(document))
 	if err != nil || json.Unmarshal(encoded, &top) != nil {
 		return nil
 	}
 	for _, crd := range append(top.Items, top.CustomResourceDefinition) {
 		if crd.GroupVersionKind() == apiextensionsv1.SchemeGroupVersion.WithKind(crdKind) {
-			specs = append(specs, crd.Spec)
+			specs[Kind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}] = &crd.Spec
 		}
 	}
 	return specs
@@ -91,16 +94,11 @@ func Defining(kind Kind, crds []*CRD) []*CRD {
 	return slices.DeleteFunc(slices.Clone(crds), func(crd *CRD) bool { return crd.specOf(kind) == nil })
 }
 
-func (d *CRD) specOf(kind Kind) *apiextensionsv1.CustomResourceDefinitionSpec {
+func (d *CRD) specOf(kind Kind) *crdSpec {
 	if !slices.Contains(d.kinds(), kind.Kind) || !strings.Contains(d.Content, kind.Group) {
 		return nil
 	}
-	for i, spec := range d.parsed() {
-		if spec.Group == kind.Group && spec.Names.Kind == kind.Kind {
-			return &d.parsed()[i]
-		}
-	}
-	return nil
+	return d.parsed()[kind]
 }
 
 // schemaOf returns a version of a kind that the CRD defines.

@@ -1,9 +1,12 @@
 package kube
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
@@ -31,6 +34,9 @@ type Fault struct {
 	Subject string
 	// Value is the text that is not valid. It may be a secret.
 	Value string
+
+	// IsOfApply says that the field is a default of the old object, which server-side apply leaves in place.
+	IsOfApply bool
 
 	Deploys bool
 	When    string
@@ -70,6 +76,11 @@ func addNew(faults []Fault, more ...Fault) []Fault {
 	return faults
 }
 
+// agreed returns the faults whose field has one in the other list too.
+func agreed(faults, others []Fault) []Fault {
+	return slices.DeleteFunc(faults, func(f Fault) bool { return !slices.ContainsFunc(others, f.IsAt) })
+}
+
 // blameMisspellings makes one fault of a field that is missed and the unknown
 // one that was meant for it, as with secretKeyRef.key and secretKeyRef.kye.
 func blameMisspellings(faults []Fault) []Fault {
@@ -91,6 +102,15 @@ func blameMisspellings(faults []Fault) []Fault {
 		}
 	}
 	return append(kept, unknown...)
+}
+
+func toJSON(value any) []byte {
+	encoded, _ := json.Marshal(value) // A manifest holds only what JSON does, and so do the server's types.
+	return encoded
+}
+
+func kindOf(manifest object) schema.GroupVersionKind {
+	return schema.FromAPIVersionAndKind(text(manifest, "apiVersion"), text(manifest, "kind"))
 }
 
 func text(o object, key string) string {

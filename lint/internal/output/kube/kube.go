@@ -66,10 +66,7 @@ func (c Cluster) Check(manifest object, catalog Catalog) (verdict Verdict) {
 			continue
 		}
 		own := c.Check(item, catalog)
-		for _, fault := range own.Faults {
-			fault.Field = slices.Concat(lint.Path{}.Key("items").Index(i), fault.Field)
-			verdict.Faults = append(verdict.Faults, fault)
-		}
+		verdict.Faults = append(verdict.Faults, beneath(own.Faults, lint.Path{}.Key("items").Index(i)...)...)
 		verdict.Undefined = append(verdict.Undefined, own.Undefined...)
 	}
 	return verdict
@@ -78,25 +75,18 @@ func (c Cluster) Check(manifest object, catalog Catalog) (verdict Verdict) {
 // Items returns the objects of a list, with nil for an item that is none. It
 // returns nil for a manifest that is no list.
 func Items(manifest map[string]any) []map[string]any {
-	if _, isList := manifest["items"].([]any); !isList || !strings.HasSuffix(text(manifest, "kind"), "List") {
+	kind, isListKind := strings.CutSuffix(text(manifest, "kind"), "List")
+	if !isListKind || lint.ShapeOf(manifest["items"]) != lint.List {
 		return nil
 	}
 	items := itemsOf(manifest["items"])
 	for i, item := range items {
-		if item != nil {
-			items[i] = withKindOf(manifest, item)
+		// An item of a list such as a RoleList need not repeat its kind.
+		if item != nil && kind != "" && item["kind"] == nil && item["apiVersion"] == nil {
+			items[i] = with(with(item, "kind", kind), "apiVersion", manifest["apiVersion"])
 		}
 	}
 	return items
-}
-
-// withKindOf completes an item of a list such as a RoleList, which need not repeat its kind.
-func withKindOf(list, item object) object {
-	kind := strings.TrimSuffix(text(list, "kind"), "List")
-	if kind == "" || item["kind"] != nil || item["apiVersion"] != nil {
-		return item
-	}
-	return with(with(item, "kind", kind), "apiVersion", list["apiVersion"])
 }
 
 func (c Cluster) checkObject(manifest object, catalog Catalog) (verdict Verdict) {
@@ -107,7 +97,7 @@ func (c Cluster) checkObject(manifest object, catalog Catalog) (verdict Verdict)
 			}}
 		}
 	}
-	kind := schema.FromAPIVersionAndKind(text(manifest, "apiVersion"), text(manifest, "kind"))
+	kind := kindOf(manifest)
 	switch unserved := c.unserved(kind); {
 	case goTypes()[kind] != nil:
 		verdict.Faults = slices.Concat(unserved, c.checkBuiltIn(manifest, kind))

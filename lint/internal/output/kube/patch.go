@@ -7,7 +7,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
 	"k8s.io/client-go/applyconfigurations"
@@ -19,8 +18,7 @@ import (
 // patched returns what the deployer's request makes of a built-in object. The
 // defaults of the old one stay: a Job that is given a parallelism keeps its one completion.
 func (c Cluster) patched(old, manifest object) object {
-	kind := schema.FromAPIVersionAndKind(text(manifest, "apiVersion"), text(manifest, "kind"))
-	stored, err := legacyscheme.Scheme.New(kind)
+	stored, err := legacyscheme.Scheme.New(kindOf(manifest))
 	if err != nil || old["apiVersion"] != manifest["apiVersion"] {
 		return manifest
 	}
@@ -29,33 +27,29 @@ func (c Cluster) patched(old, manifest object) object {
 		send = sendApply
 	}
 	var result object
-	if encoded, err := send(stored, kind, old, manifest); err != nil || json.Unmarshal(encoded, &result) != nil {
+	if encoded, err := send(stored, old, manifest); err != nil || json.Unmarshal(encoded, &result) != nil {
 		return manifest // Some item lacks the key that lists are merged by, or the schema lacks the kind.
 	}
 	return result
 }
 
 // sendPatch takes the steps of Helm 3 and kubectl: a three-way patch, by the merge keys of an empty object's type.
-func sendPatch(stored runtime.Object, _ schema.GroupVersionKind, old, manifest object) ([]byte, error) {
+func sendPatch(stored runtime.Object, old, manifest object) ([]byte, error) {
 	if err := runtime.DefaultUnstructuredConverter.FromUnstructured(old, stored); err != nil {
 		return nil, err
 	}
 	legacyscheme.Scheme.Default(stored)
-	var encoded [3][]byte
-	for i, state := range []any{old, manifest, stored} {
-		encoded[i], _ = json.Marshal(state) // Each holds only what JSON does.
-	}
 	keys, _ := strategicpatch.NewPatchMetaFromStruct(stored) // Every built-in type is a struct.
-	patch, err := strategicpatch.CreateThreeWayMergePatch(encoded[0], encoded[1], encoded[2], keys, true)
+	patch, err := strategicpatch.CreateThreeWayMergePatch(toJSON(old), toJSON(manifest), toJSON(stored), keys, true)
 	if err != nil {
 		return nil, err
 	}
-	return strategicpatch.StrategicMergePatch(encoded[2], patch, stored)
+	return strategicpatch.StrategicMergePatch(toJSON(stored), patch, stored)
 }
 
 // sendApply has the server's field manager apply both manifests to an empty object.
-func sendApply(stored runtime.Object, kind schema.GroupVersionKind, old, manifest object) ([]byte, error) {
-	s := legacyscheme.Scheme
+func sendApply(stored runtime.Object, old, manifest object) ([]byte, error) {
+	s, kind := legacyscheme.Scheme, kindOf(manifest)
 	manager, err := managedfields.NewDefaultFieldManager(
 		applyconfigurations.NewTypeConverter(s), s, s, s, kind, kind.GroupVersion(), "", nil)
 	stored.GetObjectKind().SetGroupVersionKind(kind)
@@ -64,10 +58,7 @@ func sendApply(stored runtime.Object, kind schema.GroupVersionKind, old, manifes
 			stored, err = manager.Apply(stored, &unstructured.Unstructured{Object: applied}, "helm", true)
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(stored)
+	return toJSON(stored), err
 }
 
 // DroppedPorts returns a list that the patch for an update leaves incomplete, or nil. A patch

@@ -113,8 +113,7 @@ func resembles(step lint.Step, path lint.Path) bool {
 // scalarOf returns a value of the server's as a manifest would hold it, or nil
 // if that is no scalar.
 func scalarOf(refused any) (value any) {
-	encoded, err := json.Marshal(refused)
-	if err != nil || json.Unmarshal(encoded, &value) != nil || !lint.ShapeOf(value).IsScalar() {
+	if json.Unmarshal(toJSON(refused), &value) != nil || !lint.ShapeOf(value).IsScalar() {
 		return nil
 	}
 	return value

@@ -1,7 +1,7 @@
 package kube
 
 import (
-	"encoding/json"
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -59,40 +59,37 @@ func compile(
 	if err != nil {
 		return nil, err
 	}
-	var subresources apiextensions.CustomResourceSubresources
-	if version.Subresources != nil {
-		subresources = *version.Subresources
-	}
+	subresources := cmp.Or(version.Subresources, &apiextensions.CustomResourceSubresources{})
 	isNamespaced := scope == apiextensionsv1.NamespaceScoped
 	strategy := customresource.NewStrategy(nil, isNamespaced, kind, validator, nil, tree, subresources.Status,
 		subresources.Scale, nil)
 	return &resourceSchema{kind, tree, strategy}, nil
 }
 
-// prune returns what the server keeps of a manifest, and the fields that it does not know.
-func (s *resourceSchema) prune(manifest object) (decoded object, unknown []string) {
-	// The server's decoder tells integers from other numbers.
-	encoded, _ := json.Marshal(manifest) // It holds only what JSON does.
-	_ = kubejson.Unmarshal(encoded, &decoded)
+// decode returns what the server keeps of a manifest, with its defaults, and the fields that it does not know.
+func (s *resourceSchema) decode(manifest object) (_ *unstructured.Unstructured, unknown []string, err *field.Error) {
+	var decoded object
+	_ = kubejson.Unmarshal(toJSON(manifest), &decoded) // The server's decoder tells integers from other numbers.
 
 	unknown = pruning.PruneWithOptions(decoded, s.structural, true,
 		structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	defaulting.PruneNonNullableNullsWithoutDefaults(decoded, s.structural)
-	return decoded, unknown
+	err = objectmeta.Coerce(nil, decoded, s.structural, true, false)
+	defaulting.Default(decoded, s.structural)
+	return &unstructured.Unstructured{Object: decoded}, unknown, err
 }
 
 // check takes a manifest through the steps of the server's handler for custom resources.
 func (s *resourceSchema) check(manifest object) (faults []Fault) {
-	decoded, unknown := s.prune(manifest)
+	decoded, unknown, err := s.decode(manifest)
 	for _, spelt := range unknown {
 		at, _ := follow(manifest, spelt)
 		faults = append(faults, unknownField(at, s.fieldsAt(at.Parent())))
 	}
-	if err := objectmeta.Coerce(nil, decoded, s.structural, true, false); err != nil {
+	if err != nil {
 		return append(faults, faultsOf(field.ErrorList{err}, manifest)...)
 	}
-	defaulting.Default(decoded, s.structural)
-	errs, warnings := create(&unstructured.Unstructured{Object: decoded}, s.kind, s.strategy)
+	errs, warnings := create(decoded, s.kind, s.strategy)
 	for _, fault := range faultsOf(errs, manifest) {
 		if fault.Shape == lint.Map {
 			fault.Known = s.fieldsAt(fault.Field)

@@ -11,6 +11,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
@@ -51,18 +53,14 @@ var lifetimes = sync.OnceValue(func() map[schema.GroupVersionKind]lifetime {
 	return all
 })
 
-var builtInGroups = sync.OnceValue(func() map[string]bool {
-	groups := map[string]bool{}
-	for kind := range lifetimes() {
-		groups[kind.Group] = true
-	}
-	return groups
-})
+func isBuiltIn(group string) bool {
+	return scheme.Scheme.IsGroupRegistered(group) || legacyscheme.Scheme.IsGroupRegistered(group)
+}
 
 // CustomGroup returns the group of an apiVersion, or "" for a built-in one.
 // Built-in kinds have moved between groups, and stayed the same objects.
 func CustomGroup(apiVersion string) string {
-	if group := schema.FromAPIVersionAndKind(apiVersion, "").Group; !builtInGroups()[group] {
+	if group := schema.FromAPIVersionAndKind(apiVersion, "").Group; !isBuiltIn(group) {
 		return group
 	}
 	return ""
@@ -91,7 +89,7 @@ func (c Cluster) served() []schema.GroupVersionKind {
 func (c Cluster) unserved(kind schema.GroupVersionKind) []Fault {
 	life, isKnown := lifetimes()[kind]
 	// A CRD's group has a dot, so app/v1 can only be a slip.
-	mayBeCustom := !builtInGroups()[kind.Group] && strings.Contains(kind.Group, ".")
+	mayBeCustom := !isBuiltIn(kind.Group) && strings.Contains(kind.Group, ".")
 	if mayBeCustom || isKnown && life.covers(c.Minor) {
 		return nil
 	}
@@ -116,7 +114,7 @@ func (c Cluster) unserved(kind schema.GroupVersionKind) []Fault {
 	case spelling.Closest(kind.Kind, siblings) != "":
 		fault = notServed("kind", []string{spelling.Closest(kind.Kind, siblings)})
 		fault.Cause = fmt.Sprintf("%s has no kind %s", apiVersion, kind.Kind)
-	case c.Minor > linkedMinor, isPrerelease && c.Minor < linkedMinor, !builtInGroups()[kind.Group] && len(versions) == 0:
+	case c.Minor > linkedMinor, isPrerelease && c.Minor < linkedMinor, !isBuiltIn(kind.Group) && len(versions) == 0:
 		return nil // The linked code cannot know.
 	default:
 		fault.Cause = fmt.Sprintf("Kubernetes has no %s in %s", kind.Kind, apiVersion)

@@ -3,15 +3,12 @@ package kube
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apimachinery/pkg/api/meta"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -19,48 +16,54 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // A Refusal is a field that the server lets an object have, but not change to.
-type Refusal struct {
-	Field lint.Path
-	// Cause is empty for a field that cannot change at all. It repeats no value.
-	Cause string
-	// IsOfApply says that the field is a default of the old object, which server-side apply leaves in place.
-	IsOfApply bool
-}
+// Its Cause is empty for a field that cannot change at all, and repeats no value.
+type Refusal = Fault
 
 // CheckUpdate judges the update of an object from one manifest to another, which
 // it does not change. What the second has wrong by itself is left to [Cluster.Check].
 func (c Cluster) CheckUpdate(old, manifest object, catalog Catalog) (refusals []Refusal) {
-	kind := schema.FromAPIVersionAndKind(text(manifest, "apiVersion"), text(manifest, "kind"))
-	var updaters []updater
-	switch {
-	case goTypes()[kind] != nil && strategies[kind.Kind] != nil:
-		updaters = []updater{{c, kind, strategies[kind.Kind], decode}}
-	case goTypes()[kind] == nil && catalog != nil && old["apiVersion"] == manifest["apiVersion"]:
-		// Only a rule that looks at oldSelf can tell an update from a new object.
-		crds := catalog(kind.GroupKind())
-		if !slices.ContainsFunc(crds, func(crd *CRD) bool { return !strings.Contains(crd.Content, "oldSelf") }) {
-			emulate(c.Minor, func() { updaters = c.customUpdaters(kind, crds) })
-		}
-	}
+	kind := kindOf(manifest)
 	if kind.Kind == crdKind {
 		old, manifest = withoutSchemas(old), withoutSchemas(manifest)
 	}
-	// Of several CRDs, any may be the cluster's.
-	for i, u := range updaters {
+	if goTypes()[kind] == nil && (catalog == nil || old["apiVersion"] != manifest["apiVersion"]) {
+		return nil
+	}
+	for i, u := range c.updatersOf(kind, catalog) {
 		var own []Refusal
 		emulate(c.Minor, func() { own = u.refusals(old, manifest) })
 		if i == 0 {
-			refusals = own
+			refusals = slices.Clone(own)
 		}
-		refusals = slices.DeleteFunc(refusals, func(r Refusal) bool { return !slices.ContainsFunc(own, r.isAt) })
+		refusals = agreed(refusals, own)
 	}
 	return refusals
 }
 
-func (r Refusal) isAt(other Refusal) bool { return slices.Equal(r.Field, other.Field) }
+// updatersOf returns one for each CRD of a custom kind, since any of them may be the cluster's.
+func (c Cluster) updatersOf(kind schema.GroupVersionKind, catalog Catalog) (updaters []updater) {
+	if goTypes()[kind] != nil {
+		return []updater{{c, kind, strategies[kind.Kind], decode}}
+	}
+	for _, crd := range catalog(kind.GroupKind()) {
+		if !strings.Contains(crd.Content, "oldSelf") {
+			return nil // Only a rule that looks at that can tell an update from a new object.
+		}
+		emulate(c.Minor, func() {
+			if s, err := crd.schemaOf(kind); err == nil {
+				updaters = append(updaters, updater{c, kind, s.strategy, func(manifest object) (runtime.Object, error) {
+					decoded, _, _ := s.decode(manifest)
+					return decoded, nil
+				}})
+			}
+		})
+	}
+	return updaters
+}
 
 // An updater is the server's code for one kind.
 type updater struct {
@@ -70,38 +73,21 @@ type updater struct {
 	decode   func(object) (runtime.Object, error)
 }
 
-func (c Cluster) customUpdaters(kind schema.GroupVersionKind, crds []*CRD) (updaters []updater) {
-	for _, crd := range crds {
-		if s, err := crd.schemaOf(kind); err == nil {
-			updaters = append(updaters, updater{c, kind, s.strategy, func(manifest object) (runtime.Object, error) {
-				decoded, _ := s.prune(manifest)
-				defaulting.Default(decoded, s.structural)
-				return &unstructured.Unstructured{Object: decoded}, nil
-			}})
-		}
-	}
-	return updaters
-}
-
 func (u updater) refusals(old, manifest object) (refusals []Refusal) {
 	for _, err := range u.update(old, manifest) {
-		at := locate(manifest, ownField.Replace(err.Field), nil)
-		found := []Refusal{{Field: at, Cause: causeOf(err)}}
-		_, wasGiven := at.In(old)
-		if _, isGiven := at.In(manifest); u.ServerSide && !isGiven && !wasGiven && len(at) > 0 {
-			found[0].IsOfApply, found[0].Cause = true, plain(err.Detail)
-		}
 		// For a StatefulSet or a Pod, the server refuses all of spec and lists what may change.
 		if err.Field == "spec" && err.Type == field.ErrorTypeForbidden {
 			if inner := u.refusedInSpec(old, manifest); len(inner) > 0 {
-				found = inner
+				refusals = addNew(refusals, inner...)
+				continue
 			}
 		}
-		for _, r := range found {
-			if !slices.ContainsFunc(refusals, r.isAt) {
-				refusals = append(refusals, r)
-			}
+		r := Refusal{Field: locate(manifest, ownField.Replace(err.Field), nil), Cause: causeOf(err)}
+		_, wasGiven := r.Field.In(old)
+		if _, isGiven := r.Field.In(manifest); u.ServerSide && !isGiven && !wasGiven {
+			r.IsOfApply, r.Cause = true, plain(err.Detail)
 		}
+		refusals = addNew(refusals, r)
 	}
 	return refusals
 }
@@ -126,9 +112,7 @@ func causeOf(err *field.Error) string {
 // refusedInSpec tries each field of spec alone.
 func (u updater) refusedInSpec(old, manifest object) (refusals []Refusal) {
 	before, after := child(old, "spec"), child(manifest, "spec")
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
-	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
+	for _, key := range helm.KeysOf(before, after) {
 		if !reflect.DeepEqual(before[key], after[key]) &&
 			slices.ContainsFunc(u.update(old, with(old, "spec", with(before, key, after[key]))), func(err *field.Error) bool {
 				return err.Field == "spec"

@@ -99,19 +99,16 @@ func word(f *Fault, err field.Error, held any) {
 		f.Want = "the name of something that the object has"
 	case err.Type == field.ErrorTypeDuplicate:
 		f.Want = uniqueIn(f.Field, err.BadValue)
-	case err.Type == field.ErrorTypeRequired && detail == "":
-		f.Want = "set"
 	case isSchemas && strings.HasPrefix(detail, "must be of type "):
 		wordType(f, strings.TrimPrefix(detail, "must be of type "), held)
 	case isSchemas && strings.HasPrefix(detail, "should match '"):
 		wordPattern(f, strings.TrimSuffix(strings.TrimPrefix(detail, "should match '"), "'"))
 	case err.Type == field.ErrorTypeInvalid && strings.HasPrefix(err.Field, "data[.docker"):
 		f.Want = "JSON" // The parser's words would quote the secret.
+	case err.Type == field.ErrorTypeRequired:
+		f.Want, f.Cause = "set", plain(detail)
 	default:
 		f.Want, f.Cause = valid, plain(detail)
-		if err.Type == field.ErrorTypeRequired {
-			f.Want = "set"
-		}
 	}
 }
 
