@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 
@@ -27,10 +26,9 @@ const maxDepth = 8
 
 // newKeys returns the keys that the new chart declares or reads.
 func (c *Comparison) newKeys() (keys []key) {
-	loaded := c.after.chart
 	for queue := []lint.Path{nil}; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
-		names, oldNames := loaded.Keys(parent), c.before.chart.Keys(parent)
+		names, oldNames := c.after.chart.Keys(parent), c.before.chart.Keys(parent)
 		for _, name := range append(names, c.after.presetsBeside(names)...) {
 			if path := parent.Key(name); len(path) <= maxDepth && (name != "global" || len(parent) == 0) {
 				k := keyAt(path)
@@ -62,28 +60,14 @@ func (s *side) presetsBeside(names []string) (presets []string) {
 	return presets
 }
 
-// candidates yields the keys that may be the successor of an old one, likeliest first.
-func (s *search) candidates(old lint.Path, e effect) iter.Seq[lint.Path] {
-	return func(yield func(lint.Path) bool) {
-		seen, templates := map[string]bool{old.String(): true}, s.templatesFor(e)
-		offer := func(path lint.Path) bool {
-			if seen[path.String()] {
-				return true
-			}
-			seen[path.String()] = true
-			return !s.mayReach(path, templates) || yield(path)
-		}
-		for _, m := range s.moves {
-			if old.Within(m.from) && !offer(slices.Concat(m.to, old[len(m.from):])) {
-				return
-			}
-		}
-		for _, path := range s.ranked(old, e) {
-			if !offer(path) {
-				return
-			}
+// candidates returns the keys that may be the successor of an old one, likeliest first. Some come twice.
+func (s *search) candidates(old lint.Path, e effect) (paths []lint.Path) {
+	for _, m := range s.moves {
+		if old.Within(m.from) {
+			paths = append(paths, slices.Concat(m.to, old[len(m.from):]))
 		}
 	}
+	return append(paths, s.ranked(old, e)...)
 }
 
 // templatesFor returns the new templates that may print the marks of an effect. It is nil for any.
@@ -104,13 +88,12 @@ func (s *search) templatesFor(e effect) (templates []string) {
 	return templates
 }
 
-func (s *search) mayReach(path lint.Path, templates []string) bool {
-	loaded := s.after.chart
-	if loaded.SwitchesSubchart(path) || loaded.UsageByOwnText().Exact().CanRead(path) {
+func (s *side) mayReach(path lint.Path, templates []string) bool {
+	if s.chart.SwitchesSubchart(path) || s.chart.UsageByOwnText().Exact().CanRead(path) {
 		return true
 	}
-	return loaded.Usage().Exact().CanRead(path) && (templates == nil ||
-		slices.ContainsFunc(loaded.Usage().Affected([]lint.Path{path}), func(name string) bool {
+	return s.chart.Usage().Exact().CanRead(path) && (templates == nil ||
+		slices.ContainsFunc(s.chart.Usage().Affected([]lint.Path{path}), func(name string) bool {
 			return slices.Contains(templates, name)
 		}))
 }

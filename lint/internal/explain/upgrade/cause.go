@@ -12,7 +12,7 @@ import (
 
 // A reversal is a changed value, and what putting the old one back does to the new output.
 type reversal struct {
-	path        lint.Path
+	Cause
 	differences []object.Difference
 	objects     *object.Set
 }
@@ -30,11 +30,11 @@ func (c *Comparison) withOld(path lint.Path) experiment.Setting {
 }
 
 // reversalOf returns what the new output has otherwise than one with another setting.
-func (c *Comparison) reversalOf(path lint.Path, other experiment.Setting) reversal {
+func (c *Comparison) reversalOf(cause Cause, other experiment.Setting) reversal {
 	if reversed := c.after.Run(other); reversed != nil {
-		return reversal{path, c.after.differences(reversed, c.after.result), reversed.Objects()}
+		return reversal{cause, c.after.differences(reversed, c.after.result), reversed.Objects()}
 	}
-	return reversal{path: path}
+	return reversal{}
 }
 
 // reverseOverrides undoes each changed override that can affect a template, or any if that is "".
@@ -46,7 +46,7 @@ func (c *Comparison) reverseOverrides(template string) (reversals []reversal) {
 			continue
 		}
 		if _, isKnown := c.reversals[path.String()]; !isKnown {
-			c.reversals[path.String()] = c.reversalOf(path, reversed)
+			c.reversals[path.String()] = c.reversalOf(Cause{Key: path}, reversed)
 		}
 		reversals = append(reversals, c.reversals[path.String()])
 	}
@@ -79,7 +79,7 @@ func (c *Comparison) culprits(id object.ID, at object.Address, isTroubled troubl
 	}
 	for _, r := range c.reverseOverrides(template) {
 		if r.touches(id, at) || r.objects != nil && !isTroubled(r.objects) {
-			paths = append(paths, r.path)
+			paths = append(paths, r.Key)
 		}
 	}
 	return paths
@@ -120,10 +120,11 @@ func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []r
 		if _, isSet := path.In(c.after.values); isSet || c.IsUnread(path) {
 			continue
 		}
+		cause := Cause{Key: path, IsDefault: true}
 		if was, had := path.In(c.before.chart.Defaults); had {
-			reversals = append(reversals, c.reversalOf(path, c.after.setting.Supplying(path, was)))
-		} else if r := c.reverseNewDefault(path, changed); r.differences != nil {
-			reversals = append(reversals, r)
+			reversals = append(reversals, c.reversalOf(cause, c.after.setting.Supplying(path, was)))
+		} else {
+			reversals = append(reversals, c.reverseNewDefault(cause, changed))
 		}
 	}
 	return reversals
@@ -131,8 +132,8 @@ func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []r
 
 // reverseNewDefault is for a key that the old chart lacks. The template may have had
 // the same built in, so it counts only where it is printed, or turns on just what is added.
-func (c *Comparison) reverseNewDefault(path lint.Path, changed []object.Difference) reversal {
-	value, _ := path.In(c.after.chart.Defaults)
+func (c *Comparison) reverseNewDefault(cause Cause, changed []object.Difference) reversal {
+	value, _ := cause.Key.In(c.after.chart.Defaults)
 	suspects := slices.DeleteFunc(slices.Clone(changed), func(d object.Difference) bool {
 		if value == true {
 			return d.Before != nil
@@ -142,7 +143,7 @@ func (c *Comparison) reverseNewDefault(path lint.Path, changed []object.Differen
 	if len(suspects) == 0 || helm.IsEmpty(value) {
 		return reversal{}
 	}
-	r := c.reversalOf(path, c.after.setting.Supplying(path, values.Varied(value)))
+	r := c.reversalOf(cause, c.after.setting.Supplying(cause.Key, values.Varied(value)))
 	r.differences = slices.DeleteFunc(r.differences, func(d object.Difference) bool {
 		return !slices.ContainsFunc(suspects, func(suspect object.Difference) bool {
 			isWhollyAdded := d.Before == nil && len(d.At) == len(suspect.At)

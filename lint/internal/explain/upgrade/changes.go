@@ -52,7 +52,15 @@ func (c *Comparison) Changes(retired []Retired, oldDecoy, decoy *render.Result) 
 		}
 	}
 	changed := c.differencesFrom(func(id object.ID) *object.Object { return paired[id] })
-	causes := causes{c.reverseOverrides(""), c.reverseDefaults(changed), retired}
+	causes := causes(c.reverseOverrides(""))
+	for _, r := range retired {
+		lost := reversal{Cause: Cause{Key: r.Override.Path, IsRetired: true}}
+		for _, m := range r.marks {
+			lost.differences = append(lost.differences, object.Difference{New: m.object, At: m.at})
+		}
+		causes = append(causes, lost)
+	}
+	causes = append(causes, c.reverseDefaults(changed)...)
 	for _, gone := range removed {
 		changes = append(changes, Change{Old: gone.ID, Causes: causes.of(gone.ID, gone.ID, nil)})
 	}
@@ -120,33 +128,14 @@ func isVersionLabel(d object.Difference) bool {
 		!d.At.Has("volumeClaimTemplates")
 }
 
-type causes struct {
-	overrides, defaults []reversal
-	retired             []Retired
-}
+type causes []reversal
 
 // of returns the causes of a field, or of the whole object, which has an old ID and a new one.
 func (c causes) of(old, id object.ID, at object.Address) (found []Cause) {
-	for _, r := range c.overrides {
-		if r.touches(id, at) {
-			found = append(found, Cause{Key: r.path})
-		}
-	}
-	for _, r := range c.retired {
-		if slices.ContainsFunc(r.effects, func(e effect) bool { return e.touches(old, at) }) {
-			found = append(found, Cause{Key: r.Override.Path, IsRetired: true})
-		}
-	}
-	for _, r := range c.defaults {
-		if r.touches(id, at) {
-			found = append(found, Cause{Key: r.path, IsDefault: true})
+	for _, r := range c {
+		if r.IsRetired && r.touches(old, at) || !r.IsRetired && r.touches(id, at) {
+			found = append(found, r.Cause)
 		}
 	}
 	return found
-}
-
-func (e effect) touches(id object.ID, at object.Address) bool {
-	return slices.ContainsFunc(e.marks, func(m mark) bool {
-		return meets(object.Difference{New: m.object, At: m.at}, id, at)
-	})
 }

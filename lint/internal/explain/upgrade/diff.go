@@ -3,7 +3,6 @@ package upgrade
 import (
 	"cmp"
 	"encoding/json"
-	"iter"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/helm"
@@ -53,41 +52,38 @@ func (c *Comparison) differencesFrom(oldOf func(object.ID) *object.Object) (foun
 func excerpts(differences []object.Difference) (kept []object.Difference) {
 	for _, d := range differences {
 		if subjectOf(d).IsApplied && (!helm.IsEmpty(d.Before) || !helm.IsEmpty(d.After)) {
-			d.Before, d.After = withoutShared(d.Before, d.After)
+			if gone, come := surplus(d.Before, d.After), surplus(d.After, d.Before); gone != nil || come != nil {
+				d.Before, d.After = gone, come
+			}
 			kept = append(kept, d)
 		}
 	}
 	return kept
 }
 
-// withoutShared cuts two lists, or two texts of several lines, down to what differs.
-func withoutShared(before, after any) (any, any) {
-	oldItems, wasList := before.([]any)
-	items, isList := after.([]any)
-	oldText, wasText := before.(string)
-	text, isText := after.(string)
-	switch {
-	case wasList && isList:
-		old, own := withFlagsJoined(oldItems), withFlagsJoined(items)
-		if gone, come := subtract(old, own), subtract(own, old); len(gone)+len(come) > 0 {
-			return listOf(gone), listOf(come)
-		}
-	case wasText && isText && strings.Contains(oldText+text, "\n"):
-		old, own := strings.Split(oldText, "\n"), strings.Split(text, "\n")
-		if gone, come := subtract(old, own), subtract(own, old); len(gone)+len(come) > 0 {
-			return textOf(gone), textOf(come)
-		}
+// surplus returns the items of a list, or the lines of a text, that another lacks. It is nil if there are none.
+func surplus(value, other any) any {
+	items, isList := value.([]any)
+	otherItems, otherIsList := other.([]any)
+	if rest := subtract(withFlagsJoined(items), withFlagsJoined(otherItems)); isList && otherIsList && rest != nil {
+		return rest
 	}
-	return before, after
+	text, isText := value.(string)
+	otherText, otherIsText := other.(string)
+	rest := subtract(strings.Split(text, "\n"), strings.Split(otherText, "\n"))
+	if isText && otherIsText && rest != nil {
+		return strings.Join(rest, "\n")
+	}
+	return nil
 }
 
 // withFlagsJoined spells the items of a list, with --port and 80 as one.
-func withFlagsJoined(items []any) (joined []string) {
+func withFlagsJoined(items []any) (joined []any) {
 	takesNext := false
 	for _, item := range items {
 		spelt := spell(item)
 		if isFlag := strings.HasPrefix(spelt, "-"); takesNext && !isFlag && !strings.Contains(spelt, "\n") {
-			joined[len(joined)-1], takesNext = joined[len(joined)-1]+" "+spelt, false
+			joined[len(joined)-1], takesNext = spell(joined[len(joined)-1])+" "+spelt, false
 		} else {
 			joined, takesNext = append(joined, spelt), isFlag && !strings.Contains(spelt, "=")
 		}
@@ -104,8 +100,8 @@ func spell(value any) string {
 }
 
 // subtract takes away an item as often as the second list has it.
-func subtract(items, others []string) (rest []string) {
-	counts := map[string]int{}
+func subtract[Item comparable](items, others []Item) (rest []Item) {
+	counts := map[Item]int{}
 	for _, other := range others {
 		counts[other]++
 	}
@@ -117,47 +113,31 @@ func subtract(items, others []string) (rest []string) {
 	return rest
 }
 
-func listOf(words []string) any {
-	if len(words) == 0 {
-		return nil
-	}
-	items := make([]any, len(words))
-	for i, word := range words {
-		items[i] = word
-	}
-	return items
+// A line is one of a scalar, with the address of that.
+type line struct {
+	at   object.Address
+	text string
 }
 
-func textOf(lines []string) any {
-	if len(lines) == 0 {
-		return nil
-	}
-	return strings.Join(lines, "\n")
-}
-
-// scalars yields each line of each scalar in a value, which lies at an address.
-func scalars(at object.Address, value any) iter.Seq2[object.Address, string] {
-	return func(yield func(object.Address, string) bool) { walkScalars(at, value, yield) }
-}
-
-func walkScalars(at object.Address, value any, yield func(object.Address, string) bool) bool {
+// linesIn returns each line of each scalar in a value, which lies at an address.
+func linesIn(at object.Address, value any) (lines []line) {
 	parts, hasParts := object.PartsOf(value)
 	for _, step := range object.StepsOf(parts) {
-		if !walkScalars(at.With(step), parts[step].Value, yield) {
-			return false
-		}
+		lines = append(lines, linesIn(at.With(step), parts[step].Value)...)
 	}
 	if hasParts || value == nil {
-		return true
+		return lines
 	}
 	items, isList := value.([]any)
 	if !isList {
 		items = []any{value}
 	}
-	for line := range strings.Lines(strings.Join(withFlagsJoined(items), "\n")) {
-		if line = strings.TrimSpace(line); line != "" && !yield(at, line) {
-			return false
+	for _, item := range withFlagsJoined(items) {
+		for text := range strings.Lines(spell(item)) {
+			if text = strings.TrimSpace(text); text != "" {
+				lines = append(lines, line{at, text})
+			}
 		}
 	}
-	return true
+	return lines
 }

@@ -16,9 +16,8 @@ import (
 // A mark is one thing that a value does to an output: a line of a field that it
 // adds or takes away, or with no address a whole object.
 type mark struct {
-	object  *object.Object
-	at      object.Address
-	text    string
+	object *object.Object
+	line
 	isAdded bool
 	// label is the name that the value has for a program: a flag, a variable or a
 	// key of a configuration. It is empty in a field of Kubernetes' own.
@@ -42,20 +41,18 @@ func (s *side) effectOf(value any, without, with *render.Result) effect {
 	}
 	var all, showing []mark
 	for _, d := range s.differences(without, with) {
+		o := subjectOf(d)
+		showing = append(showing, marksShowing(value, o, d.At, d.After)...)
 		if len(d.At) == 0 {
-			all = append(all, mark{object: subjectOf(d), isAdded: d.After != nil})
-			if d.After != nil {
-				showing = append(showing, marksShowing(value, subjectOf(d), nil, d.After)...)
-			}
+			all = append(all, mark{object: o, isAdded: d.After != nil})
 			continue
 		}
-		for at, text := range scalars(d.At, d.Before) {
-			all = append(all, mark{object: subjectOf(d), at: at, text: text, label: labelOf(at, text)})
+		for _, l := range linesIn(d.At, d.Before) {
+			all = append(all, mark{object: o, line: l, label: labelOf(l.at, l.text)})
 		}
-		for at, text := range scalars(d.At, d.After) {
-			all = append(all, mark{object: subjectOf(d), at: at, text: text, isAdded: true, label: labelOf(at, text)})
+		for _, l := range linesIn(d.At, d.After) {
+			all = append(all, mark{object: o, line: l, isAdded: true, label: labelOf(l.at, l.text)})
 		}
-		showing = append(showing, marksShowing(value, subjectOf(d), d.At, d.After)...)
 	}
 	if len(showing) > 0 {
 		return effect{showing, true, len(slices.DeleteFunc(all, func(m mark) bool { return m.isAdded }))}
@@ -67,14 +64,11 @@ func marksShowing(value any, o *object.Object, within object.Address, field any)
 	if lint.ShapeOf(value) == lint.Boolean {
 		return nil // Whatever a switch turns on may say true as well.
 	}
-	var own []string
-	for _, text := range scalars(nil, value) {
-		own = append(own, text)
-	}
-	for at, text := range scalars(within, field) {
-		if i := slices.IndexFunc(own, func(part string) bool { return strings.Contains(text, part) }); i >= 0 {
-			before, after, _ := strings.Cut(text, own[i])
-			marks = append(marks, mark{o, at, text, true, labelOf(at, before), strings.Trim(after, `"'`) != ""})
+	own := linesIn(nil, value)
+	for _, l := range linesIn(within, field) {
+		if i := slices.IndexFunc(own, func(part line) bool { return strings.Contains(l.text, part.text) }); i >= 0 {
+			before, after, _ := strings.Cut(l.text, own[i].text)
+			marks = append(marks, mark{o, l, true, labelOf(l.at, before), strings.Trim(after, `"'`) != ""})
 		}
 	}
 	return marks

@@ -18,7 +18,7 @@ func (c *Comparison) findHeirs() map[object.ID]*object.Object {
 	gone, added := c.before.output.Without(c.after.output), c.after.output.Without(c.before.output)
 	lines := map[*object.Object][]string{}
 	for _, o := range slices.Concat(gone, added) {
-		lines[o] = linesOf(o)
+		lines[o] = contentOf(o)
 	}
 	likenessOf := func(old, o *object.Object) float64 {
 		if !mayInherit(o, old) {
@@ -62,25 +62,22 @@ func mayInherit(o, old *object.Object) bool {
 
 // commonWords returns those that most names have, such as the release's and the chart's.
 func commonWords(objects []*object.Object) map[string]bool {
-	counts := map[string]int{}
+	counts, common := map[string]int{}, map[string]bool{}
 	for _, o := range objects {
 		for _, word := range distinct(words(o.Name)) {
 			counts[word]++
+			common[word] = 4*counts[word] > 3*len(objects)
 		}
-	}
-	common := map[string]bool{}
-	for word, count := range counts {
-		common[word] = 4*count > 3*len(objects)
 	}
 	return common
 }
 
-// linesOf returns each scalar of an object with its address, apart from the
+// contentOf returns each scalar of an object with its address, apart from the
 // labels, which say the same of all objects in a release.
-func linesOf(o *object.Object) (lines []string) {
-	for at, value := range scalars(nil, o.Manifest()) {
-		if len(at) > 1 && !at.Has("labels") && !at.Has("matchLabels") {
-			lines = append(lines, at.Keys()+"="+value)
+func contentOf(o *object.Object) (lines []string) {
+	for _, l := range linesIn(nil, o.Manifest()) {
+		if len(l.at) > 1 && !l.at.Has("labels") && !l.at.Has("matchLabels") {
+			lines = append(lines, l.at.Keys()+"="+l.text)
 		}
 	}
 	return lines

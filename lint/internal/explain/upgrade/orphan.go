@@ -113,7 +113,7 @@ func Removal(last State, uninstalls bool) (orphans []lint.Orphan) {
 func mounts(objects *object.Set, namespace, claim string) bool {
 	return slices.ContainsFunc(objects.All(), func(o *object.Object) bool {
 		return o.Namespace == namespace && strings.Contains(o.Content, claim) &&
-			slices.ContainsFunc(linesOf(o), func(line string) bool { return strings.HasSuffix(line, ".claimName="+claim) })
+			slices.ContainsFunc(contentOf(o), func(l string) bool { return strings.HasSuffix(l, ".claimName="+claim) })
 	})
 }
 
@@ -123,9 +123,8 @@ var namesSomething = regexp.MustCompile(`(?i)^(full)?name(override)?$`)
 // mark shows what the chart puts around the value, and so what that has to be.
 func (c *Comparison) keepName(old, heir *object.Object) (lint.Path, string) {
 	const mark = "q0q"
-	search := newSearch(c)
-	keys := slices.DeleteFunc(search.keys(), func(k key) bool {
-		return !namesSomething.MatchString(k.path.Last().Key) || !search.mayReach(k.path, []string{heir.Template})
+	keys := slices.DeleteFunc(c.newKeys(), func(k key) bool {
+		return !namesSomething.MatchString(k.path.Last().Key) || !c.after.mayReach(k.path, []string{heir.Template})
 	})
 	// The innermost renames the fewest other objects.
 	slices.SortStableFunc(keys, func(a, b key) int { return len(b.path) - len(a.path) })

@@ -9,10 +9,10 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
-// A Retired is one with the effects that it had.
+// A Retired is one with the effect that it had.
 type Retired struct {
 	lint.Retired
-	effects []effect
+	effect
 }
 
 // Retired returns the retired overrides, each as far out as one statement covers it.
@@ -29,12 +29,12 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 	for _, o := range c.idle(kept) {
 		if e, had := c.earlierEffect(o); had {
 			r := lint.Retired{Override: o, Object: mainObject(e).String(), Switch: c.switchFor(o)}
-			all = append(all, Retired{r, []effect{e}})
+			all = append(all, Retired{r, e})
 		}
 	}
 	// Switches go first, and the outer ones among them.
 	rank := func(r Retired) int {
-		if r.effects[0].shows {
+		if r.shows {
 			return maxDepth
 		}
 		return len(r.Override.Path)
@@ -43,7 +43,7 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 	search, found := newSearch(c), map[*lint.Override]Retired{}
 	for _, r := range all {
 		if r.Switch == nil {
-			r.Successors = search.successors(r.Override.Path, r.effects[0])
+			r.Successors = search.successors(r.Override.Path, r.effect)
 		}
 		found[r.Override] = r
 	}
@@ -170,7 +170,7 @@ func (c *Comparison) gather(o *lint.Override, found map[*lint.Override]Retired) 
 		whole.Successors = append(whole.Successors, successor)
 	}
 	for _, r := range all {
-		if whole.effects = append(whole.effects, r.effects...); !whole.covers(r) {
+		if whole.marks = append(whole.marks, r.marks...); !whole.covers(r) {
 			return all
 		}
 	}

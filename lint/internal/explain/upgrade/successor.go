@@ -60,12 +60,14 @@ func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	if lint.ShapeOf(value) == lint.Boolean {
 		limit *= 2 // Most are named enabled, and the name of one says little.
 	}
-	for path := range s.candidates(old, e) {
+	seen, templates := map[string]bool{old.String(): true}, s.templatesFor(e)
+	isVague := !e.shows && len(e.marks) < telling
+	for _, path := range s.candidates(old, e) {
 		successor, fitted, fits := s.fit(path, value)
-		isVague := !e.shows && len(e.marks) < telling
-		if !fits || isVague && !shareAWord(old, path) {
+		if seen[path.String()] || !fits || isVague && !shareAWord(old, path) || !s.after.mayReach(path, templates) {
 			continue
 		}
+		seen[path.String()] = true
 		if t, ok := s.try(successor, fitted, e); ok {
 			trials = append(trials, t)
 		}

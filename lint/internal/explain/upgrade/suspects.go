@@ -22,8 +22,8 @@ func (c *Comparison) suspects(read []*lint.Override) []*lint.Override {
 		changed = append(changed, object.Difference{Old: old, Before: old.Manifest()})
 	}
 	for _, d := range changed {
-		for _, line := range scalars(nil, d.Before) {
-			gone.WriteString(line + "\n")
+		for _, l := range linesIn(nil, d.Before) {
+			gone.WriteString(l.text + "\n")
 		}
 		isChanged = isChanged || !isVersionLabel(d)
 	}
@@ -45,9 +45,9 @@ func (c *Comparison) suspects(read []*lint.Override) []*lint.Override {
 
 // tellingTexts returns those in a value that are too long to be in an output by chance.
 func tellingTexts(value any) (texts []string) {
-	for _, text := range scalars(nil, value) {
-		if len(text) > len("false") {
-			texts = append(texts, text)
+	for _, l := range linesIn(nil, value) {
+		if len(l.text) > len("false") {
+			texts = append(texts, l.text)
 		}
 	}
 	return texts
