@@ -59,11 +59,7 @@ func (s *stored) resolve(clean string) string {
 	}
 	// Each folder is resolved once, which leaves one system call for each file.
 	resolved, _ := s.resolved.Get(clean, func() (string, error) {
-		inRealFolder := Join(s.resolve(path.Dir(clean)), path.Base(clean))
-		if target, isLink := s.store.Target(inRealFolder); isLink {
-			return Clean(target), nil
-		}
-		return inRealFolder, nil
+		return s.store.Follow(Join(s.resolve(path.Dir(clean)), path.Base(clean))), nil
 	})
 	return resolved
 }

@@ -16,14 +16,14 @@ import (
 func (s *Snapshot) Earlier(
 	ctx context.Context, root, ref string, ignores func(path string, isFolder bool) bool,
 ) (*Snapshot, error) {
-	c := &commit{ignores: ignores}
+	c := &store{ignores: ignores}
 	var err error
 	if c.workingFolder, err = realAbsolute("."); err != nil {
 		return nil, err
 	}
 	c.root, _ = realAbsolute(s.resolve(root)) // It fails only as the last call does.
 	g := git{ctx, c.root}
-	c.top = &node{commit: c, git: g, path: ".", mode: fs.ModeDir | 0o555, children: map[string]*node{}}
+	c.top = &node{store: c, git: g, path: ".", mode: fs.ModeDir | 0o555, children: map[string]*node{}}
 	id, err := g.fork(ref)
 	if id != "" {
 		err = c.top.fill(g, id)
@@ -35,8 +35,8 @@ func (s *Snapshot) Earlier(
 
 // Err returns the error of a file that an [Snapshot.Earlier] snapshot has taken for empty.
 func (s *Snapshot) Err() error {
-	if c, isCommit := s.store.(*commit); isCommit && c.failure.Load() != nil {
-		return *c.failure.Load()
+	if failure := s.store.failure.Load(); failure != nil {
+		return *failure
 	}
 	return nil
 }

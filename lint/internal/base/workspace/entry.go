@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-
-	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // An Entry is a file or a folder in a folder. For a link, it describes the target.
@@ -13,11 +11,14 @@ type Entry struct {
 	fs.FileInfo
 	// LeadsOut is [Snapshot.LeadsOut].
 	LeadsOut bool
+	// Bytes returns a file of at most limit bytes as it is stored.
+	Bytes func(limit int64) ([]byte, error)
 
-	store   store
-	path    string
-	unsaved *text.File
+	name string
 }
+
+// Name returns that of the entry itself, also for a link.
+func (e Entry) Name() string { return e.name }
 
 // List is ReadDir for a caller that reads every file, with few system calls for each.
 func (s *Snapshot) List(dir string) ([]Entry, error) {
@@ -28,23 +29,20 @@ func (s *Snapshot) List(dir string) ([]Entry, error) {
 	ownDir := s.OwnPath(dir)
 	entries := make([]Entry, len(stored))
 	for i, file := range stored {
-		e, own := Entry{store: s.store, path: path.Join(dir, file.Name())}, path.Join(ownDir, file.Name())
-		if e.FileInfo, err = s.Stat(e.path); err != nil {
-			return nil, fmt.Errorf("%s: %w", e.path, err)
+		e, name, own := Entry{name: file.Name()}, path.Join(dir, file.Name()), path.Join(ownDir, file.Name())
+		if e.FileInfo, err = s.Stat(name); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		if file.Type()&fs.ModeSymlink != 0 {
-			own, e.LeadsOut = s.OwnPath(e.path), s.LeadsOut(own)
+			own, e.LeadsOut = s.OwnPath(name), s.LeadsOut(own)
 		}
-		e.unsaved = s.overlay[own]
+		e.Bytes = func(limit int64) ([]byte, error) {
+			if unsaved := s.overlay[own]; unsaved != nil {
+				return unsaved.Bytes(), nil
+			}
+			return s.readFile(name, e.FileInfo, limit)
+		}
 		entries[i] = e
 	}
 	return entries, nil
-}
-
-// Bytes returns a file of at most limit bytes as it is stored.
-func (e Entry) Bytes(limit int64) ([]byte, error) {
-	if e.unsaved != nil {
-		return e.unsaved.Bytes(), nil
-	}
-	return readFile(e.store, e.path, e.FileInfo, limit)
 }

@@ -52,10 +52,6 @@ func (g git) word(arguments ...string) (string, error) {
 	return strings.TrimSpace(string(output)), err
 }
 
-func (g git) commitNamed(ref string) (string, error) {
-	return g.word("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-}
-
 // Remotes returns the URLs of the remotes of the work tree at root.
 func (s *Snapshot) Remotes(root string) (urls []string) {
 	if !s.IsGitRoot(root) {
@@ -77,10 +73,8 @@ func (s *Snapshot) Remotes(root string) (urls []string) {
 
 // Tracked returns the clean paths of the files that Git tracks in the work tree at root, sorted.
 func (s *Snapshot) Tracked(root string) (files []string) {
-	var listing []byte
-	if c, isCommit := s.store.(*commit); isCommit {
-		listing = c.listing
-	} else if s.IsGitRoot(root) {
+	listing := s.store.listing
+	if s.store.top == nil && s.IsGitRoot(root) {
 		// Without Git, nothing is known to be tracked. A monitor of the file system would be the user's own program.
 		listing, _ = git{context.Background(), root}.run("--git-dir=.git", "-c", "core.fsmonitor=false", "ls-files", "-sz")
 	}
@@ -108,7 +102,7 @@ func (g git) fork(ref string) (string, error) {
 		answer, _ := g.word("rev-parse", "--is-shallow-repository")
 		return answer == "true"
 	}
-	named, err := g.commitNamed(ref)
+	named, err := g.word("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
 	switch {
 	case errors.Is(err, errNo) && ref == "HEAD":
 		return "", nil

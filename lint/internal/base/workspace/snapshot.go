@@ -43,7 +43,7 @@ type Snapshot struct {
 // stored holds what a snapshot shares with those that edits make of it.
 type stored struct {
 	boundary
-	store store
+	store *store
 	texts once.Map[string, *text.File, error]
 	// resolved holds each path without its links.
 	resolved once.Map[string, string, error]
@@ -52,7 +52,7 @@ type stored struct {
 // New returns the disk with some files in place of the stored ones. The user
 // has named the given paths, which [Snapshot.IsForeign] takes into account.
 func New(unsaved []*text.File, named ...string) *Snapshot {
-	s := &Snapshot{stored: &stored{store: disk{}}, overlay: map[string]*text.File{}}
+	s := &Snapshot{stored: &stored{store: &store{}}, overlay: map[string]*text.File{}}
 	s.boundary = s.boundaryOf(named)
 	for _, file := range unsaved {
 		own := s.OwnPath(file.Path)
@@ -110,10 +110,10 @@ func (s *stored) readStored(path string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, withoutPath(err)
 	}
-	return readFile(s.store, path, info, limit)
+	return s.readFile(path, info, limit)
 }
 
-func readFile(from store, path string, info fs.FileInfo, limit int64) ([]byte, error) {
+func (s *stored) readFile(path string, info fs.FileInfo, limit int64) ([]byte, error) {
 	switch {
 	case !info.Mode().IsRegular() || IsStream(path):
 		// Opening a named pipe could block for good.
@@ -121,7 +121,7 @@ func readFile(from store, path string, info fs.FileInfo, limit int64) ([]byte, e
 	case info.Size() > limit:
 		return nil, ErrTooLarge
 	}
-	content, err := from.ReadFile(path)
+	content, err := s.store.ReadFile(path)
 	return content, withoutPath(err)
 }
 
@@ -157,7 +157,12 @@ func (s *Snapshot) ReadDir(dir string) ([]fs.DirEntry, error) {
 }
 
 // Folder returns what is stored beneath a folder, for a library to walk.
-func (s *Snapshot) Folder(dir string) fs.FS { return s.store.Folder(dir) }
+func (s *Snapshot) Folder(dir string) fs.FS {
+	if s.store.top == nil {
+		return os.DirFS(dir)
+	}
+	return folder{s.store, dir}
+}
 
 // Getenv returns a variable of the environment.
 func (s *Snapshot) Getenv(name string) string { return os.Getenv(name) }

@@ -1,33 +1,176 @@
 package workspace
 
 import (
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"syscall"
 )
 
-// A store holds files: the disk, or a commit in its place.
-type store interface {
-	// Stat, ReadDir and ReadFile follow links.
-	Stat(path string) (fs.FileInfo, error)
-	ReadDir(path string) ([]fs.DirEntry, error)
-	ReadFile(path string) ([]byte, error)
-	// Target returns where a path leads in the end, if it is a link that leads somewhere.
-	Target(path string) (string, bool)
-	Folder(path string) fs.FS
+// A store is the disk, where one work tree may be as it was in a commit. What Git ignores
+// there, such as downloaded modules, was never part of a change and stays as it is.
+type store struct {
+	// top is the commit's tree. It is nil for the disk alone.
+	top *node
+	// listing is the output of git ls-tree for the top.
+	listing []byte
+	// root and workingFolder are absolute.
+	root, workingFolder string
+	ignores             func(path string, isFolder bool) bool
+	failure             atomic.Pointer[error]
 }
 
-type disk struct{}
-
-func (disk) Stat(path string) (fs.FileInfo, error)      { return os.Stat(path) }
-func (disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path) }
-func (disk) ReadFile(path string) ([]byte, error)       { return os.ReadFile(path) }
-func (disk) Folder(path string) fs.FS                   { return os.DirFS(path) }
-
-func (disk) Target(path string) (string, bool) {
-	if info, err := os.Lstat(path); err != nil || info.Mode()&fs.ModeSymlink == 0 {
-		return "", false
+// note remembers that Git could not give a node. A reader would take it for empty.
+func (s *store) note(n *node, err error) {
+	if err != nil {
+		s.failure.CompareAndSwap(nil, new(fmt.Errorf(
+			"this clone lacks the earlier state of %s; if it is a partial clone, `git diff REF` downloads that, and in a submodule `git fetch` does; %w",
+			Clean(n.onDisk()), err)))
 	}
-	target, err := filepath.EvalSymlinks(path)
-	return target, err == nil
+}
+
+// maxLinks ends a circle of links, as the kernel does.
+const maxLinks = 40
+
+// find follows the commit's links to a path and its node. That is nil for a path on the disk.
+func (s *store) find(name string) (full string, found *node, err error) {
+	if s.top == nil {
+		return name, nil, nil
+	}
+	if filepath.IsAbs(name) {
+		name = Clean(name)
+	}
+	if full = name; !filepath.IsAbs(name) {
+		full = filepath.Join(s.workingFolder, name)
+	}
+	for range maxLinks {
+		inside, err := filepath.Rel(s.root, full)
+		if err != nil || !filepath.IsLocal(inside) {
+			return full, nil, nil //nolint:nilerr // It is on another drive.
+		}
+		reached, rest := s.top.descend(filepath.ToSlash(inside))
+		switch {
+		case reached.mode&fs.ModeSymlink != 0:
+			stored, _ := reached.bytes() // A failure is noted.
+			if full = filepath.Join(string(stored), rest); !filepath.IsAbs(full) {
+				full = filepath.Join(filepath.Dir(reached.onDisk()), full)
+			}
+		case rest == "":
+			return full, reached, nil
+		case s.isUnversioned(full):
+			return full, nil, nil
+		default:
+			return full, nil, syscall.ENOENT // A message then reads as it does for the disk.
+		}
+	}
+	return full, nil, errors.New("too many levels of symbolic links")
+}
+
+// descend follows a path as far as there are folders, and returns what is left of it.
+func (n *node) descend(inside string) (reached *node, rest string) {
+	name, rest, _ := strings.Cut(inside, "/")
+	if name == "" || name == "." {
+		return n, ""
+	}
+	if child := n.entries()[name]; child != nil {
+		return child.descend(rest)
+	}
+	return n, inside
+}
+
+func (s *store) isUnversioned(full string) bool {
+	info, err := os.Lstat(full)
+	if err != nil {
+		return false
+	}
+	relative, _ := filepath.Rel(s.workingFolder, full) // Both lie on one drive.
+	return s.ignores(filepath.ToSlash(relative), info.IsDir())
+}
+
+func (s *store) Stat(name string) (fs.FileInfo, error) {
+	switch full, found, err := s.find(name); {
+	case err != nil:
+		return nil, err
+	case found == nil:
+		return os.Stat(full)
+	default:
+		return found, nil
+	}
+}
+
+func (s *store) ReadFile(name string) ([]byte, error) {
+	switch full, found, err := s.find(name); {
+	case err != nil:
+		return nil, err
+	case found == nil:
+		return os.ReadFile(full)
+	default:
+		return found.bytes()
+	}
+}
+
+// ReadDir leaves out the archives that helm dependency build has put there,
+// which are today's versions. They can still be read by name.
+func (s *store) ReadDir(name string) ([]fs.DirEntry, error) {
+	full, found, err := s.find(name)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := os.ReadDir(full)
+	if s.top == nil {
+		return entries, err
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		inner := filepath.Join(full, e.Name())
+		isBuilt := filepath.Base(full) == "charts" && path.Ext(e.Name()) == ".tgz" && strings.HasPrefix(full, s.root)
+		return isBuilt || found != nil && (found.entries()[e.Name()] != nil || !s.isUnversioned(inner))
+	})
+	switch {
+	case found == nil:
+		return entries, err
+	case !found.IsDir():
+		return nil, errors.New("not a directory")
+	}
+	for _, child := range found.entries() {
+		entries = append(entries, fs.FileInfoToDirEntry(child))
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
+}
+
+// Follow returns where a path in a folder without links leads in the end, or itself if that is nowhere.
+func (s *store) Follow(name string) string {
+	full, found, err := s.find(name)
+	if found == nil && err == nil && (s.top != nil || isLink(full)) {
+		full, err = filepath.EvalSymlinks(full)
+	}
+	if err != nil || full == filepath.Join(s.workingFolder, name) {
+		return name
+	}
+	return Clean(full)
+}
+
+func isLink(name string) bool {
+	info, err := os.Lstat(name)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// A folder is a part of a commit that can be walked and searched, but not opened.
+type folder struct {
+	store *store
+	dir   string
+}
+
+func (f folder) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
+
+func (f folder) Stat(name string) (fs.FileInfo, error) { return f.store.Stat(path.Join(f.dir, name)) }
+
+func (f folder) ReadDir(name string) ([]fs.DirEntry, error) {
+	return f.store.ReadDir(path.Join(f.dir, name))
 }

@@ -17,7 +17,7 @@ import (
 
 // A node is a file, a link, a folder or a submodule in a commit. It is its own [fs.FileInfo].
 type node struct {
-	commit *commit
+	store *store
 	// git is that of the repository or submodule which holds the node, and path leads there from its top.
 	git      git
 	path, id string
@@ -53,8 +53,8 @@ func (n *node) onDisk() string { return filepath.Join(n.git.dir, n.path) }
 // fill gives a folder the files of a commit.
 func (n *node) fill(g git, id string) error {
 	listing, err := g.run("ls-tree", "-r", "-t", "-z", "--full-tree", id)
-	if n == n.commit.top {
-		n.commit.listing = listing
+	if n == n.store.top {
+		n.store.listing = listing
 	}
 	folders := map[string]*node{".": n}
 	for line := range strings.SplitSeq(string(listing), "\x00") {
@@ -64,7 +64,7 @@ func (n *node) fill(g git, id string) error {
 		if len(fields) != 3 || parent == nil {
 			continue
 		}
-		child := &node{commit: n.commit, git: g, path: name, id: fields[2], mode: 0o444, isSubmodule: fields[1] == "commit"}
+		child := &node{store: n.store, git: g, path: name, id: fields[2], mode: 0o444, isSubmodule: fields[1] == "commit"}
 		switch {
 		case fields[1] != "blob":
 			child.mode, child.children, folders[name] = fs.ModeDir|0o555, map[string]*node{}, child
@@ -80,7 +80,7 @@ func (n *node) entries() map[string]*node {
 	n.list.Do(func() {
 		// A submodule that is not checked out is empty now, too.
 		if _, err := os.Lstat(filepath.Join(n.onDisk(), ".git")); n.isSubmodule && err == nil {
-			n.commit.note(n, n.fill(git{n.git.ctx, n.onDisk()}, n.id))
+			n.store.note(n, n.fill(git{n.git.ctx, n.onDisk()}, n.id))
 		}
 	})
 	return n.children
@@ -106,7 +106,7 @@ func (n *node) load() {
 	var err error
 	n.content, err = n.git.run("cat-file", "blob", n.id)
 	n.differs, n.size = true, int64(len(n.content))
-	n.commit.note(n, err)
+	n.store.note(n, err)
 }
 
 func (n *node) holds(content []byte) bool {
