@@ -58,7 +58,7 @@ func violations(values map[string]any, failed *jsonschema.ValidationError) []Vio
 	case *kind.FalseSchema:
 		own.Kind = Forbidden
 	case *kind.Type:
-		own.Kind, own.Want = WrongType, shapes(cause.Want)
+		own.Kind, own.Want = WrongType, withShapes(nil, cause.Want)
 	case *kind.Minimum:
 		own.Message = "it must be at least " + cause.Want.RatString()
 	case *kind.Maximum:

@@ -62,7 +62,8 @@ func legacyViolation(values map[string]any, failed gojsonschema.ResultError) Vio
 	case "false":
 		v.Kind = Forbidden
 	case "invalid_type":
-		v.Kind, v.Want = WrongType, shapes(strings.Split(strings.Trim(fmt.Sprint(failed.Details()["expected"]), "[]"), ","))
+		types := strings.Split(strings.Trim(fmt.Sprint(failed.Details()["expected"]), "[]"), ",")
+		v.Kind, v.Want = WrongType, withShapes(nil, types)
 	case "number_any_of", "number_one_of", "number_not":
 		v.Kind = NoMatch
 	}

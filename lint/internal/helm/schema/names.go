@@ -2,11 +2,11 @@ package schema
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // Names reports whether the schema has the last key of a path among its
@@ -32,12 +32,7 @@ func (s *Schema) Describe(path lint.Path, d *Description) {
 		description, _ := schema["description"].(string)
 		choices, _ := schema["enum"].([]any)
 		d.Text, d.Choices = cmp.Or(d.Text, description), append(d.Choices, choices...)
-		types, _ := schema["type"].([]any)
-		for _, name := range append(slices.Clip(types), schema["type"]) {
-			if shape, ok := shapeByType[fmt.Sprint(name)]; ok && !slices.Contains(d.Shapes, shape) {
-				d.Shapes = append(d.Shapes, shape)
-			}
-		}
+		d.Shapes = withShapes(d.Shapes, helm.StringsIn(schema["type"]))
 		properties, _ := schema["properties"].(map[string]any)
 		for key, inner := range properties {
 			if inner != false {

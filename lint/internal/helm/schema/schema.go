@@ -147,8 +147,8 @@ var shapeByType = map[string]lint.Shape{
 	"string": lint.String, "array": lint.List, "object": lint.Map,
 }
 
-func shapes(types []string) []lint.Shape {
-	var found []lint.Shape
+// withShapes adds the shapes of some types.
+func withShapes(found []lint.Shape, types []string) []lint.Shape {
 	for _, name := range types {
 		if shape, ok := shapeByType[name]; ok && !slices.Contains(found, shape) {
 			found = append(found, shape)
@@ -165,51 +165,48 @@ const anything = "helmvet://anything/schema"
 // stays a reference, since older drafts ignore the keywords beside one.
 func bypassRemoteReferences(document any) []string {
 	var own, bypassed []string
-	eachObject(document, func(object map[string]any) {
+	objects := objectsIn(document)
+	for _, object := range objects {
 		for _, key := range []string{"$id", "id"} {
 			if id, ok := object[key].(string); ok {
 				own = append(own, strings.TrimSuffix(id, "#"))
 			}
 		}
-	})
-	eachObject(document, func(object map[string]any) {
+	}
+	for _, object := range objects {
 		reference, _ := object["$ref"].(string)
 		address, _, _ := strings.Cut(reference, "#")
 		if strings.Contains(address, "://") && !slices.Contains(own, address) {
 			object["$ref"] = anything
 			bypassed = append(bypassed, address)
 		}
-	})
+	}
 	if len(bypassed) > 0 {
-		eachObject(document, relax)
+		relax(objects)
 	}
 	slices.Sort(bypassed)
 	return slices.Compact(bypassed)
 }
 
 // relax takes out the keywords that may refuse more once a reference accepts more.
-func relax(object map[string]any) {
-	eachObject(object["if"], func(condition map[string]any) {
-		if _, refers := condition["$ref"]; refers {
+func relax(objects []map[string]any) {
+	refers := func(object map[string]any) bool { return object["$ref"] != nil }
+	for _, object := range objects {
+		if slices.ContainsFunc(objectsIn(object["if"]), refers) {
 			delete(object, "then")
 			delete(object, "else")
 		}
-	})
-	for _, keyword := range []string{"unevaluatedProperties", "unevaluatedItems", "maxContains"} {
-		delete(object, keyword)
+		delete(object, "unevaluatedProperties")
+		delete(object, "unevaluatedItems")
+		delete(object, "maxContains")
 	}
 }
 
-func eachObject(document any, visit func(map[string]any)) {
-	switch document := document.(type) {
-	case map[string]any:
-		visit(document)
-		for _, inner := range document {
-			eachObject(inner, visit)
-		}
-	case []any:
-		for _, inner := range document {
-			eachObject(inner, visit)
+func objectsIn(document any) (objects []map[string]any) {
+	for _, value := range (lint.Path{}).Walk(document) {
+		if object, isObject := value.(map[string]any); isObject {
+			objects = append(objects, object)
 		}
 	}
+	return objects
 }

@@ -37,21 +37,22 @@ func oneOf(choices ...string) *form {
 	}}
 }
 
+// parsedBy returns the form of a scalar that a parser takes. What it wants completes "must be".
+func parsedBy[Result any](parse func(string) (Result, error), want string) *form {
+	return &form{valid: func(value string) error {
+		if _, err := parse(value); err != nil {
+			return errors.New(want)
+		}
+		return nil
+	}}
+}
+
 func layout(rules []string) *form {
 	word := &form{}
 	words := &form{kind: yamlpos.Sequence, each: word}
-	kubeVersion := &form{valid: func(value string) error {
-		if _, err := helm.ParseKubeVersion(value); err != nil {
-			return errors.New("a version such as 1.33")
-		}
-		return nil
-	}}
-	helmVersion := &form{valid: func(value string) error {
-		if _, err := semver.NewVersion(value); err != nil {
-			return errors.New("a version such as 3.19.0")
-		}
-		return nil
-	}}
+	kubeVersion := parsedBy(helm.ParseKubeVersion, "a version such as 1.33")
+	helmVersion := parsedBy(semver.NewVersion, "a version such as 3.19.0")
+	key := parsedBy(keyPattern, "a key such as deploy.region, deploy.* or workers[*].owner")
 	severities := map[string]*form{}
 	for _, rule := range rules {
 		severities[rule] = oneOf("error", "warning", "info", string(Off))
@@ -64,10 +65,6 @@ func layout(rules []string) *form {
 	rulesSection := &form{kind: yamlpos.Mapping, fields: severities}
 	scope := &form{kind: yamlpos.Mapping, required: []string{"match", "rules"}, fields: map[string]*form{
 		"match": words, "rules": rulesSection,
-	}}
-	key := &form{valid: func(value string) error {
-		_, err := keyPattern(value)
-		return err
 	}}
 	return &form{kind: yamlpos.Mapping, fields: map[string]*form{
 		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words, "crds": words, "removed": words,

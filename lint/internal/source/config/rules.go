@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strconv"
@@ -46,7 +45,7 @@ func (c *Config) IsOff(rule, file string) bool {
 	return severity == Off
 }
 
-// keyPattern parses an entry of ignoreKeys. Its error completes "must be".
+// keyPattern parses an entry of ignoreKeys.
 func keyPattern(word string) (lint.Path, error) {
 	pattern, ok := values.ParsePath(strings.ReplaceAll(word, "[*]", ".*"))
 	isMalformed := func(step lint.Step) bool {
@@ -54,7 +53,7 @@ func keyPattern(word string) (lint.Path, error) {
 		return err != nil || !step.IsIndex && step.Key == ""
 	}
 	if !ok || len(pattern) == 0 || slices.ContainsFunc(pattern, isMalformed) {
-		return nil, errors.New("a key such as deploy.region, deploy.* or workers[*].owner")
+		return nil, path.ErrBadPattern
 	}
 	return pattern, nil
 }
