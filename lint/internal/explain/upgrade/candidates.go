@@ -60,16 +60,6 @@ func (s *side) presetsBeside(names []string) (presets []string) {
 	return presets
 }
 
-// candidates returns the keys that may be the successor of an old one, likeliest first. Some come twice.
-func (s *search) candidates(old lint.Path, e effect) (paths []lint.Path) {
-	for _, m := range s.moves {
-		if old.Within(m.from) {
-			paths = append(paths, slices.Concat(m.to, old[len(m.from):]))
-		}
-	}
-	return append(paths, s.ranked(old, e)...)
-}
-
 // templatesFor returns the new templates that may print the marks of an effect. It is nil for any.
 func (s *search) templatesFor(e effect) (templates []string) {
 	for _, m := range e.marks {
@@ -98,8 +88,9 @@ func (s *side) mayReach(path lint.Path, templates []string) bool {
 		}))
 }
 
-// ranked orders the keys by how much their names have of an old key, and of the places where its value went.
-func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
+// candidates orders the keys by how much their names have of an old key, and of the places where its value went.
+// One may come twice.
+func (s *search) candidates(old lint.Path, e effect) (paths []lint.Path) {
 	var labels, objects []string
 	for _, m := range e.marks {
 		if e.shows {
@@ -109,7 +100,7 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 			objects = append(objects, words(heir.Name)...)
 		}
 	}
-	labels, objects = s.withoutChartName(distinct(labels)), s.withoutChartName(distinct(objects))
+	labels, objects = distinct(labels), distinct(objects)
 
 	type scored struct {
 		path  lint.Path
@@ -119,7 +110,6 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 	// What the old chart passed on whole, such as the entries of annotations, keeps its keys.
 	for end := len(old); end > 0; end-- {
 		was := keyAt(old[:end])
-		was.last = s.withoutChartName(was.last)
 		for _, k := range s.keys() {
 			if score := k.likeness(was, labels, objects); score > 0 {
 				all = append(all, scored{slices.Concat(k.path, old[end:]), score})
@@ -134,15 +124,6 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 		paths = append(paths, candidate.path)
 	}
 	return paths
-}
-
-// withoutChartName takes out the words that any name may have, as postgresqlPassword does, unless no other is left.
-func (s *search) withoutChartName(all []string) []string {
-	rest := subtract(all, words(s.after.chart.Name()))
-	if len(rest) == 0 {
-		return all
-	}
-	return rest
 }
 
 // likeness weighs the last step most, since it says what a value is. The others say whose it is.

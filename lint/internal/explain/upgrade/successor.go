@@ -28,15 +28,11 @@ const maxTrials = 10
 type search struct {
 	*Comparison
 	keys func() []key
-	// moves are the maps that are known to have moved. Their other entries most likely went along.
-	moves []move
 	// setting has the new overrides and those of the successors so far, and result is its render.
 	// What a switch turns on can be found only once the switch is.
 	setting experiment.Setting
 	result  func() *render.Result
 }
-
-type move struct{ from, to lint.Path }
 
 func newSearch(c *Comparison) *search {
 	result := func() *render.Result { return c.after.result }
@@ -88,9 +84,6 @@ func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	if !e.shows && 2*len(made) < len(e.marks) {
 		return nil
 	}
-	if len(found) == 1 {
-		s.learn(old, found[0].Path)
-	}
 	if len(found) > 0 && !e.shows {
 		s.setting, s.result = adopted, sync.OnceValue(func() *render.Result { return s.after.Run(adopted) })
 	}
@@ -114,13 +107,6 @@ func unmade(marks, made []mark) []mark {
 			return other.object == m.object && other.text == m.text && slices.Equal(other.at, m.at)
 		})
 	})
-}
-
-func (s *search) learn(from, to lint.Path) {
-	for len(from) > 1 && len(to) > 1 && from.Last() == to.Last() {
-		from, to = from.Parent(), to.Parent()
-	}
-	s.moves = slices.Insert(s.moves, 0, move{from, to})
 }
 
 // fit returns a value in the shape that the default at a path has.
