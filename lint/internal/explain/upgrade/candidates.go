@@ -2,7 +2,6 @@ package upgrade
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"slices"
 
@@ -27,10 +26,9 @@ const maxDepth = 8
 
 // newKeys returns the keys that the new chart declares or reads.
 func (c *Comparison) newKeys() (keys []key) {
-	loaded := c.after.chart
 	for queue := []lint.Path{nil}; len(queue) > 0; queue = queue[1:] {
 		parent := queue[0]
-		names, oldNames := loaded.Keys(parent), c.before.chart.Keys(parent)
+		names, oldNames := c.after.chart.Keys(parent), c.before.chart.Keys(parent)
 		for _, name := range append(names, c.after.presetsBeside(names)...) {
 			if path := parent.Key(name); len(path) <= maxDepth && (name != "global" || len(parent) == 0) {
 				k := keyAt(path)
@@ -62,30 +60,6 @@ func (s *side) presetsBeside(names []string) (presets []string) {
 	return presets
 }
 
-// candidates yields the keys that may be the successor of an old one, likeliest first.
-func (s *search) candidates(old lint.Path, e effect) iter.Seq[lint.Path] {
-	return func(yield func(lint.Path) bool) {
-		seen, templates := map[string]bool{old.String(): true}, s.templatesFor(e)
-		offer := func(path lint.Path) bool {
-			if seen[path.String()] {
-				return true
-			}
-			seen[path.String()] = true
-			return !s.mayReach(path, templates) || yield(path)
-		}
-		for _, m := range s.moves {
-			if old.Within(m.from) && !offer(slices.Concat(m.to, old[len(m.from):])) {
-				return
-			}
-		}
-		for _, path := range s.ranked(old, e) {
-			if !offer(path) {
-				return
-			}
-		}
-	}
-}
-
 // templatesFor returns the new templates that may print the marks of an effect. It is nil for any.
 func (s *search) templatesFor(e effect) (templates []string) {
 	for _, m := range e.marks {
@@ -104,19 +78,19 @@ func (s *search) templatesFor(e effect) (templates []string) {
 	return templates
 }
 
-func (s *search) mayReach(path lint.Path, templates []string) bool {
-	loaded := s.after.chart
-	if loaded.SwitchesSubchart(path) || loaded.UsageByOwnText().Exact().CanRead(path) {
+func (s *side) mayReach(path lint.Path, templates []string) bool {
+	if s.chart.SwitchesSubchart(path) || s.chart.UsageByOwnText().Exact().CanRead(path) {
 		return true
 	}
-	return loaded.Usage().Exact().CanRead(path) && (templates == nil ||
-		slices.ContainsFunc(loaded.Usage().Affected([]lint.Path{path}), func(name string) bool {
+	return s.chart.Usage().Exact().CanRead(path) && (templates == nil ||
+		slices.ContainsFunc(s.chart.Usage().Affected([]lint.Path{path}), func(name string) bool {
 			return slices.Contains(templates, name)
 		}))
 }
 
-// ranked orders the keys by how much their names have of an old key, and of the places where its value went.
-func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
+// candidates orders the keys by how much their names have of an old key, and of the places where its value went.
+// One may come twice.
+func (s *search) candidates(old lint.Path, e effect) (paths []lint.Path) {
 	var labels, objects []string
 	for _, m := range e.marks {
 		if e.shows {
@@ -126,7 +100,7 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 			objects = append(objects, words(heir.Name)...)
 		}
 	}
-	labels, objects = s.withoutChartName(distinct(labels)), s.withoutChartName(distinct(objects))
+	labels, objects = distinct(labels), distinct(objects)
 
 	type scored struct {
 		path  lint.Path
@@ -136,7 +110,6 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 	// What the old chart passed on whole, such as the entries of annotations, keeps its keys.
 	for end := len(old); end > 0; end-- {
 		was := keyAt(old[:end])
-		was.last = s.withoutChartName(was.last)
 		for _, k := range s.keys() {
 			if score := k.likeness(was, labels, objects); score > 0 {
 				all = append(all, scored{slices.Concat(k.path, old[end:]), score})
@@ -151,15 +124,6 @@ func (s *search) ranked(old lint.Path, e effect) (paths []lint.Path) {
 		paths = append(paths, candidate.path)
 	}
 	return paths
-}
-
-// withoutChartName takes out the words that any name may have, as postgresqlPassword does, unless no other is left.
-func (s *search) withoutChartName(all []string) []string {
-	rest := subtract(all, words(s.after.chart.Name()))
-	if len(rest) == 0 {
-		return all
-	}
-	return rest
 }
 
 // likeness weighs the last step most, since it says what a value is. The others say whose it is.

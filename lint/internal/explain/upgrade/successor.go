@@ -28,15 +28,11 @@ const maxTrials = 10
 type search struct {
 	*Comparison
 	keys func() []key
-	// moves are the maps that are known to have moved. Their other entries most likely went along.
-	moves []move
 	// setting has the new overrides and those of the successors so far, and result is its render.
 	// What a switch turns on can be found only once the switch is.
 	setting experiment.Setting
 	result  func() *render.Result
 }
-
-type move struct{ from, to lint.Path }
 
 func newSearch(c *Comparison) *search {
 	result := func() *render.Result { return c.after.result }
@@ -60,12 +56,14 @@ func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	if lint.ShapeOf(value) == lint.Boolean {
 		limit *= 2 // Most are named enabled, and the name of one says little.
 	}
-	for path := range s.candidates(old, e) {
+	seen, templates := map[string]bool{old.String(): true}, s.templatesFor(e)
+	isVague := !e.shows && len(e.marks) < telling
+	for _, path := range s.candidates(old, e) {
 		successor, fitted, fits := s.fit(path, value)
-		isVague := !e.shows && len(e.marks) < telling
-		if !fits || isVague && !shareAWord(old, path) {
+		if seen[path.String()] || !fits || isVague && !shareAWord(old, path) || !s.after.mayReach(path, templates) {
 			continue
 		}
+		seen[path.String()] = true
 		if t, ok := s.try(successor, fitted, e); ok {
 			trials = append(trials, t)
 		}
@@ -85,9 +83,6 @@ func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	// A switch's successors must reproduce at least half of its effect.
 	if !e.shows && 2*len(made) < len(e.marks) {
 		return nil
-	}
-	if len(found) == 1 {
-		s.learn(old, found[0].Path)
 	}
 	if len(found) > 0 && !e.shows {
 		s.setting, s.result = adopted, sync.OnceValue(func() *render.Result { return s.after.Run(adopted) })
@@ -112,13 +107,6 @@ func unmade(marks, made []mark) []mark {
 			return other.object == m.object && other.text == m.text && slices.Equal(other.at, m.at)
 		})
 	})
-}
-
-func (s *search) learn(from, to lint.Path) {
-	for len(from) > 1 && len(to) > 1 && from.Last() == to.Last() {
-		from, to = from.Parent(), to.Parent()
-	}
-	s.moves = slices.Insert(s.moves, 0, move{from, to})
 }
 
 // fit returns a value in the shape that the default at a path has.
