@@ -106,9 +106,6 @@ type Usage struct {
 	Defaulted bool
 	// Merged says that it is in a map whose empty values merge fills in from another.
 	Merged bool
-	// Off is a switch that is off in this release, and that keeps every
-	// template from reading the value.
-	Off Path
 	// Needs holds the switches that keep the templates of this release from it, by their conditions alone.
 	Needs []Switch
 }

@@ -35,9 +35,7 @@ func (s *Inspection) findUsage(path lint.Path) lint.Usage {
 	found.Computed, found.InSchema = !found.Read && s.mayCompute(path), !found.Read && loaded.InSchema(path)
 	world := usage.World{Value: s.valueAt, HasAPI: s.hasAPI}
 	if off := templates.Off(path, world); off != nil && !s.Merged.Partial && !readElsewhere() {
-		if found.Needs = off; off[0].Value == true {
-			found.Off = off[0].Path
-		}
+		found.Needs = off
 	}
 	return found
 }

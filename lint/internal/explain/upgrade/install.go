@@ -56,6 +56,9 @@ func (s *side) emptyCRDFiles() (obstacles []lint.Obstacle) {
 
 // earlyKinds finds the objects whose kind the cluster lacks, since Helm looks all up before it creates a CRD.
 func (s *side) earlyKinds() (obstacles []lint.Obstacle) {
+	if s.Evaluation.Spec.NoCluster {
+		return nil
+	}
 	printed := s.result.CRDs()
 	for _, o := range s.output.All() {
 		kind := kube.Kind{Group: o.Group, Kind: o.Kind}

@@ -52,7 +52,15 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 
 func (s *side) mayRead(path lint.Path) bool {
 	usage := s.Usage(path)
-	return usage.Read && usage.Off == nil || usage.Computed
+	return usage.Read && usage.Needs == nil || usage.Computed
+}
+
+// switchOf returns the first switch that has to be true for a path to be read, or nil.
+func (s *side) switchOf(path lint.Path) lint.Path {
+	if needs := s.Usage(path).Needs; needs != nil && needs[0].Value == true {
+		return needs[0].Path
+	}
+	return nil
 }
 
 // leavesOf returns the overrides with no map's entries inside. A list is replaced whole, so it is one.
@@ -138,7 +146,7 @@ func (c *Comparison) earlierEffect(o *lint.Override) (e effect, had bool) {
 
 // switchFor returns a switch that the user has not set, and with which an override has an effect.
 func (c *Comparison) switchFor(o *lint.Override) lint.Path {
-	guard := c.after.Usage(o.Path).Off
+	guard := c.after.switchOf(o.Path)
 	if _, isSet := guard.In(c.after.values); guard == nil || isSet {
 		return nil
 	}
@@ -194,7 +202,7 @@ func (r Retired) covers(inner Retired) bool {
 func (c *Comparison) standsForAll(r Retired) bool {
 	o := r.Override
 	if r.Switch != nil {
-		return slices.Equal(c.after.Usage(o.Path).Off, r.Switch)
+		return slices.Equal(c.after.switchOf(o.Path), r.Switch)
 	}
 	return c.IsUnread(o.Path) && !slices.ContainsFunc(r.Successors, func(successor lint.Successor) bool {
 		_, isTaken := successor.Path.In(c.after.values)

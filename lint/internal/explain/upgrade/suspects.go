@@ -53,16 +53,9 @@ func tellingTexts(value any) (texts []string) {
 	return texts
 }
 
-// isReadAlike reports whether both charts read a path with the same lines, behind the same switches.
+// isReadAlike reports whether both charts read a path with the same lines, and no switch keeps the new one from them.
 func (c *Comparison) isReadAlike(path lint.Path) bool {
-	guards := c.after.chart.Usage().Exact().Guards(path)
-	return slices.Equal(c.before.linesReading(path), c.after.linesReading(path)) &&
-		slices.EqualFunc(c.before.chart.Usage().Exact().Guards(path), guards, slices.Equal) &&
-		!slices.ContainsFunc(guards, func(guard lint.Path) bool {
-			was, _ := guard.In(c.before.chart.Defaults)
-			is, _ := guard.In(c.after.chart.Defaults)
-			return !helm.Equal(was, is)
-		})
+	return slices.Equal(c.before.linesReading(path), c.after.linesReading(path)) && c.after.Usage(path).Needs == nil
 }
 
 func (s *side) linesReading(path lint.Path) (lines []string) {

@@ -200,11 +200,3 @@ func (s *solver) meetValue(t *test, want bool) []lint.Switch {
 	}
 	return []lint.Switch{{Path: path}}
 }
-
-// Guards is a shim.
-func (u *Usage) Guards(path lint.Path) (paths []lint.Path) {
-	for _, s := range u.Off(path, World{func(lint.Path) any { return nil }, func(string) bool { return true }}) {
-		paths = append(paths, s.Path)
-	}
-	return paths
-}
