@@ -38,16 +38,12 @@ type mistakeKind struct {
 	rate
 	// try returns a mistake, or nil if this attempt gives none.
 	try func(*generator) *mistake
-	// infoCounts says that an info is enough to report the mistake.
-	infoCounts bool
 }
 
 // A measurement holds the rates over all charts.
 type measurement struct {
 	defaults, harmless rate
 	kinds              []*mistakeKind
-	// onlyInfos counts the right cases in which the mistake drew no error and no warning.
-	onlyInfos int
 }
 
 // TestAccuracy counts false alarms on the defaults of any chart and on harmless overrides of it. Then it hides
@@ -67,7 +63,7 @@ func TestAccuracy(t *testing.T) {
 			{rate: rate{kind: "a misspelt key", floor: 100}, try: (*generator).misspeltKey},
 			{rate: rate{kind: "a key at the wrong level", floor: 100}, try: (*generator).misplacedKey},
 			{rate: rate{kind: "a reference renamed at one end", floor: 100}, try: (*generator).renamedEnd},
-			{rate: rate{kind: "a forgotten switch", floor: 100}, try: (*generator).forgottenSwitch, infoCounts: true},
+			{rate: rate{kind: "a forgotten switch", floor: 100}, try: (*generator).forgottenSwitch},
 		},
 	}
 	server := kubetest.Start(t)
@@ -82,7 +78,6 @@ func TestAccuracy(t *testing.T) {
 	for _, kind := range m.kinds {
 		kind.report(t)
 	}
-	t.Logf("%d of the right cases are only an info", m.onlyInfos)
 }
 
 func (r *rate) count(t *testing.T, isRight bool, format string, arguments ...any) {
@@ -149,7 +144,7 @@ func (m *measurement) addChart(o *oracle) {
 }
 
 // noEffectRules say that an override does nothing, which Helm's output can confirm.
-var noEffectRules = []string{"unknown-key", "discarded-value", "overruled-global", "ignored-zero", "empty-map"}
+var noEffectRules = []string{"unknown-key", "discarded-value", "overruled-global", "ignored-zero", "empty-map", "switched-off"}
 
 // addHarmless gives the generator one more override. It takes the findings before that, and returns those after.
 func (m *measurement) addHarmless(s *subject, g *generator, known []lint.Finding) []lint.Finding {
@@ -179,19 +174,9 @@ func (m *measurement) addMistake(s *subject, g *generator, kind *mistakeKind, kn
 	found := s.findings(made.given)
 	alarms := newAlarms(known, found)
 	isAboutIt := func(f lint.Finding) bool { return blames(f, made.ends...) }
-	// An info may name a whole map that has no effect.
-	isNoted := slices.ContainsFunc(found, func(f lint.Finding) bool {
-		key, _ := values.ParsePath(f.Key)
-		isAbove := len(key) > 0 && made.ends[0].Within(key)
-		return isAbove || isAboutIt(f)
-	})
-	isReported := len(alarms) > 0 || kind.infoCounts && isNoted
-	isRight := isReported && !slices.ContainsFunc(alarms, func(f lint.Finding) bool { return !isAboutIt(f) })
+	isRight := len(alarms) > 0 && !slices.ContainsFunc(alarms, func(f lint.Finding) bool { return !isAboutIt(f) })
 	if made.isRefused {
 		isRight = isRight && slices.ContainsFunc(alarms, func(f lint.Finding) bool { return f.Severity == lint.Error })
-	}
-	if isRight && len(alarms) == 0 {
-		m.onlyInfos++
 	}
 	kind.count(s.T, isRight, "%s in %s draws %s", made.ends, asJSON(made.given), summary(found))
 }

@@ -66,7 +66,7 @@ func TestAPassedMistakeIsBlamedWhereItWasWritten(t *testing.T) {
 				"parent/values.yaml":       "common: {zone: north}",
 				"child/Chart.yaml":         "{apiVersion: v2, name: child, version: 1.0.0}",
 				"child/values.yaml":        "{size: 1, zone: south}",
-				"child/templates/map.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: x, labels: {{ toJson .Values.labels }} }",
+				"child/templates/map.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: x, labels: {{ toJson .Values.labels }} }\ndata: {at: {{ .Values.zone }}-{{ .Values.size }} }",
 			})
 			var got []int
 			for _, f := range run(t, check.Options{Arguments: []string{"parent", "-f", "prod.yaml"}}).Findings {

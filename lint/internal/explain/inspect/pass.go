@@ -58,11 +58,12 @@ func (s *Inspection) runRules(focus []lint.Path) {
 	p.reportMistyped()
 	p.reportUnknownNumbers()
 
-	// A caller's rule may explain a failure, but hides no override from other rules.
+	// A caller's rule may explain a failure, but hides no override from other rules. It sees no chart's defaults.
 	culprits := p.claimed
 	for _, r := range s.inspector.CallersRules {
-		p.claimed = maps.Clone(culprits)
-		p.run(r)
+		if p.claimed = maps.Clone(culprits); !s.Evaluation.Spec.IsDefaults {
+			p.run(r)
+		}
 	}
 	p.claimed = culprits
 	p.run(s.inspector.Rules...)
