@@ -31,3 +31,13 @@
   always_run: true
   require_serial: true
   verbose: true
+
+- id: helmvet-system
+  name: helmvet
+  description: Check the Helm releases that read the changed files, with the helmvet on the PATH.
+  entry: helmvet lint --staged
+  language: system
+  types: [text]
+  always_run: true
+  require_serial: true
+  verbose: true

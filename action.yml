@@ -20,20 +20,71 @@ inputs:
   output:
     description: A file to write the report to, in place of the log.
     default: ""
+  archive:
+    description: The URL or the path of a release archive for the runner's system. With none, helmvet is built, and kept in the cache.
+    default: ""
+  sha256:
+    description: The SHA-256 sum of that archive, from the release's checksums.txt.
+    default: ""
 
 # Inputs reach the scripts through the environment. Pasted into a script's text,
 # they would run as code.
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v6
+    - id: unpack
+      if: inputs.archive != ''
+      shell: bash
+      env:
+        INPUT_ARCHIVE: ${{ inputs.archive }}
+        INPUT_SHA256: ${{ inputs.sha256 }}
+      run: |
+        archive=$RUNNER_TEMP/helmvet.archive
+        case $INPUT_ARCHIVE in
+          *://*) curl --fail --silent --show-error --location --retry 3 --output "$archive" --url "$INPUT_ARCHIVE" ;;
+          *) cp -- "$INPUT_ARCHIVE" "$archive" ;;
+        esac
+        sum=$(openssl dgst -sha256 -r <"$archive")
+        if [[ ${sum%% *} != "$INPUT_SHA256" ]]; then
+          echo "::error::The archive does not have the sum in the input sha256. Copy that from the release's checksums.txt."
+          exit 1
+        fi
+        cd "$RUNNER_TEMP"
+        if [[ $RUNNER_OS == Windows ]]; then unzip -qo helmvet.archive; else tar -xzf helmvet.archive; fi
+
+    # hashFiles sees only the workspace, and a ref such as main names different sources over time.
+    - id: source
+      if: inputs.archive == ''
+      shell: bash
+      run: |
+        cd "$GITHUB_ACTION_PATH"
+        sum=$(find go.mod go.sum cmd lint rules -type f -exec openssl dgst -sha256 -r {} + | LC_ALL=C sort | openssl dgst -sha256 -r)
+        echo "key=helmvet-$RUNNER_OS-$RUNNER_ARCH-${sum%% *}" >>"$GITHUB_OUTPUT"
+
+    - id: cache
+      if: inputs.archive == ''
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/helmvet
+        key: ${{ steps.source.outputs.key }}
+
+    - if: inputs.archive == '' && steps.cache.outputs.cache-hit != 'true'
+      uses: actions/setup-go@v6
       with:
         go-version-file: ${{ github.action_path }}/go.mod
         cache: false
 
     - id: build
+      if: inputs.archive == '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
-      run: go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/helmvet/" ./cmd/helmvet
+      run: CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -ldflags='-s -w' -o "$RUNNER_TEMP/helmvet/" ./cmd/helmvet
+
+    # The build is saved before the check, since a job that fails saves nothing at its end.
+    - if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/helmvet
+        key: ${{ steps.source.outputs.key }}
 
     - id: lint
       shell: bash
