@@ -156,8 +156,8 @@ type Diagnostic struct {
 	IfShared *Sharing
 	// Unless lowers a warning to an info if any release of the same chart sets one of these keys.
 	Unless []Path
-	// Dropped is an override that this one makes void.
-	Dropped *Override
+	// Rival is the same key in another layer.
+	Rival *Override
 	// Fixes are candidates, best first. The first that holds is offered.
 	Fixes []Suggestion
 }

@@ -9,7 +9,9 @@ type Upgrade struct {
 	// IsRemoval says that the release is gone. Then there are only Orphans.
 	IsRemoval bool
 	// IsEdited reports whether the change gives a path another value.
-	IsEdited  func(Path) bool
+	IsEdited func(Path) bool
+	// Overruled returns the edit that the change makes to a weaker layer, in vain, beneath an override. It may be nil.
+	Overruled func(*Override) *Override
 	Retired   []Retired
 	Refusals  []Refusal
 	Orphans   []Orphan

@@ -35,10 +35,15 @@ func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 			return pointTo(o, places, "; did you mean %s?", false)
 		}
 	}
-	if len(o.Children) == 1 && o.Shape() == lint.Map {
-		return misplacedKey(p, o.Children[0])
+	if len(o.Children) != 1 || o.Shape() != lint.Map {
+		return advice{}
 	}
-	return advice{}
+	found := misplacedKey(p, o.Children[0])
+	if len(found.fixes) > 0 {
+		change := found.fixes[0].Changes[0]
+		found.clause = fmt.Sprintf("; did you mean %s for %s?", change.MoveTo, change.Override.Path)
+	}
+	return found
 }
 
 // detour measures the way from the path of an override to another place with its key.
@@ -63,6 +68,10 @@ func detour(p *lint.Pass, o *lint.Override, place lint.Path) (n int) {
 	}
 	// What is set for one part of a chart is not meant for another, and mesh.telemetry.enabled not for all of the mesh.
 	if dropsKnown && (len(added) > 0 || isSwitchKey(o) || key != other) {
+		return math.MaxInt
+	}
+	// Under a parent of another name, a switch is another thing's, and so is a key whose old parent is gone.
+	if len(added) > 0 && place.Parent().Last() != o.Path.Parent().Last() && (isSwitchKey(o) || n > 0 && key == other) {
 		return math.MaxInt
 	}
 	return n + 2*len(added)

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,22 +37,23 @@ func danglingReference(p *lint.Pass) {
 }
 
 // droppedButNamed returns the name of an item of a default list that an override
-// leaves out, and a default beside the list that has that name as its value.
+// leaves out, and another default that has that name as its value.
 func droppedButNamed(p *lint.Pass, o *lint.Override) (name string, user lint.Path) {
 	usual, _ := p.Default(o.Path)
-	if o.Shape() != lint.List || len(o.Path) < 2 || len(o.Children) == 0 || isImplied(o) {
+	if o.Shape() != lint.List || len(o.Children) == 0 || isImplied(o) {
 		return "", nil
 	}
 	for _, name := range namesIn(usual) {
 		if slices.Contains(namesIn(o.Value), name) {
 			continue
 		}
-		around, _ := p.Final(o.Path.Parent())
-		for path, value := range o.Path.Parent().Walk(around) {
-			was, _ := p.Default(path)
+		defaults, _ := p.Default(nil)
+		for path, was := range lint.Path(nil).Walk(defaults) {
 			// An item of the same name in another list refers to nothing.
-			isUser := value == name && was == name && path.Last().Key != "name" && !path.Within(o.Path)
-			if isUser && printedTogether(p, o, name) {
+			if was != name || path.Last().Key == "name" || path.Within(o.Path) {
+				continue
+			}
+			if value, _ := p.Final(path); value == name && printedTogether(p, o, name) {
 				return name, path
 			}
 		}
@@ -73,8 +75,9 @@ func namesIn(list any) (names []string) {
 	items, _ := list.([]any)
 	for _, item := range items {
 		entries, _ := item.(map[string]any)
-		if name, _ := entries["name"].(string); name != "" {
-			names = append(names, name)
+		name, _ := entries["name"].(string)
+		if id, _ := entries["id"].(string); name+id != "" {
+			names = append(names, cmp.Or(name, id))
 		}
 	}
 	return names

@@ -21,7 +21,7 @@ func replacedList(p *lint.Pass) {
 			p.Report(lint.Diagnostic{
 				Override: o, AtKey: true,
 				Message: fmt.Sprintf("%s replaces an earlier list whole; lists do not merge", o.Path),
-				Dropped: o.Earlier,
+				Rival:   o.Earlier,
 			})
 		}
 	}

@@ -17,6 +17,7 @@ func switchedOff(p *lint.Pass) {
 			suspects = append(suspects, o)
 		}
 	}
+	overruledEdits(p)
 	for _, o := range p.Idle(suspects) {
 		switches := p.Usage(o.Path).Needs
 		for len(o.Children) == 1 && isKnown(p, o.Children[0].Path) {
@@ -27,7 +28,8 @@ func switchedOff(p *lint.Pass) {
 		switch {
 		case !asksForSomething(p, o), slices.ContainsFunc(switches, func(s lint.Switch) bool { return s.Path == nil }):
 		case p.Upgrade != nil && p.Upgrade.IsEdited(o.Path) && !slices.ContainsFunc(switches, isEdited):
-			d.Severity, d.Message = lint.Warning, "this change edits "+o.Path.String()+", which has no effect"+while(p, switches)
+			d.Severity, d.AtKey = lint.Warning, false
+			d.Message = "this change edits " + o.Path.String() + ", which has no effect" + while(p, switches)
 		case isForgotten(p, o, switches):
 			d.Severity, d.Help = lint.Warning, howToSwitch(switches)
 			for _, s := range switches {
@@ -35,6 +37,20 @@ func switchedOff(p *lint.Pass) {
 			}
 		}
 		p.Report(d)
+	}
+}
+
+func overruledEdits(p *lint.Pass) {
+	if p.Upgrade == nil {
+		return
+	}
+	for o := range p.Overrides {
+		if edit := p.Upgrade.Overruled(o); edit != nil {
+			p.Report(lint.Diagnostic{
+				Override: edit, AtKey: true, Severity: lint.Warning, Rival: o,
+				Message: fmt.Sprintf("this change edits %s, which has no effect, since a later layer sets it again", o.Path),
+			})
+		}
 	}
 }
 

@@ -79,7 +79,10 @@ func repeatsOwnKey(p *lint.Pass, o *lint.Override) bool {
 	if o.Syntax != lint.SetFile {
 		return false
 	}
-	start := o.Path.Last().Key + ": |"
+	start := blockStart.FindStringSubmatch(text(o.Value))
 	usual, _ := p.Default(o.Path)
-	return strings.HasPrefix(text(o.Value), start) && !strings.HasPrefix(text(usual), start) && p.Prints(start)
+	return start != nil && start[2] == o.Path.Last().Key && !blockStart.MatchString(text(usual)) && p.Prints(start[1])
 }
+
+// blockStart matches a values file up to its first block of text, after any comments and outer keys.
+var blockStart = regexp.MustCompile(`\A(?:\s*(?:#.*|---|[\w.-]+:)\s*\n)*\s*(([\w.-]+): [|>])`)

@@ -58,7 +58,7 @@ func (a *Analysis) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced
 	for _, o := range a.Needs(fault, a.Base.Pieces(a.merged.Root)) {
 		switch {
 		case o.Unknown || slices.Contains(leads, o) || !a.brings(o, d):
-		case o.Value == true:
+		case o.Value == true && (d.Code != lint.Dangling || d.Target == cluster.Unknown):
 			return nil, true
 		default:
 			return o, true

@@ -46,5 +46,6 @@ func (s *Inspection) isMistakeInDefaults(p problem.Problem, d Diagnostic) bool {
 		// A leftover has no other place, or one that is taken.
 		return len(d.Fixes) > 0 && values.Find(s.Merged.Root, d.Fixes[0].Changes[0].Path()) == nil
 	}
-	return d.Override.Value != false && !helm.Equal(d.Override.Value, 0.0) && p.Rule != rule.DanglingReference
+	return d.Override.Value != false && !helm.Equal(d.Override.Value, 0.0) &&
+		p.Rule != rule.DanglingReference && (d.Verdict == nil || d.Verdict.Code != lint.Repeated)
 }

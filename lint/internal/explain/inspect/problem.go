@@ -39,11 +39,10 @@ func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
 		}
 		p.IsOnText = o.Syntax == lint.YAML && p.At.File != nil && (p.At.String() == o.Text || p.At.String() == o.KeyText)
 	}
-	relate := func(o *lint.Override, message string) {
-		p.Related = append(p.Related, problem.Related{Message: message, Key: o.Path, At: s.Merged.KeyPlace(o).Span})
-	}
-	if d.Dropped != nil {
-		relate(d.Dropped, "this list is dropped")
+	if o := d.Rival; o != nil {
+		p.Related = append(p.Related, problem.Related{
+			Message: "it is also set here", Key: o.Path, At: s.Merged.KeyPlace(o).Span,
+		})
 	}
 	if v := d.Verdict; v != nil {
 		s.addVerdict(&p, v)

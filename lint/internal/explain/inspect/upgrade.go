@@ -43,7 +43,7 @@ func (s *Inspection) upgrade() *lint.Upgrade {
 	if c == nil {
 		return nil
 	}
-	u := &lint.Upgrade{IsEdited: func(path lint.Path) bool {
+	u := &lint.Upgrade{Overruled: s.overruledEdit, IsEdited: func(path lint.Path) bool {
 		old, had := path.In(s.before.Merged.Values)
 		value, has := path.In(s.Merged.Values)
 		return had != has || !helm.Equal(old, value)
@@ -63,6 +63,19 @@ func (s *Inspection) upgrade() *lint.Upgrade {
 		u.Refusals, u.Orphans, u.Obstacles = c.Refusals(), c.Orphans(), c.Obstacles()
 	}
 	return u
+}
+
+func (s *Inspection) overruledEdit(o *lint.Override) *lint.Override {
+	old := values.Find(s.before.Merged.Root, o.Path)
+	if old == nil || o.Earlier == nil || !o.Earlier.Shape().IsScalar() || !helm.Equal(old.Value, o.Value) {
+		return nil
+	}
+	for ; old != nil; old = old.Earlier {
+		if helm.Equal(old.Value, o.Earlier.Value) {
+			return nil
+		}
+	}
+	return o.Earlier
 }
 
 // JudgeRemoval reports what becomes of the data of a release that is whole, and that is no longer declared.

@@ -73,9 +73,13 @@ func Follow(s *inspect.Inspection, snapshot *workspace.Snapshot, path lint.Path)
 		s.FollowLayer(path, l.value)
 	}
 
+	if len(changes) == 0 && note == "" {
+		note = whyIdle(s, path)
+	}
+
 	p := present.Presenter{Secrets: s.Report.Secrets, Snapshot: snapshot}
 	show := func(value any) json.RawMessage { return p.JSON(p.Secrets.HideValue(path, value, false)) }
-	t := Trace{Release: s.Report.Name, Key: path.String(), Set: isSet, Note: note}
+	t := Trace{Release: s.Report.Name, Key: path.String(), Set: isSet, Note: p.Text(note)}
 	if isSet {
 		t.Value, t.Type = show(value), strings.TrimPrefix(string(lint.ShapeOf(value)), "a ")
 	}
@@ -94,6 +98,18 @@ func Follow(s *inspect.Inspection, snapshot *workspace.Snapshot, path lint.Path)
 		}
 	}
 	return t
+}
+
+// whyIdle returns what the rules say of an override that changes nothing, or "".
+func whyIdle(s *inspect.Inspection, path lint.Path) string {
+	s.Judge(nil)
+	s.GuardProblems()
+	for _, d := range s.Diagnostics {
+		if d.Override != nil && path.Within(d.Override.Path) && d.Verdict == nil {
+			return d.Message
+		}
+	}
+	return ""
 }
 
 // layersOf returns the settings of a key, weakest first, and all values as the templates see them.
