@@ -86,10 +86,14 @@ func (c *child) stop() string {
 // is not for users: it is a stack trace, and a panic may quote a secret.
 func causeOfDeath(stderr string, limit Size) string {
 	says := func(phrase string) bool { return strings.Contains(stderr, phrase) }
+	// The collector ends with SIGSEGV when the system refuses it memory. Other code panics.
+	lacksMemory := says(outOfMemory) || says("cannot allocate memory") || says("pthread_create failed") || strings.HasPrefix(stderr, "SIGSEGV")
 	switch {
 	case says("stack overflow"):
 		return "recursed without end"
-	case says(outOfMemory), says("cannot allocate memory"), says("pthread_create failed"):
+	case lacksMemory && limit == systemLimit():
+		return fmt.Sprintf("needed more than the %s of memory that the system allows", limit)
+	case lacksMemory:
 		return fmt.Sprintf("needed more than %s of memory", limit)
 	case says("goroutine "):
 		return "crashed helmvet (set " + debugVariable + "=1 to see where)"

@@ -77,9 +77,11 @@ func watchMemory(limit int64) {
 		{Name: "/memory/classes/heap/released:bytes"},
 		{Name: "/memory/classes/heap/free:bytes"},
 	}
+	// The system also counts what the runtime has only set aside.
+	ceiling := min(limit/4*3, int64(systemLimit())/2)
 	var live int64
 	for {
-		debug.SetMemoryLimit(min(max(easyMemory, 2*live), limit/4*3))
+		debug.SetMemoryLimit(min(max(easyMemory, 2*live), ceiling))
 		time.Sleep(watchInterval)
 		metrics.Read(samples)
 		live = int64(samples[0].Value.Uint64())

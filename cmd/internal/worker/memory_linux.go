@@ -1,6 +1,11 @@
 package worker
 
-import "syscall"
+import (
+	"fmt"
+	"math"
+	"os"
+	"syscall"
+)
 
 // limitDataSegment has the kernel refuse memory, which stops a template that
 // allocates faster than watchMemory looks.
@@ -12,4 +17,14 @@ func limitDataSegment(limit int64) {
 		current.Cur = size
 		_ = syscall.Setrlimit(syscall.RLIMIT_DATA, &current) // Where a sandbox refuses, watchMemory remains.
 	}
+}
+
+// systemLimit returns the memory that ulimit -d and the container leave to a process.
+func systemLimit() Size {
+	data := syscall.Rlimit{Cur: math.MaxInt64}
+	_ = syscall.Getrlimit(syscall.RLIMIT_DATA, &data)
+	container := uint64(math.MaxInt64)
+	written, _ := os.ReadFile("/sys/fs/cgroup/memory.max")
+	_, _ = fmt.Sscan(string(written), &container) // With no limit, it holds the word max.
+	return Size(min(data.Cur, container))
 }

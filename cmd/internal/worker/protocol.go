@@ -1,10 +1,7 @@
 package worker
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/gob"
-	"errors"
 
 	"github.com/helmvet/helmvet/lint/check"
 )
@@ -13,52 +10,25 @@ import (
 // writes messages to its standard output, both as gobs. Any number of events
 // and then one reply answer each request, except a cancellation.
 
-type operation string
-
-const (
-	opRun      operation = "run"
-	opTrace    operation = "trace"
-	opTraceAt  operation = "traceAt"
-	opList     operation = "list"
-	opValues   operation = "values"
-	opRender   operation = "render"
-	opChanges  operation = "changes"
-	opComplete operation = "complete"
-	opDescribe operation = "describe"
-	opCancel   operation = "cancel"
-)
-
+// A request calls a method of [check.Session]. One with no Method cancels the call before it.
 type request struct {
-	Operation operation
-	Options   check.Options
+	Method  string
+	Options check.Options
+	// Arguments follow the options. Gob has to know the type of each.
+	Arguments []any
 
-	// Key is for opTrace, and At for those that are about a place.
-	Key string
-	At  check.Cursor
-	// Defaults is for opValues.
-	Defaults bool
-
-	MaxMemory int64
+	MaxMemory Size
 	LongLived bool
 }
+
+func init() { gob.Register(check.Cursor{}) }
 
 // A message is an event, or else the reply.
 type message struct {
 	Event *check.Event
-	// Answer is a gob of its own, with the result of the operation, unless there is an Error.
+	// Answer is a gob of its own, with the method's result. It is empty for nil.
 	Answer []byte
 	Error  *wireError
-}
-
-// An envelope lets a gob hold a nil result.
-type envelope[Result any] struct{ Result Result }
-
-func newReply[Result any](result Result, err error) message {
-	var answer bytes.Buffer
-	if err = cmp.Or(err, gob.NewEncoder(&answer).Encode(envelope[Result]{result})); err != nil {
-		return message{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
-	}
-	return message{Answer: answer.Bytes()}
 }
 
 // A wireError is an error of package check, which errors.Is still knows.

@@ -14,7 +14,7 @@ func TestNothingToCheckSurvivesTheWire(t *testing.T) {
 	t.Chdir(t.TempDir())
 	s := &server{encoder: gob.NewEncoder(io.Discard)}
 	var wire bytes.Buffer
-	if err := gob.NewEncoder(&wire).Encode(s.answer(t.Context(), request{Operation: opRun})); err != nil {
+	if err := gob.NewEncoder(&wire).Encode(s.answer(t.Context(), request{Method: "Run"})); err != nil {
 		t.Fatal(err)
 	}
 	var received message

@@ -1,9 +1,12 @@
 package worker
 
 import (
+	"bytes"
 	"context"
 	"encoding/gob"
+	"errors"
 	"os"
+	"reflect"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/check"
@@ -24,8 +27,8 @@ func Serve() {
 		if err != nil {
 			return
 		}
-		if r.Operation != opCancel {
-			limitOnce.Do(func() { limitMemory(r.MaxMemory, r.LongLived) })
+		if r.Method != "" {
+			limitOnce.Do(func() { limitMemory(int64(r.MaxMemory), r.LongLived) })
 			cancel = s.start(r)
 		}
 	}
@@ -45,30 +48,25 @@ func (s *server) start(r request) context.CancelFunc {
 }
 
 func (s *server) answer(ctx context.Context, r request) message {
-	options := r.Options
-	options.Progress = func(event check.Event) { s.send(message{Event: &event}) }
-	switch r.Operation {
-	case opTrace:
-		return newReply(s.session.Trace(ctx, options, r.Key))
-	case opTraceAt:
-		return newReply(s.session.TraceAt(ctx, options, r.At.File, r.At.Line, r.At.Column))
-	case opList:
-		return newReply(s.session.List(ctx, options))
-	case opValues:
-		return newReply(s.session.Values(ctx, options, r.Defaults))
-	case opRender:
-		return newReply(s.session.Render(ctx, options))
-	case opChanges:
-		return newReply(s.session.Changes(ctx, options))
-	case opComplete:
-		return newReply(s.session.Complete(ctx, options, r.At))
-	case opDescribe:
-		return newReply(s.session.Describe(ctx, options, r.At))
+	method := reflect.ValueOf(&s.session).MethodByName(r.Method)
+	if r.Method == "Run" && !r.LongLived {
+		method = reflect.ValueOf(check.Run) // It is faster, since it does not look for changes in a chart.
 	}
-	if r.LongLived {
-		return newReply(s.session.Run(ctx, options))
+	r.Options.Progress = func(event check.Event) { s.send(message{Event: &event}) }
+	arguments := []reflect.Value{reflect.ValueOf(ctx), reflect.ValueOf(r.Options)}
+	for _, argument := range r.Arguments {
+		arguments = append(arguments, reflect.ValueOf(argument))
 	}
-	return newReply(check.Run(ctx, options)) // It is faster, since it does not look for changes in a chart.
+	results := method.Call(arguments)
+	var answer bytes.Buffer
+	err, _ := reflect.TypeAssert[error](results[1])
+	if err == nil && !results[0].IsNil() {
+		err = gob.NewEncoder(&answer).EncodeValue(results[0])
+	}
+	if err != nil {
+		return message{Error: &wireError{err.Error(), errors.Is(err, check.ErrNothingToCheck)}}
+	}
+	return message{Answer: answer.Bytes()}
 }
 
 func (s *server) send(m message) {

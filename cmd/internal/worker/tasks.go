@@ -21,10 +21,6 @@ type task struct {
 	started  time.Time
 }
 
-func newTasks(limit time.Duration, now time.Time) *tasks {
-	return &tasks{limit: limit, lastEvent: now}
-}
-
 func (t *tasks) record(event check.Event, now time.Time) {
 	t.lastEvent = now
 	if !event.Ended {

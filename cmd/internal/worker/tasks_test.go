@@ -10,7 +10,7 @@ import (
 
 func TestWaitingForADownloadDoesNotCount(t *testing.T) {
 	at := func(second int64) time.Time { return time.Unix(second, 0) }
-	running := newTasks(10*time.Second, at(0))
+	running := tasks{limit: 10 * time.Second, lastEvent: at(0)}
 	expect := func(second int64, want ...string) {
 		t.Helper()
 		if got := running.overdue(at(second)); !slices.Equal(got, want) {

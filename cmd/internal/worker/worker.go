@@ -4,6 +4,7 @@ package worker
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -50,47 +51,47 @@ func (w *Worker) Another() *Worker {
 
 // Run is [check.Session.Run].
 func (w *Worker) Run(ctx context.Context, options check.Options) (*check.Result, error) {
-	return call[*check.Result](ctx, w, options, request{Operation: opRun})
+	return call[*check.Result](ctx, w, "Run", options)
 }
 
 // Trace is [check.Session.Trace].
 func (w *Worker) Trace(ctx context.Context, options check.Options, key string) ([]check.KeyTrace, error) {
-	return call[[]check.KeyTrace](ctx, w, options, request{Operation: opTrace, Key: key})
+	return call[[]check.KeyTrace](ctx, w, "Trace", options, key)
 }
 
 // TraceAt is [check.Session.TraceAt].
 func (w *Worker) TraceAt(ctx context.Context, options check.Options, at check.Cursor) ([]check.KeyTrace, error) {
-	return call[[]check.KeyTrace](ctx, w, options, request{Operation: opTraceAt, At: at})
+	return call[[]check.KeyTrace](ctx, w, "TraceAt", options, at.File, at.Line, at.Column)
 }
 
 // List is [check.Session.List].
 func (w *Worker) List(ctx context.Context, options check.Options) (*check.Listing, error) {
-	return call[*check.Listing](ctx, w, options, request{Operation: opList})
+	return call[*check.Listing](ctx, w, "List", options)
 }
 
 // Values is [check.Session.Values].
 func (w *Worker) Values(ctx context.Context, options check.Options, defaults bool) (*check.Values, error) {
-	return call[*check.Values](ctx, w, options, request{Operation: opValues, Defaults: defaults})
+	return call[*check.Values](ctx, w, "Values", options, defaults)
 }
 
 // Render is [check.Session.Render].
 func (w *Worker) Render(ctx context.Context, options check.Options) (*check.Rendering, error) {
-	return call[*check.Rendering](ctx, w, options, request{Operation: opRender})
+	return call[*check.Rendering](ctx, w, "Render", options)
 }
 
 // Changes is [check.Session.Changes].
 func (w *Worker) Changes(ctx context.Context, options check.Options) (*check.Changes, error) {
-	return call[*check.Changes](ctx, w, options, request{Operation: opChanges})
+	return call[*check.Changes](ctx, w, "Changes", options)
 }
 
 // Complete is [check.Session.Complete].
 func (w *Worker) Complete(ctx context.Context, options check.Options, at check.Cursor) ([]check.Completion, error) {
-	return call[[]check.Completion](ctx, w, options, request{Operation: opComplete, At: at})
+	return call[[]check.Completion](ctx, w, "Complete", options, at)
 }
 
 // Describe is [check.Session.Describe].
 func (w *Worker) Describe(ctx context.Context, options check.Options, at check.Cursor) (*check.Description, error) {
-	return call[*check.Description](ctx, w, options, request{Operation: opDescribe, At: at})
+	return call[*check.Description](ctx, w, "Describe", options, at)
 }
 
 // Close ends the child, if there is one. A later call starts another.
@@ -121,18 +122,15 @@ func (b *childError) Error() string { return "the check " + b.cause }
 
 // call repeats a request, each time without the tasks that broke the child,
 // until it is answered.
-func call[Answer any](ctx context.Context, w *Worker, options check.Options, r request) (none Answer, err error) {
+func call[Answer any](ctx context.Context, w *Worker, method string, options check.Options, arguments ...any) (answer Answer, err error) {
 	w.busy.Lock()
 	defer w.busy.Unlock()
-	r.MaxMemory, r.LongLived = int64(w.MaxMemory), w.LongLived
 	options.Abandon = map[string]string{}
 	for ctx.Err() == nil {
-		r.Options = options
-		var answer envelope[Answer]
-		err = w.attempt(ctx, r, &answer)
-		broke, ok := errors.AsType[*childError](err)
-		if !ok {
-			return answer.Result, err
+		err = w.attempt(ctx, request{method, options, arguments, min(w.MaxMemory, systemLimit()), w.LongLived}, &answer)
+		broke, isBroken := errors.AsType[*childError](err)
+		if !isBroken {
+			return answer, cmp.Or(ctx.Err(), err)
 		}
 		if !broke.guilty && len(broke.tasks) > 1 && !options.Serial {
 			options.Serial = true
@@ -143,69 +141,55 @@ func call[Answer any](ctx context.Context, w *Worker, options check.Options, r r
 			options.Abandon[task] = broke.cause
 		}
 		if len(options.Abandon) == known {
-			return none, broke // Another attempt would end the same way.
+			return answer, broke // Another attempt would end the same way.
 		}
 	}
-	return none, ctx.Err()
+	return answer, ctx.Err()
 }
 
-func (w *Worker) attempt(ctx context.Context, r request, answer any) error {
+// attempt leaves the child idle, or ends it.
+func (w *Worker) attempt(ctx context.Context, r request, answer any) (err error) {
 	if w.child != nil && w.child.hasEnded() {
 		w.stopChild()
 	}
 	if w.child == nil {
-		var err error
 		if w.child, err = startChild(); err != nil {
 			return err
 		}
 	}
 	w.child.send(r)
 
-	running := newTasks(w.Timeout, time.Now())
-	clock := time.NewTicker(clockInterval)
-	defer clock.Stop()
+	running := tasks{limit: w.Timeout, lastEvent: time.Now()}
+	clock, cancelled := time.Tick(clockInterval), ctx.Done()
+	var graceOver <-chan time.Time
 	for {
 		select {
 		case m, alive := <-w.child.messages:
 			switch {
 			case !alive:
-				return &childError{cause: causeOfDeath(w.stopChild(), w.MaxMemory), tasks: running.inFlight()}
+				return &childError{cause: causeOfDeath(w.stopChild(), r.MaxMemory), tasks: running.inFlight()}
 			case m.Error != nil:
 				return m.Error
-			case m.Event == nil:
+			case m.Answer != nil:
 				return gob.NewDecoder(bytes.NewReader(m.Answer)).Decode(answer)
+			case m.Event == nil:
+				return nil
 			}
 			running.record(*m.Event, time.Now())
 			if r.Options.Progress != nil {
 				r.Options.Progress(*m.Event)
 			}
-		case now := <-clock.C:
+		case now := <-clock:
 			if overdue := running.overdue(now); len(overdue) > 0 || running.stalled(now) {
 				w.stopChild()
 				return &childError{cause: fmt.Sprintf("ran for more than %s", w.Timeout), tasks: overdue, guilty: true}
 			}
-		case <-ctx.Done():
-			w.cancel()
+		case <-cancelled:
+			w.child.send(request{})
+			cancelled, graceOver = nil, time.After(cancelGrace)
+		case <-graceOver:
+			w.stopChild()
 			return ctx.Err()
 		}
-	}
-}
-
-// cancel leaves the child idle, or ends it.
-func (w *Worker) cancel() {
-	w.child.send(request{Operation: opCancel})
-	for giveUp := time.After(cancelGrace); ; {
-		select {
-		case m, alive := <-w.child.messages:
-			if alive && m.Event == nil {
-				return
-			}
-			if alive {
-				continue
-			}
-		case <-giveUp:
-		}
-		w.stopChild()
-		return
 	}
 }
