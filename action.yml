@@ -26,6 +26,9 @@ inputs:
   sha256:
     description: The SHA-256 sum of that archive, from the release's checksums.txt.
     default: ""
+  comment:
+    description: With `true`, what has changed since `since` goes into one comment on the pull request. That takes the permission `pull-requests` `write`.
+    default: "false"
 
 # Inputs reach the scripts through the environment. Pasted into a script's text,
 # they would run as code.
@@ -102,3 +105,52 @@ runs:
         done <<<"$INPUT_ARGS"
         if [[ -n $INPUT_OUTPUT ]]; then exec >"$INPUT_OUTPUT"; fi
         "$RUNNER_TEMP/helmvet/helmvet" "${arguments[@]}"
+
+    - id: changes
+      if: ${{ !cancelled() && steps.lint.outcome != 'skipped' && inputs.comment == 'true' && inputs.since != '' }}
+      shell: bash
+      working-directory: ${{ inputs.working-directory }}
+      env:
+        INPUT_ARGS: ${{ inputs.args }}
+        INPUT_SINCE: ${{ inputs.since }}
+      run: |
+        arguments=(changes --format markdown --since "$INPUT_SINCE")
+        while IFS= read -r argument; do
+          case $argument in
+            --rule) read -r _ ;; # These flags are lint's alone.
+            '' | --rule=* | --strict | --statistics | --fix | --unsafe-fixes | --diff) ;;
+            *) arguments+=("$argument") ;;
+          esac
+        done <<<"$INPUT_ARGS"
+        # The exit code 1 is for a release that could not be compared, which the text says.
+        "$RUNNER_TEMP/helmvet/helmvet" "${arguments[@]}" >"$RUNNER_TEMP/helmvet-changes.md" || [[ $? == 1 ]]
+        cat "$RUNNER_TEMP/helmvet-changes.md" >>"$GITHUB_STEP_SUMMARY"
+
+    # Only this step has the token. That of a pull request from a fork cannot write.
+    - id: comment
+      if: ${{ !cancelled() && steps.changes.outcome == 'success' && github.event.pull_request.head.repo.full_name == github.repository }}
+      shell: bash
+      env:
+        TOKEN: ${{ github.token }}
+        NUMBER: ${{ github.event.pull_request.number }}
+        MARK: "<!-- helmvet ${{ github.job }} ${{ inputs.working-directory }} -->"
+      run: |
+        api() {
+          curl --silent --show-error --fail-with-body --header @<(echo "Authorization: Bearer $TOKEN") \
+            --header 'Accept: application/vnd.github+json' "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues/$1" "${@:2}"
+        }
+        text=$RUNNER_TEMP/helmvet-changes.md
+        send() {
+          jq --raw-input --slurp '{body: (env.MARK + "\n" + .)}' "$text" |
+            api "$2" --request "$1" --header 'Content-Type: application/json' --data-binary @- >/dev/null
+        }
+        for ((page = 1; ; page++)); do
+          comments=$(api "$NUMBER/comments?per_page=100&page=$page")
+          own=$(jq 'first(.[] | select(.user.login == "github-actions[bot]" and (.body | startswith(env.MARK))).id)' <<<"$comments")
+          if [[ -n $own || $(jq length <<<"$comments") -lt 100 ]]; then break; fi
+        done
+        if [[ -n $own ]]; then
+          send PATCH "comments/$own"
+        elif grep -qv '^\*\*No release has changed' "$text"; then
+          send POST "$NUMBER/comments"
+        fi

@@ -64,10 +64,13 @@ func (o *Override) walk(yield func(*Override) bool) bool {
 type Change struct {
 	// Override is nil for a Value that is set anew, at MoveTo.
 	Override *Override
-	// MoveTo, if set, is a new path for the override, which keeps its value.
+	// MoveTo, if set, is a new path for the override. With Keeps, it also stays where it is.
 	MoveTo Path
-	// Value is the new value, unless the override is moved.
+	Keeps  bool
+	// Value is the new value. An override that is moved keeps its own if this is nil.
 	Value any
+	// Removes takes the override away.
+	Removes bool
 	// Absorbs are overrides that go, since their text becomes part of the new value.
 	Absorbs []*Override
 }

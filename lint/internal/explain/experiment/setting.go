@@ -94,6 +94,10 @@ func (s Setting) Changed(changes ...lint.Change) Setting {
 		switch {
 		case change.Override == nil:
 			s = s.Supplying(change.MoveTo, change.Value)
+		case change.Removes:
+			s = s.Without(change.Override)
+		case change.Keeps:
+			s = s.Supplying(change.MoveTo, values.Moved(s.root.Value, change))
 		case change.MoveTo != nil:
 			s = s.Without(change.Override).Supplying(change.MoveTo, values.Moved(s.root.Value, change))
 		default:

@@ -173,7 +173,7 @@ func (c *comparison) judgeOwn() {
 
 func pathsOf(changes []lint.Change) (paths []lint.Path) {
 	for _, change := range changes {
-		if change.Override != nil {
+		if change.Override != nil && !change.Keeps {
 			paths = append(paths, change.Override.Path)
 		}
 		if change.MoveTo != nil {
@@ -246,9 +246,14 @@ func (c *comparison) judgeRepairs(after *inspect.Inspection) {
 
 // judgeBystander judges a trial's only fix by a release that it was not meant for.
 func (c *comparison) judgeBystander() {
+	fixed := c.only.problem
+	isRetiredToo := func(p problem.Problem) bool { return p.Rule == rule.RetiredValue && p.Key.Meets(fixed.Key) }
+	if fixed.Rule == rule.RetiredValue && slices.ContainsFunc(c.report.Problems, isRetiredToo) {
+		return // Its own layers are migrated in a later round.
+	}
 	after := c.inspectEdited(nil)
-	// A file that did not parse hid its other mistakes.
-	if !c.only.problem.Rule.IsSyntax() && c.hasNewProblem(after.Report, map[problem.Kind]bool{}) {
+	// A file that did not parse hid its other mistakes, and the chart of a release that lags behind lacks the new keys.
+	if !fixed.Rule.IsSyntax() && !c.only.fix().OnlyAdds() && c.hasNewProblem(after.Report, map[problem.Kind]bool{}) {
 		c.only.rejected.Store(true)
 	}
 	switch {

@@ -42,7 +42,8 @@ func isSafe(lab *experiment.Lab, rehearsal *experiment.Rehearsal, changes []lint
 }
 
 func changesShape(change lint.Change) bool {
-	return change.MoveTo == nil && (!change.Override.Shape().IsScalar() || !lint.ShapeOf(change.Value).IsScalar())
+	isReplaced := change.MoveTo == nil && !change.Removes
+	return isReplaced && (!change.Override.Shape().IsScalar() || !lint.ShapeOf(change.Value).IsScalar())
 }
 
 // mayChangeMeaning is for a template whose earlier output is not known. It

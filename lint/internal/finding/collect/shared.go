@@ -40,7 +40,8 @@ func (o *Outcome) keepForOthers(p *problem.Problem, owners []*fleet.Release, key
 		return
 	}
 	if other := o.otherReader(p, owners, keys); other != nil {
-		p.Fixes, p.Help = nil, "keep it for "+o.NameOf(other, other.Title())
+		p.Fixes = slices.DeleteFunc(slices.Clone(p.Fixes), func(fix problem.Fix) bool { return !fix.OnlyAdds() })
+		p.Help = "keep it for " + o.NameOf(other, other.Title())
 		if p.IfShared.IsDone {
 			p.Severity = lint.Info
 		} else if p.IfShared.Addition != "" {

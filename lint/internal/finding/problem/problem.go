@@ -4,6 +4,7 @@ package problem
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -119,6 +120,12 @@ type Fix struct {
 // IsRepair reports whether the fix is for text that a parser or a deploy tool
 // misreads. That may hide other mistakes, or values of earlier layers.
 func (f Fix) IsRepair() bool { return !f.Suggested }
+
+// OnlyAdds reports whether the fix leaves every override as it is, and sets others.
+func (f Fix) OnlyAdds() bool {
+	alters := func(change lint.Change) bool { return change.Override != nil && !change.Keeps }
+	return f.Suggested && !slices.ContainsFunc(f.Changes, alters)
+}
 
 // Advice returns the title as a problem's Help, for a fix that cannot be given as edits.
 func (f Fix) Advice() string { return strings.ToLower(f.Title[:1]) + f.Title[1:] }

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,155 +11,240 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 )
 
-// moveYAML renames an entry, or moves its lines, comments included, under
-// another key of the same document. The one item of a list takes the list's place.
-func (w *write) moveYAML(from, to lint.Path) ([]text.Edit, bool) {
-	m := mover{write: w, s: w.layer.Text.String(), entry: w.entry}
-	switch {
-	case to.Last().IsIndex:
-		return nil, false
-	case w.entry != nil:
-		m.afterKey = m.s[w.entry.Key.End:yamlpos.WholeLines(m.s, w.entry.Range).End]
-	case !m.takeOnlyItem(from):
-		return nil, false
-	default:
-		from = from.Parent()
-	}
-	if !slices.Equal(from.Parent(), to.Parent()) {
-		return m.move(from, to)
-	}
-	key, spelt := m.entry.Key.Range, yamlpos.Quote(to.Last().Key)
-	if m.entry.Key.Style == yamlpos.DoubleQuoted {
-		spelt = JSON(to.Last().Key)
-	}
-	if w.entry == nil {
-		key.End, spelt = m.entry.End, spelt+": "+w.node.Of(m.s)
-	}
-	return w.layer.Text.Edit(key, spelt)
-}
-
-// A mover moves one entry of the text s, which is to have afterKey follow its new key.
+// A mover takes entries out of one YAML document, and puts entries into it. It
+// collects all changes of a fix first, since they may empty or create one parent together.
 type mover struct {
-	*write
-	s, afterKey string
-	entry       *yamlpos.Entry
+	layer    *Layer
+	document *yamlpos.Node
+	s, eol   string
+	// removed holds the outermost entries that go, each with its mapping.
+	removed map[*yamlpos.Entry]*yamlpos.Node
+	// sources are the paths that entries are taken from.
+	sources []lint.Path
+	added   []addition
 }
 
-func (m *mover) takeOnlyItem(item lint.Path) bool {
-	list := item.Parent()
-	if m.node == nil || m.node.Kind != yamlpos.Scalar || list.HasIndex() || strings.ContainsAny(m.node.Of(m.s), "\r\n") {
+// An addition is an entry to be written at a path.
+type addition struct {
+	path     lint.Path
+	comments []string
+	// afterKey is the rest of its text, whose further lines are indented by margin.
+	afterKey string
+	margin   int
+}
+
+func newMover(w *write) *mover {
+	s := w.layer.Text.String()
+	return &mover{
+		layer: w.layer, document: w.document, s: s, eol: yamlpos.LineEnd(s), removed: map[*yamlpos.Entry]*yamlpos.Node{},
+	}
+}
+
+// renameYAML gives an entry another key.
+func (w *write) renameYAML(key string) ([]text.Edit, bool) {
+	spelt := yamlpos.Quote(key)
+	if w.entry.Key.Style == yamlpos.DoubleQuoted {
+		spelt = JSON(key)
+	}
+	return w.layer.Text.Edit(w.entry.Key.Range, spelt)
+}
+
+// note takes in a change that adds, copies, moves or removes the entry of a write.
+func (m *mover) note(w *write, change lint.Change) bool {
+	a := addition{path: change.MoveTo, afterKey: ": " + FlowYAML(change.Value)}
+	if change.Override == nil {
+		m.added = append(m.added, a)
+		return true
+	}
+	from, entry := change.Override.Path, w.entry
+	if entry == nil || change.Value != nil && mayHoldComment(w.node, m.s) {
 		return false
 	}
-	m.entry = entryAt(m.document, list)
-	if m.entry == nil || m.entry.Alias || m.entry.Value.Aliased || len(m.entry.Value.Items) != 1 ||
-		strings.Contains(m.s[m.entry.Key.End:m.entry.End], "#") {
-		return false
+	if change.Value == nil {
+		a.afterKey, a.margin = m.s[entry.Key.End:entry.End], entry.Key.Indent()
 	}
-	m.afterKey = ": " + m.node.Of(m.s) + m.s[m.entry.End:yamlpos.WholeLines(m.s, m.entry.Range).End]
-	return m.entry.Start < m.node.Start && m.node.End <= m.entry.End // It may be an alias.
-}
-
-func (m mover) move(from, to lint.Path) ([]text.Edit, bool) {
-	if m.isShared(from) {
-		return nil, false
+	if !entry.Key.InFlow {
+		a.afterKey += m.s[entry.End:m.linesOf(entry).End]
 	}
-	// An entry that is left with nothing would be null, so it goes as well.
-	removed := m.entry
-	for depth := len(from); depth > 1 && !to.Within(from[:depth-1]); depth-- {
-		parent := entryAt(m.document, from[:depth-1])
-		if parent == nil || parent.Alias || !slices.Equal(parent.Value.Entries, []*yamlpos.Entry{removed}) {
-			break
+	if !change.Keeps {
+		parent := m.mappingAt(from.Parent())
+		if parent == nil || !slices.Contains(parent.Entries, entry) {
+			return false
 		}
-		removed = parent
+		m.removed[entry], m.sources = parent, append(m.sources, from)
+		a.comments = commentsIn(m.s[m.linesOf(entry).Start:yamlpos.WholeLines(m.s, entry.Range).Start])
 	}
-	home, rest := m.document, to
-	for len(rest) > 1 && home.Entry(rest[0].Key) != nil && home.Entry(rest[0].Key) != removed {
-		home, rest = home.Get(rest[0].Key), rest[1:]
+	if !change.Removes {
+		m.added = append(m.added, a)
 	}
-	s, oldLines := m.s, yamlpos.WholeLines(m.s, removed.Range)
-	if taken := home.Entry(rest[0].Key); taken != nil && taken != removed ||
-		home.Kind != yamlpos.Mapping || home.Style != yamlpos.Block || m.entry.Key.InFlow ||
-		rest.HasIndex() || strings.TrimSpace(s[oldLines.Start:removed.Start]) != "" {
-		return nil, false
-	}
-	oldLines.Start = commentsAbove(s, oldLines.Start, removed.Key.Indent())
-	comments, areWholeLines := commentsIn(s[oldLines.Start:yamlpos.WholeLines(s, m.entry.Range).Start])
-	if !areWholeLines {
-		return nil, false
-	}
-
-	eol := yamlpos.LineEnd(s)
-	moved := strings.Join(m.lines(rest, home.Entries[0].Key.Indent(), comments, eol), eol)
-	end := yamlpos.WholeLines(s, home.Range).End
-	if end == oldLines.End || slices.Contains(home.Entries, removed) {
-		return m.layer.Text.Edit(oldLines, moved)
-	}
-	insertion, canInsert := m.layer.Text.Edit(text.Range{Start: end, End: end}, eol+moved)
-	if strings.HasSuffix(s[:oldLines.Start], eol) {
-		oldLines.Start -= len(eol)
-	} else {
-		oldLines.End = min(oldLines.End+len(eol), len(s))
-	}
-	removal, canRemove := m.layer.Text.Edit(oldLines, "")
-	return append(insertion, removal...), canInsert && canRemove
+	return true
 }
 
-// lines returns the entry as it is written under some keys, the last of which is its own.
-func (m mover) lines(keys lint.Path, indent int, comments []string, eol string) (lines []string) {
-	for _, step := range keys.Parent() {
-		lines = append(lines, strings.Repeat(" ", indent)+yamlpos.Quote(step.Key)+":")
-		indent += 2
-	}
-	oldMargin := strings.Repeat(" ", m.entry.Key.Indent())
-	for _, line := range append(comments, strings.Split(yamlpos.Quote(keys.Last().Key)+m.afterKey, eol)...) {
-		if line != "" {
-			line = strings.Repeat(" ", indent) + strings.TrimPrefix(line, oldMargin)
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-// commentsAbove returns the start of the comments that stand flush above a line.
-// Those at the top of the text are about all of it.
-func commentsAbove(s string, lineStart, indent int) int {
-	for start := lineStart; start > 0; {
-		above := strings.LastIndexAny(strings.TrimSuffix(s[:start-1], "\r"), "\r\n") + 1
-		if !strings.HasPrefix(s[above:], strings.Repeat(" ", indent)+"#") {
-			return start
-		}
-		start = above
-	}
-	return lineStart
-}
-
-// commentsIn returns the comments in some lines, and reports whether each has a line to itself.
-func commentsIn(lines string) (comments []string, areWholeLines bool) {
-	for line := range strings.Lines(lines) {
-		if line = strings.TrimRight(strings.TrimLeft(line, " "), "\r\n"); strings.HasPrefix(line, "#") {
-			comments = append(comments, line)
-		} else if strings.Contains(line, "#") {
-			return nil, false
-		}
-	}
-	return comments, true
-}
-
-// isShared reports whether an alias repeats the entry at path, so that taking
-// it away here would take it away there.
-func (m mover) isShared(path lint.Path) bool {
+// mappingAt returns the node at a path. It is nil if an alias repeats it, so
+// that taking an entry away here would take it away there.
+func (m *mover) mappingAt(path lint.Path) *yamlpos.Node {
 	node := m.document
-	for _, step := range path.Parent() {
+	for _, step := range path {
 		if items := node.List(); step.IsIndex && step.Index < len(items) {
 			node = items[step.Index]
 		} else {
 			node = node.Get(step.Key)
 		}
 		if node == nil || node.Aliased {
-			return true
+			return nil
 		}
 	}
-	return !slices.Contains(node.Entries, m.entry)
+	return node
+}
+
+// edits spells all that was noted.
+func (m *mover) edits() (all []text.Edit, ok bool) {
+	for _, from := range m.sources {
+		m.removeEmptied(from.Parent())
+	}
+	pieces, ok := m.insertions()
+	for entry, parent := range m.removed {
+		r, isSpelt := m.removal(entry, parent)
+		pieces, ok = append(pieces, piece{Range: r}), ok && isSpelt
+	}
+	slices.SortFunc(pieces, func(a, b piece) int { return cmp.Or(a.Start-b.Start, a.End-b.End, b.indent-a.indent) })
+	for len(pieces) > 0 && ok {
+		p := pieces[0]
+		for pieces = pieces[1:]; len(pieces) > 0 && pieces[0].Start <= p.End; pieces = pieces[1:] {
+			p.End, p.with = max(p.End, pieces[0].End), p.with+pieces[0].with
+		}
+		// A piece starts with the line end before it, which the first line lacks.
+		switch startsLine := strings.HasPrefix(m.s[p.Start:], m.eol); {
+		case p.with != "" && p.Start < p.End && startsLine:
+			p.Start, p.with = p.Start+len(m.eol), p.with[len(m.eol):]
+		case p.Start == 0 && p.with != "":
+			p.with = p.with[len(m.eol):]
+		case p.Start == 0 && !startsLine:
+			p.End = min(p.End+len(m.eol), len(m.s))
+		}
+		var edits []text.Edit
+		edits, ok = m.layer.Text.Edit(p.Range, p.with)
+		all = append(all, edits...)
+	}
+	return all, ok
+}
+
+// A piece is a replacement in the text. Of two at one place, the one that is indented more comes first.
+type piece struct {
+	text.Range
+	with   string
+	indent int
+}
+
+// removeEmptied also removes the entry at a path if it is left with nothing, since it would be null.
+func (m *mover) removeEmptied(path lint.Path) {
+	node, outer := m.mappingAt(path), m.mappingAt(path.Parent())
+	entry := outer.Entry(path.Last().Key)
+	stays := func(inner *yamlpos.Entry) bool { return m.removed[inner] == nil }
+	fills := func(a addition) bool { return a.path.Within(path) }
+	if len(path) == 0 || entry == nil || slices.ContainsFunc(node.Entries, stays) || slices.ContainsFunc(m.added, fills) {
+		return
+	}
+	if len(m.added) > 0 && node.Style == yamlpos.Block {
+		heading := m.s[m.linesOf(entry).Start:m.linesOf(node.Entries[0]).Start]
+		m.added[0].comments = append(commentsIn(heading), m.added[0].comments...)
+	}
+	maps.DeleteFunc(m.removed, func(_ *yamlpos.Entry, parent *yamlpos.Node) bool { return parent == node })
+	m.removed[entry] = outer
+	m.removeEmptied(path.Parent())
+}
+
+func (m *mover) removal(entry *yamlpos.Entry, parent *yamlpos.Node) (r text.Range, ok bool) {
+	i := slices.Index(parent.Entries, entry)
+	if entry.Key.InFlow {
+		if r = entry.Range; i+1 < len(parent.Entries) {
+			r.End = parent.Entries[i+1].Start
+		} else if i > 0 {
+			r.Start = parent.Entries[i-1].End
+		}
+		return r, !strings.Contains(r.Of(m.s), "#")
+	}
+	r = m.linesOf(entry)
+	r.Start = len(strings.TrimSuffix(m.s[:r.Start], m.eol))
+	// The blank lines after an entry go with it if it starts a paragraph.
+	startsParagraph := i == 0 || strings.HasSuffix(m.s[:r.Start], m.eol)
+	for len(m.added) == 0 && startsParagraph && strings.HasPrefix(m.s[r.End:], m.eol+m.eol) {
+		r.End += len(m.eol)
+	}
+	return r, strings.TrimSpace(m.s[yamlpos.WholeLines(m.s, entry.Range).Start:entry.Start]) == ""
+}
+
+// insertions puts each addition into the innermost mapping on its path: in place of an entry that goes, or else last.
+func (m *mover) insertions() (pieces []piece, ok bool) {
+	byHome := map[*yamlpos.Node][]addition{}
+	for _, a := range m.added {
+		home := m.document
+		for entry := home.Entry(a.path[0].Key); entry != nil && m.removed[entry] == nil; entry = home.Entry(a.path[0].Key) {
+			if home, a.path = entry.Value, a.path[1:]; len(a.path) == 0 {
+				return nil, false // The key is taken.
+			}
+		}
+		if home.Kind != yamlpos.Mapping || home.Style != yamlpos.Block || a.path.HasIndex() {
+			return nil, false
+		}
+		byHome[home] = append(byHome[home], a)
+	}
+	for home, additions := range byHome {
+		after := home.Range
+		if i := slices.IndexFunc(home.Entries, func(entry *yamlpos.Entry) bool { return m.removed[entry] != nil }); i >= 0 {
+			after = home.Entries[i].Range
+		}
+		end, indent := yamlpos.WholeLines(m.s, after).End, home.Entries[0].Key.Indent()
+		pieces = append(pieces, piece{text.Range{Start: end, End: end}, m.spell(additions, indent), indent})
+	}
+	return pieces, true
+}
+
+// spell returns the lines of some additions, each after a line end. They share the keys that they have in common.
+func (m *mover) spell(additions []addition, indent int) string {
+	slices.SortStableFunc(additions, func(a, b addition) int { return cmp.Compare(a.path.String(), b.path.String()) })
+	var lines strings.Builder
+	var previous lint.Path
+	for _, a := range additions {
+		margin := strings.Repeat(" ", indent)
+		for i, step := range a.path.Parent() {
+			if !previous.Within(a.path[:i+1]) {
+				lines.WriteString(m.eol + margin + yamlpos.Quote(step.Key) + ":")
+			}
+			margin += "  "
+		}
+		for _, line := range append(a.comments, strings.Split(yamlpos.Quote(a.path.Last().Key)+a.afterKey, m.eol)...) {
+			if lines.WriteString(m.eol); line != "" {
+				lines.WriteString(margin + strings.TrimPrefix(line, strings.Repeat(" ", a.margin)))
+			}
+		}
+		previous = a.path
+	}
+	return lines.String()
+}
+
+// linesOf returns those of an entry, with the comments that stand flush above
+// it. Those at the top of the text are about all of it.
+func (m *mover) linesOf(entry *yamlpos.Entry) text.Range {
+	own := yamlpos.WholeLines(m.s, entry.Range)
+	for start := own.Start; start > 0; {
+		above := strings.LastIndexAny(strings.TrimSuffix(m.s[:start-1], "\r"), "\r\n") + 1
+		if !strings.HasPrefix(m.s[above:], strings.Repeat(" ", entry.Key.Indent())+"#") {
+			return text.Range{Start: start, End: own.End}
+		}
+		start = above
+	}
+	return own
+}
+
+// commentsIn returns the comments in some lines that hold no values.
+func commentsIn(lines string) (comments []string) {
+	for line := range strings.Lines(lines) {
+		if at := strings.Index(line, "#"); at >= 0 {
+			comments = append(comments, strings.TrimRight(line[at:], "\r\n"))
+		}
+	}
+	return comments
 }
 
 // entryAt follows the keys of a path, without its indexes. It returns nil if one is absent.

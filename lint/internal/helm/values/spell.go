@@ -1,6 +1,7 @@
 package values
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -13,42 +14,76 @@ import (
 )
 
 // Spell returns the edits to the user's text that make changes. It reports
-// false if a source cannot spell one of them.
-func (m *Merged) Spell(changes []lint.Change) ([]text.Edit, bool) {
-	var all []text.Edit
+// false if a source cannot spell one of them. A value that is set anew goes
+// beside the first override that the changes are about.
+func (m *Merged) Spell(changes []lint.Change) (all []text.Edit, ok bool) {
+	var movers []*mover
 	for _, change := range changes {
-		writes := []*write{m.origins[change.Override]}
-		if change.MoveTo != nil || writes[0].impliedByKey() {
+		writes := []*write{m.origins[cmp.Or(change.Override, changes[0].Override)]}
+		if change.Override != nil && (change.MoveTo != nil || change.Removes || writes[0].impliedByKey()) {
 			writes = m.history.at(change.Override.Path).writes
 		}
+		// One new value cannot stand for those of several layers.
+		if change.MoveTo != nil && change.Value != nil && len(writes) > 1 {
+			return nil, false
+		}
 		for i, w := range writes {
-			edits, ok := m.spell(w, change, i == 0)
-			if !ok {
+			var edits []text.Edit
+			switch {
+			case w.pair != nil:
+				edits, ok = m.spellInPair(w, change, i == 0)
+			case change.MoveTo == nil && !change.Removes:
+				edits, ok = w.replaceYAML(change.Value)
+			case isMove(change) && w.entry != nil && slices.Equal(change.Override.Path.Parent(), change.MoveTo.Parent()):
+				edits, ok = w.renameYAML(change.MoveTo.Last().Key)
+			default:
+				at := slices.IndexFunc(movers, func(other *mover) bool { return other.document == w.document })
+				if at < 0 {
+					at, movers = len(movers), append(movers, newMover(w))
+				}
+				ok = movers[at].note(w, change)
+			}
+			if all = append(all, edits...); !ok {
 				return nil, false
 			}
-			all = append(all, edits...)
 		}
 	}
-	return all, len(all) > 0
+	for _, mover := range movers {
+		edits, isSpelt := mover.edits()
+		all, ok = append(all, edits...), ok && isSpelt
+	}
+	return all, ok && len(all) > 0
+}
+
+// isMove reports whether a change does nothing but move an override.
+func isMove(change lint.Change) bool {
+	return change.Override != nil && change.MoveTo != nil && change.Value == nil && !change.Keeps
 }
 
 // impliedByKey reports whether w is a map or list that only a longer --set key leads through.
 func (w *write) impliedByKey() bool { return w.pair != nil && w.at == text.Range{} }
 
-func (m *Merged) spell(w *write, change lint.Change, first bool) ([]text.Edit, bool) {
-	path := change.Override.Path
-	switch {
-	case w.pair == nil && change.MoveTo != nil:
-		return w.moveYAML(path, change.MoveTo)
-	case w.pair == nil:
-		return w.replaceYAML(change.Value)
-	case change.MoveTo != nil && len(path) <= len(w.pair.Path):
+func (m *Merged) spellInPair(w *write, change lint.Change, first bool) ([]text.Edit, bool) {
+	if change.Override == nil || change.Keeps {
+		value := change.Value
+		if value == nil {
+			value = w.value
+		}
+		added := assignments(change.MoveTo, value, w.layer.Syntax)
+		if len(added) > 1 || added[0].Syntax != w.layer.Syntax || w.layer.OneKey {
+			return nil, false
+		}
+		return w.layer.Text.Edit(text.Range{Start: w.pair.whole.Start, End: w.pair.whole.Start}, added[0].String()+",")
+	}
+	switch path := change.Override.Path; {
+	case len(path) > len(w.pair.Path):
+	case isMove(change):
 		key := text.Range{Start: w.pair.whole.Start, End: w.pair.steps[len(path)-1].End}
 		return w.layer.Text.Edit(key, change.MoveTo.String())
-	case len(path) < len(w.pair.Path) && !first:
+	case change.Removes, len(path) < len(w.pair.Path) && !first:
 		return w.layer.respell(w.pair.whole, nil)
-	case len(path) < len(w.pair.Path):
-		return w.layer.respell(w.pair.whole, assignments(path, change.Value, w.layer.Syntax))
+	case change.MoveTo != nil, len(path) < len(w.pair.Path):
+		return w.layer.respell(w.pair.whole, assignments(change.Path(), change.Value, w.layer.Syntax))
 	}
 
 	// The change lies within the value of the pair.

@@ -82,21 +82,23 @@ func Without(values map[string]any, path lint.Path) map[string]any {
 // Changed returns values after changes.
 func Changed(values map[string]any, changes ...lint.Change) map[string]any {
 	for _, change := range changes {
-		o := change.Override
-		if o == nil || change.MoveTo == nil {
+		switch o := change.Override; {
+		case change.Removes:
+			values = Without(values, o.Path)
+		case o == nil || change.MoveTo == nil:
 			values = With(values, change.Path(), change.Value)
 			for _, absorbed := range change.Absorbs {
 				if !change.Path().Within(absorbed.Path) {
 					values = Without(values, absorbed.Path)
 				}
 			}
-			continue
-		}
-		// The new path may lead through the same list item, which must not vanish meanwhile.
-		if !change.MoveTo.Within(o.Path) && !o.Path.Within(change.MoveTo) {
+		case change.Keeps:
+			values = With(values, change.MoveTo, Moved(values, change))
+		case change.MoveTo.Meets(o.Path):
+			values = With(Without(values, o.Path), change.MoveTo, Moved(nil, change))
+		default:
+			// The new path may lead through the same list item, which must not vanish meanwhile.
 			values = Without(With(values, change.MoveTo, Moved(values, change)), o.Path)
-		} else {
-			values = With(Without(values, o.Path), change.MoveTo, o.Value)
 		}
 	}
 	return values
@@ -112,6 +114,9 @@ func Shows(values map[string]any, changes []lint.Change) bool {
 
 // Moved returns the value at the target of a move, where two maps merge.
 func Moved(values any, change lint.Change) any {
+	if change.Value != nil {
+		return change.Value
+	}
 	existing, _ := change.MoveTo.In(values)
 	return helm.Overlaid(existing, change.Override.Value)
 }
