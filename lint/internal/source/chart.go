@@ -57,10 +57,7 @@ func SetVersion(spec *release.Spec, version text.Text) {
 		if wanted != "" {
 			at = version.Place()
 		}
-		spec.Unchecked = true
-		spec.Problems = append(spec.Problems, problem.Problem{
-			Rule: rule.ChartUnavailable, At: at, Message: fmt.Sprintf(format, args...), Help: help,
-		})
+		spec.GiveUp(&problem.Problem{Rule: rule.ChartUnavailable, At: at, Message: fmt.Sprintf(format, args...), Help: help})
 	}
 	tag, hasDigest := c.Version, strings.Contains(c.Version, "sha256:")
 	if hasDigest {

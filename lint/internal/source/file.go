@@ -1,12 +1,9 @@
 package source
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -21,10 +18,7 @@ func AddValuesFile(snapshot *workspace.Snapshot, spec *release.Spec, dir string,
 	switch {
 	case name.IsUnknown():
 	case strings.Contains(name.String(), "://"):
-		spec.Problems = append(spec.Problems, problem.Problem{
-			Rule: rule.NotChecked, At: name.Place(),
-			Message: "this values file is a URL, which helmvet does not download, so its values went unchecked",
-		})
+		spec.Report(problem.Unchecked(name.Place(), "this values file is a URL, which helmvet does not download, so its values went unchecked"))
 	default:
 		path := workspace.Join(dir, name.String())
 		if strings.TrimSpace(name.String()) == "-" {
@@ -33,14 +27,7 @@ func AddValuesFile(snapshot *workspace.Snapshot, spec *release.Spec, dir string,
 		spec.Files = append(spec.Files, path)
 		file, err := snapshot.Read(path)
 		if err != nil {
-			broken := rule.UnreadableFile
-			if errors.Is(err, workspace.ErrTooLarge) {
-				broken = rule.LimitExceeded
-			}
-			spec.Problems = append(spec.Problems, problem.Problem{
-				Rule: broken, At: name.Place(),
-				Message: fmt.Sprintf("the values file %s cannot be read: %v", path, err),
-			})
+			spec.Report(problem.Unreadable(name.Place(), "the values file "+path, err))
 			break
 		}
 		layer.Text = file.Text()

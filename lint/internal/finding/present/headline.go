@@ -99,10 +99,13 @@ func linesOf(s string) (lines []string) {
 // withoutSurroundings takes off the dash, the comma and the brackets that belong to what a text stands in.
 func withoutSurroundings(s string) string {
 	s = strings.TrimSuffix(strings.TrimPrefix(s, "- "), ",")
-	for _, pair := range []string{"[]", "{}", "[]"} {
-		if strings.Count(s, pair[1:]) > strings.Count(s, pair[:1]) {
-			s = strings.TrimSuffix(s, pair[1:])
+	for s != "" {
+		closing := s[len(s)-1:]
+		kind := strings.Index("]})", closing)
+		if kind < 0 || strings.Count(s, closing) <= strings.Count(s, "[{("[kind:kind+1]) {
+			break
 		}
+		s = strings.TrimSuffix(s[:len(s)-1], " ")
 	}
 	return s
 }

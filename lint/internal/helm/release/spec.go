@@ -82,6 +82,31 @@ type Spec struct {
 	IsPrinted, IsAside bool
 }
 
+// AddYAML adds a layer of values.
+func (s *Spec) AddYAML(content text.Text) {
+	s.Layers = append(s.Layers, values.Layer{Syntax: lint.YAML, Text: content})
+}
+
+// AddUnknown adds a layer that may set anything.
+func (s *Spec) AddUnknown(at text.Place) { s.AddYAML(text.Unknown(at)) }
+
+// Report adds a problem.
+func (s *Spec) Report(p *problem.Problem) { s.Problems = append(s.Problems, *p) }
+
+// GiveUp leaves the release unchecked.
+func (s *Spec) GiveUp(why *problem.Problem) {
+	s.Unchecked = true
+	s.Report(why)
+}
+
+// Lack reports why some values are not known, and adds a layer that may set anything. It does nothing for nil.
+func (s *Spec) Lack(why *problem.Problem) {
+	if why != nil {
+		s.Report(why)
+		s.AddUnknown(why.At)
+	}
+}
+
 // A Lost is an override that never reaches Helm. Whether that matters is for a render to tell.
 type Lost struct {
 	Key   lint.Path

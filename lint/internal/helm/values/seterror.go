@@ -20,9 +20,7 @@ type unreadableError struct {
 	cause error
 }
 
-func (e unreadableError) Error() string {
-	return fmt.Sprintf("the file %s cannot be read: %v", e.path, e.cause)
-}
+func (e unreadableError) Error() string { return e.cause.Error() }
 
 // reportCutValue reports a pair whose value runs on, in the user's mind, past the comma at which Helm ends it.
 func (m *Merged) reportCutValue(p *Pair) {
@@ -64,7 +62,8 @@ func (m *Merged) reportPair(p *Pair, err error) {
 	unreadable, isUnreadable := errors.AsType[unreadableError](err)
 	switch obstacle := m.obstacle(p.Path); {
 	case isUnreadable:
-		found.Rule, found.Message, found.HelmSays = rule.UnreadableFile, unreadable.Error(), ""
+		own := problem.Unreadable(found.At, "the file "+unreadable.path, unreadable.cause)
+		found.Rule, found.Message, found.HelmSays = own.Rule, own.Message, ""
 	case !p.hasValue && p.Syntax == lint.SetJSON && strings.HasPrefix(written, "{"):
 		found.Key, found.Message = nil, "Helm 3 takes only key=JSON here; a whole JSON object needs Helm 4"
 	case !p.hasValue && !strings.Contains(written, "["):

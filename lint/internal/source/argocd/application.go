@@ -45,9 +45,7 @@ func readApplication(
 		if r.Chart = r.chart(); doubt != nil {
 			r.GiveUp(doubt)
 		} else if other := otherTool(s).Key; other != nil {
-			p := manifest.Invalid(other.Place(), "Argo CD refuses a source that has both helm and %s", other)
-			p.Help = "keep one of the two"
-			r.GiveUp(p)
+			r.GiveUp(problem.Invalid(other.Place(), "Argo CD refuses a source that has both helm and %s", other).WithHelp("keep one of the two"))
 		} else {
 			r.read()
 		}
@@ -126,7 +124,7 @@ func (r *reader) read() {
 func (r *reader) list(helm *manifest.Value, key string) []*manifest.Value {
 	field := helm.Field(key)
 	if shape := field.Value.Shape(); shape != lint.Null && shape != lint.List {
-		r.GiveUp(manifest.Invalid(field.Key.Place(), "%s is %s, but an Application takes a list here", key, shape))
+		r.GiveUp(problem.Invalid(field.Key.Place(), "%s is %s, but an Application takes a list here", key, shape))
 	}
 	return field.Value.Items()
 }
@@ -164,7 +162,7 @@ func (r *reader) withOverrideFiles() *manifest.Value {
 		file, err := r.snapshot.Read(name)
 		if err != nil {
 			if r.checkout.Has(name) {
-				r.GiveUp(manifest.Unreadable(r.Chart.At, name, err))
+				r.GiveUp(problem.Unreadable(r.Chart.At, name, err))
 			}
 			continue
 		}

@@ -80,7 +80,7 @@ func (set *applicationSet) application(o recipe) (*manifest.Value, *problem.Prob
 	}
 	changes, failure := manifest.First(manifest.Parse(rendered))
 	if failure != nil && rendered.IsUnknown() {
-		failure = manifest.Unchecked(patch.Place(), "these Applications went unchecked, since this patch is known only at deploy time")
+		failure = problem.Unchecked(patch.Place(), "these Applications went unchecked, since this patch is known only at deploy time")
 	}
 	return application.Merge(changes), cmp.Or(failure, unmergeable(application, changes))
 }
@@ -92,7 +92,7 @@ func unmergeable(application, patch *manifest.Value) *problem.Problem {
 	for _, field := range patch.Get(keys...).Fields() {
 		other, shape := application.Get(keys...).Field(field.Key.String()), field.Value.Shape()
 		if (shape == lint.Map || shape == lint.List) && other.Value.Shape() == shape {
-			p := manifest.Invalid(field.Key.Place(), "Argo CD cannot merge this patch, since the template's valuesObject has %s under %s too", shape, field.Key)
+			p := problem.Invalid(field.Key.Place(), "Argo CD cannot merge this patch, since the template's valuesObject has %s under %s too", shape, field.Key)
 			p.Help = fmt.Sprintf("write all of %s in one of the two", field.Key)
 			p.Related = []problem.Related{{Message: "the template has it here", At: other.Key.Place().Span}}
 			return p

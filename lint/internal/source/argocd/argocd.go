@@ -92,7 +92,7 @@ func (set *applicationSet) unchecked(o recipe, why *problem.Problem) source.Foun
 	mayMatter := why.Rule != rule.NotChecked || slices.ContainsFunc(sourcesOf(o.template), mayBecomeHelm)
 	if len(found.Releases) == 0 && mayMatter {
 		// This is only a note, since the template may deploy no chart.
-		found.Problems = []problem.Problem{*manifest.Skipped(why.At, "%s", why.Message)}
+		found.Problems = []problem.Problem{*problem.Skipped(why.At, "%s", why.Message)}
 	}
 	return found
 }

@@ -41,13 +41,13 @@ func (set *applicationSet) generate(generator, outer *manifest.Value) (results [
 	case "merge":
 		results, failure = set.merge(spec, outer)
 	case "":
-		failure = manifest.Invalid(generator.Place(), "this generator does not say what kind it is")
+		failure = problem.Invalid(generator.Place(), "this generator does not say what kind it is")
 	default:
-		failure = manifest.Unchecked(kind.Key.Place(), "the Applications of this %s generator went unchecked, since it needs data that is not in the checkout", kind.Key)
+		failure = problem.Unchecked(kind.Key.Place(), "the Applications of this %s generator went unchecked, since it needs data that is not in the checkout", kind.Key)
 	}
 	// Even a generator with no result counts against the limit.
 	if set.made += max(len(results), 1); failure == nil && set.made > maxParameterSets {
-		failure = manifest.OverLimit(kind.Key.Place(), "these Applications went unchecked: the generators make more than %d sets of parameters", maxParameterSets)
+		failure = problem.OverLimit(kind.Key.Place(), "these Applications went unchecked: the generators make more than %d sets of parameters", maxParameterSets)
 	}
 	if failure != nil && failure.At.File == nil {
 		failure.At = generator.Place()
@@ -69,7 +69,7 @@ func (set *applicationSet) list(spec *manifest.Value) ([]parameters, *problem.Pr
 		results[i].values = flat(element)
 		for _, field := range slices.Concat(element.Without("values").Fields(), element.Get("values").Fields()) {
 			if shape := field.Value.Shape(); shape != lint.String && i < len(spec.Get("elements").Items()) {
-				return nil, manifest.Invalid(field.Value.Place(), "%s is %s, but without goTemplate a list generator takes only strings", field.Key, shape)
+				return nil, problem.Invalid(field.Value.Place(), "%s is %s, but without goTemplate a list generator takes only strings", field.Key, shape)
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (set *applicationSet) list(spec *manifest.Value) ([]parameters, *problem.Pr
 func (set *applicationSet) matrix(spec, outer *manifest.Value) ([]parameters, *problem.Problem) {
 	generators := spec.Get("generators").Items()
 	if len(generators) != 2 {
-		return nil, manifest.Invalid(spec.Place(), "a matrix takes two generators, and this one has %d", len(generators))
+		return nil, problem.Invalid(spec.Place(), "a matrix takes two generators, and this one has %d", len(generators))
 	}
 	firsts, failure := set.generate(generators[0], outer)
 	if failure != nil {
@@ -95,7 +95,7 @@ func (set *applicationSet) matrix(spec, outer *manifest.Value) ([]parameters, *p
 			for _, field := range second.values.Fields() {
 				other := first.values.Get(field.Key.String())
 				if !set.renderer.goTemplate && other != nil && other.String() != field.Value.String() {
-					return nil, manifest.Invalid(generators[1].Place(), "both generators of this matrix give %s, with different values", field.Key)
+					return nil, problem.Invalid(generators[1].Place(), "both generators of this matrix give %s, with different values", field.Key)
 				}
 			}
 			results = append(results, parameters{second.values.Merge(first.values), slices.Concat(first.files, second.files)})
@@ -125,7 +125,7 @@ func (set *applicationSet) merge(spec, outer *manifest.Value) ([]parameters, *pr
 			byIdentity[identify(result)] = result
 		}
 		if len(byIdentity) < len(results) {
-			return nil, manifest.Invalid(generator.Place(), "two results of this generator have the same mergeKeys")
+			return nil, problem.Invalid(generator.Place(), "two results of this generator have the same mergeKeys")
 		}
 		if i == 0 {
 			merged = results

@@ -17,10 +17,10 @@ import (
 func (set *applicationSet) git(spec, extra, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
 	url := spec.Get("repoURL")
 	if url == nil {
-		return nil, manifest.Invalid(spec.Place(), "this git generator has no repoURL")
+		return nil, problem.Invalid(spec.Place(), "this git generator has no repoURL")
 	}
 	if !set.checkout.MayBe(url.String()) {
-		return nil, manifest.Unchecked(url.Place(), "the Applications of this git generator went unchecked, since it reads another repository")
+		return nil, problem.Unchecked(url.Place(), "the Applications of this git generator went unchecked, since it reads another repository")
 	}
 	if len(spec.Get("directories").Items()) > 0 {
 		results = set.gitFolders(spec)
@@ -28,7 +28,7 @@ func (set *applicationSet) git(spec, extra, outer *manifest.Value) (results []pa
 		return nil, failure
 	}
 	if len(results) == 0 && outer == nil {
-		return nil, manifest.Unchecked(url.Place(), "this git generator matches nothing in the checkout, so any Applications that it makes went unchecked")
+		return nil, problem.Unchecked(url.Place(), "this git generator matches nothing in the checkout, so any Applications that it makes went unchecked")
 	}
 	for i, result := range results {
 		if extra == nil {
@@ -110,7 +110,7 @@ func (set *applicationSet) gitFiles(spec *manifest.Value) ([]parameters, *proble
 		local, _ := set.checkout.Resolve(set.checkout.Root, name)
 		file, err := set.inputs.Read(set.snapshot, local)
 		if err != nil {
-			return nil, manifest.Unreadable(spec.Get("files").Place(), local, err)
+			return nil, problem.Unreadable(spec.Get("files").Place(), local, err)
 		}
 		document, broken := manifest.First(set.checkout.Parse(file))
 		if document == nil && broken != nil {

@@ -48,7 +48,7 @@ func (r *reader) afterRenderer(object *manifest.Value) *manifest.Value {
 
 // refuseField reports inline values of the wrong type, which may suit the other field.
 func (r *reader) refuseField(field manifest.Field, wanted, other string, suitsOther bool) {
-	p := manifest.Invalid(field.Key.Place(), "%s is %s, but an Application takes %s here", field.Key, field.Value.Shape(), wanted)
+	p := problem.Invalid(field.Key.Place(), "%s is %s, but an Application takes %s here", field.Key, field.Value.Shape(), wanted)
 	if !suitsOther {
 		r.GiveUp(p)
 		return

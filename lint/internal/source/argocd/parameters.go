@@ -40,7 +40,7 @@ func lastOfEachName(entries []*manifest.Value) []*manifest.Value {
 
 func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 	if entry.Shape() != lint.Map {
-		r.GiveUp(manifest.Invalid(entry.Place(), "this parameter is %s, but an Application takes a map with a name and a value", entry.Shape()))
+		r.GiveUp(problem.Invalid(entry.Place(), "this parameter is %s, but an Application takes a map with a name and a value", entry.Shape()))
 		return
 	}
 	name, value := entry.Get("name").Text(), entry.Get("value")
@@ -50,7 +50,7 @@ func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 		r.Secrets = append(r.Secrets, written)
 	}
 	if shape := value.Shape(); shape != lint.String && shape != lint.Null {
-		p := manifest.Invalid(value.Place(), "the value of the parameter %s is %s, but an Application takes only a string", key, shape)
+		p := problem.Invalid(value.Place(), "the value of the parameter %s is %s, but an Application takes only a string", key, shape)
 		p.Key = key
 		if node := value.Written(); node != nil && shape.IsScalar() {
 			p.Fixes = problem.FixIn(node.Raw(), node.Raw().All(), strconv.Quote(node.Value), "Put the value in quotes", true)

@@ -73,13 +73,13 @@ func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, 
 	switch {
 	case failure == nil:
 	case failure.Unparsable:
-		p := manifest.Invalid(failure.At, "the ApplicationSet's template does not parse: %v", failure)
+		p := problem.Invalid(failure.At, "the ApplicationSet's template does not parse: %v", failure)
 		p.Help = "to pass {{ on to the chart, write {{`{{`}}"
 		return text.Text{}, p
 	case errors.Is(failure.Cause, gotemplate.ErrRunaway):
-		return text.Text{}, manifest.OverLimit(source.Place(), "this template was stopped: %v", failure)
+		return text.Text{}, problem.OverLimit(source.Place(), "this template was stopped: %v", failure)
 	default:
-		return text.Text{}, manifest.Invalid(failure.At, "the ApplicationSet's template fails: %v", failure)
+		return text.Text{}, problem.Invalid(failure.At, "the ApplicationSet's template fails: %v", failure)
 	}
 	parts := make([]text.Text, len(pieces))
 	for i, p := range pieces {

@@ -55,15 +55,15 @@ func (r *reader) resolve(entry *manifest.Value) fileName {
 	}
 	switch {
 	case expanded.IsUnknown():
-		f.unread = manifest.Skipped(f.at, "this file's name is known only at deploy time, so its content went unchecked")
+		f.unread = problem.Skipped(f.at, "this file's name is known only at deploy time, so its content went unchecked")
 	case strings.Contains(name, "://"):
-		f.unread = manifest.Skipped(f.at, "this file is a URL, which helmvet does not download, so its content went unchecked")
+		f.unread = problem.Skipped(f.at, "this file is a URL, which helmvet does not download, so its content went unchecked")
 	case f.ref != nil && !r.checkout.MayBe(f.ref.Get("repoURL").String()):
-		f.unread = manifest.Unchecked(f.at, inOtherRepository)
+		f.unread = problem.Unchecked(f.at, inOtherRepository)
 	case dir == "":
-		f.inChart, f.unread = path.Clean(name), manifest.Skipped(f.at, "this file is part of a chart that is not in this checkout, so its content went unchecked")
+		f.inChart, f.unread = path.Clean(name), problem.Skipped(f.at, "this file is part of a chart that is not in this checkout, so its content went unchecked")
 	case !inside:
-		f.unread = manifest.Invalid(f.at, "Argo CD refuses this path, since it leaves the repository")
+		f.unread = problem.Invalid(f.at, "Argo CD refuses this path, since it leaves the repository")
 	default:
 		f.path = resolved
 	}
@@ -88,13 +88,13 @@ func (r *reader) failure(f fileName, cause error, ignoreMissing bool) *problem.P
 	absent := errors.Is(cause, fs.ErrNotExist)
 	switch {
 	case absent && !r.isMissing(f) && ignoreMissing:
-		return manifest.Skipped(f.at, inOtherRepository)
+		return problem.Skipped(f.at, inOtherRepository)
 	case absent && !r.isMissing(f):
-		return manifest.Unchecked(f.at, inOtherRepository)
+		return problem.Unchecked(f.at, inOtherRepository)
 	case absent && ignoreMissing:
 		return nil
 	}
-	return manifest.Unreadable(f.at, f.path, cause)
+	return problem.Unreadable(f.at, f.path, cause)
 }
 
 // addValueFiles adds each file once, at its first place. A file that is named
@@ -148,7 +148,7 @@ func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 	case err != nil:
 		r.Lack(r.failure(f, err, ignoreMissing))
 	case text.IsEncrypted(file.Content):
-		r.Lack(manifest.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
+		r.Lack(problem.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
 	default:
 		r.AddYAML(file.Text())
 	}
@@ -157,7 +157,7 @@ func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 func (r *reader) addFileParameters(entries []*manifest.Value) {
 	for _, entry := range lastOfEachName(entries) {
 		if entry.Get("path").String() == "" {
-			r.GiveUp(manifest.Invalid(entry.Place(), "this file parameter has no path"))
+			r.GiveUp(problem.Invalid(entry.Place(), "this file parameter has no path"))
 			continue
 		}
 		f, content := r.resolve(entry.Get("path")), text.StandIn

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -100,10 +99,8 @@ func note(name, message, help string) source.Unit {
 		if err != nil {
 			return source.Found{}
 		}
-		at := text.Place{Span: file.Line(1)}
-		return source.Found{
-			Problems: []problem.Problem{{Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: message, Help: help}},
-		}
+		p := problem.Skipped(text.Place{Span: file.Line(1)}, "%s", message).WithHelp(help)
+		return source.Found{Problems: []problem.Problem{*p}}
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/scan"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -207,9 +206,8 @@ func (f *Fleet) read(tool string, reads []source.Unit, parent *Release) []*Unit 
 }
 
 func abandoned(t task.Task, why error) source.Found {
-	return source.Found{Problems: []problem.Problem{{
-		Rule: rule.LimitExceeded, Message: fmt.Sprintf("%s %v, so the releases there went unchecked", t.Label, why),
-	}}}
+	p := problem.OverLimit(text.Place{}, "%s %v, so the releases there went unchecked", t.Label, why)
+	return source.Found{Problems: []problem.Problem{*p}}
 }
 
 // chartPathsOf returns the folders of a local chart and of its dependencies in

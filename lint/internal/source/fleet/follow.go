@@ -106,7 +106,7 @@ const printedReleases = "the releases that a chart prints"
 
 // cutShort stands for the children of a parent that a limit keeps from being read.
 func cutShort(parent *Release, why string) []source.Unit {
-	p := manifest.OverLimit(parent.At, "the releases that this one prints went unchecked: %s", why)
+	p := problem.OverLimit(parent.At, "the releases that this one prints went unchecked: %s", why)
 	return []source.Unit{func(*workspace.Snapshot) source.Found {
 		return source.Found{Files: parent.Reads, Problems: []problem.Problem{*p}}
 	}}

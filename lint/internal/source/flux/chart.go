@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -22,7 +23,7 @@ func (r *reader) readChart() {
 	case reference.IsNull():
 		r.readHelmChart(template, r.object.Namespace())
 	case template != nil:
-		r.GiveUp(manifest.Invalid(reference.Place(), "a HelmRelease takes either chart or chartRef, and this one has both"))
+		r.GiveUp(problem.Invalid(reference.Place(), "a HelmRelease takes either chart or chartRef, and this one has both"))
 	default:
 		r.followChartRef(reference)
 	}
@@ -42,7 +43,7 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 		}
 	default:
 		name := reference.Get("name")
-		r.GiveUp(manifest.Unchecked(cmp.Or(name, reference).Place(), "this release went unchecked, since the checkout does not tell which chart the %s %s is", reference.Kind(), name))
+		r.GiveUp(problem.Unchecked(cmp.Or(name, reference).Place(), "this release went unchecked, since the checkout does not tell which chart the %s %s is", reference.Kind(), name))
 	}
 }
 
@@ -78,7 +79,7 @@ func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
 		local, inside := r.fleet.checkout.Resolve(r.fleet.checkout.Root, name.String())
 		switch {
 		case name.Text().IsUnknown(), r.Chart.Git, r.Chart.Path == "" && ignoreMissing, r.Chart.Path != "" && !inside:
-			r.AddYAML(text.Unknown(name.Place()))
+			r.AddUnknown(name.Place())
 		case r.Chart.Path == "" || strings.HasSuffix(r.Chart.Path, ".tgz"):
 			r.Chart.ValuesFiles = append(r.Chart.ValuesFiles, path.Clean(name.String()))
 		case i > 0 || local != path.Join(r.Chart.Path, "values.yaml"):
@@ -88,7 +89,7 @@ func (r *reader) addValuesFiles(names []*manifest.Value, ignoreMissing bool) {
 			if file, err := r.snapshot.Read(local); err == nil {
 				r.AddYAML(file.Text())
 			} else if !ignoreMissing || !errors.Is(err, fs.ErrNotExist) {
-				r.Lack(manifest.Unreadable(name.Place(), local, err))
+				r.Lack(problem.Unreadable(name.Place(), local, err))
 			}
 		}
 	}

@@ -214,12 +214,12 @@ func (f *fleet) follow(by entry, k *manifest.Value) *build {
 	at := k.Get("metadata", "name").Place()
 	if !inside || !isOurs || len(manifest.Beneath(f.checkout.Manifests, dir)) == 0 {
 		by.tree.problems = append(by.tree.problems,
-			*manifest.Skipped(at, "helmvet cannot tell which folder of this checkout the Kustomization %s deploys, so its patches and variables went unchecked", k.Name()))
+			*problem.Skipped(at, "helmvet cannot tell which folder of this checkout the Kustomization %s deploys, so its patches and variables went unchecked", k.Name()))
 		return nil
 	}
 	if f.followed++; f.followed > maxBuilds {
 		if f.followed == maxBuilds+1 {
-			f.problems = append(f.problems, *manifest.OverLimit(at, "this Kustomization and later ones were not followed: there are more than %d", maxBuilds))
+			f.problems = append(f.problems, *problem.OverLimit(at, "this Kustomization and later ones were not followed: there are more than %d", maxBuilds))
 		}
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -33,7 +34,7 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 		if e.by.build == nil && f.checkout.Has(e.path) {
 			return source.Found{} // A patch alone is not a release.
 		}
-		r.GiveUp(manifest.Unchecked(r.object.Get("metadata", "name").Place(), "this HelmRelease went unchecked, since nothing gives it a chart and a source"))
+		r.GiveUp(problem.Unchecked(r.object.Get("metadata", "name").Place(), "this HelmRelease went unchecked, since nothing gives it a chart and a source"))
 	}
 	r.At = r.object.Get("metadata", "name").Place()
 	r.Name, r.Namespace = releaseName(r.object), cmp.Or(spec.Get("targetNamespace").String(), r.object.Namespace())

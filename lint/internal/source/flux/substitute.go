@@ -54,7 +54,7 @@ func (v *variables) parseAgain(scalar *manifest.Value, content text.Text, key li
 	}
 	document, broken := manifest.First(manifest.Parse(text.Concat(text.Plain(before), content)))
 	if broken != nil || document == nil {
-		p := manifest.Invalid(scalar.Place(), "Flux cannot parse the object after it has substituted this, since kustomize prints it without quotes")
+		p := problem.Invalid(scalar.Place(), "Flux cannot parse the object after it has substituted this, since kustomize prints it without quotes")
 		p.Key, p.Help = key, `put quotes inside the variable's value, as in NAME: '"*.example.com"'`
 		v.problems = append(v.problems, *p)
 		return manifest.String(text.Unknown(scalar.Place()))
@@ -136,7 +136,7 @@ func (v *variables) evaluate(expression text.Text, key lint.Path) text.Text {
 			Related: []problem.Related{{Message: "the variables come from here", At: v.at}},
 		})
 	case err != nil && v.enabled:
-		p := manifest.Invalid(use, "Flux takes this for a variable, and cannot substitute it: %v", err)
+		p := problem.Invalid(use, "Flux takes this for a variable, and cannot substitute it: %v", err)
 		p.Key, p.Help = key, "write $${ to keep the text"
 		p.Fixes = problem.FixIn(expression, text.Range{}, "$", "Double the dollar sign", false)
 		v.problems = append(v.problems, *p)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -46,7 +47,7 @@ func (r *reader) addTargetPath(reference referenced, inline *manifest.Value, ear
 	r.Layers = append(r.Layers, layer)
 
 	if path, _ := values.ParsePath(target.String()); !content.IsUnknown() && isContested(path, inline, earlier, later) {
-		p := manifest.Skipped(target.Place(), "%s went unchecked, since it is also set elsewhere and Flux does not always let targetPath win", path)
+		p := problem.Skipped(target.Place(), "%s went unchecked, since it is also set elsewhere and Flux does not always let targetPath win", path)
 		p.Key = path
 		r.Report(p)
 		r.Layers = append(r.Layers, values.Layer{

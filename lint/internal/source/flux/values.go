@@ -25,7 +25,7 @@ type referenced struct {
 func (r *reader) addValues() {
 	spec := r.object.Get("spec")
 	if preserve := spec.Get("upgrade", "preserveValues"); preserve.IsTrue() {
-		r.AddYAML(text.Unknown(preserve.Place()))
+		r.AddUnknown(preserve.Place())
 	}
 	var references []referenced
 	for _, reference := range spec.Get("valuesFrom").Items() {
@@ -43,9 +43,9 @@ func (r *reader) addValues() {
 	case inline.Shape() == lint.Map:
 		r.AddYAML(inline.YAML())
 	case inline.Text().IsUnknown():
-		r.AddYAML(text.Unknown(inline.Place()))
+		r.AddUnknown(inline.Place())
 	case !inline.IsNull():
-		r.GiveUp(manifest.Invalid(spec.Field("values").Key.Place(), "values is %s, but a HelmRelease takes a map here", inline.Shape()))
+		r.GiveUp(problem.Invalid(spec.Field("values").Key.Place(), "values is %s, but a HelmRelease takes a map here", inline.Shape()))
 	}
 	for i, reference := range references {
 		if reference.targetPath() != "" {
@@ -81,7 +81,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	if doubt := found.object(r.snapshot).Doubt; doubt != nil {
 		if reference.Kind() == "Secret" {
 			// The files of a generated Secret are often kept out of Git.
-			doubt = manifest.Skipped(doubt.At, "%s", doubt.Message)
+			doubt = problem.Skipped(doubt.At, "%s", doubt.Message)
 		}
 		r.Report(doubt)
 		return unknown, true
@@ -101,7 +101,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	case optional:
 		return referenced{}, false
 	default:
-		p := manifest.Invalid(cmp.Or(reference.Get("valuesKey"), name).Place(), "Flux fails the release, since the %s %s has no key %s", object.Kind(), name, key)
+		p := problem.Invalid(cmp.Or(reference.Get("valuesKey"), name).Place(), "Flux fails the release, since the %s %s has no key %s", object.Kind(), name, key)
 		p.Help = "name one of its keys in valuesKey"
 		p.Related = []problem.Related{{Message: "it is declared here", At: object.Get("metadata", "name").Place().Span}}
 		r.Report(p)

@@ -7,7 +7,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
-	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
 // variables are the postBuild variables of one build, and a record of their use.
@@ -68,7 +67,7 @@ var variableName = regexp.MustCompile(`^[_[:alpha:]][_[:alnum:]]*$`)
 
 func (v *variables) define(name, value text.Text, isSecret bool) {
 	if !variableName.MatchString(name.String()) && !name.IsUnknown() && !strings.Contains(name.String(), "${") {
-		p := manifest.Invalid(name.Place(), "Flux refuses the name of the variable %s, and then substitutes nothing in this Kustomization", name)
+		p := problem.Invalid(name.Place(), "Flux refuses the name of the variable %s, and then substitutes nothing in this Kustomization", name)
 		p.Help = "a name has only letters, digits and _, and starts with no digit"
 		v.problems = append(v.problems, *p)
 	}

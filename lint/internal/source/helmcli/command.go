@@ -78,15 +78,15 @@ func (l Line) Command() *release.Spec {
 	}
 	spec.IsUpgrade = spec.IsUpgrade || c.verb == "upgrade" && !l.isSet("--install")
 	if c.reusesValues() {
-		spec.Layers = slices.Insert(spec.Layers, 0, unknownLayer(at))
+		spec.Layers = slices.Insert(spec.Layers, 0, values.Layer{Syntax: lint.YAML, Text: text.Unknown(at)})
 	}
 	for _, index := range c.open {
-		spec.Layers = append(spec.Layers, unknownLayer(l.Words[index].Place()))
+		spec.AddUnknown(l.Words[index].Place())
 	}
 
 	spec.Problems = append(spec.Problems, c.unknownFlags()...)
 	if refusal, refused := c.refusal(); refused {
-		spec.Unchecked, spec.Problems = true, append(spec.Problems, refusal)
+		spec.GiveUp(&refusal)
 	} else if isUnknown(chart, spec.Chart) {
 		spec.LackChart(chart.Place(), "the chart is known only when the command runs, so this release went unchecked")
 	}
@@ -97,10 +97,6 @@ func (l Line) Command() *release.Spec {
 // unknown registry may still be mapped by its name.
 func isUnknown(word text.Text, chart release.Chart) bool {
 	return word.IsUnknown() && (!strings.HasPrefix(word.String(), "oci://") || strings.Contains(chart.Name, text.StandIn))
-}
-
-func unknownLayer(at text.Place) values.Layer {
-	return values.Layer{Syntax: lint.YAML, Text: text.Unknown(at)}
 }
 
 func (l Line) command() *command {

@@ -30,7 +30,7 @@ func (r *reader) findChart() bool {
 	r.Chart = release.Chart{Name: name, At: written.Place()}
 	switch {
 	case name == "":
-		r.GiveUp(manifest.Invalid(r.At, "helmfile refuses a release without a chart"))
+		r.GiveUp(problem.Invalid(r.At, "helmfile refuses a release without a chart"))
 	case snapshot.IsFolder(local):
 		r.Chart = release.Chart{Path: local, At: written.Place()}
 		return snapshot.Exists(path.Join(local, "Chart.yaml"))
@@ -43,7 +43,7 @@ func (r *reader) findChart() bool {
 		r.Chart = source.ChartNamed(snapshot, text.Computed(name, written.Place()), "", r.state.dir)
 		source.SetVersion(r.Spec, version)
 		if r.Chart.Path != "" && !snapshot.Exists(local) && (r.isPrepared() || r.loader.isElsewhere(local)) {
-			r.GiveUp(manifest.Unchecked(written.Place(), "this release went unchecked: its chart is not in this checkout, and may be made or fetched at the deploy"))
+			r.GiveUp(problem.Unchecked(written.Place(), "this release went unchecked: its chart is not in this checkout, and may be made or fetched at the deploy"))
 		}
 	}
 	r.Chart.Devel = r.setting("devel").IsTrue()

@@ -159,9 +159,9 @@ func (l *loader) readValues(s *state, name string, namedAt text.Place) (*manifes
 	case failure != nil:
 		return nil, failure
 	case path.Ext(name) == ".hcl":
-		return nil, manifest.Skipped(namedAt, "helmvet does not evaluate state values in HCL, so those in %s went unchecked", name)
+		return nil, problem.Skipped(namedAt, "helmvet does not evaluate state values in HCL, so those in %s went unchecked", name)
 	case text.IsEncryptedWhole(file.Content):
-		return nil, manifest.Skipped(namedAt, "%s is encrypted, so its state values went unchecked", name)
+		return nil, problem.Skipped(namedAt, "%s is encrypted, so its state values went unchecked", name)
 	}
 	content := file.Text()
 	if path.Ext(name) == ".gotmpl" {

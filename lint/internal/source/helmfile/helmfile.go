@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -103,7 +104,7 @@ func (p *project) loadAll(entry string) (all []*loader) {
 			}
 		}
 		if len(names) > maxEnvironments {
-			l.report(manifest.OverLimit(l.start, "this state file went unchecked in most of its environments: it has more than %d", maxEnvironments))
+			l.report(problem.OverLimit(l.start, "this state file went unchecked in most of its environments: it has more than %d", maxEnvironments))
 			break
 		}
 	}

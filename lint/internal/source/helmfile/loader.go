@@ -1,7 +1,6 @@
 package helmfile
 
 import (
-	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -63,7 +62,7 @@ type call struct {
 // visit adds the releases of a state file and of its children.
 func (l *loader) visit(c call, above []string) {
 	if slices.Contains(above, c.file) || len(above) > maxDepth || len(l.stateFiles) > maxStateFiles {
-		l.report(manifest.OverLimit(c.at, "this state file was not read: it includes itself, or helmfiles go past %d files or %d levels", maxStateFiles, maxDepth))
+		l.report(problem.OverLimit(c.at, "this state file was not read: it includes itself, or helmfiles go past %d files or %d levels", maxStateFiles, maxDepth))
 		return
 	}
 	outer, problems := l.reads, len(l.found.Problems)
@@ -139,11 +138,8 @@ func (l *loader) report(p *problem.Problem) {
 func (l *loader) read(name string, namedAt text.Place) (*text.File, *problem.Problem) {
 	l.reads = append(l.reads, name)
 	file, err := l.inputs.Read(l.snapshot, name)
-	switch {
-	case errors.Is(err, workspace.ErrTooLarge):
-		return nil, manifest.OverLimit(namedAt, "%s cannot be read: %v", name, err)
-	case err != nil:
-		return nil, manifest.Unreadable(namedAt, name, err)
+	if err != nil {
+		return nil, problem.Unreadable(namedAt, name, err)
 	}
 	return file, nil
 }
@@ -154,9 +150,9 @@ func (l *loader) resolve(dir string, name text.Text, missingFileHandler *manifes
 	pattern := workspace.Join(dir, name.String())
 	switch {
 	case name.IsUnknown():
-		return nil, manifest.Skipped(name.Place(), "this file is known only at deploy time, so its content went unchecked")
+		return nil, problem.Skipped(name.Place(), "this file is known only at deploy time, so its content went unchecked")
 	case isRemote(name.String()):
-		return nil, manifest.Skipped(name.Place(), "this is a remote address, which helmvet does not download, so its content went unchecked")
+		return nil, problem.Skipped(name.Place(), "this is a remote address, which helmvet does not download, so its content went unchecked")
 	}
 	files := l.glob(pattern)
 	if len(files) > 0 {
@@ -165,11 +161,11 @@ func (l *loader) resolve(dir string, name text.Text, missingFileHandler *manifes
 	l.reads = append(l.reads, pattern)
 	switch handler := missingFileHandler.String(); {
 	case l.isElsewhere(pattern):
-		return nil, manifest.Skipped(name.Place(), "%s is not part of the repository, so its content went unchecked", pattern)
+		return nil, problem.Skipped(name.Place(), "%s is not part of the repository, so its content went unchecked", pattern)
 	case handler != "" && handler != "Error":
 		return nil, nil
 	}
-	return nil, manifest.Unreadable(name.Place(), pattern, fs.ErrNotExist)
+	return nil, problem.Unreadable(name.Place(), pattern, fs.ErrNotExist)
 }
 
 // isElsewhere reports whether a missing file may well be there at deploy time.

@@ -74,9 +74,9 @@ const maxLateRounds = 6
 func (r *reader) resolve(written *manifest.Value) *problem.Problem {
 	if written.Shape() != lint.Map {
 		if written.Text().IsUnknown() {
-			return manifest.Unchecked(written.Place(), "this release went unchecked, since it is known only at deploy time")
+			return problem.Unchecked(written.Place(), "this release went unchecked, since it is known only at deploy time")
 		}
-		return manifest.Invalid(written.Place(), "this release is %s, but helmfile takes a map with a name and a chart", written.Shape())
+		return problem.Invalid(written.Place(), "this release is %s, but helmfile takes a map with a name and a chart", written.Shape())
 	}
 	var inherit []*manifest.Value
 	defaults := r.state.Get("defaultInherit")
@@ -127,11 +127,11 @@ func (r *reader) inherit(
 		template := r.state.Get("templates").Field(name.String())
 		switch {
 		case name.Text().IsUnknown():
-			return nil, manifest.Unchecked(name.Place(), "this release went unchecked, since its template is known only at deploy time")
+			return nil, problem.Unchecked(name.Place(), "this release went unchecked, since its template is known only at deploy time")
 		case template.Key == nil:
-			return nil, manifest.Invalid(cmp.Or(name, parent).Place(), "helmfile has no template named %q for this release to inherit", name)
+			return nil, problem.Invalid(cmp.Or(name, parent).Place(), "helmfile has no template named %q for this release to inherit", name)
 		case slices.Contains(above, name.String()):
-			return nil, manifest.Invalid(name.Place(), "the template %s ends up inheriting from itself", name)
+			return nil, problem.Invalid(name.Place(), "the template %s ends up inheriting from itself", name)
 		}
 		own, failure := r.inherit(template.Value, nil, append(slices.Clip(above), name.String()))
 		if failure != nil {
@@ -180,7 +180,7 @@ func (r *reader) isInstalled() (bool, *problem.Problem) {
 		return true, nil
 	}
 	if keys[len(keys)-1] != "enabled" {
-		return false, manifest.Invalid(condition.Place(), "helmfile refuses this condition, since it does not end in .enabled")
+		return false, problem.Invalid(condition.Place(), "helmfile refuses this condition, since it does not end in .enabled")
 	}
 	switch parent, enabled := values.Get(keys[:len(keys)-1]...), values.Get(keys...); {
 	case enabled.Text().IsUnknown(), enabled == nil && values.isOpen:
@@ -223,7 +223,7 @@ func (r *reader) addSettings() {
 		r.addPatches(r.setting(key))
 	}
 	if added := r.entry.Field("dependencies"); len(added.Value.Items()) > 0 {
-		r.GiveUp(manifest.Unchecked(added.Key.Place(), "this release went unchecked, since helmfile adds dependencies to its chart"))
+		r.GiveUp(problem.Unchecked(added.Key.Place(), "this release went unchecked, since helmfile adds dependencies to its chart"))
 	}
 }
 

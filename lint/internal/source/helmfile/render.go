@@ -105,19 +105,19 @@ func (r *renderer) explain(f *gotemplate.Error) *problem.Problem {
 	var p *problem.Problem
 	switch {
 	case errors.Is(f.Cause, gotemplate.ErrRunaway):
-		return manifest.OverLimit(f.At, "this template was stopped: %v", f.Cause)
+		return problem.OverLimit(f.At, "this template was stopped: %v", f.Cause)
 	case f.Unparsable:
-		p = manifest.Invalid(f.At, "helmfile cannot parse this template: %v", f.Cause)
+		p = problem.Invalid(f.At, "helmfile cannot parse this template: %v", f.Cause)
 		p.Help = "to pass {{ on to the chart, write {{`{{`}}; helmfile renders comments too"
 	case f.IsDoubtful || r.state.values().isOpen:
-		return manifest.Unchecked(f.At, "this template went unchecked, since it fails without what is known only at deploy time")
+		return problem.Unchecked(f.At, "this template went unchecked, since it fails without what is known only at deploy time")
 	case f.Missing == "Release" && r.release == nil:
-		p = manifest.Invalid(f.At, "helmfile has no .Release yet when it renders a state file")
+		p = problem.Invalid(f.At, "helmfile has no .Release yet when it renders a state file")
 		p.Help = "to have it rendered for each release, write {{`{{ .Release.Name }}`}}"
 	case f.Missing != "":
 		return r.loader.lackValue(r.state, f.At, f.Missing, f.Near)
 	default:
-		p = manifest.Invalid(f.At, "helmfile fails to render this%s: %v", r.loader.inEnvironment(), f.Cause)
+		p = problem.Invalid(f.At, "helmfile fails to render this%s: %v", r.loader.inEnvironment(), f.Cause)
 	}
 	return p
 }
@@ -126,9 +126,9 @@ func (r *renderer) explain(f *gotemplate.Error) *problem.Problem {
 func (l *loader) lackValue(s *state, at text.Place, key string, near []string) *problem.Problem {
 	expectsValues := s.values().Value == nil || !isStandard(l.stateFiles[0])
 	if mayBeChild := expectsValues && len(s.environments) == 0; mayBeChild || l.mayBeGiven(key) {
-		return manifest.Unchecked(at, "this went unchecked, since the state value %s has to come from helmfile's command line or a parent", key)
+		return problem.Unchecked(at, "this went unchecked, since the state value %s has to come from helmfile's command line or a parent", key)
 	}
-	p := manifest.Invalid(at, "helmfile fails here%s, since there is no state value %s", l.inEnvironment(), key)
+	p := problem.Invalid(at, "helmfile fails here%s, since there is no state value %s", l.inEnvironment(), key)
 	p.Help = fmt.Sprintf(`set it; or for a default, write (.Values | get "%s" DEFAULT), since helmfile fails before it gets to | default`, key)
 	if meant := spelling.Closest(key, near); meant != "" {
 		p.Help = fmt.Sprintf("did you mean %s?", meant)

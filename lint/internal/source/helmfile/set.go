@@ -60,10 +60,10 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 		r.AddYAML(entry.Text())
 		return
 	case entry != nil && entry.Shape() != lint.Map:
-		r.Lack(manifest.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map with a name and a value", entry.Shape()))
+		r.Lack(problem.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map with a name and a value", entry.Shape()))
 		return
 	case shape == lint.List || shape == lint.Map:
-		p := manifest.Invalid(value.Place(), "the value of %s is %s, but helmfile takes only a string here", key, shape)
+		p := problem.Invalid(value.Place(), "the value of %s is %s, but helmfile takes only a string here", key, shape)
 		p.Key, p.Help = key, "write a list under values: in this entry, and a map under the release's values"
 		r.Lack(p)
 		return

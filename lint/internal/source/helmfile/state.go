@@ -48,7 +48,7 @@ func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBas
 	parts, isTemplate := partsOf(file), strings.HasSuffix(name, ".gotmpl")
 	if !s.isOld && slices.ContainsFunc(parts, func(part text.Text) bool { return needsOldHelmfile(part, isTemplate) }) {
 		s.isOld = true
-		l.report(manifest.Skipped(text.Place{Span: file.Line(1)}, "helmfile 1 refuses this file, so it was read as helmfile 0.x reads it"))
+		l.report(problem.Skipped(text.Place{Span: file.Line(1)}, "helmfile 1 refuses this file, so it was read as helmfile 0.x reads it"))
 	}
 	var whole *manifest.Value
 	for _, part := range parts {
@@ -153,11 +153,11 @@ func (l *loader) loadPart(s *state, part text.Text, mayHaveBases bool) (own *man
 	before := *s
 	for _, name := range own.Get("bases").Items() {
 		if !mayHaveBases {
-			return nil, manifest.Invalid(name.Place(), "helmfile refuses bases in a file that is a base itself")
+			return nil, problem.Invalid(name.Place(), "helmfile refuses bases in a file that is a base itself")
 		}
 		files, failure := l.resolve(s.dir, name.Text(), nil)
 		if failure != nil && failure.Severity == lint.Info {
-			return nil, manifest.Unchecked(name.Place(), "the releases of this state file went unchecked, since this base is not in the repository")
+			return nil, problem.Unchecked(name.Place(), "the releases of this state file went unchecked, since this base is not in the repository")
 		} else if failure != nil {
 			return nil, failure
 		}
@@ -188,7 +188,7 @@ func (s *state) parse(content text.Text) ([]*manifest.Value, *problem.Problem) {
 	documents, failure := manifest.Parse(content)
 	for i, document := range documents {
 		if failure == nil && document.Shape() != lint.Map {
-			failure = manifest.Invalid(document.Place(), "helmfile takes a map here, and this is %s", document.Shape())
+			failure = problem.Invalid(document.Place(), "helmfile takes a map here, and this is %s", document.Shape())
 		}
 		if s.isOld {
 			continue // helmfile 0.x has the same parser as Helm.
@@ -200,7 +200,7 @@ func (s *state) parse(content text.Text) ([]*manifest.Value, *problem.Problem) {
 	}
 	if failure != nil && content.IsUnknown() {
 		at := strings.Index(content.String(), text.StandIn)
-		failure = manifest.Unchecked(content.Locate(text.Range{Start: at, End: at + len(text.StandIn)}), "this file went unchecked, since a part of it is known only at deploy time")
+		failure = problem.Unchecked(content.Locate(text.Range{Start: at, End: at + len(text.StandIn)}), "this file went unchecked, since a part of it is known only at deploy time")
 	}
 	return documents, failure
 }
@@ -211,9 +211,9 @@ func checkLists(v *manifest.Value, keys ...string) *problem.Problem {
 		field := v.Field(key)
 		switch shape := field.Value.Shape(); {
 		case field.Value.Text().IsUnknown():
-			return manifest.Unchecked(field.Value.Place(), "this went unchecked, since %s is known only at deploy time", key)
+			return problem.Unchecked(field.Value.Place(), "this went unchecked, since %s is known only at deploy time", key)
 		case shape != lint.Null && shape != lint.List:
-			p := manifest.Invalid(field.Key.Place(), "%s is %s, but helmfile takes a list here", key, shape)
+			p := problem.Invalid(field.Key.Place(), "%s is %s, but helmfile takes a list here", key, shape)
 			p.Help = "start each entry with a dash"
 			return p
 		}

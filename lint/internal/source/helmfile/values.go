@@ -15,7 +15,7 @@ import (
 // addOverrides adds all that helmfile gives Helm, weakest first.
 func (r *reader) addOverrides() {
 	if r.state.doubt.File != nil {
-		r.AddYAML(text.Unknown(r.state.doubt))
+		r.AddUnknown(r.state.doubt)
 	}
 	handler := cmp.Or(r.entry.Get("missingFileHandler"), r.state.Get("missingFileHandler"))
 	for _, entry := range r.entry.Get("valuesTemplate").Items() {
@@ -38,7 +38,7 @@ func (r *reader) addOverrides() {
 	for _, argument := range r.state.Get("helmDefaults", "args").Items() {
 		word := argument.String()
 		if strings.HasPrefix(word, "--set") || strings.HasPrefix(word, "--values") || strings.HasPrefix(word, "-f") {
-			r.AddYAML(text.Unknown(argument.Place()))
+			r.AddUnknown(argument.Place())
 		}
 	}
 	for i := range r.Layers {
@@ -65,7 +65,7 @@ func (r *reader) addValues(entry, missingFileHandler *manifest.Value) {
 			r.addFile(text.Concat(r.entry.Get("valuesPathPrefix").Text(), name.Text()), missingFileHandler)
 		}
 	default:
-		r.Lack(manifest.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map or the name of a file", entry.Shape()))
+		r.Lack(problem.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map or the name of a file", entry.Shape()))
 	}
 }
 
@@ -73,9 +73,9 @@ func (r *reader) addFile(name text.Text, missingFileHandler *manifest.Value) {
 	files, failure := r.loader.resolve(r.state.dir, name, missingFileHandler)
 	switch {
 	case failure != nil && failure.Rule == rule.UnreadableFile && r.isPrepared():
-		failure = manifest.Skipped(name.Place(), "this file is not there and a hook may make it, so its content went unchecked")
+		failure = problem.Skipped(name.Place(), "this file is not there and a hook may make it, so its content went unchecked")
 	case len(files) > 1:
-		failure = manifest.Invalid(name.Place(), "helmfile refuses a pattern that matches several values files, and this one matches %d", len(files))
+		failure = problem.Invalid(name.Place(), "helmfile refuses a pattern that matches several values files, and this one matches %d", len(files))
 	case len(files) == 1:
 		var content text.Text
 		if content, failure = r.readFile(files[0], name.Place()); failure == nil {
@@ -98,7 +98,7 @@ func (r *reader) readFile(name string, namedAt text.Place) (text.Text, *problem.
 			return content, failure
 		}
 		if renderer.IsDoubtful || r.state.values().isOpen {
-			r.Lack(manifest.Skipped(file.Text().Locate(text.Range{}), "this file depends on what is known only at deploy time, so only one outcome of it was checked"))
+			r.Lack(problem.Skipped(file.Text().Locate(text.Range{}), "this file depends on what is known only at deploy time, so only one outcome of it was checked"))
 		}
 		content = withoutUnknownLines(content)
 	}

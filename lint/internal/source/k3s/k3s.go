@@ -11,6 +11,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
@@ -102,7 +103,7 @@ func read(snapshot *workspace.Snapshot, all []*entry, helmChart, config *entry) 
 	if helmChart == nil {
 		// It is for a chart that k3s brings along, with values of its own.
 		r.Chart = release.Chart{Git: true, Name: r.Name, At: r.At}
-		r.AddYAML(text.Unknown(r.At))
+		r.AddUnknown(r.At)
 	} else {
 		r.findChart(spec)
 		r.addValues(helmChart)
@@ -120,7 +121,7 @@ func (r *reader) findChart(spec *manifest.Value) {
 	case content.String() != "":
 		r.Chart = release.Chart{Git: true, Name: r.Name, At: spec.Field("chartContent").Key.Place()}
 	case name.String() == "":
-		r.GiveUp(manifest.Unchecked(r.At, "this HelmChart went unchecked, since it names no chart"))
+		r.GiveUp(problem.Unchecked(r.At, "this HelmChart went unchecked, since it names no chart"))
 	case strings.Contains(name.String(), "%{KUBERNETES_API}%"):
 		r.Chart = release.Chart{Git: true, Name: r.Name, At: name.Place()}
 	default:
@@ -146,9 +147,7 @@ func (r *reader) addValues(e *entry) {
 		// k3s and RKE2 put the cluster's settings in place of such words.
 		r.AddYAML(text.Hide(content.Value.Text(), placeholder))
 	} else if !content.Value.IsNull() {
-		p := manifest.Invalid(content.Key.Place(), "valuesContent is %s, but a %s takes a string of YAML here", content.Value.Shape(), object.Kind())
-		p.Help = "write | after the colon"
-		r.GiveUp(p)
+		r.GiveUp(problem.Invalid(content.Key.Place(), "valuesContent is %s, but a %s takes a string of YAML here", content.Value.Shape(), object.Kind()).WithHelp("write | after the colon"))
 	}
 	if inline := spec.Get("values"); !inline.IsNull() {
 		r.AddYAML(inline.YAML())
@@ -182,9 +181,7 @@ func (r *reader) addSet(set *manifest.Value) {
 		_, notInteger := strconv.Atoi(value.String())
 		switch shape := field.Value.Shape(); {
 		case shape == lint.Map, shape == lint.List, shape == lint.Boolean, shape == lint.Number && notInteger != nil:
-			p := manifest.Invalid(field.Value.Place(), "%s is %s, but set takes only strings and integers", key, shape)
-			p.Help = "put it in quotes, or move it to valuesContent"
-			r.Lack(p)
+			r.Lack(problem.Invalid(field.Value.Place(), "%s is %s, but set takes only strings and integers", key, shape).WithHelp("put it in quotes, or move it to valuesContent"))
 		case shape == lint.Number || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(value.String())):
 			r.Layers = append(r.Layers, values.Layer{Syntax: lint.Set, Text: text.Concat(key, text.Plain("="), value)})
 		case shape == lint.String:

@@ -140,11 +140,11 @@ func (b *builder) include(dir string, entry *manifest.Value, objects []*Object) 
 	name, failure := b.resolve(dir, entry.Text())
 	switch b.includes++; {
 	case b.includes == maxIncludes+1:
-		failure = manifest.OverLimit(entry.Place(), "the rest of this build was not read: it includes more than %d files and folders", maxIncludes)
+		failure = problem.OverLimit(entry.Place(), "the rest of this build was not read: it includes more than %d files and folders", maxIncludes)
 	case b.includes > maxIncludes:
 		return objects
 	case slices.Contains(b.open, name):
-		failure = manifest.Invalid(entry.Place(), "kustomize refuses this: %s ends up including itself", name)
+		failure = problem.Invalid(entry.Place(), "kustomize refuses this: %s ends up including itself", name)
 	}
 	if failure != nil {
 		b.partial = true

@@ -16,6 +16,7 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -41,12 +42,12 @@ func (o *Object) filter(f kio.Filter, cause, written *manifest.Value) bool {
 	}
 	switch {
 	case errors.Is(err, errTooLarge):
-		fail([]*Object{o}, manifest.OverLimit(cause.Place(), "this patch was not applied: %v", err))
+		fail([]*Object{o}, problem.OverLimit(cause.Place(), "this patch was not applied: %v", err))
 	case err != nil && o.Kind() == "Secret":
 		// The content of a generated Secret is not where kustomize has it.
 		doubt([]*Object{o}, cause, "this patch of a Secret")
 	case err != nil:
-		fail([]*Object{o}, manifest.Invalid(cause.Place(), "kustomize cannot apply this patch to %s %s: %v", o.Kind(), o.Name(), err))
+		fail([]*Object{o}, problem.Invalid(cause.Place(), "kustomize cannot apply this patch to %s %s: %v", o.Kind(), o.Name(), err))
 	case data == nil:
 		o.Value = nil
 	default:

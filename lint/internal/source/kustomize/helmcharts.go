@@ -12,6 +12,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -101,18 +102,16 @@ func (c *inflation) checkFields() {
 		decoder.DisallowUnknownFields()
 		err := decoder.Decode(&types.HelmChart{})
 		if wrong, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); isMistyped {
-			c.GiveUp(manifest.Invalid(field.Key.Place(), "kustomize refuses this entry, since %s is %s where it takes a %s", field.Key, field.Value.Shape(), wrong.Type.Kind()))
+			c.GiveUp(problem.Invalid(field.Key.Place(), "kustomize refuses this entry, since %s is %s where it takes a %s", field.Key, field.Value.Shape(), wrong.Type.Kind()))
 		} else if err != nil {
-			p := manifest.Invalid(field.Key.Place(), "kustomize refuses this entry, since it has no field %s", field.Key)
-			p.Help = "values go under valuesInline, valuesFile or additionalValuesFiles"
-			c.GiveUp(p)
+			c.GiveUp(problem.Invalid(field.Key.Place(), "kustomize refuses this entry, since it has no field %s", field.Key).WithHelp("values go under valuesInline, valuesFile or additionalValuesFiles"))
 		}
 	}
 	if mode := c.entry.Get("valuesMerge"); !slices.Contains([]string{"", override, merge, replace}, mode.String()) {
-		c.GiveUp(manifest.Invalid(mode.Place(), "kustomize refuses this entry, since valuesMerge is none of override, merge and replace"))
+		c.GiveUp(problem.Invalid(mode.Place(), "kustomize refuses this entry, since valuesMerge is none of override, merge and replace"))
 	}
 	if c.entry.Get("name").String() == "" && !c.Unchecked {
-		c.GiveUp(manifest.Invalid(c.entry.Place(), "kustomize refuses this entry, since it has no name"))
+		c.GiveUp(problem.Invalid(c.entry.Place(), "kustomize refuses this entry, since it has no name"))
 	}
 }
 
@@ -126,7 +125,7 @@ func (c *inflation) findChart(home string) {
 	if repository == "" || c.builder.snapshot.IsFolder(local) {
 		c.Chart = release.Chart{Path: local, At: name.Place()}
 		if !c.builder.snapshot.Exists(local) && c.builder.checkout.Ignored(local) {
-			c.GiveUp(manifest.Unchecked(name.Place(), "this release went unchecked: its chart %s is not in the checkout, and Git ignores it", local))
+			c.GiveUp(problem.Unchecked(name.Place(), "this release went unchecked: its chart %s is not in the checkout, and Git ignores it", local))
 		}
 		return
 	}

@@ -45,7 +45,7 @@ func (c *inflation) addValues() {
 			c.addMerged(inline, file, mode, false)
 		}
 	case c.Chart.Path == "" && mode == merge:
-		c.GiveUp(manifest.Unchecked(c.entry.Get("valuesMerge").Place(), "this release went unchecked: its values are merged under the chart's own, which are not in the checkout"))
+		c.GiveUp(problem.Unchecked(c.entry.Get("valuesMerge").Place(), "this release went unchecked: its values are merged under the chart's own, which are not in the checkout"))
 	default:
 		var defaults *manifest.Value
 		if c.Chart.Path != "" {
@@ -115,13 +115,13 @@ func mergeValues(inline, file *manifest.Value, mode string) (merged map[string]a
 
 // clash reports the key that has another shape in the file than inline.
 func clash(inline, file *manifest.Value) *problem.Problem {
-	found := manifest.Invalid(inline.Place(), "kustomize cannot merge valuesInline with the values file")
+	found := problem.Invalid(inline.Place(), "kustomize cannot merge valuesInline with the values file")
 	inline.Walk(func(key lint.Path, field manifest.Field) {
 		theirs, _ := key.In(file.Data())
 		own, other := field.Value.Shape(), lint.ShapeOf(theirs)
 		bothAreSet, bothAreScalars := own != lint.Null && other != lint.Null, own.IsScalar() && other.IsScalar()
 		if found.Key == nil && own != other && bothAreSet && !bothAreScalars {
-			found = manifest.Invalid(field.Value.Place(), "kustomize cannot merge %s, which is %s here and %s in %s", key, own, other, file.Place().File.Path)
+			found = problem.Invalid(field.Value.Place(), "kustomize cannot merge %s, which is %s here and %s in %s", key, own, other, file.Place().File.Path)
 			found.Key, found.Help = key, "write it as "+string(other)
 		}
 	})

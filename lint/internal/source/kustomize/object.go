@@ -73,7 +73,7 @@ func (o *Object) usesFileOf(value *manifest.Value) {
 
 // doubt marks objects that something may change which helmvet cannot follow.
 func doubt(objects []*Object, cause *manifest.Value, what string) {
-	fail(objects, manifest.Unchecked(cause.Place(), "releases in this build went unchecked, since they may be changed by %s", what))
+	fail(objects, problem.Unchecked(cause.Place(), "releases in this build went unchecked, since they may be changed by %s", what))
 }
 
 func fail(objects []*Object, why *problem.Problem) {

@@ -40,7 +40,7 @@ func (b *builder) patch(dir string, entry *manifest.Value, objects []*Object) []
 		if selector := entry.Get("target"); selector != nil {
 			targets = b.selected(objects, selector)
 		} else if targets = find(objects, patch); len(targets) == 0 && !b.partial && bearsOnValues(patch) {
-			b.report(manifest.Invalid(cmp.Or(patch.Get("metadata", "name"), patch).Place(),
+			b.report(problem.Invalid(cmp.Or(patch.Get("metadata", "name"), patch).Place(),
 				"kustomize refuses this patch: no %s in the build has its apiVersion, name and namespace", patch.Kind()))
 		}
 		if refusal != nil {
@@ -75,7 +75,7 @@ func (b *builder) selected(objects []*Object, target *manifest.Value) []*Object 
 	byLabel, labelErr := labels.Parse(field("labelSelector"))
 	byAnnotation, annotationErr := labels.Parse(field("annotationSelector"))
 	if err := cmp.Or(patternErr, labelErr, annotationErr); err != nil {
-		b.report(manifest.Invalid(target.Place(), "kustomize refuses this target: %v", err))
+		b.report(problem.Invalid(target.Place(), "kustomize refuses this target: %v", err))
 		return nil
 	}
 	var found []*Object

@@ -28,9 +28,9 @@ func (b *builder) resolve(dir string, name text.Text) (string, *problem.Problem)
 	resolved, inside := b.checkout.Resolve(dir, name.String())
 	switch {
 	case isRemote(name.String()):
-		return "", manifest.Skipped(name.Place(), "this is a remote address, which helmvet does not download, so its content went unchecked")
+		return "", problem.Skipped(name.Place(), "this is a remote address, which helmvet does not download, so its content went unchecked")
 	case !inside || name.IsUnknown():
-		return "", manifest.Skipped(name.Place(), "this path is not in the checkout, so its content went unchecked")
+		return "", problem.Skipped(name.Place(), "this path is not in the checkout, so its content went unchecked")
 	}
 	return resolved, nil
 }
@@ -44,9 +44,9 @@ func (b *builder) read(name string, namedAt text.Place) (*text.File, *problem.Pr
 		namedAt.Span = (&text.File{Path: name}).Span(0, 0)
 	}
 	if errors.Is(err, fs.ErrNotExist) && b.checkout.Ignored(name) {
-		return nil, manifest.Skipped(namedAt, "%s is not in the checkout and Git ignores it, so its content went unchecked", name)
+		return nil, problem.Skipped(namedAt, "%s is not in the checkout and Git ignores it, so its content went unchecked", name)
 	}
-	return nil, manifest.Unreadable(namedAt, name, err)
+	return nil, problem.Unreadable(namedAt, name, err)
 }
 
 func (b *builder) parse(name string, namedAt text.Place) ([]*manifest.Value, *problem.Problem) {
@@ -112,7 +112,7 @@ func typedKey(v *manifest.Value) *problem.Problem {
 	for _, part := range v.Parts() {
 		for _, field := range part.Fields() {
 			if key, shape := field.Key.Text(), field.Key.AsYAML12().Shape(); shape != lint.String {
-				p := manifest.Invalid(field.Key.Place(), "kustomize refuses this object, since the key %s is %s", key, shape)
+				p := problem.Invalid(field.Key.Place(), "kustomize refuses this object, since the key %s is %s", key, shape)
 				p.Help = "put the key in quotes"
 				p.Fixes = problem.FixIn(key, key.All(), key.String(), "Put the key in quotes", true)
 				return p

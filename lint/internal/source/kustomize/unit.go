@@ -136,7 +136,7 @@ func skipTemplate(p problem.Problem) problem.Problem {
 	isHelms := strings.Contains("/"+p.At.File.Path, "/templates/") && helmAction.MatchString(p.At.File.Content)
 	isTemplate := isHelms || templateName.MatchString(p.At.File.Path) || statement.MatchString(p.At.File.Content)
 	if p.Rule == rule.FileSyntax && isTemplate {
-		return *manifest.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
+		return *problem.Skipped(p.At, "this file is a template rather than YAML, so it went unchecked")
 	}
 	return p
 }

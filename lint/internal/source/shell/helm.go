@@ -9,13 +9,10 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
-	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 )
 
@@ -50,10 +47,7 @@ func (r *runner) otherHelmCommand(line helmcli.Line) {
 		r.repositories[operands[2]] = r.withDefaults(line.Operands()[4]).String()
 	case len(operands) > 1 && (operands[0] == "secrets" || operands[0] == text.StandIn) && len(line.Flag("--help")) == 0:
 		r.files.anyMayAppear = true
-		r.report(problem.Problem{
-			Rule: rule.NotChecked, Severity: lint.Info, At: line.Words[0].Place(),
-			Message: "this command went unchecked: it runs a plugin, or a subcommand that is known only then",
-		})
+		r.report(*problem.Skipped(line.Words[0].Place(), "this command went unchecked: it runs a plugin, or a subcommand that is known only then"))
 	case slices.Contains([]string{"create", "fetch", "package", "pull"}, operands[0]):
 		r.files.anyMayAppear = true
 	}
@@ -70,10 +64,7 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 		return
 	}
 	if at := slices.IndexFunc(fields, func(f field) bool { return f.tooMany }); at >= 0 {
-		mistakes = append(mistakes, problem.Problem{
-			Rule: rule.LimitExceeded, At: r.place(fields[at].from),
-			Message: fmt.Sprintf("these braces went unchecked: they expand to more than %d words", maxBraceWords),
-		})
+		mistakes = append(mistakes, *problem.OverLimit(r.place(fields[at].from), "these braces went unchecked: they expand to more than %d words", maxBraceWords))
 	}
 	for _, word := range line.Words {
 		if mistake, found := r.splitByBraces[word.Place().Span]; found &&
@@ -153,7 +144,7 @@ func (r *runner) locateChart(spec *release.Spec, name string, dirIsSure bool) {
 		if slices.ContainsFunc(r.files.changed, func(changed string) bool {
 			return strings.HasPrefix(changed, resolved+"/")
 		}) {
-			spec.Layers = append(spec.Layers, values.Layer{Syntax: lint.YAML, Text: text.Unknown(chart.At)})
+			spec.AddUnknown(chart.At)
 		}
 	case chart.Path == "" && !r.snapshot.Exists(path.Dir(resolved)) && !r.files.isChanged(path.Dir(resolved)):
 		r.missing++ // It may be a path from another folder, or else a repository that Helm knows.

@@ -5,7 +5,6 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -119,9 +118,7 @@ func (r *runner) spend(bytes int) bool {
 func (r *runner) exceed(at text.Place, why string) {
 	if !r.overLimit {
 		r.overLimit = true
-		r.found.Problems = append(r.found.Problems, problem.Problem{
-			Rule: rule.LimitExceeded, At: at, Message: "the rest of this file went unchecked: " + why,
-		})
+		r.found.Problems = append(r.found.Problems, *problem.OverLimit(at, "the rest of this file went unchecked: %s", why))
 	}
 }
 

@@ -1,11 +1,9 @@
 package terraform
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
@@ -29,14 +27,11 @@ func hiddenReleases(reader *config.Reader, modules []*config.Module) []*release.
 	for _, call := range calls {
 		names = append(names, call.Name())
 	}
-	at := calls[0].Header.Place()
-	if source := calls[0].Attribute("source"); source != nil {
-		at = source.Value.Place()
-	}
-	return []*release.Spec{{Name: names[0], At: at, Unchecked: true, Problems: []problem.Problem{{
-		Rule: rule.NotChecked, At: at, Help: "run `terraform get` in this folder",
-		Message: fmt.Sprintf("no release of this root module was checked, since these modules are not installed: %s", strings.Join(names, ", ")),
-	}}}}
+	at := calls[0].SourcePlace()
+	spec := &release.Spec{Name: names[0], At: at}
+	spec.GiveUp(problem.Unchecked(at, "no release of this root module was checked, since these modules are not installed: %s", strings.Join(names, ", ")).
+		WithHelp("run `terraform get` in this folder"))
+	return []*release.Spec{spec}
 }
 
 func usesHelm(module *config.Module) bool {

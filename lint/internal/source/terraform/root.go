@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
@@ -101,10 +99,8 @@ func (r *root) visit(module *eval.Module) {
 				r.addRelease(module, block, scope)
 			}
 			if len(scopes) == 0 && !r.run.IsExhausted() {
-				r.found.Problems = append(r.found.Problems, problem.Problem{
-					Rule: rule.NotChecked, Severity: lint.Info, At: block.Header.Place(),
-					Message: "this release went unchecked: with these variables, it has no instances",
-				})
+				note := problem.Skipped(block.Header.Place(), "this release went unchecked: with these variables, it has no instances")
+				r.found.Problems = append(r.found.Problems, *note)
 			}
 		case block.Type == "module" && r.isRelevant(module.Children[block.Name()]):
 			for _, child := range module.Instances(block) {

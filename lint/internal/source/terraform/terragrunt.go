@@ -103,8 +103,7 @@ func readUnit(run *eval.Run) (found source.Found) {
 // explainCopy reports a chart that lies beside the module, and not in what Terragrunt copies.
 func explainCopy(spec *release.Spec) {
 	if config.IsDownloaded(spec.Chart.Path) && !spec.Unchecked {
-		spec.Unchecked = true
-		spec.Problems = append(spec.Problems, problem.Problem{
+		spec.GiveUp(&problem.Problem{
 			Rule: rule.ChartUnavailable, At: spec.ChartPlace(), Message: "this path leads out of the copy that Terragrunt makes of the module",
 			Help: "in the unit's source, write // after a folder that holds both the module and the chart",
 		})

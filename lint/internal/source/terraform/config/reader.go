@@ -1,14 +1,11 @@
 package config
 
 import (
-	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/once"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -62,7 +59,7 @@ func (r *Reader) File(path string) *Body {
 	r.Files = append(r.Files, path)
 	file, err := r.Snapshot.Read(path)
 	if err != nil {
-		r.Problems = append(r.Problems, Unreadable(path, err, text.Place{Span: (&text.File{Path: path}).Span(0, 0)}))
+		r.Problems = append(r.Problems, *problem.Unreadable(text.Place{Span: (&text.File{Path: path}).Span(0, 0)}, "the file "+path, err))
 		return nil
 	}
 	body, failure := r.Cache.parsed.Get(file, func() (*Body, *problem.Problem) { return parseFile(path, Text(file)) })
@@ -70,17 +67,6 @@ func (r *Reader) File(path string) *Body {
 		r.Problems = append(r.Problems, *failure)
 	}
 	return body
-}
-
-// Unreadable is the problem of a file that could not be read.
-func Unreadable(path string, err error, at text.Place) problem.Problem {
-	p := problem.Problem{
-		Rule: rule.UnreadableFile, At: at, Message: fmt.Sprintf("the file %s cannot be read: %v", path, err),
-	}
-	if errors.Is(err, workspace.ErrTooLarge) {
-		p.Rule = rule.LimitExceeded
-	}
-	return p
 }
 
 // List returns the paths of the files in a folder, sorted. Terraform reads

@@ -2,13 +2,11 @@ package config
 
 import (
 	"encoding/json"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
@@ -69,15 +67,8 @@ func (t *treeReader) read(key string, dirs []string) *Module {
 }
 
 func (t *treeReader) call(call *Block, key string, dirs []string) *Module {
-	report := func(name rule.Name, severity lint.Severity, format string, args ...any) {
-		at := call.Header
-		if source := call.Attribute("source"); source != nil {
-			at = source.Value.Part
-		}
-		t.Problems = append(t.Problems, problem.Problem{
-			Rule: name, Severity: severity, At: at.Place(), Message: fmt.Sprintf(format, args...),
-		})
-	}
+	at := call.SourcePlace()
+	report := func(p *problem.Problem) { t.Problems = append(t.Problems, *p) }
 	dir, isLocal := call.LocalSource(dirs[len(dirs)-1])
 	if !isLocal {
 		dir = t.installed[key]
@@ -86,10 +77,10 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Module {
 	case t.calls > maxCalls+1:
 		return nil
 	case t.calls > maxCalls || len(dirs) > maxCallDepth:
-		report(rule.LimitExceeded, "", "this module was not read: a root module may make %d calls, %d deep", maxCalls, maxCallDepth)
+		report(problem.OverLimit(at, "this module was not read: a root module may make %d calls, %d deep", maxCalls, maxCallDepth))
 		return nil
 	case slices.Contains(dirs, dir):
-		report(rule.LimitExceeded, "", "this module was not read: it calls itself without end")
+		report(problem.OverLimit(at, "this module was not read: it calls itself without end"))
 		return nil
 	case dir != "":
 		if child := t.read(key, append(slices.Clip(dirs), dir)); child != nil {
@@ -97,10 +88,10 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Module {
 		}
 	}
 	if isLocal {
-		report(rule.NotChecked, "", "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name())
+		report(problem.Unchecked(at, "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name()))
 	} else {
 		t.Uninstalled = append(t.Uninstalled, call)
-		report(rule.NotChecked, lint.Info, "module %s is not installed, so any release in it went unchecked; `terraform get` installs it", call.Name())
+		report(problem.Skipped(at, "module %s is not installed, so any release in it went unchecked; `terraform get` installs it", call.Name()))
 	}
 	return nil
 }
@@ -109,4 +100,12 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Module {
 func (b *Block) LocalSource(dir string) (string, bool) {
 	source := strings.ReplaceAll(b.Literal("source"), `\`, "/")
 	return workspace.Join(dir, source), strings.HasPrefix(source, "./") || strings.HasPrefix(source, "../")
+}
+
+// SourcePlace returns where a module block has its source, or else its header.
+func (b *Block) SourcePlace() text.Place {
+	if source := b.Attribute("source"); source != nil {
+		return source.Value.Place()
+	}
+	return b.Header.Place()
 }

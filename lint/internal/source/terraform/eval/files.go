@@ -34,10 +34,10 @@ func ofPath(f func(c *call, path string) *Value) func(*call) *Value {
 func (c *call) unreadable(path string, err error) *Value {
 	outside := filepath.IsAbs(c.args[0].String()) && !workspace.Within(path, ".")
 	if errors.Is(err, fs.ErrNotExist) && (outside || c.run.repository.Ignored(path)) {
-		c.run.settled = append(c.run.settled, notChecked(c.at, "the file "+path+" is not part of the repository"))
+		c.run.settled = append(c.run.settled, *problem.Skipped(c.at, "this expression went unchecked: the file %s is not part of the repository", path))
 		return unknown(c.at)
 	}
-	return c.run.report(config.Unreadable(path, err, c.args[0].Place()))
+	return c.run.report(*problem.Unreadable(c.args[0].Place(), "the file "+path, err))
 }
 
 func file(c *call, path string) *Value {

@@ -1,14 +1,11 @@
 package eval
 
 import (
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/once"
-	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -124,13 +121,7 @@ func (r *Run) attempt(evaluate func() *Value) (v *Value, succeeded bool) {
 // fail records an expression that has no value. It is no error, since a module
 // is often checked without the inputs that its users give it.
 func (r *Run) fail(at text.Place, format string, args ...any) *Value {
-	return r.report(notChecked(at, fmt.Sprintf(format, args...)))
-}
-
-func notChecked(at text.Place, why string) problem.Problem {
-	return problem.Problem{
-		Rule: rule.NotChecked, Severity: lint.Info, At: at, Message: "this expression went unchecked: " + why,
-	}
+	return r.report(*problem.Skipped(at, "this expression went unchecked: "+format, args...))
 }
 
 func (r *Run) report(p problem.Problem) *Value {
@@ -140,10 +131,7 @@ func (r *Run) report(p problem.Problem) *Value {
 
 func (r *Run) exceed(at text.Place, format string, args ...any) {
 	if r.exceeded == nil {
-		r.exceeded = &problem.Problem{
-			Rule: rule.LimitExceeded, At: at,
-			Message: "the rest of this root module was not evaluated: " + fmt.Sprintf(format, args...),
-		}
+		r.exceeded = problem.OverLimit(at, "the rest of this root module was not evaluated: "+format, args...)
 	}
 }
 

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -86,10 +85,7 @@ func (m *Module) variable(name string) *Value {
 	converted, err := v.convertTo(want)
 	if err != nil {
 		m.concealIfSensitive(declaration, v)
-		return m.run.report(problem.Problem{
-			Rule: rule.NotChecked, At: v.Place(),
-			Message: fmt.Sprintf("this value went unchecked: it does not fit the type of var.%s (%v)", name, err),
-		})
+		return m.run.report(*problem.Unchecked(v.Place(), "this value went unchecked: it does not fit the type of var.%s (%v)", name, err))
 	}
 	return m.concealIfSensitive(declaration, converted)
 }

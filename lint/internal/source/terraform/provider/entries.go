@@ -42,7 +42,7 @@ func (b *builder) addEntries() {
 	for _, kind := range entryKinds {
 		if kind == "set_wo" && b.IsPlanned {
 			if revision := b.Arguments.Get("set_wo_revision"); !revision.IsNull() {
-				b.addUnknown(revision.Place())
+				b.release.AddUnknown(revision.Place())
 			}
 			continue
 		}
@@ -92,12 +92,12 @@ func (b *builder) entries(kind string) []*entry {
 // addEntry adds the layer of an entry. A contested one may lose to another.
 func (b *builder) addEntry(e *entry, contested bool) {
 	if !e.object.IsKnown() {
-		b.addUnknown(e.object.Place())
+		b.release.AddUnknown(e.object.Place())
 		return
 	}
 	misspelt := b.checkKeys(e)
 	if e.name.String() == "" || misspelt && e.value.IsNull() {
-		if b.addUnknown(e.object.Place()); e.name.IsNull() && !misspelt {
+		if b.release.AddUnknown(e.object.Place()); e.name.IsNull() && !misspelt {
 			b.report.add(problem.Problem{
 				Rule: rule.ProviderSyntax, At: e.object.Place(), Message: "this " + e.kind + " entry has no name",
 			})
@@ -118,7 +118,8 @@ func (b *builder) addEntry(e *entry, contested bool) {
 	// Helm 3's parser, which helmvet uses, refuses or drops some things that Helm 2's does not.
 	if b.report.newest().has(helm2Parser) {
 		if isPastHelm3Limits(e.key()) {
-			b.skipPastLimits(e)
+			b.report.add(*problem.Skipped(e.name.Place(), "this entry went unchecked: its name is too deep, or has too large an index, for the parser in helmvet"))
+			b.release.AddUnknown(e.name.Place())
 			return
 		}
 		layer.Text = keepingEmptyField(whole)
@@ -207,7 +208,7 @@ func (b *builder) addLiteral(e *entry) {
 		key := text.Computed(yamlpos.Quote(name.String()), name.Place())
 		b.addLayer(values.Layer{Syntax: lint.YAML, Text: text.Concat(key, text.Plain(": "), e.value.Text())})
 	} else {
-		b.addUnknown(name.Place())
+		b.release.AddUnknown(name.Place())
 	}
 }
 
@@ -235,12 +236,4 @@ func isPastHelm3Limits(key lint.Path) bool {
 		}
 	}
 	return false
-}
-
-func (b *builder) skipPastLimits(e *entry) {
-	b.report.add(problem.Problem{
-		Rule: rule.NotChecked, Severity: lint.Info, At: e.name.Place(),
-		Message: "this entry went unchecked: its name is too deep, or has too large an index, for the parser in helmvet",
-	})
-	b.addUnknown(e.name.Place())
 }

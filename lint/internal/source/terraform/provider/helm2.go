@@ -106,7 +106,7 @@ func (r *report) checkGruntwork(call *config.Block) {
 		help = "this module has moved to gruntwork-io/terraform-kubernetes-namespace"
 	}
 	r.add(problem.Problem{
-		Rule: rule.Helm2Leftover, Severity: lint.Warning, At: call.Attribute("source").Value.Place(), Help: help,
+		Rule: rule.Helm2Leftover, Severity: lint.Warning, At: call.SourcePlace(), Help: help,
 		Message: "gruntwork-io/terraform-kubernetes-helm was made for Helm 2, and is deprecated",
 	})
 }

@@ -4,7 +4,6 @@ package provider
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 
 	"github.com/helmvet/helmvet/lint"
@@ -64,10 +63,9 @@ func (r Resource) Release() *release.Spec {
 	b.addEntries()
 	if b.report.all(tiller) {
 		b.release.Unchecked = true
-		b.report.add(problem.Problem{
-			Rule: rule.NotChecked, Severity: lint.Info, At: r.At, Related: b.report.selectedHere(),
-			Message: fmt.Sprintf("this release was not rendered: %s deploys with Helm 2", b.report.name),
-		})
+		p := problem.Skipped(r.At, "this release was not rendered: %s deploys with Helm 2", b.report.name)
+		p.Related = b.report.selectedHere()
+		b.report.add(*p)
 	}
 	b.release.Problems = b.report.problems
 	r.Run.Conceal(get("repository_password"))
@@ -90,28 +88,23 @@ func (b *builder) addCapabilities() {
 
 func (b *builder) addLayer(layer values.Layer) { b.release.Layers = append(b.release.Layers, layer) }
 
-// addUnknown adds a layer that may set anything.
-func (b *builder) addUnknown(at text.Place) {
-	b.addLayer(values.Layer{Syntax: lint.YAML, Text: text.Unknown(at)})
-}
-
 // refuse reports a value that the provider does not take. What was meant is unknown.
 func (b *builder) refuse(v *eval.Value, p problem.Problem) {
 	p.Rule, p.At = rule.ProviderSyntax, v.Place()
 	b.report.add(p)
-	b.addUnknown(v.Place())
+	b.release.AddUnknown(v.Place())
 }
 
 var fileName = regexp.MustCompile(`^[^\s:{]+\.(ya?ml|json|tftpl|tpl)$`)
 
 func (b *builder) addValues() {
 	if b.Arguments.Get("reuse_values").IsTrue() && !b.Arguments.Get("reset_values").IsTrue() {
-		b.addUnknown(placeOf(b.Arguments, "reuse_values"))
+		b.release.AddUnknown(placeOf(b.Arguments, "reuse_values"))
 	}
 	list := b.Arguments.Get("values")
 	switch {
 	case !list.IsKnown():
-		b.addUnknown(list.Place())
+		b.release.AddUnknown(list.Place())
 	case !list.IsList() && !list.IsNull():
 		b.refuse(list, problem.Problem{
 			Message: "values must be a list of YAML texts",

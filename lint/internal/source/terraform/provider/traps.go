@@ -40,7 +40,7 @@ func (b *builder) hasRevision(first *entry) bool {
 	}
 	b.report.add(p)
 	// One mistake is one finding: the chart need not also miss these values.
-	b.addUnknown(p.At)
+	b.release.AddUnknown(p.At)
 	return false
 }
 
