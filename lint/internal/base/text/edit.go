@@ -51,9 +51,9 @@ func (e Edit) Split() (edits []Edit) {
 		return e.Shrink()
 	}
 	wanted, start := word.Split(e.With, -1), e.Start
-	for i, next := range append(word.FindAllStringIndex(old, -1), []int{len(old), len(old)}) {
-		gap := Edit{Span: e.File.Span(start, e.Start+next[0]), With: wanted[i]}
-		if start = e.Start + next[1]; gap.With != gap.String() {
+	for i, next := range append(Matches(word, old), Range{len(old), len(old)}) {
+		gap := Edit{Span: e.File.Span(start, e.Start+next.Start), With: wanted[i]}
+		if start = e.Start + next.End; gap.With != gap.String() {
 			edits = append(edits, gap.splitEscapes()...)
 		}
 	}
@@ -81,6 +81,22 @@ func (e Edit) splitEscapes() (edits []Edit) {
 	return edits
 }
 
+// Compare orders edits by their places.
+func (e Edit) Compare(other Edit) int {
+	return cmp.Or(strings.Compare(e.File.Path, other.File.Path), e.Start-other.Start, e.End-other.End)
+}
+
+// Result returns where the new text of e stands once some edits, e among them, are applied.
+func (e Edit) Result(all []Edit) Range {
+	start := e.Start
+	for _, earlier := range all {
+		if earlier.File.Path == e.File.Path && earlier.Compare(e) < 0 {
+			start += len(earlier.With) - (earlier.End - earlier.Start)
+		}
+	}
+	return Range{start, start + len(e.With)}
+}
+
 // Apply returns the files that edits change, by path. It reports false if two
 // edits overlap.
 func Apply(edits []Edit) (map[string]*File, bool) {
@@ -90,7 +106,7 @@ func Apply(edits []Edit) (map[string]*File, bool) {
 	}
 	changed := map[string]*File{}
 	for path, edits := range byFile {
-		slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+		slices.SortStableFunc(edits, Edit.Compare)
 		old := edits[0].File
 		var content strings.Builder
 		done := 0

@@ -3,6 +3,7 @@ package text
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"sort"
 	"strings"
 	"sync"
@@ -119,6 +120,17 @@ type Range struct{ Start, End int }
 // Of returns the part of s that r covers.
 func (r Range) Of(s string) string { return s[r.Start:r.End] }
 
+// Touches reports whether two ranges overlap or border on each other.
+func (r Range) Touches(other Range) bool { return r.Start <= other.End && other.Start <= r.End }
+
+// Matches returns the range of each match of a pattern in s.
+func Matches(pattern *regexp.Regexp, s string) (found []Range) {
+	for _, at := range pattern.FindAllStringIndex(s, -1) {
+		found = append(found, Range{at[0], at[1]})
+	}
+	return found
+}
+
 // A Span is a range of a file. The zero Span is nowhere.
 type Span struct {
 	File *File
@@ -131,6 +143,11 @@ func (s Span) String() string { return s.Of(s.File.Content) }
 // Contains reports whether another span lies within s.
 func (s Span) Contains(other Span) bool {
 	return s.File == other.File && s.Start <= other.Start && other.End <= s.End
+}
+
+// WholeLines widens s to the lines that it touches, without the last line end.
+func (s Span) WholeLines() Span {
+	return s.File.Span(s.File.Line(s.File.LineAt(s.Start)).Start, s.File.Line(s.File.LineAt(s.End)).End)
 }
 
 // Text returns the content of the span, tied to the file byte for byte.

@@ -31,8 +31,8 @@ func (s *Splice) Text() Text {
 // Replace returns t with other text in place of each match of a pattern.
 func (t Text) Replace(pattern *regexp.Regexp, with func(match Range) Text) Text {
 	s := Splice{Source: t}
-	for _, at := range pattern.FindAllStringIndex(t.value, -1) {
-		s.Replace(Range{at[0], at[1]}, with(Range{at[0], at[1]}))
+	for _, match := range Matches(pattern, t.value) {
+		s.Replace(match, with(match))
 	}
 	return s.Text()
 }

@@ -86,7 +86,7 @@ func (t Text) SharedIf(isShared func() bool) Text {
 func (t Text) SharedWithin(ranges []Range) Text {
 	return New(t.value, Origin{Locate: t.Locate, Edit: func(r Range, with string) ([]Edit, bool) {
 		edits, ok := t.Edit(r, with)
-		if slices.ContainsFunc(ranges, func(shared Range) bool { return r.Start <= shared.End && shared.Start <= r.End }) {
+		if slices.ContainsFunc(ranges, r.Touches) {
 			edits = AsShared(edits)
 		}
 		return edits, ok

@@ -196,7 +196,10 @@ func (c *comparison) objects(p problem.Problem, o owned) bool {
 		return false
 	}
 	isAboutKey := len(o.problem.Key) > 0 && p.Key.Within(o.problem.Key)
-	return isAboutKey || slices.ContainsFunc(o.Edits, func(edit text.Edit) bool { return c.edits.wrote(edit, p.At.Span) })
+	wroteIt := func(edit text.Edit) bool {
+		return p.At.File != nil && touches(p.At.Span, text.Span{File: edit.File, Range: edit.Result(c.edits)})
+	}
+	return isAboutKey || slices.ContainsFunc(o.Edits, wroteIt)
 }
 
 // unknowns counts the stand-ins in what Helm is given.

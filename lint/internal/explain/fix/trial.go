@@ -20,7 +20,7 @@ type trial struct {
 	*Verifier
 	// batch holds the candidates by the key of their fix.
 	batch map[string]*candidate
-	edits Edits
+	edits []text.Edit
 	// name tells the trial's tasks from those of the others.
 	name string
 	// only is the candidate of a batch of one, whose doing every change has to be. Else it is nil.
@@ -39,21 +39,24 @@ type pair struct {
 func (v *Verifier) try(batch []*candidate) {
 	v.trials++
 	t := &trial{Verifier: v, batch: map[string]*candidate{}, name: fmt.Sprint("trial ", v.trials)}
+	files := map[string]bool{}
 	for _, c := range batch {
 		t.batch[keyOf(c.fix())], c.outcome = c, outcome{}
-		t.edits.Add(c.fix())
+		for _, edit := range c.fix().Edits {
+			t.edits, files[edit.File.Path] = append(t.edits, edit), true
+		}
 	}
 	if len(batch) == 1 {
 		t.only = batch[0]
 	}
-	edited, ok := v.Fleet.Snapshot.With(t.edits.All())
+	edited, ok := v.Fleet.Snapshot.With(t.edits)
 	if !ok {
-		t.markUnclear(slices.Collect(maps.Keys(t.edits.byFile))) // The edits of one fix overlap.
+		t.markUnclear(slices.Collect(maps.Keys(files))) // The edits of one fix overlap.
 		return
 	}
 
 	units := slices.DeleteFunc(slices.Clone(v.Fleet.Units), func(u *fleet.Unit) bool {
-		return !slices.ContainsFunc(u.Reads, func(file string) bool { return t.edits.byFile[file] != nil })
+		return !slices.ContainsFunc(u.Reads, func(file string) bool { return files[file] })
 	})
 	pairs := make([][]pair, len(units))
 	v.Tasks.Each(len(units), func(i int) {

@@ -173,7 +173,6 @@ func (r *Release) isInDoubt(m *Mistake) bool {
 	}
 	p, output := m.Phrases[0], r.Analysis.Output
 	written := p.Value().String()
-	s, isString := p.Override.Value.(string)
 	usual, _ := p.Path.In(r.Chart.Defaults)
 	_, isBracketed := unbracketed(written)
 	lacksShape := isCollection(usual) && lint.ShapeOf(usual) != p.Override.Shape()
@@ -182,11 +181,11 @@ func (r *Release) isInDoubt(m *Mistake) bool {
 		return false
 	case written == "{}", strings.ContainsAny(p.Key().String(), `"'`):
 		return true
-	case isString && len(lostEscapes(written)) > 0:
-		return output.Prints(s)
+	case len(lostEscapes(written)) > 0 && slices.ContainsFunc(helm.StringsIn(p.Override.Value), output.Prints):
+		return true
 	case isBracketed && lacksShape:
 		// Some charts take either shape, and then they use the value.
-		return isString || json.Valid([]byte(written)) || !isUsed(output, p.Override.Value)
+		return p.Override.Shape() == lint.String || json.Valid([]byte(written)) || !isUsed(output, p.Override.Value)
 	}
 	return LeavesSyntax(output, p.Override.Value)
 }

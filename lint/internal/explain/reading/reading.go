@@ -97,9 +97,7 @@ func with(slips Slips, readings []Reading) []Reading {
 // distinct keeps the nearest of the readings that say the same, in the place of the first.
 func distinct(readings []Reading) (kept []Reading) {
 	for _, r := range readings {
-		i := slices.IndexFunc(kept, func(other Reading) bool {
-			return slices.Equal(r.Path, other.Path) && helm.Equal(r.Value, other.Value)
-		})
+		i := slices.IndexFunc(kept, func(other Reading) bool { return helm.Equal(r.Value, other.Value) })
 		if i < 0 {
 			kept = append(kept, r)
 		} else if r.distance() < kept[i].distance() {

@@ -99,8 +99,14 @@ func itemsOf(s string) []string {
 	return items
 }
 
+// flagOfLines matches a flag whose value goes on in the next line.
+var flagOfLines = regexp.MustCompile(`^-[^\s=]+=\S*\n[^-]`)
+
 // wordsOf cuts a text at its white space.
 func wordsOf(s string) []string {
+	if flagOfLines.MatchString(s) {
+		return []string{s}
+	}
 	pieces, _ := scan(s, unicode.IsSpace)
 	return slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" })
 }
@@ -178,8 +184,9 @@ func unescape(written string) (texts []unescaped) {
 	}
 	lost := lostEscapes(written)
 	breaksLines := len(lost) > 0 && strings.Trim(strings.Join(lost, ""), `\nr`) == ""
-	// In JSON, \n is the text's own way to write a line break.
-	_, isStructure := unbracketed(written)
+	// In the strings of JSON, \n is the text's own way to write a line break.
+	_, isBracketed := unbracketed(written)
+	isStructure := isBracketed && strings.Contains(written, `"`)
 	switch {
 	case len(lost) == 0:
 		add(0, func(found string) string { return found[1:] })

@@ -10,6 +10,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // maxText is the length past which a text has no readings but itself. It also
@@ -17,11 +18,11 @@ import (
 const maxText = 16 << 10
 
 // Of returns what a text with no escapes may mean, the likeliest first.
-func Of(s string) (values []any) {
+func Of(s string) (meant []any) {
 	for _, r := range readValue(s, lint.SetLiteral) {
-		values = append(values, r.Value)
+		meant = append(meant, r.Value)
 	}
-	return values
+	return meant
 }
 
 // readValue returns what the text after a key and its = may mean. Its readings have no path.
@@ -82,7 +83,7 @@ func (r reader) read(s string) []Reading {
 	}
 	if inner, isQuoted := unquoted(s); isQuoted {
 		// Whoever writes "1" most likely means a string.
-		if _, isString := scalar(inner).(string); !isString {
+		if _, isString := values.Typed(inner).(string); !isString {
 			r.typed = r.retyped
 		}
 		return append(found, with(Quotes, r.read(inner))...)
@@ -121,10 +122,10 @@ func (r reader) bracketed(s, inner string, asText []Reading) []Reading {
 	switch isJSON := json.Unmarshal([]byte(s), &exact) == nil; {
 	case s == "{}":
 		return append(asText, Reading{Value: []any{}, Slips: Empty}, Reading{Value: exact, Slips: Empty})
-	case isJSON && !r.retyped:
-		return append(asText, with(Structure, alsoAsItem(Reading{Value: exact}))...)
 	case isJSON:
-		exact, _ = reader{typed: r.stringKey != "", stringKey: r.stringKey}.item(s)
+		if r.retyped {
+			exact, _ = reader{typed: r.stringKey != "", stringKey: r.stringKey}.item(s)
+		}
 		return append(asText, with(Structure, alsoAsItem(Reading{Value: exact}))...)
 	case s[0] != '{':
 		return slices.Concat(asText, with(Structure, r.lists(items, 0)), with(Structure, r.maps(items)))
@@ -252,18 +253,9 @@ func (r reader) item(written string) (value any, slips Slips) {
 
 func (r reader) scalar(s string) any {
 	if r.typed {
-		return scalar(s)
+		return values.Typed(s)
 	}
 	return s
-}
-
-// scalar types a word as --set does.
-func scalar(word string) any {
-	parsed := map[string]any{}
-	if strings.ContainsAny(word, `,\{`) || helm.ParseSet(lint.Set, "v="+word, parsed, nil) != nil {
-		return word
-	}
-	return parsed["v"]
 }
 
 // alsoAsItem follows a map by the list that has it as its one item.

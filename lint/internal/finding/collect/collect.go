@@ -70,8 +70,8 @@ func (o *Outcome) Collect() {
 	for _, p := range o.Problems {
 		slices.Sort(p.Releases)
 		p.Releases = slices.Compact(p.Releases)
-		if p.Rule.IsSyntax() && p.Rule != rule.SetSyntax {
-			o.Secrets.AddUnparsed(p.At.Span)
+		if p.Rule.IsSyntax() && p.Rule != rule.SetSyntax && p.At.File != nil {
+			o.Secrets.AddRandom(p.At.WholeLines())
 		}
 	}
 
@@ -84,11 +84,6 @@ func (o *Outcome) Collect() {
 		o.excuseIfParked(p, owners[p], keys)
 	}
 	o.applyIgnores()
-	o.applySeverities()
-}
-
-// applySeverities applies the rules sections of the configuration.
-func (o *Outcome) applySeverities() {
 	for _, p := range o.Problems {
 		p.Severity = configured(o.Inspector, *p)
 	}

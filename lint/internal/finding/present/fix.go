@@ -1,7 +1,6 @@
 package present
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -45,78 +44,54 @@ func (p Presenter) argumentEdit(before, after *text.File) *lint.ArgumentEdit {
 	if next := edit.Start + len(old); len(old) == 1 && len(changed) == 1 && strings.HasPrefix(old[0].String(), "--set") &&
 		!strings.Contains(old[0].String(), "=") {
 		value := helmcli.ArgumentSpans(before)[next]
-		if !p.Secrets.Covers(value) && p.Secrets.Hide(value.String()) == value.String() {
+		if !p.Secrets.Covers(value) && !p.holdsSecret(value.String()) {
 			old, changed = []text.Span{old[0], value}, []text.Span{changed[0], value}
 		}
 	}
 	edit.End = edit.Start + len(old)
 	for _, argument := range changed {
-		if p.Secrets.Hide(argument.String()) != argument.String() {
-			return nil
-		}
 		edit.With = append(edit.With, argument.String())
 	}
-	if slices.ContainsFunc(old, p.Secrets.Covers) {
+	if slices.ContainsFunc(old, p.Secrets.Covers) || slices.ContainsFunc(edit.With, p.holdsSecret) {
 		return nil
 	}
 	edit.With = slices.DeleteFunc(edit.With, isSkipped)
 	return edit
 }
 
-// fileEdits returns nil if the edits cannot be spelt without a secret.
-func (p Presenter) fileEdits(edits []text.Edit) []lint.Edit {
-	var spelt []lint.Edit
-	for _, whole := range edits {
-		parts := []text.Edit{whole}
-		if p.Secrets.Covers(whole.Span) {
+func (p Presenter) holdsSecret(s string) bool { return p.Secrets.Hide(s) != s }
+
+// fileEdits returns nil if the edits cannot be spelt without a secret. It makes
+// one edit of those that touch, so that a client can apply them in any order.
+func (p Presenter) fileEdits(edits []text.Edit) (spelt []lint.Edit) {
+	for _, whole := range slices.SortedStableFunc(slices.Values(edits), text.Edit.Compare) {
+		parts, isSecret := []text.Edit{whole}, p.Secrets.Covers(whole.Span)
+		if isSecret {
 			parts = whole.Shrink()
 		}
 		for _, edit := range parts {
-			hasContent := strings.ContainsFunc(edit.With, isAlphanumeric)
-			if p.Secrets.Hide(edit.With) != edit.With || hasContent && p.Secrets.Covers(whole.Span) {
+			if p.holdsSecret(edit.With) || isSecret && strings.ContainsFunc(edit.With, isAlphanumeric) {
 				return nil
 			}
-			spelt = append(spelt, lint.Edit{
-				File: edit.File.Path, Start: edit.File.StoredOffset(edit.Start), End: edit.File.StoredOffset(edit.End),
-				Text: edit.With,
-			})
+			start, end := edit.File.StoredOffset(edit.Start), edit.File.StoredOffset(edit.End)
+			if last := len(spelt) - 1; last >= 0 && spelt[last].File == edit.File.Path && spelt[last].End == start {
+				spelt[last].End, spelt[last].Text = end, spelt[last].Text+edit.With
+			} else {
+				spelt = append(spelt, lint.Edit{File: edit.File.Path, Start: start, End: end, Text: edit.With})
+			}
 		}
 	}
-	return joinTouching(spelt)
-}
-
-// joinTouching makes one edit of those that touch, so that a client can apply
-// them in any order.
-func joinTouching(edits []lint.Edit) (joined []lint.Edit) {
-	slices.SortStableFunc(edits, func(a, b lint.Edit) int {
-		return cmp.Or(strings.Compare(a.File, b.File), a.Start-b.Start, a.End-b.End)
-	})
-	for _, edit := range edits {
-		if last := len(joined) - 1; last >= 0 && joined[last].File == edit.File && joined[last].End == edit.Start {
-			joined[last].End, joined[last].Text = edit.End, joined[last].Text+edit.Text
-		} else {
-			joined = append(joined, edit)
-		}
-	}
-	return joined
+	return spelt
 }
 
 // preview returns the lines that the first edit which writes something leads to.
 func (p Presenter) preview(edits []text.Edit, changed map[string]*text.File) string {
 	shown := edits[max(slices.IndexFunc(edits, func(edit text.Edit) bool { return edit.With != "" }), 0)]
-	first, last := shown.File.Line(shown.File.LineAt(shown.Start)), shown.File.Line(shown.File.LineAt(shown.End))
-	if p.Secrets.Covers(shown.File.Span(first.Start, last.End)) || first.End-first.Start > maxLine {
+	if old := shown.WholeLines(); p.Secrets.Covers(old) || len(shown.File.Line(shown.File.LineAt(old.Start)).String()) > maxLine {
 		return ""
 	}
-	start := shown.Start
-	for _, edit := range edits {
-		if edit.File.Path == shown.File.Path && cmp.Or(edit.Start-shown.Start, edit.End-shown.End) < 0 {
-			start += len(edit.With) - (edit.End - edit.Start)
-		}
-	}
-	file := changed[shown.File.Path]
-	end := start + len(shown.With)
-	start = end - len(strings.TrimLeft(shown.With, "\r\n"))
+	file, end := changed[shown.File.Path], shown.Result(edits).End
+	start := end - len(strings.TrimLeft(shown.With, "\r\n"))
 	var lines []string
 	for n := file.LineAt(start); n <= file.LineAt(max(end-1, start)) && len(lines) < maxPreview; n++ {
 		lines = append(lines, shorten(file.Line(n).String()))

@@ -1,7 +1,6 @@
 package present
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,15 +66,15 @@ func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
 	if len(changed) > 1 {
 		return "", ""
 	}
-	first := slices.MinFunc(edits, func(a, b text.Edit) int { return cmp.Compare(a.Start, b.Start) })
-	last := slices.MaxFunc(edits, func(a, b text.Edit) int { return cmp.Compare(a.End, b.End) })
-	around := file.Span(file.Line(file.LineAt(first.Start)).Start, file.Line(file.LineAt(last.End)).End)
+	around := file.Span(slices.MinFunc(edits, text.Edit.Compare).Start, slices.MaxFunc(edits, text.Edit.Compare).End).WholeLines()
 	after := changed[file.Path].Content
 	old, lines := linesOf(around.String()), linesOf(after[around.Start:around.End+len(after)-len(file.Content)])
 	added := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(old, line) })
 	switch {
 	case len(added) == 0 || len(added) > maxLinesWritten || p.Secrets.Covers(around):
 		return "", ""
+	case len(added) > 1 && hasOpenQuote(added[0]):
+		return "", "" // The line break is part of a string.
 	case len(lines) == len(old)+len(added):
 		return "add", p.Text(strings.Join(added, " and "))
 	case len(lines) < len(old) && len(lines) > 1 || len(added) > 1 && strings.HasSuffix(added[0], ":"):
@@ -128,18 +127,19 @@ func changedWords(old, line string) string {
 		rest, _, _ := strings.Cut(strings.Join(words[end:], " "), "#")
 		return strings.TrimSpace(strings.Join(words[:end], " ") + " " + strings.TrimSuffix(rest, `\`))
 	}
-	isQuoted := func(words []string) bool {
-		s := strings.ReplaceAll(strings.Join(words, " "), `\"`, "")
-		return strings.Count(s, `"`)%2 == 1 || strings.Count(s, `'`)%2 == 1
-	}
 	leadsIn := func(word string) bool {
 		return word == "=" || strings.HasPrefix(word, "--set") || strings.HasSuffix(word, ":")
 	}
-	for start > 0 && (isQuoted(words[:start]) || words[start] == "=" || leadsIn(words[start-1])) {
+	for start > 0 && (hasOpenQuote(words[:start]...) || words[start] == "=" || leadsIn(words[start-1])) {
 		start--
 	}
-	for end < len(words) && (isQuoted(words[:end]) || leadsIn(words[end-1])) {
+	for end < len(words) && (hasOpenQuote(words[:end]...) || leadsIn(words[end-1])) {
 		end++
 	}
 	return strings.Join(words[start:end], " ")
+}
+
+func hasOpenQuote(words ...string) bool {
+	s := strings.ReplaceAll(strings.Join(words, " "), `\"`, "")
+	return strings.Count(s, `"`)%2 == 1 || strings.Count(s, `'`)%2 == 1
 }

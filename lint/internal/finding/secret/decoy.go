@@ -59,13 +59,6 @@ func scramble(secret string) string {
 // word matches what stands between separators. An escape such as \n is a word of its own.
 var word = regexp.MustCompile(`\\+[nrt]|(?:\\+u[0-9a-f]{4}|[^\s"'\\,;:=@/&<>{}\[\]()])+=*`)
 
-func rangesOf(pattern *regexp.Regexp, content string) (found []text.Range) {
-	for _, at := range pattern.FindAllStringIndex(content, -1) {
-		found = append(found, text.Range{Start: at[0], End: at[1]})
-	}
-	return found
-}
-
 // Differing returns the ranges of shown that come from secrets, given the same text
 // as it is with decoys. The text steady is shown with fixed text for what is random.
 func Differing(shown, steady, decoy string) (found []text.Range) {
@@ -108,7 +101,7 @@ func differingWords(line, other string) (runs []text.Range) {
 		tail--
 	}
 	previous := -1
-	for i, r := range rangesOf(word, line)[:tail] {
+	for i, r := range text.Matches(word, line)[:tail] {
 		if i < head || shift == 0 && words[i] == others[i] {
 			continue
 		}
@@ -149,7 +142,7 @@ func HideDiffering(value, decoy any) any {
 		return hidden
 	case string:
 		other, _ := decoy.(string)
-		return HideRanges(value, text.Range{End: len(value)}, Differing(value, value, other), Mask)
+		return hideIn(value, Differing(value, value, other), Mask)
 	}
 	if value != nil && value != decoy {
 		return Mask

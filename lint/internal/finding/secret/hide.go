@@ -17,13 +17,16 @@ func (s *Set) HideSpan(span text.Span) string {
 }
 
 // HideText is HideSpan for a text that has no place in a file.
-func (s *Set) HideText(content string) string {
-	return s.Hide(HideRanges(content, text.Range{End: len(content)}, scan(content), Mask))
+func (s *Set) HideText(content string) string { return s.Hide(hideIn(content, scan(content), Mask)) }
+
+// hideIn is HideRanges for a whole text.
+func hideIn(content string, hidden []text.Range, mask string) string {
+	return HideRanges(content, text.Range{End: len(content)}, hidden, mask)
 }
 
 // HideRanges returns a part of a text, with one mask for each run of hidden bytes.
 func HideRanges(content string, part text.Range, hidden []text.Range, mask string) string {
-	hidden = slices.DeleteFunc(slices.Clone(hidden), func(r text.Range) bool { return !overlap(r, part) })
+	hidden = overlapping(hidden, part)
 	slices.SortFunc(hidden, func(a, b text.Range) int { return a.Start - b.Start })
 	var shown strings.Builder
 	done := part.Start
@@ -51,18 +54,12 @@ func (s *Set) hide(message string, ordinaryToo bool, mask string) string {
 	for set := s; set != nil; set = set.Outer {
 		for _, f := range set.fragments {
 			if (ordinaryToo || !f.ordinary) && strings.Contains(message, f.text) {
-				message = f.hideIn(message, mask)
+				isOtherWord := func(r text.Range) bool { return !f.isMeant(message[:r.Start], message[r.End:]) }
+				message = hideIn(message, slices.DeleteFunc(occurrences(message, f.text), isOtherWord), mask)
 			}
 		}
 	}
-	return HideRanges(message, text.Range{End: len(message)}, byLook(message), mask)
-}
-
-func (f fragment) hideIn(message, mask string) string {
-	meant := slices.DeleteFunc(occurrences(message, f.text), func(r text.Range) bool {
-		return !f.isMeant(message[:r.Start], message[r.End:])
-	})
-	return HideRanges(message, text.Range{End: len(message)}, meant, mask)
+	return hideIn(message, byLook(message), mask)
 }
 
 // goesOn matches what makes a word part of a name or a path, or a key or a scheme.

@@ -135,11 +135,24 @@ func valuesBeside(content string, assignments []assignment, name int) (found []t
 	return found
 }
 
-// recognisable finds, in its one group, what is a secret by its look.
-var recognisable = []struct {
-	hint    string // spares most texts the search
+// A look is a pattern, with a hint that spares most texts the search.
+type look struct {
+	hint    string
 	pattern *regexp.Regexp
-}{
+}
+
+// matches returns the offsets of the groups in each match of some looks.
+func matches(looks []look, content string) (all [][]int) {
+	for _, l := range looks {
+		if strings.Contains(content, l.hint) {
+			all = append(all, l.pattern.FindAllStringSubmatchIndex(content, -1)...)
+		}
+	}
+	return all
+}
+
+// recognisable finds, in its one group, what is a secret by its look.
+var recognisable = []look{
 	{"PRIVATE KEY", regexp.MustCompile(`(?s)-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(.*?)(?:-----END|\n[ \t]*[\w.-]+:\s*\n|$)`)},
 	// A password may hold a slash, but in host:5000/chart@sha256 there is a port.
 	{"@", regexp.MustCompile(`://[^/\s:@]*:((?:\d*[^\d/\s@]|\d+@)[^\s"']*|\d+)@`)},
@@ -160,10 +173,7 @@ var recognisable = []struct {
 }
 
 // named holds the ways to give a name and then its value with neither : nor =. The groups are those two.
-var named = []struct {
-	hint    string
-	pattern *regexp.Regexp
-}{
+var named = []look{
 	// A flag and its value may also be two items of a list.
 	{"--", regexp.MustCompile(`--([A-Za-z][\w-]*)["']?(?:,\s*|\s+-\s+| )("[^"\n]*"|'[^'\n]*'|[^\s"'\]-][^\s"'\]]*)`)},
 	{"</", regexp.MustCompile(`<([\w:.-]+)[^<>]*>\s*(<!\[CDATA\[.*?\]\]>|[^<]*[^<\s])\s*</`)},
@@ -172,27 +182,17 @@ var named = []struct {
 }
 
 func byLook(content string) (found []text.Range) {
-	for _, look := range recognisable {
-		if !strings.Contains(content, look.hint) {
-			continue
-		}
-		for _, at := range look.pattern.FindAllStringSubmatchIndex(content, -1) {
-			found = append(found, text.Range{Start: at[2], End: at[3]})
-		}
+	for _, at := range matches(recognisable, content) {
+		found = append(found, text.Range{Start: at[2], End: at[3]})
 	}
 	return found
 }
 
 // afterNames finds the secrets in --password x, <password>x</password> and the like.
 func afterNames(content string) (found []text.Range) {
-	for _, way := range named {
-		if !strings.Contains(content, way.hint) {
-			continue
-		}
-		for _, at := range way.pattern.FindAllStringSubmatchIndex(content, -1) {
-			if value := strings.TrimRight(content[at[4]:at[5]], ",;"); IsName(content[at[2]:at[3]]) {
-				found = append(found, text.Range{Start: at[4], End: at[4] + len(value)})
-			}
+	for _, at := range matches(named, content) {
+		if value := strings.TrimRight(content[at[4]:at[5]], ",;"); IsName(content[at[2]:at[3]]) {
+			found = append(found, text.Range{Start: at[4], End: at[4] + len(value)})
 		}
 	}
 	return found

@@ -150,19 +150,10 @@ func (s *Set) AddLiterals(template string) {
 // An action that starts with a string, as {{ "a" | b64enc }} does, holds the secret itself.
 var reference = regexp.MustCompile(`^["']?(\{(?:$|[^{]|\{-?\s*(?:$|[^\s"-]))|\$\w*[{(]|\$[A-Z_]+\b)`)
 
-// AddUnparsed adds what may be secret on the lines of a syntax error. Nothing
-// is known of where their values would go, so a random look is enough.
-func (s *Set) AddUnparsed(at text.Span) {
-	if at.File == nil {
-		return
-	}
-	first, last := at.File.Line(at.File.LineAt(at.Start)), at.File.Line(at.File.LineAt(at.End))
-	s.AddRandom(at.File.Span(first.Start, last.End))
-}
-
-// AddRandom adds the words of a span that look as if a machine drew them.
+// AddRandom adds the words of a span that look as if a machine drew them. That
+// has to do where nothing is known of where a text's values go.
 func (s *Set) AddRandom(span text.Span) {
-	for _, r := range rangesOf(token, span.String()) {
+	for _, r := range text.Matches(token, span.String()) {
 		if at := span.File.Span(span.Start+r.Start, span.Start+r.End); looksRandom(at.String()) {
 			s.addFragments(at.String())
 			s.AddSpan(at)
@@ -233,13 +224,11 @@ func (s *Set) rangesIn(span text.Span) []text.Range {
 		}
 		s.scanned[span.File] = looksSecret
 	}
-	found := s.writtenIn(span)
-	for _, r := range looksSecret {
-		if overlap(r, span.Range) {
-			found = append(found, r)
-		}
-	}
-	return found
+	return append(s.writtenIn(span), overlapping(looksSecret, span.Range)...)
+}
+
+func overlapping(ranges []text.Range, part text.Range) []text.Range {
+	return slices.DeleteFunc(slices.Clone(ranges), func(r text.Range) bool { return !overlap(r, part) })
 }
 
 func overlap(a, b text.Range) bool { return a.Start < b.End && b.Start < a.End }

@@ -59,7 +59,7 @@ func (s *Set) Clear(path lint.Path, at text.Span) {
 // MarkWords marks the words of a value that a deploy tool has taken from a secret, as
 // in "user:${var.db_password}". It reports whether there are any.
 func (s *Set) MarkWords(path lint.Path, written text.Text) (found bool) {
-	for _, r := range rangesOf(word, written.String()) {
+	for _, r := range text.Matches(word, written.String()) {
 		word, at := r.Of(written.String()), written.Locate(r)
 		if at.File == nil {
 			continue
@@ -99,7 +99,7 @@ func (s *Set) HideValue(path lint.Path, value any, all bool) any {
 		if len(scalar.Secrets) == 0 {
 			return scalar.Value
 		}
-		return HideRanges(scalar.Text, text.Range{End: len(scalar.Text)}, scalar.Secrets, Mask)
+		return hideIn(scalar.Text, scalar.Secrets, Mask)
 	})
 }
 
@@ -147,7 +147,7 @@ func (s *Set) secretsIn(scalar Scalar, isNamed bool) []text.Range {
 	found := slices.DeleteFunc(scan(scalar.Text), func(r text.Range) bool {
 		return reference.MatchString(r.Of(scalar.Text))
 	})
-	for _, r := range rangesOf(word, scalar.Text) {
+	for _, r := range text.Matches(word, scalar.Text) {
 		if slices.Contains(m.words, r.Of(scalar.Text)) {
 			found = append(found, r)
 		}

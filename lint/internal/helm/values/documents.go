@@ -19,22 +19,11 @@ import (
 )
 
 // reportIgnored reports the documents of a layer that Helm does not read.
-func (m *Merged) reportIgnored(layer *Layer, documents []*yamlpos.Node) {
+func (m *Merged) reportIgnored(documents []*yamlpos.Node) {
 	for _, document := range documents {
-		if len(document.Entries) == 0 {
-			continue
+		if len(document.Entries) > 0 {
+			m.ignored, m.Problems = append(m.ignored, document), append(m.Problems, ignoredDocument(document))
 		}
-		// One key, to its innermost part, shows what is lost.
-		var path lint.Path
-		for node := document; len(node.Entries) == 1 || len(path) == 0; node = node.Entries[0].Value {
-			path = path.Key(helmKey(node.Entries[0].Key))
-		}
-		p := problem.Problem{
-			Rule: rule.IgnoredDocument, Key: path, At: layer.Text.Locate(document.Entries[0].Key.Range),
-			Message: ignoredMessage(path),
-			Help:    "move these values into the first document, or into a file of their own",
-		}
-		m.ignored, m.Problems = append(m.ignored, ignoredDocument{document, p}), append(m.Problems, p)
 	}
 }
 
@@ -43,23 +32,28 @@ func (m *Merged) reportIgnored(layer *Layer, documents []*yamlpos.Node) {
 // turns out to be.
 func (m *Merged) Ignored(missing lint.Path) (warning, failure problem.Problem, found bool) {
 	for _, document := range m.ignored {
-		if entry := entryAt(document.top, missing); entry != nil {
-			failure = document.problem
-			failure.Severity = lint.Error
-			failure.Key, failure.At, failure.Message = missing, entry.Key.Place(), ignoredMessage(missing)
-			return document.problem, failure, true
+		if entry := entryAt(document, missing); entry != nil {
+			return ignoredDocument(document), ignoredKey(missing, entry, lint.Error), true
 		}
 	}
 	return warning, failure, false
 }
 
-type ignoredDocument struct {
-	top     *yamlpos.Node
-	problem problem.Problem
+// ignoredDocument shows what is lost by one key, to its innermost part.
+func ignoredDocument(document *yamlpos.Node) problem.Problem {
+	var path lint.Path
+	for node := document; len(node.Entries) == 1 || len(path) == 0; node = node.Entries[0].Value {
+		path = path.Key(helmKey(node.Entries[0].Key))
+	}
+	return ignoredKey(path, document.Entries[0], "")
 }
 
-func ignoredMessage(path lint.Path) string {
-	return fmt.Sprintf("%s comes after a --- line, and only the first document is read (Helm 4 reads all documents of a -f file)", path)
+func ignoredKey(path lint.Path, entry *yamlpos.Entry, severity lint.Severity) problem.Problem {
+	return problem.Problem{
+		Rule: rule.IgnoredDocument, Severity: severity, Key: path, At: entry.Key.Place(),
+		Message: fmt.Sprintf("%s comes after a --- line, and only the first document is read (Helm 4 reads all documents of a -f file)", path),
+		Help:    "move these values into the first document, or into a file of their own",
+	}
 }
 
 // addByHelm4 merges all documents of a values file. Those that yamlpos has

@@ -26,7 +26,7 @@ type Merged struct {
 	// Secrets are the values written under keys that name a secret.
 	Secrets []text.Text
 
-	ignored []ignoredDocument
+	ignored []*yamlpos.Node
 	pairs   []*Pair
 	// unparsed are the pairs that Helm refuses.
 	unparsed []*Pair
@@ -206,12 +206,7 @@ func (m *Merged) findAliases() {
 
 // Aliases returns all the paths of an entry that is written once and stands in
 // several places, this one among them. For any other, it returns none.
-func (m *Merged) Aliases(path lint.Path) []lint.Path {
-	if len(m.aliases) == 0 {
-		return nil
-	}
-	return m.aliases[path.String()]
-}
+func (m *Merged) Aliases(path lint.Path) []lint.Path { return m.aliases[path.String()] }
 
 // findNamedSecrets finds the secret in {name: DB_PASSWORD, value: …}, also where
 // the key value is misspelt, or its pair does not parse.

@@ -2,6 +2,7 @@ package values
 
 import (
 	"fmt"
+	"io/fs"
 	"regexp"
 	"strings"
 
@@ -105,7 +106,7 @@ func (l *Layer) parseInto(s string, target map[string]any) error {
 	return parse(l.Syntax, s, target, func(path string) (string, error) {
 		content, err := l.ReadFile(path)
 		if err != nil {
-			return "", unreadableError{path, err}
+			return "", &fs.PathError{Op: "read", Path: path, Err: err}
 		}
 		return content, nil
 	})

@@ -3,6 +3,7 @@ package values
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -14,13 +15,6 @@ import (
 )
 
 const jsonHelp = "keys and strings need double quotes, which a shell removes unless the whole argument is in single quotes"
-
-type unreadableError struct {
-	path  string
-	cause error
-}
-
-func (e unreadableError) Error() string { return e.cause.Error() }
 
 // reportCutValue reports a pair whose value runs on, in the user's mind, past the comma at which Helm ends it.
 func (m *Merged) reportCutValue(p *Pair) {
@@ -40,16 +34,6 @@ func (m *Merged) reportCutValue(p *Pair) {
 	m.leaveOut(found)
 }
 
-// escapeSeparators escapes the commas and the opening brace of a value whose
-// other escapes are already in place.
-func escapeSeparators(written string) string {
-	escaped := strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(written)
-	if strings.HasPrefix(escaped, "{") {
-		return `\` + escaped
-	}
-	return escaped
-}
-
 // reportPair reports a pair that Helm's parser refuses.
 func (m *Merged) reportPair(p *Pair, err error) {
 	written := p.Text().String()
@@ -59,10 +43,10 @@ func (m *Merged) reportPair(p *Pair, err error) {
 	}
 	found := m.setProblem(p, err)
 	keyPlace := p.layer.Text.Locate(text.Range{Start: p.whole.Start, End: max(p.value.Start-1, p.steps[0].End)})
-	unreadable, isUnreadable := errors.AsType[unreadableError](err)
+	unreadable, isUnreadable := errors.AsType[*fs.PathError](err)
 	switch obstacle := m.obstacle(p.Path); {
 	case isUnreadable:
-		own := problem.Unreadable(found.At, "the file "+unreadable.path, unreadable.cause)
+		own := problem.Unreadable(found.At, "the file "+unreadable.Path, unreadable.Err)
 		found.Rule, found.Message, found.HelmSays = own.Rule, own.Message, ""
 	case !p.hasValue && p.Syntax == lint.SetJSON && strings.HasPrefix(written, "{"):
 		found.Key, found.Message = nil, "Helm 3 takes only key=JSON here; a whole JSON object needs Helm 4"

@@ -227,10 +227,11 @@ func setValue(value any, syntax lint.Syntax) (string, bool) {
 	case int64:
 		return strconv.FormatInt(value, 10), typed
 	case string:
-		spelt := escapeSeparators(strings.ReplaceAll(value, `\`, `\\`))
-		parsed := map[string]any{}
-		err := helm.ParseSet(lint.Set, "v="+spelt, parsed, nil)
-		return spelt, syntax == lint.SetString || typed && err == nil && parsed["v"] == value
+		spelt := strings.NewReplacer(`\`, `\\`, `,`, `\,`).Replace(value)
+		if strings.HasPrefix(spelt, "{") {
+			spelt = `\` + spelt
+		}
+		return spelt, syntax == lint.SetString || typed && Typed(value) == value
 	case []any:
 		items := make([]string, len(value))
 		for i, item := range value {
@@ -243,4 +244,13 @@ func setValue(value any, syntax lint.Syntax) (string, bool) {
 		return "{" + strings.Join(items, ",") + "}", len(items) > 0
 	}
 	return "", false
+}
+
+// Typed returns a word with the type that --set gives it.
+func Typed(word string) any {
+	parsed := map[string]any{}
+	if strings.ContainsAny(word, `,\{`) || helm.ParseSet(lint.Set, "v="+word, parsed, nil) != nil {
+		return word
+	}
+	return parsed["v"]
 }

@@ -49,7 +49,7 @@ func (m *Merged) addYAML(layer *Layer) {
 	var first *yamlpos.Node
 	if len(documents) > 0 {
 		first, positionErr = documents[0], nil
-		m.reportIgnored(layer, documents[1:])
+		m.reportIgnored(documents[1:])
 	}
 	given := map[string]any{}
 	if err := yaml.Unmarshal([]byte(layer.Text.String()), &given); err != nil {
