@@ -49,6 +49,8 @@ const (
 	Dangling
 	// Unusable is a value that the API accepts, and that the next program will not.
 	Unusable
+	// Denied is what Pod Security, a LimitRange or a ValidatingAdmissionPolicy does not admit.
+	Denied
 )
 
 // A Failure is something that stops a deploy, or that the API objects to, traced

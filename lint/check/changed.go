@@ -18,7 +18,7 @@ type earlier struct {
 	isSame bool
 }
 
-// widen adds to the selection the releases that the named files reach through a CRD, or reached
+// widen adds to the selection the releases that the named files reach through a CRD or a manifest, or reached
 // before the change. Under Since it then drops those whose verdict cannot have changed.
 func (r *run) widen(o *outcome) {
 	var groups []string
@@ -33,6 +33,12 @@ func (r *run) widen(o *outcome) {
 	}
 	slices.Sort(groups)
 	groups = slices.Compact(groups)
+	namesManifest := r.namesManifest()
+	isBesideChange := func(found *fleet.Release) bool {
+		return (r.Since != "" || namesManifest) && !found.IsDefaults && slices.ContainsFunc(r.inspector.Neighbours.Files(found.Spec), func(file string) bool {
+			return r.Since == "" && o.Selection.Holds(file) || r.Since != "" && r.snapshot.Differs(r.past.snapshot, file, nil)
+		})
+	}
 	isSelected := make([]bool, len(o.Releases))
 	r.tasks.Each(len(o.Releases), func(i int) {
 		found := o.Releases[i]
@@ -40,7 +46,7 @@ func (r *run) widen(o *outcome) {
 		isAffected := r.Since == "" || !was.isSame || r.isJudgedOtherwise(found, was.Release)
 		// Under Since, a folder limits the run. A file does not, since it may be the CRD.
 		mayCount := asked[found] || len(o.Selection.Folders) == 0
-		isSelected[i] = asked[found] && isAffected || mayCount && r.catalog.MayUse(found.Spec, groups)
+		isSelected[i] = asked[found] && isAffected || mayCount && (r.catalog.MayUse(found.Spec, groups) || isBesideChange(found))
 	})
 	o.Selection.Releases = nil
 	for i, found := range o.Releases {
@@ -67,10 +73,15 @@ func setOf(releases []*fleet.Release) map[*fleet.Release]bool {
 // read it now, unless it is gone, is an object that one may look up, or changes the CRDs that one installs.
 func (r *run) mayReachFurther(o *outcome) bool {
 	mayInstall := func(found *fleet.Release) bool { return r.catalog.MayInstall(found.Spec) }
-	return len(r.past.deleted) > 0 || slices.ContainsFunc(r.search.Paths, func(name string) bool {
+	return len(r.past.deleted) > 0 || r.namesManifest() || slices.ContainsFunc(o.Selection.Releases, mayInstall)
+}
+
+// namesManifest reports whether one of the user's paths is a file that may hold a Kubernetes object.
+func (r *run) namesManifest() bool {
+	return slices.ContainsFunc(r.search.Paths, func(name string) bool {
 		file, err := r.snapshot.Read(name)
 		return err == nil && path.Ext(name) != ".md" && strings.Contains(file.Content, "apiVersion")
-	}) || slices.ContainsFunc(o.Selection.Releases, mayInstall)
+	})
 }
 
 // pair notes what each release was, and which are gone. It adds to the asked ones

@@ -17,6 +17,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/output/catalog"
+	"github.com/helmvet/helmvet/lint/internal/output/neighbours"
 	"github.com/helmvet/helmvet/lint/internal/source/bare"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
@@ -88,7 +89,7 @@ func (r *run) noteUnread(o *outcome) {
 
 func (r *run) useCatalogOf(found *fleet.Fleet) {
 	r.catalog = catalog.New(r.inspector.Evaluator, r.config.CRDs, found.Whole)
-	r.inspector.Catalog = r.catalog.Find
+	r.inspector.Catalog, r.inspector.Neighbours = r.catalog.Find, neighbours.New(r.inspector.Evaluator, found, r.config)
 }
 
 func (r *run) check(snapshot *workspace.Snapshot) (*outcome, error) {
@@ -105,6 +106,7 @@ func (r *run) checkSelected(o *outcome) error {
 		return err
 	}
 	r.inspectRemoved(o)
+	r.checkOwnership(o)
 	o.collect()
 	verifier := fix.Verifier{
 		Fleet: o.Fleet, Inspector: r.inspector, Tasks: r.tasks, Reports: o.Reports,
@@ -126,6 +128,9 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 		i := order[turn]
 		reports[i] = r.report(selected[i], o.was[selected[i]], len(selected) <= keptOutputs,
 			func(before, after *inspect.Inspection) {
+				if before != nil {
+					after.Report.OwnedBefore = before.Report.Owned
+				}
 				if then != nil {
 					then(i, before, after)
 				}

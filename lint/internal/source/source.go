@@ -6,6 +6,7 @@
 package source
 
 import (
+	"iter"
 	"path/filepath"
 	"strings"
 
@@ -59,6 +60,7 @@ type Found struct {
 	Releases []*release.Spec
 	// Uninstalled are the releases that the tool is told to remove. They have only their names.
 	Uninstalled []*release.Spec
+	Manifests   []Manifests
 	// Problems concern the tool or its files rather than one release.
 	Problems []problem.Problem
 	// Files are the clean paths that every release of the unit depends on.
@@ -66,4 +68,12 @@ type Found struct {
 	// Secrets are texts that the tool treats as sensitive. Neither they nor
 	// fragments of them are ever shown.
 	Secrets []text.Text
+}
+
+// Manifests are plain objects that a cluster is given beside its releases.
+type Manifests struct {
+	// Cluster is that of a [release.Spec]. Namespace is for the objects that name none.
+	Cluster, Namespace string
+	// All yields each object after its file. It may take a build.
+	All iter.Seq2[string, map[string]any]
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -64,10 +63,9 @@ type Analysis struct {
 }
 
 // Analyze traces all failures of a release that is Renderable. Its verdicts
-// point into merged, which is the evaluation's merge or a copy. Once the budget
+// point into merged, which has the lab's overrides. Once the budget
 // is used up, failures are reported as they are.
-func Analyze(evaluation *evaluate.Evaluation, merged *values.Merged, budget experiment.Budget) *Analysis {
-	lab := experiment.NewLab(evaluation, merged.Root, budget)
+func Analyze(lab *experiment.Lab, merged *values.Merged) *Analysis {
 	a := &Analysis{Lab: lab, Given: lab.Base, real: lab.Output, merged: merged, putBack: map[*lint.Override]bool{}}
 	// An override gets one verdict, which should be the gravest.
 	byGravity := func(f, g *render.Failure) int { return mildness(f) - mildness(g) }

@@ -18,6 +18,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
+	"github.com/helmvet/helmvet/lint/internal/output/neighbours"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -32,7 +33,8 @@ func analyze(t *testing.T, pairs []string, renders int) (*blame.Analysis, *evalu
 	if !evaluation.Renderable {
 		t.Fatal(evaluation.Problems)
 	}
-	return blame.Analyze(evaluation, evaluation.Merged, experiment.Budget{Renders: renders}), evaluation
+	lab := experiment.NewLab(evaluation, evaluation.Merged.Root, (*neighbours.Index)(nil).Around, experiment.Budget{Renders: renders})
+	return blame.Analyze(lab, evaluation.Merged), evaluation
 }
 
 func culprits(analysis *blame.Analysis) (keys []string) {

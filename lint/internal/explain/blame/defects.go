@@ -14,57 +14,91 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
+// A tracer traces the defects of one output.
+type tracer struct {
+	*Analysis
+	view *cluster.View
+	// without holds the view without each override that was tried. It is nil if nothing renders then.
+	without map[*lint.Override]*cluster.View
+}
+
 // traceDefects adds a verdict for each override that gives the output a defect,
 // which it does not have without that override.
 func (a *Analysis) traceDefects() {
 	// What is missing may come from an unknown layer, or be helmvet's own doing.
-	if a.merged.Partial || a.Output.Files == nil || len(a.merged.Values) == 0 || a.real.FailsBy(lint.Parsing) {
+	if a.merged.Partial || a.Output.Files == nil || a.real.FailsBy(lint.Parsing) {
 		return
 	}
-	for _, d := range a.Output.View().Defects() {
-		if !a.real.View().Has(d) || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
+	t := &tracer{Analysis: a, view: a.View(a.Output), without: map[*lint.Override]*cluster.View{}}
+	real := t.view
+	if a.real != a.Output {
+		real = a.View(a.real)
+	}
+	for _, d := range t.view.Defects() {
+		if !real.Has(d) || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
 			continue
 		}
-		if o, isTraced := a.culpritOf(d); isTraced && !a.isBlamedFor(o, d) {
-			a.Verdicts = append(a.Verdicts, a.verdictOn(d, o))
+		if o, isTraced := t.culpritOf(d); isTraced {
+			t.add(d, o)
 		}
 	}
 }
 
-func (a *Analysis) isBlamedFor(o *lint.Override, d cluster.Defect) bool {
-	return slices.ContainsFunc(a.Verdicts, func(v *Verdict) bool { return v.Culprit == o && v.Code == d.Code })
+// add gives each override one verdict of a kind. All that is denied in an object for no override's fault is one too.
+func (t *tracer) add(d cluster.Defect, o *lint.Override) {
+	i := slices.IndexFunc(t.Verdicts, func(v *Verdict) bool {
+		return v.Culprit == o && v.Code == d.Code && (o != nil || d.Code != lint.Denied || v.Name == d.Object.Name)
+	})
+	if i < 0 {
+		t.Verdicts = append(t.Verdicts, t.verdictOn(d, o))
+	} else if v := t.Verdicts[i]; d.Code == lint.Denied && v.Name == d.Object.Name && !strings.Contains(v.Cause, d.Value) {
+		v.Cause += "; " + d.Value
+	}
 }
 
-// culpritOf returns the override behind a defect, or nil if the chart breaks
-// itself when a feature is turned on. It reports false for any other defect.
-func (a *Analysis) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced bool) {
-	view, leads := a.Output.View(), a.shownIn(d)
+func (t *tracer) viewWithout(o *lint.Override) *cluster.View {
+	if _, isKnown := t.without[o]; !isKnown {
+		t.without[o] = nil
+		if result := t.Run(t.Base.Without(o)); result != nil {
+			t.without[o] = t.View(result)
+		}
+	}
+	return t.without[o]
+}
+
+// culpritOf returns the override behind a defect, or nil if the chart breaks itself when
+// a feature is turned on, or is not admitted as it is. It reports false for any other defect.
+func (t *tracer) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced bool) {
+	leads := t.shownIn(d)
 	for _, o := range leads {
-		if a.isBlamedFor(o, d) {
-			return o, true
-		}
-		if without := a.Run(a.Base.Without(o)); without != nil && view.EndsIn(without.View(), d) {
+		// The user's own word is wrong even if the default in its place is too.
+		isSpelt := d.Target == cluster.Absent && fmt.Sprint(o.Value) == d.Value
+		if without := t.viewWithout(o); without != nil && (t.view.EndsIn(without, d) || isSpelt && !without.Keeps(d)) {
 			return o, true
 		}
 	}
-	if d.Target == cluster.Unknown && a.isMadeElsewhere(d) {
-		return nil, false
+	if d.Target == cluster.Unknown && t.isMadeElsewhere(d) || len(t.merged.Values) == 0 {
+		return nil, d.Code == lint.Denied
 	}
 	fault := experiment.Fault{
-		Scope: a.Scope(d.Templates()...),
-		IsIn:  func(result *render.Result) bool { return result.View().Has(d) },
-		Rank:  func(overrides []*lint.Override) { a.rankByReaders(overrides, d.Templates()) },
+		Scope: t.Scope(d.Templates()...),
+		IsIn:  func(result *render.Result) bool { return t.View(result).Has(d) },
+		Rank:  func(overrides []*lint.Override) { t.rankByReaders(overrides, d.Templates()) },
 	}
-	for _, o := range a.Needs(fault, a.Base.Pieces(a.merged.Root)) {
+	if d.Code == lint.Denied {
+		fault.Scope = t.Scope() // The release may print its own Namespace.
+	}
+	for _, o := range t.Needs(fault, t.Base.Pieces(t.merged.Root)) {
 		switch {
-		case o.Unknown || slices.Contains(leads, o) || !a.brings(o, d):
-		case o.Value == true && (d.Code != lint.Dangling || d.Target == cluster.Unknown):
+		case o.Unknown || slices.Contains(leads, o) || !t.brings(o, d):
+		case o.Value == true && d.Code != lint.Denied && (d.Code != lint.Dangling || d.Target == cluster.Unknown):
 			return nil, true
 		default:
 			return o, true
 		}
 	}
-	return nil, false
+	isUnknown := func(o *lint.Override) bool { return o.Unknown }
+	return nil, d.Code == lint.Denied && !slices.ContainsFunc(slices.Collect(t.merged.Root.All()), isUnknown)
 }
 
 // isMadeElsewhere reports whether no override can have taken the target of a reference away. That
@@ -82,13 +116,13 @@ func (a *Analysis) isMadeElsewhere(d cluster.Defect) bool {
 }
 
 // brings tells an override that breaks a sound field from a mere switch for a defect of the chart.
-func (a *Analysis) brings(o *lint.Override, d cluster.Defect) bool {
-	without := a.Run(a.Base.Without(o))
-	if without == nil || !a.Output.View().IsMendedIn(without.View(), d) {
+func (t *tracer) brings(o *lint.Override, d cluster.Defect) bool {
+	without := t.viewWithout(o)
+	if without == nil || !t.view.IsMendedIn(without, d) {
 		return false
 	}
 	// If a boolean puts another text in the field, that text is the chart's.
-	return o.Shape() != lint.Boolean || without.View().Keeps(d)
+	return o.Shape() != lint.Boolean || d.Code == lint.Denied || without.Keeps(d)
 }
 
 // rankByReaders puts first the overrides that some templates can read.
@@ -132,15 +166,18 @@ func isPrintedIn(o *lint.Override, clue string) bool {
 }
 
 func (a *Analysis) verdictOn(d cluster.Defect, culprit *lint.Override) *Verdict {
-	template := d.Object.Template
+	template := d.Templates()[0]
 	v := &Verdict{
 		Failure: lint.Failure{
-			Stage: lint.Validation, Deploys: true, Code: d.Code, Cause: d.Cause, Culprit: culprit,
+			Stage: lint.Validation, Deploys: d.Code != lint.Denied, Code: d.Code, Cause: d.Cause, Culprit: culprit,
 			Kind: d.Object.Kind, Name: d.Object.Name, Field: d.Field, Want: "valid", Choices: d.Choices,
 		},
 		Template: &lint.TemplateLine{File: template}, InSecret: d.Object.Kind == "Secret", scope: a.Scope(template),
 	}
-	line, atOnce := a.Output.LineOf(d.Object, d.Field), func(templates.Site) bool { return true }
+	if d.Object.Origin != "" || d.Field == nil {
+		return v
+	}
+	line, atOnce := a.Output.LineOf(d.Object.Object, d.Field), func(templates.Site) bool { return true }
 	v.placeAt(a.Renderer.Locate(a.Base.Values(), v.scope, template, a.Output.Files[template], line, atOnce))
 	return v
 }

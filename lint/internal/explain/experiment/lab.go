@@ -11,9 +11,12 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/output/cluster"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
@@ -47,20 +50,25 @@ type Lab struct {
 	Tolerated map[string]bool
 	Renders   int
 
+	around func() []cluster.Member
 	budget Budget
 	probes once.Recent[[sha256.Size]byte, *render.Result]
 	noise  noise
 }
 
+// An Around returns the objects that a release's cluster has beside its own.
+type Around func(spec *release.Spec, own []cluster.Member) []cluster.Member
+
 // NewLab returns the lab of a release that is Renderable. The root is that of the
 // evaluation's overrides or of a copy. Unknown values get the stand-ins that they have there.
-func NewLab(evaluation *evaluate.Evaluation, root *lint.Override, budget Budget) *Lab {
+func NewLab(evaluation *evaluate.Evaluation, root *lint.Override, around Around, budget Budget) *Lab {
 	l := &Lab{
 		Renderer: evaluation.Renderer(), Base: Setting{root: root}, Output: evaluation.Output,
 		Tolerated: map[string]bool{}, budget: budget,
 		noise: noise{random: object.Fields{}, examined: map[string]bool{}},
 	}
 	l.probes.Size = keptProbes
+	l.around = sync.OnceValue(func() []cluster.Member { return around(evaluation.Spec, l.Output.Members()) })
 	for o := range root.All() {
 		if usual, has := evaluation.Chart.StandIn(o); has {
 			l.Base = l.Base.With(o, usual)
@@ -89,6 +97,11 @@ func (l *Lab) Rebase() {
 // IsWhole reports whether Output holds all that Base renders.
 func (l *Lab) IsWhole() bool {
 	return l.Output.Files != nil && len(l.Blank) == 0 && !l.Output.FailsBy(lint.Parsing)
+}
+
+// View returns the objects of a render among those that the cluster has beside them.
+func (l *Lab) View(result *render.Result) *cluster.View {
+	return cluster.NewView(result.Members(), l.around(), l.Renderer.Cluster())
 }
 
 // Scope returns the one that runs just some templates and what they need. With none, it runs all.

@@ -20,6 +20,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
+	"github.com/helmvet/helmvet/lint/internal/output/neighbours"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 	"github.com/helmvet/helmvet/lint/internal/source/config"
 )
@@ -30,6 +32,8 @@ type Inspector struct {
 	// Rules are the built-in ones, and CallersRules those of a caller of check.
 	Rules, CallersRules []lint.Rule
 	Config              *config.Config
+	// Neighbours is nil if each release is to be judged alone.
+	Neighbours *neighbours.Index
 }
 
 // maxRenders is the budget of one release. A mistake takes ten to forty.
@@ -46,6 +50,8 @@ type Report struct {
 	Renders int
 	// Undefined holds the kinds of custom resources for which there was no CRD.
 	Undefined []kube.Kind
+	// Owned holds the objects that it is known to own, and OwnedBefore those that it did before the change.
+	Owned, OwnedBefore []object.ID
 	// Output is the render with every failure neutralised. It is nil if the
 	// release is not Checked, and a caller may drop it to save memory.
 	Output *render.Result
@@ -141,7 +147,11 @@ func (in *Inspector) Explain(request Request) *Inspection {
 	}
 	if e.Renderable {
 		s.rendersWithHelm4 = sync.OnceValue(func() bool { return in.RendersWithHelm4(e.Spec) })
-		s.Analysis = blame.Analyze(e, s.Merged, experiment.Budget{Renders: maxRenders, Progress: request.Progress})
+		budget := experiment.Budget{Renders: maxRenders, Progress: request.Progress}
+		s.Analysis = blame.Analyze(experiment.NewLab(e, s.Merged.Root, in.Neighbours.Around, budget), s.Merged)
+		if !e.Merged.Partial && !e.Output.FailsBy(lint.Parsing) {
+			s.Report.Owned = Owned(e.Output.Members())
+		}
 		s.Report.Output, s.Report.Undefined = s.Analysis.Output, s.Analysis.Output.Undefined()
 		s.byUsersText = sync.OnceValue(func() *usage.Usage { return e.Chart.UsageByText(s.Merged.Values) })
 	}

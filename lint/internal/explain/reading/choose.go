@@ -79,14 +79,14 @@ func (r *Release) try(m *Mistake, meaning Meaning) (t trial, renders bool) {
 	if after == nil {
 		return trial{}, false
 	}
-	defects := len(before.View().Defects())
+	defects := r.Analysis.View(before).SureDefects()
 	for _, v := range m.Verdicts {
 		if v.Code == lint.Unusable || v.Code == lint.Dangling {
 			defects--
 		}
 	}
 	isSilent := !m.StopsDeploy() && len(m.Verdicts) == 0 && !m.IsCut() && !m.isUnread
-	if len(after.View().Defects()) > defects || isSilent && len(r.Analysis.Compare(before, after)) == 0 {
+	if r.Analysis.View(after).SureDefects() > defects || isSilent && len(r.Analysis.Compare(before, after)) == 0 {
 		return trial{}, false
 	}
 	t = trial{Meaning: meaning, output: after, isUsed: true}

@@ -24,7 +24,9 @@ type Spec struct {
 	Name, Namespace string
 	// Environment is the deploy tool's word for the cluster or the environment. It may be empty.
 	Environment string
-	Deployer    Deployer
+	// Cluster is equal for the releases that are known to go to one cluster. It is empty if that is not known.
+	Cluster  string
+	Deployer Deployer
 	// At is where the release is declared.
 	At    text.Place
 	Chart Chart

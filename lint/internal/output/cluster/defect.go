@@ -4,14 +4,13 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // A Defect is something wrong with one field of one object.
 type Defect struct {
-	// Code is lint.Dangling, lint.Unusable or lint.Repeated.
+	// Code is lint.Dangling, lint.Unusable, lint.Repeated or lint.Denied.
 	Code   lint.Code
-	Object *object.Object
+	Object Member
 	Field  lint.Path
 	// Cause is a clause that says what is wrong. It quotes names, and no data.
 	Cause string
@@ -31,21 +30,22 @@ type Defect struct {
 
 // isLike reports whether two defects, maybe of two views, lie in the same field.
 func (d Defect) isLike(other Defect) bool {
-	return d.isIn(other.Object) && slices.Equal(d.Field.WithoutIndexes(), other.Field.WithoutIndexes())
+	return d.Code == other.Code && d.isIn(other.Object) && slices.Equal(d.Field.WithoutIndexes(), other.Field.WithoutIndexes())
 }
 
 // isIn reports whether an object, maybe of another view, is printed where that of the defect is.
-func (d Defect) isIn(o *object.Object) bool {
-	return d.Object.Template == o.Template && d.Object.Kind == o.Kind
+func (d Defect) isIn(o Member) bool {
+	return d.Object.Origin == o.Origin && d.Object.Template == o.Template && d.Object.Kind == o.Kind
 }
 
-// Templates returns those that it takes to see the defect.
-func (d Defect) Templates() []string {
-	templates := []string{d.Object.Template}
-	for _, m := range d.Near {
-		templates = append(templates, m.Template)
+// Templates returns those of the release that it takes to see the defect, its object's first.
+func (d Defect) Templates() (templates []string) {
+	for _, m := range append([]Member{d.Object}, d.Near...) {
+		if isOwn(m) && !slices.Contains(templates, m.Template) {
+			templates = append(templates, m.Template)
+		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(templates)))
+	return templates
 }
 
 // Has reports whether the view has a defect of another view.
@@ -70,7 +70,7 @@ func (v *View) EndsIn(other *View, d Defect) bool {
 // IsMendedIn is EndsIn for a view in which the defect has not just been switched off, with its field or its objects.
 func (v *View) IsMendedIn(other *View, d Defect) bool {
 	count := func(view *View) (n int) {
-		for _, m := range view.members {
+		for _, m := range view.own {
 			if m.Kind == d.Object.Kind || len(d.Near) > 0 && m.Kind == d.Near[0].Kind {
 				n++
 			}
@@ -85,8 +85,8 @@ func (v *View) Keeps(d Defect) bool { return v.hasField(d, d.Value) }
 
 // hasField reports whether the field of a defect is there with a value, or with any for "".
 func (v *View) hasField(d Defect, value string) bool {
-	return slices.ContainsFunc(v.members, func(m Member) bool {
-		if !d.isIn(m.Object) {
+	return slices.ContainsFunc(v.all, func(m Member) bool {
+		if !d.isIn(m) {
 			return false
 		}
 		held, has := d.Field.In(m.Manifest())

@@ -1,10 +1,14 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
+	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // Facts are what has to be kept of a manifest to check it beside others.
@@ -13,13 +17,15 @@ type Facts struct {
 	subject string
 	// own are the defects that take no other object to see.
 	own []Defect
-	// parts are the keys of a Secret or a ConfigMap, or the names and numbers of a Service's ports.
-	parts    []string
-	pod      *pod
-	selector map[string]string
-	// targets are the names of the container ports that a Service sends traffic to.
-	targets    []node
+	// parts are the keys of a Secret or a ConfigMap, the names and numbers of a Service's ports, or a Gateway's listeners.
+	parts      []string
 	references []reference
+	// selectable is nil unless it has pods or is a Service, and selector unless it selects those.
+	selectable *selectable
+	selector   *selector
+	// secret is the name of the Secret that an operator makes of it, if any.
+	secret string
+	gate   *kube.Gate
 }
 
 // A Repeat is a field that the text of a manifest has twice.
@@ -33,24 +39,8 @@ type Repeat struct {
 // passes over whatever has another shape than it should, since the API refuses that.
 func Read(manifest map[string]any, repeated []Repeat) *Facts {
 	top := node{value: manifest}
-	kind := top.get("kind").text()
-	f := &Facts{subject: kind + "/" + top.get("metadata", "name").text()}
-	switch group := groupOf(top.get("apiVersion").text()); {
-	case group == "" && (kind == "ConfigMap" || kind == "Secret"):
-		f.readData(top)
-	case group == "" && kind == "Service":
-		f.readService(top.get("spec"))
-	case group == "networking.k8s.io" && kind == "Ingress":
-		f.readIngress(top)
-	case group == "rbac.authorization.k8s.io":
-		f.readGroups(top.all("rules.apiGroups"))
-	case group == "" && kind == "Pod":
-		f.readPod(top)
-	case group == "batch" && kind == "CronJob":
-		f.readPod(top.get("spec", "jobTemplate", "spec", "template"))
-	case group == "apps" || group == "batch":
-		f.readPod(top.get("spec", "template"))
-	}
+	f := readEnds(top)
+	f.readFiles(top)
 	for _, r := range repeated {
 		d := Defect{
 			Code: lint.Repeated, Field: r.Field, Key: r.Field.Last().Key,
@@ -63,6 +53,60 @@ func Read(manifest map[string]any, repeated []Repeat) *Facts {
 		f.own = append(f.own, d)
 	}
 	return f
+}
+
+// readEnds returns the facts without the defects that take long to find.
+func readEnds(top node) *Facts {
+	kind := top.get("kind").text()
+	manifest, _ := top.value.(map[string]any)
+	f := &Facts{
+		subject:    kind + "/" + top.get("metadata", "name").text(),
+		references: referencesIn(top, kind), gate: kube.GateOf(manifest),
+	}
+	switch group := groupOf(top.get("apiVersion").text()); {
+	case group == "" && (kind == "ConfigMap" || kind == "Secret"):
+		f.parts = slices.Concat(top.get("data").keys(), top.get("stringData").keys(), top.get("binaryData").keys())
+	case group == "" && kind == "Service":
+		f.readService(top)
+	case group == "monitoring.coreos.com":
+		f.readMonitor(top.get("spec"), kind)
+	case group == "gateway.networking.k8s.io":
+		f.parts = wordsOf(top.all("spec.listeners.name"))
+	case group == "rbac.authorization.k8s.io":
+		f.readGroups(top.all("rules.apiGroups"))
+	case strings.HasSuffix(kind, "Secret") || kind == "Certificate":
+		f.secret = cmp.Or(wordsOf(slices.Concat(top.all("spec.target|destination.name"), top.all("spec.secretName"), top.all("metadata.name")))...)
+	case group == "" && kind == "Pod":
+		f.references = nil
+		f.readPod(top)
+	default:
+		for _, template := range append(top.all("spec.template"), top.all("spec.jobTemplate.spec.template")...) {
+			if len(template.all("spec.containers")) > 0 {
+				f.readPod(template)
+			}
+		}
+	}
+	return f
+}
+
+// Plain returns the member for a manifest in a file, which goes to a namespace unless it names its own.
+// It reports false for one that can be no end of a reference.
+func Plain(manifest map[string]any, file, namespace string) (Member, bool) {
+	top := node{value: manifest}
+	kind := top.get("kind").text()
+	m := Member{Facts: readEnds(top), Origin: "in " + file, Object: &object.Object{
+		ID:       idOf(kind, cmp.Or(top.get("metadata", "namespace").text(), namespace), top.get("metadata", "name").text()),
+		Template: file, Manifest: func() map[string]any { return manifest },
+	}}
+	isTarget := slices.ContainsFunc(links, func(l link) bool { return strings.TrimPrefix(kind, "Cluster") == l.kind })
+	return m, isTarget || m.references != nil || m.selectable != nil || m.selector != nil || m.secret != "" || m.gate != nil
+}
+
+// Reaches reports whether the member may have to do with the objects of a namespace.
+func (m Member) Reaches(namespace string) bool {
+	isThere := func(r reference) bool { return r.namespace == namespace }
+	isEverywhere := m.Provides().Namespace == "" && (m.Kind != "Namespace" || m.Name == namespace)
+	return isEverywhere || m.Namespace == namespace || m.selects(namespace) || slices.ContainsFunc(m.references, isThere)
 }
 
 // readGroups finds an apiVersion in the place of an API group.

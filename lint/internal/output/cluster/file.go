@@ -44,12 +44,13 @@ func extensionOf(name, content string) string {
 	return path.Ext(name)
 }
 
-// readData reads a Secret or a ConfigMap. The parsers' words are left out, since they quote the data.
-func (f *Facts) readData(top node) {
-	f.parts = top.get("binaryData").keys()
+// readFiles parses those of a Secret or a ConfigMap. The parsers' words are left out, since they quote the data.
+func (f *Facts) readFiles(top node) {
+	if kind := top.get("kind").text(); kind != "ConfigMap" && kind != "Secret" {
+		return
+	}
 	for _, field := range []string{"data", "stringData"} {
 		for _, key := range top.get(field).keys() {
-			f.parts = append(f.parts, key)
 			file := top.get(field, key)
 			content := file.text()
 			if top.get("kind").text() == "Secret" && field == "data" {

@@ -1,9 +1,9 @@
 package cluster
 
 import (
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -65,8 +65,8 @@ func (n node) text() string {
 
 // word returns a string, or a number in digits.
 func (n node) word() string {
-	if number, ok := n.value.(float64); ok {
-		return strconv.FormatFloat(number, 'f', -1, 64)
+	if lint.ShapeOf(n.value) == lint.Number {
+		return fmt.Sprint(n.value)
 	}
 	return n.text()
 }
@@ -81,4 +81,11 @@ func (n node) labels() map[string]string {
 
 func groupOf(apiVersion string) string {
 	return apiVersion[:max(strings.IndexByte(apiVersion, '/'), 0)]
+}
+
+func wordsOf(nodes []node) (words []string) {
+	for _, n := range nodes {
+		words = append(words, n.word())
+	}
+	return words
 }

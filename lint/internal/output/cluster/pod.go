@@ -12,23 +12,16 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 )
 
-// A pod is what a Service can select.
-type pod struct {
-	labels map[string]string
-	// ports are the names of its containers' ports.
-	ports []string
-}
-
 func (f *Facts) readPod(template node) {
 	spec := template.get("spec")
-	f.pod = &pod{labels: template.get("metadata", "labels").labels()}
+	f.selectable = &selectable{kind: "pod", labels: template.get("metadata", "labels").labels()}
 	for _, container := range spec.all("initContainers|containers") {
 		f.readPorts(container)
 		f.readVariables(container)
 		f.readImage(container.get("image"))
 		f.readArguments(container.all("command|args"))
 	}
-	f.references = referencesIn(spec, podLinks)
+	f.references = append(f.references, referencesIn(template, "Pod")...)
 	for i, r := range f.references {
 		// Where items give the files other names, the keys do not show.
 		if r.kind != "PersistentVolumeClaim" && len(r.parts) == 0 && r.name.path.Within(spec.path.Key("volumes")) {
@@ -67,13 +60,8 @@ func filesUsed(spec node, volume string) (files []node) {
 var fileArgument = regexp.MustCompile(`^(?:-[\w.-]+=)?(/[\w./-]*/)([\w.-]+\.\w+)$`)
 
 func (f *Facts) readPorts(container node) {
-	var names []string
-	for _, port := range container.get("ports").items() {
-		if name := port.get("name").text(); name != "" {
-			names = append(names, name)
-		}
-	}
-	f.pod.ports = append(f.pod.ports, names...)
+	names := wordsOf(container.all("ports.name"))
+	f.selectable.ports = append(f.selectable.ports, names...)
 	for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
 		for _, handler := range []string{"httpGet", "tcpSocket"} {
 			// The kubelet looks the name up in the same container only.
@@ -93,10 +81,7 @@ var variable = regexp.MustCompile(`\$\((\w+)\)`)
 
 // readVariables finds a near miss of a variable. Any other name may come from envFrom, or be a shell's command.
 func (f *Facts) readVariables(container node) {
-	var names []string
-	for _, name := range container.all("env.name") {
-		names = append(names, name.text())
-	}
+	names := wordsOf(container.all("env.name"))
 	for _, word := range append(container.all("env.value"), container.all("command|args")...) {
 		for _, match := range variable.FindAllStringSubmatch(word.text(), -1) {
 			if meant := spelling.Slip(match[1], names); meant != "" && !slices.Contains(names, match[1]) {

@@ -1,55 +1,75 @@
 package cluster
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // A link is a kind of reference. Its paths are patterns for [node.all].
 type link struct {
-	// at leads from a spec to the map that holds the reference. It is passed over if that map says optional: true.
+	// from matches the kinds that have it. The template of any workload counts as a Pod.
+	from string
+	// at leads to the map that holds the reference. That may give another kind or namespace, or say optional: true.
 	at string
 	// kind is that of the target. From the map, name leads to its name, and part to its keys or ports.
 	kind, name, part string
 }
 
-var (
-	podLinks = []link{
-		{"", "ServiceAccount", "serviceAccountName", ""},
-		{"initContainers|containers.env.valueFrom.secretKeyRef", "Secret", "name", "key"},
-		{"initContainers|containers.env.valueFrom.configMapKeyRef", "ConfigMap", "name", "key"},
-		{"initContainers|containers.envFrom.secretRef", "Secret", "name", ""},
-		{"initContainers|containers.envFrom.configMapRef", "ConfigMap", "name", ""},
-		{"volumes.persistentVolumeClaim", "PersistentVolumeClaim", "claimName", ""},
-		{"volumes.secret", "Secret", "secretName", "items.key"},
-		{"volumes.configMap", "ConfigMap", "name", "items.key"},
-	}
-	ingressLinks = []link{
-		{"defaultBackend.service", "Service", "name", "port.number|name"},
-		{"rules.http.paths.backend.service", "Service", "name", "port.number|name"},
-	}
-)
+var links = []link{
+	{"Pod", "spec", "ServiceAccount", "serviceAccountName", ""},
+	{"Pod", "spec", "PriorityClass", "priorityClassName", ""},
+	{"Pod", "spec.imagePullSecrets", "Secret", "name", ""},
+	{"Pod", "spec.initContainers|containers.env.valueFrom.secretKeyRef", "Secret", "name", "key"},
+	{"Pod", "spec.initContainers|containers.env.valueFrom.configMapKeyRef", "ConfigMap", "name", "key"},
+	{"Pod", "spec.initContainers|containers.envFrom.secretRef", "Secret", "name", ""},
+	{"Pod", "spec.initContainers|containers.envFrom.configMapRef", "ConfigMap", "name", ""},
+	{"Pod", "spec.volumes.persistentVolumeClaim", "PersistentVolumeClaim", "claimName", ""},
+	{"Pod", "spec.volumes.secret", "Secret", "secretName", "items.key"},
+	{"Pod", "spec.volumes.configMap", "ConfigMap", "name", "items.key"},
+	{"Pod", "spec.volumes.projected.sources.secret", "Secret", "name", "items.key"},
+	{"Pod", "spec.volumes.projected.sources.configMap", "ConfigMap", "name", "items.key"},
+	{"PersistentVolumeClaim", "spec", "StorageClass", "storageClassName", ""},
+	{"StatefulSet", "spec.volumeClaimTemplates.spec", "StorageClass", "storageClassName", ""},
+	{"Ingress", "spec", "IngressClass", "ingressClassName", ""},
+	{"Ingress", "spec.defaultBackend.service", "Service", "name", "port.number|name"},
+	{"Ingress", "spec.rules.http.paths.backend.service", "Service", "name", "port.number|name"},
+	{"Ingress|Gateway", "metadata.annotations", "ClusterIssuer", "cert-manager.io/cluster-issuer", ""},
+	{"Ingress|Gateway", "metadata.annotations", "Issuer", "cert-manager.io/issuer", ""},
+	{"Certificate", "spec.issuerRef", "Issuer", "name", ""},
+	{"ExternalSecret", "spec.secretStoreRef", "SecretStore", "name", ""},
+	{"HTTPRoute|GRPCRoute|TCPRoute|TLSRoute", "spec.rules.backendRefs", "Service", "name", "port"},
+	{"HTTPRoute|GRPCRoute|TCPRoute|TLSRoute", "spec.parentRefs", "Gateway", "name", "sectionName"},
+}
 
 // A reference names another object, and maybe some of its keys or ports.
 type reference struct {
-	kind  string
-	name  node
-	parts []node
+	// namespace is empty for that of the object which has the reference.
+	kind, namespace string
+	name            node
+	parts           []node
 }
 
-func referencesIn(spec node, links []link) (found []reference) {
+func referencesIn(top node, kind string) (found []reference) {
+	annotations := top.get("metadata", "annotations").keys()
 	for _, l := range links {
-		for _, holder := range spec.all(l.at) {
-			r := reference{kind: l.kind, name: holder.get(l.name)}
+		if !slices.Contains(strings.Split(l.from, "|"), kind) {
+			continue
+		}
+		for _, holder := range top.all(l.at) {
+			r := reference{cmp.Or(holder.get("kind").text(), l.kind), holder.get("namespace").text(), holder.get(l.name), nil}
 			if l.part != "" {
 				r.parts = holder.all(l.part)
 			}
-			if r.name.text() != "" && holder.get("optional").value != true {
+			// A controller may take the name for that of an annotation, as AWS's does with actions.redirect.
+			isAction := func(key string) bool { return r.kind == "Service" && strings.HasSuffix(key, "."+r.name.text()) }
+			if r.name.text() != "" && holder.get("optional").value != true && !slices.ContainsFunc(annotations, isAction) {
 				found = append(found, r)
 			}
 		}
@@ -57,61 +77,78 @@ func referencesIn(spec node, links []link) (found []reference) {
 	return found
 }
 
-func (f *Facts) readIngress(top node) {
-	annotations := top.get("metadata", "annotations").keys()
-	// A controller may take the name for that of an annotation, as AWS's does with actions.redirect.
-	f.references = slices.DeleteFunc(referencesIn(top.get("spec"), ingressLinks), func(r reference) bool {
-		return slices.ContainsFunc(annotations, func(key string) bool { return strings.HasSuffix(key, "."+r.name.text()) })
-	})
+func (r reference) target(from Member) object.ID {
+	return idOf(r.kind, cmp.Or(r.namespace, from.Namespace), r.name.text())
 }
 
-func (r reference) target(from Member) object.ID {
-	return object.ID{Kind: r.kind, Namespace: from.Namespace, Name: r.name.text()}
+// idOf returns what references know an object by. That has no group, and no namespace for a kind such as ClusterIssuer.
+func idOf(kind, namespace, name string) object.ID {
+	if kube.IsClusterWide(kind) || strings.HasPrefix(kind, "Cluster") {
+		namespace = ""
+	}
+	return object.ID{Kind: kind, Namespace: namespace, Name: name}
 }
+
+// Provides returns what a reference can find because of the member. For an ExternalSecret, that is its Secret.
+func (m Member) Provides() object.ID {
+	if m.secret != "" {
+		return idOf("Secret", m.Namespace, m.secret)
+	}
+	return idOf(m.Kind, m.Namespace, m.Name)
+}
+
+// partNames says what the parts of a kind are, unless they are keys.
+var partNames = map[string]string{"Service": "port", "Gateway": "listener"}
 
 func (v *View) referenceDefects(from Member, r reference) (defects []Defect) {
 	target := r.target(from)
 	if presence, _ := v.Find(target, ""); presence == Unknown {
 		return []Defect{v.unknownTarget(from, r)}
 	}
-	what := "key"
-	if r.kind == "Service" {
-		what = "port"
-	}
+	what := cmp.Or(partNames[r.kind], "key")
 	for _, part := range r.parts {
 		if presence, parts := v.Find(target, part.word()); presence == Absent {
 			whole, _ := part.path.In(from.Manifest())
 			defects = append(defects, Defect{
 				Code: lint.Dangling, Field: part.path, Value: part.word(), Choices: parts, Near: v.byID[target],
 				Clues: append([]string{node{value: whole}.word()}, parts...), Key: spelling.Closest(part.word(), parts),
-				Cause: fmt.Sprintf("%s uses the %s %s of %s, which has no such %[2]s", from.subject, what, part.word(), target),
+				Cause: fmt.Sprintf("%s uses the %s %s of %s, which has no such %[2]s", from, what, part.word(), v.byID[target][0].describe()),
 			})
 		}
 	}
 	return defects
 }
 
+// describe names what the member provides, and where.
+func (m Member) describe() string { return strings.TrimSpace(m.Provides().String() + " " + m.Origin) }
+
 // unknownTarget returns the defect of a reference to an object that may now have another name, or that is a slip away.
 func (v *View) unknownTarget(from Member, r reference) Defect {
+	target := r.target(from)
 	d := Defect{
-		Code: lint.Dangling, Field: r.name.path, Value: r.name.text(), Target: Unknown,
-		Cause: fmt.Sprintf("%s still uses %s, which the release no longer has", from.subject, r.target(from)),
+		Code: lint.Dangling, Field: r.name.path, Value: target.Name, Target: Unknown,
+		Cause: fmt.Sprintf("%s still uses %s, which the release no longer has", from, target),
 	}
-	for _, other := range v.beside(from, func(other Member) bool { return other.Kind == r.kind }) {
-		if d.Clues = append(d.Clues, other.Name); len(v.UsersOf(other.ID)) == 0 {
-			d.Near = append(d.Near, other)
+	var known []string
+	for _, other := range v.all {
+		id := other.Provides()
+		if id.Kind != target.Kind || id.Namespace != target.Namespace {
+			continue
+		}
+		if known = append(known, id.Name); isOwn(other) && len(v.UsersOf(id)) == 0 {
+			d.Near, d.Clues = append(d.Near, other), append(d.Clues, id.Name)
 		}
 	}
 	// A name that more references have than this one is taken to be that of an object too.
-	known := slices.Clone(d.Clues)
 	for _, other := range from.references {
-		if other.kind == r.kind && len(v.UsersOf(other.target(from))) > len(v.UsersOf(r.target(from))) {
+		if other.kind == r.kind && len(v.UsersOf(other.target(from))) > len(v.UsersOf(target)) {
 			known = append(known, other.name.text())
 		}
 	}
 	if meant := spelling.Slip(d.Value, known); meant != "" {
-		d.Target, d.Near, d.Clues, d.Choices = Absent, nil, []string{d.Value}, []string{meant}
-		d.Cause = fmt.Sprintf("%s uses %s, which is one letter away from %s", from.subject, r.target(from), meant)
+		d.Target, d.Clues, d.Choices = Absent, []string{d.Value, meant}, []string{meant}
+		d.Near = v.byID[idOf(r.kind, target.Namespace, meant)]
+		d.Cause = fmt.Sprintf("%s uses %s, which is one letter away from %s", from, target, meant)
 	}
 	return d
 }

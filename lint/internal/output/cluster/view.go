@@ -1,5 +1,5 @@
-// Package cluster finds what the API server takes and what then cannot work: a
-// reference that leads nowhere, or a value that the next program will refuse.
+// Package cluster finds what the API server takes and what then cannot work: a reference that leads nowhere,
+// a value that the next program will refuse, or a pod that its namespace does not admit.
 //
 // It sees only objects, never values or templates. A defect becomes a finding
 // once blame has shown that it comes and goes with an override.
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
@@ -16,25 +17,39 @@ import (
 type Member struct {
 	*object.Object
 	*Facts
+	// Origin is empty for an object of the release. For another it is a phrase such as "in apps/route.yaml".
+	Origin string
 }
 
-// A View holds the objects that one cluster is known to be given. So far, those are one release's.
+func (m Member) String() string {
+	if m.Origin == "" {
+		return m.subject
+	}
+	return m.subject + " " + m.Origin
+}
+
+// A View holds the objects of one release, and those that its cluster is known to be given beside them.
 type View struct {
-	members []Member
-	byID    map[object.ID][]Member
-	users   map[object.ID][]Member
-	defects func() []Defect
+	own, all, gates []Member
+	server          kube.Cluster
+	byID            map[object.ID][]Member
+	users           map[object.ID][]Member
+	defects         func() []Defect
 }
 
-// NewView returns the view of some objects.
-func NewView(members []Member) *View {
-	v := &View{members: members, byID: map[object.ID][]Member{}, users: map[object.ID][]Member{}}
-	for _, m := range members {
-		v.byID[m.ID] = append(v.byID[m.ID], m)
+// NewView returns the view of a release's objects among others.
+func NewView(own, others []Member, server kube.Cluster) *View {
+	v := &View{
+		own: own, all: slices.Concat(own, others), server: server,
+		byID: map[object.ID][]Member{}, users: map[object.ID][]Member{},
+	}
+	for _, m := range v.all {
+		v.byID[m.Provides()] = append(v.byID[m.Provides()], m)
 		for _, r := range m.references {
 			v.users[r.target(m)] = append(v.users[r.target(m)], m)
 		}
 	}
+	v.gates = v.where(func(m Member) bool { return m.gate != nil })
 	v.defects = sync.OnceValue(v.findDefects)
 	return v
 }
@@ -60,7 +75,7 @@ func (v *View) Find(id object.ID, part string) (presence Presence, parts []strin
 		return Unknown, nil
 	case part == "" || slices.Contains(parts, part):
 		return Present, parts
-	case len(parts) == 0:
+	case slices.ContainsFunc(v.byID[id], func(m Member) bool { return len(m.parts) == 0 }):
 		return Unknown, nil // A Secret with no keys is filled in once the release runs.
 	}
 	return Absent, parts
@@ -69,25 +84,48 @@ func (v *View) Find(id object.ID, part string) (presence Presence, parts []strin
 // UsersOf returns the objects that refer to one.
 func (v *View) UsersOf(id object.ID) []Member { return v.users[id] }
 
-// beside returns the objects in the namespace of one that pass a test.
-func (v *View) beside(m Member, test func(Member) bool) []Member {
-	return slices.DeleteFunc(slices.Clone(v.members), func(other Member) bool {
-		return other.Namespace != m.Namespace || !test(other)
-	})
+// Wanted returns the objects that references name, and that the view lacks.
+func (v *View) Wanted() (ids []object.ID) {
+	for id, users := range v.users {
+		if v.byID[id] == nil && slices.ContainsFunc(users, isOwn) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
-// Defects returns those of all objects. Callers must not change the list.
+func isOwn(m Member) bool { return m.Origin == "" }
+
+func (v *View) where(test func(Member) bool) (found []Member) {
+	for _, m := range v.all {
+		if test(m) {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+// Defects returns those of which the release is one end. Callers must not change the list.
 func (v *View) Defects() []Defect { return v.defects() }
 
+// SureDefects counts those that do not hang on what may be made elsewhere.
+func (v *View) SureDefects() int {
+	return len(slices.DeleteFunc(slices.Clone(v.Defects()), func(d Defect) bool { return d.Target == Unknown }))
+}
+
 func (v *View) findDefects() (all []Defect) {
-	for _, m := range v.members {
-		found := slices.Concat(m.own, v.serviceDefects(m))
+	for _, m := range v.all {
+		found := v.selectorDefects(m)
 		for _, r := range m.references {
 			found = append(found, v.referenceDefects(m, r)...)
 		}
+		if isOwn(m) {
+			found = slices.Concat(m.own, found, v.denials(m))
+		}
 		for _, d := range found {
-			d.Object = m.Object
-			all = append(all, d)
+			if d.Object = m; isOwn(m) || slices.ContainsFunc(d.Near, isOwn) {
+				all = append(all, d)
+			}
 		}
 	}
 	return all

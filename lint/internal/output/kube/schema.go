@@ -68,15 +68,19 @@ func compile(
 
 // decode returns what the server keeps of a manifest, with its defaults, and the fields that it does not know.
 func (s *resourceSchema) decode(manifest object) (_ *unstructured.Unstructured, unknown []string, err *field.Error) {
-	var decoded object
-	_ = kubejson.Unmarshal(toJSON(manifest), &decoded) // The server's decoder tells integers from other numbers.
-
+	decoded := withIntegers(manifest)
 	unknown = pruning.PruneWithOptions(decoded, s.structural, true,
 		structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
 	defaulting.PruneNonNullableNullsWithoutDefaults(decoded, s.structural)
 	err = objectmeta.Coerce(nil, decoded, s.structural, true, false)
 	defaulting.Default(decoded, s.structural)
 	return &unstructured.Unstructured{Object: decoded}, unknown, err
+}
+
+// withIntegers returns a copy of a manifest as the server decodes it, which tells integers from other numbers.
+func withIntegers(manifest object) (decoded object) {
+	_ = kubejson.Unmarshal(toJSON(manifest), &decoded) // It is JSON.
+	return decoded
 }
 
 // check takes a manifest through the steps of the server's handler for custom resources.

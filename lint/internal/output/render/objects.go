@@ -79,15 +79,14 @@ func ObjectsIn(content string) []*object.Object {
 	return (&Result{Documents: documents}).Objects().All()
 }
 
-// View returns what a deploy gives the cluster.
-func (r *Result) View() *cluster.View {
+// Members returns what a deploy gives the cluster.
+func (r *Result) Members() []cluster.Member {
 	r.unpacking.Do(r.unpack)
-	return r.view()
+	return r.members
 }
 
 func (r *Result) unpack() {
 	var objects []*object.Object
-	var members []cluster.Member
 	for _, d := range r.Documents {
 		for _, h := range d.reading.objects {
 			o := &object.Object{
@@ -99,7 +98,7 @@ func (r *Result) unpack() {
 				o.Namespace = ""
 			}
 			if objects = append(objects, o); !h.isTest {
-				members = append(members, cluster.Member{Object: o, Facts: h.facts})
+				r.members = append(r.members, cluster.Member{Object: o, Facts: h.facts})
 			}
 		}
 	}
@@ -111,7 +110,7 @@ func (r *Result) unpack() {
 			})
 		}
 	}
-	r.objects, r.view = object.NewSet(objects), sync.OnceValue(func() *cluster.View { return cluster.NewView(members) })
+	r.objects = object.NewSet(objects)
 	r.secretData = sync.OnceValue(func() []string { return secretDataOf(objects) })
 }
 

@@ -106,7 +106,7 @@ type Result struct {
 
 	unpacking  sync.Once
 	objects    *object.Set
-	view       func() *cluster.View
+	members    []cluster.Member
 	secretData func() []string
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
@@ -34,6 +35,7 @@ func readApplication(
 	var found source.Found
 	for _, s := range sourcesOf(application) {
 		if !isHelm(checkout, s) {
+			found.Manifests = append(found.Manifests, manifestsOf(checkout, snapshot, application, s)...)
 			continue
 		}
 		r := &reader{
@@ -41,7 +43,8 @@ func readApplication(
 			Draft: manifest.NewDraft(),
 		}
 		r.Name, r.At = application.Name(), application.Get("metadata", "name").Place()
-		r.Environment, r.Deployer = clusterOf(application), deployerOf(application, s)
+		r.Environment, r.Deployer = destinationOf(application), deployerOf(application, s)
+		r.Cluster = clusterOf(application)
 		if r.Chart = r.chart(); doubt != nil {
 			r.GiveUp(doubt)
 		} else if other := otherTool(s).Key; other != nil {
@@ -52,6 +55,25 @@ func readApplication(
 		found.Releases, found.Secrets = append(found.Releases, r.Spec), append(found.Secrets, r.Secrets...)
 	}
 	return found
+}
+
+// manifestsOf returns the objects of a source that is a folder of this repository, as long as no setting changes them.
+func manifestsOf(
+	checkout *manifest.Checkout, snapshot *workspace.Snapshot, application, s *manifest.Value,
+) []source.Manifests {
+	dir, inside := checkout.Resolve(checkout.Root, s.Get("path").String())
+	isPlain := otherTool(s).Key == nil || isZero(s.Get("directory").Without("recurse")) && s.Get("directory") != nil
+	if !inside || !isPlain || s.Get("path") == nil || !checkout.MayBe(s.Get("repoURL").String()) {
+		return nil
+	}
+	namespace := cmp.Or(application.Get("spec", "destination", "namespace").String(), "default")
+	return []source.Manifests{kustomize.ManifestsOf(clusterOf(application), namespace, func() *kustomize.Result {
+		result := kustomize.Target{Path: dir}.Build(checkout, snapshot)
+		if !s.Get("directory", "recurse").IsTrue() && !checkout.Has(path.Join(dir, "kustomization.yaml")) {
+			result.Objects = slices.DeleteFunc(result.Objects, func(o *kustomize.Object) bool { return path.Dir(o.Files[0]) != dir })
+		}
+		return result
+	}, nil)}
 }
 
 func sourcesOf(application *manifest.Value) []*manifest.Value {

@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,15 +14,34 @@ import (
 // finalizer has Argo CD delete the objects of an Application along with it.
 const finalizer = "resources-finalizer.argocd.argoproj.io"
 
-// clusterOf names the destination of an Application. It is "" for the cluster that Argo CD itself runs in.
+// clusterOf returns the [release.Spec.Cluster] of an Application. Each folder of Applications may have
+// an Argo CD of its own, so the cluster that it runs in goes by that folder.
 func clusterOf(application *manifest.Value) string {
+	destination := application.Get("spec", "destination")
+	if name := destinationOf(application); name != "" {
+		return "Argo CD " + name
+	}
+	if address := destination.Get("name").String() + destination.Get("server").String(); isUnknown(address) || destination.Place().File == nil {
+		return ""
+	}
+	return OwnCluster + path.Dir(destination.Place().File.Path)
+}
+
+// OwnCluster starts the name of the cluster that Argo CD itself runs in.
+const OwnCluster = "Argo CD's own "
+
+func isUnknown(name string) bool {
+	return strings.Contains(name, text.StandIn) || strings.Contains(name, "{{")
+}
+
+// destinationOf names the destination of an Application. It is "" for the cluster that Argo CD itself runs in.
+func destinationOf(application *manifest.Value) string {
 	destination := application.Get("spec", "destination")
 	name := destination.Get("name").String()
 	if server, err := url.Parse(destination.Get("server").String()); name == "" && err == nil {
 		name = server.Hostname()
 	}
-	isUnknown := strings.Contains(name, text.StandIn) || strings.Contains(name, "{{")
-	if isUnknown || name == "in-cluster" || strings.HasPrefix(name, "kubernetes.default") {
+	if isUnknown(name) || name == "in-cluster" || strings.HasPrefix(name, "kubernetes.default") {
 		return ""
 	}
 	return name

@@ -29,6 +29,8 @@ type Config struct {
 	KubeVersion, HelmVersion string
 	// CRDs are the clean paths of files, folders and charts.
 	CRDs []string
+	// Manifests are the clean paths of files and folders with objects that the cluster has.
+	Manifests []string
 	// Removed names the releases whose removal is accepted.
 	Removed []string
 
@@ -73,8 +75,8 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 		Path: workspace.Clean(file), Paths: append(slices.Clip(outer.Paths), workspace.Clean(file)),
 		KubeVersion: cmp.Or(top.Get("kubeVersion").String(), outer.KubeVersion),
 		HelmVersion: cmp.Or(top.Get("helmVersion").String(), outer.HelmVersion),
-		CRDs:        slices.Clip(outer.CRDs), Removed: slices.Concat(outer.Removed, wordsOf(top.Get("removed"))),
-		excluded: slices.Clip(outer.excluded), scopes: slices.Clip(outer.scopes), ignoredKeys: slices.Clip(outer.ignoredKeys),
+		Removed:     slices.Concat(outer.Removed, wordsOf(top.Get("removed"))),
+		excluded:    slices.Clip(outer.excluded), scopes: slices.Clip(outer.scopes), ignoredKeys: slices.Clip(outer.ignoredKeys),
 		copies: map[string][]localCopy{}, releases: top.Get("releases").List(),
 	}
 	c.excluded = append(c.excluded, scan.NewPatterns(wordsOf(top.Get("exclude")), c.Dir()))
@@ -88,12 +90,11 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 		pattern, _ := keyPattern(word) // The layout has checked it.
 		c.ignoredKeys = append(c.ignoredKeys, pattern)
 	}
-	for _, item := range top.Get("crds").List() {
-		name := workspace.Join(c.Dir(), item.String())
-		if !snapshot.Exists(name) {
-			return nil, errorAt(item.Place().Span, "there is no file or folder %s to take CRDs from", name)
-		}
-		c.CRDs = append(c.CRDs, name)
+	if c.CRDs, err = c.pathsOf(snapshot, top.Get("crds"), outer.CRDs, "CRDs"); err != nil {
+		return nil, err
+	}
+	if c.Manifests, err = c.pathsOf(snapshot, top.Get("manifests"), outer.Manifests, "manifests"); err != nil {
+		return nil, err
 	}
 	for _, entry := range top.Get("charts").Merged() {
 		c.addCopy(entry.Key.Value, workspace.Join(c.Dir(), entry.Value.String()))
@@ -103,6 +104,18 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 	}
 	c.units = append(slices.Clip(outer.units), c.ownUnits(rules, outer)...)
 	return c, nil
+}
+
+// pathsOf adds a list of files and folders, which have to exist, to the inherited ones.
+func (c *Config) pathsOf(snapshot *workspace.Snapshot, list *yamlpos.Node, paths []string, what string) ([]string, error) {
+	for _, item := range list.List() {
+		name := workspace.Join(c.Dir(), item.String())
+		if !snapshot.Exists(name) {
+			return nil, errorAt(item.Place().Span, "there is no file or folder %s to take %s from", name, what)
+		}
+		paths = append(slices.Clip(paths), name)
+	}
+	return paths, nil
 }
 
 func wordsOf(list *yamlpos.Node) (words []string) {

@@ -67,7 +67,8 @@ func layout(rules []string) *form {
 		"match": words, "rules": rulesSection,
 	}}
 	return &form{kind: yamlpos.Mapping, fields: map[string]*form{
-		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words, "crds": words, "removed": words,
+		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words, "removed": words,
+		"crds": words, "manifests": words,
 		"releases":   {kind: yamlpos.Sequence, each: release},
 		"rules":      rulesSection,
 		"paths":      {kind: yamlpos.Sequence, each: scope},

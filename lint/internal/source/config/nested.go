@@ -108,5 +108,5 @@ func (c *Config) Excludes(name string, isFolder bool) bool {
 // JudgesLike reports whether another configuration gives each finding the same severity, against the same CRDs.
 func (c *Config) JudgesLike(other *Config) bool {
 	return reflect.DeepEqual(c.scopes, other.scopes) && slices.EqualFunc(c.ignoredKeys, other.ignoredKeys, slices.Equal) &&
-		slices.Equal(c.CRDs, other.CRDs)
+		slices.Equal(c.CRDs, other.CRDs) && slices.Equal(c.Manifests, other.Manifests)
 }

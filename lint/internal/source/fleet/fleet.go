@@ -40,8 +40,9 @@ func newFleet(search *Search, snapshot *workspace.Snapshot) *Fleet {
 
 // A Unit is a [source.Unit], and what it held when it was read.
 type Unit struct {
-	Task     task.Task
-	Releases []*Release
+	Task      task.Task
+	Releases  []*Release
+	Manifests []source.Manifests
 	// Problems concern no one release.
 	Problems []problem.Problem
 	// Files are those that all its releases depend on, and Reads also those of
@@ -126,6 +127,9 @@ func (f *Fleet) Shown(r *Release, word string) string {
 	return "…"
 }
 
+// Repository returns the one that the fleet was searched in.
+func (f *Fleet) Repository() *source.Repository { return f.search.Repository(f.Snapshot) }
+
 func (f *Fleet) add(units []*Unit) {
 	for _, u := range units {
 		f.Units, f.Releases = append(f.Units, u), append(f.Releases, u.Releases...)
@@ -135,7 +139,7 @@ func (f *Fleet) add(units []*Unit) {
 // fill gives a unit what it has found.
 func (f *Fleet) fill(u *Unit, found source.Found) {
 	u.Problems, u.Secrets, u.Files = found.Problems, secret.Of(found.Secrets), f.underAllNames(found.Files)
-	u.uninstalled = found.Uninstalled
+	u.uninstalled, u.Manifests = found.Uninstalled, found.Manifests
 	if u.Parent != nil {
 		u.Secrets.Merge(u.Parent.Unit.Secrets)
 	}

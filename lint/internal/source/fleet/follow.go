@@ -122,7 +122,7 @@ func (r *Release) root() (root *Release) {
 // isRepeat reports whether a unit holds only releases that its root has led to
 // before, as when a parent prints itself.
 func (w *follower) isRepeat(u *Unit) bool {
-	isRepeat := len(u.Problems) == 0
+	isRepeat := len(u.Problems) == 0 && (len(u.Releases) > 0 || len(u.Manifests) == 0)
 	for _, r := range u.Releases {
 		key := descendantOf(r)
 		isRepeat, w.seen[key] = isRepeat && w.seen[key], true
@@ -180,10 +180,26 @@ func (w *follower) unitsOf(parent *Release) []source.Unit {
 	return units
 }
 
+// clusterUnder returns the cluster of something that a parent prints. Two parents may use one name for two clusters.
+func clusterUnder(parent *Release, cluster string) string {
+	isParents := strings.HasPrefix(cluster, argocd.OwnCluster) || cluster == flux.PrintedCluster
+	switch {
+	case cluster == "":
+		return ""
+	case isParents:
+		return cmp.Or(parent.Cluster, parent.Task.Name)
+	}
+	return parent.root().Task.Name + " " + cluster
+}
+
 // asChild adds what a unit inherits from the parent that has printed it.
 func (w *follower) asChild(found source.Found, parent *Release, output *printed.Output) source.Found {
 	found.Files, found.Secrets = slices.Concat(found.Files, parent.Reads), slices.Concat(found.Secrets, output.Secrets)
+	for i, m := range found.Manifests {
+		found.Manifests[i].Cluster = clusterUnder(parent, m.Cluster)
+	}
 	for _, spec := range found.Releases {
+		spec.Cluster = clusterUnder(parent, spec.Cluster)
 		spec.IsPrinted, spec.IsAside = true, w.search.CommandLine != nil
 		spec.Environment = cmp.Or(spec.Environment, parent.Environment)
 		spec.Guessed = output.IsPartial || parent.Guessed && !parent.IsEnvironment

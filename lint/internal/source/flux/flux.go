@@ -3,6 +3,7 @@
 package flux
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -29,8 +30,26 @@ func Find(repository *source.Repository) []source.Unit {
 	}
 	for _, b := range fleet.builds {
 		units = append(append(units, kustomize.Unit(b.result, "HelmRelease", "Kustomization")), fleet.units(b)...)
+		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+			substitute := func(object *manifest.Value) *manifest.Value { return fleet.variables(snapshot, b).substitute(object) }
+			build := func() *kustomize.Result { return b.result(snapshot) }
+			return source.Found{Manifests: []source.Manifests{kustomize.ManifestsOf(b.cluster(), "default", build, substitute)}}
+		})
 	}
 	return units
+}
+
+// cluster returns the [release.Spec.Cluster] of a build. With a kubeConfig, a Kustomization deploys to another.
+func (b *build) cluster() string {
+	for by := b.by; by.build != nil; by = by.by {
+		if by.first.Object(by.index).Get("spec", "kubeConfig") != nil {
+			return ""
+		}
+	}
+	if b.tree.leftOut {
+		return ""
+	}
+	return "Flux " + cmp.Or(b.tree.cluster(), b.tree.root)
 }
 
 func fleetOf(checkout *manifest.Checkout) *fleet {
@@ -57,6 +76,9 @@ type Printed struct {
 	read    sync.Once
 	written *fleet
 }
+
+// PrintedCluster is the cluster of the HelmReleases that a chart prints, which is that of the chart's release.
+const PrintedCluster = "Flux "
 
 // Units returns those of the HelmReleases among some objects.
 func (p *Printed) Units(

@@ -45,6 +45,9 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 		r.Apply = release.ClientSide
 	}
 	r.Environment, r.Deployer = e.tree.cluster(), r.deployer()
+	if spec.Get("kubeConfig") == nil {
+		r.Cluster = e.cluster()
+	}
 	for _, renderer := range spec.Get("postRenderers").Items() {
 		r.Patches = append(r.Patches, renderer.YAML())
 	}

@@ -3,6 +3,7 @@
 package helmfile
 
 import (
+	"fmt"
 	"maps"
 	"path"
 	"regexp"
@@ -121,6 +122,7 @@ func (p *project) unit(entry string, first *loader) source.Unit {
 		found.Releases = slices.Clone(found.Releases)
 		for i, spec := range found.Releases {
 			found.Releases[i] = new(*spec)
+			found.Releases[i].Cluster = fmt.Sprintln("helmfile", entry, spec.Environment, spec.Deployer.Label)
 		}
 		return found
 	}

@@ -52,6 +52,13 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 			overlays = append(overlays, overlay)
 		}
 	}
+	// An overlay may rename or move what its base has.
+	cluster := "kustomize " + k.dir
+	if len(overlays) > 1 || k.Get("namePrefix") != nil || k.Get("nameSuffix") != nil {
+		cluster = ""
+	}
+	build := func() *Result { return Target{Path: k.dir}.Build(checkout, snapshot) }
+	found.Manifests = []source.Manifests{ManifestsOf(cluster, "default", build, nil)}
 	for _, entry := range k.Get("helmCharts").Items() {
 		c := &inflation{builder: b, dir: k.dir, entry: entry}
 		c.Spec = &release.Spec{
@@ -59,7 +66,7 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 			Namespace:   cmp.Or(entry.Get("namespace").String(), k.Get("namespace").String()),
 			At:          cmp.Or(entry.Get("releaseName"), entry.Get("name"), entry).Place(),
 			KubeVersion: entry.Get("kubeVersion").String(), APIVersions: entry.Get("apiVersions").Strings(),
-			Apply: release.ClientSide, Deployer: release.Deployer{Tool: release.OtherTool},
+			Cluster: cluster, Apply: release.ClientSide, Deployer: release.Deployer{Tool: release.OtherTool},
 		}
 		for _, overlay := range overlays {
 			c.addPatches(overlay)

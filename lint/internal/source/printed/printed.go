@@ -4,7 +4,6 @@
 package printed
 
 import (
-	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
@@ -223,21 +223,11 @@ func Mentions(content string) bool {
 }
 
 // ChartMentions is [Mentions] for the templates and defaults in a chart's folder.
-func ChartMentions(snapshot *workspace.Snapshot, folder string) (mentions bool) {
-	// The loader reports what cannot be read.
-	_ = fs.WalkDir(snapshot.Folder(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		steps := strings.Split(name, "/")
-		switch {
-		case err != nil || mentions:
-			return fs.SkipAll
-		case entry.IsDir() && len(steps) == 1 && !slices.Contains([]string{".", "templates", "charts"}, name),
-			entry.IsDir() && entry.Name() == "crds":
-			return fs.SkipDir
-		case !entry.IsDir() && (entry.Name() == "values.yaml" || slices.Contains(steps, "templates")):
-			file, err := snapshot.Read(path.Join(folder, name))
-			mentions = err == nil && Mentions(file.Content)
+func ChartMentions(snapshot *workspace.Snapshot, folder string) bool {
+	for content := range chart.Texts(snapshot, folder) {
+		if Mentions(content) {
+			return true
 		}
-		return nil
-	})
-	return mentions
+	}
+	return false
 }

@@ -41,9 +41,22 @@ func readScript(
 		}
 		if r.missing == 0 || r.overLimit || workspace.Within(repository.Root, dir) ||
 			!workspace.Within(dir, repository.Root) {
-			return best.found
+			return inOneCluster(best.found, name, file.Content)
 		}
 	}
+}
+
+// startsAnew matches what may take a script to another cluster, or take a release away again.
+var startsAnew = regexp.MustCompile(`context|KUBECONFIG|kubeconfig|kubectx|get-credentials|\b(uninstall|delete|else|elif|case)\b`)
+
+// inOneCluster gives the releases of a script one cluster, if they are all there together in the end.
+func inOneCluster(found source.Found, name, script string) source.Found {
+	if !startsAnew.MatchString(script) {
+		for _, spec := range found.Releases {
+			spec.Cluster = "script " + name
+		}
+	}
+	return found
 }
 
 // interpreterOf returns the name of the program in a script's #! line, or "".

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -153,6 +154,9 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 		name = chosen.Value.Reference()
 	}
 	key := configurationOf(module, name)
+	if !resource.IsTemplate && key.block != nil && key.module.Parent == nil {
+		spec.Cluster = fmt.Sprintln("Terraform", r.run.Dir, r.run.VarFiles, slices.Index(key.module.All("provider"), key.block))
+	}
 	r.uses[key] = use{r.uses[key].deploys || !resource.IsTemplate, r.uses[key].needsCluster || resource.NeedsCluster()}
 }
 

@@ -1,0 +1,74 @@
+package neighbours
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/helmvet/helmvet/lint/internal/helm/chart"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
+)
+
+// A text is what can be told of a release without loading its chart.
+type text struct {
+	// names are those that the names of its objects are likely to hold.
+	names []string
+	// given are the words of its values and names, and chart those of its chart if that lies in the repository.
+	given, chart words
+}
+
+// words holds the words of some text. The word shop-db-auth also counts as shop-db and as shop.
+type words struct {
+	set  map[string]bool
+	list []string
+}
+
+func (t text) has(word string) bool { return t.given.set[word] || t.chart.set[word] }
+
+func wordsIn(texts []string) words {
+	w := words{set: map[string]bool{}}
+	isBreak := func(char rune) bool {
+		return char != '-' && char != '.' && !unicode.IsLetter(char) && !unicode.IsDigit(char)
+	}
+	for _, content := range texts {
+		for word := range strings.FieldsFuncSeq(content, isBreak) {
+			for ; word != "" && !w.set[word]; word = word[:max(strings.LastIndexAny(word, "-."), 0)] {
+				w.set[word], w.list = true, append(w.list, word)
+			}
+		}
+	}
+	return w
+}
+
+var nameOverride = regexp.MustCompile(`[nN]ameOverride"?[:=] *["']?([\w.-]+)`)
+
+func namesOf(spec *release.Spec) []string {
+	names := []string{spec.Name, path.Base(cmp.Or(spec.Chart.Path, spec.Chart.Name))}
+	for _, layer := range spec.Layers {
+		for _, match := range nameOverride.FindAllStringSubmatch(layer.Text.String(), -1) {
+			names = append(names, match[1])
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return strings.Trim(name, ".") == "" })
+}
+
+func (x *Index) textOf(r *fleet.Release) text {
+	t, _ := x.texts.Get(r, func() (text, error) {
+		t := text{names: namesOf(r.Spec)}
+		given := slices.Clone(t.names)
+		for _, layer := range r.Layers {
+			given = append(given, layer.Text.String())
+		}
+		if t.given = wordsIn(given); r.Chart.Path != "" {
+			t.chart, _ = x.charts.Get(r.Chart.Path, func() (words, error) {
+				return wordsIn(slices.Collect(chart.Texts(x.fleet.Snapshot, r.Chart.Path))), nil
+			})
+		}
+		return t, nil
+	})
+	return t
+}
