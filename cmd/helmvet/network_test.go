@@ -80,7 +80,7 @@ func exampleRepository(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	index := fmt.Sprintf("apiVersion: v1\nentries:\n  app: [{version: 1.2.3, digest: %x, urls: [app-1.2.3.tgz]}]\n", sha256.Sum256(archive))
+	index := fmt.Sprintf("apiVersion: v1\nentries:\n  app: [{name: app, version: 1.2.3, digest: %x, urls: [app-1.2.3.tgz]}]\n", sha256.Sum256(archive))
 	if err := os.WriteFile(filepath.Join(dir, "index.yaml"), []byte(index), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func exampleRepository(t *testing.T) string {
 }
 
 const networkScript = `
-expand deploy.sh umbrella/Chart.yaml strict/values.schema.json
+expand monorepo/.helmvet.yaml deploy.sh umbrella/Chart.yaml strict/values.schema.json
 
 # Without --fetch, nothing reaches the network.
 exits 1 helmvet lint app --repo $REPO --version 1.2.3
@@ -116,11 +116,22 @@ connections some
 ! exists umbrella/charts
 ! exists umbrella/Chart.lock
 
-# An exact version is never asked for twice.
+# An exact version is asked for again, since it may have been published again.
 exec helmvet lint --fetch app --repo $REPO --version 1.2.3
-connections none
+connections some
 
 stopserver
+exits 1 helmvet lint --fetch --strict app --repo $REPO --version 1.2.3
+stdout 'warning: an earlier download of .* was checked, since .* could not be downloaded'
+
+# A copy in the repository never hides a download that fails.
+cd monorepo
+exec helmvet lint --strict --verbose
+stdout 'info: charts/web was checked in place of the published web 3.0.0, which is not on this machine'
+exits 1 helmvet lint --strict --fetch
+stdout 'warning: charts/web was checked in place of the published web 3.0.0, since .* could not be downloaded'
+cd ..
+
 exits 1 helmvet lint deploy.sh
 stdout '^deploy.sh:2:\d+: error: extraArgs is a string'
 exits 1 helmvet lint umbrella --set app.extraArgs=--verbose
@@ -137,6 +148,11 @@ name: umbrella
 version: 0.1.0
 dependencies:
   - {name: app, version: 1.x, repository: "$REPO"}
+-- monorepo/.git/HEAD --
+-- monorepo/.helmvet.yaml --
+releases: [{chart: web, repo: "$REPO", version: 3.0.0}]
+-- monorepo/charts/web/Chart.yaml --
+{apiVersion: v2, name: web, version: 3.0.0}
 -- strict/Chart.yaml --
 {apiVersion: v2, name: strict, version: 0.1.0}
 -- strict/values.schema.json --

@@ -18,7 +18,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/helm/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/output/catalog"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
@@ -44,7 +43,7 @@ func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	if options.Fix == FixNothing {
-		return first.result(), nil
+		return r.showInTemplates(first, first.result()), nil
 	}
 	return r.fix(first)
 }
@@ -90,8 +89,7 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	}
 	r.search.Config, r.search.Tasks = r.config, r.tasks
 
-	r.charts = &charts{run: r, session: s}
-	r.charts.store = &chartstore.Store{Fetch: options.Fetch, Downloading: r.charts.downloading}
+	r.charts = s.newCharts(r)
 	r.inspector = r.newInspector(&s.outputs)
 	r.search.Evaluator = r.inspector.Evaluator
 	return r, nil

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/editor"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 )
 
 type (
@@ -50,4 +52,30 @@ func guided[T any](
 	}
 	s.guide.Search.Tasks.Reuse(ctx, options.Progress, options.Abandon)
 	return ask(s.guide, at, file)
+}
+
+// showInTemplates repeats each error and warning at its line of a template, if that is being edited.
+// Which of a value and a template is wrong, only the user knows.
+func (r *run) showInTemplates(o *outcome, result *Result) *Result {
+	for _, f := range result.Findings {
+		if len(r.Unsaved) == 0 || f.Template == nil || f.Template.Line == 0 || f.Severity == lint.Info {
+			continue
+		}
+		for _, found := range o.Selection.Releases {
+			loaded, err := r.charts.load(found.Chart, found.Helm())
+			if err != nil {
+				continue
+			}
+			file := r.snapshot.Overlay()[r.snapshot.OwnPath(loaded.StoredAt(f.Template.File))]
+			if file == nil || file.Path == f.Location.File || file.Line(f.Template.Line).String() != f.Template.Text {
+				continue
+			}
+			shown := o.presenter().Finding(problem.Problem{At: text.Place{Span: file.Line(f.Template.Line)}})
+			f.Related = []lint.Related{{Message: "or else the mistake is here", Key: f.Key, Location: f.Location}}
+			f.Location, f.Excerpt = shown.Location, shown.Excerpt
+			result.Findings = append(result.Findings, f)
+			break
+		}
+	}
+	return result
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 
 // A checker does the slow work on states, one job at a time.
 type checker struct {
-	Config
+	debounce time.Duration
 
 	mu sync.Mutex
 	// marked holds the URIs that show diagnostics.
@@ -31,29 +32,25 @@ type checker struct {
 // check publishes a state's findings, unless another change comes first.
 func (c *checker) check(conn *jsonrpc2.Conn, s *state) {
 	select {
-	case <-time.After(c.Debounce):
+	case <-time.After(c.debounce):
 	case <-s.ctx.Done():
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	marks, err := c.run(s)
-	if s.ctx.Err() != nil {
-		return
+	var marks []mark
+	var failure error
+	for _, f := range s.folders {
+		if result, err := f.check(s); err != nil {
+			failure = err
+		} else {
+			marks = append(marks, s.marksOf(f, result)...)
+		}
 	}
-	s.marks.Store(&marks)
-	c.publish(conn, s, marks)
-	c.showError(conn, err)
-}
-
-func (c *checker) run(s *state) ([]mark, error) {
-	if len(s.open) == 0 {
-		return nil, nil
+	if s.ctx.Err() == nil {
+		s.marks.Store(&marks)
+		c.publish(conn, s, marks)
+		c.showError(conn, failure)
 	}
-	result, err := c.Worker.Run(s.ctx, s.options(c.Options, s.toCheck()...))
-	if err != nil {
-		return nil, err
-	}
-	return s.marksOf(result), nil
 }
 
 // publish sends the diagnostics of each file that is open, has some, or had some.
@@ -95,9 +92,9 @@ type mark struct {
 	fix        *codeAction
 }
 
-func (s *state) marksOf(result *check.Result) []mark {
+func (s *state) marksOf(in *folder, result *check.Result) []mark {
 	severities := map[lint.Severity]int{lint.Error: severityError, lint.Warning: severityWarning, lint.Info: severityHint}
-	documentOf := s.documents()
+	documentOf := s.documents(in)
 	var marks []mark
 	for _, name := range result.UnreadValues {
 		d := documentOf(name)
@@ -108,8 +105,11 @@ func (s *state) marksOf(result *check.Result) []mark {
 		}})
 	}
 	for _, f := range result.Findings {
-		// A finding without a file shows at the top of the one being edited.
-		m := mark{document: documentOf(cmp.Or(f.Location.File, s.latest))}
+		if isForGood(f) {
+			continue
+		}
+		// A finding without a file shows at the top of an open one.
+		m := mark{document: documentOf(cmp.Or(f.Location.File, s.toCheck(in)[0]))}
 		m.diagnostic = diagnostic{
 			Severity: severities[f.Severity], Code: f.Rule, Source: "helmvet",
 			Message: report.Explain(f, result.Checked+result.Unchecked > 1),
@@ -132,6 +132,11 @@ func (s *state) marksOf(result *check.Result) []mark {
 	return marks
 }
 
+// isForGood reports whether a finding only notes a value that no edit will make known.
+func isForGood(f lint.Finding) bool {
+	return f.Rule == "not-checked" && f.Severity == lint.Info && (f.Key != "" || strings.Contains(f.Message, "deploy time"))
+}
+
 func newCodeAction(fix *lint.Fix, fixes diagnostic, documentOf func(string) *document) *codeAction {
 	action := &codeAction{
 		Title: display.Line(fix.Title), Kind: "quickfix", Diagnostics: []diagnostic{fixes},
@@ -150,14 +155,14 @@ func newCodeAction(fix *lint.Fix, fixes diagnostic, documentOf func(string) *doc
 
 // codeActions returns the fixes on some lines of a file. There are none while
 // the check runs, and an editor asks again when it gets the findings.
-func (s *state) codeActions(name string, lines span) []codeAction {
+func (s *state) codeActions(path string, lines span) []codeAction {
 	actions, marks := []codeAction{}, s.marks.Load()
 	if marks == nil {
 		return actions
 	}
 	for _, m := range *marks {
 		at := m.diagnostic.Range
-		if m.fix != nil && m.document == s.open[name] && at.Start.Line <= lines.End.Line && lines.Start.Line <= at.End.Line {
+		if m.fix != nil && m.document == s.open[path] && at.Start.Line <= lines.End.Line && lines.Start.Line <= at.End.Line {
 			actions = append(actions, *m.fix)
 		}
 	}

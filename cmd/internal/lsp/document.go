@@ -99,12 +99,3 @@ func pathOf(uri string) (string, bool) {
 func uriOf(path string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
 }
-
-// nameOf returns the name that findings have for the file at a URI.
-func nameOf(root, uri string) (string, bool) {
-	path, ok := pathOf(uri)
-	if relative, err := filepath.Rel(root, path); err == nil {
-		path = relative
-	}
-	return filepath.ToSlash(path), ok
-}

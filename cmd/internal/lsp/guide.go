@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,42 +13,39 @@ import (
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/cmd/internal/report"
-	"github.com/helmvet/helmvet/cmd/internal/worker"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
-// A guide answers questions about the key at the cursor. It has processes of its
-// own, so that no answer waits for a check, and no completion for a render.
-type guide struct {
-	options        check.Options
-	reader, tracer *worker.Worker
-
-	unpacking sync.Mutex
-	// unpacked is a folder for the files of archives that the user has gone to, or "".
-	unpacked string
+// A question is about a position in a document, which may not be open.
+type question struct {
+	*folder
+	state *state
+	path  string
+	at    position
 }
 
-// ask has a worker answer a question about a position, or returns nothing. The check shows any error.
+// ask has a worker answer a question, or returns nothing. The check shows any error.
 func ask[Answer any](
-	ctx context.Context, g *guide, s *state, name string, at position,
-	question func(context.Context, check.Options, check.Cursor) (Answer, error),
+	ctx context.Context, q question, method func(context.Context, check.Options, check.Cursor) (Answer, error),
 ) (answer Answer) {
-	if s.open[name] != nil {
-		cursor := check.Cursor{File: name, Revision: s.revision}
-		cursor.Line, cursor.Column = s.open[name].lineAndColumn(at)
-		answer, _ = question(ctx, s.options(g.options, name), cursor)
+	if d := q.state.open[q.path]; d != nil {
+		cursor, options := check.Cursor{File: q.nameOf(q.path), Revision: q.state.revision}, q.options(q.state, q.path)
+		cursor.Line, cursor.Column = d.lineAndColumn(q.at)
+		if standIns := q.standIns.Load(); standIns != nil && (*standIns)[cursor.File] == nil {
+			maps.Copy(options.Unsaved, *standIns)
+		}
+		answer, _ = method(ctx, options, cursor)
 	}
 	return answer
 }
 
 // complete is not ended by the next keystroke, since an editor narrows the list as typing goes on.
-func (g *guide) complete(ctx context.Context, s *state, name string, at position) []completionItem {
-	items := []completionItem{}
-	for _, c := range ask(ctx, g, s, name, at, g.reader.Complete) {
-		d := s.open[name]
+func (q question) complete(ctx context.Context) []completionItem {
+	items, d, line := []completionItem{}, q.state.open[q.path], q.at.Line+1
+	for _, c := range ask(ctx, q, q.reader.Complete) {
 		item := completionItem{
 			Label: display.Line(strings.TrimSuffix(strings.TrimSpace(c.Text), ":")), Kind: kindValue,
-			TextEdit: textEdit{span{d.position(at.Line+1, c.Column), d.position(at.Line+1, c.EndColumn)}, c.Text},
+			TextEdit: textEdit{span{d.position(line, c.Column), d.position(line, c.EndColumn)}, c.Text},
 		}
 		if m := c.Manual; m != nil {
 			item.Kind, item.Detail, item.Documentation = kindProperty, shapeAndDefault(*m), inert(m.Comment)
@@ -83,13 +81,13 @@ const (
 )
 
 // hover returns what the chart says of the key at a position and then its trace, or nil.
-func (g *guide) hover(ctx context.Context, s *state, name string, at position) *hover {
+func (q question) hover(ctx context.Context) *hover {
 	var blocks []string
-	if d := ask(ctx, g, s, name, at, g.reader.Describe); d != nil {
+	if d := ask(ctx, q, q.reader.Describe); d != nil {
 		heading := strings.TrimSuffix(display.Line(d.Key)+": "+shapeAndDefault(d.Manual), ": ")
 		blocks = append(blocks, codeBlock(strings.TrimSpace(heading+"\n\n"+inert(d.Comment))+"\n"))
 	}
-	if trace := g.trace(s, name, at); trace != "" {
+	if trace := q.trace(); trace != "" {
 		blocks = append(blocks, codeBlock(trace))
 	}
 	if len(blocks) == 0 {
@@ -98,8 +96,8 @@ func (g *guide) hover(ctx context.Context, s *state, name string, at position) *
 	return &hover{markupContent{"markdown", strings.Join(blocks, "\n\n---\n\n")}}
 }
 
-func (g *guide) trace(s *state, name string, at position) string {
-	traces := ask(s.ctx, g, s, name, at, g.tracer.TraceAt)
+func (q question) trace() string {
+	traces := ask(q.state.ctx, q, q.tracer.TraceAt)
 	shown, isCut := traces[:min(len(traces), maxHoverTraces)], len(traces) > maxHoverTraces
 	for i, t := range shown {
 		isCut = isCut || max(len(t.ReadBy), len(t.Changes)) > maxHoverRows
@@ -120,8 +118,8 @@ func codeBlock(text string) string {
 }
 
 // locate returns the template lines that read the key at a position, or its default if that is wanted and there is one.
-func (g *guide) locate(ctx context.Context, s *state, name string, at position, wantsDefault bool) []location {
-	locations, d := []location{}, ask(ctx, g, s, name, at, g.reader.Describe)
+func (q question) locate(ctx context.Context, copies *copies, wantsDefault bool) []location {
+	locations, d := []location{}, ask(ctx, q, q.reader.Describe)
 	if d == nil {
 		return locations
 	}
@@ -130,9 +128,9 @@ func (g *guide) locate(ctx context.Context, s *state, name string, at position, 
 		lines = []check.ChartLine{*d.DefaultAt}
 	}
 	for _, line := range lines {
-		file, err := s.pathOf(line.File), error(nil)
+		file, err := q.pathOf(line.File), error(nil)
 		if content, isArchived := d.Archived[line.File]; isArchived {
-			file, err = g.unpack(line.File, content)
+			file, err = copies.add(line.File, content)
 		}
 		if start := (position{Line: line.Line - 1}); err == nil {
 			locations = append(locations, location{uriOf(file), span{start, start}})
@@ -141,29 +139,31 @@ func (g *guide) locate(ctx context.Context, s *state, name string, at position, 
 	return locations
 }
 
-// unpack returns the path of a read-only copy of a file in an archive.
-func (g *guide) unpack(name, content string) (file string, err error) {
-	g.unpacking.Lock()
-	defer g.unpacking.Unlock()
-	if g.unpacked == "" {
-		if g.unpacked, err = os.MkdirTemp("", "helmvet-"); err != nil {
+// copies holds the files of archives that the user has gone to.
+type copies struct {
+	sync.Mutex
+	// dir is "" until the first.
+	dir string
+}
+
+// add returns the path of a read-only copy of a file.
+func (c *copies) add(name, content string) (file string, err error) {
+	c.Lock()
+	defer c.Unlock()
+	if c.dir == "" {
+		if c.dir, err = os.MkdirTemp("", "helmvet-"); err != nil {
 			return "", err
 		}
 	}
-	file = filepath.Join(g.unpacked, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))), filepath.Base(name))
-	if _, err := os.Stat(file); err == nil {
+	file = filepath.Join(c.dir, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))), filepath.Base(name))
+	if err := os.Mkdir(filepath.Dir(file), 0o700); os.IsExist(err) {
 		return file, nil
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return "", err
 	}
 	return file, os.WriteFile(file, []byte(content), 0o400)
 }
 
-func (g *guide) close() {
-	g.reader.Close()
-	g.tracer.Close()
-	g.unpacking.Lock()
-	defer g.unpacking.Unlock()
-	os.RemoveAll(g.unpacked)
+func (c *copies) remove() {
+	c.Lock()
+	defer c.Unlock()
+	os.RemoveAll(c.dir)
 }

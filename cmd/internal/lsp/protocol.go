@@ -30,31 +30,43 @@ type location struct {
 	Range span   `json:"range"`
 }
 
+// A file is anything with a URI.
+type file struct{ URI string }
+
 // params has the parameters of every method that the server handles.
 type params struct {
-	RootURI          string `json:"rootUri"`
-	WorkspaceFolders []struct {
-		URI string `json:"uri"`
-	} `json:"workspaceFolders"`
+	RootURI          string
+	WorkspaceFolders []file
+	Capabilities     struct {
+		Workspace struct {
+			DidChangeWatchedFiles struct{ DynamicRegistration bool }
+		}
+	}
+
+	Event   struct{ Added, Removed []file }
+	Changes []file
 
 	TextDocument struct {
-		URI     string `json:"uri"`
-		Version int    `json:"version"`
-		Text    string `json:"text"`
-	} `json:"textDocument"`
-	ContentChanges []struct {
-		Text string `json:"text"`
-	} `json:"contentChanges"`
-	Position position `json:"position"`
-	Range    span     `json:"range"`
+		URI, Text string
+		Version   int
+	}
+	ContentChanges []struct{ Text string }
+	Position       position
+	Range          span
 }
+
+// watchAll asks the editor to tell of every change on the disk, since a template can read any file.
+const watchAll = `{"registrations": [
+	{"id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": [{"globPattern": "**/*"}]}}
+]}`
 
 // initializeResult takes the version, in JSON. A change of 1 has the editor send a document's whole text each time.
 const initializeResult = `{
 	"capabilities": {
 		"textDocumentSync": {"openClose": true, "change": 1, "save": true},
 		"hoverProvider": true, "codeActionProvider": true, "completionProvider": {},
-		"definitionProvider": true, "referencesProvider": true
+		"definitionProvider": true, "referencesProvider": true,
+		"workspace": {"workspaceFolders": {"supported": true, "changeNotifications": true}}
 	},
 	"serverInfo": {"name": "helmvet", "version": %s}
 }`

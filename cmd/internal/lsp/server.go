@@ -10,6 +10,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,11 +35,9 @@ type Config struct {
 // ErrNoShutdown says that the editor left without asking the server to shut down.
 var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 
-// Serve talks to one editor until it leaves. It moves the process to the
-// editor's root folder.
+// Serve talks to one editor until it leaves.
 func Serve(editor io.ReadWriteCloser, config Config) error {
-	g := &guide{options: config.Options, reader: config.Worker.Another(), tracer: config.Worker.Another()}
-	s := &server{checker: checker{Config: config}, guide: g}
+	s := &server{Config: config, checker: checker{debounce: config.Debounce}}
 	ctx, cancel := context.WithCancel(context.Background())
 	out := jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{})
 	conn := jsonrpc2.NewConn(ctx, stream{out, bufio.NewReader(editor)}, s)
@@ -48,9 +48,11 @@ func Serve(editor io.ReadWriteCloser, config Config) error {
 	defer s.mu.Unlock()
 	if s.current != nil {
 		s.current.cancel()
+		for _, f := range s.current.folders {
+			f.close()
+		}
 	}
-	config.Worker.Close()
-	s.guide.close()
+	s.copies.remove()
 	if !s.shutDown {
 		return ErrNoShutdown
 	}
@@ -58,13 +60,14 @@ func Serve(editor io.ReadWriteCloser, config Config) error {
 }
 
 type server struct {
+	Config
 	checker checker
-	guide   *guide
+	copies  copies
 
 	mu sync.Mutex
 	// current is nil until the editor has sent initialize.
-	current  *state
-	shutDown bool
+	current            *state
+	canWatch, shutDown bool
 }
 
 // codeNotInitialized is the protocol's error for a request before initialize.
@@ -88,6 +91,8 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 		s.initialize(r, p)
 	case s.current == nil:
 		r.refuse(codeNotInitialized, "the server is not initialized")
+	case request.Method == "initialized" && s.canWatch:
+		_, _ = conn.DispatchCall(ctx, "client/registerCapability", json.RawMessage(watchAll)) // The answer says nothing.
 	case request.Notif:
 		s.notice(conn, request.Method, p)
 	default:
@@ -96,58 +101,69 @@ func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonr
 }
 
 func (s *server) initialize(r responder, p params) {
-	if len(p.WorkspaceFolders) > 0 {
-		p.RootURI = p.WorkspaceFolders[0].URI
+	first := (&state{open: map[string]*document{}}).next()
+	if first.folders = s.foldersAt(p.WorkspaceFolders); first.folders == nil {
+		workingFolder, _ := os.Getwd() // Without one, the first check says so.
+		first.folders = s.foldersAt([]file{{p.RootURI}, {uriOf(workingFolder)}})[:1]
 	}
-	root, err := os.Getwd()
-	if path, ok := pathOf(p.RootURI); ok {
-		root, err = path, os.Chdir(path)
-	}
-	if err != nil {
-		r.refuse(jsonrpc2.CodeInvalidParams, err.Error())
-		return
-	}
-	s.current = newState(root, nil, "")
-	version, _ := json.Marshal(s.checker.Version) // A string always encodes.
+	s.current, s.canWatch = first, p.Capabilities.Workspace.DidChangeWatchedFiles.DynamicRegistration
+	version, _ := json.Marshal(s.Version) // A string always encodes.
 	reply(r, json.RawMessage(fmt.Sprintf(initializeResult, version)))
 }
 
+func (s *server) foldersAt(roots []file) (folders []*folder) {
+	for _, root := range roots {
+		if path, isLocal := pathOf(root.URI); isLocal {
+			folders = append(folders, newFolder(path, s.Config))
+		}
+	}
+	return folders
+}
+
 func (s *server) notice(conn *jsonrpc2.Conn, method string, p params) {
-	old, text := s.current, p.TextDocument
-	name, isFile := nameOf(old.root, text.URI)
+	next, text := s.current.next(), p.TextDocument
+	path, isFile := pathOf(text.URI)
+	isOutsideGit := func(changed file) bool { return !strings.Contains(changed.URI, "/.git/") }
 	switch {
-	case method == "textDocument/didOpen" && isFile:
-		s.current = old.with(name, newDocument(text.URI, &text.Version, text.Text))
 	case method == "textDocument/didChange" && isFile && len(p.ContentChanges) > 0:
-		s.current = old.with(name, newDocument(text.URI, &text.Version, p.ContentChanges[len(p.ContentChanges)-1].Text))
-	case method == "textDocument/didClose" && isFile:
-		s.current = old.with(name, nil)
-	case method == "textDocument/didSave", method == "workspace/didChangeWatchedFiles":
-		s.current = newState(old.root, old.open, old.latest)
-	default:
+		if text.Text = p.ContentChanges[len(p.ContentChanges)-1].Text; path == next.latest {
+			next.revision = s.current.revision
+		}
+		fallthrough
+	case method == "textDocument/didOpen" && isFile:
+		next.open[path], next.latest = newDocument(text.URI, &text.Version, text.Text), path
+	case method == "textDocument/didClose":
+		delete(next.open, path)
+	case method == "workspace/didChangeWorkspaceFolders":
+		next.folders = append(next.folders, s.foldersAt(p.Event.Added)...)
+		for _, removed := range s.foldersAt(p.Event.Removed) {
+			at := slices.IndexFunc(next.folders, func(f *folder) bool { return f.root == removed.root })
+			if at >= 0 && len(next.folders) > 1 {
+				go next.folders[at].close()
+				next.folders = slices.Delete(next.folders, at, at+1)
+			}
+		}
+	case method != "textDocument/didSave" && !slices.ContainsFunc(p.Changes, isOutsideGit):
 		return
 	}
-	if s.current.revision = old.revision; method != "textDocument/didChange" || name != old.latest {
-		s.current.revision++
-	}
-	old.cancel()
-	go s.checker.check(conn, s.current)
+	s.current.cancel()
+	s.current = next
+	go s.checker.check(conn, next)
 }
 
 func (s *server) answer(r responder, p params) {
+	path, _ := pathOf(p.TextDocument.URI)
 	current := s.current
-	name, _ := nameOf(current.root, p.TextDocument.URI)
-	switch r.request.Method {
+	q := question{current.folderOf(path), current, path, p.Position}
+	switch method := r.request.Method; method {
 	case "textDocument/hover":
-		go func() { reply(r, s.guide.hover(r.ctx, current, name, p.Position)) }()
+		go func() { reply(r, q.hover(r.ctx)) }()
 	case "textDocument/completion":
-		go func() { reply(r, s.guide.complete(r.ctx, current, name, p.Position)) }()
-	case "textDocument/definition":
-		go func() { reply(r, s.guide.locate(r.ctx, current, name, p.Position, true)) }()
-	case "textDocument/references":
-		go func() { reply(r, s.guide.locate(r.ctx, current, name, p.Position, false)) }()
+		go func() { reply(r, q.complete(r.ctx)) }()
+	case "textDocument/definition", "textDocument/references":
+		go func() { reply(r, q.locate(r.ctx, &s.copies, method == "textDocument/definition")) }()
 	case "textDocument/codeAction":
-		reply(r, current.codeActions(name, p.Range))
+		reply(r, current.codeActions(path, p.Range))
 	case "shutdown":
 		s.shutDown = true
 		current.cancel()

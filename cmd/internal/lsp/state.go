@@ -1,22 +1,22 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"sync/atomic"
-
-	"github.com/helmvet/helmvet/lint/check"
 )
 
 // A state is that of the editor between two changes.
 type state struct {
-	root string
-	// open holds the open documents, by the names that findings use.
+	// folders is never empty.
+	folders []*folder
+	// open holds the open documents, by their absolute paths.
 	open map[string]*document
-	// latest names the document that was opened or changed last.
+	// latest is the path of the document that was opened or changed last.
 	latest string
 	// revision stays the same while the user only types in that one.
 	revision int
@@ -29,77 +29,51 @@ type state struct {
 	marks atomic.Pointer[[]mark]
 }
 
-func newState(root string, open map[string]*document, latest string) *state {
-	ctx, cancel := context.WithCancel(context.Background())
-	return &state{root: root, open: open, latest: latest, ctx: ctx, cancel: cancel}
+// next returns a copy of the state, to be changed.
+func (s *state) next() *state {
+	next := &state{folders: slices.Clone(s.folders), open: maps.Clone(s.open), latest: s.latest, revision: s.revision + 1}
+	next.ctx, next.cancel = context.WithCancel(context.Background())
+	return next
 }
 
-// with returns the next state, in which a document is changed, or closed if
-// it is nil.
-func (s *state) with(name string, d *document) *state {
-	open := map[string]*document{}
-	maps.Copy(open, s.open)
-	if open[name] = d; d == nil {
-		delete(open, name)
-		name = ""
-		if len(open) > 0 {
-			name = slices.Min(slices.Collect(maps.Keys(open)))
+// folderOf returns the innermost folder that holds a file. A stray file belongs to the first.
+func (s *state) folderOf(path string) (innermost *folder) {
+	for _, f := range s.folders {
+		if f.holds(path) && (innermost == nil || innermost.holds(f.root)) {
+			innermost = f
 		}
 	}
-	return newState(s.root, open, name)
+	return cmp.Or(innermost, s.folders[0])
 }
 
-// toCheck names the open files of the project. The driver takes the first for
-// its bearings, so that is the latest, and a stray file from elsewhere counts
-// only when there is no other.
-func (s *state) toCheck() []string {
-	names := slices.Sorted(maps.Keys(s.open))
-	names = slices.Insert(slices.DeleteFunc(names, func(name string) bool { return name == s.latest }), 0, s.latest)
-	if slices.ContainsFunc(names, filepath.IsLocal) {
-		return slices.DeleteFunc(names, func(name string) bool { return !filepath.IsLocal(name) })
-	}
-	return names
+// toCheck returns the paths of a folder's open files. A stray file counts only when there is no other.
+func (s *state) toCheck(f *folder) []string {
+	paths := slices.Sorted(maps.Keys(s.open))
+	hasOwn := slices.ContainsFunc(paths, f.holds)
+	return slices.DeleteFunc(paths, func(path string) bool { return s.folderOf(path) != f || hasOwn && !f.holds(path) })
 }
 
-// options asks for the releases that read the named files, as they are in the editor.
-func (s *state) options(base check.Options, names ...string) check.Options {
-	base.Unsaved = map[string][]byte{}
-	for name, d := range s.open {
-		base.Unsaved[name] = []byte(d.stored)
-	}
-	for _, name := range names {
-		if name[0] == '-' {
-			name = "./" + name // It is no flag.
-		}
-		base.Arguments = append(base.Arguments, name)
-	}
-	return base
-}
-
-// documents returns a function that finds any file that a finding names,
+// documents returns a function that finds any file that a finding in a folder names,
 // reading those that are not open once.
-func (s *state) documents() func(name string) *document {
-	known := map[string]*document{}
+func (s *state) documents(f *folder) func(name string) *document {
 	// Findings name the file that a link leads to.
-	for name, d := range s.open {
-		if target, err := filepath.EvalSymlinks(filepath.FromSlash(name)); err == nil {
-			known[filepath.ToSlash(target)] = d
-		}
+	byTarget := map[string]*document{}
+	for path, d := range s.open {
+		byTarget[targetOf(path)] = d
 	}
-	maps.Copy(known, s.open)
 	return func(name string) *document {
-		if known[name] == nil {
-			known[name] = newDocument(uriOf(s.pathOf(name)), nil, readForPositions(s.pathOf(name)))
+		path := f.pathOf(name)
+		target := targetOf(path)
+		if byTarget[target] == nil {
+			byTarget[target] = newDocument(uriOf(path), nil, readForPositions(path))
 		}
-		return known[name]
+		return cmp.Or(s.open[path], byTarget[target])
 	}
 }
 
-func (s *state) pathOf(name string) string {
-	if path := filepath.FromSlash(name); filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(s.root, name)
+func targetOf(path string) string {
+	target, _ := filepath.EvalSymlinks(path) // A file that has never been saved has none.
+	return cmp.Or(target, path)
 }
 
 // maxFileSize matches the driver's limit.

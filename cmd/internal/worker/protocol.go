@@ -19,6 +19,8 @@ type request struct {
 
 	MaxMemory Size
 	LongLived bool
+	// Dir, if not empty, is entered anew for each call, since a fresh clone may have taken its place.
+	Dir string
 }
 
 func init() { gob.Register(check.Cursor{}) }

@@ -48,6 +48,11 @@ func (s *server) start(r request) context.CancelFunc {
 }
 
 func (s *server) answer(ctx context.Context, r request) message {
+	if r.Dir != "" {
+		if err := os.Chdir(r.Dir); err != nil {
+			return message{Error: &wireError{Message: err.Error()}}
+		}
+	}
 	method := reflect.ValueOf(&s.session).MethodByName(r.Method)
 	if r.Method == "Run" && !r.LongLived {
 		method = reflect.ValueOf(check.Run) // It is faster, since it does not look for changes in a chart.

@@ -40,13 +40,14 @@ type Worker struct {
 	// LongLived says that the child is to serve many calls, as for an editor.
 	LongLived bool
 
+	dir   string
 	busy  sync.Mutex
 	child *child
 }
 
-// Another returns a worker with the same limits, and a process of its own.
-func (w *Worker) Another() *Worker {
-	return &Worker{Timeout: w.Timeout, MaxMemory: w.MaxMemory, LongLived: w.LongLived}
+// In returns a worker with the same limits, and a process of its own that works in a folder.
+func (w *Worker) In(dir string) *Worker {
+	return &Worker{Timeout: w.Timeout, MaxMemory: w.MaxMemory, LongLived: w.LongLived, dir: dir}
 }
 
 // Run is [check.Session.Run].
@@ -127,7 +128,7 @@ func call[Answer any](ctx context.Context, w *Worker, method string, options che
 	defer w.busy.Unlock()
 	options.Abandon = map[string]string{}
 	for ctx.Err() == nil {
-		err = w.attempt(ctx, request{method, options, arguments, min(w.MaxMemory, systemLimit()), w.LongLived}, &answer)
+		err = w.attempt(ctx, request{method, options, arguments, min(w.MaxMemory, systemLimit()), w.LongLived, w.dir}, &answer)
 		broke, isBroken := errors.AsType[*childError](err)
 		if !isBroken {
 			return answer, cmp.Or(ctx.Err(), err)

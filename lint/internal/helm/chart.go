@@ -20,10 +20,7 @@ type Chart struct {
 }
 
 // A File is a file of a chart, by its path within the chart.
-type File struct {
-	Name string
-	Data []byte
-}
+type File = *chart.File
 
 // A Dependency is an entry under dependencies in a Chart.yaml.
 type Dependency struct {
@@ -64,10 +61,10 @@ func (c Chart) ValuesFile() []byte {
 func (c Chart) Schema() []byte { return c.loaded.Schema }
 
 // Templates returns the files in templates/.
-func (c Chart) Templates() []File { return filesOf(c.loaded.Templates) }
+func (c Chart) Templates() []File { return c.loaded.Templates }
 
 // Files returns what templates can read with .Files.
-func (c Chart) Files() []File { return filesOf(c.loaded.Files) }
+func (c Chart) Files() []File { return c.loaded.Files }
 
 // HasFile reports whether .Files.Get or .Files.Glob finds a name in the chart, or in one of its subcharts.
 func (c Chart) HasFile(name string) bool {
@@ -79,11 +76,9 @@ func (c Chart) HasFile(name string) bool {
 
 // CRDFiles returns the files in the crds/ folders of the chart and its subcharts, by their full names.
 func (c Chart) CRDFiles() []File {
-	return each(c.loaded.CRDObjects(), func(crd chart.CRD) File { return File{crd.Filename, crd.File.Data} })
-}
-
-func filesOf(loaded []*chart.File) []File {
-	return each(loaded, func(file *chart.File) File { return File(*file) })
+	return each(c.loaded.CRDObjects(), func(crd chart.CRD) File {
+		return &chart.File{Name: crd.Filename, Data: crd.File.Data}
+	})
 }
 
 // Subcharts returns the charts in charts/.
@@ -115,8 +110,10 @@ func (c Chart) Dependencies() []Dependency {
 	return dependencies
 }
 
-// AddSubchart completes a chart that was just loaded, as `helm dependency build` would.
-func (c Chart) AddSubchart(subchart Chart) { c.loaded.AddDependency(subchart.loaded) }
+// SetSubcharts changes the charts/ of a chart that was just loaded, as `helm dependency build` would.
+func (c Chart) SetSubcharts(subcharts []Chart) {
+	c.loaded.SetDependencies(each(subcharts, func(subchart Chart) *chart.Chart { return subchart.loaded })...)
+}
 
 // SetBuild gives the version of a chart that was just loaded other build metadata.
 func (c Chart) SetBuild(metadata string) {

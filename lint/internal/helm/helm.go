@@ -51,6 +51,3 @@ func ConfigPath(name string) string { return helmpath.ConfigPath(name) }
 
 // CachePath returns the default place of one of Helm's caches.
 func CachePath(name string) string { return helmpath.CachePath(name) }
-
-// IndexFile returns the name under which Helm caches a repository's index.
-func IndexFile(repository string) string { return helmpath.CacheIndexFile(repository) }

@@ -2,7 +2,6 @@ package helm
 
 import (
 	"net/http"
-	"strings"
 
 	"helm.sh/helm/v3/pkg/registry"
 )
@@ -11,48 +10,18 @@ import (
 func IsOCI(address string) bool { return registry.IsOCI(address) }
 
 // A Registry is Helm's client for OCI registries.
-type Registry struct{ client *registry.Client }
+type Registry = registry.Client
 
-// RegistryOptions say how to reach a registry.
-type RegistryOptions struct {
-	Client *http.Client
-	// CredentialsFile is empty for that of `helm registry login`.
-	CredentialsFile    string
-	Username, Password string
-	PlainHTTP          bool
-}
-
-// NewRegistry reads the credentials, and does not yet connect.
-func NewRegistry(o RegistryOptions) (*Registry, error) {
+// NewRegistry reads the credentials, and does not yet connect. Without a file it takes those of `helm registry login`.
+func NewRegistry(client *http.Client, credentialsFile, username, password string, plainHTTP bool) (*Registry, error) {
 	options := []registry.ClientOption{
-		registry.ClientOptHTTPClient(o.Client),
+		registry.ClientOptHTTPClient(client),
 		registry.ClientOptEnableCache(true),
-		registry.ClientOptCredentialsFile(o.CredentialsFile),
-		registry.ClientOptBasicAuth(o.Username, o.Password),
+		registry.ClientOptCredentialsFile(credentialsFile),
+		registry.ClientOptBasicAuth(username, password),
 	}
-	if o.PlainHTTP {
+	if plainHTTP {
 		options = append(options, registry.ClientOptPlainHTTP())
 	}
-	client, err := registry.NewClient(options...)
-	return &Registry{client}, err
-}
-
-// Tags returns the versions of the chart at an oci:// address.
-func (r *Registry) Tags(address string) ([]string, error) {
-	return r.client.Tags(strings.TrimPrefix(address, "oci://"))
-}
-
-// Digest returns that of the chart at an address with a tag.
-func (r *Registry) Digest(address string) (string, error) {
-	descriptor, err := r.client.Resolve(strings.TrimPrefix(address, "oci://"))
-	return descriptor.Digest.String(), err
-}
-
-// Pull returns the archive at an address with a tag or a digest.
-func (r *Registry) Pull(address string) ([]byte, error) {
-	pulled, err := r.client.Pull(address)
-	if err != nil {
-		return nil, err
-	}
-	return pulled.Chart.Data, nil
+	return registry.NewClient(options...)
 }

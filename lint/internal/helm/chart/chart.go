@@ -14,6 +14,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/schema"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
@@ -28,8 +29,10 @@ type Chart struct {
 	Path string
 	// Borrowed names the dependencies that charts/ lacks and that were found elsewhere.
 	Borrowed []string
-	// Mismatches are those among them whose copy has another version.
-	Mismatches []Mismatch
+	// NeedsBuild says that a fresh clone lacks some dependency.
+	NeedsBuild bool
+	// Doubts say where a deploy may get another chart than this. They have no place yet.
+	Doubts []problem.Problem
 
 	// Lacking names the dependencies of subcharts that their charts/ lack. Helm
 	// notices only when a template of theirs is missed.

@@ -34,7 +34,8 @@ func (c *Chart) MayInstallCRD(group string) bool {
 // Mentions reports whether a word is in the templates or the values of a chart, or of its subcharts.
 func Mentions(c helm.Chart, word string) bool {
 	has := func(file helm.File) bool { return bytes.Contains(file.Data, []byte(word)) }
-	return has(helm.File{Data: c.ValuesFile()}) || slices.ContainsFunc(slices.Concat(c.Templates(), c.Files()), has) ||
+	return bytes.Contains(c.ValuesFile(), []byte(word)) ||
+		slices.ContainsFunc(slices.Concat(c.Templates(), c.Files()), has) ||
 		slices.ContainsFunc(c.Subcharts(), func(subchart helm.Chart) bool { return Mentions(subchart, word) })
 }
 

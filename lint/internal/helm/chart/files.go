@@ -18,14 +18,9 @@ func (l Loader) Folders(chartPath string) []string {
 	folders := []string{chartPath}
 	for i := 0; i < len(folders); i++ {
 		for _, declared := range ReadMetadata(l.Snapshot, folders[i]).Dependencies {
-			folder, linked := strings.CutPrefix(declared.Repository, "file://")
-			switch {
-			case linked:
-				folder = workspace.Join(folders[i], folder)
-			case l.Snapshot.Exists(path.Join(folders[i], "charts", declared.Name)):
-				continue
-			default:
-				folder = l.nearby(folders[i], declared)
+			folder := linkedFolder(declared, folders[i])
+			if folder == "" && !l.Snapshot.Exists(path.Join(folders[i], "charts", declared.Name)) {
+				folder = l.Nearby(l.Snapshot, folders[i], declared)
 			}
 			if folder != "" && !slices.Contains(folders, folder) {
 				folders = append(folders, folder)
@@ -67,30 +62,31 @@ func mayRead(snapshot *workspace.Snapshot, folder, name string) (may bool) {
 
 var stampSeed = maphash.MakeSeed()
 
-// Stamp returns a number that changes when a file of the chart does.
+// Stamp returns a number that changes when a file of the chart does. Like the loader it follows
+// links, and stops at what cannot be read, such as links in a circle.
 func (l Loader) Stamp(chartPath string) uint64 {
-	snapshot := l.Snapshot
 	var hash maphash.Hash
 	hash.SetSeed(stampSeed)
-	add := func(file string) {
-		if info, err := snapshot.Stat(file); err == nil {
-			fmt.Fprintln(&hash, file, info.Size(), info.ModTime().UnixNano())
+	var add func(folder, file string) bool
+	add = func(folder, file string) bool {
+		info, err := l.Snapshot.Stat(file)
+		if err != nil {
+			return false
 		}
-	}
-	add(chartPath)
-	for _, folder := range l.Folders(chartPath) {
-		// What cannot be read is left out of the stamp, and the loader reports it.
-		_ = fs.WalkDir(snapshot.Folder(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
-			if name == ".git" {
-				return fs.SkipDir
-			}
-			file := path.Join(folder, name)
-			if unsaved := snapshot.Overlay()[snapshot.OwnPath(file)]; unsaved != nil && Holds(snapshot, folder, file) {
-				hash.WriteString(unsaved.Content)
-			}
-			add(file)
-			return nil
+		fmt.Fprintln(&hash, file, info.Size(), info.ModTime().UnixNano())
+		if unsaved := l.Snapshot.Overlay()[l.Snapshot.OwnPath(file)]; unsaved != nil && Holds(l.Snapshot, folder, file) {
+			hash.WriteString(unsaved.Content)
+		}
+		if !info.IsDir() || l.Snapshot.LeadsOut(file) && file != folder {
+			return true
+		}
+		entries, _ := l.Snapshot.ReadDir(file)
+		return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+			return entry.Name() != ".git" && !add(folder, path.Join(file, entry.Name()))
 		})
+	}
+	for _, folder := range l.Folders(chartPath) {
+		add(folder, folder)
 	}
 	return hash.Sum64()
 }

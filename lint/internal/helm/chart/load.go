@@ -4,26 +4,34 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
-
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
 
 // A Loader reads charts from folders and archives.
 type Loader struct {
 	Snapshot *workspace.Snapshot
-	// Find returns the path of a remote chart.
-	Find func(release.Chart) (string, error)
-	// Nearby returns the folder in the repository of a dependency of the chart
-	// in another folder, or "". It may be nil.
+	// Find returns a remote chart.
+	Find func(release.Chart) (chartstore.Found, error)
+	// Nearby returns the folder in the repository of a dependency of the chart in another folder, or "".
 	Nearby func(snapshot *workspace.Snapshot, of string, wanted helm.Dependency) string
+	// Built returns the archives in a chart's charts/ that a fresh clone lacks. It may be nil.
+	Built func(chartPath string) []string
+}
 
-	by helm.Generation
+// A loading is the work on one chart and its dependencies.
+type loading struct {
+	Loader
+	by     helm.Generation
+	doubts []problem.Problem
 }
 
 // A MissingDependencyError says that charts/ lacks a declared dependency.
@@ -51,98 +59,120 @@ const maxLinkedDepth = 10
 
 // Load reads a chart that has a Path, as one generation of Helm does.
 func (l Loader) Load(wanted release.Chart, by helm.Generation) (*Chart, error) {
-	l.by = by
-	chartPath, valuesFiles := wanted.Path, wanted.ValuesFiles
-	loaded, err := l.by.Load(l.Snapshot, chartPath)
+	loaded, err := by.Load(l.Snapshot, wanted.Path)
+	if err == nil && (len(wanted.ValuesFiles) > 0 || wanted.WithoutDefaults) {
+		err = loaded.UseValuesFiles(wanted.ValuesFiles)
+	}
 	if err != nil {
 		return nil, err
-	}
-	if len(valuesFiles) > 0 || wanted.WithoutDefaults {
-		if err := loaded.UseValuesFiles(valuesFiles); err != nil {
-			return nil, err
-		}
 	}
 	if wanted.Build != "" {
 		loaded.SetBuild(wanted.Build)
 	}
-	borrowed, mismatches, err := l.complete(loaded, chartPath, 0)
+	var borrowed []string
+	for _, declared := range loaded.Dependencies() {
+		if !loaded.HasSubchart(declared.Name) && !slices.Contains(borrowed, declared.Name) {
+			borrowed = append(borrowed, declared.Name)
+		}
+	}
+	work := &loading{Loader: l, by: by}
+	needsBuild, err := work.complete(loaded, wanted.Path, 0)
 	if err != nil {
 		return nil, err
 	}
-	c := newChart(chartPath, loaded)
-	c.Borrowed, c.Mismatches = borrowed, mismatches
+	c := newChart(wanted.Path, loaded)
+	c.Borrowed, c.NeedsBuild, c.Doubts = borrowed, needsBuild, work.doubts
 	return c, nil
 }
 
-// A Mismatch is a chart that was found in another version than is wanted.
-type Mismatch struct{ Name, Wanted, Found string }
-
-// IsOutside reports whether a version is known to miss a range. A digest, or a
-// tag such as latest, tells nothing.
-func IsOutside(wanted, version string) bool {
-	_, err := semver.NewConstraint(wanted)
-	return wanted != "" && err == nil && !helm.InRange(wanted, version)
-}
-
-// complete adds the dependencies that `helm dependency build` would, and returns their names.
-func (l Loader) complete(
-	loaded helm.Chart, chartPath string, depth int,
-) (borrowed []string, mismatches []Mismatch, err error) {
+// complete does what `helm dependency build` would in a fresh clone, and reports whether that is anything.
+func (l *loading) complete(loaded helm.Chart, chartPath string, depth int) (needsBuild bool, err error) {
+	var built []string
+	if l.Built != nil {
+		built = l.Built(chartPath)
+	}
+	stored := slices.DeleteFunc(loaded.Subcharts(), func(c helm.Chart) bool {
+		return slices.Contains(built, archiveOf(c, chartPath))
+	})
+	all := stored
 	for _, declared := range loaded.Dependencies() {
-		// One chart may be wanted in two versions, under two aliases.
-		fits := func(c helm.Chart) bool { return c.Name() == declared.Name && !IsOutside(declared.Version, c.Version()) }
-		if loaded.HasSubchart(declared.Name) &&
-			(!slices.Contains(borrowed, declared.Name) || slices.ContainsFunc(loaded.Subcharts(), fits)) {
+		isNamed := func(c helm.Chart) bool { return c.Name() == declared.Name }
+		if slices.ContainsFunc(stored, isNamed) {
+			l.checkStored(stored, declared, chartPath)
 			continue
 		}
-		found, err := l.dependency(declared, chartPath, depth)
+		found, err := l.dependency(declared, chartPath, built, depth)
 		if err != nil {
-			return nil, nil, &MissingDependencyError{declared.Name, err}
+			return false, &MissingDependencyError{declared.Name, err}
 		}
-		isCopy := func(c helm.Chart) bool { return c.Name() == found.Name() && c.Version() == found.Version() }
-		if !slices.ContainsFunc(loaded.Subcharts(), isCopy) {
-			loaded.AddSubchart(found)
-		}
-		if !slices.Contains(borrowed, declared.Name) {
-			borrowed = append(borrowed, declared.Name)
-		}
-		wanted := cmp.Or(declared.Locked, declared.Version)
-		if !strings.HasPrefix(declared.Repository, "file://") && IsOutside(wanted, found.Version()) {
-			mismatches = append(mismatches, Mismatch{declared.Name, wanted, found.Version()})
+		// One chart may be wanted in two versions, under two aliases.
+		if !slices.ContainsFunc(all, func(c helm.Chart) bool { return archiveOf(c, "") == archiveOf(found, "") }) {
+			all = append(all, found)
 		}
 	}
-	return borrowed, mismatches, nil
+	loaded.SetSubcharts(all)
+	return len(all) > len(stored), nil
 }
 
-func (l Loader) dependency(declared helm.Dependency, parentPath string, depth int) (helm.Chart, error) {
-	if folder, ok := strings.CutPrefix(declared.Repository, "file://"); ok {
-		return l.fromFolder(workspace.Join(parentPath, folder), depth)
-	}
-	// What is published comes first, since that is what Helm would get.
+// archiveOf returns where `helm dependency build` puts a dependency.
+func archiveOf(c helm.Chart, parentPath string) string {
+	return path.Join(parentPath, "charts", c.Name()+"-"+c.Version()+".tgz")
+}
+
+func (l *loading) dependency(
+	declared helm.Dependency, parentPath string, built []string, depth int,
+) (helm.Chart, error) {
 	wanted := release.Chart{
 		Repository: declared.Repository, Name: declared.Name, Version: cmp.Or(declared.Locked, declared.Version),
 	}
-	found, err := l.Find(wanted)
-	if err == nil {
-		return l.by.Load(l.Snapshot, found)
+	var archive, version string
+	for _, name := range built {
+		own := strings.TrimSuffix(strings.TrimPrefix(path.Base(name), wanted.Name+"-"), ".tgz")
+		if helm.InRange(cmp.Or(wanted.Version, "*"), own) {
+			archive, version = name, own
+		}
 	}
-	if folder := l.nearby(parentPath, declared); folder != "" {
+	if folder := linkedFolder(declared, parentPath); folder != "" && (archive == "" || l.Snapshot.Exists(folder)) {
 		return l.fromFolder(folder, depth)
 	}
-	if declared.Repository == "" {
-		err = errors.New("it names no repository to get it from")
+	var nearby string
+	foundPath, doubts, err := l.Locate(wanted, func() string {
+		if archive == "" {
+			nearby = l.Nearby(l.Snapshot, parentPath, declared)
+		}
+		return cmp.Or(archive, nearby)
+	})
+	if version != wanted.Version || len(doubts) > 0 && doubts[0].Severity != lint.Info {
+		l.doubts = append(l.doubts, doubts...) // The download of the very version is no mere copy.
 	}
-	return helm.Chart{}, err
+	switch {
+	case err != nil && declared.Repository == "":
+		return helm.Chart{}, errors.New("it names no repository to get it from")
+	case err != nil:
+		return helm.Chart{}, err
+	case nearby != "":
+		return l.fromFolder(nearby, depth)
+	}
+	found, err := l.by.Load(l.Snapshot, foundPath)
+	if err != nil {
+		return found, err
+	}
+	if archive != "" && (isOutside(wanted.Version, found.Version()) || isOutside(">="+version, found.Version())) {
+		return l.by.Load(l.Snapshot, archive)
+	}
+	l.doubts = append(l.doubts, OtherVersion(wanted, found)...)
+	return found, nil
 }
 
-func (l Loader) nearby(of string, declared helm.Dependency) string {
-	if l.Nearby == nil {
-		return ""
+// linkedFolder returns that of a file:// dependency, or "".
+func linkedFolder(declared helm.Dependency, parentPath string) string {
+	if folder, isLinked := strings.CutPrefix(declared.Repository, "file://"); isLinked {
+		return workspace.Join(parentPath, folder)
 	}
-	return l.Nearby(l.Snapshot, of, declared)
+	return ""
 }
 
-func (l Loader) fromFolder(folder string, depth int) (helm.Chart, error) {
+func (l *loading) fromFolder(folder string, depth int) (helm.Chart, error) {
 	if depth == maxLinkedDepth {
 		return helm.Chart{}, errors.New("its dependencies lead in a circle")
 	}
@@ -151,7 +181,7 @@ func (l Loader) fromFolder(folder string, depth int) (helm.Chart, error) {
 	}
 	found, err := l.by.Load(l.Snapshot, folder)
 	if err == nil {
-		_, _, err = l.complete(found, folder, depth+1)
+		_, err = l.complete(found, folder, depth+1)
 	}
 	return found, err
 }

@@ -1,6 +1,7 @@
 package chartstore
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -8,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 const (
@@ -58,43 +60,52 @@ func (c cache) archivePath(digest string) string {
 	return filepath.Join(string(c), "archives", filepath.Base(digest)+".tgz")
 }
 
+func (c cache) answersPath() string { return filepath.Join(string(c), "answers") }
+
 func (c cache) answerPath(wanted request) string {
-	return filepath.Join(string(c), "answers",
-		digestOf([]byte(wanted.repository+"\n"+wanted.name+"\n"+wanted.version))+".json")
+	return filepath.Join(c.answersPath(), digestOf([]byte(wanted.repository+"\n"+wanted.name+"\n"+wanted.version))+".json")
 }
 
-// lookUp returns the last answer to a request. Anything damaged counts as absent.
+// readAnswer returns no answer for a file that is absent or damaged.
+func readAnswer(path string) (found answer) {
+	stored, _ := os.ReadFile(path)
+	_ = json.Unmarshal(stored, &found)
+	return found
+}
+
+// lookUp returns the last answer to a request, and whether its archive is whole.
 func (c cache) lookUp(wanted request) (answer, bool) {
-	var found answer
-	stored, err := os.ReadFile(c.answerPath(wanted))
-	if err != nil || json.Unmarshal(stored, &found) != nil {
-		return answer{}, false
-	}
+	found := readAnswer(c.answerPath(wanted))
 	_, isWhole := readVerified(c.archivePath(found.Digest), found.Digest)
 	return found, isWhole
 }
 
+func (c cache) answers() (all []answer, err error) {
+	entries, err := os.ReadDir(c.answersPath())
+	for _, entry := range entries {
+		all = append(all, readAnswer(filepath.Join(c.answersPath(), entry.Name())))
+	}
+	return all, err
+}
+
 // add stores an archive as the answer to a request, and to one for its exact
-// version. It returns the archive's path.
-func (c cache) add(wanted request, version string, archive []byte) (string, error) {
+// version. It returns the archive's path. A cache that has the archive may be read-only.
+func (c cache) add(wanted request, version string, archive []byte) (path string, err error) {
 	digest := digestOf(archive)
-	if _, isThere := readVerified(c.archivePath(digest), digest); !isThere {
-		if err := writeWhole(c.archivePath(digest), archive); err != nil {
-			return "", err
-		}
+	path = c.archivePath(digest)
+	_, isThere := readVerified(path, digest)
+	if !isThere {
+		err = writeWhole(path, archive)
 	}
-	requests := []request{wanted}
-	if wanted.name != "" && version != wanted.version {
-		requests = append(requests, request{repository: wanted.repository, name: wanted.name, version: version})
-	}
-	for _, r := range requests {
+	for _, r := range slices.Compact([]request{wanted, wanted.exactly(version)}) {
 		// Strings always encode.
 		record, _ := json.Marshal(answer{withoutCredentials(r.repository), r.name, r.version, version, digest})
-		if err := writeWhole(c.answerPath(r), append(record, '\n')); err != nil {
-			return "", err
-		}
+		err = cmp.Or(err, writeWhole(c.answerPath(r), append(record, '\n')))
 	}
-	return c.archivePath(digest), nil
+	if err != nil && !isThere {
+		return "", fmt.Errorf("it cannot be saved: %w; set %s to a folder that can be written", err, cacheVariable)
+	}
+	return path, nil
 }
 
 func writeWhole(path string, content []byte) error {

@@ -11,12 +11,14 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"sync/atomic"
 	"time"
 
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/errdef"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
+	"oras.land/oras-go/v2/registry/remote/retry"
 
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
@@ -27,10 +29,9 @@ const (
 	maxDuration = 10 * time.Minute
 	maxSize     = 256 << 20
 	maxAttempts = 3
-	retryPause  = 100 * time.Millisecond
 )
 
-func newClient(ctx context.Context, access release.Access) (*http.Client, error) {
+func (f *Fetcher) newClient(access release.Access) (*http.Client, error) {
 	config := &tls.Config{InsecureSkipVerify: access.InsecureTLS}
 	if access.CertFile != "" && access.KeyFile != "" {
 		certificate, err := tls.LoadX509KeyPair(access.CertFile, access.KeyFile)
@@ -48,33 +49,38 @@ func newClient(ctx context.Context, access release.Access) (*http.Client, error)
 			return nil, fmt.Errorf("the CA file %s holds no certificate", access.CAFile)
 		}
 	}
-	return &http.Client{Timeout: maxDuration, Transport: boundedTransport{ctx, &http.Transport{
-		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, DialContext: dial,
+	return &http.Client{Timeout: maxDuration, Transport: boundedTransport{f.Context, &http.Transport{
+		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, DialContext: f.dial,
 		// A server may label an archive as compressed in transit, and it must stay so.
 		DisableCompression: true,
 	}}}, nil
 }
 
-func dial(ctx context.Context, network, address string) (net.Conn, error) {
+func (f *Fetcher) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	connection, err := (&net.Dialer{Timeout: maxSilence}).DialContext(ctx, network, address)
 	if err != nil {
 		return nil, err
 	}
-	return timeoutConn{connection}, nil
+	return watchedConn{connection, &f.received}, nil
 }
 
-// A timeoutConn gives up on a server that goes silent, but not on a slow one.
-type timeoutConn struct{ net.Conn }
+// A watchedConn counts bytes. It gives up on a server that goes silent, but not on a slow one.
+type watchedConn struct {
+	net.Conn
+	received *atomic.Int64
+}
 
-func (c timeoutConn) Read(into []byte) (int, error) {
+func (c watchedConn) Read(into []byte) (int, error) {
 	if err := c.SetReadDeadline(time.Now().Add(maxSilence)); err != nil {
 		return 0, err
 	}
-	return c.Conn.Read(into)
+	count, err := c.Conn.Read(into)
+	c.received.Add(int64(count))
+	return count, err
 }
 
-// A boundedTransport adds what Helm's registry client lacks: a context, and a
-// limit on size.
+// A boundedTransport waits for a busy server as Helm's registry client does. It adds what that
+// lacks: a context, and a limit on size.
 type boundedTransport struct {
 	ctx context.Context
 	*http.Transport
@@ -83,11 +89,22 @@ type boundedTransport struct {
 func (t boundedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(request.Context())
 	context.AfterFunc(t.ctx, cancel)
-	response, err := t.Transport.RoundTrip(request.WithContext(ctx))
+	patient := retry.Transport{Base: t.Transport, Policy: func() retry.Policy { return answeredPolicy{} }}
+	response, err := patient.RoundTrip(request.WithContext(ctx))
 	if err == nil {
 		response.Body = http.MaxBytesReader(nil, response.Body, maxSize)
 	}
 	return response, err
+}
+
+// answeredPolicy is Helm's, but does not wait once more for a server that is silent.
+type answeredPolicy struct{}
+
+func (answeredPolicy) Retry(count int, response *http.Response, err error) (time.Duration, error) {
+	if err != nil {
+		return -1, err
+	}
+	return retry.DefaultPolicy.Retry(count, response, nil)
 }
 
 type statusError int
@@ -119,28 +136,14 @@ func wasCut(err error) bool {
 		isNetwork && failure.Op == "read" && !failure.Timeout()
 }
 
-// retry repeats an attempt that failed in a way that tends to pass.
-func retry[T any](ctx context.Context, attempt func() (T, error)) (T, error) {
-	for count := 1; ; count++ {
-		result, err := attempt()
-		status := statusOf(err)
-		mayPass := wasCut(err) || status == http.StatusTooManyRequests || status >= http.StatusInternalServerError
-		if count == maxAttempts || !mayPass {
-			return result, err
-		}
-		select {
-		case <-ctx.Done():
-			return result, ctx.Err()
-		case <-time.After(retryPause << (2 * (count - 1))):
-		}
+// attempt downloads from an address, again if the connection is cut. Login is the command that stores credentials for it.
+func attempt[T any](address, login string, download func() (T, error)) (T, error) {
+	result, err := download()
+	for count := 1; count < maxAttempts && wasCut(err); count++ {
+		result, err = download()
 	}
-}
-
-// explain words the failure to download from an address, where login is the
-// command that stores credentials for it.
-func explain(err error, address, login string) error {
 	if err == nil {
-		return nil
+		return result, nil
 	}
 	if outer, ok := errors.AsType[*url.Error](err); ok {
 		err = outer.Err
@@ -156,11 +159,11 @@ func explain(err error, address, login string) error {
 	case errors.Is(err, content.ErrMismatchedDigest):
 		err = errors.New("it does not have the digest that the registry gives, so it was not kept")
 	case errors.Is(err, http.ErrSchemeMismatch):
-		err = errors.New("the server does not speak TLS; a registry of that kind needs Helm's --plain-http")
+		err = errors.New("the server does not speak TLS; a registry of that kind needs Helm's --plain-http, or Flux's insecure: true")
 	case isTooLarge:
 		err = fmt.Errorf("it is larger than helmvet's limit of %d MiB", maxSize>>20)
 	case wasCut(err):
 		err = fmt.Errorf("the connection was cut %d times; try again", maxAttempts)
 	}
-	return fmt.Errorf("%s could not be downloaded: %w", address, err)
+	return result, fmt.Errorf("%s could not be downloaded: %w", address, err)
 }

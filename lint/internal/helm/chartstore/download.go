@@ -3,132 +3,140 @@ package chartstore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"os"
 	"path"
+	"slices"
 	"strings"
+	"sync/atomic"
 
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
-// download returns the archive that meets a request, and the version under
-// which its repository lists it.
-func (s *Store) download(ctx context.Context, wanted request, own cache) (version string, archive []byte, err error) {
-	client, err := newClient(ctx, wanted.access)
-	if err != nil {
-		return "", nil, err
-	}
-	defer client.CloseIdleConnections()
-	d := downloader{ctx: ctx, client: client, wanted: wanted}
-	switch {
-	case helm.IsOCI(wanted.repository):
-		version, archive, err = d.fromRegistry()
-	case wanted.name == "":
-		archive, err = d.get(wanted.repository)
-	default:
-		version, archive, err = d.fromRepository(&s.indexes, own)
-	}
-	if err != nil {
-		return "", nil, err
-	}
-	loaded, err := helm.Helm3.LoadArchive(archive)
-	if err != nil {
-		return "", nil, fmt.Errorf("what %s sent is not a chart: %w", wanted.repository, err)
-	}
-	return cmp.Or(version, loaded.Version()), archive, nil
+// A Fetcher downloads each index and each chart once, for any number of stores. It is safe for concurrent use.
+type Fetcher struct {
+	// Context ends all its downloads.
+	Context context.Context
+
+	archives once.Map[request, string, error]
+	// indexes has requests without a name and a version.
+	indexes  once.Map[request, helm.Index, error]
+	received atomic.Int64
 }
 
 // A downloader serves one request.
 type downloader struct {
-	ctx    context.Context
+	*Fetcher
+	request
 	client *http.Client
-	wanted request
+	own    cache
 }
 
-func (d downloader) fromRepository(indexes *indexCache, own cache) (string, []byte, error) {
-	listed, err := indexes.Get(indexKey{d.wanted.repository, d.wanted.access}, d.index)
+// download returns the path in the cache of the archive that meets a request.
+func (f *Fetcher) download(wanted request, own cache) (string, error) {
+	client, err := f.newClient(wanted.access)
+	if err != nil {
+		return "", err
+	}
+	defer client.CloseIdleConnections()
+	d := downloader{f, wanted, client, own}
+	var version string
+	var archive []byte
+	switch {
+	case helm.IsOCI(d.repository):
+		version, archive, err = d.fromRegistry(d.repository + "/" + d.name)
+	case d.name == "":
+		archive, err = d.get(d.repository)
+	default:
+		version, archive, err = d.fromRepository()
+	}
+	if err != nil {
+		return "", err
+	}
+	loaded, err := helm.Helm3.LoadArchive(archive)
+	if err != nil {
+		return "", fmt.Errorf("what %s sent is not a chart: %w", d.repository, err)
+	}
+	return own.add(wanted, cmp.Or(version, loaded.Version()), archive)
+}
+
+// fromRepository also returns the version under which the index lists the archive.
+func (d downloader) fromRepository() (version string, archive []byte, err error) {
+	index, err := d.indexes.Get(request{repository: d.repository, access: d.access}, d.index)
+	if err == nil {
+		version, err = d.choose(slices.Collect(maps.Keys(index[d.name])))
+	}
 	if err != nil {
 		return "", nil, err
 	}
-	entry, err := listed.find(d.wanted)
-	if err != nil {
-		return "", nil, err
+	listed := index[d.name][version]
+	if archive, isCached := readVerified(d.own.archivePath(listed.Digest), listed.Digest); isCached {
+		return version, archive, nil
 	}
-	if archive, isCached := readVerified(own.archivePath(entry.digest()), entry.digest()); isCached {
-		return entry.Version, archive, nil
-	}
-	address, err := d.resolve(entry.URLs[0])
-	if err != nil {
-		return "", nil, err
-	}
-	if helm.IsOCI(address) {
+	address, err := d.resolve(listed.URL)
+	switch {
+	case err != nil || listed.URL == "":
+		return "", nil, errors.New("the repository's index gives no valid URL for version " + version)
+	case helm.IsOCI(address):
 		// The registry's own digests are checked, and the repository's password is not for it.
-		if !d.wanted.access.PassCredentials {
-			d.wanted.access.Username, d.wanted.access.Password = "", ""
+		if !d.access.PassCredentials {
+			d.access.Username, d.access.Password = "", ""
 		}
-		if !strings.ContainsAny(path.Base(address), ":@") {
-			address += ":" + entry.Version
+		if d.version = version; strings.ContainsAny(path.Base(address), ":@") {
+			d.version = ""
 		}
-		client, err := d.registryClient()
-		if err != nil {
-			return "", nil, err
-		}
-		archive, err := d.pull(client, address)
-		return entry.Version, archive, err
+		_, archive, err = d.fromRegistry(address)
+		return version, archive, err
 	}
-	archive, err := d.get(address)
-	if err == nil && entry.Digest != "" && digestOf(archive) != entry.digest() {
+	archive, err = d.get(address)
+	if err == nil && listed.Digest != "" && digestOf(archive) != listed.Digest {
 		err = fmt.Errorf("%s does not have the digest that the repository's index gives, so it was not kept; try again, or tell the repository's owner", address)
 	}
-	return entry.Version, archive, err
+	return version, archive, err
 }
 
-func (d downloader) index() (*index, error) {
-	address, err := d.resolve("index.yaml")
-	if err != nil {
-		return nil, err
-	}
+func (d downloader) index() (helm.Index, error) {
+	address, _ := d.resolve("index.yaml") // That parses.
 	stored, err := d.get(address)
 	if err != nil {
 		return nil, err
 	}
-	listed, err := parseIndex(stored)
+	index, err := helm.ReadIndex(stored, "")
 	if err != nil {
-		return nil, fmt.Errorf("%s was downloaded, but %w", address, err)
+		return nil, fmt.Errorf("%s is no index that Helm takes, so check the repository's URL: %w", address, err)
 	}
-	return listed, nil
+	return index, nil
 }
 
 // resolve returns the URL of a file of the repository. As in Helm, a relative
 // one inherits the repository's query, which may be a token.
 func (d downloader) resolve(reference string) (string, error) {
-	base, err := url.Parse(d.wanted.repository)
-	if err != nil {
-		return "", err
-	}
 	relative, err := url.Parse(reference)
 	if err != nil || relative.IsAbs() {
 		return reference, err
 	}
-	resolved := base.JoinPath("/").ResolveReference(relative)
-	resolved.RawQuery = cmp.Or(base.RawQuery, resolved.RawQuery)
+	resolved := d.url().JoinPath("/").ResolveReference(relative)
+	resolved.RawQuery = cmp.Or(d.url().RawQuery, resolved.RawQuery)
 	return resolved.String(), nil
 }
 
 func (d downloader) get(address string) ([]byte, error) {
-	content, err := retry(d.ctx, func() ([]byte, error) {
-		get, err := http.NewRequestWithContext(d.ctx, http.MethodGet, address, nil)
+	return attempt(address, "`helm repo add --username`", func() ([]byte, error) {
+		get, err := http.NewRequestWithContext(d.Context, http.MethodGet, address, nil)
 		if err != nil {
 			return nil, err
 		}
 		// Some repositories answer only to clients that say they are Helm.
 		get.Header.Set("User-Agent", "Helm/3 helmvet")
-		access := d.wanted.access
-		if access.Username != "" && (access.PassCredentials || sameOrigin(get.URL, d.wanted.repository)) {
-			get.SetBasicAuth(access.Username, access.Password)
+		isOwn := get.URL.Scheme == d.url().Scheme && strings.EqualFold(get.URL.Host, d.url().Host)
+		if d.access.Username != "" && (d.access.PassCredentials || isOwn) {
+			get.SetBasicAuth(d.access.Username, d.access.Password)
 		}
 		response, err := d.client.Do(get)
 		if err != nil {
@@ -140,59 +148,45 @@ func (d downloader) get(address string) ([]byte, error) {
 		}
 		return io.ReadAll(response.Body)
 	})
-	return content, explain(err, address, "`helm repo add --username`")
 }
 
-func sameOrigin(address *url.URL, repository string) bool {
-	origin, err := url.Parse(repository)
-	return err == nil && origin.Scheme == address.Scheme && strings.EqualFold(origin.Host, address.Host)
-}
-
-const registryLogin = "`helm registry login`"
-
-func (d downloader) registryClient() (*helm.Registry, error) {
-	access := d.wanted.access
-	client, err := helm.NewRegistry(helm.RegistryOptions{
-		Client: d.client, CredentialsFile: os.Getenv("HELM_REGISTRY_CONFIG"),
-		Username: access.Username, Password: access.Password, PlainHTTP: access.PlainHTTP,
-	})
+// fromRegistry pulls the wanted version from an address, or with none the address itself.
+func (d downloader) fromRegistry(address string) (version string, archive []byte, err error) {
+	const login = "`helm registry login`"
+	client, err := helm.NewRegistry(d.client, os.Getenv("HELM_REGISTRY_CONFIG"),
+		d.access.Username, d.access.Password, d.access.PlainHTTP)
 	if err != nil {
-		return nil, fmt.Errorf("the credentials of `helm registry login` cannot be read: %w", err)
+		return "", nil, fmt.Errorf("the credentials of %s cannot be read: %w", login, err)
 	}
-	return client, nil
-}
-
-func (d downloader) fromRegistry() (string, []byte, error) {
-	client, err := d.registryClient()
-	if err != nil {
-		return "", nil, err
-	}
-	name, version := d.wanted.repository+"/"+d.wanted.name, d.wanted.version
-	if _, sum, found := strings.Cut(version, "sha256:"); found {
+	version, reference := d.version, strings.TrimPrefix(address, "oci://")
+	switch _, sum, isDigest := strings.Cut(version, "sha256:"); {
+	case isDigest:
 		// Beside a digest, a tag need not exist, but must not lead elsewhere.
-		untagged, tag, isTagged := strings.Cut(d.wanted.name, ":")
+		untagged, tag, isTagged := strings.Cut(d.name, ":")
 		if isTagged {
-			if tagged, err := client.Digest(name); err == nil && tagged != "sha256:"+sum {
-				return "", nil, fmt.Errorf("Helm refuses this reference, since the tag %s has another digest: %s", tag, tagged) //nolint:staticcheck // Helm is a name.
+			if tagged, err := client.Resolve(reference); err == nil && tagged.Digest.Encoded() != sum {
+				return "", nil, fmt.Errorf("Helm refuses this reference, since the tag %s has another digest: %s", tag, tagged.Digest) //nolint:staticcheck // Helm is a name.
 			}
 		}
-		archive, err := d.pull(client, d.wanted.repository+"/"+untagged+"@sha256:"+sum)
-		return version, archive, err
-	}
-	if d.wanted.isRange() {
-		tags, err := retry(d.ctx, func() ([]string, error) { return client.Tags(name) })
-		if err != nil {
-			return "", nil, explain(err, name, registryLogin)
+		address = d.repository + "/" + untagged + "@sha256:" + sum
+	case d.isRange():
+		tags, err := attempt(address, login, func() ([]string, error) { return client.Tags(reference) })
+		if err == nil {
+			version, err = d.choose(tags)
 		}
-		if version, err = d.wanted.choose(tags); err != nil {
+		if err != nil {
 			return "", nil, err
 		}
+		fallthrough
+	case version != "":
+		address += ":" + version
 	}
-	archive, err := d.pull(client, name+":"+version)
+	archive, err = attempt(address, login, func() ([]byte, error) {
+		pulled, err := client.Pull(address)
+		if err != nil {
+			return nil, err
+		}
+		return pulled.Chart.Data, nil
+	})
 	return version, archive, err
-}
-
-func (d downloader) pull(client *helm.Registry, reference string) ([]byte, error) {
-	archive, err := retry(d.ctx, func() ([]byte, error) { return client.Pull(reference) })
-	return archive, explain(err, reference, registryLogin)
 }

@@ -2,7 +2,6 @@ package chartstore
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -10,9 +9,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"go.yaml.in/yaml/v4"
 
-	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
 
@@ -28,10 +26,10 @@ type request struct {
 	alias string
 }
 
+// anyVersion also admits pre-releases.
+const anyVersion = ">0.0.0-0"
+
 func newRequest(chart release.Chart) (request, error) {
-	if chart.Git {
-		return request{}, errors.New("helmvet downloads no chart from Git or a bucket; give its path under `charts:` in .helmvet.yaml")
-	}
 	wanted := request{
 		repository: chart.Repository, name: chart.Name, version: strings.TrimSpace(chart.Version), access: chart.Access,
 	}
@@ -39,7 +37,7 @@ func newRequest(chart release.Chart) (request, error) {
 	case chart.Repository == "":
 		wanted = request{repository: chart.Name, access: chart.Access}
 	case wanted.version == "" && chart.Devel:
-		wanted.version = ">0.0.0-0"
+		wanted.version = anyVersion
 	case wanted.version == "":
 		wanted.version = "*"
 	}
@@ -86,93 +84,53 @@ func canonical(address string) string {
 	return parsed.String()
 }
 
-// isPinned reports whether the answer to a request is the same for good.
+// isPinned reports whether a request names one version or one digest.
 func (r request) isPinned() bool {
 	_, err := semver.StrictNewVersion(strings.TrimPrefix(r.version, "v"))
 	return err == nil || strings.Contains(r.version, "sha256:")
 }
 
-// isRange reports whether a registry's tags have to be listed. As in Helm, 1.2
-// is a tag there, though a range in an HTTP repository.
+// isRange reports whether the request takes the newest of several versions. As
+// in Helm, 1.2 is a tag in a registry, though a range in an HTTP repository.
 func (r request) isRange() bool {
 	_, versionErr := semver.NewVersion(r.version)
 	_, rangeErr := semver.NewConstraint(r.version)
-	return versionErr != nil && rangeErr == nil
+	return rangeErr == nil && !r.isPinned() && (versionErr != nil || !helm.IsOCI(r.repository))
 }
 
-// choose picks a version as Helm does: the one that is spelt like the request,
-// or else the highest that meets it.
-func (r request) choose(versions []string) (string, error) {
+func (r request) exactly(version string) request {
+	r.version = version
+	return r
+}
+
+func (r request) url() *url.URL {
+	parsed, _ := url.Parse(r.repository) // It has been parsed before.
+	return parsed
+}
+
+// fitting returns the versions that meet the request, in the order in which Helm prefers
+// them: the one that is spelt like the request, or else the newest first.
+func (r request) fitting(versions []string) []string {
 	if slices.Contains(versions, r.version) {
-		return r.version, nil
+		return []string{r.version}
 	}
-	constraint, err := semver.NewConstraint(r.version)
-	if err != nil {
+	fitting := slices.DeleteFunc(slices.Clone(versions), func(v string) bool { return !helm.InRange(r.version, v) })
+	slices.SortFunc(fitting, func(a, b string) int {
+		return cmp.Or(semver.MustParse(b).Compare(semver.MustParse(a)), strings.Compare(b, a))
+	})
+	return fitting
+}
+
+// choose returns the version that Helm takes.
+func (r request) choose(versions []string) (string, error) {
+	if fitting := r.fitting(versions); len(fitting) > 0 {
+		return fitting[0], nil
+	}
+	if _, err := semver.NewConstraint(r.version); err != nil {
 		return "", fmt.Errorf("%q is neither a version nor a range", r.version)
 	}
-	var valid []*semver.Version
-	for _, spelt := range versions {
-		if version, err := semver.NewVersion(spelt); err == nil {
-			valid = append(valid, version)
-		}
+	if all := r.exactly(anyVersion).fitting(versions); len(all) > 0 {
+		return "", fmt.Errorf("no version matches %s; the newest is %s", r.version, all[0])
 	}
-	if len(valid) == 0 {
-		return "", fmt.Errorf("%s has no chart named %s", r.repository, r.name)
-	}
-	slices.SortStableFunc(valid, func(a, b *semver.Version) int { return b.Compare(a) })
-	if at := slices.IndexFunc(valid, constraint.Check); at >= 0 {
-		return valid[at].Original(), nil
-	}
-	return "", fmt.Errorf("no version matches %s; the newest is %s", r.version, valid[0].Original())
+	return "", fmt.Errorf("%s has no chart named %s", r.repository, r.name)
 }
-
-// An index is the index.yaml of an HTTP repository, cut down to what finds an archive.
-type index struct {
-	APIVersion string                  `json:"apiVersion" yaml:"apiVersion"`
-	Entries    map[string][]indexEntry `json:"entries"    yaml:"entries"`
-}
-
-type indexEntry struct {
-	Version string   `json:"version" yaml:"version"`
-	URLs    []string `json:"urls"    yaml:"urls"`
-	Digest  string   `json:"digest"  yaml:"digest"`
-}
-
-type indexKey struct {
-	location string
-	access   release.Access
-}
-
-type indexCache = once.Map[indexKey, *index, error]
-
-func parseIndex(stored []byte) (*index, error) {
-	var parsed index
-	unmarshal := yaml.Unmarshal
-	if json.Valid(stored) {
-		unmarshal = json.Unmarshal // as helm repo index --json writes it
-	}
-	if unmarshal(stored, &parsed) != nil || parsed.APIVersion == "" {
-		return nil, errors.New("it is not the index of a chart repository; check the repository's URL")
-	}
-	return &parsed, nil
-}
-
-// find returns the entry that meets a request. It has a URL.
-func (i *index) find(wanted request) (indexEntry, error) {
-	entries := i.Entries[wanted.name]
-	versions := make([]string, len(entries))
-	for at, entry := range entries {
-		versions[at] = entry.Version
-	}
-	version, err := wanted.choose(versions)
-	if err != nil {
-		return indexEntry{}, err
-	}
-	entry := entries[slices.Index(versions, version)]
-	if len(entry.URLs) == 0 {
-		return indexEntry{}, errors.New("the repository's index gives no URL for version " + version)
-	}
-	return entry, nil
-}
-
-func (e indexEntry) digest() string { return strings.ToLower(strings.TrimPrefix(e.Digest, "sha256:")) }

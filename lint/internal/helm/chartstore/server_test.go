@@ -1,6 +1,7 @@
 package chartstore_test
 
 import (
+	"crypto/rand"
 	"crypto/sha256"
 	"encoding/pem"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -51,7 +53,7 @@ func write(t *testing.T, path, content string) {
 
 func pack(t *testing.T, version string) []byte {
 	t.Helper()
-	path, err := chartutil.Save(&chart.Chart{Metadata: &chart.Metadata{APIVersion: "v2", Name: "web", Version: version}}, t.TempDir())
+	path, err := chartutil.Save(&chart.Chart{Metadata: &chart.Metadata{APIVersion: "v2", Name: "web", Version: version, Description: rand.Text()}}, t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,7 +80,9 @@ type server struct {
 
 type faults struct {
 	// cuts is the number of archives still to be cut off half way.
-	cuts     int
+	cuts int
+	// busy is the number of requests still to be answered with 429.
+	busy     int
 	corrupt  bool
 	password string
 }
@@ -104,6 +108,12 @@ func (s *server) wrap(honest http.Handler) http.Handler {
 		s.mutex.Lock()
 		defer s.mutex.Unlock()
 		s.requests++
+		if s.busy > 0 {
+			s.busy--
+			w.Header().Set("Retry-After", "1")
+			w.WriteHeader(http.StatusTooManyRequests)
+			return
+		}
 		if _, password, _ := r.BasicAuth(); password != s.password {
 			w.Header().Set("WWW-Authenticate", `Basic realm="charts"`)
 			w.WriteHeader(http.StatusUnauthorized)
@@ -133,10 +143,11 @@ func startRepository(t *testing.T) *server {
 	s.Server = httptest.NewServer(s.wrap(http.FileServer(http.Dir(dir))))
 	t.Cleanup(s.Close)
 	s.repository = s.URL + "/stable"
-	index := "apiVersion: v1\nentries:\n  web:\n"
+	entries := map[string]string{}
 	s.publish = func(version string) {
 		archive := pack(t, version)
-		index += fmt.Sprintf("  - {version: %s, digest: %s, urls: [web-%[1]s.tgz]}\n", version, digest(archive))
+		entries[version] = fmt.Sprintf("  - {name: web, version: %s, digest: %s, urls: [web-%[1]s.tgz]}\n", version, digest(archive))
+		index := "apiVersion: v1\nentries:\n  web:\n" + strings.Join(slices.Collect(maps.Values(entries)), "")
 		write(t, filepath.Join(dir, "stable", "web-"+version+".tgz"), string(archive))
 		write(t, filepath.Join(dir, "stable", "index.yaml"), index)
 	}

@@ -11,43 +11,65 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/helmvet/helmvet/lint/internal/base/once"
-	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
 
 // A Store is safe for concurrent use. It answers each question once, so it is
 // meant to last for one run.
 type Store struct {
-	// Fetch allows the network.
-	Fetch bool
-	// Downloading, if not nil, is called before the network is used for a
-	// chart, and its result afterwards.
-	Downloading func(release.Chart) (done func())
+	// Fetcher is nil unless the network may be used.
+	Fetcher *Fetcher
+	// Downloading is called from time to time while a chart is waited for, with the
+	// bytes that the Fetcher has received in all. Its result is called after each time.
+	Downloading func(chart release.Chart, received int64) (done func())
 
-	archives once.Map[request, string, error]
-	indexes  indexCache
+	found   once.Map[request, Found, error]
+	answers once.Map[cache, []answer, error]
 }
 
-// Find returns the path of the archive of a remote chart. An error is worded
+// A Found is a chart on this machine.
+type Found struct {
+	Path string
+	// Doubt, if not empty, says why a deploy may get another chart.
+	Doubt string
+
+	version string
+}
+
+// Find returns the archive of a remote chart. An error is worded
 // for the user, says what to do, and holds no credentials.
-func (s *Store) Find(ctx context.Context, chart release.Chart) (string, error) {
-	if strings.Contains(chart.Repository+chart.Name+chart.Version, text.StandIn) {
-		return "", errors.New("its repository or version is known only at deploy time")
-	}
+func (s *Store) Find(ctx context.Context, chart release.Chart) (Found, error) {
 	wanted, err := newRequest(chart)
 	if err != nil {
-		return "", &findError{chart, err, ErrNoSource}
+		return Found{}, &findError{chart, err, ErrNoSource}
 	}
-	archive, err := s.archives.Get(wanted, func() (string, error) { return s.find(ctx, chart, wanted) })
+	found, err := s.found.Get(wanted, func() (Found, error) { return s.find(ctx, chart, wanted) })
 	if err != nil {
-		return "", &findError{chart, err, err}
+		return Found{}, &findError{chart, err, err}
 	}
-	return archive, nil
+	return found, nil
+}
+
+// A Stamp is equal for two stores that are likely to find the same.
+type Stamp struct {
+	fetcher *Fetcher
+	filled  int64
+}
+
+// Stamp returns the store's.
+func (s *Store) Stamp() Stamp {
+	own, _ := openCache()
+	if info, err := os.Stat(own.answersPath()); err == nil {
+		return Stamp{s.Fetcher, info.ModTime().UnixNano()}
+	}
+	return Stamp{s.Fetcher, 0}
 }
 
 // The kinds of errors that say nothing against the chart itself.
@@ -69,39 +91,51 @@ func (e *findError) Error() string {
 
 func (e *findError) Unwrap() error { return e.kind }
 
-func (s *Store) find(ctx context.Context, chart release.Chart, wanted request) (string, error) {
+func (s *Store) find(ctx context.Context, chart release.Chart, wanted request) (Found, error) {
 	own, err := openCache()
 	if err != nil {
-		return "", err
+		return Found{}, err
 	}
-	earlier, isCached := own.lookUp(wanted)
-	if !s.Fetch || wanted.isPinned() {
-		if isCached {
-			return own.archivePath(earlier.Digest), nil
-		}
-		if path, found := s.inHelmCache(wanted); found {
-			return path, nil
-		}
+	// Only a digest names the same chart for good. A version may be published again.
+	earlier, absence := s.atHand(wanted, own)
+	if s.Fetcher == nil || absence == nil && strings.Contains(wanted.version, "sha256:") {
+		return earlier, absence
 	}
-	if !s.Fetch {
-		return "", ErrNotFetched
-	}
-
-	if s.Downloading != nil {
-		defer s.Downloading(chart)()
-	}
-	version, archive, err := s.download(ctx, wanted, own)
+	path, err := s.fetch(ctx, chart, wanted, own)
 	switch {
-	case err != nil && isCached:
-		return "", fmt.Errorf("%w; without --fetch, version %s is used, which was fetched earlier", err, earlier.Version)
-	case err != nil:
-		return "", err
+	case err == nil || absence != nil || ctx.Err() != nil:
+		return Found{Path: path}, err
+	case wanted.isPinned():
+		earlier.Doubt = withoutCredentials(fmt.Sprintf("an earlier download of %s was checked, since %v", chart, err))
+		return earlier, nil
 	}
-	path, err := own.add(wanted, version, archive)
-	if err != nil {
-		return "", fmt.Errorf("it cannot be saved: %w; set %s to a folder that can be written", err, cacheVariable)
+	return Found{}, fmt.Errorf("%w; without --fetch, version %s is used, which was fetched earlier", err, earlier.version)
+}
+
+const progressInterval = 250 * time.Millisecond
+
+// fetch waits for a download. That goes on when the context ends, since an editor's next check needs it too.
+func (s *Store) fetch(ctx context.Context, chart release.Chart, wanted request, own cache) (string, error) {
+	download := func() (string, error) {
+		return s.Fetcher.archives.Get(wanted, func() (string, error) { return s.Fetcher.download(wanted, own) })
 	}
-	return path, nil
+	waiting, stop := context.WithCancel(ctx)
+	go func() {
+		defer stop()
+		_, _ = download() // The Fetcher keeps the result.
+	}()
+	for waiting.Err() == nil {
+		done := s.Downloading(chart, s.Fetcher.received.Load())
+		select {
+		case <-waiting.Done():
+		case <-time.After(progressInterval):
+		}
+		done()
+	}
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	return download()
 }
 
 const orMapIt = "or give its path under `charts:` in .helmvet.yaml"

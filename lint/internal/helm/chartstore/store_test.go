@@ -15,7 +15,6 @@ import (
 
 	"helm.sh/helm/v3/pkg/chart/loader"
 
-	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/helm/chartstore"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 )
@@ -25,26 +24,41 @@ const (
 	fetch   = true
 )
 
-// wantVersion finds a chart as a new run would, and returns the archive's path.
-func wantVersion(t *testing.T, mayFetch bool, chart release.Chart, want string) string {
+func newStore(ctx context.Context, mayFetch bool) *chartstore.Store {
+	store := &chartstore.Store{Downloading: func(release.Chart, int64) func() { return func() {} }}
+	if mayFetch {
+		store.Fetcher = &chartstore.Fetcher{Context: ctx}
+	}
+	return store
+}
+
+func wantDoubt(t *testing.T, found chartstore.Found, want string) {
 	t.Helper()
-	path, err := (&chartstore.Store{Fetch: mayFetch}).Find(t.Context(), chart)
+	if !strings.Contains(found.Doubt, want) || want == "" && found.Doubt != "" {
+		t.Errorf("got the doubt %q, want %q", found.Doubt, want)
+	}
+}
+
+// wantVersion finds a chart as a new run would.
+func wantVersion(t *testing.T, mayFetch bool, chart release.Chart, want string) chartstore.Found {
+	t.Helper()
+	found, err := newStore(t.Context(), mayFetch).Find(t.Context(), chart)
 	if err != nil {
 		t.Errorf("%s: %v", chart, err)
-		return ""
+		return found
 	}
-	loaded, err := loader.LoadFile(path)
+	loaded, err := loader.LoadFile(found.Path)
 	if err != nil {
 		t.Errorf("%s: %v", chart, err)
 	} else if loaded.Metadata.Version != want {
 		t.Errorf("%s: got version %s, want %s", chart, loaded.Metadata.Version, want)
 	}
-	return path
+	return found
 }
 
 func wantError(t *testing.T, mayFetch bool, chart release.Chart, want string) {
 	t.Helper()
-	_, err := (&chartstore.Store{Fetch: mayFetch}).Find(t.Context(), chart)
+	_, err := newStore(t.Context(), mayFetch).Find(t.Context(), chart)
 	if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "sesame") {
 		t.Errorf("%s: got error %v, want one with %q and no password", chart, err, want)
 	}
@@ -88,9 +102,9 @@ func TestAnswersAreRememberedAfterTheServerStops(t *testing.T) {
 			s.Close()
 		}
 		wantVersion(t, offline, s.chart("1.10.0"), "1.10.0")
-		wantVersion(t, fetch, s.chart("1.9.0"), "1.9.0")
-		// A cached version meets this range, but nothing says that it is the newest.
-		wantError(t, offline, s.chart("~1.9"), "--fetch")
+		wantDoubt(t, wantVersion(t, fetch, s.chart("1.9.0"), "1.9.0"), "could not be downloaded")
+		wantVersion(t, offline, s.chart("~1.9"), "1.9.0")
+		wantError(t, offline, s.chart("~1.8"), "--fetch")
 		wantError(t, fetch, s.chart("^1"), "without --fetch, version 1.10.0 is used")
 	})
 }
@@ -103,6 +117,52 @@ func TestOnlyFetchMovesARange(t *testing.T) {
 		wantVersion(t, offline, s.chart("^1"), "1.10.0")
 		wantVersion(t, fetch, s.chart("^1"), "1.11.0")
 		wantVersion(t, offline, s.chart("^1"), "1.11.0")
+	})
+}
+
+func TestARangeTakesTheNewestInTheCache(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
+		wantVersion(t, fetch, s.chart("^1"), "1.10.0")
+		s.publish("1.11.0")
+		wantVersion(t, fetch, s.chart("1.11.0"), "1.11.0")
+		newest := wantVersion(t, offline, s.chart("^1"), "1.11.0")
+		wantDoubt(t, newest, "")
+		write(t, newest.Path, "damaged")
+		wantDoubt(t, wantVersion(t, offline, s.chart("^1"), "1.10.0"), "web 1.11.0 is the newest")
+	})
+}
+
+func TestAVersionThatIsPublishedAgain(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
+		first := wantVersion(t, fetch, s.chart("^2"), "2.0.0")
+		s.publish("2.0.0")
+		second := wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0")
+		if first.Path == second.Path || wantVersion(t, offline, s.chart("^2"), "2.0.0").Path != second.Path {
+			t.Error("the first archive is still used")
+		}
+	})
+}
+
+func TestABusyServerIsWaitedFor(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
+		s.set(faults{busy: 1})
+		wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0")
+	})
+}
+
+func TestACacheWithTheArchiveNeedsNoWriting(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *server) {
+		t.Helper()
+		wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0")
+		// A file in the folder's place also stops root from writing.
+		answers := os.Getenv("HELMVET_CACHE_HOME") + "/charts/v1/answers"
+		os.RemoveAll(answers)
+		write(t, answers, "")
+		wantVersion(t, fetch, s.chart("^2"), "2.0.0")
+		wantError(t, fetch, s.chart("^1"), "cannot be saved")
 	})
 }
 
@@ -145,7 +205,7 @@ func TestWrongDigest(t *testing.T) {
 func TestDamagedCacheIsRefilled(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
 		t.Helper()
-		write(t, wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0"), "damaged")
+		write(t, wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0").Path, "damaged")
 		wantError(t, offline, s.chart("2.0.0"), "--fetch")
 		wantVersion(t, fetch, s.chart("2.0.0"), "2.0.0")
 	})
@@ -165,25 +225,24 @@ func TestRunsAtOnce(t *testing.T) {
 	})
 }
 
-func TestOneRunDownloadsOnce(t *testing.T) {
+func TestAFetcherDownloadsOnce(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
 		t.Helper()
-		var events []string
-		store := &chartstore.Store{Fetch: true, Downloading: func(chart release.Chart) func() {
-			events = append(events, "start "+chart.Name)
-			return func() { events = append(events, "done") }
-		}}
+		wantVersion(t, fetch, s.chart("^1"), "1.10.0")
+		forOne, first := s.requestCount(), newStore(t.Context(), fetch)
+		s.set(faults{})
 		var releases sync.WaitGroup
 		for range 8 {
 			releases.Go(func() {
+				store := &chartstore.Store{Fetcher: first.Fetcher, Downloading: first.Downloading}
 				if _, err := store.Find(t.Context(), s.chart("^2")); err != nil {
 					t.Error(err)
 				}
 			})
 		}
 		releases.Wait()
-		if got := strings.Join(events, ", "); got != "start web, done" {
-			t.Errorf("got events %q", got)
+		if got := s.requestCount(); got != forOne {
+			t.Errorf("eight stores made %d requests, and one makes %d", got, forOne)
 		}
 	})
 }
@@ -197,7 +256,7 @@ func TestCancellation(t *testing.T) {
 			<-r.Context().Done()
 		}))
 		chart := release.Chart{Repository: scheme + "://" + silent.Listener.Addr().String(), Name: "web", Access: release.Access{PlainHTTP: true}}
-		if _, err := (&chartstore.Store{Fetch: true}).Find(ctx, chart); err == nil || !strings.Contains(err.Error(), "canceled") {
+		if _, err := newStore(ctx, fetch).Find(ctx, chart); err == nil || !strings.Contains(err.Error(), "canceled") {
 			t.Errorf("%s: got error %v", scheme, err)
 		}
 		silent.Close()
@@ -244,9 +303,9 @@ func TestIndexThatPointsElsewhere(t *testing.T) {
 	front := &server{faults: faults{password: "sesame"}}
 	front.Server = httptest.NewServer(front.wrap(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `{"apiVersion": "v1", "entries": {"web": [
-			{"version": "1.0.0", "urls": ["%s\/web-1.0.0.tgz"]},
-			{"version": "2.0.0", "urls": ["%s/web:2.0.0"]},
-			{"version": "3.0.0", "urls": ["index.yaml"]}]}}`, archives.repository, images.repository)
+			{"name": "web", "version": "1.0.0", "urls": ["%s\/web-1.0.0.tgz"]},
+			{"name": "web", "version": "2.0.0", "urls": ["%s/web:2.0.0"]},
+			{"name": "web", "version": "3.0.0", "urls": ["index.yaml"]}]}}`, archives.repository, images.repository)
 	})))
 	defer front.Close()
 	front.repository, front.access = front.URL, release.Access{Username: "ali", Password: "sesame", CAFile: images.access.CAFile}
@@ -288,9 +347,9 @@ func TestHelmCachesCountOnlyWithTheRightDigest(t *testing.T) {
 apiVersion: v1
 entries:
   web:
-  - {version: 1.0.0, digest: %s, urls: [web-1.0.0.tgz]}
-  - {version: 2.0.0, digest: %s, urls: [web-2.0.0.tgz]}
-  - {version: 0.1.0, digest: %[2]s0, urls: [web-0.1.0.tgz]}
+  - {name: web, version: 1.0.0, digest: %s, urls: [web-1.0.0.tgz]}
+  - {name: web, version: 2.0.0, digest: %s, urls: [web-2.0.0.tgz]}
+  - {name: web, version: 0.1.0, digest: %[2]s0, urls: [web-0.1.0.tgz]}
 `, digest(one), digest(two)))
 	write(t, helmCache+"/repository/web-1.0.0.tgz", string(one))
 	write(t, helmCache+"/repository/web-0.1.0.tgz", string(pack(t, "0.1.0")))
@@ -300,6 +359,8 @@ entries:
 		wantVersion(t, offline, release.Chart{Repository: repository, Name: "web", Version: "1.0.0"}, "1.0.0")
 	}
 	wantVersion(t, offline, release.Chart{Repository: "own", Name: "web"}, "2.0.0")
+	os.RemoveAll(filepath.Join(helmCache, "content"))
+	wantDoubt(t, wantVersion(t, offline, release.Chart{Repository: "own", Name: "web"}, "1.0.0"), "web 2.0.0 is the newest")
 	wantError(t, offline, release.Chart{Repository: "own", Name: "web", Version: "0.1.0"}, "--fetch")
 	wantError(t, offline, release.Chart{Repository: "https://other.invalid", Name: "web", Version: "1.0.0"}, "--fetch")
 }
@@ -318,10 +379,5 @@ func TestChartsThatCannotBeFetched(t *testing.T) {
 	isolate(t)
 	wantError(t, offline, release.Chart{Repository: "nobody", Name: "web"}, "helm repo add nobody")
 	wantError(t, offline, release.Chart{Repository: "s3://bucket", Name: "web"}, "needs a Helm plugin")
-	wantError(t, offline, release.Chart{Repository: "https://git.invalid/x", Name: "web", Git: true}, "`charts:`")
 	wantError(t, offline, release.Chart{Repository: "https://ali:sesame@%", Name: "web"}, "not a valid URL")
-	_, err := new(chartstore.Store).Find(t.Context(), release.Chart{Repository: "own", Name: "web", Version: text.StandIn})
-	if err == nil || !strings.Contains(err.Error(), "only at deploy time") {
-		t.Errorf("got error %v for an unknown version", err)
-	}
 }

@@ -35,6 +35,9 @@ type Outputs = once.Recent[outputKey, *render.Result]
 type outputKey struct {
 	chart  *chart.Chart
 	digest release.Digest
+	// These two decide which APIs the templates see.
+	seesCluster bool
+	tool        release.Tool
 }
 
 // ErrUnreachable marks an error of Load for a chart that helmvet could never
@@ -103,7 +106,8 @@ func (ev *Evaluator) Render(spec *release.Spec) *Evaluation {
 }
 
 func (ev *Evaluator) outputOf(e *Evaluation) *render.Result {
-	output, _ := ev.Outputs.Get(outputKey{e.Chart, e.Spec.Digest()}, func() (*render.Result, error) {
+	key := outputKey{e.Chart, e.Spec.Digest(), seesCluster(e.Spec), e.Spec.Deployer.Tool}
+	output, _ := ev.Outputs.Get(key, func() (*render.Result, error) {
 		return e.Renderer().Render(e.Overrides, render.Scope{}), nil
 	})
 	return output
@@ -133,14 +137,17 @@ func (ev *Evaluator) Prepare(spec *release.Spec) *Evaluation {
 	if spec.Name == "" {
 		e.Name = e.Chart.Name()
 	}
-	e.add(e.otherVersions()...)
-	e.add(ev.staleLock(e)...)
+	for _, p := range slices.Concat(chart.OtherVersion(spec.Chart, e.Chart.Chart), e.Chart.Doubts, staleLock(e)) {
+		p.At = spec.ChartPlace()
+		e.add(p)
+	}
 	var refusal *problem.Problem
 	if e.options, refusal = optionsOf(spec, e.Chart); refusal != nil {
 		e.add(*refusal)
 		return e
 	}
 	e.Renderable = true
+	e.add(outdated(e)...)
 	for o := range e.Merged.Root.All() {
 		if usual, has := e.Chart.StandIn(o); has {
 			e.Overrides = values.With(e.Overrides, o.Path, usual)

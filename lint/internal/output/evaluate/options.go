@@ -3,10 +3,12 @@ package evaluate
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -57,17 +59,44 @@ func optionsOf(spec *release.Spec, loaded *chart.Chart) (render.Options, *proble
 	options.Cluster = kube.Cluster{
 		Minor: helm.MinorOf(version), Assumed: isUnknown || spec.AssumesKubeVersion, ServerSide: spec.AppliesServerSide(),
 	}
+	switch {
+	case !seesCluster(spec):
+	case spec.Deployer.Tool == release.ArgoCD: // It hands the cluster's APIs to helm template.
+		options.APIVersions = slices.Concat(options.Cluster.APIVersions(), spec.APIVersions)
+	default:
+		options.Served = options.Cluster.APIVersions()
+	}
 	return options, nil
+}
+
+// seesCluster reports whether the templates of a release are told the APIs of a cluster.
+func seesCluster(spec *release.Spec) bool {
+	return !spec.NoCluster && !spec.IsDefaults && spec.Deployer.Tool != release.OtherTool
 }
 
 // newestKubeVersion stands in for a cluster that nobody named: the newest
 // release that the chart accepts.
 func newestKubeVersion(accepted string) string {
-	newest := semver.MustParse(helm.KubeVersion)
-	for minor := newest.Minor(); minor > 0 && accepted != ""; minor-- {
-		if version := fmt.Sprintf("1.%d.0", minor); helm.InRange(accepted, version) {
-			return version
+	for minor := helm.MinorOf(helm.KubeVersion); minor > 0 && accepted != ""; minor-- {
+		for _, version := range []string{fmt.Sprintf("1.%d.0", minor), fmt.Sprintf("1.%d.99", minor)} {
+			if helm.InRange(accepted, version) {
+				return version
+			}
 		}
 	}
 	return helm.KubeVersion
+}
+
+// outdated reports a chart that was rendered for a Kubernetes which is no longer supported, since it accepts no other.
+func outdated(e *Evaluation) []problem.Problem {
+	oldestSupported := helm.MinorOf(helm.KubeVersion) - 3
+	isNamed := e.Spec.KubeVersion != "" && !strings.Contains(e.Spec.KubeVersion, text.StandIn)
+	if isNamed || e.Spec.IsDefaults || e.options.Cluster.Minor >= oldestSupported {
+		return nil
+	}
+	return []problem.Problem{{
+		Rule: rule.KubeVersion, Severity: lint.Warning, At: e.Spec.ChartPlace(), Cause: e.Chart.Path,
+		Message: fmt.Sprintf("the chart's kubeVersion is %s, so Helm refuses it for Kubernetes 1.%d and later; it was checked for 1.%d", e.Chart.KubeVersion(), oldestSupported, e.options.Cluster.Minor),
+		Help:    "take a newer chart, or give your cluster's version with --kube-version, or as kubeVersion in .helmvet.yaml",
+	}}
 }

@@ -60,33 +60,13 @@ func severityOfAbsence(spec *release.Spec, canBeFetched bool) lint.Severity {
 	return ""
 }
 
-// otherVersions reports the local copies that stand in for other versions than their own.
-func (e *Evaluation) otherVersions() (problems []problem.Problem) {
-	mismatches := e.Chart.Mismatches
-	if wanted := e.Spec.Chart; wanted.Name != "" && chart.IsOutside(wanted.Version, e.Chart.Version()) {
-		mismatches = append([]chart.Mismatch{
-			{Name: wanted.Name, Wanted: wanted.Version, Found: e.Chart.Version()},
-		}, mismatches...)
-	}
-	for _, m := range mismatches {
-		p := problem.Problem{
-			Rule: rule.ChartVersion, At: e.Spec.ChartPlace(),
-			Message: fmt.Sprintf("this release deploys %s %s, but was checked against a local copy of version %s", m.Name, m.Wanted, m.Found),
-			Help:    fmt.Sprintf("update the copy, or map each version to its own under charts: in .helmvet.yaml, as in %s@%s", m.Name, m.Found),
-		}
-		p.Cause = p.Message
-		problems = append(problems, p)
-	}
-	return problems
-}
-
 // staleLock reports a lock file with which the missing dependencies cannot be built.
-func (ev *Evaluator) staleLock(e *Evaluation) []problem.Problem {
-	if !e.Spec.BuildsDependencies || len(e.Chart.Borrowed) == 0 || !e.Chart.HasStaleLock() {
+func staleLock(e *Evaluation) []problem.Problem {
+	if !e.Spec.BuildsDependencies || !e.Chart.NeedsBuild || !e.Chart.HasStaleLock() {
 		return nil
 	}
 	p := problem.Problem{
-		Rule: rule.ChartUnavailable, At: e.Spec.ChartPlace(), Cause: e.Chart.Path,
+		Rule: rule.ChartUnavailable, Cause: e.Chart.Path,
 		Message: fmt.Sprintf("the lock file of the chart %s is older than its list of dependencies, so `helm dependency build` fails at the deploy", e.Chart.Path),
 		Help:    "run `helm dependency update` in the chart's folder, and commit the lock file",
 	}

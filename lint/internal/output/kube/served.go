@@ -15,6 +15,7 @@ import (
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 )
 
@@ -66,11 +67,21 @@ func CustomGroup(apiVersion string) string {
 	return ""
 }
 
-// APIVersions returns what the cluster tells a template of its built-in APIs.
-func (c Cluster) APIVersions() (served []string) {
-	for _, kind := range c.served() {
-		served = append(served, kind.GroupVersion().String(), kind.GroupVersion().String()+"/"+kind.Kind)
-	}
+// firstWithoutBetas is the version from which a new beta API is off by default.
+const firstWithoutBetas = 24
+
+var apiVersions once.Map[uint, []string, error]
+
+// APIVersions returns what the cluster tells a template of its built-in APIs. Do not change the list.
+func (c Cluster) APIVersions() []string {
+	served, _ := apiVersions.Get(c.Minor, func() (served []string, _ error) {
+		for _, kind := range c.served() {
+			if !strings.Contains(kind.Version, "beta") || lifetimes()[kind].introduced < firstWithoutBetas {
+				served = append(served, kind.GroupVersion().String(), kind.GroupVersion().String()+"/"+kind.Kind)
+			}
+		}
+		return slices.Clip(served), nil
+	})
 	return served
 }
 

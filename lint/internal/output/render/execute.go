@@ -23,7 +23,9 @@ func (r *Renderer) execute(
 		r.unreachable[key] = pruned
 	}
 	release := r.options.Release
-	release.Served = scope.Served
+	if scope.Served != nil {
+		release.Served = scope.Served
+	}
 	rewrite := helm.Rewrite{
 		Partial: r.Chart.Templates.FixedTextPartial(),
 		Source: func(name string, stored []byte) ([]byte, bool) {

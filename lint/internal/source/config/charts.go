@@ -29,7 +29,8 @@ func (c *Config) addCopy(key, path string) {
 }
 
 // LocalCopy returns the path that the configuration gives for a remote chart, or
-// "". The newest copy of a version that fits wins over one that stands for any.
+// "". The newest copy of a version that fits wins over one that stands for any,
+// unless the release takes whatever is newest.
 func (c *Config) LocalCopy(remote release.Chart) string {
 	inRepository := strings.TrimSuffix(remote.Repository, "/") + "/" + remote.Name
 	copies := slices.Concat(c.copies[inRepository], c.copies[strings.TrimPrefix(inRepository, "oci://")],
@@ -37,11 +38,12 @@ func (c *Config) LocalCopy(remote release.Chart) string {
 	fitting := slices.DeleteFunc(slices.Clone(copies), func(entry localCopy) bool {
 		return entry.version == nil || remote.Version != "" && !helm.InRange(remote.Version, entry.version.Original())
 	})
-	if len(fitting) > 0 {
+	general := slices.IndexFunc(copies, func(entry localCopy) bool { return entry.version == nil })
+	switch takesNewest := remote.Version == "" || remote.Version == "*"; {
+	case general >= 0 && (takesNewest || len(fitting) == 0):
+		return copies[general].path
+	case len(fitting) > 0:
 		return slices.MaxFunc(fitting, func(a, b localCopy) int { return a.version.Compare(b.version) }).path
-	}
-	if i := slices.IndexFunc(copies, func(entry localCopy) bool { return entry.version == nil }); i >= 0 {
-		return copies[i].path
 	}
 	return ""
 }

@@ -5,12 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"sigs.k8s.io/yaml"
 
@@ -59,47 +54,4 @@ func (r helmRepository) complete(given release.Access) release.Access {
 	given.InsecureTLS = given.InsecureTLS || r.InsecureTLS
 	given.PassCredentials = given.PassCredentials || r.PassCredentials
 	return given
-}
-
-// inHelmCache looks for an archive that Helm has downloaded. Its name does not
-// tell where it came from, so it counts only with the digest that Helm's copy
-// of the repository's index gives.
-func (s *Store) inHelmCache(wanted request) (string, bool) {
-	helm3 := cmp.Or(os.Getenv("HELM_REPOSITORY_CACHE"), helm.CachePath("repository"))
-	helm4 := cmp.Or(os.Getenv("HELM_CONTENT_CACHE"), helm.CachePath("content"))
-	if wanted.alias == "" || wanted.name == "" || !hasEntry(helm3, wanted.name+"-", ".tgz") && !hasEntry(helm4, "", "") {
-		return "", false // A large index takes seconds to parse.
-	}
-	indexFile := filepath.Join(helm3, helm.IndexFile(wanted.alias))
-	listed, err := s.indexes.Get(indexKey{location: indexFile}, func() (*index, error) {
-		stored, err := os.ReadFile(indexFile)
-		if err != nil {
-			return nil, err
-		}
-		return parseIndex(stored)
-	})
-	if err != nil {
-		return "", false
-	}
-	entry, err := listed.find(wanted)
-	if err != nil || len(entry.digest()) < 2 {
-		return "", false
-	}
-	candidates := []string{filepath.Join(helm4, entry.digest()[:2], entry.digest()+".chart")}
-	if address, err := url.Parse(entry.URLs[0]); err == nil {
-		candidates = append(candidates, filepath.Join(helm3, path.Base(address.Path)))
-	}
-	for _, candidate := range candidates {
-		if _, verified := readVerified(candidate, entry.digest()); verified {
-			return candidate, true
-		}
-	}
-	return "", false
-}
-
-func hasEntry(dir, prefix, suffix string) bool {
-	entries, _ := os.ReadDir(dir) // A folder that cannot be read holds nothing of use.
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return strings.HasPrefix(entry.Name(), prefix) && strings.HasSuffix(entry.Name(), suffix)
-	})
 }
