@@ -61,7 +61,7 @@ type Report struct {
 type Inspection struct {
 	Report     *Report
 	Evaluation *evaluate.Evaluation
-	// Merged is the inspection's own copy of the merge, with the secrets marked.
+	// Merged is that of the evaluation, with the secrets marked.
 	Merged *values.Merged
 	// Analysis is nil if the release is not Checked.
 	Analysis *blame.Analysis
@@ -143,7 +143,7 @@ func (in *Inspector) Explain(request Request) *Inspection {
 			Name: e.Name, Problems: slices.Clone(e.Problems), Checked: e.Renderable,
 			Secrets: &secret.Set{Outer: request.Secrets}, Renders: 1,
 		},
-		Evaluation: e, Merged: e.Merged.Copy(), inspector: in,
+		Evaluation: e, Merged: e.Merged, inspector: in,
 	}
 	if e.Renderable {
 		s.rendersWithHelm4 = sync.OnceValue(func() bool { return in.RendersWithHelm4(e.Spec) })

@@ -44,8 +44,23 @@ func (p *pass) reportMistyped() {
 		p.unexplained = slices.DeleteFunc(p.unexplained, func(v *blame.Verdict) bool {
 			return slices.Contains(m.Verdicts, v)
 		})
-		p.add(*found)
+		if !p.mendsBraces(found) {
+			p.add(*found)
+		}
 	}
+}
+
+// mendsBraces gives the fixes of a mistyped text to the problem of the braces in it, if a shell expands
+// those. Helm never sees that text, and one edit ends both.
+func (p *pass) mendsBraces(mistyped *problem.Problem) bool {
+	for i, braces := range p.Report.Problems {
+		if braces.Rule == rule.BraceExpansion && braces.At.Contains(mistyped.At.Span) && len(mistyped.Fixes) > 0 {
+			braces.Key, braces.Help, braces.Fallback, braces.Fixes = mistyped.Key, "", mistyped.Fallback, mistyped.Fixes
+			p.Report.Problems[i] = braces
+			return true
+		}
+	}
+	return false
 }
 
 func outermost(o *lint.Override) *lint.Override {

@@ -13,7 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 )
 
-// Merged is the result of merging a release's layers. Nothing changes it afterwards.
+// Merged is the result of merging a release's layers. Afterwards, overrides are only marked as secret.
 type Merged struct {
 	Root *lint.Override
 	// Values is the value of Root. It must not be changed.
@@ -163,28 +163,6 @@ func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lin
 
 // Written returns what an override's own layer gave, before maps were merged.
 func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
-
-// Copy returns the same merge with overrides of its own, which the caller may
-// mark as secret, or hand to rules.
-func (m *Merged) Copy() *Merged {
-	copied := *m
-	copied.origins = make(map[*lint.Override]*write, len(m.origins))
-	var twinOf func(o, parent *lint.Override) *lint.Override
-	twinOf = func(o, parent *lint.Override) *lint.Override {
-		if o == nil {
-			return nil
-		}
-		twin := new(*o)
-		twin.Parent, twin.Earlier, twin.Children = parent, twinOf(o.Earlier, parent), nil
-		for _, child := range o.Children {
-			twin.Children = append(twin.Children, twinOf(child, twin))
-		}
-		copied.origins[twin] = m.origins[o]
-		return twin
-	}
-	copied.Root = twinOf(m.Root, nil)
-	return &copied
-}
 
 // findAliases notes the entries that YAML aliases put in several places.
 func (m *Merged) findAliases() {

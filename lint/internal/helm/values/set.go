@@ -1,7 +1,6 @@
 package values
 
 import (
-	"fmt"
 	"io/fs"
 	"regexp"
 	"strings"
@@ -58,10 +57,7 @@ func (m *Merged) addPair(p *Pair, target map[string]any) {
 		slots += min(step.Index, helm.MaxIndex)
 	}
 	if slots > maxListSlots {
-		m.leaveOut(problem.Problem{
-			Rule: rule.LimitExceeded, At: p.layer.Text.Locate(p.whole),
-			Message: fmt.Sprintf("this key was not read: its indexes make more than %d list items", maxListSlots),
-		})
+		m.leaveOut(*problem.OverLimit(p.Text().Place(), "this key was not read: its indexes make more than %d list items", maxListSlots))
 		return
 	}
 	switch alone, err := p.apply(target); {

@@ -26,20 +26,14 @@ func (m *Merged) addYAML(layer *Layer) {
 		return
 	}
 	if text.IsEncryptedWhole(layer.Text.String()) {
-		m.leaveOut(problem.Problem{
-			Rule: rule.NotChecked, Severity: lint.Info, At: layer.Text.Locate(text.Range{}),
-			Message: "these values are encrypted, so they went unchecked",
-		})
+		m.leaveOut(*problem.Skipped(layer.Text.Locate(text.Range{}), "these values are encrypted, so they went unchecked"))
 		return
 	}
 	documents, err := yamlpos.Parse(layer.Text)
 	positionErr, _ := errors.AsType[*yamlpos.Error](err)
 	// Helm's parser must not be given what is over a limit.
 	if positionErr != nil && positionErr.OverLimit && (len(documents) == 0 || layer.ByHelm4) {
-		m.leaveOut(problem.Problem{
-			Rule: rule.LimitExceeded, At: layer.Text.Locate(positionErr.Range),
-			Message: "these values were not read: " + positionErr.Message,
-		})
+		m.leaveOut(*problem.OverLimit(layer.Text.Locate(positionErr.Range), "these values were not read: %s", positionErr.Message))
 		return
 	}
 	if layer.ByHelm4 {
@@ -177,12 +171,9 @@ func (m *Merged) reportSyntax(layer *Layer, p problem.Problem) {
 }
 
 func unknownLayer(layer *Layer) problem.Problem {
-	at := strings.Index(layer.Text.String(), text.StandIn)
-	return problem.Problem{
-		Rule: rule.NotChecked, Severity: lint.Info,
-		At:      layer.Text.Locate(text.Range{Start: at, End: at + len(text.StandIn)}),
-		Message: "these values are known only at deploy time, so they went unchecked",
-	}
+	start := strings.Index(layer.Text.String(), text.StandIn)
+	at := layer.Text.Locate(text.Range{Start: start, End: start + len(text.StandIn)})
+	return *problem.Skipped(at, "these values are known only at deploy time, so they went unchecked")
 }
 
 func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *yamlpos.Entry) {
