@@ -51,16 +51,24 @@ func (p *pass) reportMistyped() {
 }
 
 // mendsBraces gives the fixes of a mistyped text to the problem of the braces in it, if a shell expands
-// those. Helm never sees that text, and one edit ends both.
+// those. Helm never sees that text, and one fix ends both.
 func (p *pass) mendsBraces(mistyped *problem.Problem) bool {
-	for i, braces := range p.Report.Problems {
-		if braces.Rule == rule.BraceExpansion && braces.At.Contains(mistyped.At.Span) && len(mistyped.Fixes) > 0 {
-			braces.Key, braces.Help, braces.Fallback, braces.Fixes = mistyped.Key, "", mistyped.Fallback, mistyped.Fixes
-			p.Report.Problems[i] = braces
-			return true
+	i := slices.IndexFunc(p.Report.Problems, func(other problem.Problem) bool {
+		return other.Rule == rule.BraceExpansion && other.At.Contains(mistyped.At.Span)
+	})
+	if i < 0 || len(mistyped.Fixes) == 0 || len(p.Report.Problems[i].Fixes) == 0 {
+		return false
+	}
+	braces := &p.Report.Problems[i]
+	for j, fix := range mistyped.Fixes {
+		// One that changes only the flag needs the quotes as well.
+		both := slices.Concat(fix.Edits, braces.Fixes[0].Edits)
+		if _, areApart := text.Apply(both); areApart {
+			mistyped.Fixes[j].Edits = both
 		}
 	}
-	return false
+	braces.Key, braces.Help, braces.Fallback, braces.Fixes = mistyped.Key, "", mistyped.Fallback, mistyped.Fixes
+	return true
 }
 
 func outermost(o *lint.Override) *lint.Override {

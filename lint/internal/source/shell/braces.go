@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -23,7 +24,9 @@ func (r *runner) keepBraces(flag string, from *syntax.Word, whole word) word {
 	found := r.braceProblem(flag, from, whole.text.String()[:firstBraces(whole)[0]])
 	found.Message = fmt.Sprintf("the shell expands the braces in %s into several words, and Helm refuses the extra ones", describe(found.Key))
 	if at := r.rangeOf(from); r.isRawJSON(flag, from) {
-		whole = singleQuoted.literal(r.code.Slice(at.Start, at.End))
+		raw := r.code.Slice(at.Start, at.End)
+		whole = singleQuoted.literal(raw)
+		whole.text = text.Respelt(whole.text, func(wanted string) ([]text.Edit, bool) { return bare.edit(raw, raw.All(), wanted) })
 	}
 	r.splitByBraces[whole.plain().Place().Span] = found
 	return whole
@@ -77,7 +80,8 @@ func (r *runner) braceProblem(flag string, from *syntax.Word, before string) pro
 // isRawJSON reports whether a word is JSON that was pasted with no quotes
 // around it, so that its double quotes are meant for Helm.
 func (r *runner) isRawJSON(flag string, from *syntax.Word) bool {
-	return flag == string(lint.SetJSON) && !slices.ContainsFunc(from.Parts, hasExpansion) &&
+	_, value, _ := strings.Cut(r.written(from), "=")
+	return (flag == string(lint.SetJSON) || json.Valid([]byte(value))) && !slices.ContainsFunc(from.Parts, hasExpansion) &&
 		!strings.ContainsAny(r.written(from), `'\`)
 }
 
