@@ -87,7 +87,8 @@ func (c *child) stop() string {
 func causeOfDeath(stderr string, limit Size) string {
 	says := func(phrase string) bool { return strings.Contains(stderr, phrase) }
 	// The collector ends with SIGSEGV when the system refuses it memory. Other code panics.
-	lacksMemory := says(outOfMemory) || says("cannot allocate memory") || says("pthread_create failed") || strings.HasPrefix(stderr, "SIGSEGV")
+	lacksMemory := says(outOfMemory) || says("cannot allocate memory") || says("pthread_create failed") ||
+		strings.HasPrefix(stderr, "SIGSEGV")
 	switch {
 	case says("stack overflow"):
 		return "recursed without end"

@@ -123,7 +123,9 @@ func (b *childError) Error() string { return "the check " + b.cause }
 
 // call repeats a request, each time without the tasks that broke the child,
 // until it is answered.
-func call[Answer any](ctx context.Context, w *Worker, method string, options check.Options, arguments ...any) (answer Answer, err error) {
+func call[Answer any](
+	ctx context.Context, w *Worker, method string, options check.Options, arguments ...any,
+) (answer Answer, err error) {
 	w.busy.Lock()
 	defer w.busy.Unlock()
 	options.Abandon = map[string]string{}

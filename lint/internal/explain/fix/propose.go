@@ -99,7 +99,8 @@ func garbles(s *inspect.Inspection, rehearsal *experiment.Rehearsal, change lint
 func addsQuotes(change lint.Change) bool {
 	quoted, _ := change.Value.(string)
 	inner, err := strconv.Unquote(quoted)
-	return err == nil && change.Override != nil && (inner == fmt.Sprint(change.Override.Value) || inner == change.Override.Text)
+	o := change.Override
+	return err == nil && o != nil && (inner == fmt.Sprint(o.Value) || inner == o.Text)
 }
 
 // isIdle reports whether a change moves a value to where nothing uses it either.

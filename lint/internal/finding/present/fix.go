@@ -87,7 +87,8 @@ func (p Presenter) fileEdits(edits []text.Edit) (spelt []lint.Edit) {
 // preview returns the lines that the first edit which writes something leads to.
 func (p Presenter) preview(edits []text.Edit, changed map[string]*text.File) string {
 	shown := edits[max(slices.IndexFunc(edits, func(edit text.Edit) bool { return edit.With != "" }), 0)]
-	if old := shown.WholeLines(); p.Secrets.Covers(old) || len(shown.File.Line(shown.File.LineAt(old.Start)).String()) > maxLine {
+	first := shown.File.Line(shown.File.LineAt(shown.Start))
+	if p.Secrets.Covers(shown.WholeLines()) || first.End-first.Start > maxLine {
 		return ""
 	}
 	file, end := changed[shown.File.Path], shown.Result(edits).End

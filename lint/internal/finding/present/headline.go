@@ -66,7 +66,8 @@ func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
 	if len(changed) > 1 {
 		return "", ""
 	}
-	around := file.Span(slices.MinFunc(edits, text.Edit.Compare).Start, slices.MaxFunc(edits, text.Edit.Compare).End).WholeLines()
+	first, last := slices.MinFunc(edits, text.Edit.Compare), slices.MaxFunc(edits, text.Edit.Compare)
+	around := file.Span(first.Start, last.End).WholeLines()
 	after := changed[file.Path].Content
 	old, lines := linesOf(around.String()), linesOf(after[around.Start:around.End+len(after)-len(file.Content)])
 	added := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(old, line) })

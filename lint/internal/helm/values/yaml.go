@@ -33,7 +33,8 @@ func (m *Merged) addYAML(layer *Layer) {
 	positionErr, _ := errors.AsType[*yamlpos.Error](err)
 	// Helm's parser must not be given what is over a limit.
 	if positionErr != nil && positionErr.OverLimit && (len(documents) == 0 || layer.ByHelm4) {
-		m.leaveOut(*problem.OverLimit(layer.Text.Locate(positionErr.Range), "these values were not read: %s", positionErr.Message))
+		at := layer.Text.Locate(positionErr.Range)
+		m.leaveOut(*problem.OverLimit(at, "these values were not read: %s", positionErr.Message))
 		return
 	}
 	if layer.ByHelm4 {

@@ -26,7 +26,9 @@ func (r *runner) keepBraces(flag string, from *syntax.Word, whole word) word {
 	if at := r.rangeOf(from); r.isRawJSON(flag, from) {
 		raw := r.code.Slice(at.Start, at.End)
 		whole = singleQuoted.literal(raw)
-		whole.text = text.Respelt(whole.text, func(wanted string) ([]text.Edit, bool) { return bare.edit(raw, raw.All(), wanted) })
+		whole.text = text.Respelt(whole.text, func(wanted string) ([]text.Edit, bool) {
+			return bare.edit(raw, raw.All(), wanted)
+		})
 	}
 	r.splitByBraces[whole.plain().Place().Span] = found
 	return whole
