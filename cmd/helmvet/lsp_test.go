@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -160,4 +161,29 @@ func BenchmarkEdit(b *testing.B) {
 		e.edit(fmt.Sprintf("%s: many%d%s", strings.Join(keys, ": {"), e.version, strings.Repeat("}", len(keys)-1)))
 		e.expect(*benchKey)
 	}
+}
+
+func TestAFolderThatIsAddedIsCheckedFromThere(t *testing.T) {
+	t.Parallel()
+	e, other := startEditor(t, exampleChartPath), t.TempDir()
+	e.check(os.CopyFS(other, os.DirFS(e.root)))
+	e.notify("workspace/didChangeWorkspaceFolders", `{"event": {"added": [{"uri": %q}]}}`, fileURI(other))
+	e.await()
+	e.uri = fileURI(filepath.Join(other, "prod.yaml"))
+	e.edit("replicaCount: two")
+	e.expect("replicaCount")
+}
+
+func TestAFreshCloneTakesThePlaceOfTheOld(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("the working folder of a process cannot be deleted")
+	}
+	e, clone := startEditor(t, exampleChartPath), filepath.Join(t.TempDir(), "clone")
+	e.check(os.CopyFS(clone, os.DirFS(e.root)))
+	e.check(os.WriteFile(filepath.Join(clone, "chart/templates/new.yaml"), []byte(`{{ fail "cloned anew" }}`), 0o666))
+	e.check(os.RemoveAll(e.root))
+	e.check(os.Rename(clone, e.root))
+	e.notify("workspace/didChangeWatchedFiles", `{"changes": [{"uri": %q, "type": 1}]}`, fileURI(e.root))
+	e.expect("cloned anew")
 }

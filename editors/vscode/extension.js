@@ -2,16 +2,15 @@ const vscode = require('vscode');
 const { LanguageClient } = require('vscode-languageclient/node');
 
 // By name and not by language, since other extensions claim these files for languages of their own.
-const files = '**/*.{yaml,yml,gotmpl,tpl,tf,tfvars,tofu,hcl,sh}';
+const files = '**/*.{yaml,yml,json,gotmpl,tpl,tftpl,tf,tfvars,tofu,hcl,sh,bash}';
 
-let client, watcher;
+let client;
 
 async function start() {
   const settings = vscode.workspace.getConfiguration('helmvet');
   const server = { command: settings.get('path'), args: ['lsp', ...settings.get('arguments')] };
   client = new LanguageClient('helmvet', 'helmvet', server, {
     documentSelector: [{ scheme: 'file', pattern: files }],
-    synchronize: { fileEvents: watcher },
   });
   try {
     await client.start();
@@ -27,9 +26,7 @@ async function stop() {
 }
 
 exports.activate = (context) => {
-  watcher = vscode.workspace.createFileSystemWatcher(files);
   context.subscriptions.push(
-    watcher,
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration('helmvet') && stop().then(start)),
   );
   return start();
