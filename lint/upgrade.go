@@ -12,16 +12,18 @@ type Upgrade struct {
 	IsEdited func(Path) bool
 	// Overruled returns the edit that the change makes to a weaker layer, in vain, beneath an override. It may be nil.
 	Overruled func(*Override) *Override
-	Retired   []Retired
-	Refusals  []Refusal
-	Orphans   []Orphan
-	Obstacles []Obstacle
+	// OldDefaults are the overrides that changed nothing with the old chart, and now hold its default.
+	OldDefaults []*Override
+	Retired     []Retired
+	Refusals    []Refusal
+	Orphans     []Orphan
+	Obstacles   []Obstacle
 }
 
 // A Retired is an override that had an effect, and has none with the new chart.
 type Retired struct {
 	Override *Override
-	// Object is the kind/name of one that it used to change.
+	// Object is the kind/name of one that it used to change. It is empty if the override only repeated the old default.
 	Object string
 	// Successors are the keys that together do what it did.
 	Successors []Successor
@@ -32,10 +34,12 @@ type Retired struct {
 // A Successor is a key of the new chart that puts a value where a retired key put it.
 type Successor struct {
 	Path Path
-	// Need is the shape that it takes, if that is another.
-	Need Shape
-	// IsSet says that the user has set it already.
-	IsSet bool
+	// Value is what it has to be given, if that has another form than the old value.
+	Value any
+	// Switch is one that has to be turned on as well, or nil.
+	Switch Path
+	// IsSet says that the user has set it already, and Differs that this is to another value.
+	IsSet, Differs bool
 }
 
 // An Update is what a deploy does to one object, traced to its cause.

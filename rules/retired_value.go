@@ -27,6 +27,10 @@ func retiredValue(p *lint.Pass) {
 			d.Message += fmt.Sprintf(", where %s is off by default", r.Switch)
 			d.Help = fmt.Sprintf("set %s to true", r.Switch)
 			d.IfShared.Addition = d.Help
+			d.Fixes = []lint.Suggestion{{Title: "Turn it on", Changes: []lint.Change{{MoveTo: r.Switch, Value: true}}}}
+		case r.Object == "":
+			d.Message += ", and only repeated the old default"
+			d.Fixes, d.IfShared.IsDone = []lint.Suggestion{removal(o, false)}, true
 		case len(r.Successors) == 0:
 			d.Message += fmt.Sprintf(", though it used to change %s", r.Object)
 			d.Help = "no other key was found that does the same; see the chart's upgrade notes, or remove it"
@@ -34,7 +38,7 @@ func retiredValue(p *lint.Pass) {
 			d.Message += "; " + succession(r)
 			d.Help, d.Fixes = migration(r)
 			if d.IfShared.IsDone = len(unsetSuccessors(r)) == 0; !d.IfShared.IsDone {
-				d.IfShared.Addition = "add " + joinAnd(unsetSuccessors(r))
+				d.IfShared.Addition = "add " + namesOf(unsetSuccessors(r))
 			}
 		}
 		p.Report(d)
@@ -51,45 +55,54 @@ func retiredAround(p *lint.Pass, o *lint.Override) []lint.Retired {
 	})
 }
 
-func unsetSuccessors(r lint.Retired) (names []string) {
-	for _, successor := range r.Successors {
-		if !successor.IsSet {
-			names = append(names, successor.Path.String())
-		}
+// unsetSuccessors returns those that do not have the value yet.
+func unsetSuccessors(r lint.Retired) []lint.Successor {
+	return slices.DeleteFunc(slices.Clone(r.Successors), func(s lint.Successor) bool { return s.IsSet && !s.Differs })
+}
+
+func namesOf(successors []lint.Successor) string {
+	var names []string
+	for _, successor := range successors {
+		names = append(names, successor.Path.String())
 	}
-	return names
+	return joinAnd(names)
 }
 
 func succession(r lint.Retired) string {
-	var names []string
-	for _, successor := range r.Successors {
-		names = append(names, successor.Path.String())
+	if len(r.Successors) == 1 {
+		return namesOf(r.Successors) + " has taken its place"
 	}
-	if len(names) == 1 {
-		return names[0] + " has taken its place"
-	}
-	return joinAnd(names) + " have taken its place"
+	return namesOf(r.Successors) + " have taken its place"
 }
 
-// migration says how to take a value to its successors.
+func removal(o *lint.Override, safe bool) lint.Suggestion {
+	return lint.Suggestion{Title: "Remove it", Safe: safe, Changes: []lint.Change{{Override: o, Removes: true}}}
+}
+
+// migration says how to take a value to its successors. The second fix leaves the old key for those who need it.
 func migration(r lint.Retired) (help string, fixes []lint.Suggestion) {
-	first := r.Successors[0]
-	moving := func(o *lint.Override, title string) []lint.Suggestion {
-		return []lint.Suggestion{
-			{Title: title + first.Path.String(), Changes: []lint.Change{{Override: o, MoveTo: first.Path}}},
+	unset := unsetSuccessors(r)
+	if len(unset) == 0 {
+		return "the new key is set already, so remove the old one", []lint.Suggestion{removal(r.Override, false)}
+	}
+	var copies, switches []lint.Change
+	for _, successor := range unset {
+		copies = append(copies, lint.Change{Override: r.Override, MoveTo: successor.Path, Value: successor.Value, Keeps: true})
+		isKnown := func(c lint.Change) bool { return slices.Equal(c.MoveTo, successor.Switch) }
+		if successor.Switch != nil && !slices.ContainsFunc(switches, isKnown) {
+			switches = append(switches, lint.Change{MoveTo: successor.Switch, Value: true})
+			help = fmt.Sprintf("that takes effect only if %s is true", successor.Switch)
+		}
+		if successor.Differs {
+			help = fmt.Sprintf("%s is set already, to another value", successor.Path)
 		}
 	}
-	switch {
-	case len(unsetSuccessors(r)) == 0:
-		return "the new key is set already, so remove the old one", nil
-	case len(r.Successors) > 1:
-		return "give the value to each of them", nil
-	case first.Need.IsScalar() && len(r.Override.Children) == 1:
-		return fmt.Sprintf("it takes %s, not a list", first.Need), moving(r.Override.Children[0], "Move its one item to ")
-	case first.Need != "":
-		return fmt.Sprintf("move the value there, as %s", first.Need), nil
+	moves := slices.Concat(copies, switches)
+	moves[len(copies)-1].Keeps = false
+	return help, []lint.Suggestion{
+		{Title: "Move it to " + namesOf(unset), Changes: moves},
+		{Title: "Copy it to " + namesOf(unset), Changes: append(copies, switches...)},
 	}
-	return "", moving(r.Override, "Move it to ")
 }
 
 func addSuccessors(d *lint.Diagnostic, retired []lint.Retired) {
@@ -100,17 +113,13 @@ func addSuccessors(d *lint.Diagnostic, retired []lint.Retired) {
 			continue
 		}
 		clauses = append(clauses, fmt.Sprintf("%s worked before, and %s", r.Override.Path, succession(r)))
-		if _, fixes := migration(r); fixes != nil {
-			move.Title, move.Changes = fixes[0].Title, append(move.Changes, fixes[0].Changes...)
-		}
+		_, fixes := migration(r)
+		move.Title, move.Changes = fixes[0].Title, append(move.Changes, fixes[0].Changes...)
 	}
-	if len(move.Changes) > 1 {
+	if len(clauses) > 1 {
 		move.Title = "Move the values to their new keys"
 	}
 	if len(clauses) > 0 {
-		d.Help, d.Fixes = strings.Join(clauses, "; "), nil
-	}
-	if len(move.Changes) > 0 {
-		d.Fixes = []lint.Suggestion{move}
+		d.Help, d.Fixes = strings.Join(clauses, "; "), []lint.Suggestion{move}
 	}
 }

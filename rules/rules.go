@@ -87,6 +87,7 @@ func silentRules() []lint.Rule {
 		builtIn("unrendered-template", lint.Warning, unrenderedTemplate),
 		builtIn("tiny-quantity", lint.Warning, tinyQuantity),
 		builtIn("empty-map", lint.Warning, emptyMap),
+		builtIn("old-default", lint.Info, oldDefault),
 		builtIn("replaced-list", lint.Info, replacedList),
 		builtIn("same-as-default", lint.Info, sameAsDefault),
 		builtIn("switched-off", lint.Info, switchedOff),

@@ -10,10 +10,16 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/fix"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
 // maxFixRounds bounds how often a fix may bring another mistake to light.
 const maxFixRounds = 100
+
+// wantsFix reports whether the findings of a rule are to be fixed. A default may be repeated on purpose, so that takes asking.
+func (r *run) wantsFix(name rule.Name) bool {
+	return slices.Contains(r.Only, name.String()) || r.Only == nil && name != rule.SameAsDefault
+}
 
 // fix applies fixes until none is left. Those to arguments come last and
 // apart, since only the user can make them.
@@ -57,7 +63,7 @@ func (r *run) applyFixes(current *outcome, allowed func(text.Edit) bool) (*outco
 		}
 		next, err := r.checkAfter(current, fixes)
 		// Fixes that were tried apart may still clash. One alone is known to hold.
-		for err == nil && len(fixes) > 1 && clash(fixes, current, next) {
+		for err == nil && len(fixes) > 1 && (clash(fixes, current, next) || uncover(fixes, current, next)) {
 			fixes = fixes[:len(fixes)/2]
 			next, err = r.checkAfter(current, fixes)
 		}
@@ -79,7 +85,7 @@ func (r *run) trustedFixes(o *outcome, allowed func(text.Edit) bool) []*problem.
 	for _, p := range o.Problems {
 		for _, f := range p.Fixes {
 			switch {
-			case !f.Safe && r.Fix != FixUnsafe, slices.ContainsFunc(f.Edits, isForbidden), !taken.Add(f):
+			case !r.wantsFix(p.Rule), !f.Safe && r.Fix != FixUnsafe, slices.ContainsFunc(f.Edits, isForbidden), !taken.Add(f):
 			case f.IsRepair():
 				repairs = append(repairs, p)
 			default:
@@ -112,4 +118,30 @@ func clash(fixes []*problem.Problem, before, after *outcome) bool {
 		cameToLight := fixes[0].Fixes[0].IsRepair() && !p.Rule.IsSyntax() || p.Rule == rule.SwitchedOff
 		return p.Severity != lint.Info && !known[p.Kind()] && !cameToLight
 	})
+}
+
+// uncover reports whether fixes that take overrides away leave other values in their
+// place: that of an earlier layer, or the null of a map that they have emptied together.
+func uncover(fixes []*problem.Problem, before, after *outcome) bool {
+	var taken, given []lint.Path
+	for _, p := range fixes {
+		for _, change := range p.Fixes[0].Changes {
+			if change.Removes || change.Override != nil && change.MoveTo != nil {
+				taken = append(taken, change.Override.Path)
+			}
+			if !change.Removes {
+				given = append(given, change.Path())
+			}
+		}
+	}
+	for i := 0; taken != nil && i < min(len(before.Releases), len(after.Releases)); i++ {
+		old, now := values.Merge(before.Releases[i].Layers).Values, values.Merge(after.Releases[i].Layers).Values
+		if slices.ContainsFunc(values.Differences(nil, old, now), func(path lint.Path) bool {
+			_, isSet := path.In(now)
+			return isSet && slices.ContainsFunc(taken, path.Meets) && !slices.ContainsFunc(given, path.Within)
+		}) {
+			return true
+		}
+	}
+	return false
 }

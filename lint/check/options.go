@@ -45,6 +45,9 @@ type Options struct {
 	Strict bool
 	// Fetch allows downloading charts. Nothing else uses the network.
 	Fetch bool
+	// Only, if not nil, names the rules whose findings are reported and fixed. Errors that keep
+	// a release from being checked are still reported.
+	Only []string
 	// Fix says which fixes go into [Result.Rewrites].
 	Fix FixLevel
 

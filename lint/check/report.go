@@ -31,6 +31,11 @@ func (r *run) report(
 			Help:    "look for a template or a tpl value that loops or grows without end; --timeout and --max-memory raise the limits",
 		}}}
 	}
+	for i, d := range inspection.Diagnostics {
+		if !r.wantsFix(inspection.Report.Problems[d.Problem].Rule) {
+			inspection.Diagnostics[i].Fixes = nil
+		}
+	}
 	fix.Propose(inspection, r.tasks, found.Task)
 	for i := range inspection.Report.Problems {
 		inspection.Report.Problems[i].BlameSlip()

@@ -38,7 +38,7 @@ The exit code is 1 if a release could not be compared. Use lint to gate a merge.
 		default:
 			report.ChangesText(&c.out, changes, verbose)
 		}
-		if slices.ContainsFunc(changes.Releases, func(r check.ChangedRelease) bool { return r.Status == check.Uncompared }) ||
+		if slices.ContainsFunc(changes.Releases, func(r check.ChangedRelease) bool { return r.Status == lint.Uncompared }) ||
 			slices.ContainsFunc(changes.Findings, func(f lint.Finding) bool {
 				return f.Severity == lint.Error && len(f.Releases) == 0
 			}) {

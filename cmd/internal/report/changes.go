@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
@@ -75,16 +76,16 @@ func releaseHeading(r check.ChangedRelease) string {
 		heading += " in " + r.Location.File
 	}
 	switch {
-	case r.Status == check.Uncompared:
+	case r.Status == lint.Uncompared:
 		return heading + ": could not be compared"
-	case r.Status != check.Changed:
+	case r.Status != lint.Changed:
 		return fmt.Sprintf("%s: %s", heading, r.Status)
 	case r.OldChart != r.Chart:
 		heading += fmt.Sprintf(", from %s to %s", r.OldChart, r.Chart)
 	}
 	var counts []string
-	for _, status := range []check.Status{check.Added, check.Removed, check.Renamed, check.Changed} {
-		n := len(slices.DeleteFunc(slices.Clone(r.Objects), func(o check.ChangedObject) bool {
+	for _, status := range []lint.Status{lint.Added, lint.Removed, lint.Renamed, lint.Changed} {
+		n := len(slices.DeleteFunc(slices.Clone(r.Objects), func(o lint.ChangedObject) bool {
 			return o.Status != status || isQuiet(o)
 		}))
 		if n > 0 {
@@ -95,8 +96,8 @@ func releaseHeading(r check.ChangedRelease) string {
 }
 
 // isQuiet reports whether only checksums and version labels of an object change, and that does nothing.
-func isQuiet(o check.ChangedObject) bool {
-	return o.Status == check.Changed && len(o.Fields) == 0 && !o.Restarts
+func isQuiet(o lint.ChangedObject) bool {
+	return o.Status == lint.Changed && len(o.Fields) == 0 && !o.Restarts
 }
 
 func changesSummary(changes *check.Changes) string {
@@ -115,17 +116,17 @@ func changeLines(r check.ChangedRelease, verbose bool) (lines []string) {
 	shared, counts := sharedFields(r.Objects, verbose)
 	quiet := 0
 	for _, o := range r.Objects {
-		own := slices.DeleteFunc(slices.Clone(o.Fields), func(f check.ChangedField) bool {
+		own := slices.DeleteFunc(slices.Clone(o.Fields), func(f lint.ChangedField) bool {
 			return counts[keyOfField(f)] >= minShared
 		})
 		switch {
 		case isQuiet(o):
 			quiet++
-		case o.Status != check.Changed || len(own) > 0 || o.Restarts:
+		case o.Status != lint.Changed || len(own) > 0 || o.Restarts:
 			lines = append(append(lines, objectLine(o)), fieldLines(own, verbose)...)
 		}
 	}
-	byCount := map[int][]check.ChangedField{}
+	byCount := map[int][]lint.ChangedField{}
 	for _, f := range shared {
 		byCount[counts[keyOfField(f)]] = append(byCount[counts[keyOfField(f)]], f)
 	}
@@ -138,10 +139,10 @@ func changeLines(r check.ChangedRelease, verbose bool) (lines []string) {
 	return convert(lines, display.Line)
 }
 
-func keyOfField(f check.ChangedField) string { return fmt.Sprintln(f) }
+func keyOfField(f lint.ChangedField) string { return fmt.Sprintln(f) }
 
 // sharedFields returns the changes that many objects have alike, and counts each change.
-func sharedFields(objects []check.ChangedObject, verbose bool) (shared []check.ChangedField, counts map[string]int) {
+func sharedFields(objects []lint.ChangedObject, verbose bool) (shared []lint.ChangedField, counts map[string]int) {
 	counts = map[string]int{}
 	for _, o := range objects {
 		for _, f := range o.Fields {
@@ -156,7 +157,7 @@ func sharedFields(objects []check.ChangedObject, verbose bool) (shared []check.C
 	return shared, counts
 }
 
-func objectLine(o check.ChangedObject) string {
+func objectLine(o lint.ChangedObject) string {
 	name := o.Object
 	if o.Namespace != "" {
 		name += " in " + o.Namespace
@@ -166,11 +167,11 @@ func objectLine(o check.ChangedObject) string {
 		cause = "  (" + causeText(o.Causes) + ")"
 	}
 	switch {
-	case o.Status == check.Added:
+	case o.Status == lint.Added:
 		return "+ " + name + cause
-	case o.Status == check.Removed:
+	case o.Status == lint.Removed:
 		return "- " + name + cause
-	case o.Status == check.Renamed:
+	case o.Status == lint.Renamed:
 		return "~ " + name + " replaces " + o.Old + cause
 	case o.Restarts:
 		return "~ " + name + ", whose pods restart"
@@ -178,12 +179,16 @@ func objectLine(o check.ChangedObject) string {
 	return "~ " + name
 }
 
-func causeText(causes []check.Cause) string {
-	names := convert(causes, func(c check.Cause) string {
+func causeText(causes []lint.Cause) string {
+	names := convert(causes, func(c lint.Cause) string {
 		switch {
-		case c.Kind == check.ByTemplate:
+		case c.Kind == lint.ByTemplate:
 			return "template"
-		case c.Kind == check.ByDefault:
+		case c.Kind == lint.ByRelease:
+			return "the release's name, namespace or cluster"
+		case c.Key == "":
+			return "several overrides together"
+		case c.Kind == lint.ByDefault:
 			return "new default of " + c.Key
 		case c.Retired:
 			return c.Key + " no longer has an effect"
@@ -199,9 +204,9 @@ func causeText(causes []check.Cause) string {
 }
 
 // fieldLines puts what values cause before what templates do, so that those are the ones cut.
-func fieldLines(fields []check.ChangedField, verbose bool) (lines []string) {
-	isByTemplate := func(f check.ChangedField) bool { return f.Causes[0].Kind == check.ByTemplate }
-	isByValue := func(f check.ChangedField) bool { return !isByTemplate(f) }
+func fieldLines(fields []lint.ChangedField, verbose bool) (lines []string) {
+	isByTemplate := func(f lint.ChangedField) bool { return f.Causes[0].Kind == lint.ByTemplate }
+	isByValue := func(f lint.ChangedField) bool { return !isByTemplate(f) }
 	fields = append(slices.DeleteFunc(slices.Clone(fields), isByTemplate), slices.DeleteFunc(fields, isByValue)...)
 	for i, f := range fields {
 		if i >= maxFields && isByTemplate(f) && !verbose {

@@ -16,7 +16,7 @@ func (n Name) IsSyntax() bool { return n == ValuesSyntax || n == SetSyntax || n 
 
 // IsAboutUpgrade reports whether the rule compares a release with what it was.
 func (n Name) IsAboutUpgrade() bool {
-	return n == ImmutableField || n == OrphanedData || n == RetiredValue || n == UpgradeObstacle
+	return n == ImmutableField || n == OrphanedData || n == RetiredValue || n == OldDefault || n == UpgradeObstacle
 }
 
 // CanBeSilenced reports whether a comment or a configuration has a say in the
@@ -51,6 +51,7 @@ var (
 	MangledValue          = Name{"mangled-value"}
 	MissingArgument       = Name{"missing-argument"}
 	NotChecked            = Name{"not-checked"}
+	OldDefault            = Name{"old-default"}
 	OrphanedData          = Name{"orphaned-data"}
 	ProviderAuthConflict  = Name{"provider-auth-conflict"}
 	ProviderEnvIgnored    = Name{"provider-env-ignored"}
@@ -59,6 +60,7 @@ var (
 	ProviderSyntax        = Name{"provider-syntax"}
 	QuotedSetValue        = Name{"quoted-set-value"}
 	RetiredValue          = Name{"retired-value"}
+	SameAsDefault         = Name{"same-as-default"}
 	SetSyntax             = Name{"set-syntax"}
 	StrayArgument         = Name{"stray-argument"}
 	SwitchedOff           = Name{"switched-off"}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
@@ -44,7 +45,7 @@ func (t *trial) locate(v *Verdict) {
 		}
 	case f.Document != nil:
 		if f.Stage > lint.Parsing {
-			f = t.restoreItems(f)
+			f = t.restoreContext(f)
 		}
 		first, last := t.guiltyLines(v, f)
 		site = t.Renderer.Locate(t.least.Values(), t.scope, f.Template, t.evidence.Files[f.Template], first, namesValue)
@@ -61,23 +62,20 @@ func (v *Verdict) placeAt(site templates.Site) {
 	}
 }
 
-// restoreItems gives the suspects' list items their other fields back, so that
-// the user knows the rendered lines again, and returns the failure among those.
-func (t *trial) restoreItems(f *render.Failure) *render.Failure {
+// restoreContext gives the user's other values back, so that the rendered lines are
+// theirs and not the chart's defaults, and returns the failure among those.
+func (t *trial) restoreContext(f *render.Failure) *render.Failure {
 	whole := slices.Clone(t.suspects)
 	for i, o := range whole {
 		whole[i] = pieceOf(o)
 	}
-	if slices.Equal(whole, t.suspects) {
-		return f
+	for _, restored := range []experiment.Setting{t.Base, t.Base.Only(whole)} {
+		if result := t.probe(restored); result.Find(f) != nil {
+			t.least, t.evidence = restored, result
+			return result.Find(f)
+		}
 	}
-	restored := t.Base.Only(whole)
-	result := t.probe(restored)
-	if result.Find(f) == nil {
-		return f
-	}
-	t.least, t.evidence = restored, result
-	return result.Find(f)
+	return f
 }
 
 func outputLine(result *render.Result, f *render.Failure, line int) string {

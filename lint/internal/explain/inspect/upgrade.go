@@ -53,6 +53,7 @@ func (s *Inspection) upgrade() *lint.Upgrade {
 	} else if loaded != old {
 		u.Chart = "the changed chart"
 	}
+	u.OldDefaults = c.OldDefaults()
 	for _, r := range s.Retired {
 		u.Retired = append(u.Retired, r.Retired)
 	}

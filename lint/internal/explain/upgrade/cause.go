@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -12,43 +13,89 @@ import (
 
 // A reversal is a changed value, and what putting the old one back does to the new output.
 type reversal struct {
-	Cause
+	// key is nil for all overrides at once.
+	key  lint.Path
+	kind lint.CauseKind
+	// isRetired marks an override that the new chart no longer reads.
+	isRetired bool
+	// crowd holds the entries of the map at key that are put back together.
+	crowd       map[string]bool
 	differences []object.Difference
 	objects     *object.Set
 }
 
-func (r reversal) touches(id object.ID, at object.Address) bool {
-	return slices.ContainsFunc(r.differences, func(d object.Difference) bool { return meets(d, id, at) })
+// reversalOf returns what the new output has otherwise than one with another setting.
+func (c *Comparison) reversalOf(key lint.Path, other experiment.Setting) *reversal {
+	r := &reversal{key: key, kind: lint.ByOverride}
+	if reversed := c.after.Run(other); reversed != nil {
+		r.differences, r.objects = c.after.differences(reversed, c.after.result), reversed.Objects()
+	}
+	return r
 }
 
-// withOld returns the new overrides with the old one at a path.
-func (c *Comparison) withOld(path lint.Path) experiment.Setting {
-	if was, had := path.In(c.before.values); had {
+// changedOverrides returns the paths at which the overrides differ. Where that is so for many entries that no template
+// can name, such as a thousand annotations, their map stands for that crowd. A render for each would cost their square.
+func (c *Comparison) changedOverrides() (paths []lint.Path, crowds map[string]map[string]bool) {
+	paths, crowds = values.Differences(nil, c.before.values, c.after.values), map[string]map[string]bool{}
+	for _, path := range paths {
+		for end := 1; end < len(path); end++ {
+			outer := path[:end].String()
+			if crowds[outer] == nil {
+				crowds[outer] = map[string]bool{}
+			}
+			crowds[outer][path[end].Key] = !slices.Contains(c.after.chart.Keys(path[:end]), path[end].Key)
+		}
+	}
+	maps.DeleteFunc(crowds, func(_ string, entries map[string]bool) bool {
+		maps.DeleteFunc(entries, func(_ string, isAnonymous bool) bool { return !isAnonymous })
+		return len(entries) <= experiment.MaxPeers
+	})
+	for i := range paths {
+		for end := 1; end < len(paths[i]); end++ {
+			if crowds[paths[i][:end].String()][paths[i][end].Key] {
+				paths[i] = paths[i][:end]
+			}
+		}
+	}
+	return slices.CompactFunc(paths, slices.Equal), crowds
+}
+
+// withOld returns the new overrides with the old one at a path, or with the old entries of a crowd there.
+func (c *Comparison) withOld(path lint.Path, crowd map[string]bool) experiment.Setting {
+	was, had := path.In(c.before.values)
+	if crowd != nil {
+		now, _ := path.In(c.after.values)
+		old, _ := was.(map[string]any)
+		entries, _ := now.(map[string]any)
+		entries = helm.CloneMap(entries)
+		for key := range crowd {
+			if entries[key] = old[key]; old[key] == nil {
+				delete(entries, key)
+			}
+		}
+		was, had = entries, true
+	}
+	if had {
 		return c.after.setting.Supplying(path, was)
 	}
 	return c.after.setting.WithoutPath(path)
 }
 
-// reversalOf returns what the new output has otherwise than one with another setting.
-func (c *Comparison) reversalOf(cause Cause, other experiment.Setting) reversal {
-	if reversed := c.after.Run(other); reversed != nil {
-		return reversal{cause, c.after.differences(reversed, c.after.result), reversed.Objects()}
-	}
-	return reversal{}
-}
-
 // reverseOverrides undoes each changed override that can affect a template, or any if that is "".
-func (c *Comparison) reverseOverrides(template string) (reversals []reversal) {
-	for _, path := range values.Differences(nil, c.before.values, c.after.values) {
-		reversed := c.withOld(path)
+func (c *Comparison) reverseOverrides(template string) (reversals []*reversal) {
+	paths, crowds := c.changedOverrides()
+	for _, path := range paths {
+		name := path.String()
+		reversed := c.withOld(path, crowds[name])
 		affected := c.after.Renderer.Affected(c.after.values, reversed.Values())
 		if template != "" && affected != nil && !slices.Contains(affected, template) {
 			continue
 		}
-		if _, isKnown := c.reversals[path.String()]; !isKnown {
-			c.reversals[path.String()] = c.reversalOf(Cause{Key: path}, reversed)
+		if c.reversals[name] == nil {
+			c.reversals[name] = c.reversalOf(path, reversed)
+			c.reversals[name].crowd = crowds[name]
 		}
-		reversals = append(reversals, c.reversals[path.String()])
+		reversals = append(reversals, c.reversals[name])
 	}
 	return reversals
 }
@@ -78,8 +125,9 @@ func (c *Comparison) culprits(id object.ID, at object.Address, isTroubled troubl
 		template = o.Template
 	}
 	for _, r := range c.reverseOverrides(template) {
-		if r.touches(id, at) || r.objects != nil && !isTroubled(r.objects) {
-			paths = append(paths, r.Key)
+		touches := slices.ContainsFunc(r.differences, func(d object.Difference) bool { return meets(d, id, at) })
+		if touches || r.objects != nil && !isTroubled(r.objects) {
+			paths = append(paths, r.key)
 		}
 	}
 	return paths
@@ -112,7 +160,7 @@ func (c *Comparison) isUnknown(path lint.Path) bool {
 }
 
 // reverseDefaults does the same for the defaults that have changed, and that the user leaves as they are.
-func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []reversal) {
+func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []*reversal) {
 	if !c.chartChanged() {
 		return nil
 	}
@@ -120,20 +168,21 @@ func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []r
 		if _, isSet := path.In(c.after.values); isSet || c.IsUnread(path) {
 			continue
 		}
-		cause := Cause{Key: path, IsDefault: true}
+		var r *reversal
 		if was, had := path.In(c.before.chart.Defaults); had {
-			reversals = append(reversals, c.reversalOf(cause, c.after.setting.Supplying(path, was)))
+			r = c.reversalOf(path, c.after.setting.Supplying(path, was))
 		} else {
-			reversals = append(reversals, c.reverseNewDefault(cause, changed))
+			r = c.reverseNewDefault(path, changed)
 		}
+		r.kind, reversals = lint.ByDefault, append(reversals, r)
 	}
 	return reversals
 }
 
 // reverseNewDefault is for a key that the old chart lacks. The template may have had
 // the same built in, so it counts only where it is printed, or turns on just what is added.
-func (c *Comparison) reverseNewDefault(cause Cause, changed []object.Difference) reversal {
-	value, _ := cause.Key.In(c.after.chart.Defaults)
+func (c *Comparison) reverseNewDefault(path lint.Path, changed []object.Difference) *reversal {
+	value, _ := path.In(c.after.chart.Defaults)
 	suspects := slices.DeleteFunc(slices.Clone(changed), func(d object.Difference) bool {
 		if value == true {
 			return d.Before != nil
@@ -141,9 +190,9 @@ func (c *Comparison) reverseNewDefault(cause Cause, changed []object.Difference)
 		return len(marksShowing(value, subjectOf(d), d.At, d.After)) <= len(marksShowing(value, subjectOf(d), d.At, d.Before))
 	})
 	if len(suspects) == 0 || helm.IsEmpty(value) {
-		return reversal{}
+		return &reversal{}
 	}
-	r := c.reversalOf(cause, c.after.setting.Supplying(cause.Key, values.Varied(value)))
+	r := c.reversalOf(path, c.after.setting.Supplying(path, values.Varied(value)))
 	r.differences = slices.DeleteFunc(r.differences, func(d object.Difference) bool {
 		return !slices.ContainsFunc(suspects, func(suspect object.Difference) bool {
 			isWhollyAdded := d.Before == nil && len(d.At) == len(suspect.At)

@@ -1,46 +1,38 @@
 package upgrade
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/present"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
-// A Change is what happens to one object. Old is the zero ID for one that is
-// added, and New for one that is removed.
-type Change struct {
-	Old, New object.ID
-	// Causes are those of an object that comes, goes or is renamed.
-	Causes []Cause
-	Fields []FieldChange
-	// Folded counts the checksums and version labels that change too, and Restarts
-	// says that the object's pods are replaced.
-	Folded   int
-	Restarts bool
+// Masks keep secrets out of changes.
+type Masks struct {
+	// OldDecoy and Decoy are the two renders with decoys for the secrets. What differs from them is masked.
+	OldDecoy, Decoy *render.Result
+	// Names masks all but the values of fields, and Fields what decoys cannot find in those.
+	Names, Fields present.Presenter
 }
 
-// A FieldChange is one field that differs. Of a list of words or a text of
-// several lines, Before and After hold only the items or lines that do.
-type FieldChange struct {
-	Field         object.Address
-	Before, After any
-	Causes        []Cause
-}
-
-// A Cause is a value that has changed, or that has lost its effect. With no
-// cause, a difference is the doing of the templates.
-type Cause struct {
-	Key lint.Path
-	// IsDefault marks one of the chart's, and IsRetired an override that it no longer reads.
-	IsDefault, IsRetired bool
+// A describer tells the changes of one release.
+type describer struct {
+	*Comparison
+	Masks
+	causes causes
+	// oldStandIns and standIns are those of the two sides.
+	oldStandIns, standIns []standIn
 }
 
 // Changes returns all that will be different in the cluster, given the overrides that are retired.
-// It masks what differs from the two renders with decoys for the secrets.
-func (c *Comparison) Changes(retired []Retired, oldDecoy, decoy *render.Result) (changes []Change) {
+func (c *Comparison) Changes(retired []Retired, masks Masks) (changes []lint.ChangedObject) {
 	var removed []*object.Object
 	// paired holds the old objects by their new IDs.
 	paired := map[object.ID]*object.Object{}
@@ -52,72 +44,147 @@ func (c *Comparison) Changes(retired []Retired, oldDecoy, decoy *render.Result) 
 		}
 	}
 	changed := c.differencesFrom(func(id object.ID) *object.Object { return paired[id] })
-	causes := causes(c.reverseOverrides(""))
-	for _, r := range retired {
-		lost := reversal{Cause: Cause{Key: r.Override.Path, IsRetired: true}}
-		for _, m := range r.marks {
-			lost.differences = append(lost.differences, object.Difference{New: m.object, At: m.at})
-		}
-		causes = append(causes, lost)
-	}
-	causes = append(causes, c.reverseDefaults(changed)...)
+	d := describer{c, masks, c.findCauses(retired, changed), c.before.standIns(), c.after.standIns()}
 	for _, gone := range removed {
-		changes = append(changes, Change{Old: gone.ID, Causes: causes.of(gone.ID, gone.ID, nil)})
+		changes = append(changes, d.whole(lint.Removed, object.Difference{Old: gone}))
 	}
 	for _, o := range c.after.output.All() {
 		if was := paired[o.ID]; was == nil {
-			changes = append(changes, Change{New: o.ID, Causes: causes.of(o.ID, o.ID, nil)})
-		} else if change := c.changeOf(was, o, causes); was.ID != o.ID || len(change.Fields)+change.Folded > 0 {
-			c.hideSecrets(change.Fields, oldDecoy.Objects().Get(was.ID), decoy.Objects().Get(o.ID))
+			changes = append(changes, d.whole(lint.Added, object.Difference{New: o}))
+		} else if change := d.changeOf(was, o); was.ID != o.ID || len(change.Fields)+change.Folded > 0 {
 			changes = append(changes, change)
 		}
 	}
 	return changes
 }
 
-func (c *Comparison) changeOf(old, o *object.Object, causes causes) Change {
-	change := Change{Old: old.ID, New: o.ID}
-	if old.ID != o.ID {
-		change.Causes = causes.of(old.ID, o.ID, nil)
+// Describe names an object of a release in some namespace.
+func Describe(o *object.Object, status lint.Status, namespace string, names present.Presenter) lint.ChangedObject {
+	change := lint.ChangedObject{Object: names.Text(o.String()), Status: status}
+	if o.Namespace != namespace {
+		change.Namespace = names.Text(o.Namespace)
 	}
-	for _, d := range c.fieldDifferences(old, o) {
-		if runsPods(o) && d.At.Meets(object.Address{{Name: "spec"}, {Name: "template"}}) {
+	return change
+}
+
+func (d describer) whole(status lint.Status, of object.Difference) lint.ChangedObject {
+	change := Describe(subjectOf(of), status, d.after.Renderer.Namespace(), d.Names)
+	if status != lint.Changed {
+		change.Causes = d.causesOf(of, nil)
+	}
+	return change
+}
+
+func (d describer) changeOf(old, o *object.Object) lint.ChangedObject {
+	change := d.whole(lint.Changed, object.Difference{New: o})
+	if old.ID != o.ID {
+		change = d.whole(lint.Renamed, object.Difference{Old: old, New: o})
+		change.Old = d.Names.Text(old.String())
+	}
+	withDecoys := map[string]object.Difference{}
+	for _, other := range d.knownDifferences(d.OldDecoy.Objects().Get(old.ID), d.Decoy.Objects().Get(o.ID)) {
+		withDecoys[other.At.String()] = other
+	}
+	var previous object.Address
+	for _, diff := range d.knownDifferences(old, o) {
+		if runsPods(o) && diff.At.Meets(object.Address{{Name: "spec"}, {Name: "template"}}) {
 			change.Restarts = true
 		}
-		field := FieldChange{Field: d.At, Before: d.Before, After: d.After}
-		if i := slices.Index(d.At, object.Step{Name: "openAPIV3Schema"}); i >= 0 {
-			field = FieldChange{Field: d.At[:i]} // A CRD's schema has thousands of lines.
+		shown := diff
+		if i := slices.Index(diff.At, object.Step{Name: "openAPIV3Schema"}); i >= 0 {
+			shown = object.Difference{At: diff.At[:i]} // A CRD's schema has thousands of lines.
 		}
-		isRepeat := len(change.Fields) > 0 && slices.Equal(change.Fields[len(change.Fields)-1].Field, field.Field)
 		switch {
-		case d.Noise == object.Checksum || isVersionLabel(d):
+		case diff.Noise == object.Checksum || isVersionLabel(diff):
 			change.Folded++
-		case !isRepeat && d.At.String() != "metadata.name":
-			if field.Causes = causes.of(old.ID, o.ID, d.At); field.Causes == nil {
-				field.Causes = change.Causes
-			}
-			change.Fields = append(change.Fields, field)
+		case !slices.Equal(shown.At, previous) && diff.At.String() != "metadata.name":
+			field := d.fieldOf(o, shown, withDecoys[shown.At.String()])
+			field.Causes = d.causesOf(diff, change.Causes)
+			change.Fields, previous = append(change.Fields, field), shown.At
 		}
 	}
 	return change
 }
 
-// hideSecrets masks what is otherwise in the same change between two objects with decoys. Either may be nil.
-func (c *Comparison) hideSecrets(fields []FieldChange, old, o *object.Object) {
-	var others []object.Difference
-	if old != nil && o != nil {
-		others = c.fieldDifferences(old, o)
+func (d describer) fieldOf(o *object.Object, diff, withDecoys object.Difference) lint.ChangedField {
+	var path lint.Path
+	for _, step := range diff.At {
+		path = path.Key(step.Name)
 	}
-	for i := range fields {
-		field := &fields[i]
-		var other object.Difference
-		at := slices.IndexFunc(others, func(d object.Difference) bool { return slices.Equal(d.At, field.Field) })
-		if at >= 0 {
-			other = others[at]
+	isSecret := o.Kind == "Secret" && (path[0].Key == "data" || path[0].Key == "stringData")
+	return lint.ChangedField{
+		Field:  d.Names.Text(diff.At.String()),
+		Before: d.Fields.Field(path, secret.HideDiffering(diff.Before, withDecoys.Before), isSecret),
+		After:  d.Fields.Field(path, secret.HideDiffering(diff.After, withDecoys.After), isSecret),
+	}
+}
+
+// causesOf presents the causes of a difference. With none of its own, it has those of its object, if any.
+func (d describer) causesOf(diff object.Difference, ofObject []lint.Cause) (shown []lint.Cause) {
+	for _, r := range d.causes.of(diff) {
+		key := d.keyBehind(r, diff)
+		cause := lint.Cause{Kind: r.kind, Key: d.Names.Text(key.String()), Retired: r.isRetired}
+		if o := values.Find(d.after.Merged.Root, key); o != nil && r.kind == lint.ByOverride {
+			cause.Location = d.Names.Location(d.after.Merged.KeyPlace(o).Span)
 		}
-		field.Before = secret.HideDiffering(field.Before, other.Before)
-		field.After = secret.HideDiffering(field.After, other.After)
+		shown = append(shown, cause)
 	}
+	switch {
+	case shown != nil:
+		return shown
+	case ofObject != nil:
+		return ofObject
+	case d.chartChanged():
+		return []lint.Cause{{Kind: lint.ByTemplate}}
+	}
+	return []lint.Cause{{Kind: lint.ByRelease}}
+}
+
+// A standIn is a value that a render has in place of one that is unknown, missing or wrong.
+type standIn struct {
+	text   string
+	fields object.Fields
+}
+
+func (s *side) standIns() (all []standIn) {
+	for _, path := range values.Differences(nil, s.Merged.Values, s.values) {
+		value, isSet := path.In(s.values)
+		if !isSet {
+			value, _ = path.In(s.chart.Defaults)
+		}
+		found := standIn{fmt.Sprint(value), object.Fields{}}
+		if other := s.Run(s.setting.Supplying(path, values.Varied(value))); other != nil {
+			for _, d := range s.Compare(s.result, other) {
+				found.fields.Add(d)
+			}
+		}
+		all = append(all, found)
+	}
+	return all
+}
+
+// knownDifferences compares two objects, of which either may be nil, with what stand-ins print as unknown.
+func (d describer) knownDifferences(old, o *object.Object) []object.Difference {
+	if old == nil || o == nil {
+		return nil
+	}
+	return d.fieldDifferences(withUnknowns(old, d.oldStandIns), withUnknowns(o, d.standIns))
+}
+
+func withUnknowns(o *object.Object, standIns []standIn) *object.Object {
+	known := *o
+	for _, s := range standIns {
+		for _, field := range s.fields.Of(o) {
+			printed, _ := field.In(known.Manifest())
+			shown, _ := printed.(string)
+			if strings.Count(shown, s.text) != 1 {
+				shown = s.text
+			}
+			manifest := object.Fill(known.Manifest(), []lint.Path{field}, strings.Replace(shown, s.text, text.StandIn, 1))
+			known.Manifest = func() map[string]any { return manifest }
+		}
+	}
+	return &known
 }
 
 var versionLabels = []string{"helm.sh/chart", "chart", "app.kubernetes.io/version"}
@@ -126,16 +193,4 @@ func isVersionLabel(d object.Difference) bool {
 	last := len(d.At) - 1
 	return last > 0 && d.At[last-1].Name == "labels" && slices.Contains(versionLabels, d.At[last].Name) &&
 		!d.At.Has("volumeClaimTemplates")
-}
-
-type causes []reversal
-
-// of returns the causes of a field, or of the whole object, which has an old ID and a new one.
-func (c causes) of(old, id object.ID, at object.Address) (found []Cause) {
-	for _, r := range c {
-		if r.IsRetired && r.touches(old, at) || !r.IsRetired && r.touches(id, at) {
-			found = append(found, r.Cause)
-		}
-	}
-	return found
 }

@@ -22,8 +22,8 @@ type mark struct {
 	// label is the name that the value has for a program: a flag, a variable or a
 	// key of a configuration. It is empty in a field of Kubernetes' own.
 	label string
-	// isPart says that more follows the value, as a host does a scheme.
-	isPart bool
+	// lead and tail are what stands right before and after the value: ":" and "/" for the port in an address.
+	lead, tail string
 }
 
 // An effect holds the marks of a value. If the value shows in the output, these are the places where it does.
@@ -68,11 +68,15 @@ func marksShowing(value any, o *object.Object, within object.Address, field any)
 	for _, l := range linesIn(within, field) {
 		if i := slices.IndexFunc(own, func(part line) bool { return strings.Contains(l.text, part.text) }); i >= 0 {
 			before, after, _ := strings.Cut(l.text, own[i].text)
-			marks = append(marks, mark{o, l, true, labelOf(l.at, before), strings.Trim(after, `"'`) != ""})
+			lead, tail := lastPiece.FindString(strings.TrimRight(before, `"'`)), strings.Trim(after, `"'`)
+			marks = append(marks, mark{o, l, true, labelOf(l.at, before), lead, tail[:min(len(tail), 1)]})
 		}
 	}
 	return marks
 }
+
+// lastPiece matches a short flag, or what parts the pieces of an address, at the end of a text.
+var lastPiece = regexp.MustCompile(`(\B-\w |[:/@])$`)
 
 // leadingName matches the name in "--port=80", "port 80" or "port: 80".
 var leadingName = regexp.MustCompile(`^[-"' ]*([A-Za-z][\w.-]*)["']?[ =:]`)

@@ -1,11 +1,13 @@
 package upgrade
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
@@ -22,14 +24,15 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 		return nil
 	}
 	kept := slices.DeleteFunc(leavesOf(c.after.Merged.Root), func(o *lint.Override) bool {
-		_, wasSet := o.Path.In(c.before.values)
-		return !wasSet || isIgnored(o.Path) || !c.before.mayRead(o.Path)
+		return values.Find(c.before.Merged.Root, o.Path) == nil || isIgnored(o.Path) || !c.before.mayRead(o.Path)
 	})
 	var all []Retired
 	for _, o := range c.idle(kept) {
-		if e, had := c.earlierEffect(o); had {
-			r := lint.Retired{Override: o, Object: mainObject(e).String(), Switch: c.switchFor(o)}
-			all = append(all, Retired{r, e})
+		switch e, had := c.earlierEffect(o); {
+		case had && len(e.marks) == 0:
+			all = append(all, Retired{Retired: lint.Retired{Override: o}})
+		case had:
+			all = append(all, Retired{lint.Retired{Override: o, Object: mainObject(e).String(), Switch: c.switchFor(o)}, e})
 		}
 	}
 	// Switches go first, and the outer ones among them.
@@ -42,13 +45,41 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 	slices.SortStableFunc(all, func(a, b Retired) int { return rank(a) - rank(b) })
 	search, found := newSearch(c), map[*lint.Override]Retired{}
 	for _, r := range all {
-		if r.Switch == nil {
+		if r.Switch == nil && r.Object != "" {
 			r.Successors = search.successors(r.Override.Path, r.effect)
 		}
 		found[r.Override] = r
 	}
 	return c.gather(c.after.Merged.Root, found)
 }
+
+// hasDefault reports whether a value says nothing but what the chart says at a path.
+func (s *side) hasDefault(path lint.Path, value any) bool {
+	usual, isDeclared := path.In(s.chart.Defaults)
+	return isDeclared && helm.Equal(helm.Overlaid(usual, value), usual)
+}
+
+// OldDefaults returns the overrides that changed nothing with the old chart, and keep the new one from its own default.
+func (c *Comparison) OldDefaults() []*lint.Override {
+	if !c.chartChanged() {
+		return nil
+	}
+	changes := func(s *side, path lint.Path) bool {
+		without := s.Run(s.setting.WithoutPath(path))
+		return without == nil || len(s.differences(without, s.result)) > 0
+	}
+	return slices.DeleteFunc(leavesOf(c.after.Merged.Root), func(o *lint.Override) bool {
+		was, _ := o.Path.In(c.before.values)
+		// A template mostly takes the chart's appVersion for an empty tag.
+		isBlank := c.before.hasDefault(o.Path, "") || c.before.hasDefault(o.Path, nil)
+		mayBeVersion := isBlank && version.MatchString(spell(o.Value))
+		hasMoved := c.before.hasDefault(o.Path, o.Value) && !c.after.hasDefault(o.Path, o.Value) && !c.IsUnread(o.Path)
+		return !hasMoved && !mayBeVersion || !helm.Equal(was, o.Value) || changes(c.before, o.Path) ||
+			!changes(c.after, o.Path)
+	})
+}
+
+var version = regexp.MustCompile(`^v?\d+\.\d`)
 
 func (s *side) mayRead(path lint.Path) bool {
 	usage := s.Usage(path)
@@ -125,13 +156,15 @@ func (c *Comparison) mayDependOnCluster(path lint.Path) bool {
 		})
 }
 
-// earlierEffect returns what an override did with the old chart.
+// earlierEffect returns what an override did with the old chart. The effect is empty if it only repeated the default.
 func (c *Comparison) earlierEffect(o *lint.Override) (e effect, had bool) {
 	e, isPinned, _ := c.before.effectAt(o.Path, c.before.setting, c.before.result)
 	_, isDeclared := o.Path.In(c.after.chart.Defaults)
 	switch isUnread := c.IsUnread(o.Path); {
 	case len(e.marks) == 0, isPinned && (isDeclared || !isUnread):
 		return e, false
+	case isPinned && values.Find(c.before.Merged.Root, o.Path).Earlier == nil:
+		return effect{}, true // After an earlier layer, the default is a choice like any other.
 	case isUnread || helm.Equal(c.before.values, c.after.values):
 		return e, true
 	}
@@ -191,16 +224,19 @@ func (c *Comparison) gather(o *lint.Override, found map[*lint.Override]Retired) 
 // covers reports whether what is said of an override is true of one within it.
 func (r Retired) covers(inner Retired) bool {
 	beneath := inner.Override.Path[len(r.Override.Path):]
-	return slices.Equal(r.Switch, inner.Switch) &&
+	return slices.Equal(r.Switch, inner.Switch) && (r.Object == "") == (inner.Object == "") &&
 		slices.EqualFunc(r.Successors, inner.Successors, func(outer, own lint.Successor) bool {
-			return len(outer.Path) > 0 && own.Need == "" && own.IsSet == outer.IsSet &&
-				slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
+			return len(outer.Path) > 0 && own.Value == nil && own.IsSet == outer.IsSet && !own.Differs &&
+				slices.Equal(own.Switch, outer.Switch) && slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
 		})
 }
 
 // standsForAll reports whether a statement is also true of the values within its override that never had an effect.
 func (c *Comparison) standsForAll(r Retired) bool {
 	o := r.Override
+	if r.Object == "" && !c.before.hasDefault(o.Path, o.Value) {
+		return false
+	}
 	if r.Switch != nil {
 		return slices.Equal(c.after.switchOf(o.Path), r.Switch)
 	}

@@ -42,42 +42,67 @@ func newSearch(c *Comparison) *search {
 // A trial is a key that makes some marks of an old effect.
 type trial struct {
 	lint.Successor
-	value any
-	made  []mark
+	made []mark
 	// more counts its other marks.
 	more int
 }
 
-// successors returns the fewest keys that make the marks of a retired one.
-func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
+// trials tries the likeliest keys for the value of a retired one. With switches, it tries those that are switched off.
+func (s *search) trials(old lint.Path, e effect, withSwitches bool) (trials []trial) {
 	value, _ := old.In(s.before.values)
-	var trials []trial
-	tried, limit := 0, maxTrials
+	misses := maxTrials
 	if lint.ShapeOf(value) == lint.Boolean {
-		limit *= 2 // Most are named enabled, and the name of one says little.
+		misses *= 2 // Most are named enabled, and the name of one says little.
 	}
 	seen, templates := map[string]bool{old.String(): true}, s.templatesFor(e)
 	isVague := !e.shows && len(e.marks) < telling
 	for _, path := range s.candidates(old, e) {
-		successor, fitted, fits := s.fit(path, value)
-		if seen[path.String()] || !fits || isVague && !shareAWord(old, path) || !s.after.mayReach(path, templates) {
+		forms := s.formsFor(path, old, value)
+		// A choice among words, such as the architecture that takes the place of a switch, has a name of its own.
+		isChoice := lint.ShapeOf(value) == lint.Boolean && len(forms) > 0 && lint.ShapeOf(forms[0]) == lint.String
+		if seen[path.String()] || len(forms) == 0 || misses <= 0 && !isChoice || isVague && !shareAWord(old, path) ||
+			!s.after.mayReach(path, templates) {
 			continue
 		}
 		seen[path.String()] = true
-		if t, ok := s.try(successor, fitted, e); ok {
-			trials = append(trials, t)
+		successor := lint.Successor{Path: path}
+		if withSwitches {
+			if successor.Switch = s.harmlessSwitch(path); successor.Switch == nil {
+				continue
+			}
 		}
-		if tried++; tried == limit || isDone(trials, e) {
+		misses--
+		for _, successor.Value = range forms {
+			if t, ok := s.try(successor, value, e); ok {
+				trials, misses = append(trials, t), misses+1
+				break
+			}
+		}
+		if isDone(trials, e) {
 			break
 		}
 	}
+	return trials
+}
+
+// successors returns the fewest keys that make the marks of a retired one.
+func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
+	trials := s.trials(old, e, false)
+	if trials == nil && e.shows {
+		trials = s.trials(old, e, true)
+	}
+	value, _ := old.In(s.before.values)
 	// The names have decided the order so far.
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Or(len(b.made)-len(a.made), a.more-b.more) })
 	var made []mark
 	adopted := s.setting
 	for _, t := range trials {
 		if len(unmade(t.made, made)) == len(t.made) {
-			found, made, adopted = append(found, t.Successor), append(made, t.made...), adopted.Supplying(t.Path, t.value)
+			made, adopted = append(made, t.made...), adopted.Supplying(t.Path, t.Value)
+			if helm.Equal(t.Value, value) {
+				t.Value = nil
+			}
+			found = append(found, t.Successor)
 		}
 	}
 	// A switch's successors must reproduce at least half of its effect.
@@ -109,54 +134,87 @@ func unmade(marks, made []mark) []mark {
 	})
 }
 
-// fit returns a value in the shape that the default at a path has.
-func (s *search) fit(path lint.Path, value any) (successor lint.Successor, fitted any, fits bool) {
-	successor.Path = path
-	_, successor.IsSet = path.In(s.after.values)
+// formsFor returns what the value of an old key may have to be at a path, going by the default there.
+func (s *search) formsFor(path, old lint.Path, value any) (forms []any) {
 	for outer := path.Parent(); len(outer) > 0; outer = outer.Parent() {
 		if usual, _ := outer.In(s.after.chart.Defaults); usual != nil && lint.ShapeOf(usual) != lint.Map {
-			return successor, nil, false
+			return nil
 		}
 	}
 	usual, _ := path.In(s.after.chart.Defaults)
+	oldUsual, _ := old.In(s.before.chart.Defaults)
 	items, _ := value.([]any)
 	switch has, needs := lint.ShapeOf(value), lint.ShapeOf(usual); {
+	case has == lint.Boolean && usual == value:
+		return []any{value, value == false} // The new key may say the opposite, as disabled does of enabled.
 	case has == needs || usual == nil || value == nil || has == lint.List && helm.IsEmpty(usual):
-		return successor, value, true
-	case has == lint.Boolean || needs == lint.Boolean:
-		return successor, value, usual == ""
+		return []any{value}
+	case has == lint.Boolean && needs == lint.String && usual != "":
+		for _, word := range s.after.chart.Usage().Exact().Words(path) {
+			forms = append(forms, word)
+		}
+		return forms
+	case has == lint.Boolean && usual != "", needs == lint.Boolean:
+	case has == lint.String && needs == lint.Number && lint.ShapeOf(oldUsual) == lint.String && oldUsual != "":
+		// A name is no port.
 	case has.IsScalar() && needs == lint.List:
-		successor.Need = needs
-		return successor, []any{value}, true
+		return []any{[]any{value}}
 	case len(items) == 1 && lint.ShapeOf(items[0]).IsScalar() && needs.IsScalar():
-		successor.Need = needs
-		return successor, items[0], true
-	default:
-		return successor, value, has.IsScalar() && needs.IsScalar()
+		return items
+	case has.IsScalar() && needs.IsScalar():
+		return []any{value}
 	}
+	return nil
+}
+
+// harmlessSwitch returns the switch that a key needs, if the user has not set it, and
+// it brings no objects but such as the old release had. Otherwise it returns nil.
+func (s *search) harmlessSwitch(path lint.Path) lint.Path {
+	guard := s.after.switchOf(path)
+	if _, isSet := guard.In(s.setting.Values()); guard == nil || isSet {
+		return nil
+	}
+	on, off := s.after.Run(s.setting.Supplying(guard, true)).Objects().Applied(), s.result().Objects().Applied()
+	isNew := func(o *object.Object) bool {
+		return !slices.ContainsFunc(s.before.output.Without(off), func(old *object.Object) bool { return mayInherit(o, old) })
+	}
+	if len(off.Without(on)) > 0 || slices.ContainsFunc(on.Without(off), isNew) {
+		return nil
+	}
+	return guard
 }
 
 // maxMore is how many other marks a successor may make for each of the old ones.
 const maxMore = 3
 
-// try gives a value to a key, and reports whether it does what an old effect did, and not much else.
+// try gives a key its form of a value, and reports whether it does what an old effect did, and not much else.
 func (s *search) try(successor lint.Successor, value any, old effect) (t trial, ok bool) {
-	after := s.after
-	with := after.Run(s.setting.Supplying(successor.Path, value))
+	after, setting, path := s.after, s.setting, successor.Path
+	if successor.Switch != nil {
+		setting = setting.Supplying(successor.Switch, true)
+	}
+	with := after.Run(setting.Supplying(path, successor.Value))
 	if with == nil {
 		return t, false
 	}
-	without := s.result()
-	if usual, _ := successor.Path.In(after.chart.Defaults); helm.Equal(usual, value) {
-		without = after.Run(s.setting.Supplying(successor.Path, values.Varied(value)))
-	} else if successor.IsSet {
-		without = after.Run(s.setting.WithoutPath(successor.Path))
+	given, isSet := path.In(after.values)
+	successor.IsSet, successor.Differs = isSet, isSet && !helm.Equal(given, successor.Value)
+	var without *render.Result
+	switch {
+	case after.hasDefault(path, successor.Value) && !helm.IsEmpty(successor.Value):
+	case isSet || successor.Switch != nil:
+		without = after.Run(setting.WithoutPath(path))
+	default:
+		without = s.result()
+	}
+	if without == nil { // The chart has that value anyway, or requires one.
+		without = after.Run(setting.Supplying(path, values.Varied(successor.Value)))
 	}
 	e := after.effectOf(value, without, with)
 	if e.shows != old.shows {
 		return t, false
 	}
-	t.Successor, t.value, t.more = successor, value, max(e.lost-old.lost, 0)
+	t.Successor, t.more = successor, max(e.lost-old.lost, 0)
 	for _, was := range old.marks {
 		if slices.ContainsFunc(e.marks, func(m mark) bool { return s.repeats(m, was, old.shows) }) {
 			t.made = append(t.made, was)
@@ -187,9 +245,11 @@ func (s *search) wasThere(o *object.Object) bool {
 
 // repeats reports whether a new mark does what an old one did.
 func (s *search) repeats(m, was mark, shows bool) bool {
-	losesRest := was.isPart && !m.isPart
+	// In localhost:5432/orders, the name does not take the place of the port.
+	isOtherPart := m.tail != was.tail && (was.tail != "" || m.label == was.label) ||
+		m.lead != was.lead && m.lead != "" && was.lead != ""
 	switch {
-	case m.isAdded != was.isAdded || losesRest || !s.reaches(m, was):
+	case m.isAdded != was.isAdded || isOtherPart || !s.reaches(m, was):
 		return false
 	case len(m.at) == 0 || len(was.at) == 0:
 		return len(m.at) == len(was.at)

@@ -3,7 +3,7 @@
 // Like blame, it goes by experiment. An override is retired if changing it
 // changed the old output and does not change the new (retired.go), and its
 // successor is the key that puts the value where it used to go (successor.go).
-// The cause of a difference is what takes it away when it is put back (cause.go).
+// The cause of a difference is what takes it away when it is put back (cause.go, proof.go).
 package upgrade
 
 import (
@@ -41,12 +41,12 @@ type Comparison struct {
 	// asUpgrade is the new output as a later revision has it.
 	asUpgrade func() *object.Set
 	// reversals holds what undoing the change of an override does, by its path.
-	reversals map[string]reversal
+	reversals map[string]*reversal
 }
 
 // Compare starts a comparison. It renders only when it is asked something.
 func Compare(before, after State) *Comparison {
-	c := &Comparison{before: newSide(before), after: newSide(after), reversals: map[string]reversal{}}
+	c := &Comparison{before: newSide(before), after: newSide(after), reversals: map[string]*reversal{}}
 	c.heirs = sync.OnceValue(c.findHeirs)
 	c.withOldValues = sync.OnceValue(func() *render.Result { return c.after.Run(c.before.setting) })
 	c.asUpgrade = sync.OnceValue(func() *object.Set {
