@@ -36,8 +36,8 @@ type Successor struct {
 	Path Path
 	// Value is what it has to be given, if that has another form than the old value.
 	Value any
-	// Switch is one that has to be turned on as well, or nil.
-	Switch Path
+	// Switches are those that have to be set as well.
+	Switches []Switch
 	// IsSet says that the user has set it already, and Differs that this is to another value.
 	IsSet, Differs bool
 }

@@ -27,7 +27,7 @@ func retiredValue(p *lint.Pass) {
 			d.Message += fmt.Sprintf(", where %s is off by default", r.Switch)
 			d.Help = fmt.Sprintf("set %s to true", r.Switch)
 			d.IfShared.Addition = d.Help
-			d.Fixes = []lint.Suggestion{{Title: "Turn it on", Changes: []lint.Change{{MoveTo: r.Switch, Value: true}}}}
+			d.Fixes = []lint.Suggestion{{Title: "Set " + r.Switch.String() + " to true", Changes: []lint.Change{{MoveTo: r.Switch, Value: true}}}}
 		case r.Object == "":
 			d.Message += ", and only repeated the old default"
 			d.Fixes, d.IfShared.IsDone = []lint.Suggestion{removal(o, false)}, true
@@ -88,10 +88,11 @@ func migration(r lint.Retired) (help string, fixes []lint.Suggestion) {
 	var copies, switches []lint.Change
 	for _, successor := range unset {
 		copies = append(copies, lint.Change{Override: r.Override, MoveTo: successor.Path, Value: successor.Value, Keeps: true})
-		isKnown := func(c lint.Change) bool { return slices.Equal(c.MoveTo, successor.Switch) }
-		if successor.Switch != nil && !slices.ContainsFunc(switches, isKnown) {
-			switches = append(switches, lint.Change{MoveTo: successor.Switch, Value: true})
-			help = fmt.Sprintf("that takes effect only if %s is true", successor.Switch)
+		for _, on := range successor.Switches {
+			if !slices.ContainsFunc(switches, func(c lint.Change) bool { return slices.Equal(c.MoveTo, on.Path) }) {
+				switches = append(switches, lint.Change{MoveTo: on.Path, Value: on.Value})
+				help = howToSwitch(successor.Switches) + " as well"
+			}
 		}
 		if successor.Differs {
 			help = fmt.Sprintf("%s is set already, to another value", successor.Path)

@@ -18,7 +18,12 @@ type key struct {
 }
 
 func keyAt(path lint.Path) key {
-	return key{path: path, last: words(path.Last().Key), outer: words(path.Parent().String())}
+	k := key{path: path, last: words(path.Last().Key), outer: words(path.Parent().String())}
+	if parent := words(path.Parent().Last().Key); len(parent) == 3 {
+		// A podDisruptionBudget becomes a pdb.
+		k.outer = append(k.outer, parent[0][:1]+parent[1][:1]+parent[2][:1])
+	}
+	return k
 }
 
 // maxDepth ends the keys of a template that includes itself.
@@ -112,6 +117,9 @@ func (s *search) candidates(old lint.Path, e effect) (paths []lint.Path) {
 		was := keyAt(old[:end])
 		for _, k := range s.keys() {
 			if score := k.likeness(was, labels, objects); score > 0 {
+				if s.sections[old[0]] == k.path[0] {
+					score++
+				}
 				all = append(all, scored{slices.Concat(k.path, old[end:]), score})
 			}
 		}

@@ -35,19 +35,9 @@ func (c *Comparison) Retired(isIgnored func(lint.Path) bool) []Retired {
 			all = append(all, Retired{lint.Retired{Override: o, Object: mainObject(e).String(), Switch: c.switchFor(o)}, e})
 		}
 	}
-	// Switches go first, and the outer ones among them.
-	rank := func(r Retired) int {
-		if r.shows {
-			return maxDepth
-		}
-		return len(r.Override.Path)
-	}
-	slices.SortStableFunc(all, func(a, b Retired) int { return rank(a) - rank(b) })
-	search, found := newSearch(c), map[*lint.Override]Retired{}
+	c.findSuccessors(all)
+	found := map[*lint.Override]Retired{}
 	for _, r := range all {
-		if r.Switch == nil && r.Object != "" {
-			r.Successors = search.successors(r.Override.Path, r.effect)
-		}
 		found[r.Override] = r
 	}
 	return c.gather(c.after.Merged.Root, found)
@@ -227,7 +217,7 @@ func (r Retired) covers(inner Retired) bool {
 	return slices.Equal(r.Switch, inner.Switch) && (r.Object == "") == (inner.Object == "") &&
 		slices.EqualFunc(r.Successors, inner.Successors, func(outer, own lint.Successor) bool {
 			return len(outer.Path) > 0 && own.Value == nil && own.IsSet == outer.IsSet && !own.Differs &&
-				slices.Equal(own.Switch, outer.Switch) && slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
+				(own.Switches == nil || outer.Switches != nil) && slices.Equal(slices.Concat(outer.Path, beneath), own.Path)
 		})
 }
 

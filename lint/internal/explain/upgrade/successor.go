@@ -18,25 +18,42 @@ import (
 const telling = 3
 
 func shareAWord(a, b lint.Path) bool {
-	return share(subtract(words(a.String()), []string{"enabled"}), words(b.String())) > 0
+	old := keyAt(a)
+	return share(subtract(slices.Concat(old.outer, old.last), []string{"enabled"}), words(b.String())) > 0
 }
 
 // maxTrials is the number of keys that are tried for one value, likeliest first.
 const maxTrials = 10
 
-// A search finds the successors of one release.
+// A search finds the successors of one release. Its comparison has the switches on that
+// it has found so far, since what a switch turns on can be found only once the switch is.
 type search struct {
 	*Comparison
 	keys func() []key
-	// setting has the new overrides and those of the successors so far, and result is its render.
-	// What a switch turns on can be found only once the switch is.
-	setting experiment.Setting
-	result  func() *render.Result
+	// sections holds the top-level key that the values of each old one have last moved to.
+	sections map[lint.Step]lint.Step
 }
 
-func newSearch(c *Comparison) *search {
-	result := func() *render.Result { return c.after.result }
-	return &search{Comparison: c, keys: sync.OnceValue(c.newKeys), setting: c.after.setting, result: result}
+// findSuccessors gives some retired overrides their successors.
+func (c *Comparison) findSuccessors(all []Retired) {
+	s := &search{Comparison: c, keys: sync.OnceValue(c.newKeys), sections: map[lint.Step]lint.Step{}}
+	// Switches go first, and the outer ones among them.
+	rank := func(r Retired) int {
+		if r.shows {
+			return maxDepth
+		}
+		return len(r.Override.Path)
+	}
+	slices.SortStableFunc(all, func(a, b Retired) int { return rank(a) - rank(b) })
+	triedWith := make([]*Comparison, len(all))
+	for range 2 { // A switch that is found late may help the values before it.
+		for i, r := range all {
+			if r.Switch == nil && r.Object != "" && r.Successors == nil && triedWith[i] != s.Comparison {
+				triedWith[i] = s.Comparison
+				all[i].Successors = s.successors(r.Override.Path, r.effect)
+			}
+		}
+	}
 }
 
 // A trial is a key that makes some marks of an old effect.
@@ -67,7 +84,7 @@ func (s *search) trials(old lint.Path, e effect, withSwitches bool) (trials []tr
 		seen[path.String()] = true
 		successor := lint.Successor{Path: path}
 		if withSwitches {
-			if successor.Switch = s.harmlessSwitch(path); successor.Switch == nil {
+			if successor.Switches = s.switchesFor(path); successor.Switches == nil {
 				continue
 			}
 		}
@@ -95,10 +112,11 @@ func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	// The names have decided the order so far.
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Or(len(b.made)-len(a.made), a.more-b.more) })
 	var made []mark
-	adopted := s.setting
+	adopted, turnsOn := s.after.setting, !e.shows
 	for _, t := range trials {
 		if len(unmade(t.made, made)) == len(t.made) {
-			made, adopted = append(made, t.made...), adopted.Supplying(t.Path, t.Value)
+			made, adopted = append(made, t.made...), withSuccessor(adopted, t.Successor)
+			turnsOn = turnsOn || t.Switches != nil
 			if helm.Equal(t.Value, value) {
 				t.Value = nil
 			}
@@ -109,10 +127,20 @@ func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	if !e.shows && 2*len(made) < len(e.marks) {
 		return nil
 	}
-	if len(found) > 0 && !e.shows {
-		s.setting, s.result = adopted, sync.OnceValue(func() *render.Result { return s.after.Run(adopted) })
+	if len(found) > 0 {
+		s.sections[old[0]] = found[0].Path[0]
+	}
+	if len(found) > 0 && turnsOn {
+		s.Comparison = cmp.Or(s.with(adopted), s.Comparison)
 	}
 	return found
+}
+
+func withSuccessor(setting experiment.Setting, successor lint.Successor) experiment.Setting {
+	for _, on := range successor.Switches {
+		setting = setting.Supplying(on.Path, on.Value)
+	}
+	return setting.Supplying(successor.Path, successor.Value)
 }
 
 func isDone(trials []trial, e effect) bool {
@@ -167,21 +195,27 @@ func (s *search) formsFor(path, old lint.Path, value any) (forms []any) {
 	return nil
 }
 
-// harmlessSwitch returns the switch that a key needs, if the user has not set it, and
-// it brings no objects but such as the old release had. Otherwise it returns nil.
-func (s *search) harmlessSwitch(path lint.Path) lint.Path {
-	guard := s.after.switchOf(path)
-	if _, isSet := guard.In(s.setting.Values()); guard == nil || isSet {
-		return nil
+// switchesFor returns the switches that a key needs, and that nobody has set.
+func (s *search) switchesFor(path lint.Path) []lint.Switch {
+	set := s.after.setting.Values()
+	needs := slices.DeleteFunc(slices.Clone(s.after.Usage(path).Needs), func(on lint.Switch) bool {
+		_, isSet := on.Path.In(set)
+		return isSet || on.Value == nil
+	})
+	return append([]lint.Switch(nil), needs...)
+}
+
+// distance counts the lines that only one of the two outputs has.
+func (c *Comparison) distance() int {
+	var lines [2][]string
+	for i, s := range []*side{c.before, c.after} {
+		for _, o := range s.output.All() {
+			if !isCRD(o) {
+				lines[i] = append(lines[i], contentOf(o)...)
+			}
+		}
 	}
-	on, off := s.after.Run(s.setting.Supplying(guard, true)).Objects().Applied(), s.result().Objects().Applied()
-	isNew := func(o *object.Object) bool {
-		return !slices.ContainsFunc(s.before.output.Without(off), func(old *object.Object) bool { return mayInherit(o, old) })
-	}
-	if len(off.Without(on)) > 0 || slices.ContainsFunc(on.Without(off), isNew) {
-		return nil
-	}
-	return guard
+	return len(subtract(lines[0], lines[1])) + len(subtract(lines[1], lines[0]))
 }
 
 // maxMore is how many other marks a successor may make for each of the old ones.
@@ -189,28 +223,32 @@ const maxMore = 3
 
 // try gives a key its form of a value, and reports whether it does what an old effect did, and not much else.
 func (s *search) try(successor lint.Successor, value any, old effect) (t trial, ok bool) {
-	after, setting, path := s.after, s.setting, successor.Path
-	if successor.Switch != nil {
-		setting = setting.Supplying(successor.Switch, true)
-	}
-	with := after.Run(setting.Supplying(path, successor.Value))
-	if with == nil {
+	after, path, setting := s.after, successor.Path, withSuccessor(s.after.setting, successor)
+	tried := s.with(setting)
+	if tried == nil {
 		return t, false
+	}
+	if successor.Switches != nil {
+		// The old release must have had what the switches turn on.
+		if tried.distance() >= s.distance() {
+			return t, false
+		}
+		s = &search{Comparison: tried}
 	}
 	given, isSet := path.In(after.values)
 	successor.IsSet, successor.Differs = isSet, isSet && !helm.Equal(given, successor.Value)
 	var without *render.Result
 	switch {
-	case after.hasDefault(path, successor.Value) && !helm.IsEmpty(successor.Value):
-	case isSet || successor.Switch != nil:
-		without = after.Run(setting.WithoutPath(path))
+	case after.hasDefault(path, successor.Value) && !helm.IsEmpty(successor.Value), successor.Switches != nil:
+	case isSet:
+		without = after.Run(after.setting.WithoutPath(path))
 	default:
-		without = s.result()
+		without = after.result
 	}
-	if without == nil { // The chart has that value anyway, or requires one.
+	if without == nil { // The chart has that value anyway, or may require one.
 		without = after.Run(setting.Supplying(path, values.Varied(successor.Value)))
 	}
-	e := after.effectOf(value, without, with)
+	e := after.effectOf(value, without, tried.after.result)
 	if e.shows != old.shows {
 		return t, false
 	}
@@ -266,7 +304,9 @@ func (s *search) repeats(m, was mark, shows bool) bool {
 		// A claim may have become a template for one.
 		return strings.HasSuffix(m.at.Keys(), was.at.Keys()) || strings.HasSuffix(was.at.Keys(), m.at.Keys())
 	}
-	return m.at.Keys() == was.at.Keys()
+	// A pod's security context is the default of its containers.
+	ofPod := strings.NewReplacer("containers.securityContext", "securityContext").Replace
+	return ofPod(m.at.Keys()) == ofPod(was.at.Keys())
 }
 
 // isBare reports whether a mark is all that a key of a ConfigMap or a Secret holds.

@@ -45,8 +45,10 @@ type Comparison struct {
 }
 
 // Compare starts a comparison. It renders only when it is asked something.
-func Compare(before, after State) *Comparison {
-	c := &Comparison{before: newSide(before), after: newSide(after), reversals: map[string]*reversal{}}
+func Compare(before, after State) *Comparison { return compare(newSide(before), newSide(after)) }
+
+func compare(before, after *side) *Comparison {
+	c := &Comparison{before: before, after: after, reversals: map[string]*reversal{}}
 	c.heirs = sync.OnceValue(c.findHeirs)
 	c.withOldValues = sync.OnceValue(func() *render.Result { return c.after.Run(c.before.setting) })
 	c.asUpgrade = sync.OnceValue(func() *object.Set {
@@ -90,4 +92,14 @@ func newSide(state State) *side {
 		s.crdFiles = s.chart.CRDs(instance)
 	}
 	return s
+}
+
+// with returns the comparison as it would be with another setting of the new release, or nil if Helm fails with that.
+func (c *Comparison) with(setting experiment.Setting) *Comparison {
+	after := *c.after
+	if after.result = after.Run(setting); after.result == nil {
+		return nil
+	}
+	after.setting, after.output = setting, after.result.Objects().Applied()
+	return compare(c.before, &after)
 }

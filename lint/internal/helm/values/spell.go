@@ -15,16 +15,16 @@ import (
 
 // Spell returns the edits to the user's text that make changes. It reports
 // false if a source cannot spell one of them. A value that is set anew goes
-// beside the first override that the changes are about.
+// beside the override of the first change, or else the nearest one.
 func (m *Merged) Spell(changes []lint.Change) (all []text.Edit, ok bool) {
 	var movers []*mover
 	for _, change := range changes {
-		writes := []*write{m.origins[cmp.Or(change.Override, changes[0].Override)]}
+		writes := []*write{m.origins[cmp.Or(change.Override, changes[0].Override, Nearest(m.Root, change.MoveTo))]}
 		if change.Override != nil && (change.MoveTo != nil || change.Removes || writes[0].impliedByKey()) {
 			writes = m.history.at(change.Override.Path).writes
 		}
 		// One new value cannot stand for those of several layers.
-		if change.MoveTo != nil && change.Value != nil && len(writes) > 1 {
+		if writes[0] == nil || change.MoveTo != nil && change.Value != nil && len(writes) > 1 {
 			return nil, false
 		}
 		for i, w := range writes {
