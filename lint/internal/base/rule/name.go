@@ -25,6 +25,7 @@ func (n Name) CanBeSilenced() bool { return n != LimitExceeded }
 
 // The names. Each rule has its doc in rules/.
 var (
+	APIVersion            = Name{"api-version"}
 	ArgoCDDiscardedValues = Name{"argocd-discarded-values"}
 	ArgoCDEmptyVariable   = Name{"argocd-empty-variable"}
 	BraceExpansion        = Name{"brace-expansion"}

@@ -34,8 +34,11 @@ func (l *Lab) Rehearse(mistaken Setting, changes []lint.Change, scope *render.Sc
 	return r
 }
 
+// failsAnew leaves an API that is not served to the verifier, since the right fix may only expose that.
 func (l *Lab) failsAnew(result *render.Result) bool {
-	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool { return !l.Tolerated[f.Identity()] })
+	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool {
+		return !l.Tolerated[f.Identity()] && f.Fault.Code != lint.NotServed
+	})
 }
 
 // maxCrashes bounds the templates that Outputs leaves out.

@@ -219,7 +219,10 @@ func (c *comparison) hasNewProblem(after *inspect.Report, known map[problem.Kind
 	return slices.ContainsFunc(after.Problems, func(p problem.Problem) bool {
 		// The report may have spoken of a retired value within the key instead.
 		wasThere := p.Rule == rule.UnknownKey && len(c.own) > 0 && values.Find(c.old.Root, p.Key) != nil
-		return c.Inspector.Severity(p) != lint.Info && !known[p.Kind()] && !wasThere
+		// A migration brings back the objects of the old release, in whatever API the chart has for them.
+		isBack := p.Rule == rule.APIVersion && p.Key == nil &&
+			slices.ContainsFunc(c.own, func(o owned) bool { return o.problem.Rule == rule.RetiredValue })
+		return c.Inspector.Severity(p) != lint.Info && !known[p.Kind()] && !wasThere && !isBack
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // A key is one that the new chart knows.
@@ -115,10 +116,18 @@ func (s *search) candidates(old lint.Path, e effect) (paths []lint.Path) {
 	// What the old chart passed on whole, such as the entries of annotations, keeps its keys.
 	for end := len(old); end > 0; end-- {
 		was := keyAt(old[:end])
+		// In postgresqlPassword, the chart's name says nothing.
+		if own := subtract(was.last, words(s.before.chart.Name())); own != nil {
+			was.last = own
+		}
+		oldUsual, _ := was.path.In(s.before.chart.Defaults)
 		for _, k := range s.keys() {
 			if score := k.likeness(was, labels, objects); score > 0 {
 				if s.sections[old[0]] == k.path[0] {
 					score++
+				}
+				if usual, _ := k.path.In(s.after.chart.Defaults); k.isNew && oldUsual != nil && helm.Equal(usual, oldUsual) {
+					score += 2
 				}
 				all = append(all, scored{slices.Concat(k.path, old[end:]), score})
 			}

@@ -37,12 +37,16 @@ type search struct {
 // findSuccessors gives some retired overrides their successors.
 func (c *Comparison) findSuccessors(all []Retired) {
 	s := &search{Comparison: c, keys: sync.OnceValue(c.newKeys), sections: map[lint.Step]lint.Step{}}
-	// Switches go first, and the outer ones among them.
+	// Workloads go first, since they tell most of where a section has gone. Then switches do, and the outer ones among them.
 	rank := func(r Retired) int {
+		depth := min(len(r.Override.Path), maxDepth)
 		if r.shows {
-			return maxDepth
+			depth = maxDepth
 		}
-		return len(r.Override.Path)
+		if !slices.ContainsFunc(r.marks, func(m mark) bool { return runsPods(m.object) }) {
+			return maxDepth + depth
+		}
+		return depth
 	}
 	slices.SortStableFunc(all, func(a, b Retired) int { return rank(a) - rank(b) })
 	triedWith := make([]*Comparison, len(all))
@@ -185,7 +189,7 @@ func (s *search) formsFor(path, old lint.Path, value any) (forms []any) {
 	case has == lint.Boolean && usual != "", needs == lint.Boolean:
 	case has == lint.String && needs == lint.Number && lint.ShapeOf(oldUsual) == lint.String && oldUsual != "":
 		// A name is no port.
-	case has.IsScalar() && needs == lint.List:
+	case has.IsScalar() && needs == lint.List && share(keyAt(path).last, keyAt(old).last) > 0:
 		return []any{[]any{value}}
 	case len(items) == 1 && lint.ShapeOf(items[0]).IsScalar() && needs.IsScalar():
 		return items
@@ -237,9 +241,11 @@ func (s *search) try(successor lint.Successor, value any, old effect) (t trial, 
 	}
 	given, isSet := path.In(after.values)
 	successor.IsSet, successor.Differs = isSet, isSet && !helm.Equal(given, successor.Value)
+	_, isOn := path.In(after.setting.Values())
 	var without *render.Result
 	switch {
 	case after.hasDefault(path, successor.Value) && !helm.IsEmpty(successor.Value), successor.Switches != nil:
+	case isOn && !isSet: // An earlier successor has needed this switch.
 	case isSet:
 		without = after.Run(after.setting.WithoutPath(path))
 	default:
