@@ -6,7 +6,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
@@ -62,20 +61,36 @@ func (v *Verdict) placeAt(site templates.Site) {
 	}
 }
 
-// restoreContext gives the user's other values back, so that the rendered lines are
-// theirs and not the chart's defaults, and returns the failure among those.
+// maxContext is the number of values around a suspect that its excerpt is rendered with.
+const maxContext = 100
+
+// restoreContext gives back the user's values around the suspects, so that the rendered
+// lines are theirs and not the chart's defaults, and returns the failure among those.
 func (t *trial) restoreContext(f *render.Failure) *render.Failure {
-	whole := slices.Clone(t.suspects)
-	for i, o := range whole {
-		whole[i] = pieceOf(o)
+	items, around := slices.Clone(t.suspects), slices.Clone(t.suspects)
+	for i, o := range t.suspects {
+		items[i], around[i] = pieceOf(o), pieceOf(o)
+		for outer := items[i].Parent; outer != nil && isSmall(outer); outer = outer.Parent {
+			around[i] = outer
+		}
 	}
-	for _, restored := range []experiment.Setting{t.Base, t.Base.Only(whole)} {
-		if result := t.probe(restored); result.Find(f) != nil {
-			t.least, t.evidence = restored, result
+	for _, kept := range [][]*lint.Override{around, items} {
+		if result := t.probe(t.Base.Only(kept)); result.Find(f) != nil {
+			t.least, t.evidence = t.Base.Only(kept), result
 			return result.Find(f)
 		}
 	}
 	return f
+}
+
+func isSmall(o *lint.Override) bool {
+	count := 0
+	for range o.All() {
+		if count++; count > maxContext {
+			return false
+		}
+	}
+	return true
 }
 
 func outputLine(result *render.Result, f *render.Failure, line int) string {

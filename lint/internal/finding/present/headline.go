@@ -76,10 +76,10 @@ func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
 		return "", ""
 	case len(added) > 1 && hasOpenQuote(added[0]):
 		return "", "" // The line break is part of a string.
-	case len(lines) == len(old)+len(added):
-		return "add", p.Text(strings.Join(added, " and "))
 	case len(lines) < len(old) && len(lines) > 1 || len(added) > 1 && strings.HasSuffix(added[0], ":"):
 		return "", "" // Lines that move mean nothing without their indentation.
+	case len(lines) == len(old)+len(added):
+		return "add", p.Text(strings.Join(added, " and "))
 	case len(lines) == 1 && len(old) == 1:
 		return "write", p.Text(withoutSurroundings(changedWords(old[0], lines[0])))
 	}
