@@ -40,9 +40,15 @@ func (s *side) effectOf(value any, without, with *render.Result) effect {
 		return effect{}
 	}
 	var all, showing []mark
-	for _, d := range s.differences(without, with) {
+	for _, d := range excerpts(s.Diff(without, with, object.ByName)) {
 		o := subjectOf(d)
-		showing = append(showing, marksShowing(value, o, d.At, d.After)...)
+		// A password is random only until it is given.
+		if d.Noise == 0 || d.Noise == object.Random && tellingTexts(value) != nil {
+			showing = append(showing, marksShowing(value, o, d.At, d.After)...)
+		}
+		if d.Noise != 0 {
+			continue
+		}
 		if len(d.At) == 0 {
 			all = append(all, mark{object: o, isAdded: d.After != nil})
 			continue

@@ -54,10 +54,10 @@ func likenessOfNames(old, o *object.Object, common map[string]bool) float64 {
 }
 
 func mayInherit(o, old *object.Object) bool {
-	isSameKind := o.Kind == old.Kind && o.Group == old.Group
-	bothRunPods := runsPods(o) && runsPods(old)
+	isSameKind := o.Kind == old.Kind && o.Group == old.Group && isHeadless(o) == isHeadless(old)
+	doSameJob := runsPods(o) && runsPods(old) || isConfiguration(o) && isConfiguration(old)
 	takesClaim := isClaim(old) && len(claimTemplates(o)) > 0
-	return isSameKind || bothRunPods || takesClaim
+	return isSameKind || doSameJob || takesClaim
 }
 
 // commonWords returns those that most names have, such as the release's and the chart's.

@@ -12,6 +12,10 @@ func runsPods(o *object.Object) bool {
 
 func isClaim(o *object.Object) bool { return o.Kind == "PersistentVolumeClaim" }
 
+func isHeadless(o *object.Object) bool {
+	return o.Kind == "Service" && o.Get("spec", "clusterIP") == "None"
+}
+
 func isCRD(o *object.Object) bool { return o.Kind == "CustomResourceDefinition" }
 
 func hasClaims(o *object.Object) bool { return isClaim(o) || len(claimTemplates(o)) > 0 }

@@ -209,7 +209,7 @@ func (s *search) switchesFor(path lint.Path) []lint.Switch {
 	return append([]lint.Switch(nil), needs...)
 }
 
-// distance counts the lines that only one of the two outputs has.
+// distance counts the lines that only one of the two outputs has, apart from names.
 func (c *Comparison) distance() int {
 	var lines [2][]string
 	for i, s := range []*side{c.before, c.after} {
@@ -218,6 +218,7 @@ func (c *Comparison) distance() int {
 				lines[i] = append(lines[i], contentOf(o)...)
 			}
 		}
+		lines[i] = slices.DeleteFunc(lines[i], func(l string) bool { return strings.HasPrefix(l, "metadata.name") })
 	}
 	return len(subtract(lines[0], lines[1])) + len(subtract(lines[1], lines[0]))
 }
