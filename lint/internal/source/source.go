@@ -35,6 +35,8 @@ type Repository struct {
 	// IsLinked reports whether a symbolic link in the repository leads to a file.
 	IsLinked func(path string) bool
 
+	// At returns the repository as it was at a revision.
+	At func(revision string) (*workspace.Snapshot, error)
 	// Vars and VarFiles are the arguments of --var and --var-file.
 	Vars, VarFiles []string
 }

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -20,6 +21,8 @@ var skipped = []string{".git", ".terraform", ".terragrunt-cache", "node_modules"
 type Scanner struct {
 	// Links are the symbolic links among what Files has returned.
 	Links []string
+	// Closed are the folders that the user may not open.
+	Closed []string
 
 	excludes func(name string, isFolder bool) bool
 	// ignore holds the patterns in force within each folder that was read.
@@ -108,7 +111,10 @@ func readPatterns(snapshot *workspace.Snapshot, dir, name string) []gitignore.Pa
 func (s *Scanner) walk(
 	snapshot *workspace.Snapshot, dir string, at []string, patterns []gitignore.Pattern, files []string,
 ) []string {
-	entries, _ := snapshot.ReadDir(dir) // A folder that cannot be read holds nothing to check.
+	entries, err := snapshot.ReadDir(dir)
+	if errors.Is(err, fs.ErrPermission) {
+		s.Closed = append(s.Closed, dir)
+	}
 	for _, entry := range entries {
 		if entry.Name() == ".gitignore" {
 			patterns = slices.Concat(patterns, readPatterns(snapshot, dir, entry.Name()))

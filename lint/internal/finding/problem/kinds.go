@@ -3,6 +3,7 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
@@ -43,4 +44,12 @@ func Unreadable(at text.Place, file string, cause error) *Problem {
 func (p *Problem) WithHelp(help string) *Problem {
 	p.Help = help
 	return p
+}
+
+// Doubt makes a warning of a problem whose severity is that of an error, if there is a reason why it may never be met.
+func (p *Problem) Doubt(why string, severity lint.Severity) {
+	if why != "" && severity == lint.Error && p.Rule.CanBeSilenced() {
+		p.Severity = lint.Warning
+		p.Related = append(slices.Clip(p.Related), Related{Message: "this is only a warning, since " + why})
+	}
 }

@@ -47,7 +47,7 @@ func (s *Spec) Digest() Digest {
 	})
 	fmt.Fprintf(sum, "%q %q\n", s.APIVersions, c.ValuesFiles)
 	fmt.Fprintln(sum, s.SkipSchema, s.IsUpgrade, s.Unchecked, c.Devel, c.WithoutDefaults, s.AssumesKubeVersion,
-		s.AppliesServerSide())
+		s.AppliesServerSide(), s.SkipTests, s.SkipHooks, s.RefusesRepeats)
 	for _, layer := range s.Layers {
 		fmt.Fprintln(sum, layer.Syntax, layer.ByHelm4, layer.Separate, len(layer.Text.String()), layer.Text)
 		for _, name := range layer.Files() {

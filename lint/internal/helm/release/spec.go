@@ -49,12 +49,18 @@ type Spec struct {
 	HelmVersion string
 	// AssumesHelmVersion says that the tool has Helm 3 or Helm 4, depending on its own version.
 	AssumesHelmVersion bool
+	// InstalledHelm is the Helm of the version of the tool that the repository installs, if it tells.
+	InstalledHelm string
 	// ReadsValuesItself says that the tool gives Helm the merged values, and no files.
 	ReadsValuesItself bool
 	// BuildsDependencies says that it runs helm dependency build if charts/ lacks one.
 	BuildsDependencies bool
 	SkipSchema         bool
 	IsUpgrade          bool
+	// SkipTests and SkipHooks say that those objects never reach the cluster.
+	SkipTests, SkipHooks bool
+	// RefusesRepeats says that the tool parses Helm's output, and refuses a key that is written twice.
+	RefusesRepeats bool
 
 	// Problems are mistakes that the source itself sees in this release.
 	Problems []problem.Problem
@@ -65,6 +71,10 @@ type Spec struct {
 	NoCluster bool
 	// IsPatched says that something changes Helm's output on its way to the cluster.
 	IsPatched bool
+	// PatchedKinds, if not empty, are the only kinds that it changes. An empty one stands for any.
+	PatchedKinds []string
+	// IsRenamed says that the objects get a prefix or a suffix.
+	IsRenamed bool
 	// Patches are the texts that say how, as far as they are known.
 	Patches []text.Text
 	// MayFillIn says that a program may replace the placeholders in its values before the deploy.
@@ -72,6 +82,8 @@ type Spec struct {
 	// Guessed marks a release that nothing is known to deploy as it is. What its
 	// real deployer may supply, such as a missing value, is no mistake in it.
 	Guessed bool
+	// Doubt, if not empty, says why the release may never be deployed as it is checked. Its errors are warnings then.
+	Doubt string
 	// IsEnvironment says that a guessed release is most likely deployed all the
 	// same, and so are the releases that it prints.
 	IsEnvironment bool
@@ -121,19 +133,22 @@ type Lost struct {
 // An Apply is the way in which a deployer hands objects to the cluster.
 type Apply int
 
-// The ways. AsHelmDoes is server-side from Helm 4 on, and AsFluxDoes also while
-// the version of Helm is only assumed.
+// The ways. AsHelmDoes is server-side from Helm 4 on.
 const (
 	AsHelmDoes Apply = iota
-	AsFluxDoes
 	ClientSide
 	ServerSide
 )
 
 // AppliesServerSide reports whether the release is deployed by server-side apply.
 func (s *Spec) AppliesServerSide() bool {
-	return s.Apply == ServerSide || s.Apply != ClientSide && s.Helm() == helm.Helm4 ||
-		s.Apply == AsFluxDoes && s.AssumesHelmVersion
+	return s.Apply == ServerSide || s.Apply != ClientSide && s.Helm() == helm.Helm4
+}
+
+// MayRepair reports whether something may change a field of a kind of object after Helm has printed it.
+func (s *Spec) MayRepair(kind string, field lint.Path) bool {
+	reaches := len(s.PatchedKinds) == 0 || slices.Contains(s.PatchedKinds, "") || slices.Contains(s.PatchedKinds, kind)
+	return s.IsPatched && reaches || s.IsRenamed && field.String() == "metadata.name"
 }
 
 // UseHelm has the release deployed by a version of Helm, unless its tool tells another.

@@ -49,7 +49,7 @@ func readApplication(
 			r.GiveUp(doubt)
 		} else if other := otherTool(s).Key; other != nil {
 			r.GiveUp(problem.Invalid(other.Place(), "Argo CD refuses a source that has both helm and %s", other).WithHelp("keep one of the two"))
-		} else {
+		} else if r.CheckFields(form, application); !r.Unchecked {
 			r.read()
 		}
 		found.Releases, found.Secrets = append(found.Releases, r.Spec), append(found.Secrets, r.Secrets...)
@@ -101,7 +101,7 @@ func isHelm(checkout *manifest.Checkout, s *manifest.Value) bool {
 
 // mayBecomeHelm reports whether the path of a source is a template that may lead to a chart.
 func mayBecomeHelm(s *manifest.Value) bool {
-	return otherTool(s).Key == nil && strings.Contains(s.Get("path").String(), "{{")
+	return otherTool(s).Key == nil && strings.Contains(s.Get("path").String()+s.Get("chart").String(), "{{")
 }
 
 // otherTool returns the block of a source that chooses another tool than Helm, if any.
@@ -130,25 +130,22 @@ func (r *reader) read() {
 	r.Namespace = cmp.Or(helm.Get("namespace").String(), r.application.Get("spec", "destination", "namespace").String())
 	r.KubeVersion = helm.Get("kubeVersion").String()
 	r.APIVersions = helm.Get("apiVersions").Strings()
-	r.SkipSchema = helm.Get("skipSchemaValidation").IsTrue()
+	r.SkipSchema, r.SkipTests = helm.Get("skipSchemaValidation").IsTrue(), helm.Get("skipTests").IsTrue()
 	r.Apply, r.BuildsDependencies = release.ClientSide, true
 	if hasOption(r.application, "ServerSideApply=true") {
 		r.Apply = release.ServerSide
 	}
 
-	r.addValueFiles(r.list(helm, "valueFiles"), helm.Get("ignoreMissingValueFiles").IsTrue())
+	r.addValueFiles(helm.Get("valueFiles").Items(), helm.Get("ignoreMissingValueFiles").IsTrue())
 	r.addInlineValues(helm)
-	r.addParameters(r.list(helm, "parameters"))
-	r.addFileParameters(r.list(helm, "fileParameters"))
-}
-
-// list returns a field that has to be a list.
-func (r *reader) list(helm *manifest.Value, key string) []*manifest.Value {
-	field := helm.Field(key)
-	if shape := field.Value.Shape(); shape != lint.Null && shape != lint.List {
-		r.GiveUp(problem.Invalid(field.Key.Place(), "%s is %s, but an Application takes a list here", key, shape))
+	r.addParameters(helm.Get("parameters").Items())
+	r.addFileParameters(helm.Get("fileParameters").Items())
+	if r.Chart.Path != "" {
+		r.PinTo(r.checkout, r.source.Get("targetRevision").String(), append(slices.Clip(r.Files), r.Chart.Path)...)
 	}
-	return field.Value.Items()
+	if file := r.At.File; file != nil {
+		r.UseInstalledHelm(r.checkout, installers, file.Path)
+	}
 }
 
 func (r *reader) chart() release.Chart {

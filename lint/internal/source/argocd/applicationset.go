@@ -3,8 +3,10 @@ package argocd
 import (
 	"cmp"
 	"fmt"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
@@ -22,9 +24,11 @@ type applicationSet struct {
 	snapshot *workspace.Snapshot
 	renderer *renderer
 
-	recipes []recipe
-	inputs  manifest.Inputs
-	made    int
+	// clusterFiles returns the manifests that may register a cluster.
+	clusterFiles func() []string
+	recipes      []recipe
+	inputs       manifest.Inputs
+	made         int
 }
 
 // A recipe is what it takes to make one Application, or why a generator gave none.
@@ -42,11 +46,20 @@ type parameters struct {
 	files []string
 }
 
+// unknownParameters stands for the results of a generator that needs data which is not in the checkout.
+func unknownParameters(at text.Place) []parameters {
+	return []parameters{{values: orEmpty(nil).With(manifest.String(text.Unknown(at)), text.StandIn)}}
+}
+
+// isOpen reports whether some parameters stand for unknown ones too.
+func isOpen(given *manifest.Value) bool { return given.Get(text.StandIn) != nil }
+
 func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *kustomize.Object) *applicationSet {
 	spec := object.Get("spec")
 	set := &applicationSet{
 		Object: object, checkout: checkout, snapshot: snapshot, renderer: newRenderer(spec), inputs: manifest.Inputs{},
 	}
+	set.clusterFiles = sync.OnceValue(func() []string { return checkout.Mentioning([]string{secretType}) })
 	for _, generator := range spec.Get("generators").Items() {
 		template := spec.Get("template").Overlay(kindOf(generator).Value.Get("template"), false)
 		results, failure := set.generate(generator, nil)
@@ -62,19 +75,19 @@ func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *k
 }
 
 // application fills in the template.
-func (set *applicationSet) application(o recipe) (*manifest.Value, *problem.Problem) {
+func (set *applicationSet) application(o recipe, r *renderer) (*manifest.Value, *problem.Problem) {
 	if o.failure != nil {
 		return nil, o.failure
 	}
 	application, failure := o.template, (*problem.Problem)(nil)
 	if len(o.values.Fields()) > 0 {
-		application, failure = set.renderer.value(o.template, o.values)
+		application, failure = r.value(o.template, o.values)
 	}
 	patch := set.Get("spec", "templatePatch")
 	if failure != nil || patch.String() == "" {
 		return application, failure
 	}
-	rendered, failure := set.renderer.text(patch.Text(), o.values)
+	rendered, failure := r.text(patch.Text(), o.values)
 	if failure != nil {
 		return nil, failure
 	}

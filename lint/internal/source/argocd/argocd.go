@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -70,18 +71,31 @@ func setUnits(
 			if i >= len(set.recipes) {
 				return source.Found{}
 			}
-			var found source.Found
-			if application, failure := set.application(set.recipes[i]); failure != nil {
-				found = set.unchecked(set.recipes[i], failure)
-			} else {
-				isRendered := len(set.recipes[i].values.Fields()) > 0
-				found = readApplication(checkout, snapshot, set.finalized(application), nil, isRendered)
-			}
+			found := set.read(set.recipes[i])
 			found.Files = slices.Concat(set.Files, set.recipes[i].files)
 			return found
 		}
 	}
 	return units
+}
+
+// read returns the releases of one recipe.
+func (set *applicationSet) read(o recipe) source.Found {
+	own := *set.renderer // Recipes are read side by side.
+	application, failure := set.application(o, &own)
+	if failure != nil {
+		return set.unchecked(o, failure)
+	}
+	found := readApplication(set.checkout, set.snapshot, set.finalized(application), nil, len(o.values.Fields()) > 0)
+	if len(found.Releases) == 0 && isOpen(o.values) {
+		return set.unchecked(o, problem.Unchecked(o.values.Get(text.StandIn).Place(), "the Applications of this generator went unchecked, since it needs data that is not in the checkout"))
+	}
+	for _, spec := range found.Releases {
+		if own.doubt.File != nil {
+			spec.AddUnknown(own.doubt)
+		}
+	}
+	return found
 }
 
 // unchecked stands for the Applications that a recipe should have given. Their

@@ -18,10 +18,7 @@ var functions = sync.OnceValue(func() template.FuncMap {
 	}
 	funcs["slugify"] = gotemplate.Unknown
 	funcs["normalize"] = normalize
-	funcs["toYaml"] = func(value any) (string, error) {
-		spelt, err := yaml.Marshal(value)
-		return strings.TrimSuffix(string(spelt), "\n"), err
-	}
+	funcs["toYaml"] = gotemplate.ToYAML
 	funcs["fromYaml"] = fromYAML[map[string]any]
 	funcs["fromYamlArray"] = fromYAML[[]any]
 	return funcs

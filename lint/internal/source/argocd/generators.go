@@ -35,7 +35,9 @@ func (set *applicationSet) generate(generator, outer *manifest.Value) (results [
 	case "list":
 		results, failure = set.list(spec)
 	case "git":
-		results, failure = set.git(spec, kind.Value.Get("values"), outer)
+		results, failure = set.git(spec, outer)
+	case "clusters":
+		results = set.clusters(spec)
 	case "matrix":
 		results, failure = set.matrix(spec, outer)
 	case "merge":
@@ -43,7 +45,10 @@ func (set *applicationSet) generate(generator, outer *manifest.Value) (results [
 	case "":
 		failure = problem.Invalid(generator.Place(), "this generator does not say what kind it is")
 	default:
-		failure = problem.Unchecked(kind.Key.Place(), "the Applications of this %s generator went unchecked, since it needs data that is not in the checkout", kind.Key)
+		results = unknownParameters(kind.Key.Place())
+	}
+	for i := 0; i < len(results) && failure == nil; i++ {
+		results[i].values, failure = set.withValues(results[i].values, kind.Value.Get("values"), outer)
 	}
 	// Even a generator with no result counts against the limit.
 	if set.made += max(len(results), 1); failure == nil && set.made > maxParameterSets {
@@ -53,20 +58,37 @@ func (set *applicationSet) generate(generator, outer *manifest.Value) (results [
 		failure.At = generator.Place()
 	}
 	if selector := generator.Get("selector"); selector != nil {
-		results = slices.DeleteFunc(results, func(result parameters) bool { return !selects(selector, flat(result.values)) })
+		results = slices.DeleteFunc(results, func(result parameters) bool {
+			return !isOpen(result.values) && !selects(selector, flat(result.values))
+		})
 	}
 	return results, failure
 }
 
+// withValues adds a generator's own values to one of its results, and flattens it unless the templates are Go's.
+func (set *applicationSet) withValues(result, extra, outer *manifest.Value) (*manifest.Value, *problem.Problem) {
+	shaped := flat
+	if set.renderer.goTemplate {
+		shaped = orEmpty
+	}
+	if extra == nil {
+		return shaped(result), nil
+	}
+	rendered, failure := set.renderer.value(extra, orEmpty(outer).Merge(shaped(result)))
+	return shaped(result.With(rendered, "values")), failure
+}
+
 func (set *applicationSet) list(spec *manifest.Value) ([]parameters, *problem.Problem) {
 	more, failure := manifest.First(manifest.Parse(spec.Get("elementsYaml").Text()))
+	if spec.Get("elementsYaml").Text().IsUnknown() {
+		return unknownParameters(spec.Place()), nil
+	}
 	elements := slices.Concat(spec.Get("elements").Items(), more.Items())
 	results := make([]parameters, len(elements))
 	for i, element := range elements {
 		if results[i].values = element; set.renderer.goTemplate {
 			continue
 		}
-		results[i].values = flat(element)
 		for _, field := range slices.Concat(element.Without("values").Fields(), element.Get("values").Fields()) {
 			if shape := field.Value.Shape(); shape != lint.String && i < len(spec.Get("elements").Items()) {
 				return nil, problem.Invalid(field.Value.Place(), "%s is %s, but without goTemplate a list generator takes only strings", field.Key, shape)
@@ -94,14 +116,19 @@ func (set *applicationSet) matrix(spec, outer *manifest.Value) ([]parameters, *p
 		for _, second := range seconds {
 			for _, field := range second.values.Fields() {
 				other := first.values.Get(field.Key.String())
-				if !set.renderer.goTemplate && other != nil && other.String() != field.Value.String() {
+				if !set.renderer.goTemplate && other != nil && !other.Text().IsUnknown() && !field.Value.Text().IsUnknown() &&
+					other.String() != field.Value.String() {
 					return nil, problem.Invalid(generators[1].Place(), "both generators of this matrix give %s, with different values", field.Key)
 				}
 			}
-			results = append(results, parameters{second.values.Merge(first.values), slices.Concat(first.files, second.files)})
+			results = append(results, second.under(first))
 		}
 	}
 	return results, nil
+}
+
+func (p parameters) under(top parameters) parameters {
+	return parameters{p.values.Merge(top.values), slices.Concat(p.files, top.files)}
 }
 
 func orEmpty(m *manifest.Value) *manifest.Value { return m.Without() }
@@ -133,7 +160,16 @@ func (set *applicationSet) merge(spec, outer *manifest.Value) ([]parameters, *pr
 		}
 		for j, base := range merged {
 			if top, found := byIdentity[identify(base)]; found {
-				merged[j] = parameters{base.values.Merge(top.values), slices.Concat(base.files, top.files)}
+				merged[j] = base.under(top)
+				continue
+			}
+			// An unknown result may have the keys of any other.
+			for _, top := range results {
+				if isOpen(top.values) {
+					merged[j] = base.under(top)
+				} else if isOpen(base.values) && len(merged) <= maxParameterSets {
+					merged = append(merged, base.under(top))
+				}
 			}
 		}
 	}

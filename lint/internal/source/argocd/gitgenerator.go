@@ -13,14 +13,15 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
-// git runs a generator of folders or files. Each result also gets extra, as "values".
-func (set *applicationSet) git(spec, extra, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
+// git runs a generator of folders or files.
+func (set *applicationSet) git(spec, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
 	url := spec.Get("repoURL")
 	if url == nil {
 		return nil, problem.Invalid(spec.Place(), "this git generator has no repoURL")
 	}
-	if !set.checkout.MayBe(url.String()) {
-		return nil, problem.Unchecked(url.Place(), "the Applications of this git generator went unchecked, since it reads another repository")
+	isUnknown := func(part *manifest.Value) bool { return part.Text().IsUnknown() }
+	if !set.checkout.MayBe(url.String()) || slices.ContainsFunc(spec.Without("repoURL", "revision").Parts(), isUnknown) {
+		return unknownParameters(url.Place()), nil
 	}
 	if len(spec.Get("directories").Items()) > 0 {
 		results = set.gitFolders(spec)
@@ -29,18 +30,6 @@ func (set *applicationSet) git(spec, extra, outer *manifest.Value) (results []pa
 	}
 	if len(results) == 0 && outer == nil {
 		return nil, problem.Unchecked(url.Place(), "this git generator matches nothing in the checkout, so any Applications that it makes went unchecked")
-	}
-	for i, result := range results {
-		if extra == nil {
-			break
-		}
-		rendered, failure := set.renderer.value(extra, orEmpty(outer).Merge(result.values))
-		if failure != nil {
-			return nil, failure
-		}
-		if results[i].values = result.values.With(rendered, "values"); !set.renderer.goTemplate {
-			results[i].values = flat(results[i].values)
-		}
 	}
 	return results, nil
 }

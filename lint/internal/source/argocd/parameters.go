@@ -39,10 +39,6 @@ func lastOfEachName(entries []*manifest.Value) []*manifest.Value {
 }
 
 func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
-	if entry.Shape() != lint.Map {
-		r.GiveUp(problem.Invalid(entry.Place(), "this parameter is %s, but an Application takes a map with a name and a value", entry.Shape()))
-		return
-	}
 	name, value := entry.Get("name").Text(), entry.Get("value")
 	key, _ := values.ParsePath(name.String())
 	written := value.Text()

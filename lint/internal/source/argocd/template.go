@@ -12,15 +12,17 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
-// A renderer fills in the templates of one ApplicationSet. It is safe for concurrent use.
+// A renderer fills in the templates of one ApplicationSet.
 type renderer struct {
 	goTemplate bool
 	options    []string
-	language   gotemplate.Language
+	language   *gotemplate.Language
+	// doubt, if set, is a template in which something unknown has decided a branch.
+	doubt text.Place
 }
 
 func newRenderer(spec *manifest.Value) *renderer {
-	r := &renderer{goTemplate: spec.Get("goTemplate").IsTrue(), language: gotemplate.Language{Funcs: functions}}
+	r := &renderer{goTemplate: spec.Get("goTemplate").IsTrue(), language: &gotemplate.Language{Funcs: functions}}
 	for _, option := range spec.Get("goTemplateOptions").Items() {
 		// Any other option would make text/template panic.
 		switch option.String() {
@@ -60,7 +62,9 @@ func (r *renderer) text(template text.Text, given *manifest.Value) (text.Text, *
 	filled := template.Replace(plainTag, func(tag text.Range) text.Text {
 		name := template.String()[tag.Start+len("{{") : tag.End-len("}}")]
 		if value := given.Get(strings.TrimSpace(name)); value != nil {
-			return inserted(value.String(), template.Locate(tag), value)
+			return gotemplate.Inserted(value.String(), template.Locate(tag), value)
+		} else if isOpen(given) {
+			return text.Unknown(template.Locate(tag))
 		}
 		return template.Slice(tag.Start, tag.End)
 	})
@@ -68,35 +72,22 @@ func (r *renderer) text(template text.Text, given *manifest.Value) (text.Text, *
 }
 
 func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, *problem.Problem) {
-	run := &gotemplate.Run{Language: &r.language, Options: r.options}
-	pieces, failure := run.Execute(source, run.Data(given, (*manifest.Value).Data, false))
+	run := &gotemplate.Run{Language: r.language, Options: r.options}
+	pieces, failure := run.Execute(source, run.Data(given, (*manifest.Value).Data, isOpen(given)))
+	if run.IsDoubtful {
+		r.doubt = source.Place()
+	}
 	switch {
 	case failure == nil:
+		return gotemplate.Join(pieces), nil
 	case failure.Unparsable:
 		p := problem.Invalid(failure.At, "the ApplicationSet's template does not parse: %v", failure)
 		p.Help = "to pass {{ on to the chart, write {{`{{`}}"
 		return text.Text{}, p
 	case errors.Is(failure.Cause, gotemplate.ErrRunaway):
 		return text.Text{}, problem.OverLimit(source.Place(), "this template was stopped: %v", failure)
-	default:
-		return text.Text{}, problem.Invalid(failure.At, "the ApplicationSet's template fails: %v", failure)
+	case failure.IsDoubtful || isOpen(given):
+		return text.Text{}, problem.Unchecked(failure.At, "these Applications went unchecked, since the template fails without what is known only at deploy time")
 	}
-	parts := make([]text.Text, len(pieces))
-	for i, p := range pieces {
-		if parts[i] = p.Source; p.IsAction {
-			parts[i] = inserted(p.Output, p.Source.Place(), p.From...)
-		}
-	}
-	return text.Concat(parts...), nil
-}
-
-// inserted returns the output of a tag or an action. If that is a parameter as
-// the user wrote it, it is found there.
-func inserted(output string, use text.Place, parameters ...*manifest.Value) text.Text {
-	for _, parameter := range parameters {
-		if parameter.String() == output && parameter.Place().File != nil {
-			return parameter.Text().Via(text.Stop{Span: use.Span, Message: "the template puts it here"})
-		}
-	}
-	return text.Computed(output, use)
+	return text.Text{}, problem.Invalid(failure.At, "the ApplicationSet's template fails: %v", failure)
 }

@@ -143,6 +143,7 @@ func (r *reader) matching(pattern string) []string {
 
 func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 	r.Files = append(r.Files, f.path)
+	r.PinTo(r.checkout, f.ref.Get("targetRevision").String(), f.path)
 	file, err := r.snapshot.Read(f.path)
 	switch {
 	case err != nil:

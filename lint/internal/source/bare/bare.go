@@ -67,10 +67,11 @@ func Guess(repository *source.Repository, used map[string]bool) (units []source.
 		}
 		hasEnvironments := slices.ContainsFunc(c.valuesFiles, c.isEnvironment)
 		if !isUsed {
-			units = append(units, c.unit("", !hasEnvironments))
+			units = append(units, c.unit("", !hasEnvironments, false))
 		}
 		for _, name := range c.valuesFiles {
-			units = append(units, c.unit(name, !isUsed && c.isEnvironment(name)))
+			isExample := isUsed && workspace.Within(name, c.dir) && !charts.spokenFor[c.dir]
+			units = append(units, c.unit(name, !isUsed && c.isEnvironment(name), isExample))
 		}
 		units = append(units, c.notes...)
 	}
@@ -78,13 +79,16 @@ func Guess(repository *source.Repository, used map[string]bool) (units []source.
 }
 
 // unit returns the guess of the chart with a values file, or with none.
-func (c *candidate) unit(valuesFile string, isEnvironment bool) source.Unit {
+func (c *candidate) unit(valuesFile string, isEnvironment, isExample bool) source.Unit {
 	return func(snapshot *workspace.Snapshot) source.Found {
 		var at text.Place
 		if file, err := snapshot.Read(path.Join(c.dir, "Chart.yaml")); err == nil {
 			at.Span = file.Line(1)
 		}
 		spec := &release.Spec{At: at, Chart: release.Chart{Path: c.dir, At: at}, Guessed: true, IsEnvironment: isEnvironment}
+		if isExample {
+			spec.Doubt = "the chart is deployed with other values, so these may be only an example"
+		}
 		if valuesFile != "" {
 			source.AddValuesFile(snapshot, spec, ".", text.Computed(valuesFile, at))
 		}

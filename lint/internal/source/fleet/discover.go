@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/scan"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -71,6 +72,7 @@ type Search struct {
 	listFiles  sync.Once
 	repository source.Repository
 	scanner    *scan.Scanner
+	revisions  once.Map[string, *workspace.Snapshot, error]
 	indexOnce  sync.Once
 	index      *chart.Index
 }
@@ -111,6 +113,9 @@ func (s *Search) Repository(snapshot *workspace.Snapshot) *source.Repository {
 	})
 	repository := s.repository
 	repository.Snapshot = snapshot
+	repository.At = func(revision string) (*workspace.Snapshot, error) {
+		return s.revisions.Get(revision, func() (*workspace.Snapshot, error) { return s.Earlier(snapshot, revision) })
+	}
 	repository.IsLinked = func(file string) bool {
 		return slices.ContainsFunc(s.scanner.Links, func(link string) bool { return snapshot.OwnPath(link) == file })
 	}
@@ -158,6 +163,8 @@ func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 	}
 	f.add(f.follow(f.Units))
 	f.add(f.guess(repository))
+	f.Unread = f.read("other files", f.unread(repository), nil)
+	f.add(f.Unread)
 	return f
 }
 
@@ -247,7 +254,7 @@ func (f *Fleet) Reread(u *Unit, snapshot *workspace.Snapshot) source.Found {
 			spec.ExcuseMissingFiles()
 		}
 		settings := s.Config.Of(spec)
-		spec.UseHelm(cmp.Or(s.HelmVersion, settings.HelmVersion))
+		spec.UseHelm(cmp.Or(s.HelmVersion, settings.HelmVersion, spec.InstalledHelm))
 		if s.CommandLine != nil && u.Parent == nil && !spec.IsDefaults {
 			// On the command line, the verdict is that of helm template.
 			spec.AssumesKubeVersion = cmp.Or(spec.KubeVersion, settings.KubeVersion) == ""

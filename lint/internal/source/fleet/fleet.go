@@ -24,6 +24,8 @@ type Fleet struct {
 	Snapshot *workspace.Snapshot
 	Units    []*Unit
 	Releases []*Release
+	// Unread are the units that stand for one file or folder each, whose releases helmvet does not read.
+	Unread []*Unit
 
 	search *Search
 	// chartPaths holds the results of chartPathsOf.

@@ -57,13 +57,16 @@ func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
 		version := spec.Get("version")
 		r.Chart = release.Chart{
 			Repository: url, Name: name.String(), Version: version.String(), At: name.Place(), VersionAt: version.Place(),
+			Git: origin == nil,
 		}
 	} else {
 		revision := origin.Get("ref", "branch").String()
 		if len(origin.Get("ref").Without("branch").Fields()) > 0 || origin == nil || reference.Kind() != "GitRepository" {
 			revision = text.StandIn
 		}
-		r.Chart = r.fleet.checkout.ChartIn(url, revision, name)
+		if r.Chart = r.fleet.checkout.ChartIn(url, revision, name); r.Chart.Path != "" {
+			r.PinTo(r.fleet.checkout, cmp.Or(origin.Get("ref", "commit"), origin.Get("ref", "tag")).String(), r.Chart.Path)
+		}
 	}
 	if spec.Get("reconcileStrategy").String() == "Revision" && reference.Kind() != "HelmRepository" {
 		r.Chart.Build = someRevision

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -24,7 +26,15 @@ type fleet struct {
 	followed int
 	problems []problem.Problem
 	// written is the fleet of the checkout, if this one holds only what a chart prints.
-	written func() *fleet
+	written  func() *fleet
+	language *gotemplate.Language
+	gates    once.Map[string, bool, error]
+}
+
+// hasGate reports whether some manifest turns on a feature gate of Flux's controllers.
+func (f *fleet) hasGate(name string) bool {
+	isOn, _ := f.gates.Get(name, func() (bool, error) { return len(f.checkout.Mentioning([]string{name + "=true"})) > 0, nil })
+	return isOn
 }
 
 // A tree is a root of the checkout, and all that its Kustomizations lead to.
@@ -36,7 +46,9 @@ type tree struct {
 	isCluster bool
 	// leftOut says that the root lies in a folder that is built without it.
 	// What that build would do to it is not known.
-	leftOut  bool
+	leftOut bool
+	// doubt, if not empty, says why the tree may not be deployed.
+	doubt    string
 	problems []problem.Problem
 }
 
@@ -81,7 +93,7 @@ func (e entry) object(snapshot *workspace.Snapshot) *kustomize.Object {
 // discover builds the roots and follows their Kustomizations. A root that a
 // Kustomization deploys counts only in the form that this gives it.
 func discover(checkout *manifest.Checkout, roots []string) *fleet {
-	f := &fleet{checkout: checkout, byName: map[objectName][]entry{}}
+	f := &fleet{checkout: checkout, byName: map[objectName][]entry{}, language: newLanguage()}
 	trees := make([]*tree, len(roots))
 	for i, root := range roots {
 		trees[i] = &tree{root: root}
@@ -116,7 +128,26 @@ func discover(checkout *manifest.Checkout, roots []string) *fleet {
 			t.leftOut = t.leftOut || built[path.Dir(dir)]
 		}
 	}
+	f.doubtStrays(trees)
 	return f
+}
+
+// doubtStrays marks the trees that lie apart from all which lead somewhere, as an archive does.
+func (f *fleet) doubtStrays(trees []*tree) {
+	var homes []string
+	for _, t := range trees {
+		if leads := t.isCluster || len(t.builds) > 1; leads && f.checkout.Has(t.root) {
+			homes = append(homes, path.Dir(t.root))
+		} else if leads {
+			homes = append(homes, t.root)
+		}
+	}
+	for _, t := range trees {
+		isHome := func(dir string) bool { return workspace.Within(t.root, dir) }
+		if len(homes) > 0 && t.cluster() == "" && !slices.ContainsFunc(homes, isHome) {
+			t.doubt = "no Kustomization of this repository leads here"
+		}
+	}
 }
 
 // deploys returns the roots that a Kustomization's build may stand for: its
@@ -140,7 +171,9 @@ func (f *fleet) add(b *build) {
 		if b.by.build != nil {
 			target.Extra = overlayOf(f.kustomization(snapshot, b.by).Get("spec"))
 		}
-		return target.Build(f.checkout, snapshot)
+		result := target.Build(f.checkout, snapshot)
+		f.addResources(result)
+		return result
 	}
 	b.first = compute(f.checkout.Snapshot)
 	b.result = manifest.Memo(b.first, b.changedIn, compute)

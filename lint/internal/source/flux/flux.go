@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
@@ -29,7 +30,7 @@ func Find(repository *source.Repository) []source.Unit {
 		func(*workspace.Snapshot) source.Found { return source.Found{Problems: slices.Clone(fleet.problems)} },
 	}
 	for _, b := range fleet.builds {
-		units = append(append(units, kustomize.Unit(b.result, "HelmRelease", "Kustomization")), fleet.units(b)...)
+		units = append(append(units, b.problems), fleet.units(b)...)
 		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
 			substitute := func(object *manifest.Value) *manifest.Value { return fleet.variables(snapshot, b).substitute(object) }
 			build := func() *kustomize.Result { return b.result(snapshot) }
@@ -50,6 +51,15 @@ func (b *build) cluster() string {
 		return ""
 	}
 	return "Flux " + cmp.Or(b.tree.cluster(), b.tree.root)
+}
+
+// problems is the unit that reports those of the build itself.
+func (b *build) problems(snapshot *workspace.Snapshot) source.Found {
+	found := kustomize.Unit(b.result, "HelmRelease", "Kustomization", "ResourceSet")(snapshot)
+	for i := range found.Problems {
+		found.Problems[i].Doubt(b.tree.doubt, cmp.Or(found.Problems[i].Severity, lint.Error))
+	}
+	return found
 }
 
 func fleetOf(checkout *manifest.Checkout) *fleet {

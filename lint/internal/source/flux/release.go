@@ -27,7 +27,8 @@ type reader struct {
 
 func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found {
 	r := &reader{fleet: f, snapshot: snapshot, entry: e, Draft: manifest.NewDraft()}
-	r.object, r.Apply, r.ReadsValuesItself = r.deployed(e), release.AsFluxDoes, true
+	r.UseInstalledHelm(f.checkout, installers, cmp.Or(e.tree.root, f.checkout.Root))
+	r.object, r.ReadsValuesItself, r.Doubt = r.deployed(e), true, e.tree.doubt
 	spec := r.object.Get("spec")
 	hasChart := spec.Get("chart", "spec", "chart") != nil && spec.Get("chart", "spec", "sourceRef") != nil
 	if !hasChart && spec.Get("chartRef") == nil {
@@ -36,12 +37,14 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 		}
 		r.GiveUp(problem.Unchecked(r.object.Get("metadata", "name").Place(), "this HelmRelease went unchecked, since nothing gives it a chart and a source"))
 	}
+	r.CheckFields(form, r.object)
+	r.SkipHooks = spec.Get("install", "disableHooks").IsTrue() && spec.Get("upgrade", "disableHooks").IsTrue()
 	r.At = r.object.Get("metadata", "name").Place()
 	r.Name, r.Namespace = releaseName(r.object), cmp.Or(spec.Get("targetNamespace").String(), r.object.Namespace())
 	r.SkipSchema = spec.Get("install", "disableSchemaValidation").IsTrue() ||
 		spec.Get("upgrade", "disableSchemaValidation").IsTrue()
 	if spec.Get("install", "serverSideApply").String() == "false" ||
-		spec.Get("upgrade", "serverSideApply").String() == "disabled" {
+		spec.Get("upgrade", "serverSideApply").String() == "disabled" || f.hasGate("UseHelm3Defaults") {
 		r.Apply = release.ClientSide
 	}
 	r.Environment, r.Deployer = e.tree.cluster(), r.deployer()
@@ -50,10 +53,12 @@ func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found 
 	}
 	for _, renderer := range spec.Get("postRenderers").Items() {
 		r.Patches = append(r.Patches, renderer.YAML())
+		for _, field := range renderer.Get("kustomize").Without("images").Fields() {
+			for _, patch := range field.Value.Items() {
+				r.AddPatch(patch.Get("target"), patch.Get("patch").String())
+			}
+		}
 	}
-	r.IsPatched = slices.ContainsFunc(spec.Get("postRenderers").Items(), func(renderer *manifest.Value) bool {
-		return len(renderer.Get("kustomize").Without("images").Fields()) > 0
-	})
 	if !r.Unchecked {
 		r.readChart()
 	}
@@ -95,6 +100,7 @@ func (r *reader) deployed(e entry) *manifest.Value {
 		return nil
 	}
 	object, variables := e.object(r.snapshot), r.fleet.variables(r.snapshot, e.build)
+	variables.isStrict = r.InstalledHelm == helmOf29 || r.fleet.hasGate("StrictPostBuildSubstitutions")
 	value := variables.substitute(object.Value)
 	r.Files = slices.Concat(r.Files, object.Files, variables.files)
 	r.Problems, r.Secrets = append(r.Problems, variables.problems...), append(r.Secrets, variables.secrets...)

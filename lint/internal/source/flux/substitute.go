@@ -36,14 +36,19 @@ func (v *variables) substitute(object *manifest.Value) *manifest.Value {
 			key = path[len(inlineValues):]
 		}
 		content := v.expand(scalar.Text(), key)
-		printed, _ := yaml.Marshal(scalar.String())
-		if content.IsUnknown() || strings.ContainsAny(string(printed[:min(len(printed), 1)]), `"'|`) {
+		if content.IsUnknown() || isPrintedInQuotes(scalar) {
 			return manifest.String(content)
 		}
 		// The path of a key is that of its map.
 		own, _ := path.In(object.Data())
 		return v.parseAgain(scalar, content, key, lint.ShapeOf(own) == lint.String && path.Last().IsIndex)
 	})
+}
+
+// isPrintedInQuotes reports whether a string stays one, whatever is put into its printed form.
+func isPrintedInQuotes(scalar *manifest.Value) bool {
+	printed, _ := yaml.Marshal(scalar.String())
+	return strings.ContainsAny(string(printed[:min(len(printed), 1)]), `"'|`)
 }
 
 // parseAgain reads what substitution made of a scalar that kustomize prints without quotes.
@@ -129,12 +134,16 @@ func (v *variables) evaluate(expression text.Text, key lint.Path) text.Text {
 	}
 	switch {
 	case err != nil && v.enabled && lastName != "" && !isDefined && !v.open:
-		v.problems = append(v.problems, problem.Problem{
+		p := problem.Problem{
 			Rule: rule.FluxUndefinedVariable, Key: key, At: use,
-			Message: fmt.Sprintf("the variable %s is not defined, so Flux fails the build (before kustomize-controller 1.9, it becomes empty)", lastName),
+			Message: fmt.Sprintf("the variable %s is not defined, so Flux fails the build", lastName),
 			Help:    "define it, give it a default as in ${NAME:=default}, or write $${NAME} to keep the text",
 			Related: []problem.Related{{Message: "the variables come from here", At: v.at}},
-		})
+		}
+		if !v.isStrict {
+			p.Severity, p.Message = lint.Warning, p.Message+" from 2.9 on, and before that leaves it empty"
+		}
+		v.problems = append(v.problems, p)
 	case err != nil && v.enabled:
 		p := problem.Invalid(use, "Flux takes this for a variable, and cannot substitute it: %v", err)
 		p.Key, p.Help = key, "write $${ to keep the text"

@@ -39,13 +39,10 @@ func (r *reader) addValues() {
 		}
 	}
 	inline := spec.Get("values").Hide(text.IsEncrypted)
-	switch {
-	case inline.Shape() == lint.Map:
+	if inline.Shape() == lint.Map {
 		r.AddYAML(inline.YAML())
-	case inline.Text().IsUnknown():
+	} else if !inline.IsNull() {
 		r.AddUnknown(inline.Place())
-	case !inline.IsNull():
-		r.GiveUp(problem.Invalid(spec.Field("values").Key.Place(), "values is %s, but a HelmRelease takes a map here", inline.Shape()))
 	}
 	for i, reference := range references {
 		if reference.targetPath() != "" {

@@ -16,6 +16,8 @@ type variables struct {
 	open bool
 	// enabled says that Flux is sure to substitute.
 	enabled bool
+	// isStrict says that Flux is known to refuse a variable that is not defined.
+	isStrict bool
 	// at is where they are declared.
 	at text.Span
 

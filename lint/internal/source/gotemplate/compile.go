@@ -4,13 +4,11 @@
 package gotemplate
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 	"text/template"
 	"text/template/parse"
-
-	"github.com/Masterminds/sprig/v3"
 
 	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -19,8 +17,10 @@ import (
 // A Language is the templates of one tool. It is safe for concurrent use.
 type Language struct {
 	// Funcs returns all functions, of which a run may replace some.
-	Funcs    func() template.FuncMap
-	compiled once.Map[string, *compiled, error]
+	Funcs func() template.FuncMap
+	// Left and Right are the delimiters of an action, if those are not the usual ones.
+	Left, Right string
+	compiled    once.Map[string, *compiled, error]
 }
 
 // A compiled is a source with marks in it.
@@ -32,7 +32,8 @@ type compiled struct {
 	trees map[string]*parse.Tree
 	steps map[*byte]*step
 	// calls holds the names of the functions that it calls.
-	calls map[string]bool
+	calls       map[string]bool
+	left, right string
 }
 
 // A step is a text node or an action.
@@ -54,11 +55,12 @@ const traceFunc = "helmvetTrace"
 
 func (l *Language) compile(source string) (*compiled, error) {
 	return l.compiled.Get(source, func() (*compiled, error) {
-		parsed, err := template.New("").Funcs(l.Funcs()).Parse(source)
+		parsed, err := template.New("").Delims(l.Left, l.Right).Funcs(l.Funcs()).Parse(source)
 		if err != nil {
 			return nil, err
 		}
 		c := &compiled{trees: map[string]*parse.Tree{}, steps: map[*byte]*step{}, calls: map[string]bool{}}
+		c.left, c.right = cmp.Or(l.Left, "{{"), cmp.Or(l.Right, "}}")
 		for _, defined := range parsed.Templates() {
 			c.trees[defined.Name()] = defined.Tree
 			c.mark(defined.Root, source, nil)
@@ -72,10 +74,10 @@ func (c *compiled) mark(list *parse.ListNode, source string, dotFrom *step) {
 		return
 	}
 	// With a mark in every body, no loop can run without being counted.
-	marked := c.announce(&step{Range: actionAround(source, int(list.Pos))})
+	marked := c.announce(&step{Range: c.actionAround(source, int(list.Pos))})
 	for _, node := range list.Nodes {
 		at := int(node.Position())
-		s := &step{Range: actionAround(source, at), dotFrom: dotFrom}
+		s := &step{Range: c.actionAround(source, at), dotFrom: dotFrom}
 		var branch parse.BranchNode
 		inner := s
 		switch node := node.(type) {
@@ -159,47 +161,10 @@ func (c *compiled) survey(s *step, node parse.Node) {
 }
 
 // actionAround returns the range of the action that holds an offset.
-func actionAround(source string, at int) text.Range {
-	r := text.Range{Start: max(strings.LastIndex(source[:at], "{{"), 0), End: len(source)}
-	if length := strings.Index(source[at:], "}}"); length >= 0 {
-		r.End = at + length + len("}}")
+func (c *compiled) actionAround(source string, at int) text.Range {
+	r := text.Range{Start: max(strings.LastIndex(source[:at], c.left), 0), End: len(source)}
+	if length := strings.Index(source[at:], c.right); length >= 0 {
+		r.End = at + length + len(c.right)
 	}
 	return r
-}
-
-// Unknown is any function whose result is known only at deploy time.
-func Unknown(...any) string { return text.StandIn }
-
-// Sprig returns Sprig's functions. Those that depend on chance, the clock, the
-// environment or the network are [Unknown], and so are those that make secrets.
-func Sprig() template.FuncMap {
-	funcs := sprig.HermeticTxtFuncMap()
-	for name := range sprig.TxtFuncMap() {
-		if funcs[name] == nil {
-			funcs[name] = Unknown
-		}
-	}
-	for _, name := range []string{
-		"ago", "bcrypt", "derivePassword", "encryptAES", "genPrivateKey", "htpasswd", "randInt", "shuffle", "unixEpoch",
-	} {
-		funcs[name] = Unknown
-	}
-	for _, name := range []string{"genCA", "genSelfSignedCert", "genSignedCert"} {
-		certificate := func(...any) map[string]any { return map[string]any{"Cert": text.StandIn, "Key": text.StandIn} }
-		funcs[name], funcs[name+"WithKey"] = certificate, certificate
-	}
-	// Any order is right, and each run has to give the same.
-	funcs["keys"] = func(all ...map[string]any) (keys []string) {
-		for _, entries := range all {
-			keys = append(keys, slices.Sorted(maps.Keys(entries))...)
-		}
-		return keys
-	}
-	funcs["values"] = func(entries map[string]any) (values []any) {
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			values = append(values, entries[key])
-		}
-		return values
-	}
-	return funcs
 }

@@ -83,6 +83,8 @@ func (l Line) Release(chart text.Text) *release.Spec {
 		Chart:      source.ChartNamed(l.Snapshot, chart, l.Last("--repo"), l.Dir),
 		SkipSchema: l.isSet("--skip-schema-validation"),
 		IsUpgrade:  l.isSet("--is-upgrade"),
+		SkipTests:  l.isSet("--skip-tests"),
+		SkipHooks:  l.isSet("--no-hooks"),
 		IsPatched:  l.Last("--post-renderer") != "",
 		Patches:    slices.Concat(l.Flag("--post-renderer"), l.Flag("--post-renderer-args")),
 		Deployer:   release.Deployer{TakesOwnership: l.isSet("--take-ownership")},

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
@@ -38,7 +40,7 @@ func (r *renderer) functions() template.FuncMap {
 	return template.FuncMap{
 		"include": r.include, "tpl": r.tpl, "fromYaml": r.fromYAML,
 		"readFile": r.readFile, "readDir": r.readDir, "readDirEntries": r.readDirEntries, "isFile": r.isFile,
-		"isDir": r.isDir,
+		"isDir": r.isDir, "env": r.env,
 	}
 }
 
@@ -104,6 +106,19 @@ func (r *renderer) fromYAML(content string) (any, error) {
 		return map[string]any{}, nil
 	}
 	return r.Data(withoutSecrets(document.AsYAML12()), r.state.typed, false), nil
+}
+
+// withDefault matches an action that prints a variable of the environment, or else a string or a number.
+var withDefault = regexp.MustCompile(`^\{\{-?\s*(env\s+"\w+"\s*\|\s*)?default\s+("[^"]+"|\d+)`)
+
+// env is unknown, but for a variable with a default, which is then what gets checked. A switch stays unknown.
+func (r *renderer) env(string) string {
+	if at := r.ActionPlace(); at.File != nil {
+		if match := withDefault.FindStringSubmatch(at.String()); match != nil && manifest.Read(strings.Trim(match[2], `"`)).Shape() != lint.Boolean {
+			return ""
+		}
+	}
+	return text.StandIn
 }
 
 // placed returns a string with its places, if a function has made it.

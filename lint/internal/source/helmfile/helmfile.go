@@ -82,12 +82,17 @@ func (p *project) isEntry(name string) bool {
 	if stateName.MatchString(name) {
 		return stateKey.MatchString(file.Content)
 	}
-	// Other tools have a list of releases too, but none has helmDefaults.
-	hasDefaults := strings.HasPrefix(file.Content, "helmDefaults:") || strings.Contains(file.Content, "\nhelmDefaults:")
-	return (hasDefaults || slices.Contains(p.Named, name)) && releaseList.MatchString(file.Content)
+	isMeant := slices.Contains(p.Named, name) || strings.Contains(path.Base(path.Dir(name)), "helmfile")
+	// Other tools have a list of releases too, but none has these keys.
+	hasOwnKey := slices.ContainsFunc([]string{"helmDefaults:", "defaultInherit:", "bases:"}, func(key string) bool {
+		return strings.HasPrefix(file.Content, key) || strings.Contains(file.Content, "\n"+key)
+	})
+	return (isMeant || hasOwnKey) && releaseList.MatchString(file.Content)
 }
 
-var releaseList = regexp.MustCompile(`(?ms)^releases:\s+(#[^\n]*\s+)*- .*\bchart:|^helmfiles:`)
+var (
+	releaseList = regexp.MustCompile(`(?ms)^releases:\s+(#[^\n]*\s+)*- .*(\b(chart|inherit|values|namespace):|<<:)|^(helmfiles|defaultInherit):`)
+)
 
 // isStandard reports whether helmfile finds a file without being told.
 func isStandard(name string) bool {

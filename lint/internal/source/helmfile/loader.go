@@ -12,6 +12,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -37,14 +38,17 @@ type loader struct {
 	inputs     manifest.Inputs
 	// reads are the files that the state or the release at hand depends on.
 	reads []string
+	// stateValues holds those of each release.
+	stateValues map[*release.Spec]*manifest.Value
 }
 
 func (p *project) load(snapshot *workspace.Snapshot, entry, environment string) *loader {
 	l := &loader{
 		project: p, snapshot: snapshot, environment: environment, declared: map[string]bool{}, inputs: manifest.Inputs{},
-		start: text.Place{Span: (&text.File{Path: entry}).Span(0, 0)},
+		start: text.Place{Span: (&text.File{Path: entry}).Span(0, 0)}, stateValues: map[*release.Spec]*manifest.Value{},
 	}
 	l.visit(call{file: entry, at: l.start, isActive: true}, nil)
+	l.noteUnpassed()
 	return l
 }
 
@@ -77,9 +81,11 @@ func (l *loader) visit(c call, above []string) {
 	case failure != nil:
 		l.found.Releases = append(l.found.Releases, l.standIn(s, failure))
 	default:
+		var all []*reader
 		for _, entry := range s.Get("releases").Items() {
-			l.addRelease(s, entry)
+			all = append(all, l.addRelease(s, entry))
 		}
+		s.checkNames(all)
 	}
 	if len(l.found.Problems) > problems {
 		l.found.Files = append(l.found.Files, l.reads...)

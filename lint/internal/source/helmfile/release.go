@@ -24,6 +24,8 @@ type reader struct {
 	state  *state
 	// entry has what it inherits, and its own name, chart and labels rendered.
 	entry *manifest.Value
+	// isDeployed says that it is installed and selected.
+	isDeployed bool
 }
 
 func (l *loader) newSpec(name string, at text.Place) *release.Spec {
@@ -41,7 +43,7 @@ func (l *loader) standIn(s *state, why *problem.Problem) *release.Spec {
 	return spec
 }
 
-func (l *loader) addRelease(s *state, written *manifest.Value) {
+func (l *loader) addRelease(s *state, written *manifest.Value) *reader {
 	outer := l.reads
 	l.reads = slices.Clip(outer)
 	defer func() { l.reads = outer }()
@@ -57,14 +59,18 @@ func (l *loader) addRelease(s *state, written *manifest.Value) {
 	case failure != nil:
 		r.GiveUp(failure)
 	case !isInstalled || !r.isSelected() || !r.findChart():
-		return
+		return r
 	case !r.Unchecked:
 		r.addSettings()
 		r.addOverrides()
-		r.StateKey = s.values().keyAt
+		r.StateKey, r.isDeployed = s.values().keyAt, true
+		if given := s.values().Value; given != nil {
+			l.stateValues[r.Spec] = given
+		}
 	}
 	r.Files = append(r.Files, l.reads...)
 	l.found.Releases, l.found.Secrets = append(l.found.Releases, r.Spec), append(l.found.Secrets, r.Secrets...)
+	return r
 }
 
 // maxLateRounds is how often helmfile renders the fields that refer to each other.
@@ -73,10 +79,7 @@ const maxLateRounds = 6
 // resolve gives the entry what it inherits, and renders the fields that make .Release.
 func (r *reader) resolve(written *manifest.Value) *problem.Problem {
 	if written.Shape() != lint.Map {
-		if written.Text().IsUnknown() {
-			return problem.Unchecked(written.Place(), "this release went unchecked, since it is known only at deploy time")
-		}
-		return problem.Invalid(written.Place(), "this release is %s, but helmfile takes a map with a name and a chart", written.Shape())
+		return problem.Unchecked(written.Place(), "this release went unchecked, since it is known only at deploy time")
 	}
 	var inherit []*manifest.Value
 	defaults := r.state.Get("defaultInherit")

@@ -59,9 +59,6 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 	case entry.Text().IsUnknown():
 		r.AddYAML(entry.Text())
 		return
-	case entry != nil && entry.Shape() != lint.Map:
-		r.Lack(problem.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map with a name and a value", entry.Shape()))
-		return
 	case shape == lint.List || shape == lint.Map:
 		p := problem.Invalid(value.Place(), "the value of %s is %s, but helmfile takes only a string here", key, shape)
 		p.Key, p.Help = key, "write a list under values: in this entry, and a map under the release's values"
@@ -82,6 +79,12 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 		}
 		given = text.Concat(append(parts[:len(parts)-1], text.Plain("}"))...)
 	default:
+		if empty := cmp.Or(value, entry.Get("values")); !empty.IsNull() && key != nil {
+			r.Lost = append(r.Lost, release.Lost{
+				Key: key, Value: empty.Data(), At: empty.Place(), Why: "helmfile passes over an entry that is empty",
+				Help: "give the value under the release's values",
+			})
+		}
 		return
 	}
 	layer.Text = text.Concat(escape(name), text.Plain("="), given)

@@ -1,6 +1,7 @@
 package helmfile
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,6 +46,13 @@ func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBas
 	if failure != nil {
 		return failure
 	}
+	if topKey.MatchString(file.Content) && !topKey.Match(file.Bytes()) {
+		l.report(problem.Invalid(text.Place{Span: file.Line(1)}, "helmfile finds no key in this file, since it starts with a byte order mark").
+			WithHelp("save it as UTF-8 without one"))
+	}
+	for _, name := range environmentsIn(file.Content) {
+		l.declared[name] = true
+	}
 	parts, isTemplate := partsOf(file), strings.HasSuffix(name, ".gotmpl")
 	if !s.isOld && slices.ContainsFunc(parts, func(part text.Text) bool { return needsOldHelmfile(part, isTemplate) }) {
 		s.isOld = true
@@ -71,6 +79,24 @@ func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBas
 	}
 	s.Value = whole
 	return nil
+}
+
+var (
+	environmentBlock = regexp.MustCompile(`(?m)^environments:.*\n((?:\W.*\n|\n)*)`)
+	indentedKey      = regexp.MustCompile(`(?m)^( +)([\w.-]+):`)
+)
+
+// environmentsIn returns those that a state file spells out, whichever branch of a template they lie in.
+func environmentsIn(content string) (names []string) {
+	for _, block := range environmentBlock.FindAllStringSubmatch(content, -1) {
+		keys := indentedKey.FindAllStringSubmatch(block[1], -1)
+		for _, key := range keys {
+			if key[1] == keys[0][1] && !slices.Contains([]string{"values", "secrets"}, key[2]) {
+				names = append(names, key[2])
+			}
+		}
+	}
+	return names
 }
 
 var partSeparator = regexp.MustCompile(`\n---\r?\n`)
@@ -144,7 +170,9 @@ func (l *loader) loadPart(s *state, part text.Text, mayHaveBases bool) (own *man
 		return nil, failure
 	}
 	for _, document := range documents {
-		if failure := checkLists(document, "releases", "helmfiles", "bases", "values", "repositories"); failure != nil {
+		mistakes, refusal := form.Check(document)
+		l.found.Problems = append(l.found.Problems, mistakes...)
+		if failure := cmp.Or(refusal, checkLists(document, "releases", "helmfiles", "bases", "values", "repositories")); failure != nil {
 			return nil, failure
 		}
 		own = own.Overlay(document, true)
@@ -205,17 +233,11 @@ func (s *state) parse(content text.Text) ([]*manifest.Value, *problem.Problem) {
 	return documents, failure
 }
 
-// checkLists finds a field that has to be a list and is not.
+// checkLists finds a list that is known only at deploy time.
 func checkLists(v *manifest.Value, keys ...string) *problem.Problem {
 	for _, key := range keys {
-		field := v.Field(key)
-		switch shape := field.Value.Shape(); {
-		case field.Value.Text().IsUnknown():
-			return problem.Unchecked(field.Value.Place(), "this went unchecked, since %s is known only at deploy time", key)
-		case shape != lint.Null && shape != lint.List:
-			p := problem.Invalid(field.Key.Place(), "%s is %s, but helmfile takes a list here", key, shape)
-			p.Help = "start each entry with a dash"
-			return p
+		if list := v.Get(key); list.Text().IsUnknown() {
+			return problem.Unchecked(list.Place(), "this went unchecked, since %s is known only at deploy time", key)
 		}
 	}
 	return nil

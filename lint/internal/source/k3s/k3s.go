@@ -22,6 +22,18 @@ import (
 
 const group = "helm.cattle.io"
 
+// form is that of a HelmChart, whose fields include those of its config. Values have checks of their own.
+var form = &manifest.Form{Reader: "k3s", Example: manifest.Example(`{
+  apiVersion, kind, metadata, status, sops, spec: {
+    valuesContent, values: {}, valuesSecrets: [{name, keys: [], ignoreUpdates}], set: {},
+    chart: "", version: "", repo: "", chartContent, targetNamespace, createNamespace: true, serverSide,
+    authPassCredentials, authSecret, backOffLimit, bootstrap, dockerRegistrySecret, driver, failurePolicy, forceConflicts,
+    helmVersion, insecureSkipTLSVerify, jobImage, plainHTTP, podSecurityContext, repoCA, repoCAConfigMap,
+    securityContext, takeOwnership, timeout}}`)}
+
+// newHelm is that of the versions of k3s which have the field serverSide.
+const newHelm = "4.1.4"
+
 // An entry is an object of a build.
 type entry struct {
 	*kustomize.Object
@@ -143,6 +155,12 @@ func (r *reader) addValues(e *entry) {
 		r.GiveUp(object.Doubt)
 	}
 	spec := object.Get("spec")
+	r.CheckFields(form, object.Value)
+	if serverSide := spec.Get("serverSide").String(); serverSide != "" {
+		if r.InstalledHelm, r.Apply = newHelm, release.AsHelmDoes; serverSide == "false" {
+			r.Apply = release.ClientSide
+		}
+	}
 	if content := spec.Field("valuesContent"); content.Value.Shape() == lint.String {
 		// k3s and RKE2 put the cluster's settings in place of such words.
 		r.AddYAML(text.Hide(content.Value.Text(), placeholder))

@@ -102,6 +102,11 @@ func (b *builder) load(dir string) *kustomization {
 		k.Value, broken = manifest.First(b.parse(k.file, text.Place{}))
 		b.report(broken)
 		b.partial = b.partial || broken != nil
+		if !k.Is("kustomize.toolkit.fluxcd.io", "Kustomization") {
+			mistakes, refusal := form.Check(k.Value)
+			b.Problems = append(b.Problems, mistakes...)
+			b.report(refusal)
+		}
 		return k
 	}
 	return nil

@@ -2,9 +2,8 @@ package kustomize
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
-	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -26,7 +24,7 @@ func Find(repository *source.Repository) (units []source.Unit) {
 		if !IsKustomization(name) {
 			continue
 		}
-		if file, err := checkout.Snapshot.Read(name); err == nil && strings.Contains(file.Content, "helmCharts") {
+		if file, err := checkout.Snapshot.Read(name); err == nil && strings.Contains(strings.ToLower(file.Content), "helmchart") {
 			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
 				return readHelmCharts(checkout, snapshot, name)
 			})
@@ -62,15 +60,18 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 	for _, entry := range k.Get("helmCharts").Items() {
 		c := &inflation{builder: b, dir: k.dir, entry: entry}
 		c.Spec = &release.Spec{
-			Name:        entry.Get("releaseName").String(),
+			Name:        cmp.Or(entry.Get("releaseName").String(), text.Hide(entry.Get("nameTemplate").Text(), action).String()),
 			Namespace:   cmp.Or(entry.Get("namespace").String(), k.Get("namespace").String()),
 			At:          cmp.Or(entry.Get("releaseName"), entry.Get("name"), entry).Place(),
 			KubeVersion: entry.Get("kubeVersion").String(), APIVersions: entry.Get("apiVersions").Strings(),
+			SkipTests: entry.Get("skipTests").IsTrue(), SkipHooks: entry.Get("skipHooks").IsTrue(), RefusesRepeats: true,
 			Cluster: cluster, Apply: release.ClientSide, Deployer: release.Deployer{Tool: release.OtherTool},
 		}
 		for _, overlay := range overlays {
 			c.addPatches(overlay)
 		}
+		// What is left of an entry with a mistake in it would only give more findings.
+		c.Unchecked = slices.ContainsFunc(found.Problems, func(p problem.Problem) bool { return entry.Place().Contains(p.At.Span) })
 		if c.checkFields(); !c.Unchecked {
 			c.findChart(cmp.Or(k.Get("helmGlobals", "chartHome").String(), types.HelmDefaultHome))
 			c.addValues()
@@ -85,11 +86,20 @@ var patchFields = []string{
 	"patches", "patchesStrategicMerge", "patchesJson6902", "replacements", "transformers", "components",
 }
 
+// action matches one in a Go template.
+var action = regexp.MustCompile(`\{\{.*?\}\}`)
+
 func (c *inflation) addPatches(k *kustomization) {
+	c.IsRenamed = c.IsRenamed || k.Get("namePrefix").String()+k.Get("nameSuffix").String() != ""
 	for _, field := range patchFields {
 		for _, patch := range k.Get(field).Items() {
-			c.IsPatched, c.Patches, c.Files = true, append(c.Patches, patch.YAML()), append(c.Files, k.file)
+			c.Patches, c.Files = append(c.Patches, patch.YAML()), append(c.Files, k.file)
 			source.AddPatchFile(c.builder.snapshot, c.Spec, k.dir, cmp.Or(patch.Get("path"), patch).String())
+			content := cmp.Or(patch.Get("patch").String(), c.Patches[len(c.Patches)-1].String())
+			if !strings.HasPrefix(field, "patches") {
+				content = "" // The kind of a transformer is not that of its target.
+			}
+			c.AddPatch(patch.Get("target"), content)
 		}
 	}
 }
@@ -102,18 +112,8 @@ type inflation struct {
 	entry   *manifest.Value
 }
 
-// checkFields decodes the entry as strictly as kustomize does.
+// checkFields makes the checks that follow decoding.
 func (c *inflation) checkFields() {
-	for _, field := range c.entry.Fields() {
-		decoder := json.NewDecoder(strings.NewReader(values.JSON(manifest.Map(text.Place{}, field).Data())))
-		decoder.DisallowUnknownFields()
-		err := decoder.Decode(&types.HelmChart{})
-		if wrong, isMistyped := errors.AsType[*json.UnmarshalTypeError](err); isMistyped {
-			c.GiveUp(problem.Invalid(field.Key.Place(), "kustomize refuses this entry, since %s is %s where it takes a %s", field.Key, field.Value.Shape(), wrong.Type.Kind()))
-		} else if err != nil {
-			c.GiveUp(problem.Invalid(field.Key.Place(), "kustomize refuses this entry, since it has no field %s", field.Key).WithHelp("values go under valuesInline, valuesFile or additionalValuesFiles"))
-		}
-	}
 	if mode := c.entry.Get("valuesMerge"); !slices.Contains([]string{"", override, merge, replace}, mode.String()) {
 		c.GiveUp(problem.Invalid(mode.Place(), "kustomize refuses this entry, since valuesMerge is none of override, merge and replace"))
 	}
@@ -132,7 +132,7 @@ func (c *inflation) findChart(home string) {
 	if repository == "" || c.builder.snapshot.IsFolder(local) {
 		c.Chart = release.Chart{Path: local, At: name.Place()}
 		if !c.builder.snapshot.Exists(local) && c.builder.checkout.Ignored(local) {
-			c.GiveUp(problem.Unchecked(name.Place(), "this release went unchecked: its chart %s is not in the checkout, and Git ignores it", local))
+			c.Chart = release.Chart{Git: true, Name: name.String(), At: name.Place()} // It is made at the deploy.
 		}
 		return
 	}

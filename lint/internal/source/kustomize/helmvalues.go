@@ -3,6 +3,8 @@ package kustomize
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"io"
 	"path"
 	"reflect"
 	"slices"
@@ -38,19 +40,13 @@ func (c *inflation) addValues() {
 	case name.String() != "":
 		// The file is added for its own problems, and gives way to the merge if it parses.
 		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
-		if file, broken := manifest.First(manifest.Parse(c.Layers[0].Text)); broken != nil || c.Layers[0].IsUnknown() {
-			c.AddYAML(inline.WithoutNulls().YAML())
-		} else {
-			c.Layers = nil
-			c.addMerged(inline, file, mode, false)
-		}
+		c.addMerged(inline, c.Layers[0].Text, mode, false)
 	case c.Chart.Path == "" && mode == merge:
 		c.GiveUp(problem.Unchecked(c.entry.Get("valuesMerge").Place(), "this release went unchecked: its values are merged under the chart's own, which are not in the checkout"))
 	default:
-		var defaults *manifest.Value
-		if c.Chart.Path != "" {
-			// Loading the chart reports a file that is broken.
-			defaults, _ = manifest.First(c.builder.parse(path.Join(c.Chart.Path, "values.yaml"), text.Place{}))
+		defaults := text.Plain("{}")
+		if file, err := c.builder.snapshot.Read(path.Join(c.Chart.Path, "values.yaml")); err == nil && c.Chart.Path != "" {
+			defaults = file.Text()
 		}
 		c.addMerged(inline, defaults, mode, true)
 	}
@@ -60,14 +56,21 @@ func (c *inflation) addValues() {
 }
 
 // addMerged has kustomize's own code merge inline values and a values file, which may be the chart's defaults.
-func (c *inflation) addMerged(inline, written *manifest.Value, mode string, isDefaults bool) {
-	file := cmp.Or(written, manifest.Map(text.Place{})).AsYAML12()
-	merged, err := mergeValues(inline, file, mode)
-	if err != nil {
-		c.GiveUp(clash(inline, file))
+func (c *inflation) addMerged(inline *manifest.Value, content text.Text, mode string, isDefaults bool) {
+	written, broken := manifest.First(manifest.Parse(content))
+	if broken != nil || content.IsUnknown() {
+		c.AddYAML(inline.WithoutNulls().YAML()) // The file's layer, or loading the chart, reports it.
 		return
 	}
+	file := written.AsYAML12()
+	merged, err := mergeValues(inline, content.String(), mode)
+	if err != nil {
+		c.GiveUp(clash(inline, file, err))
+		return
+	}
+	c.Layers = nil
 	c.noteLost(inline, merged, mode)
+	c.noteAliases(written, merged, isDefaults)
 	if isDefaults {
 		dropDefaults(merged, written, inline)
 		c.AddYAML(manifest.Relocate(merged, inline.Place(), inline, file).YAML())
@@ -91,31 +94,34 @@ func (c *inflation) addMerged(inline, written *manifest.Value, mode string, isDe
 	}
 }
 
-func mergeValues(inline, file *manifest.Value, mode string) (merged map[string]any, err error) {
+// mergeValues takes the steps of kustomize's generator, which is not public.
+func mergeValues(inline *manifest.Value, file, mode string) (merged map[string]any, err error) {
 	skipSchemas()
 	given, _ := inline.Data().(map[string]any)
-	stronger, err := kyaml.FromMap(given)
-	if err != nil {
+	stronger, inlineErr := kyaml.FromMap(given)
+	weaker, fileErr := kyaml.Parse(file)
+	if err := cmp.Or(inlineErr, fileErr); err != nil {
 		return nil, err
 	}
-	weaker := toNode(file)
 	if mode == merge {
 		stronger, weaker = weaker, stronger
 	}
-	node, err := merge2.Merge(stronger, weaker, kyaml.MergeOptions{})
+	node, err := merge2.Merge(stronger, weaker.Copy(), kyaml.MergeOptions{})
 	if err != nil {
 		return nil, err
 	}
-	spelt, err := node.MarshalJSON()
-	if err != nil {
-		return nil, err
-	}
-	return merged, json.Unmarshal(spelt, &merged)
+	decoded, err := node.Map()
+	spelt, spellErr := json.Marshal(decoded)
+	return merged, cmp.Or(err, spellErr, json.Unmarshal(spelt, &merged))
 }
 
 // clash reports the key that has another shape in the file than inline.
-func clash(inline, file *manifest.Value) *problem.Problem {
-	found := problem.Invalid(inline.Place(), "kustomize cannot merge valuesInline with the values file")
+func clash(inline, file *manifest.Value, cause error) *problem.Problem {
+	if errors.Is(cause, io.EOF) {
+		return problem.Invalid(inline.Place(), "kustomize cannot merge valuesInline with a values file that is empty").
+			WithHelp("write {} in that file, or use valuesMerge: replace")
+	}
+	found := problem.Invalid(inline.Place(), "kustomize cannot merge valuesInline with the values file: %v", cause)
 	inline.Walk(func(key lint.Path, field manifest.Field) {
 		theirs, _ := key.In(file.Data())
 		own, other := field.Value.Shape(), lint.ShapeOf(theirs)
@@ -141,6 +147,19 @@ func (c *inflation) noteLost(inline *manifest.Value, merged map[string]any, mode
 		case c.entry.Get("valuesFile") == nil:
 			lost.Why, lost.Help = "with valuesMerge: merge, the chart's own values beat valuesInline", "leave valuesMerge out"
 			c.Lost = append(c.Lost, lost)
+		}
+	})
+}
+
+// noteAliases notes the aliases in a values file that are not in the merge. Helm puts a default back.
+func (c *inflation) noteAliases(file *manifest.Value, merged map[string]any, isDefaults bool) {
+	file.Walk(func(key lint.Path, field manifest.Field) {
+		_, hasParent := key.Parent().In(merged)
+		if _, isKept := key.In(merged); hasParent && !isKept && !isDefaults && field.Value.Written().Aliased {
+			c.Lost = append(c.Lost, release.Lost{
+				Key: key, Value: field.Value.Data(), At: field.Key.Place(), Why: "kustomize drops a YAML alias when it merges valuesInline",
+				Help: "write the value out, or name the file under additionalValuesFiles",
+			})
 		}
 	})
 }

@@ -61,7 +61,7 @@ func (b *builder) patch(dir string, entry *manifest.Value, objects []*Object) []
 func bearsOnValues(object *manifest.Value) bool {
 	apiVersion := object.Get("apiVersion").String()
 	return object.Kind() == "ConfigMap" || object.Kind() == "Secret" ||
-		strings.HasPrefix(apiVersion, "helm.cattle.io/") || strings.Contains(apiVersion, ".fluxcd.io/") ||
+		strings.HasPrefix(apiVersion, "helm.cattle.io/") || strings.Contains(apiVersion, "fluxcd.") ||
 		strings.HasPrefix(apiVersion, "argoproj.io/") && strings.HasPrefix(object.Kind(), "Application")
 }
 

@@ -22,8 +22,9 @@ type Checkout struct {
 	// Manifests are the YAML and JSON files, apart from the templates of charts.
 	Manifests []string
 
-	remotes func() []string
-	parsed  *once.Map[*text.File, []*Value, *problem.Problem]
+	remotes   func() []string
+	parsed    *once.Map[*text.File, []*Value, *problem.Problem]
+	installed *once.Map[*Installer, []installation, error]
 	// amongOthers is explained at [Checkout.For].
 	amongOthers bool
 }
@@ -31,6 +32,7 @@ type Checkout struct {
 // Open returns the checkout of a repository.
 func Open(repository *source.Repository) *Checkout {
 	c := &Checkout{Repository: repository, parsed: &once.Map[*text.File, []*Value, *problem.Problem]{}}
+	c.installed = &once.Map[*Installer, []installation, error]{}
 	c.remotes = sync.OnceValue(func() []string { return c.Snapshot.Remotes(c.Root) })
 	for _, file := range repository.Files {
 		if ext := path.Ext(file); (ext == ".yaml" || ext == ".yml" || ext == ".json") && !c.isTemplate(file) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 )
@@ -96,9 +97,27 @@ func (r *runner) inCheckout(name string) bool {
 // mayAppear reports whether a file that is missing may be there when the
 // script runs.
 func (r *runner) mayAppear(name string) bool {
-	return r.files.anyMayAppear || !r.inCheckout(name) || r.files.isChanged(name) ||
+	return r.files.anyMayAppear && !r.isSlip(name) || !r.inCheckout(name) || r.files.isChanged(name) ||
 		r.repository.Ignored(workspace.Clean(name)) ||
 		slices.ContainsFunc(r.files.doubted, func(tested string) bool {
 			return name == tested || strings.HasPrefix(name, tested+"/")
 		})
+}
+
+// isSlip reports whether the path of a file in the repository differs from a name by a slip in one word.
+func (r *runner) isSlip(name string) bool {
+	wordsOf := func(name string) []string {
+		return strings.FieldsFunc(name, func(char rune) bool { return strings.ContainsRune("/._-", char) })
+	}
+	words := wordsOf(workspace.Clean(name))
+	return slices.ContainsFunc(r.repository.Files, func(file string) bool {
+		others, slips := wordsOf(file), 0
+		return slices.EqualFunc(words, others, func(word, other string) bool {
+			if word != other {
+				slips++
+			}
+			// Names with digits, such as eu1 and eu2, are alike on purpose.
+			return word == other || !strings.ContainsAny(word+other, "0123456789") && spelling.Closest(word, []string{other}) != ""
+		}) && slips == 1
+	})
 }

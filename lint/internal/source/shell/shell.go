@@ -6,14 +6,13 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
@@ -34,30 +33,17 @@ func Find(repository *source.Repository) []source.Unit {
 			continue
 		}
 		file, err := repository.Snapshot.Read(name)
-		switch {
-		case path.Ext(name) == "" && (err != nil || !isShell(interpreterOf(file.Content))):
-		case err != nil:
-			units = append(units, func(*workspace.Snapshot) source.Found { return unread(name, err) })
-		case mayRunHelm(file.Content):
-			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
-				edited, err := snapshot.Read(name)
-				if err != nil {
-					return unread(name, err)
-				}
-				found := read(repository, snapshot, name, edited)
-				found.Files = append(found.Files, name)
-				return found
-			})
+		if err != nil || path.Ext(name) == "" && !isShell(interpreterOf(file.Content)) || !mayRunHelm(file.Content) {
+			continue // The search for files that no source reads names one that cannot be opened.
 		}
+		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
+			edited, _ := snapshot.Read(name) // An edit leaves it readable.
+			found := read(repository, snapshot, name, cmp.Or(edited, file))
+			found.Files = append(found.Files, name)
+			return found
+		})
 	}
 	return units
-}
-
-func unread(name string, err error) source.Found {
-	return source.Found{Files: []string{name}, Problems: []problem.Problem{{
-		Rule: rule.NotChecked, Severity: lint.Info, At: text.Place{Span: (&text.File{Path: name}).Span(0, 0)},
-		Message: fmt.Sprintf("this file was not searched for Helm commands: %v", err),
-	}}}
 }
 
 // readerOf goes by the name alone, so that other files are never opened.

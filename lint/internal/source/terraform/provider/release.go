@@ -54,6 +54,7 @@ func (r Resource) Release() *release.Spec {
 	b.release = &release.Spec{
 		Name: get("name").String(), Namespace: cmp.Or(get("namespace").String(), r.Run.Getenv("HELM_NAMESPACE")),
 		At: r.At, HelmVersion: b.report.newest().helm,
+		SkipTests: get("skip_tests").IsTrue(), SkipHooks: get("disable_webhooks").IsTrue(),
 	}
 	if r.IsTemplate {
 		b.addCapabilities()

@@ -1,0 +1,160 @@
+package manifest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+)
+
+// A Form holds the fields that a deploy tool has, and their types.
+type Form struct {
+	// Reader names what takes the fields, as in "an Application".
+	Reader string
+	// Example has every field, with a value of its type. A null stands for any value, an
+	// empty map for any map, and the key * for any key. The one item of a list stands for all.
+	Example func() *Value
+	// IsStrict says that the tool refuses a field that it lacks. Otherwise it may just be dropped.
+	IsStrict bool
+	// IgnoresCase says that the tool takes a field in any letter case.
+	IgnoresCase bool
+}
+
+// Check returns the mistakes in a document. Beside them it returns the first list or map
+// that is none, since nothing can be read of the document then.
+func (f *Form) Check(document *Value) (mistakes []problem.Problem, refusal *problem.Problem) {
+	c := checker{Form: f}
+	c.check(Field{document, document}, "this document", []level{{example: f.Example()}})
+	return c.mistakes, c.refusal
+}
+
+type checker struct {
+	*Form
+	mistakes []problem.Problem
+	refusal  *problem.Problem
+}
+
+// A level is a part of the example, and the keys that lead to it.
+type level struct {
+	example *Value
+	path    lint.Path
+}
+
+// check compares a field with the last of the levels that lead to it.
+func (c *checker) check(field Field, name string, levels []level) {
+	v, here := field.Value, levels[len(levels)-1]
+	wanted := here.example.Shape()
+	if wanted == lint.Null || v.IsNull() || isPending(v) {
+		return
+	}
+	// A parser of YAML 1.2 still takes yes and no where it wants a boolean.
+	isOldBoolean := wanted == lint.Boolean && bare(v.Text()).Shape() == wanted && bare(v.Text()).AsYAML12().Shape() != wanted
+	if v.Shape() != wanted && !isOldBoolean {
+		p := problem.Invalid(field.Key.Place(), "%s is %s, but %s takes %s here", name, v.Shape(), c.Reader, wanted)
+		if wanted.IsScalar() {
+			c.mistakes = append(c.mistakes, *p)
+		} else if c.refusal = cmp.Or(c.refusal, p); wanted == lint.List {
+			p.Help = "start each entry with a dash"
+		}
+		return
+	}
+	for _, item := range v.Items() {
+		each, _ := First(here.example.Items(), nil)
+		c.check(Field{item, item}, "an entry of "+name, append(slices.Clip(levels), level{each, here.path}))
+	}
+	for _, inner := range v.Fields() {
+		key := inner.Key.String()
+		isKey := func(own Field) bool {
+			return own.Key.String() == key || own.Key.String() == "*" || c.IgnoresCase && strings.EqualFold(own.Key.String(), key)
+		}
+		if i := slices.IndexFunc(here.example.Fields(), isKey); i >= 0 {
+			c.check(inner, key, append(slices.Clip(levels), level{here.example.fields[i].Value, here.path.Key(key)}))
+		} else if len(here.example.Fields()) > 0 && !isPending(inner.Key) {
+			c.mistakes = append(c.mistakes, *c.stray(inner.Key, levels))
+		}
+	}
+}
+
+// isPending reports whether something has yet to fill a scalar in.
+func isPending(v *Value) bool {
+	return v.Text().IsUnknown() || strings.Contains(v.String(), "{{") || strings.Contains(v.String(), "${")
+}
+
+// stray returns the problem of a key that the last of the levels lacks.
+func (c *checker) stray(key *Value, levels []level) *problem.Problem {
+	here := levels[len(levels)-1]
+	p := problem.Invalid(key.Place(), "%s has no field %s %s", c.Reader, key, here)
+	if c.IsStrict {
+		p.Message += ", and refuses the file"
+	} else {
+		p.Severity, p.Message = lint.Warning, p.Message+", so it is refused or dropped"
+	}
+	if meant := here.meant(key.String()); meant != "" {
+		p.Message += fmt.Sprintf("; did you mean %s?", meant)
+		p.Fixes = problem.FixIn(key.Text(), key.Text().All(), meant, "Rename it to "+meant, false)
+		return p
+	}
+	for _, outer := range slices.Backward(levels) {
+		for _, other := range outer.all() {
+			if meant := other.meant(key.String()); meant != "" {
+				return p.WithHelp(fmt.Sprintf("%s belongs %s", meant, other))
+			}
+		}
+	}
+	if strings.Contains(strings.ToLower(key.String()), "values") {
+		return p
+	}
+	p.Severity = lint.Warning
+	return p.WithHelp("remove it, unless it belongs to a newer version than helmvet knows")
+}
+
+// meant returns the key of the level that a word is, or is a slip for, or "".
+func (l level) meant(word string) string {
+	var keys []string
+	for _, field := range l.example.Fields() {
+		keys = append(keys, field.Key.String())
+	}
+	if slices.Contains(keys, word) {
+		return word
+	}
+	return spelling.Closest(word, keys)
+}
+
+// all returns the level and those within it, outermost first.
+func (l level) all() []level {
+	all := []level{l}
+	for i := 0; i < len(all); i++ {
+		for _, item := range all[i].example.Items() {
+			all = append(all, level{item, all[i].path})
+		}
+		for _, field := range all[i].example.Fields() {
+			all = append(all, level{field.Value, all[i].path.Key(field.Key.String())})
+		}
+	}
+	return all
+}
+
+func (l level) String() string {
+	if len(l.path) == 0 {
+		return "at the top"
+	}
+	return "under " + l.path.String()
+}
+
+// Example returns the Example of a form that is written in flow style.
+func Example(written string) func() *Value {
+	return sync.OnceValue(func() *Value { return Read(written) })
+}
+
+// CheckFields reports the mistakes in the document that declares the release.
+func (d *Draft) CheckFields(form *Form, document *Value) {
+	mistakes, refusal := form.Check(document)
+	if d.Problems = append(d.Problems, mistakes...); refusal != nil {
+		d.GiveUp(refusal)
+	}
+}
