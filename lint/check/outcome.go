@@ -146,6 +146,9 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 		return fmt.Errorf("--since %s: %w", r.Since, r.past.snapshot.Err())
 	}
 	for i, report := range reports {
+		for j, p := range report.Problems {
+			report.Problems[j].Doubt(selected[i].Doubt, r.inspector.Severity(p))
+		}
 		o.Reports[selected[i]] = report
 		o.Secrets.Merge(report.Secrets)
 	}

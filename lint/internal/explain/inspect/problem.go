@@ -126,7 +126,7 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 		p.Help = "newer versions of the deploy tool have Helm 4; say which Helm deploys with helmVersion in .helmvet.yaml"
 	case spec.MayFillIn && v.Culprit != nil && values.IsPlaceholder(v.Culprit.Value) && !v.Deploys:
 		p.Severity, p.Message = lint.Warning, p.Message+", unless a program that runs before Helm fills it in"
-	case spec.IsPatched && v.Stage > lint.Parsing && !v.Deploys:
+	case spec.MayRepair(v.Kind, v.Field) && v.Stage > lint.Parsing && !v.Deploys:
 		p.Severity, p.Message = lint.Warning, p.Message+", unless a patch repairs the manifest"
 	case v.NeedsHelm4 && spec.Helm() != helm.Helm4:
 		p.Help = "this works in Helm 4 only; if that is what deploys it, say so with --helm-version"

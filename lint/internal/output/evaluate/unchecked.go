@@ -18,6 +18,14 @@ func (e *Evaluation) unchecked() (notes []problem.Problem) {
 			Message: fmt.Sprintf("the chart's schema refers to %s, which helmvet does not load, so that part of it went unchecked", remote[0]),
 		})
 	}
+	if patches := e.Spec.Patches; len(patches) > 0 {
+		notes = append(notes, *problem.Skipped(patches[0].Place(), "helmvet applies no patch and no post-renderer to a chart's output, so this went unchecked"))
+	}
+	if helm.MinorOf(e.Spec.KubeVersion) > helm.MinorOf(helm.KubeVersion) {
+		p := problem.Skipped(e.Spec.At, "Kubernetes %s is newer than helmvet knows, so objects were checked as for %s", e.Spec.KubeVersion, helm.KubeVersion)
+		p.Cause = p.Message
+		notes = append(notes, *p)
+	}
 	if borrowed := e.Chart.Borrowed; len(borrowed) > 0 {
 		notes = append(notes, problem.Problem{
 			Rule: rule.ChartUnavailable, Severity: lint.Info, At: e.Spec.ChartPlace(),

@@ -19,6 +19,8 @@ type Document struct {
 	reading *reading
 	// parseError is Helm's error, if it cannot read the document.
 	parseError error
+	// refusesRepeats is that of the [Options].
+	refusesRepeats bool
 }
 
 // split cuts output into documents as Helm does: at each line that starts

@@ -102,8 +102,15 @@ func (d *Document) failures() []*Failure {
 			HelmSays:  fmt.Sprintf("YAML parse error on %s: %s", d.Template, d.parseError),
 		}}
 	}
-	failures := make([]*Failure, len(d.reading.Faults))
-	for i, fault := range d.reading.Faults {
+	faults := d.reading.Faults
+	if field := d.reading.twice; field != nil && d.refusesRepeats {
+		faults = append(slices.Clip(faults), kube.Fault{
+			Stage: lint.Validation, Code: lint.Repeated, Kind: d.Kind(), Name: d.Name(), Field: field,
+			Cause: fmt.Sprintf("%s/%s has the key %s twice, which kustomize refuses", d.Kind(), d.Name(), field.Last().Key),
+		})
+	}
+	failures := make([]*Failure, len(faults))
+	for i, fault := range faults {
 		failures[i] = &Failure{
 			Stage: fault.Stage, Template: d.Template, Document: d, Fault: fault, Cause: fault.Cause, Absent: fault.Absent,
 			Signature: signature(fault.Stage, d.Template, fault.Kind, fault.Field.WithoutIndexes().String(),

@@ -26,7 +26,10 @@ import (
 type reading struct {
 	kind, name string
 	deploys    bool
+	isHook bool
 	objects    []held
+	// twice is a key that the document has twice, if any.
+	twice lint.Path
 	// errorLine is the true line of Helm's error, if there is one.
 	errorLine int
 	kube.Verdict
@@ -82,6 +85,7 @@ func inParallel(documents []*Document, each func(*Document)) {
 func read(content string, server kube.Cluster) (*reading, error) {
 	manifest, plain := parse(content)
 	v := &reading{kind: textAt(manifest, "kind"), name: textAt(manifest, "metadata", "name"), deploys: Deploys(manifest)}
+	v.isHook = textAt(manifest, "metadata", "annotations", "helm.sh/hook") != ""
 	// Helm accepts every ordinary manifest, which spares a second parse.
 	if !plain || !hasOrdinaryHead(manifest) {
 		if err := helm.ReadHead(content); err != nil {
@@ -92,7 +96,7 @@ func read(content string, server kube.Cluster) (*reading, error) {
 	if len(manifest) > 0 {
 		var repeated []cluster.Repeat
 		if !plain {
-			repeated = lostEntries(content)
+			repeated, v.twice = lostEntries(content)
 		}
 		v.Verdict, v.objects = server.Check(manifest, nil), heldIn(manifest, nil, repeated)
 		if len(v.Undefined) > 0 {

@@ -26,6 +26,8 @@ type Options struct {
 	helm.Release
 	SkipSchema bool
 	Cluster    kube.Cluster
+	// SkipTests and SkipHooks leave those documents out, and RefusesRepeats fails one that has a key twice.
+	SkipTests, SkipHooks, RefusesRepeats bool
 }
 
 // A Renderer renders one release with any values. It is not safe for concurrent use.
@@ -194,7 +196,12 @@ func (r *Renderer) read(files map[string]string) (documents []*Document) {
 		}
 	}
 	r.readings.read(documents, r.options.Cluster)
-	return documents
+	for _, d := range documents {
+		d.refusesRepeats = r.options.RefusesRepeats
+	}
+	return slices.DeleteFunc(documents, func(d *Document) bool {
+		return d.parseError == nil && (r.options.SkipTests && d.IsTest() || r.options.SkipHooks && d.reading.isHook)
+	})
 }
 
 // collectFailures lists the failures of the documents.

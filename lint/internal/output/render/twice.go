@@ -8,15 +8,19 @@ import (
 )
 
 // lostEntries finds the entries in a document that a later one with the same key replaces.
-func lostEntries(content string) (lost []cluster.Repeat) {
+// It also returns a key that is written twice, whether or not anything is lost.
+func lostEntries(content string) (lost []cluster.Repeat, twice lint.Path) {
 	var search func(node *yamlpos.Node, at lint.Path)
 	search = func(node *yamlpos.Node, at lint.Path) {
 		earlier := map[string]*yamlpos.Node{}
 		for _, entry := range node.Entries {
 			key, old := entry.Key.Value, earlier[entry.Key.Value]
-			holdsSomething := old != nil && !old.IsNull() && (len(old.Entries)+len(old.Items) > 0 || old.Value != "" && old.Value != entry.Value.Value)
-			if holdsSomething && !entry.IsMerge() && old.Place().String() != entry.Value.Place().String() {
-				lost = append(lost, cluster.Repeat{Field: at.Key(key), Lost: old.Value})
+			if old != nil && !entry.IsMerge() {
+				twice = at.Key(key)
+				if holdsSomething(old) && (old.Value == "" || old.Value != entry.Value.Value) &&
+					old.Place().String() != entry.Value.Place().String() {
+					lost = append(lost, cluster.Repeat{Field: twice, Lost: old.Value})
+				}
 			}
 			if earlier[key] = entry.Value; !entry.Alias {
 				search(entry.Value, at.Key(key))
@@ -30,5 +34,10 @@ func lostEntries(content string) (lost []cluster.Repeat) {
 	for _, document := range documents {
 		search(document, nil)
 	}
-	return lost
+	return lost, twice
+}
+
+func holdsSomething(node *yamlpos.Node) bool {
+	return node.String() != "" || len(node.Items) > 0 ||
+		slices.ContainsFunc(node.Entries, func(entry *yamlpos.Entry) bool { return holdsSomething(entry.Value) })
 }

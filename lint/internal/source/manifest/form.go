@@ -99,12 +99,22 @@ func (c *checker) stray(key *Value, levels []level) *problem.Problem {
 		p.Fixes = problem.FixIn(key.Text(), key.Text().All(), meant, "Rename it to "+meant, false)
 		return p
 	}
+	// A field has most likely slipped in or out by some levels.
+	near := here.all()
 	for _, outer := range slices.Backward(levels) {
-		for _, other := range outer.all() {
-			if meant := other.meant(key.String()); meant != "" {
-				return p.WithHelp(fmt.Sprintf("%s belongs %s", meant, other))
-			}
+		near = append(near, outer)
+	}
+	alike := slices.DeleteFunc(here.keys(), func(own string) bool { return !strings.HasPrefix(own, key.String()) })
+	if len(alike) == 0 {
+		near = append(near, levels[0].all()...)
+	}
+	for _, other := range near {
+		if meant := other.meant(key.String()); meant != "" {
+			return p.WithHelp(fmt.Sprintf("%s belongs %s", meant, other))
 		}
+	}
+	if len(alike) > 0 {
+		return p.WithHelp("there are " + strings.Join(alike, ", "))
 	}
 	if strings.Contains(strings.ToLower(key.String()), "values") {
 		return p
@@ -113,16 +123,19 @@ func (c *checker) stray(key *Value, levels []level) *problem.Problem {
 	return p.WithHelp("remove it, unless it belongs to a newer version than helmvet knows")
 }
 
-// meant returns the key of the level that a word is, or is a slip for, or "".
-func (l level) meant(word string) string {
-	var keys []string
+func (l level) keys() (keys []string) {
 	for _, field := range l.example.Fields() {
 		keys = append(keys, field.Key.String())
 	}
-	if slices.Contains(keys, word) {
+	return keys
+}
+
+// meant returns the key of the level that a word is, or is a slip for, or "".
+func (l level) meant(word string) string {
+	if l.example.Get(word) != nil {
 		return word
 	}
-	return spelling.Closest(word, keys)
+	return spelling.Closest(word, l.keys())
 }
 
 // all returns the level and those within it, outermost first.
