@@ -26,7 +26,7 @@ import (
 type reading struct {
 	kind, name string
 	deploys    bool
-	isHook bool
+	isHook     bool
 	objects    []held
 	// twice is a key that the document has twice, if any.
 	twice lint.Path

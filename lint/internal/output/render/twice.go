@@ -1,6 +1,8 @@
 package render
 
 import (
+	"slices"
+
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
