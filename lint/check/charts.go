@@ -127,10 +127,8 @@ func (c *charts) find(wanted release.Chart, settings *config.Config) (none chart
 		return chartstore.Found{Path: local}, nil
 	case strings.Contains(wanted.String(), text.StandIn):
 		return none, fmt.Errorf("the chart %s is known only at deploy time, so %w", wanted, evaluate.ErrUnreachable)
-	case wanted.Git && wanted.Repository == "":
-		return none, fmt.Errorf("the chart %s is not in this checkout, so %w", wanted, evaluate.ErrUnreachable)
 	case wanted.Git:
-		return none, fmt.Errorf("the chart %s is in another repository, so %w", wanted, evaluate.ErrUnreachable)
+		return none, fmt.Errorf("the chart %s is not in this checkout, so %w", wanted, evaluate.ErrUnreachable)
 	}
 	return c.store.Find(c.tasks.Context, wanted)
 }

@@ -29,7 +29,7 @@ func optionsOf(spec *release.Spec, loaded *chart.Chart) (render.Options, *proble
 	options := render.Options{SkipSchema: spec.SkipSchema, Release: helm.Release{
 		Name: cmp.Or(known(spec.Name), "release-name"), Namespace: cmp.Or(known(spec.Namespace), "default"),
 		APIVersions: spec.APIVersions, IsUpgrade: spec.IsUpgrade,
-	}}
+	}, SkipTests: spec.SkipTests, SkipHooks: spec.SkipHooks, RefusesRepeats: spec.RefusesRepeats}
 	if loaded.IsLibrary() {
 		return refuse(rule.InvalidRelease, spec.ChartPlace(), loaded.Name()+" is a library chart, which Helm does not install", "check a chart that uses it")
 	}
