@@ -14,10 +14,14 @@ func renderedTwice(p *lint.Pass) {
 			continue
 		}
 		if f.Cause != "" {
-			p.Report(lint.Diagnostic{
+			d := lint.Diagnostic{
 				Failure: f, AtKey: true, Message: fmt.Sprintf("with %s, %s", f.Culprit.Path, f.Cause),
 				Help: "the template has to print both under one key; until then, repeat the first in your value",
-			})
+			}
+			if !f.Deploys {
+				d.Severity, d.Help = lint.Error, "leave the key out, or look for the value that sets the chart's own"
+			}
+			p.Report(d)
 			continue
 		}
 		d := lint.Diagnostic{

@@ -197,7 +197,7 @@ func (o *outcome) result() *Result {
 	for found, report := range o.Reports {
 		switch {
 		case found.IsDefaults:
-		case report.Checked:
+		case report.Checked && !report.IsStopped:
 			result.Checked++
 		default:
 			result.Unchecked++

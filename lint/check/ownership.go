@@ -116,6 +116,8 @@ func (r *run) problemOf(d dispute) problem.Problem {
 		fate, p.Help = "and Helm refuses that until the other has been upgraded", "upgrade "+d.owner.Title()+" first"
 	case d.isMove:
 		fate, p.Help = "whose upgrade may delete it after that", "first deploy it with the annotation helm.sh/resource-policy: keep"
+	case d.taker.RefusesRepeats && d.taker.At.File == d.owner.At.File:
+		p.Severity, fate = lint.Error, "so kustomize refuses the build"
 	case d.isRefused():
 		p.Severity, fate = lint.Error, "so Helm refuses to install the second of the two"
 	}

@@ -46,8 +46,10 @@ type Report struct {
 	Problems []problem.Problem
 	// Checked is false if the release could not be rendered at all.
 	Checked bool
-	Secrets *secret.Set
-	Renders int
+	// IsStopped says that Helm stops on a guess for want of values, so that little was checked.
+	IsStopped bool
+	Secrets   *secret.Set
+	Renders   int
 	// Undefined holds the kinds of custom resources for which there was no CRD.
 	Undefined []kube.Kind
 	// Owned holds the objects that it is known to own, and OwnedBefore those that it did before the change.
@@ -77,8 +79,6 @@ type Inspection struct {
 	inspector   *Inspector
 	usages      once.Map[string, lint.Usage, error]
 	byUsersText func() *usage.Usage
-
-	rendersWithHelm4 func() bool
 }
 
 // A Diagnostic is a rule's report, with its defaults filled in.
@@ -146,7 +146,6 @@ func (in *Inspector) Explain(request Request) *Inspection {
 		Evaluation: e, Merged: e.Merged, inspector: in,
 	}
 	if e.Renderable {
-		s.rendersWithHelm4 = sync.OnceValue(func() bool { return in.RendersWithHelm4(e.Spec) })
 		budget := experiment.Budget{Renders: maxRenders, Progress: request.Progress}
 		s.Analysis = blame.Analyze(experiment.NewLab(e, s.Merged.Root, in.Neighbours.Around, budget), s.Merged)
 		if !e.Merged.Partial && !e.Output.FailsBy(lint.Parsing) {

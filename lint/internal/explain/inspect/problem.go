@@ -121,7 +121,7 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 		}
 	}
 	switch spec := s.Evaluation.Spec; {
-	case spec.AssumesHelmVersion && v.Stage <= lint.Parsing && s.rendersWithHelm4():
+	case spec.AssumesHelmVersion && !v.Deploys && s.inspector.PassesWithHelm4(spec, v.Failure):
 		p.Severity, p.Message = lint.Warning, p.Message+"; this fails with Helm 3 only"
 		p.Help = "newer versions of the deploy tool have Helm 4; say which Helm deploys with helmVersion in .helmvet.yaml"
 	case spec.MayFillIn && v.Culprit != nil && values.IsPlaceholder(v.Culprit.Value) && !v.Deploys:
@@ -150,7 +150,7 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	// A default of the wrong type is no placeholder.
 	isBadDefault := s.isInDefaults(v) && (v.Stage == lint.Parsing || v.Stage == lint.Decoding)
 	if s.Evaluation.Spec.Guessed && deployerMayCure(s.Evaluation.Spec, v) && !isBadDefault {
-		p.Severity = lint.Info
+		p.Severity, s.Report.IsStopped = lint.Info, s.Report.IsStopped || v.Stage <= lint.Parsing
 	}
 }
 

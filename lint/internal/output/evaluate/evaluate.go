@@ -165,13 +165,16 @@ func (e *Evaluation) Renderer() *render.Renderer {
 	return r
 }
 
-// RendersWithHelm4 reports whether Helm 4 would render a release that is deployed by Helm 3.
-func (ev *Evaluator) RendersWithHelm4(spec *release.Spec) bool {
+// PassesWithHelm4 reports whether a release that is checked with Helm 3 would get past a failure with Helm 4.
+func (ev *Evaluator) PassesWithHelm4(spec *release.Spec, failure lint.Failure) bool {
 	other := *spec
 	other.HelmVersion = ""
 	other.UseHelm(helm.Version4)
-	e := ev.Render(&other)
-	return e.Renderable && !e.Output.FailsBy(lint.Parsing)
+	e := ev.Evaluate(&other)
+	return e.Renderable && !e.Output.FailsBy(lint.Parsing) && !slices.ContainsFunc(e.Output.Failures, func(f *render.Failure) bool {
+		// An object that does not decode is not validated.
+		return failure.Stage > lint.Parsing && f.Stage <= failure.Stage && f.Fault.Kind == failure.Kind
+	})
 }
 
 // AddSecrets adds the secrets that show in the text of the overrides, and in the chart's address.
