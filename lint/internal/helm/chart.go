@@ -23,12 +23,7 @@ type Chart struct {
 type File = *chart.File
 
 // A Dependency is an entry under dependencies in a Chart.yaml.
-type Dependency struct {
-	Name, Version, Repository, Alias, Condition string
-	Tags                                        []string
-	// Locked is the version in Chart.lock, if that meets Version.
-	Locked string
-}
+type Dependency = chart.Dependency
 
 // Name returns the chart's name, or its alias in an [Instance].
 func (c Chart) Name() string { return c.loaded.Name() }
@@ -66,12 +61,20 @@ func (c Chart) Templates() []File { return c.loaded.Templates }
 // Files returns what templates can read with .Files.
 func (c Chart) Files() []File { return c.loaded.Files }
 
+// AllFiles returns the Files and the Templates of the chart and of its subcharts at any depth.
+func (c Chart) AllFiles() (files, templates []File) {
+	for queue := []*chart.Chart{c.loaded}; len(queue) > 0; queue = append(queue[1:], queue[0].Dependencies()...) {
+		files, templates = append(files, queue[0].Files...), append(templates, queue[0].Templates...)
+	}
+	return files, templates
+}
+
 // HasFile reports whether .Files.Get or .Files.Glob finds a name in the chart, or in one of its subcharts.
 func (c Chart) HasFile(name string) bool {
 	pattern, err := glob.Compile(name, '/')
-	fits := func(file *chart.File) bool { return file.Name == name || err == nil && pattern.Match(file.Name) }
-	return slices.ContainsFunc(c.loaded.Files, fits) ||
-		slices.ContainsFunc(c.Subcharts(), func(subchart Chart) bool { return subchart.HasFile(name) })
+	fits := func(file File) bool { return file.Name == name || err == nil && pattern.Match(file.Name) }
+	files, _ := c.AllFiles()
+	return slices.ContainsFunc(files, fits)
 }
 
 // CRDFiles returns the files in the crds/ folders of the chart and its subcharts, by their full names.
@@ -88,26 +91,22 @@ func (c Chart) Subcharts() []Chart {
 
 // HasSubchart reports whether charts/ holds a dependency. Like Helm, it compares only names.
 func (c Chart) HasSubchart(name string) bool {
-	return slices.ContainsFunc(c.loaded.Dependencies(), func(subchart *chart.Chart) bool {
-		return subchart.Name() == name
-	})
+	return slices.ContainsFunc(c.loaded.Dependencies(), func(own *chart.Chart) bool { return own.Name() == name })
 }
 
 // Dependencies returns what the chart declares, whether or not charts/ holds it.
 func (c Chart) Dependencies() []Dependency {
-	var dependencies []Dependency
-	for _, d := range c.loaded.Metadata.Dependencies {
-		dependency := Dependency{
-			Name: d.Name, Version: d.Version, Repository: d.Repository, Alias: d.Alias, Condition: d.Condition, Tags: d.Tags,
+	return each(c.loaded.Metadata.Dependencies, func(d *Dependency) Dependency { return *d })
+}
+
+// Wants returns the version of a dependency in Chart.lock, if that meets the declared one, and else that.
+func (c Chart) Wants(declared Dependency) string {
+	for _, locked := range slices.Backward(cmp.Or(c.loaded.Lock, &chart.Lock{}).Dependencies) {
+		if locked != nil && locked.Name == declared.Name && InRange(declared.Version, locked.Version) {
+			return locked.Version
 		}
-		for _, locked := range cmp.Or(c.loaded.Lock, &chart.Lock{}).Dependencies {
-			if locked != nil && locked.Name == d.Name && InRange(d.Version, locked.Version) {
-				dependency.Locked = locked.Version
-			}
-		}
-		dependencies = append(dependencies, dependency)
 	}
-	return dependencies
+	return declared.Version
 }
 
 // SetSubcharts changes the charts/ of a chart that was just loaded, as `helm dependency build` would.

@@ -60,8 +60,8 @@ type Chart struct {
 	// ownVariation is that of the templates, and of what the chart can give to tpl.
 	ownVariation func() templates.Variation
 
-	// mentioningCRDs holds the text of the files that may hold or print a CRD.
-	mentioningCRDs func() []string
+	// mentioningCRDs holds the files that may hold or print a CRD.
+	mentioningCRDs func() []helm.File
 
 	switches    switchNames
 	instances   once.Map[string, *Instance, error]   // by the values that switch subcharts
@@ -78,7 +78,10 @@ func newChart(chartPath string, loaded helm.Chart) *Chart {
 	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.outline) })
 	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
 	c.Paths = sync.OnceValue(func() []lint.Path { return c.pathsWithin(nil) })
-	c.mentioningCRDs = sync.OnceValue(func() []string { return mentioningCRDs(loaded) })
+	c.mentioningCRDs = sync.OnceValue(func() []helm.File {
+		isPlain := func(file helm.File) bool { return !kube.MentionsCRD(string(file.Data)) }
+		return slices.DeleteFunc(slices.Concat(loaded.AllFiles()), isPlain)
+	})
 	c.ownVariation = sync.OnceValue(func() templates.Variation {
 		return max(c.Templates.Variation(), templates.VariationOf(c.ownTexts()))
 	})
@@ -188,12 +191,11 @@ func (c *Chart) UsageByText(value any) *usage.Usage {
 // ownTexts returns all that the chart itself could give to tpl.
 func (c *Chart) ownTexts() []any {
 	texts := []any{c.Defaults}
-	for queue := []helm.Chart{c.Chart}; len(queue) > 0; queue = append(queue[1:], queue[0].Subcharts()...) {
-		for _, file := range queue[0].Files() {
-			if bytes.Contains(file.Data, []byte("{{")) && !strings.HasSuffix(file.Name, ".md") &&
-				!strings.HasPrefix(file.Name, "ci/") {
-				texts = append(texts, string(file.Data))
-			}
+	files, _ := c.AllFiles()
+	for _, file := range files {
+		isForPeople := strings.HasSuffix(file.Name, ".md") || strings.HasPrefix(file.Name, "ci/")
+		if bytes.Contains(file.Data, []byte("{{")) && !isForPeople {
+			texts = append(texts, string(file.Data))
 		}
 	}
 	return texts

@@ -3,7 +3,6 @@ package chart
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/helm"
@@ -28,7 +27,9 @@ func (c *Chart) CRDs(instance *Instance) (all []*kube.CRD) {
 // MayInstallCRD reports whether the chart may install a CRD of an API group,
 // with some values. That spares all others a render.
 func (c *Chart) MayInstallCRD(group string) bool {
-	return slices.ContainsFunc(c.mentioningCRDs(), func(content string) bool { return strings.Contains(content, group) })
+	return slices.ContainsFunc(c.mentioningCRDs(), func(file helm.File) bool {
+		return bytes.Contains(file.Data, []byte(group))
+	})
 }
 
 // Mentions reports whether a word is in the templates or the values of a chart, or of its subcharts.
@@ -37,16 +38,4 @@ func Mentions(c helm.Chart, word string) bool {
 	return bytes.Contains(c.ValuesFile(), []byte(word)) ||
 		slices.ContainsFunc(slices.Concat(c.Templates(), c.Files()), has) ||
 		slices.ContainsFunc(c.Subcharts(), func(subchart helm.Chart) bool { return Mentions(subchart, word) })
-}
-
-func mentioningCRDs(c helm.Chart) (contents []string) {
-	for _, file := range slices.Concat(c.Templates(), c.Files()) {
-		if content := string(file.Data); kube.MentionsCRD(content) {
-			contents = append(contents, content)
-		}
-	}
-	for _, subchart := range c.Subcharts() {
-		contents = append(contents, mentioningCRDs(subchart)...)
-	}
-	return contents
 }

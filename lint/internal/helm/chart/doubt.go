@@ -1,7 +1,6 @@
 package chart
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -60,8 +59,8 @@ func OtherVersion(wanted release.Chart, found helm.Chart) []problem.Problem {
 }
 
 // checkStored reports an archive in charts/ that is older than the declaration. Helm takes it all the same.
-func (l *loading) checkStored(stored []helm.Chart, declared helm.Dependency, parentPath string) {
-	wanted, folder := cmp.Or(declared.Locked, declared.Version), linkedFolder(declared, parentPath)
+func (l *loading) checkStored(stored []helm.Chart, declared helm.Dependency, wanted, parentPath string) {
+	folder := linkedFolder(declared, parentPath)
 	isNamed := func(c helm.Chart) bool { return c.Name() == declared.Name }
 	fits := func(c helm.Chart) bool { return isNamed(c) && !isOutside(wanted, c.Version()) }
 	at := slices.IndexFunc(stored, fits)

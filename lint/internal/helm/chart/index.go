@@ -65,16 +65,12 @@ func NewIndex(snapshot *workspace.Snapshot, files []string) *Index {
 	return index
 }
 
-// Find returns the folder of a dependency of the chart in another, or "". Like
-// Helm it takes the locked version, else the newest that fits, and of two copies the nearer.
+// Find returns the folder of a chart that a file or a folder asks for, or "". Like
+// Helm it takes the newest that fits, and of two copies the nearer.
 func (index *Index) Find(of string, wanted helm.Dependency) string {
 	fitting := slices.DeleteFunc(slices.Clone(index.byName[wanted.Name]), func(c indexed) bool {
 		return !helm.InRange(wanted.Version, c.version.Original())
 	})
-	isOther := func(c indexed) bool { return c.version.Original() != wanted.Locked }
-	if locked := slices.DeleteFunc(slices.Clone(fitting), isOther); len(locked) > 0 {
-		fitting = locked
-	}
 	if len(fitting) == 0 {
 		return ""
 	}

@@ -96,12 +96,12 @@ func (l *loading) complete(loaded helm.Chart, chartPath string, depth int) (need
 	})
 	all := stored
 	for _, declared := range loaded.Dependencies() {
-		isNamed := func(c helm.Chart) bool { return c.Name() == declared.Name }
-		if slices.ContainsFunc(stored, isNamed) {
-			l.checkStored(stored, declared, chartPath)
+		wanted := release.Chart{Repository: declared.Repository, Name: declared.Name, Version: loaded.Wants(declared)}
+		if slices.ContainsFunc(stored, func(c helm.Chart) bool { return c.Name() == declared.Name }) {
+			l.checkStored(stored, declared, wanted.Version, chartPath)
 			continue
 		}
-		found, err := l.dependency(declared, chartPath, built, depth)
+		found, err := l.dependency(declared, wanted, chartPath, built, depth)
 		if err != nil {
 			return false, &MissingDependencyError{declared.Name, err}
 		}
@@ -120,11 +120,8 @@ func archiveOf(c helm.Chart, parentPath string) string {
 }
 
 func (l *loading) dependency(
-	declared helm.Dependency, parentPath string, built []string, depth int,
+	declared helm.Dependency, wanted release.Chart, parentPath string, built []string, depth int,
 ) (helm.Chart, error) {
-	wanted := release.Chart{
-		Repository: declared.Repository, Name: declared.Name, Version: cmp.Or(declared.Locked, declared.Version),
-	}
 	var archive, version string
 	for _, name := range built {
 		own := strings.TrimSuffix(strings.TrimPrefix(path.Base(name), wanted.Name+"-"), ".tgz")
@@ -138,7 +135,8 @@ func (l *loading) dependency(
 	var nearby string
 	foundPath, doubts, err := l.Locate(wanted, func() string {
 		if archive == "" {
-			nearby = l.Nearby(l.Snapshot, parentPath, declared)
+			locked := helm.Dependency{Name: wanted.Name, Version: wanted.Version}
+			nearby = cmp.Or(l.Nearby(l.Snapshot, parentPath, locked), l.Nearby(l.Snapshot, parentPath, declared))
 		}
 		return cmp.Or(archive, nearby)
 	})
@@ -150,10 +148,13 @@ func (l *loading) dependency(
 		return helm.Chart{}, errors.New("it names no repository to get it from")
 	case err != nil:
 		return helm.Chart{}, err
-	case nearby != "":
-		return l.fromFolder(nearby, depth)
 	}
-	found, err := l.by.Load(l.Snapshot, foundPath)
+	var found helm.Chart
+	if nearby != "" {
+		found, err = l.fromFolder(nearby, depth)
+	} else {
+		found, err = l.by.Load(l.Snapshot, foundPath)
+	}
 	if err != nil {
 		return found, err
 	}

@@ -2,18 +2,16 @@ package chartstore
 
 import (
 	"context"
-	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
-	"os"
 	"sync/atomic"
 	"time"
 
+	"k8s.io/client-go/transport"
 	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/errdef"
 	"oras.land/oras-go/v2/registry/remote/auth"
@@ -32,22 +30,13 @@ const (
 )
 
 func (f *Fetcher) newClient(access release.Access) (*http.Client, error) {
-	config := &tls.Config{InsecureSkipVerify: access.InsecureTLS}
-	if access.CertFile != "" && access.KeyFile != "" {
-		certificate, err := tls.LoadX509KeyPair(access.CertFile, access.KeyFile)
-		if err != nil {
-			return nil, fmt.Errorf("the client certificate cannot be loaded: %w", err)
-		}
-		config.Certificates = []tls.Certificate{certificate}
+	settings := transport.TLSConfig{CertFile: access.CertFile, KeyFile: access.KeyFile, Insecure: access.InsecureTLS}
+	if !access.InsecureTLS {
+		settings.CAFile = access.CAFile
 	}
-	if access.CAFile != "" {
-		authorities, err := os.ReadFile(access.CAFile)
-		if err != nil {
-			return nil, fmt.Errorf("the CA file cannot be read: %w", err)
-		}
-		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(authorities) {
-			return nil, fmt.Errorf("the CA file %s holds no certificate", access.CAFile)
-		}
+	config, err := transport.TLSConfigFor(&transport.Config{TLS: settings})
+	if err != nil {
+		return nil, fmt.Errorf("the certificates for its repository cannot be loaded: %w", err)
 	}
 	return &http.Client{Timeout: maxDuration, Transport: boundedTransport{f.Context, &http.Transport{
 		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, DialContext: f.dial,

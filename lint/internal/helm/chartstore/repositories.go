@@ -15,15 +15,10 @@ import (
 
 // A helmRepository is an entry of the file that helm repo add writes.
 type helmRepository struct {
-	Name            string `json:"name"`
-	URL             string `json:"url"`
-	Username        string `json:"username"`
-	Password        string `json:"password"`
-	CertFile        string `json:"certFile"`
-	KeyFile         string `json:"keyFile"`
-	CAFile          string `json:"caFile"`
-	InsecureTLS     bool   `json:"insecure_skip_tls_verify"`
-	PassCredentials bool   `json:"pass_credentials_all"`
+	Name, URL, Username, Password string
+	CertFile, KeyFile, CAFile     string
+	InsecureTLS                   bool `json:"insecure_skip_tls_verify"`
+	PassCredentials               bool `json:"pass_credentials_all"`
 }
 
 func helmRepositories() ([]helmRepository, error) {
@@ -34,9 +29,7 @@ func helmRepositories() ([]helmRepository, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	var file struct {
-		Repositories []helmRepository `json:"repositories"`
-	}
+	var file struct{ Repositories []helmRepository }
 	if yaml.Unmarshal(stored, &file) != nil {
 		// The parser's message could quote a password.
 		return nil, fmt.Errorf("the list of Helm's repositories, %s, does not parse", name)

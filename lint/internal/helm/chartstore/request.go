@@ -30,16 +30,13 @@ type request struct {
 const anyVersion = ">0.0.0-0"
 
 func newRequest(chart release.Chart) (request, error) {
-	wanted := request{
-		repository: chart.Repository, name: chart.Name, version: strings.TrimSpace(chart.Version), access: chart.Access,
-	}
-	switch {
+	wanted := request{repository: cmp.Or(chart.Repository, chart.Name), access: chart.Access}
+	switch version := strings.TrimSpace(chart.Version); {
 	case chart.Repository == "":
-		wanted = request{repository: chart.Name, access: chart.Access}
-	case wanted.version == "" && chart.Devel:
-		wanted.version = anyVersion
-	case wanted.version == "":
-		wanted.version = "*"
+	case chart.Devel:
+		wanted.name, wanted.version = chart.Name, cmp.Or(version, anyVersion)
+	default:
+		wanted.name, wanted.version = chart.Name, cmp.Or(version, "*")
 	}
 
 	known, err := helmRepositories()
