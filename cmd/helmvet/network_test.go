@@ -22,7 +22,7 @@ import (
 //
 //	connections none|some   expect so many since the last check
 //	stopserver
-//	expand FILE…            replace $REPO in files
+//	expand FILE…            replace $REPO, and $HOST with its host, in files
 func TestNetwork(t *testing.T) {
 	var connections atomic.Int64
 	server := httptest.NewUnstartedServer(http.FileServer(http.Dir(exampleRepository(t))))
@@ -55,7 +55,7 @@ func TestNetwork(t *testing.T) {
 			},
 			"expand": func(ts *testscript.TestScript, _ bool, files []string) {
 				for _, file := range files {
-					expanded := strings.ReplaceAll(ts.ReadFile(file), "$REPO", server.URL)
+					expanded := strings.NewReplacer("$REPO", server.URL, "$HOST", server.Listener.Addr().String()).Replace(ts.ReadFile(file))
 					ts.Check(os.WriteFile(ts.MkAbs(file), []byte(expanded), 0o600))
 				}
 			},
@@ -88,7 +88,7 @@ func exampleRepository(t *testing.T) string {
 }
 
 const networkScript = `
-expand monorepo/.helmvet.yaml deploy.sh umbrella/Chart.yaml strict/values.schema.json
+expand flux.yaml monorepo/.helmvet.yaml deploy.sh umbrella/Chart.yaml strict/values.schema.json
 
 # Without --fetch, nothing reaches the network.
 exits 1 helmvet lint app --repo $REPO --version 1.2.3
@@ -115,6 +115,11 @@ exec helmvet lint --fetch umbrella
 connections some
 ! exists umbrella/charts
 ! exists umbrella/Chart.lock
+
+# Flux's insecure has a registry asked without TLS. This server then answers that it is none.
+exits 1 helmvet lint --fetch flux.yaml
+stdout 'oci://.*/one:1.0.0 could not be downloaded: the server answered 404'
+stdout 'oci://.*/two:1.0.0 could not be downloaded: the server answered 404'
 
 # An exact version is asked for again, since it may have been published again.
 exec helmvet lint --fetch app --repo $REPO --version 1.2.3
@@ -148,6 +153,26 @@ name: umbrella
 version: 0.1.0
 dependencies:
   - {name: app, version: 1.x, repository: "$REPO"}
+-- flux.yaml --
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: OCIRepository
+metadata: {name: one}
+spec: {interval: 1h, insecure: true, url: "oci://$HOST/charts/one", ref: {tag: 1.0.0}}
+---
+apiVersion: source.toolkit.fluxcd.io/v1
+kind: HelmRepository
+metadata: {name: two}
+spec: {interval: 1h, insecure: true, type: oci, url: "oci://$HOST/charts"}
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: one}
+spec: {interval: 1h, chartRef: {kind: OCIRepository, name: one}}
+---
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: two}
+spec: {interval: 1h, chart: {spec: {chart: two, version: 1.0.0, sourceRef: {kind: HelmRepository, name: two}}}}
 -- monorepo/.git/HEAD --
 -- monorepo/.helmvet.yaml --
 releases: [{chart: web, repo: "$REPO", version: 3.0.0}]

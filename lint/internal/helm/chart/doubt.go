@@ -33,7 +33,7 @@ func (l Loader) Locate(wanted release.Chart, local func() string) (string, []pro
 		return "", nil, err
 	}
 	message := fmt.Sprintf("%s was checked in place of the published %s %s", found.Path, wanted.Name, wanted.Version)
-	if !errors.Is(err, chartstore.ErrNotFetched) && !errors.Is(err, chartstore.ErrNoSource) {
+	if errors.Is(err, chartstore.ErrDownload) {
 		return found.Path, doubt(message+", since "+err.Error(), ""), nil
 	}
 	doubts := doubt(message+", which is not on this machine", "")

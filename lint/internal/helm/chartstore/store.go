@@ -51,10 +51,13 @@ func (s *Store) Find(ctx context.Context, chart release.Chart) (Found, error) {
 		return Found{}, &findError{chart, err, ErrNoSource}
 	}
 	found, err := s.found.Get(wanted, func() (Found, error) { return s.find(ctx, chart, wanted) })
-	if err != nil {
-		return Found{}, &findError{chart, err, err}
+	switch {
+	case err == nil:
+		return found, nil
+	case s.Fetcher != nil:
+		return Found{}, &findError{chart, err, ErrDownload}
 	}
-	return found, nil
+	return Found{}, &findError{chart, err, err}
 }
 
 // A Stamp is equal for two stores that are likely to find the same.
@@ -72,10 +75,12 @@ func (s *Store) Stamp() Stamp {
 	return Stamp{s.Fetcher, 0}
 }
 
-// The kinds of errors that say nothing against the chart itself.
+// The kinds of errors.
 var (
 	// ErrNotFetched is that of a chart which nobody has tried to download.
 	ErrNotFetched = errors.New("it is not on this machine; run once with --fetch, " + orMapIt)
+	// ErrDownload is that of a download which was tried.
+	ErrDownload = errors.New("the download has failed")
 	// ErrNoSource is that of a chart which helmvet does not know how to download.
 	ErrNoSource = errors.New("there is no way to download it")
 )

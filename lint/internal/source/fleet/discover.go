@@ -221,6 +221,11 @@ func abandoned(t task.Task, why error) source.Found {
 // the repository, and what the links in them lead to.
 func (f *Fleet) chartPathsOf(spec *release.Spec) []string {
 	local := cmp.Or(spec.Chart.Path, f.search.Config.Of(spec).LocalCopy(spec.Chart))
+	if local == "" && spec.Chart.Version != "" && f.search.CommandLine == nil {
+		// It stands in for the published chart while that is missing.
+		wanted := helm.Dependency{Name: spec.Chart.Name, Version: spec.Chart.Version}
+		local = f.search.Dependency(f.Snapshot, cmp.Or(spec.Chart.At.File, &text.File{}).Path, wanted)
+	}
 	if paths, known := f.chartPaths[local]; known || local == "" {
 		return paths
 	}

@@ -38,6 +38,7 @@ func (r *reader) followChartRef(reference *manifest.Value) {
 		digest, versions, tag := spec.Get("ref", "digest"), spec.Get("ref", "semver"), spec.Get("ref", "tag")
 		r.Chart = source.ChartNamed(r.snapshot, spec.Get("url").Text(), "", r.fleet.checkout.Root)
 		r.Chart.VersionAt, r.Chart.Build = cmp.Or(digest, versions, tag).Place(), someRevision
+		r.Chart.Access.PlainHTTP = spec.Get("insecure").IsTrue()
 		if r.Chart.Version = cmp.Or(digest.String(), versions.String(), tag.String()); r.Chart.Version == "latest" {
 			r.Chart.Version = ""
 		}
@@ -57,7 +58,7 @@ func (r *reader) readHelmChart(spec *manifest.Value, namespace string) {
 		version := spec.Get("version")
 		r.Chart = release.Chart{
 			Repository: url, Name: name.String(), Version: version.String(), At: name.Place(), VersionAt: version.Place(),
-			Git: origin == nil,
+			Git: origin == nil, Access: release.Access{PlainHTTP: origin.Get("insecure").IsTrue()},
 		}
 	} else {
 		revision := origin.Get("ref", "branch").String()
