@@ -56,9 +56,10 @@ type params struct {
 }
 
 // watchAll asks the editor to tell of every change on the disk, since a template can read any file.
-const watchAll = `{"registrations": [
-	{"id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": {"watchers": [{"globPattern": "**/*"}]}}
-]}`
+const watchAll = `{"registrations": [{
+	"id": "files", "method": "workspace/didChangeWatchedFiles",
+	"registerOptions": {"watchers": [{"globPattern": "**/*"}]}
+}]}`
 
 // initializeResult takes the version, in JSON. A change of 1 has the editor send a document's whole text each time.
 const initializeResult = `{

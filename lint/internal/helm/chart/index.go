@@ -20,7 +20,7 @@ type Metadata struct {
 	Dependencies              []helm.Dependency
 }
 
-// IsTeamsOwn tells a chart that may hold a team's real settings from a library, and from one that is published for anyone.
+// IsTeamsOwn tells a chart that may hold a team's real settings from a library, and from a published one.
 func (m Metadata) IsTeamsOwn() bool {
 	isPublished := m.Icon != "" && len(m.Maintainers) > 0
 	return m.Name != "" && !strings.EqualFold(m.Type, "library") && !isPublished

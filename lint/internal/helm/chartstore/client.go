@@ -125,7 +125,7 @@ func wasCut(err error) bool {
 		isNetwork && failure.Op == "read" && !failure.Timeout()
 }
 
-// attempt downloads from an address, again if the connection is cut. Login is the command that stores credentials for it.
+// attempt downloads from an address, again if the connection is cut. Login is the command that stores credentials.
 func attempt[T any](address, login string, download func() (T, error)) (T, error) {
 	result, err := download()
 	for count := 1; count < maxAttempts && wasCut(err); count++ {

@@ -171,10 +171,11 @@ func (ev *Evaluator) PassesWithHelm4(spec *release.Spec, failure lint.Failure) b
 	other.HelmVersion = ""
 	other.UseHelm(helm.Version4)
 	e := ev.Evaluate(&other)
-	return e.Renderable && !e.Output.FailsBy(lint.Parsing) && !slices.ContainsFunc(e.Output.Failures, func(f *render.Failure) bool {
-		// An object that does not decode is not validated.
-		return failure.Stage > lint.Parsing && f.Stage <= failure.Stage && f.Fault.Kind == failure.Kind
-	})
+	return e.Renderable && !e.Output.FailsBy(lint.Parsing) &&
+		!slices.ContainsFunc(e.Output.Failures, func(f *render.Failure) bool {
+			// An object that does not decode is not validated.
+			return failure.Stage > lint.Parsing && f.Stage <= failure.Stage && f.Fault.Kind == failure.Kind
+		})
 }
 
 // AddSecrets adds the secrets that show in the text of the overrides, and in the chart's address.
