@@ -7,6 +7,7 @@ package catalog
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -21,7 +22,9 @@ import (
 
 // A Catalog is safe for concurrent use.
 type Catalog struct {
-	evaluator  *evaluate.Evaluator
+	evaluator *evaluate.Evaluator
+	// named are the files, folders and charts of the configuration, and configured the CRDs in them.
+	named      []string
 	configured func() []*kube.CRD
 	repository func() repository
 
@@ -38,7 +41,7 @@ type repository struct {
 // New returns the catalog of a repository. Configured are the files, folders
 // and charts under crds in the configuration. The fleet is asked for once, if at all.
 func New(evaluator *evaluate.Evaluator, configured []string, whole func() *fleet.Fleet) *Catalog {
-	c := &Catalog{evaluator: evaluator}
+	c := &Catalog{evaluator: evaluator, named: configured}
 	c.repository = sync.OnceValue(func() repository { return c.search(whole()) })
 	c.configured = sync.OnceValue(func() (crds []*kube.CRD) {
 		for _, name := range configured {
@@ -62,9 +65,33 @@ func (c *Catalog) Find(kind kube.Kind, own []*kube.CRD) []*kube.CRD {
 				crds = append(crds, c.installedBy(spec)...)
 			}
 		}
-		return kube.Defining(kind, kube.Distinct(crds)), nil
+		if crds = kube.Defining(kind, kube.Distinct(crds)); len(crds) > 0 {
+			return crds, nil
+		}
+		return kube.Defining(kind, c.fromSchemas(kind)), nil
 	})
 	return found
+}
+
+// schemaFile matches GROUP/KIND_VERSION.json, which is the layout of the public catalogs.
+var schemaFile = regexp.MustCompile(`([^/]+)/([a-z0-9]+)_(v\d\w*)\.json$`)
+
+// fromSchemas reads only the files of one kind, since a catalog has thousands.
+func (c *Catalog) fromSchemas(kind kube.Kind) (crds []*kube.CRD) {
+	for _, folder := range c.named {
+		schemas := map[string]string{}
+		entries, _ := c.evaluator.Snapshot.ReadDir(path.Join(folder, kind.Group)) // Most have no such folder.
+		for _, entry := range entries {
+			name := path.Join(folder, kind.Group, entry.Name())
+			if match := schemaFile.FindStringSubmatch(name); match != nil && strings.EqualFold(match[2], kind.Kind) {
+				schemas[match[3]] = c.read(name)
+			}
+		}
+		if len(schemas) > 0 {
+			crds = append(crds, kube.CRDOf(kind, schemas))
+		}
+	}
+	return crds
 }
 
 // search goes by the text of the files, which is much quicker than loading each chart.
@@ -114,7 +141,7 @@ func (c *Catalog) at(name string) (crds []*kube.CRD) {
 	}
 	for _, entry := range entries {
 		// A link to a folder could lead in a circle.
-		if inner := workspace.Join(name, entry.Name()); entry.IsDir() || !snapshot.IsFolder(inner) {
+		if inner := workspace.Join(name, entry.Name()); entry.IsDir() || !schemaFile.MatchString(inner) && !snapshot.IsFolder(inner) {
 			crds = append(crds, c.at(inner)...)
 		}
 	}

@@ -25,7 +25,12 @@ func groupsIn(content string) (groups []string) {
 }
 
 // GroupsIn returns the API groups that a file may define kinds in.
-func (c *Catalog) GroupsIn(file string) []string { return groupsIn(c.read(file)) }
+func (c *Catalog) GroupsIn(file string) []string {
+	if match := schemaFile.FindStringSubmatch(file); match != nil {
+		return match[1:2]
+	}
+	return groupsIn(c.read(file))
+}
 
 // MayInstall reports whether a release's chart may install a CRD, with some values.
 func (c *Catalog) MayInstall(spec *release.Spec) bool {

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,9 +28,11 @@ type CRD struct {
 	// Digest is equal for CRDs with the same text.
 	Digest func() [sha256.Size]byte
 
-	kinds    func() []string
-	parsed   func() map[Kind]*crdSpec
-	compiled once.Map[schema.GroupVersionKind, *resourceSchema, error]
+	// isPartial says that the real one may have more versions.
+	isPartial bool
+	kinds     func() []string
+	parsed    func() map[Kind]*crdSpec
+	compiled  once.Map[schema.GroupVersionKind, *resourceSchema, error]
 }
 
 // MentionsCRD reports whether a text may hold a CRD, or print one.
@@ -48,6 +51,29 @@ func CRDsIn(content string) (found []*CRD) {
 		}
 	}
 	return found
+}
+
+// asInCRD takes back what the public catalogs add to the schema of a CRD.
+var asInCRD = strings.NewReplacer(
+	`"additionalProperties":false,`, "",
+	`"oneOf":[{"type":"string"},{"type":"integer"}]`, `"x-kubernetes-int-or-string":true`,
+)
+
+// CRDOf returns the CRD that a catalog's JSON schemas for the versions of a kind were made from.
+func CRDOf(kind Kind, schemas map[string]string) *CRD {
+	var versions []any
+	for _, version := range slices.Sorted(maps.Keys(schemas)) {
+		var parsed object
+		if json.Unmarshal([]byte(schemas[version]), &parsed) == nil {
+			versions = append(versions, object{"name": version, "served": true, "schema": object{"openAPIV3Schema": parsed}})
+		}
+	}
+	crd := CRDsIn(asInCRD.Replace(string(toJSON(object{
+		"apiVersion": apiextensionsv1.SchemeGroupVersion.String(), "kind": crdKind,
+		"spec": object{"group": kind.Group, "names": object{"kind": kind.Kind}, "versions": versions},
+	}))))[0]
+	crd.isPartial = true
+	return crd
 }
 
 var kindEntry = regexp.MustCompile(`kind["']? *: *["']?(\w+)`)

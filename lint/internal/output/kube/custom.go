@@ -56,7 +56,7 @@ func (c Cluster) checkAgainst(crd *CRD, manifest object, kind schema.GroupVersio
 	if !slices.Contains(served, kind.GroupVersion().String()) {
 		fault := notServed("apiVersion", served)
 		fault.Cause = fmt.Sprintf("the CRD of %s does not serve %s", kind.Kind, kind.GroupVersion())
-		return []Fault{fault}, true
+		return []Fault{fault}, !crd.isPartial
 	}
 	emulate(c.Minor, func() {
 		if compiled, err := crd.schemaOf(kind); err == nil {
