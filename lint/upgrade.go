@@ -121,4 +121,6 @@ const (
 	StaleCRD
 	// DroppedPort is a list of ports, which the detail names, that a patch leaves incomplete.
 	DroppedPort
+	// StillUsed is an object that is gone, and that the one in the detail still refers to.
+	StillUsed
 )

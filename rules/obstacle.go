@@ -81,6 +81,8 @@ func describeObstacle(c lint.Obstacle) (what, help string) {
 	case lint.UninstalledKind:
 		return fmt.Sprintf("adds %s, whose CRD is new in crds/; an upgrade installs nothing from there, so it fails", c.Object),
 			applyCRDs
+	case lint.StillUsed:
+		return fmt.Sprintf("takes away %s, which %s still uses", c.Object, c.Detail), "change that too, or keep the name"
 	case lint.StaleCRD:
 		fate := "refuses"
 		if c.MayDeploy {

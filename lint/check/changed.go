@@ -88,6 +88,7 @@ func (r *run) namesManifest() bool {
 // those that used to read the user's paths, and returns the API groups whose CRDs have changed.
 func (r *run) pair(o *outcome, asked map[*fleet.Release]bool) (groups []string) {
 	old := r.past.fleet()
+	old.Tie(func(*fleet.Release) bool { return false }) // The problems of its units are compared.
 	was, askedBefore := old.Pair(o.Fleet), old.Select(r.past.deleted...).Releases
 	wasAsked, stays := setOf(askedBefore), setOf(slices.Collect(maps.Values(was)))
 	for _, found := range o.Releases {

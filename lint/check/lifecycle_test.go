@@ -42,6 +42,7 @@ func TestObstaclesAgreeWithRealHelm(t *testing.T) {
 				options := check.Options{Arguments: []string{name + "/new"}, Name: name, HelmVersion: version}
 				failure := error(nil)
 				if _, err := os.Stat(name + "/old"); err != nil {
+					options.Arguments, options.Name = []string{"helm", "install", name, "./" + name + "/new"}, ""
 					failure = deploy("install", name+"/new")
 				} else if err := deploy("install", name+"/old"); err != nil {
 					t.Fatalf("%s: %v", name, err)

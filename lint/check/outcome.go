@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -46,6 +47,9 @@ func (r *run) discover(snapshot *workspace.Snapshot) (*outcome, error) {
 	if r.past != nil && r.past.deleted != nil {
 		o.Selection = found.Select(r.past.deleted...)
 	}
+	// Under Since, most of the selection drops out again.
+	selected := setOf(o.Selection.Releases)
+	found.Tie(func(one *fleet.Release) bool { return selected[one] && r.Since == "" })
 	for _, u := range o.Units {
 		o.Secrets.Merge(u.Secrets)
 		for _, p := range u.Problems {
@@ -120,6 +124,7 @@ func (r *run) checkSelected(o *outcome) error {
 // nil, it is called in the task of each release, with its index.
 func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspect.Inspection)) error {
 	selected := o.Selection.Releases
+	r.tie(o)
 	reports := make([]*inspect.Report, len(selected))
 	isDefaults := func(found *fleet.Release) bool { return found.IsDefaults }
 	r.tasks.Count(0, len(slices.DeleteFunc(slices.Clone(selected), isDefaults)))
@@ -155,7 +160,30 @@ func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspec
 	return nil
 }
 
+// tie gives the selected releases their places, and those that they were.
+func (r *run) tie(o *outcome) {
+	wanted := setOf(slices.Concat(o.Selection.Releases, o.removed))
+	for _, found := range o.Selection.Releases {
+		wanted[o.was[found].Release] = true
+	}
+	isWanted := func(found *fleet.Release) bool { return wanted[found] }
+	if o.Tie(isWanted); o.was != nil {
+		r.past.fleet().Tie(isWanted)
+	}
+}
+
 func (o *outcome) collect() {
+	// Whether a mistake is one, and whether its fix is safe, hangs on all that read its text.
+	files := map[string]bool{}
+	for _, report := range o.Reports {
+		for _, p := range report.Problems {
+			if p.At.File != nil && o.Inspector.Severity(p) != lint.Info {
+				files[p.At.File.Path] = true
+			}
+		}
+	}
+	faulty := slices.Collect(maps.Keys(files))
+	o.Tie(func(found *fleet.Release) bool { return slices.ContainsFunc(faulty, found.MayTakeValuesFrom) })
 	if o.Collect(); o.Earlier != nil {
 		o.old = o.DropOld()
 	}

@@ -100,7 +100,7 @@ func (d dispute) matters() bool {
 }
 
 func (r *run) problemOf(d dispute) problem.Problem {
-	p := problem.Problem{Rule: rule.Named("shared-object"), Severity: lint.Warning, At: d.taker.At, Message: "this release"}
+	p := problem.Problem{Rule: rule.SharedObject, Severity: lint.Warning, At: d.taker.At, Message: "this release"}
 	// If the task is abandoned, the problem stays with the release.
 	_ = r.tasks.Do(d.taker.Task, func() {
 		s := r.inspector.Explain(r.request(d.taker))

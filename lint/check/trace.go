@@ -66,6 +66,7 @@ func (r *run) trace(keyOf func(*fleet.Release) lint.Path) ([]KeyTrace, error) {
 	if err := r.narrow(o); err != nil {
 		return nil, err
 	}
+	r.tie(o)
 	selected := o.Selection.Releases
 	traces := make([]KeyTrace, len(selected))
 	r.tasks.Each(len(selected), func(i int) {

@@ -94,9 +94,10 @@ func (g *Guide) read(name, content string, pick picker) (found *spot, broken []p
 	units := g.units
 	if units == nil {
 		g.fleet, units = g.Search.Discover(snapshot), []*fleet.Unit{}
+		mayRead := func(r *fleet.Release) bool { return r.MayTakeValuesFrom(stored.Path) }
+		g.fleet.Tie(mayRead)
 		for _, u := range g.fleet.Units {
-			if slices.Contains(u.Reads, stored.Path) ||
-				slices.ContainsFunc(u.Releases, func(r *fleet.Release) bool { return r.MayTakeValuesFrom(stored.Path) }) {
+			if slices.Contains(u.Reads, stored.Path) || slices.ContainsFunc(u.Releases, mayRead) {
 				units = append(units, u)
 			}
 		}

@@ -28,6 +28,8 @@ type Rewrite struct {
 	Source func(name string, stored []byte) ([]byte, bool)
 	// Partial, if not empty, holds more defines.
 	Partial []byte
+	// IsQuick lets [Instance.ExecuteAgain] take quicker functions than Helm's own. No verdict may rest on that.
+	IsQuick bool
 }
 
 // addedPartial is the name that Rewrite.Partial gets.

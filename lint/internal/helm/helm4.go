@@ -23,7 +23,7 @@ func ReadValues4(stored []byte) (map[string]any, error) {
 	return loader.LoadValues(bytes.NewReader(stored))
 }
 
-type helm4 struct{}
+type helm4 struct{ isQuick bool }
 
 func (helm4) load(files []*loader3.BufferedFile) (*chart.Chart, error) {
 	loaded, err := loader.LoadFiles(each(files, func(f *loader3.BufferedFile) *archive.BufferedFile {
@@ -58,7 +58,7 @@ func (helm4) coalesce(c *chart.Chart, overrides map[string]any) (map[string]any,
 	return util.CoalesceValues(to4(c), overrides)
 }
 
-func (helm4) render(
+func (h helm4) render(
 	c *chart.Chart, final map[string]any, release Release, object map[string]any,
 ) (map[string]string, error) {
 	capabilities := common.DefaultCapabilities.Copy()
@@ -67,8 +67,12 @@ func (helm4) render(
 	}
 	capabilities.APIVersions = release.apiVersions(capabilities.APIVersions)
 	capabilities.HelmVersion.Version = "v" + release.Helm.String()
+	var e engine.Engine
+	if h.isQuick {
+		e.CustomTemplateFuncs = quickFunctions
+	}
 	// The context reaches only lookup, which has no cluster here.
-	return engine.Engine{}.RenderWithContext(context.Background(), to4(c), common.Values{
+	return e.RenderWithContext(context.Background(), to4(c), common.Values{
 		"Capabilities": capabilities, "Values": common.Values(final), "Release": object,
 	})
 }

@@ -28,7 +28,7 @@ const (
 var loopName = "templates/" + strings.Repeat("helmvet/", 100) + "loop"
 
 // ExecuteAgain is Execute for templates that are likely to run many times. Calls
-// with one key must have the same rewrite. It reports false if a template fails;
+// with one key must have the same rewrite, unless it is empty. It reports false if a template fails;
 // only Execute tells why.
 func (in *Instance) ExecuteAgain(
 	final map[string]any, release Release, rewrite Rewrite, key string,
@@ -49,7 +49,9 @@ func (in *Instance) ExecuteAgain(
 	if err != nil {
 		return nil, false
 	}
-	in.idle.put(key, p)
+	if key != "" {
+		in.idle.put(key, p)
+	}
 	return files, true
 }
 
@@ -70,6 +72,9 @@ func (in *Instance) parse(release Release, rewrite Rewrite) *parsed {
 		return source, stays
 	}})
 	by, job := in.library, map[string]any{}
+	if rewrite.IsQuick {
+		by = helm4{isQuick: true}
+	}
 	prepared.Templates = append(slices.Clip(prepared.Templates), &chart.File{Name: loopName, Data: []byte(loop)})
 	resume, stop := iter.Pull(func(wait func(struct{}) bool) {
 		jobs := func(do func(map[string]any) bool) {

@@ -63,6 +63,7 @@ var (
 	RetiredValue          = Name{"retired-value"}
 	SameAsDefault         = Name{"same-as-default"}
 	SetSyntax             = Name{"set-syntax"}
+	SharedObject          = Name{"shared-object"}
 	StrayArgument         = Name{"stray-argument"}
 	SwitchedOff           = Name{"switched-off"}
 	TruthyString          = Name{"truthy-string"}

@@ -6,6 +6,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/output/cluster"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
@@ -23,6 +24,29 @@ func (c *Comparison) Obstacles() (obstacles []lint.Obstacle) {
 		})
 		if isKnown {
 			obstacles = append(obstacles, obstacle)
+		}
+	}
+	return append(obstacles, c.stillUsed()...)
+}
+
+// stillUsed finds the objects that the upgrade takes away from under others, which are not the release's.
+func (c *Comparison) stillUsed() (obstacles []lint.Obstacle) {
+	gone := slices.DeleteFunc(slices.Clone(c.before.result.Members()), func(m cluster.Member) bool {
+		survives, _ := c.after.survivesUpgrade(m.Object)
+		return c.after.result.Objects().Get(m.ID) != nil || survives
+	})
+	if len(gone) == 0 {
+		return nil
+	}
+	view := c.after.View(c.after.result)
+	for _, m := range gone {
+		users := view.UsersOf(m.Provides())
+		i := slices.IndexFunc(users, func(user cluster.Member) bool { return user.Origin != "" })
+		if presence, _ := view.Find(m.Provides(), ""); i < 0 || presence == cluster.Present {
+			continue
+		}
+		if u, isKnown := c.updateOf(m.ID, nil, func(others *object.Set) bool { return others.Get(m.ID) == nil }); isKnown {
+			obstacles = append(obstacles, lint.Obstacle{Update: u, Reason: lint.StillUsed, Detail: users[i].String(), MayDeploy: true})
 		}
 	}
 	return obstacles

@@ -39,8 +39,25 @@ func Holds(snapshot *workspace.Snapshot, folder, file string) bool {
 	return workspace.Within(file, folder) && (!isAside || mayRead(snapshot, folder, name))
 }
 
-// filesUse matches a use of .Files, and as much of the start of a name as is written after it.
-var filesUse = regexp.MustCompile(`\.Files\b(?:\.\w+ +(?:\(printf +)?"([^"*?%\[{]*))?`)
+// writtenStart matches as much of the start of a name as is written out, as in printf "pages/%s.md".
+const writtenStart = ` +\(?(?:printf +)?"([^"*?%\[{]*)`
+
+// filesUse matches a use of .Files, with the start of a name or with a variable.
+var filesUse = regexp.MustCompile(`\.Files\b(?:\.\w+(?:` + writtenStart + `| +(\$\w+)[ })]))?`)
+
+// startsIn returns how each name that a template gives to .Files starts. That is "" where it is not known.
+func startsIn(template string) (starts []string) {
+	for _, use := range filesUse.FindAllStringSubmatch(template, -1) {
+		assignments := regexp.MustCompile(regexp.QuoteMeta(use[2])+` *:?=(?:`+writtenStart+`)?`).FindAllStringSubmatch(template, -1)
+		if use[2] == "" || assignments == nil {
+			assignments = [][]string{use}
+		}
+		for _, match := range assignments {
+			starts = append(starts, match[1])
+		}
+	}
+	return starts
+}
 
 // mayRead reports whether the text of the chart in a folder, or that of a subchart, may give a name to .Files.
 func mayRead(snapshot *workspace.Snapshot, folder, name string) (may bool) {
@@ -51,8 +68,8 @@ func mayRead(snapshot *workspace.Snapshot, folder, name string) (may bool) {
 		}
 		owner, _, _ := strings.Cut(strings.TrimSuffix(inner, "values.yaml"), "templates/")
 		if file, err := snapshot.Read(path.Join(folder, inner)); err == nil {
-			for _, use := range filesUse.FindAllStringSubmatch(file.Content, -1) {
-				may = may || strings.HasPrefix(name, use[1]) || strings.HasPrefix(name, owner+use[1])
+			for _, start := range startsIn(file.Content) {
+				may = may || strings.HasPrefix(name, start) || strings.HasPrefix(name, owner+start)
 			}
 		}
 		return nil

@@ -20,6 +20,8 @@ type Set struct {
 	// Defined returns the named templates, and the files themselves, by name.
 	// A name that is defined several times has several trees.
 	Defined func() map[string][]Tree
+	// Copies reports whether some template calls deepCopy, which can take most of a render's time.
+	Copies func() bool
 }
 
 // A File is one template file.
@@ -52,6 +54,9 @@ func NewSet() *Set {
 			}
 		}
 		return defined
+	})
+	s.Copies = sync.OnceValue(func() bool {
+		return slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(s.files[name].Content, "eepCopy") })
 	})
 	return s
 }

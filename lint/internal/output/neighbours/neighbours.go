@@ -144,7 +144,7 @@ func (x *Index) Plain(spec *release.Spec) (members []cluster.Member) {
 	}
 	for _, name := range x.config.Of(spec).Manifests {
 		own, _ := x.named.Get(name, func() ([]cluster.Member, error) {
-			return membersOf(kustomize.ManifestsAt(x.fleet.Repository(), name)), nil
+			return membersOf(kustomize.ManifestsAt(*x.fleet.Repository(), name)), nil
 		})
 		members = append(members, own...)
 	}

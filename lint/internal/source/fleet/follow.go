@@ -13,6 +13,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/argocd"
 	"github.com/helmvet/helmvet/lint/internal/source/flux"
@@ -36,6 +37,8 @@ type follower struct {
 	mentions once.Map[string, bool, error]
 	seen     map[descendant]bool
 	count    int
+	// skimmed holds the units of each parent whose children are not tied to its values yet.
+	skimmed map[*Release][]*Unit
 }
 
 // A descendant is a release among those that one root leads to. Two roots may
@@ -51,7 +54,7 @@ func descendantOf(r *Release) descendant {
 }
 
 func newFollower(f *Fleet) *follower {
-	w := &follower{Fleet: f, seen: map[descendant]bool{}}
+	w := &follower{Fleet: f, seen: map[descendant]bool{}, skimmed: map[*Release][]*Unit{}}
 	w.checkout = sync.OnceValue(func() *manifest.Checkout { return manifest.Open(f.search.Repository(f.Snapshot)) })
 	return w
 }
@@ -76,14 +79,8 @@ func releasesOf(units []*Unit) (releases []*Release) {
 func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
 	reads := make([][]source.Unit, len(parents))
 	w.search.Tasks.Each(len(parents), func(i int) {
-		if parent := parents[i]; w.mayPrint(parent) {
-			t := task.Task{
-				Name:  parent.Task.Name + " follow",
-				Label: "finding the releases that " + w.Shown(parent, parent.Title()) + " prints",
-			}
-			if err := w.search.Tasks.Do(t, func() { reads[i] = w.unitsOf(parent) }); err != nil {
-				reads[i] = cutShort(parent, fmt.Sprintf("finding them %v", err))
-			}
+		if w.mayPrint(parents[i]) {
+			reads[i] = w.printedBy(parents[i], printed.Skim)
 		}
 	})
 	for i, parent := range parents {
@@ -91,14 +88,72 @@ func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
 			continue
 		}
 		w.seen[descendantOf(parent)] = true
-		units := slices.DeleteFunc(w.read(printedReleases, reads[i], parent), w.isRepeat)
+		all := w.read(printedReleases, reads[i], parent)
+		units := slices.DeleteFunc(slices.Clone(all), w.isRepeat)
 		if w.count += len(units); len(units) > 0 && (depth > maxDepth || w.count > maxPrinted) {
 			units = w.read(printedReleases,
 				cutShort(parent, fmt.Sprintf("helmvet follows %d of them, %d deep", maxPrinted, maxDepth)), parent)
+		} else {
+			w.skimmed[parent] = all
 		}
 		children = append(children, units...)
 	}
 	return children
+}
+
+// A reading is [printed.Skim] or [printed.Read].
+type reading func(*evaluate.Evaluation, *workspace.Snapshot) *printed.Output
+
+func (w *follower) printedBy(parent *Release, read reading) (units []source.Unit) {
+	t := task.Task{
+		Name:  parent.Task.Name + " follow",
+		Label: "finding the releases that " + w.Shown(parent, parent.Title()) + " prints",
+	}
+	if err := w.search.Tasks.Do(t, func() { units = w.unitsOf(parent, read) }); err != nil {
+		return cutShort(parent, fmt.Sprintf("finding them %v", err))
+	}
+	return units
+}
+
+// Tie gives the printed releases that pass a test their places in their parents' values and
+// templates, and so the units with problems. It must be called before anything is said of those.
+func (f *Fleet) Tie(isWanted func(*Release) bool) {
+	w, wanted := f.follower, map[*Release]bool{}
+	for _, u := range f.Units {
+		if w.skimmed[u.Parent] != nil && (len(u.Problems) > 0 || slices.ContainsFunc(u.Releases, isWanted)) {
+			for member := range u.Parent.Lineage() {
+				wanted[member] = true
+			}
+		}
+	}
+	// A parent has to be tied to its own parent first.
+	for {
+		parents := slices.DeleteFunc(slices.Clone(f.Releases), func(r *Release) bool {
+			return !wanted[r] || w.skimmed[r] == nil || w.skimmed[r.Unit.Parent] != nil
+		})
+		if len(parents) == 0 {
+			return
+		}
+		reads := make([][]source.Unit, len(parents))
+		f.search.Tasks.Each(len(parents), func(i int) { reads[i] = w.printedBy(parents[i], printed.Read) })
+		for i, parent := range parents {
+			for j, tied := range w.read(printedReleases, reads[i], parent) {
+				if j < len(w.skimmed[parent]) {
+					w.skimmed[parent][j].become(tied)
+				}
+			}
+			delete(w.skimmed, parent)
+		}
+	}
+}
+
+// become gives a unit and its releases the places that another reading of the same text has.
+func (u *Unit) become(tied *Unit) {
+	u.read, u.Problems, u.Secrets, u.Reads = tied.read, tied.Problems, tied.Secrets, tied.Reads
+	for i, r := range u.Releases[:min(len(u.Releases), len(tied.Releases))] {
+		tied.Releases[i].Guessed = r.Guessed
+		r.Spec, r.Reads = tied.Releases[i].Spec, tied.Releases[i].Reads
+	}
 }
 
 // printedReleases names them for the label of a task.
@@ -147,13 +202,13 @@ type printout struct {
 
 // unitsOf renders a parent, and returns the units among its objects. They
 // render it again for a snapshot in which one of its files has changed.
-func (w *follower) unitsOf(parent *Release) []source.Unit {
+func (w *follower) unitsOf(parent *Release, read reading) []source.Unit {
 	evaluator, inputs := w.search.Evaluator, manifest.Inputs{}
 	for _, name := range parent.Reads {
 		_, _ = inputs.Read(w.Snapshot, name) // The parent reports a file that cannot be read.
 	}
 	render := func(spec *release.Spec) printout {
-		output := printed.Read(evaluator.Render(spec), evaluator.Snapshot)
+		output := read(evaluator.Peek(spec), evaluator.Snapshot)
 		return printout{output, kustomize.Given(output.Documents, inputs)}
 	}
 	first := render(parent.Spec)
@@ -180,14 +235,17 @@ func (w *follower) unitsOf(parent *Release) []source.Unit {
 	return units
 }
 
-// clusterUnder returns the cluster of something that a parent prints. Two parents may use one name for two clusters.
+// clusterUnder returns the cluster of something that a parent prints. Two parents may use one name for two
+// clusters, and a release that is written out never has to wait for one to be rendered.
 func clusterUnder(parent *Release, cluster string) string {
 	isParents := strings.HasPrefix(cluster, argocd.OwnCluster) || cluster == flux.PrintedCluster
 	switch {
 	case cluster == "":
 		return ""
+	case isParents && parent.IsPrinted:
+		return parent.Cluster
 	case isParents:
-		return cmp.Or(parent.Cluster, parent.Task.Name)
+		return parent.Task.Name
 	}
 	return parent.root().Task.Name + " " + cluster
 }

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"github.com/helmvet/helmvet/lint/internal/base/scan"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -26,9 +27,13 @@ func ManifestsOf(
 	}}
 }
 
-// ManifestsAt returns the objects in a file or a folder that the configuration names.
-func ManifestsAt(repository *source.Repository, name string) source.Manifests {
+// ManifestsAt returns the objects in a file or a folder that the configuration names, even if it excludes them too.
+func ManifestsAt(repository source.Repository, name string) source.Manifests {
 	return ManifestsOf("", "default", func() *Result {
-		return Target{Path: name, AsWritten: true}.Build(manifest.Open(repository), repository.Snapshot)
+		repository.Files = []string{name}
+		if repository.Snapshot.IsFolder(name) {
+			repository.Files = scan.New(name, func(string, bool) bool { return false }).Files(repository.Snapshot, nil)
+		}
+		return Target{Path: name, AsWritten: true}.Build(manifest.Open(&repository), repository.Snapshot)
 	}, nil)
 }

@@ -60,8 +60,25 @@ type reader struct {
 	words      map[*lint.Override][]string
 }
 
-// Read returns what an evaluation deploys in turn. The snapshot is the one that
-// its chart was loaded from.
+// Skim returns what an evaluation deploys in turn, with all of it placed at the release. That is
+// enough to tell which files its releases read, and takes a fraction of the time of Read.
+func Skim(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *Output {
+	if e.Output == nil || len(e.Output.ForDeployer()) == 0 {
+		return &Output{}
+	}
+	output := &Output{IsPartial: isPartial(e.Merged)}
+	if len(e.Spec.Layers) == 0 {
+		output = newReader(e, snapshot).output
+	}
+	for _, d := range e.Output.ForDeployer() {
+		parsed, _ := manifest.Parse(text.Computed(d.Content, e.Spec.At)) // As in Read.
+		output.Documents = append(output.Documents, parsed...)
+	}
+	return output
+}
+
+// Read is Skim with each part tied to where it is written. The snapshot is the one that
+// the chart was loaded from.
 func Read(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *Output {
 	if e.Output == nil || len(e.Output.ForDeployer()) == 0 {
 		return &Output{}
@@ -100,10 +117,13 @@ func newReader(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *reader {
 	}
 	r.output = &Output{
 		written: r.written, Secrets: r.written.Secrets, OwnKeys: map[text.Span]bool{},
-		IsPartial: r.written.Partial || slices.ContainsFunc(r.all, func(o *lint.Override) bool { return o.Unknown }) ||
-			r.lacksValues(),
+		IsPartial: isPartial(r.written) || r.lacksValues(),
 	}
 	return r
+}
+
+func isPartial(merged *values.Merged) bool {
+	return merged.Partial || slices.ContainsFunc(slices.Collect(merged.Root.All()), func(o *lint.Override) bool { return o.Unknown })
 }
 
 // lacksValues reports whether a guess has only the chart's defaults, and needs more. That holds
