@@ -51,7 +51,7 @@ func (s *Inspection) runRules(focus []lint.Path) {
 	p.claimIgnored(s.Merged.Root)
 	// A map may be empty only because the deploy tool has dropped its entries.
 	for _, lost := range s.Evaluation.Spec.Lost {
-		if o := values.Find(s.Merged.Root, lost.Key.Parent()); o != nil && len(o.Children) == 0 {
+		if o := values.Find(s.Merged.Root, lost.Key.Parent()); o != nil && len(o.Children) == 0 && !lost.IfDeclared {
 			p.claimed[o] = true
 		}
 	}
@@ -100,7 +100,9 @@ func (p *pass) run(rules ...lint.Rule) {
 		Try: p.Analysis.Effect, Idle: p.Analysis.Idle, Upgrade: p.comparison, Obstacles: p.obstacles,
 	}
 	for _, lost := range p.Evaluation.Spec.Lost {
-		view.Lost = append(view.Lost, lint.Lost{Key: lost.Key, Value: lost.Value, Why: lost.Why, Help: lost.Help})
+		if _, isDeclared := lost.Key.In(p.Evaluation.Chart.Defaults); isDeclared || !lost.IfDeclared {
+			view.Lost = append(view.Lost, lint.Lost{Key: lost.Key, Value: lost.Value, Why: lost.Why, Help: lost.Help})
+		}
 	}
 	for _, r := range rules {
 		if r.Run != nil && (p.focus == nil || r.Severity != lint.Info) {

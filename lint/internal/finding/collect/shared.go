@@ -21,7 +21,7 @@ func (o *Outcome) isReadElsewhere(p *problem.Problem, owners []*fleet.Release, k
 		return false
 	}
 	for _, owner := range owners {
-		if owner.StateKey != nil && owner.StateKey(p.Key) == p.At.Span {
+		if owner.IsToolsOwn != nil && owner.IsToolsOwn(p.Key, p.At.Span) {
 			return true
 		}
 		for member := range owner.Lineage() {

@@ -34,8 +34,8 @@ type Spec struct {
 	Layers []values.Layer
 	// Lost are the overrides that the tool keeps from reaching Helm.
 	Lost []Lost
-	// StateKey, if not nil, returns where the deploy tool's own values have a key.
-	StateKey func(lint.Path) text.Span
+	// IsToolsOwn, if not nil, reports whether a key that is written at a place is also of use to the deploy tool.
+	IsToolsOwn func(lint.Path, text.Span) bool
 	// Files are the clean paths that this release reads, apart from its chart
 	// and from those of the whole unit.
 	Files []string
@@ -128,6 +128,8 @@ type Lost struct {
 	At    text.Place
 	// Why says what the tool does, and Help what the user can.
 	Why, Help string
+	// IfDeclared says that it is an override only if the chart's defaults have its key.
+	IfDeclared bool
 }
 
 // An Apply is the way in which a deployer hands objects to the cluster.

@@ -23,7 +23,7 @@ func (r *reader) findChart() bool {
 	name, snapshot := strings.TrimSpace(written.String()), r.loader.snapshot
 	local, version := workspace.Join(r.state.dir, name), r.entry.Get("version").Text()
 	alias, rest, _ := strings.Cut(name, "/")
-	repositories := r.state.Get("repositories").Items()
+	repositories := slices.Concat(r.state.Get("repositories").Items(), r.state.repositories)
 	at := slices.IndexFunc(repositories, func(repository *manifest.Value) bool {
 		return repository.Get("name").String() == alias
 	})

@@ -25,15 +25,6 @@ func (v stateValues) under(stronger stateValues) stateValues {
 	return stateValues{mergeValues(v.Value, stronger.Value, false), v.isOpen || stronger.isOpen}
 }
 
-// keyAt returns where the last key of a path is written.
-func (v stateValues) keyAt(path lint.Path) text.Span {
-	parent := v.Value
-	for _, step := range path.Parent() {
-		parent = parent.Get(step.Key)
-	}
-	return parent.Field(path.Last().Key).Key.Place().Span
-}
-
 func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest.Value {
 	switch {
 	case stronger == nil, weaker == stronger, stronger.IsNull() && weaker != nil && !nullOverrides:
@@ -91,6 +82,9 @@ func (l *loader) loadEnvironment(s *state, part *manifest.Value) {
 		}
 		secrets := l.readEntries(s, handler, own.Get("secrets").Items()...)
 		known, l.found.Secrets = known.under(secrets), append(l.found.Secrets, secrets.Scalars()...)
+		hasValues := func(other manifest.Field) bool { return len(other.Value.Get("values").Items()) > 0 }
+		l.isBare = l.isBare || own != nil && l.environment == defaultEnvironment && known.Value == nil && part.Get("values") == nil &&
+			s.values().Value == nil && slices.ContainsFunc(part.Get("environments").Fields(), hasValues)
 		known.isOpen = known.isOpen || failure != nil
 	}
 	defaults := l.readEntries(s, nil, part.Get("values").Items()...)

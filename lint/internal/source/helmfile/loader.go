@@ -38,8 +38,12 @@ type loader struct {
 	inputs     manifest.Inputs
 	// reads are the files that the state or the release at hand depends on.
 	reads []string
-	// stateValues holds those of each release.
+	// stateValues holds those of each release, and uses the text of all that may read one.
 	stateValues map[*release.Spec]*manifest.Value
+	uses        string
+	// isBare says that the environment is a default without state values, beside others that have some.
+	// lacksValues says that a template has failed for want of one.
+	isBare, lacksValues bool
 }
 
 func (p *project) load(snapshot *workspace.Snapshot, entry, environment string) *loader {
@@ -48,7 +52,11 @@ func (p *project) load(snapshot *workspace.Snapshot, entry, environment string) 
 		start: text.Place{Span: (&text.File{Path: entry}).Span(0, 0)}, stateValues: map[*release.Spec]*manifest.Value{},
 	}
 	l.visit(call{file: entry, at: l.start, isActive: true}, nil)
-	l.noteUnpassed()
+	if l.noteUnpassed(); l.isBare && l.lacksValues {
+		// It is there to keep helmfile from running without -e.
+		note := problem.Skipped(l.start, "the environment default went unchecked, since it has none of the state values that the others have")
+		l.found = source.Found{Problems: []problem.Problem{*note}}
+	}
 	return l
 }
 
@@ -59,6 +67,8 @@ type call struct {
 	// passed are the state values that it is given, if any.
 	passed    *stateValues
 	selectors []string
+	// repositories are those of the parents, which helmfile adds to Helm for all.
+	repositories []*manifest.Value
 	// isActive says that the parent is deployed in this environment.
 	isActive bool
 }
@@ -102,6 +112,7 @@ func (l *loader) visit(c call, above []string) {
 // visitChildren follows an entry of helmfiles.
 func (l *loader) visitChildren(s *state, entry *manifest.Value, above []string) {
 	name, c := entry.Text(), call{isActive: s.isActive(l.environment)}
+	c.repositories = slices.Concat(s.Get("repositories").Items(), s.repositories)
 	if entry.Shape() == lint.Map {
 		name, c.selectors = entry.Get("path").Text(), entry.Get("selectors").Strings()
 	}

@@ -64,14 +64,26 @@ type tree struct {
 func tieTree(p gotemplate.Piece) text.Text {
 	isCollection := func(v *manifest.Value) bool { return v.Shape() == lint.Map || v.Shape() == lint.List }
 	if slices.ContainsFunc(p.From, isCollection) {
-		t := &tree{p, text.Splice{Source: text.Plain(p.Output)}}
-		documents, err := yamlpos.Parse(t.tied.Source)
-		if err == nil && len(documents) == 1 && documents[0].Kind != yamlpos.Scalar {
-			t.tie(documents[0], p.From)
-			return t.tied.Text()
+		// After indent and trim, the first line lacks the margin of the others.
+		for _, margin := range []string{"", marginOf(p.Output)} {
+			t := &tree{p, text.Splice{Source: text.Plain(margin + p.Output)}}
+			documents, err := yamlpos.Parse(t.tied.Source)
+			if err == nil && len(documents) == 1 && documents[0].Kind != yamlpos.Scalar {
+				t.tie(documents[0], p.From)
+				return t.tied.Text().Slice(len(margin), len(margin+p.Output))
+			}
 		}
 	}
 	return text.Computed(p.Output, p.Source.Place())
+}
+
+// marginOf returns the least indentation among the lines after the first.
+func marginOf(s string) string {
+	least := len(s)
+	for _, line := range strings.Split(strings.TrimSpace(s), "\n")[1:] {
+		least = min(least, len(line)-len(strings.TrimLeft(line, " ")))
+	}
+	return strings.Repeat(" ", least)
 }
 
 func (t *tree) tie(node *yamlpos.Node, candidates []*manifest.Value) {
@@ -102,7 +114,7 @@ func (t *tree) tie(node *yamlpos.Node, candidates []*manifest.Value) {
 }
 
 func (t *tree) tieLeaf(node *yamlpos.Node, candidates []*manifest.Value) {
-	spelt := node.Of(t.Output)
+	spelt := node.Of(t.tied.Source.String())
 	part := text.Computed(spelt, t.Source.Place())
 	printed := manifest.Read(spelt)
 	for _, v := range candidates {

@@ -63,10 +63,9 @@ func (l *loader) addRelease(s *state, written *manifest.Value) *reader {
 	case !r.Unchecked:
 		r.addSettings()
 		r.addOverrides()
-		r.StateKey, r.isDeployed = s.values().keyAt, true
-		if given := s.values().Value; given != nil {
-			l.stateValues[r.Spec] = given
-		}
+		given := s.values().Value
+		r.IsToolsOwn = func(key lint.Path, at text.Span) bool { return l.isOwnKey(given, key, at) }
+		r.isDeployed, l.stateValues[r.Spec] = true, given
 	}
 	r.Files = append(r.Files, l.reads...)
 	l.found.Releases, l.found.Secrets = append(l.found.Releases, r.Spec), append(l.found.Secrets, r.Secrets...)

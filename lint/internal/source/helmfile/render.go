@@ -124,6 +124,7 @@ func (r *renderer) explain(f *gotemplate.Error) *problem.Problem {
 
 // lackValue returns the problem of a state value that is not there. Near holds the keys that its map has.
 func (l *loader) lackValue(s *state, at text.Place, key string, near []string) *problem.Problem {
+	l.lacksValues = true
 	expectsValues := s.values().Value == nil || !isStandard(l.stateFiles[0])
 	if mayBeChild := expectsValues && len(s.environments) == 0; mayBeChild || l.mayBeGiven(key) {
 		return problem.Unchecked(at, "this went unchecked, since the state value %s has to come from helmfile's command line or a parent", key)

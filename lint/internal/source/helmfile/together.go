@@ -60,14 +60,17 @@ var (
 	wholeUse = regexp.MustCompile(`Values\s*(\|\s*get(OrNil)?\s+[^"\s]|\|\s*[^g\s]|[^."|\w\s])|inherits:`)
 )
 
-// maxUnpassed limits the state values that are tried on each release, since each costs a render.
-const maxUnpassed = 20
+// isOwnKey reports whether a key that reaches a chart is a state value that may serve
+// a template too: all state values are passed on, or some template names it.
+func (l *loader) isOwnKey(given *manifest.Value, key lint.Path, at text.Span) (isOwn bool) {
+	given.Walk(func(path lint.Path, field manifest.Field) {
+		isOwn = isOwn || field.Key.Place().Span == at && (slices.Equal(path, key) || strings.Contains(l.uses, path.String()))
+	})
+	return isOwn
+}
 
 // noteUnpassed has each release try the state values that nothing reads, which may be meant for its chart.
 func (l *loader) noteUnpassed() {
-	if len(l.stateValues) == 0 {
-		return
-	}
 	var uses []string
 	passed := map[*text.File]bool{}
 	for _, file := range l.inputs {
@@ -81,18 +84,16 @@ func (l *loader) noteUnpassed() {
 			passed[file] = file != nil && !slices.Contains(l.stateFiles, file.Path)
 		}
 	}
-	used := strings.Join(uses, "\n")
-	if wholeUse.MatchString(used) {
+	if l.uses = strings.Join(uses, "\n"); wholeUse.MatchString(l.uses) {
 		return
 	}
 	for spec, given := range l.stateValues {
-		tried := 0
 		given.Walk(func(key lint.Path, field manifest.Field) {
 			isLeaf := field.Value.Shape() != lint.Map && !field.Value.Text().IsUnknown()
-			if at := field.Key.Place(); isLeaf && tried < maxUnpassed && !passed[at.File] && !strings.Contains(used, key[0].Key) {
-				tried++
+			if at := field.Key.Place(); isLeaf && !passed[at.File] && !strings.Contains(l.uses, key[0].Key) {
 				spec.Lost = append(spec.Lost, release.Lost{
-					Key: key, Value: field.Value.Data(), At: at, Why: "it is one of helmfile's own values, and no template passes it on",
+					Key: key, Value: field.Value.Data(), At: at, IfDeclared: true,
+					Why:  "it is one of helmfile's own values, and no template passes it on",
 					Help: "give it under the release's values, or print it there with {{ .Values." + key.String() + " }}",
 				})
 			}

@@ -124,8 +124,8 @@ func declares(content string, kinds []string) bool {
 }
 
 var (
-	// statement matches a line of a template in Go, Jinja, Terraform, FreeMarker or ERB.
-	statement    = regexp.MustCompile(`(?m)^(\{\{|\s*\{\{-?\s*(if|range|with|end)\b|\s*\{%|\s*%\{|\s*<[#%])`)
+	// statement matches a line of a template in Go, Jinja, Terraform, FreeMarker or ERB, or one that names a whole object.
+	statement    = regexp.MustCompile(`(?m)^(\{\{|\s*\{\{-?\s*(if|range|with|end)\b|\s*\{%|\s*%\{|\s*<[#%]|( {0,2}|  - )name(space)?: \{\{)`)
 	templateName = regexp.MustCompile(`[._-](ftl|tpl|tmpl|template|gotmpl|j2|jinja|erb)\.\w+$`)
 	helmAction   = regexp.MustCompile(`\{\{[^}]*(\.(Values|Release|Chart)\b|\b(include|template) ")`)
 )
