@@ -122,6 +122,10 @@ func (t *trial) dependsOnUnknown(v *Verdict) bool {
 		if other.Find(t.failure) == nil && (v.Culprit == nil || !other.FailsBy(min(v.Stage, lint.Parsing))) {
 			return true
 		}
+		// The default that stands in may be of another type than the chart's deployers give it.
+		if v.Culprit == nil && v.Stage == lint.Rendering && t.probe(t.Base.With(o, o.Value)).Find(t.failure) == nil {
+			return true
+		}
 	}
 	return false
 }

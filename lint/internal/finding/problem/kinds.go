@@ -46,9 +46,14 @@ func (p *Problem) WithHelp(help string) *Problem {
 	return p
 }
 
-// Doubt makes a warning of a problem whose severity is that of an error, if there is a reason why it may never be met.
+// Doubt lowers the severity of a problem, if there is a reason why it may never be met. An
+// error becomes a warning, and what says only that something went unchecked becomes a note.
 func (p *Problem) Doubt(why string, severity lint.Severity) {
-	if why != "" && severity == lint.Error && p.Rule.CanBeSilenced() {
+	switch {
+	case why == "" || !p.Rule.CanBeSilenced():
+	case p.Rule == rule.NotChecked || p.NeedsFetch:
+		p.Severity = lint.Info
+	case severity == lint.Error:
 		p.Severity = lint.Warning
 		p.Related = append(slices.Clip(p.Related), Related{Message: "this is only a warning, since " + why})
 	}

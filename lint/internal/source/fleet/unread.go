@@ -15,7 +15,7 @@ import (
 )
 
 // deployFile matches the names of the files that may deploy: manifests, scripts, and those of build tools.
-var deployFile = regexp.MustCompile(`(?i)(\.(ya?ml|gotmpl|toml|(ba|z)?sh|ps1|bat|cmd|mk|just|groovy)|(make|jenkins|just|tilt|earth)file[^/]*)$`)
+var deployFile = regexp.MustCompile(`(?i)(\.(ya?ml(\.gotmpl)?|toml|(ba|z)?sh|ps1|bat|cmd|mk|just|groovy)|(make|jenkins|just|tilt|earth)file[^/]*)$`)
 
 // deploySigns match the ways to deploy with Helm. Each starts with plain text, which makes the search quick.
 var deploySigns = []*regexp.Regexp{

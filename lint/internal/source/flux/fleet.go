@@ -140,6 +140,8 @@ func (f *fleet) doubtStrays(trees []*tree) {
 			homes = append(homes, path.Dir(t.root))
 		} else if leads {
 			homes = append(homes, t.root)
+		} else if t.cluster() != "" && len(t.problems) > 0 {
+			return // Nothing tells where this cluster leads.
 		}
 	}
 	for _, t := range trees {

@@ -45,7 +45,7 @@ func (f *fleet) addResources(result *kustomize.Result) {
 					})
 				}
 			}
-			if r.failure != nil {
+			if r.failure != nil && strings.Contains(set.Get("spec").Without("dependsOn").YAML().String(), ".toolkit.fluxcd.io") {
 				result.Problems = append(result.Problems, *r.failure)
 			}
 		}

@@ -123,7 +123,9 @@ func (r *reader) checkRenamed(reference *manifest.Value) {
 	name := reference.Get("name")
 	objects := r.entry.renamed[name.String()]
 	i := slices.IndexFunc(objects, func(object *kustomize.Object) bool {
-		return object.Kind() == reference.Kind() && mayBeSame(object.Namespace(), r.object.Namespace())
+		// A Kustomization out of sight may give both one namespace, and then the reference may follow.
+		isBeside := object.Namespace() == r.object.Namespace() || r.entry.by.build != nil
+		return object.Kind() == reference.Kind() && isBeside && mayBeSame(object.Namespace(), r.object.Namespace())
 	})
 	if i < 0 {
 		return
