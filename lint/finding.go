@@ -45,6 +45,8 @@ type Finding struct {
 	HelmSays string    `json:"helm_says,omitempty"`
 	Related  []Related `json:"related"`
 	Fix      *Fix      `json:"fix,omitempty"`
+	// NeedsFetch says that downloading a chart would end it.
+	NeedsFetch bool `json:"-"`
 }
 
 // A Location is a range of text in a file or in a command-line argument.

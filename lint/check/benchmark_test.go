@@ -192,3 +192,22 @@ func BenchmarkSince(b *testing.B) {
 		repeat(b, check.Options{Since: "HEAD"}, 0)
 	})
 }
+
+// BenchmarkChangedKeys changes every entry of one map.
+func BenchmarkChangedKeys(b *testing.B) {
+	chart := absolute(b, "../../testdata/app")
+	grow(b, 200, func(b *testing.B, n int) {
+		b.Helper()
+		b.Chdir(b.TempDir())
+		writeAll(b, map[string]string{
+			".helmvet.yaml": "releases:\n" + lines(2, "- {name: web%d, chart: '"+chart+"', values: [%[1]d.yaml]}"),
+			"0.yaml":        "podAnnotations:\n" + lines(n, "  key%d: old"), "1.yaml": "podAnnotations:\n" + lines(n, "  key%d: new"),
+		})
+		for b.Loop() {
+			changes, err := new(check.Session).Changes(b.Context(), check.Options{Between: []string{"web0", "web1"}})
+			if err != nil || len(changes.Releases[0].Objects[0].Fields) != n {
+				b.Fatal(changes, err)
+			}
+		}
+	})
+}

@@ -16,6 +16,8 @@ import (
 type earlier struct {
 	*fleet.Release
 	isSame bool
+	// name is set for another release that it is compared with.
+	name string
 }
 
 // widen adds to the selection the releases that the named files reach through a CRD or a manifest, or reached

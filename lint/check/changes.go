@@ -19,12 +19,16 @@ type Changes struct {
 	Releases []ChangedRelease `json:"releases"`
 	// Unchanged counts the releases of which Helm is given just what it was before.
 	Unchanged int `json:"unchanged"`
+	// IsBetween says that they are those of [Options.Between].
+	IsBetween bool `json:"-"`
 	// Findings are the errors, and the warnings about the upgrade.
 	Findings []lint.Finding `json:"-"`
 }
 
 // A ChangedRelease is one release that is not what it was.
 type ChangedRelease struct {
+	// Old is the release that it is compared with, if that is another.
+	Old      string        `json:"old,omitempty"`
 	Name     string        `json:"name"`
 	Location lint.Location `json:"location,omitzero"`
 	Status   lint.Status   `json:"status"`
@@ -34,10 +38,11 @@ type ChangedRelease struct {
 	Objects  []lint.ChangedObject `json:"objects"`
 }
 
-// Changes compares the releases with what they were, by [Options.From] or [Options.Since].
+// Changes compares the releases with what they were, by [Options.From] or [Options.Since], or with others by [Options.Between].
 func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error) {
-	if options.From+options.Since == "" {
-		return nil, errors.New("say what to compare with: --since REF, or --from OLD for one chart")
+	isBetween := options.Between != nil
+	if isBetween && len(options.Between) != 2 || isBetween == (options.From+options.Since != "") {
+		return nil, errors.New("say what to compare with: --since REF, --from OLD for one chart, or --between A B")
 	}
 	r, err := s.newRunWithPast(ctx, options)
 	if err != nil {
@@ -47,7 +52,11 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	if err != nil {
 		return nil, err
 	}
-	r.widen(o)
+	if !isBetween {
+		r.widen(o)
+	} else if err := r.pairBetween(o); err != nil {
+		return nil, err
+	}
 	selected, isSame := len(o.Selection.Releases), func(found *fleet.Release) bool {
 		return o.was[found].isSame && !found.IsDefaults
 	}
@@ -73,16 +82,23 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	o.collect()
 	for i, found := range o.Selection.Releases {
 		changed[i].Name, changed[i].Status = o.nameOf(found), cmp.Or(changed[i].Status, lint.Uncompared)
-		changed[i].Location = o.presenter().Location(found.At.Span)
+		changed[i].Old, changed[i].Location = o.was[found].name, o.presenter().Location(found.At.Span)
 	}
 	for _, p := range o.Problems {
 		p.Fixes = nil // They are not tried.
 	}
 	findings := slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
 		isUncompared := f.Rule == rule.NotChecked.String() && f.Key == ""
-		return f.Severity != lint.Error && !rule.Named(f.Rule).IsAboutUpgrade() && !isUncompared
+		if rule.Named(f.Rule).IsAboutUpgrade() {
+			return isBetween
+		}
+		return f.Severity != lint.Error && !isUncompared
 	})
-	return &Changes{Releases: changed, Unchanged: o.unchanged, Findings: findings}, nil
+	all := len(changed)
+	changed = slices.DeleteFunc(changed, func(c ChangedRelease) bool {
+		return isBetween && c.Status == lint.Changed && c.Objects == nil
+	})
+	return &Changes{Releases: changed, Unchanged: o.unchanged + all - len(changed), IsBetween: isBetween, Findings: findings}, nil
 }
 
 func (o *outcome) nameOf(found *fleet.Release) string {
@@ -120,9 +136,9 @@ func (r *run) changesOf(o *outcome, found *fleet.Release, before, after *inspect
 	oldDecoy, decoy := before.Decoy(), after.Decoy()
 	decoy.Kept.Merge(oldDecoy.Kept)
 	after.Report.Secrets.Merge(before.Report.Secrets)
-	changed.Objects = after.Comparison.Changes(after.Retired, upgrade.Masks{
+	changed.Objects = after.Comparison.Changes(after.Retired, upgrade.View{
 		OldDecoy: oldDecoy.Output, Decoy: decoy.Output, Fields: present.Presenter{Secrets: decoy.Kept},
-		Names: present.Presenter{Secrets: after.Report.Secrets, Snapshot: r.snapshot},
+		Names: present.Presenter{Secrets: after.Report.Secrets, Snapshot: r.snapshot}, AreSideBySide: r.Between != nil,
 	})
 	return changed
 }

@@ -12,11 +12,13 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/scan"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/catalog"
 	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
@@ -43,9 +45,41 @@ func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 		return nil, err
 	}
 	if options.Fix == FixNothing {
-		return r.showInTemplates(first, first.result()), nil
+		return r.showInTemplates(first, r.resultOf(first)), nil
 	}
 	return r.fix(first)
+}
+
+// resultOf returns the result of a check with the findings that the user asked for, and counts its unchecked releases.
+func (r *run) resultOf(o *outcome) *Result {
+	reasons := map[string]int{}
+	for found, report := range o.Reports {
+		if !found.IsDefaults && !report.Checked {
+			reasons[o.reasonOf(found)]++
+		}
+	}
+	// What hides the findings of a rule must not pass for their absence.
+	hidesOthers := []rule.Name{rule.ChartUnavailable, rule.UnreadableFile, rule.LimitExceeded}
+	o.Problems = slices.DeleteFunc(o.Problems, func(p *problem.Problem) bool {
+		return r.Only != nil && !slices.Contains(r.Only, p.Rule.String()) &&
+			(p.Severity != lint.Error || !p.Rule.IsSyntax() && !slices.Contains(hidesOthers, p.Rule))
+	})
+	result := o.result()
+	result.UncheckedBy = reasons
+	return result
+}
+
+// reasonOf says why a release went unchecked, in words that many can share. The reason comes last among its problems.
+func (o *outcome) reasonOf(found *fleet.Release) string {
+	problems := slices.Concat([]problem.Problem{{Rule: rule.NotChecked}}, found.Unit.Problems, o.Reports[found].Problems)
+	switch p := problems[len(problems)-1]; {
+	case p.NeedsFetch:
+		return "the chart has not been fetched"
+	case p.Rule == rule.NotChecked && p.Cause == "" && p.Message != "" && found.Foreign == "":
+		return o.presenter().Finding(problem.Problem{Message: p.Message, At: p.At}).Message
+	default:
+		return p.Rule.String()
+	}
 }
 
 // A run holds what stays the same while fixes change the text.
@@ -83,6 +117,11 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	}
 	if r.search.RuleNames, err = namesOf(slices.Concat(rules.All(), options.Rules)); err != nil {
 		return nil, err
+	}
+	for _, name := range options.Only {
+		if !slices.Contains(r.search.RuleNames, name) {
+			return nil, fmt.Errorf("there is no rule %q; 'helmvet rules' lists them", name)
+		}
 	}
 	if r.config, err = r.readConfig(); err != nil {
 		return nil, err

@@ -34,7 +34,7 @@ func (r *run) fix(first *outcome) (*Result, error) {
 		return nil, err
 	}
 
-	result := fixed.result()
+	result := r.resultOf(fixed)
 	result.Fixed = len(mended)
 	for _, p := range mended {
 		result.Mended = append(result.Mended, fixed.presenter().Finding(*p))

@@ -18,9 +18,9 @@ import (
 
 // A Listing holds the releases that the arguments lead to.
 type Listing struct {
-	Releases []ListedRelease
+	Releases []ListedRelease `json:"releases"`
 	// Findings are about files that may hold more releases.
-	Findings []lint.Finding
+	Findings []lint.Finding `json:"-"`
 }
 
 // A ListedRelease describes one release. No field holds a secret.

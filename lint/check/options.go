@@ -38,6 +38,8 @@ type Options struct {
 	// Since is a Git ref. Each release is compared with what it was where that
 	// and HEAD parted, and only what is new is reported. It takes the git program.
 	Since string
+	// Between holds two words as for Release. [Session.Changes] then compares those releases as they are now.
+	Between []string
 	// Staged says that the paths are the files of the coming commit, as a hook gets them. The files that it
 	// deletes then count too, and so does what any of them meant to a release before. It takes the git program.
 	Staged bool
@@ -97,6 +99,8 @@ type Result struct {
 	Findings []lint.Finding
 	// Checked and Unchecked count releases.
 	Checked, Unchecked int
+	// UncheckedBy counts the latter by their reason.
+	UncheckedBy map[string]int
 	// Unchanged counts the releases that [Options.Since] has passed over, and Old
 	// the errors and warnings that it has left out of the others.
 	Unchanged, Old int

@@ -25,7 +25,7 @@ func (r *run) inspectRemoved(o *outcome) []*inspect.Inspection {
 		if o.Secrets.Merge(was.Unit.Secrets); all[i] != nil {
 			o.Secrets.Merge(all[i].Report.Secrets)
 		}
-		if was.Guessed || r.acceptsRemoval(was) {
+		if was.Guessed || r.Between != nil || r.acceptsRemoval(was) {
 			continue
 		}
 		name := o.NameOf(was, was.Title())

@@ -21,6 +21,7 @@ func (r *run) report(
 	if err := r.tasks.Do(found.Task, func() {
 		var before *inspect.Inspection
 		before, inspection = r.inspect(found, was)
+		inspection.Report.Problems = append(inspection.Report.Problems, r.unshown(inspection.Evaluation)...)
 		if inspection.GuardProblems(); then != nil {
 			then(before, inspection)
 		}

@@ -4,15 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/explain/inspect"
 	"github.com/helmvet/helmvet/lint/internal/finding/present"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
+	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 )
 
 // The lines at the top of masked output. Helm answers the alias with "unknown anchor 'secrets-are-masked' referenced".
@@ -33,10 +37,15 @@ type Values struct {
 	JSON json.RawMessage `json:"values"`
 	// Origins holds an entry for each value that has no others inside.
 	Origins []Origin `json:"origins"`
-	// Failure is set in place of all that if some of the values cannot be read.
-	Failure *Result `json:"-"`
+	Aside   `json:"-"`
+}
+
+// An Aside is what goes with values or manifests.
+type Aside struct {
+	// Failure is set in place of them if some values cannot be read, or a release does not render.
+	Failure *Result
 	// Notes say what is not known of the values.
-	Notes []lint.Finding `json:"-"`
+	Notes []lint.Finding
 }
 
 // An Origin says where a value was written.
@@ -46,44 +55,39 @@ type Origin = present.Origin
 // With defaults, they are laid over those of the chart.
 func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*Values, error) {
 	shown := &Values{}
-	var err error
-	shown.Failure, shown.Notes, err = s.show(ctx, options,
-		func(inspection *inspect.Inspection, presenter present.Presenter) bool {
-			var beneath map[string]any
-			if defaults {
-				if inspection.Evaluation.Chart == nil {
-					return false
-				}
-				beneath = inspection.Evaluation.Chart.Defaults
+	fill := func(_ *fleet.Release, inspection *inspect.Inspection, presenter present.Presenter) bool {
+		var beneath map[string]any
+		if defaults {
+			if inspection.Evaluation.Chart == nil {
+				return false
 			}
-			inspection.Follow(func(path lint.Path) bool {
-				_, isSet := path.In(inspection.Merged.Values)
-				return isSet || defaults
-			})
-			document := presenter.Values(inspection.Merged, beneath)
-			shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
-			if shown.Masked = document.Masked; shown.Masked {
-				shown.YAML = maskedValues + shown.YAML
-			}
-			shown.Origins = document.Origins
-			return true
+			beneath = inspection.Evaluation.Chart.Defaults
+		}
+		inspection.Follow(func(path lint.Path) bool {
+			_, isSet := path.In(inspection.Merged.Values)
+			return isSet || defaults
 		})
-	return shown, err
+		document := presenter.Values(inspection.Merged, beneath)
+		shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
+		if shown.Masked, shown.Origins = document.Masked, document.Origins; shown.Masked {
+			shown.YAML = maskedValues + shown.YAML
+		}
+		return true
+	}
+	return shown, s.show(ctx, options, &shown.Aside, (*run).pickOne, fill)
 }
 
 // A Rendering is the output of one release, with its secrets masked.
 type Rendering struct {
 	Release string `json:"release"`
+	Place   string `json:"environment,omitempty"`
 	// Text is what helm template prints, and Manifests are its documents.
 	Text      string     `json:"-"`
 	Manifests []Manifest `json:"manifests"`
 	// Masked says that a secret was masked. Text then starts with a comment that says
 	// so, and each object with a mask has a label that Kubernetes refuses.
 	Masked bool `json:"masked,omitempty"`
-	// Failure is set in place of all that if the release does not render.
-	Failure *Result `json:"-"`
-	// Notes say what is not known of the values.
-	Notes []lint.Finding `json:"-"`
+	Aside  `json:"-"`
 }
 
 // A Manifest is one rendered document.
@@ -92,66 +96,129 @@ type Manifest = helm.Manifest
 // Render renders the one release that the options lead to.
 func (s *Session) Render(ctx context.Context, options Options) (*Rendering, error) {
 	shown := &Rendering{}
-	var err error
-	shown.Failure, shown.Notes, err = s.show(ctx, options,
-		func(inspection *inspect.Inspection, presenter present.Presenter) bool {
-			evaluation := inspection.Evaluation
-			if !evaluation.Renderable || evaluation.Output.FailsBy(lint.Parsing) {
-				return false
-			}
-			files, err := evaluation.Renderer().Files(evaluation.Overrides)
-			if err != nil {
-				return false
-			}
-			manifests, err := evaluation.Chart.Manifests(files)
-			if err != nil {
-				return false
-			}
-			decoy := inspection.Decoy()
-			outputs := present.Outputs{Shown: files, Steady: evaluation.Output.Files, Decoy: decoy.Output.Files}
-			masked := present.Presenter{Secrets: decoy.Kept}.Manifests(manifests, outputs)
-			shown.Release, shown.Text, shown.Manifests = presenter.Text(inspection.Report.Name), helm.Print(masked), masked
-			if shown.Masked = !slices.Equal(masked, manifests); shown.Masked {
-				shown.Text = maskedManifests + shown.Text
-			}
-			return true
-		})
-	return shown, err
+	return shown, s.show(ctx, options, &shown.Aside, (*run).pickOne, shown.fill)
 }
 
-// show has the one release that the options lead to presented. If its text has
-// an error, or fill reports false, it returns the result of checking it.
+// Renderings are those of the releases that render. The Failure is about the others.
+type Renderings struct {
+	Each []Rendering
+	Aside
+}
+
+// RenderAll renders every release that the options lead to.
+func (s *Session) RenderAll(ctx context.Context, options Options) (*Renderings, error) {
+	shown := &Renderings{}
+	var adding sync.Mutex
+	fill := func(found *fleet.Release, inspection *inspect.Inspection, presenter present.Presenter) bool {
+		var own Rendering
+		if found.Foreign != "" || !own.fill(found, inspection, presenter) {
+			return false
+		}
+		adding.Lock()
+		defer adding.Unlock()
+		shown.Each = append(shown.Each, own)
+		return true
+	}
+	return shown, s.show(ctx, options, &shown.Aside, (*run).pickAll, fill)
+}
+
+func (r *Rendering) fill(found *fleet.Release, inspection *inspect.Inspection, presenter present.Presenter) bool {
+	evaluation, line := inspection.Evaluation, helmcli.OwnLine(presenter.Snapshot)
+	if !evaluation.Renderable || evaluation.Output.FailsBy(lint.Parsing) {
+		return false
+	}
+	files, err := evaluation.Renderer().Files(evaluation.Overrides)
+	if err != nil {
+		return false
+	}
+	manifests, err := evaluation.Chart.Manifests(files)
+	if err != nil {
+		return false
+	}
+	decoy := inspection.Decoy()
+	outputs := present.Outputs{Shown: files, Steady: evaluation.Output.Files, Decoy: decoy.Output.Files}
+	masked := present.Presenter{Secrets: decoy.Kept}.Manifests(manifests, outputs)
+	all := slices.Concat(crdManifests(evaluation, includesCRDs(line)), masked)
+	r.Release, r.Place = presenter.Text(inspection.Report.Name), presenter.Text(found.Place)
+	r.Manifests, r.Text = all, helm.Print(all)
+	if patterns := line.Flag(showOnly); patterns != nil {
+		var unmatched []text.Text
+		if r.Manifests, unmatched = only(all, patterns); unmatched != nil {
+			return false
+		}
+		r.Text = ""
+		for _, m := range r.Manifests {
+			r.Text += strings.TrimSpace(helm.Print([]Manifest{m})) + "\n"
+		}
+	}
+	isMasked := func(m Manifest) bool { return slices.Contains(masked, m) && !slices.Contains(manifests, m) }
+	if r.Masked = slices.ContainsFunc(r.Manifests, isMasked); r.Masked {
+		r.Text = maskedManifests + r.Text
+	}
+	return true
+}
+
+func (r *run) pickOne() (*outcome, error) {
+	o, found, err := r.pick()
+	if err == nil {
+		// An error in another file does not keep this release from being shown.
+		o.Selection.Releases = []*fleet.Release{found}
+		o.Problems = slices.DeleteFunc(o.Problems, func(*problem.Problem) bool { return !found.Unchecked })
+	}
+	return o, err
+}
+
+func (r *run) pickAll() (*outcome, error) {
+	r.keepToCommandLine()
+	o, err := r.discover(r.snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return o, r.narrow(o)
+}
+
+// show has the releases that are picked presented. Those whose text has an
+// error, or for which fill reports false, are checked for the Failure.
 func (s *Session) show(
-	ctx context.Context, options Options, fill func(*inspect.Inspection, present.Presenter) bool,
-) (failure *Result, notes []lint.Finding, err error) {
+	ctx context.Context, options Options, aside *Aside, pick func(*run) (*outcome, error),
+	fill func(*fleet.Release, *inspect.Inspection, present.Presenter) bool,
+) error {
 	r, err := s.newRun(ctx, options)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	o, found, err := r.pick()
+	o, err := pick(r)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
-	isShown := false
-	// If the task is abandoned, the check below says so.
-	_ = r.tasks.Do(found.Task, func() {
-		inspection := r.inspector.Explain(r.request(found))
-		presenter := present.Presenter{Secrets: inspection.Report.Secrets, Snapshot: r.snapshot}
-		for _, p := range inspection.Report.Problems {
-			if p.Severity, p.Fixes = r.inspector.Severity(p), nil; p.Rule == rule.NotChecked {
-				notes = append(notes, presenter.Finding(p))
+	isError := func(p problem.Problem) bool { return r.inspector.Severity(p) == lint.Error }
+	failed, notes := slices.Clone(o.Selection.Releases), make([][]lint.Finding, len(o.Selection.Releases))
+	r.tasks.Each(len(failed), func(i int) {
+		found := failed[i]
+		// If the task is abandoned, the check below says so.
+		_ = r.tasks.Do(found.Task, func() {
+			inspection := r.inspector.Explain(r.request(found))
+			presenter := present.Presenter{Secrets: inspection.Report.Secrets, Snapshot: r.snapshot}
+			isBroken := slices.ContainsFunc(slices.Concat(found.Problems, inspection.Merged.Problems), isError)
+			if found.Unchecked || isBroken || !fill(found, inspection, presenter) {
+				return
 			}
-		}
-		isError := func(p problem.Problem) bool { return r.inspector.Severity(p) == lint.Error }
-		isBroken := slices.ContainsFunc(slices.Concat(found.Problems, inspection.Merged.Problems), isError)
-		isShown = !found.Unchecked && !isBroken && fill(inspection, presenter)
+			for _, p := range inspection.Report.Problems {
+				if p.Severity, p.Fixes = r.inspector.Severity(p), nil; p.Rule == rule.NotChecked {
+					notes[i] = append(notes[i], presenter.Finding(p))
+				}
+			}
+			failed[i] = nil
+		})
 	})
-	if isShown {
-		return nil, notes, nil
+	aside.Notes = slices.Concat(notes...)
+	o.Selection.Releases = slices.DeleteFunc(failed, func(found *fleet.Release) bool { return found == nil })
+	if len(o.Selection.Releases) == 0 && !slices.ContainsFunc(o.Problems, func(p *problem.Problem) bool { return isError(*p) }) {
+		return nil
 	}
-	o.Selection.Releases = []*fleet.Release{found}
 	if err := r.checkSelected(o); err != nil {
-		return nil, nil, err
+		return err
 	}
-	return o.result(), nil, nil
+	aside.Failure = o.result()
+	return nil
 }

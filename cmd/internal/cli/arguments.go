@@ -81,3 +81,12 @@ func flagOf(word string, flags *pflag.FlagSet) (flag *pflag.Flag, takesNext bool
 	}
 	return flag, flag != nil && flag.NoOptDefVal == "" && !hasValue
 }
+
+// withPairedBetween spells --between A B as two flags in as many words, since a flag takes only one.
+func withPairedBetween(args []string) []string {
+	i := slices.Index(args, "--between")
+	if i < 0 || i+2 >= len(args) || strings.HasPrefix(args[i+2], "-") {
+		return args
+	}
+	return slices.Concat(args[:i], []string{"--between=" + args[i+1], "--between"}, args[i+2:])
+}

@@ -12,7 +12,7 @@ import (
 
 func newChanges(args []string) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "changes (--since REF | --from OLD)" + showArgumentsUsage,
+		Use:   "changes (--since REF | --from OLD | --between A B)" + showArgumentsUsage,
 		Short: "Show what a change does to the cluster, and why",
 		Long: `Print the objects that are added, removed and changed, field by field, each with
 its cause: an override, a default of the chart, or a template. Checksums and
@@ -20,12 +20,13 @@ version labels are folded away, and secrets are masked.
 
 The exit code is 1 if a release could not be compared. Use lint to gate a merge.`,
 		Example: `  helmvet changes --since origin/main --format markdown
-  helmvet changes ./chart --from ./chart-1.2.0.tgz -f prod.yaml`,
+  helmvet changes ./chart --from ./chart-1.2.0.tgz -f prod.yaml
+  helmvet changes --between shop@staging shop@prod`,
 	}
 	var past check.Options
 	var verbose bool
 	newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
-		options.From, options.Since = past.From, past.Since
+		options.From, options.Since, options.Between = past.From, past.Since, past.Between
 		changes, err := c.input.worker.Changes(cmd.Context(), options)
 		if err != nil {
 			return nil, err
@@ -47,6 +48,7 @@ The exit code is 1 if a release could not be compared. Use lint to gate a merge.
 		return nil, nil
 	}, "markdown")
 	addPastFlags(cmd, &past)
+	cmd.Flags().StringArrayVar(&past.Between, "between", nil, "compare the releases or places `A B` as they are now")
 	cmd.Flags().BoolVar(&verbose, "verbose", false, "show every field, and each value whole")
 	return cmd
 }

@@ -35,7 +35,7 @@ func Main(args []string) int {
 	if isPlugin() {
 		args = withDefaultCommand(args)
 	}
-	switch err := newRoot(args).Execute(); {
+	switch err := execute(withPairedBetween(args)); {
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errFailed):
@@ -47,6 +47,15 @@ func Main(args []string) int {
 		}
 		return exitTrouble
 	}
+}
+
+func execute(args []string) error {
+	root := newRoot(args)
+	err := root.Execute()
+	if _, _, unknown := root.Find(args); err != nil && unknown != nil && len(root.SuggestionsFor(args[0])) == 0 {
+		return fmt.Errorf("%w\nTo check a chart or a folder, put lint first, as in: helmvet lint ./chart -f prod.yaml", err)
+	}
+	return err
 }
 
 func newRoot(args []string) *cobra.Command {

@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -55,4 +56,16 @@ func colorFor(when *choice, stream *os.File) display.Color {
 // isTerminal reports whether a stream is a terminal that obeys escape codes.
 func isTerminal(stream *os.File) bool {
 	return term.IsTerminal(int(stream.Fd())) && os.Getenv("TERM") != "dumb"
+}
+
+// groupFlags puts headings into a command's help, each before the flag that it is listed under.
+func groupFlags(cmd *cobra.Command, headings map[string]string) {
+	cmd.SetUsageFunc(func(cmd *cobra.Command) error {
+		usage := cmd.Flags().FlagUsages()
+		for name, heading := range headings {
+			usage = regexp.MustCompile(`(?m)^ +(-\w, )?--`+name+` `).ReplaceAllString(usage, "\n"+heading+":\n$0")
+		}
+		_, err := fmt.Fprintf(cmd.OutOrStderr(), "Usage:\n  %s\n\nExamples:\n%s\n%s", cmd.UseLine(), cmd.Example, usage)
+		return err
+	})
 }

@@ -13,10 +13,10 @@ import (
 )
 
 type lintCommand struct {
-	input           *input
-	fixes           *fixFlags
-	format, color   *choice
-	strict, verbose bool
+	input                       *input
+	fixes                       *fixFlags
+	format, color               *choice
+	strict, verbose, statistics bool
 }
 
 func newLint(args []string) *cobra.Command {
@@ -38,17 +38,19 @@ do the job.`,
 	for _, format := range report.Formats() {
 		formats = append(formats, format.Name)
 	}
-	c := &lintCommand{
-		input:  addInputFlags(cmd),
-		fixes:  addFixFlags(cmd),
-		format: addChoiceFlag(cmd, "format", "how to print findings", formats...),
-		color:  addColorFlag(cmd),
-	}
+	c := &lintCommand{input: addInputFlags(cmd), fixes: addFixFlags(cmd)}
 	addPastFlags(cmd, &c.input.options)
 	flags := cmd.Flags()
 	flags.BoolVar(&c.input.options.Staged, "staged", false, "take the paths for those of the coming commit, and add what it deletes")
+	c.format, c.color = addChoiceFlag(cmd, "format", "how to print findings", formats...), addColorFlag(cmd)
+	flags.StringSliceVar(&c.input.options.Only, "rule", nil, "report and fix only the rule of this `name`, infos too")
 	flags.BoolVar(&c.verbose, "verbose", false, "also show findings of severity info")
+	flags.BoolVar(&c.statistics, "statistics", false, "count the findings by rule, and the unchecked releases by reason")
 	flags.BoolVar(&c.strict, "strict", false, "exit with 1 on warnings too, and if nothing was rendered")
+	groupFlags(cmd, map[string]string{
+		"values": "Values, as in Helm", "namespace": "The release and its chart", "helm-version": "All releases",
+		"timeout": "Limits", "fix": "Fixes", "from": "Changes", "format": "Output",
+	})
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return c.run(cmd, args) }
 	return cmd
 }
@@ -89,6 +91,9 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	showArguments(result, notes)
+	if c.statistics {
+		report.Statistics(notes, r)
+	}
 	if r.Fails() || r.FixesPending || c.fixes.diff && result.Arguments != nil {
 		return errFailed
 	}
@@ -99,7 +104,7 @@ func (c *lintCommand) newReport(result *check.Result, arguments []string) *repor
 	version, _ := versions()
 	return &report.Report{
 		Result: *result, OnlyNew: c.input.options.Since != "", FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
-		Strict: c.strict, Verbose: c.verbose, Color: colorFor(c.color, os.Stdout),
+		Strict: c.strict, Verbose: c.verbose || c.input.options.Only != nil, Color: colorFor(c.color, os.Stdout),
 		Version: version, Repository: findRepository(arguments),
 	}
 }

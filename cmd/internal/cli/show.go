@@ -30,7 +30,7 @@ type showCommand struct {
 // returns findings to print beside it. It may know more formats than text and JSON.
 func newShowCommand(
 	cmd *cobra.Command, args []string, ask func(*showCommand, check.Options) ([]lint.Finding, error), formats ...string,
-) *cobra.Command {
+) *showCommand {
 	c := &showCommand{input: addInputFlags(cmd)}
 	cmd.Flags().StringVar(&c.input.options.Release, "release", "", "the `name` of the release, among several")
 	c.format = addChoiceFlag(cmd, "format", "how to print", append([]string{"text", "json"}, formats...)...)
@@ -47,7 +47,7 @@ func newShowCommand(
 		eraseProgress()
 		return errors.Join(c.print(notes), err)
 	}
-	return cmd
+	return c
 }
 
 func (c *showCommand) isJSON() bool { return c.format.String() == "json" }
@@ -97,18 +97,19 @@ values files, and why it cannot be checked, if so.`,
 		Example: `  helmvet list
   helmvet list env/prod.yaml`,
 	}
-	return newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
+	newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
 		listing, err := c.input.worker.List(cmd.Context(), options)
 		if err != nil {
 			return nil, err
 		}
 		if c.isJSON() {
-			report.ListJSON(&c.out, listing.Releases)
+			report.JSON(&c.out, listing)
 		} else {
 			report.ListText(&c.out, listing.Releases)
 		}
 		return listing.Findings, nil
 	})
+	return cmd
 }
 
 func newValues(args []string) *cobra.Command {
@@ -129,7 +130,7 @@ its origin in a comment. Secrets are masked, and then Helm refuses the output.`,
 		case values.Failure != nil:
 			return nil, c.fail(values.Failure)
 		case c.isJSON():
-			report.ValuesJSON(&c.out, values)
+			report.JSON(&c.out, values)
 		default:
 			c.out.WriteString(values.YAML)
 		}
@@ -138,33 +139,6 @@ its origin in a comment. Secrets are masked, and then Helm refuses the output.`,
 	})
 	cmd.Flags().BoolVar(&all, "all", false, "add the chart's defaults")
 	return cmd
-}
-
-func newRender(args []string) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "render" + showArgumentsUsage,
-		Short: "Show a release's manifests",
-		Long: `Print the manifests of one release as helm template does, with secrets masked.
-Kubernetes refuses an object that has a mask in it. If the release does not
-render, print lint's findings and exit with 1.`,
-		Example: `  helmvet render ./chart -f prod.yaml
-  helmvet render clusters/prod --release web`,
-	}
-	return newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
-		rendering, err := c.input.worker.Render(cmd.Context(), options)
-		switch {
-		case err != nil:
-			return nil, err
-		case rendering.Failure != nil:
-			return nil, c.fail(rendering.Failure)
-		case c.isJSON():
-			report.RenderingJSON(&c.out, rendering)
-		default:
-			c.out.WriteString(rendering.Text)
-		}
-		c.isMasked = rendering.Masked
-		return rendering.Notes, nil
-	})
 }
 
 func newTrace(args []string) *cobra.Command {
@@ -178,16 +152,19 @@ KEY is written as for --set. The other arguments are those of lint.`,
 		Example: `  helmvet trace image.tag ./chart -f base.yaml -f prod.yaml`,
 		Args:    cobra.MinimumNArgs(1),
 	}
-	return newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
+	newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
 		traces, err := c.input.worker.Trace(cmd.Context(), options, cmd.Flags().Arg(0))
 		if err != nil {
 			return nil, err
 		}
 		if c.isJSON() {
-			report.TraceJSON(&c.out, traces)
+			report.JSON(&c.out, struct {
+				Traces []check.KeyTrace `json:"traces"`
+			}{traces})
 		} else {
 			report.TraceText(&c.out, traces, colorFor(c.color, os.Stdout))
 		}
 		return nil, nil
 	})
+	return cmd
 }

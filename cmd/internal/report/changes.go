@@ -36,42 +36,8 @@ func ChangesText(out *bytes.Buffer, changes *check.Changes, verbose bool) {
 	fmt.Fprintln(out, changesSummary(changes))
 }
 
-// ChangesMarkdown prints changes for a pull request. Users' text stays within code, where nothing is markup.
-func ChangesMarkdown(out *bytes.Buffer, changes *check.Changes, verbose bool) {
-	fmt.Fprintf(out, "**%s**\n", changesSummary(changes))
-	if len(changes.Findings) > 0 {
-		fmt.Fprintln(out)
-	}
-	for _, f := range changes.Findings {
-		fmt.Fprintf(out, "- **%s** at %s: %s\n", f.Severity, codeSpan(placeOf(f)), codeSpan(display.Line(f.Message)))
-	}
-	for _, r := range changes.Releases {
-		fmt.Fprintf(out, "\n#### %s\n", codeSpan(display.Line(releaseHeading(r))))
-		if block := strings.Join(changeLines(r, verbose), "\n"); block != "" {
-			fence := Fence(block)
-			fmt.Fprintf(out, "\n%sdiff\n%s\n%[1]s\n", fence, block)
-		}
-	}
-}
-
-// Fence returns one for a block of Markdown that the text in it cannot end.
-func Fence(text string) string { return backticksAround(text, 3) }
-
-func codeSpan(text string) string {
-	ticks := backticksAround(text, 1)
-	return ticks + " " + text + " " + ticks
-}
-
-func backticksAround(text string, least int) string {
-	ticks := strings.Repeat("`", least)
-	for strings.Contains(text, ticks) {
-		ticks += "`"
-	}
-	return ticks
-}
-
 func releaseHeading(r check.ChangedRelease) string {
-	heading := r.Name
+	heading := nameOf(r)
 	if r.Location.File != "" {
 		heading += " in " + r.Location.File
 	}
@@ -101,6 +67,9 @@ func isQuiet(o lint.ChangedObject) bool {
 }
 
 func changesSummary(changes *check.Changes) string {
+	if changes.IsBetween {
+		return fmt.Sprintf("%s with differences, and %d without", display.Count(len(changes.Releases), "release"), changes.Unchanged)
+	}
 	summary := "No release has changed"
 	if n := len(changes.Releases); n > 0 {
 		summary = display.Count(n, "release") + " changed"
@@ -139,7 +108,14 @@ func changeLines(r check.ChangedRelease, verbose bool) (lines []string) {
 	return convert(lines, display.Line)
 }
 
-func keyOfField(f lint.ChangedField) string { return fmt.Sprintln(f) }
+// keyOfField is equal for the same change with the same causes, wherever those are written.
+func keyOfField(f lint.ChangedField) string {
+	return fmt.Sprintf("%q %s %s %s", f.Field, f.Before, f.After, keyOfCauses(f.Causes))
+}
+
+func keyOfCauses(causes []lint.Cause) []string {
+	return convert(causes, func(c lint.Cause) string { return fmt.Sprintln(c.Kind, c.Key, c.Retired) })
+}
 
 // sharedFields returns the changes that many objects have alike, and counts each change.
 func sharedFields(objects []lint.ChangedObject, verbose bool) (shared []lint.ChangedField, counts map[string]int) {
@@ -197,7 +173,7 @@ func causeText(causes []lint.Cause) string {
 		}
 		return "override " + c.Key
 	})
-	if len(names) > maxCauses {
+	if names = slices.Compact(names); len(names) > maxCauses {
 		names = append(names[:maxCauses], fmt.Sprint(len(names)-maxCauses, " more"))
 	}
 	return strings.Join(names, "; ")

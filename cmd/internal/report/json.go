@@ -6,19 +6,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"strings"
 	"unicode/utf16"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
-
-// A header starts each document. Its version changes when a field is removed or changes its meaning.
-type header struct {
-	Version int `json:"version"`
-}
-
-var current = header{Version: 1}
 
 type jsonSummary struct {
 	Checked   int `json:"checked"`
@@ -46,54 +40,27 @@ func newJSONFinding(f lint.Finding) jsonFinding {
 }
 
 func printJSON(out *bytes.Buffer, r *Report) {
-	encodeJSON(out, struct {
-		header
+	JSON(out, struct {
 		Findings []jsonFinding `json:"findings"`
 		Summary  jsonSummary   `json:"summary"`
-	}{current, convert(r.Findings, newJSONFinding), jsonSummary{
+	}{convert(r.Findings, newJSONFinding), jsonSummary{
 		r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.Unchanged, r.Old, r.KindsWithoutCRD,
 	}})
 }
 
 // ChangesJSON prints changes as JSON.
 func ChangesJSON(out *bytes.Buffer, changes *check.Changes) {
-	encodeJSON(out, struct {
-		header
+	JSON(out, struct {
 		*check.Changes
 		Findings []jsonFinding `json:"findings"`
-	}{current, changes, convert(changes.Findings, newJSONFinding)})
+	}{changes, convert(changes.Findings, newJSONFinding)})
 }
 
-// ListJSON prints releases as JSON.
-func ListJSON(out *bytes.Buffer, releases []check.ListedRelease) {
-	encodeJSON(out, struct {
-		header
-		Releases []check.ListedRelease `json:"releases"`
-	}{current, releases})
-}
-
-// ValuesJSON prints a release's values as JSON.
-func ValuesJSON(out *bytes.Buffer, values *check.Values) {
-	encodeJSON(out, struct {
-		header
-		*check.Values
-	}{current, values})
-}
-
-// RenderingJSON prints a release's manifests as JSON.
-func RenderingJSON(out *bytes.Buffer, rendering *check.Rendering) {
-	encodeJSON(out, struct {
-		header
-		*check.Rendering
-	}{current, rendering})
-}
-
-// TraceJSON prints traces as JSON.
-func TraceJSON(out *bytes.Buffer, traces []check.KeyTrace) {
-	encodeJSON(out, struct {
-		header
-		Traces []check.KeyTrace `json:"traces"`
-	}{current, traces})
+// JSON prints a struct after the version, which changes when a field is removed or changes its meaning.
+func JSON[Document any](out *bytes.Buffer, document Document) {
+	var fields bytes.Buffer
+	encodeJSON(&fields, document)
+	out.WriteString("{\n  \"version\": 1," + strings.TrimPrefix(fields.String(), "{"))
 }
 
 // fillLists makes each nil slice within a value an empty one, since a script expects [] and not null.

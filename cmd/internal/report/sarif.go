@@ -66,11 +66,12 @@ type sarifLocation struct {
 	Message sarifMessage `json:"message,omitzero"`
 }
 
+// A sarifRegion always has all four numbers, since GitHub requires them.
 type sarifRegion struct {
 	StartLine   int `json:"startLine"`
-	StartColumn int `json:"startColumn,omitempty"`
-	EndLine     int `json:"endLine,omitempty"`
-	EndColumn   int `json:"endColumn,omitempty"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
 }
 
 func printSARIF(out *bytes.Buffer, r *Report) {
@@ -121,6 +122,6 @@ func sarifText(text string) sarifMessage {
 func newSARIFLocation(l lint.Location) sarifLocation {
 	var location sarifLocation
 	location.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: l.File}).String()
-	location.PhysicalLocation.Region = sarifRegion{l.Line, l.Column, l.EndLine, l.EndColumn}
+	location.PhysicalLocation.Region = sarifRegion{l.Line, max(l.Column, 1), max(l.EndLine, l.Line), max(l.EndColumn, 1)}
 	return location
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,8 +15,8 @@ import (
 
 // How many of the releases that share a finding, and of its other places, are listed.
 const (
-	maxReleasesNamed = 5
-	maxRelated       = 10
+	maxNamed   = 5
+	maxRelated = 10
 )
 
 // shortHelp is the width up to which help stands on a finding's first line.
@@ -23,7 +24,13 @@ const shortHelp = 60
 
 func printText(out *bytes.Buffer, r *Report) {
 	p := page{out, r.Color}
-	for _, f := range r.shown() {
+	findings := r.shown()
+	missing := slices.DeleteFunc(slices.Clone(findings), func(f lint.Finding) bool { return !f.NeedsFetch })
+	isFolded := len(missing) > 1 && !r.Verbose
+	for _, f := range findings {
+		if isFolded && f.NeedsFetch {
+			continue
+		}
 		if display.Width(f.Help) <= shortHelp {
 			f = withHelp(f)
 		}
@@ -34,9 +41,28 @@ func printText(out *bytes.Buffer, r *Report) {
 		p.details(f, r.hasSeveralReleases())
 		fmt.Fprintln(out)
 	}
+	if isFolded {
+		p.missingCharts(missing)
+	}
 	if len(r.Findings)+r.Checked+r.Unchecked+r.Unchanged+r.Old > 0 {
 		fmt.Fprintln(out, r.summary())
 	}
+}
+
+// missingCharts prints the findings that one download would end as one block.
+func (p page) missingCharts(missing []lint.Finding) {
+	severity := slices.MaxFunc(missing, func(a, b lint.Finding) int { return a.Severity.Rank() - b.Severity.Rank() }).Severity
+	fmt.Fprintln(p.out, p.color.Paint(styleOf(severity), string(severity)+":"),
+		p.color.Paint(display.Bold, fmt.Sprintf("%d charts are not on this machine, so their releases went unchecked", len(missing))))
+	for _, f := range missing[:min(len(missing), maxNamed)] {
+		what, _, _ := strings.Cut(f.Message, ": ")
+		p.note(display.Faint, placeOf(f)+":", shorten(strings.TrimSuffix(what, " is not available")))
+	}
+	if more := len(missing) - maxNamed; more > 0 {
+		p.note(display.Faint, "note:", fmt.Sprintf("and %d more, which --verbose lists", more))
+	}
+	p.note(display.Blue, "help:", "run helmvet lint --fetch once, or map them to local copies under charts: in .helmvet.yaml")
+	fmt.Fprintln(p.out)
 }
 
 // Explain returns a finding's message and details, for a medium that shows
@@ -152,12 +178,15 @@ func nameList(releases []string) string {
 	if len(releases) == 1 {
 		return "release " + display.Line(releases[0])
 	}
-	named := releases[:min(len(releases), maxReleasesNamed)]
-	list := "releases " + display.Line(strings.Join(named, ", "))
-	if more := len(releases) - len(named); more > 0 {
-		list += fmt.Sprintf(" and %d more", more)
+	return "releases " + display.Line(someOf(releases))
+}
+
+// someOf lists the first few of some names, and counts the others.
+func someOf(names []string) string {
+	if more := len(names) - maxNamed; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), more)
 	}
-	return list
+	return strings.Join(names, ", ")
 }
 
 func (r *Report) hasSeveralReleases() bool { return r.Checked+r.Unchecked+r.Unchanged > 1 }

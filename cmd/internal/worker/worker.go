@@ -80,6 +80,11 @@ func (w *Worker) Render(ctx context.Context, options check.Options) (*check.Rend
 	return call[*check.Rendering](ctx, w, "Render", options)
 }
 
+// RenderAll is [check.Session.RenderAll].
+func (w *Worker) RenderAll(ctx context.Context, options check.Options) (*check.Renderings, error) {
+	return call[*check.Renderings](ctx, w, "RenderAll", options)
+}
+
 // Changes is [check.Session.Changes].
 func (w *Worker) Changes(ctx context.Context, options check.Options) (*check.Changes, error) {
 	return call[*check.Changes](ctx, w, "Changes", options)

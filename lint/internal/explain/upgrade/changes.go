@@ -14,8 +14,10 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
-// Masks keep secrets out of changes.
-type Masks struct {
+// A View says how to show changes.
+type View struct {
+	// AreSideBySide says that the two states are releases of their own, so that no pod restarts and both have their text at hand.
+	AreSideBySide bool
 	// OldDecoy and Decoy are the two renders with decoys for the secrets. What differs from them is masked.
 	OldDecoy, Decoy *render.Result
 	// Names masks all but the values of fields, and Fields what decoys cannot find in those.
@@ -25,14 +27,14 @@ type Masks struct {
 // A describer tells the changes of one release.
 type describer struct {
 	*Comparison
-	Masks
+	View
 	causes causes
 	// oldStandIns and standIns are those of the two sides.
 	oldStandIns, standIns []standIn
 }
 
 // Changes returns all that will be different in the cluster, given the overrides that are retired.
-func (c *Comparison) Changes(retired []Retired, masks Masks) (changes []lint.ChangedObject) {
+func (c *Comparison) Changes(retired []Retired, view View) (changes []lint.ChangedObject) {
 	var removed []*object.Object
 	// paired holds the old objects by their new IDs.
 	paired := map[object.ID]*object.Object{}
@@ -44,7 +46,7 @@ func (c *Comparison) Changes(retired []Retired, masks Masks) (changes []lint.Cha
 		}
 	}
 	changed := c.differencesFrom(func(id object.ID) *object.Object { return paired[id] })
-	d := describer{c, masks, c.findCauses(retired, changed), c.before.standIns(), c.after.standIns()}
+	d := describer{c, view, c.findCauses(retired, changed), c.before.standIns(), c.after.standIns()}
 	for _, gone := range removed {
 		changes = append(changes, d.whole(lint.Removed, object.Difference{Old: gone}))
 	}
@@ -88,7 +90,7 @@ func (d describer) changeOf(old, o *object.Object) lint.ChangedObject {
 	var previous object.Address
 	for _, diff := range d.knownDifferences(old, o) {
 		if runsPods(o) && diff.At.Meets(object.Address{{Name: "spec"}, {Name: "template"}}) {
-			change.Restarts = true
+			change.Restarts = !d.AreSideBySide
 		}
 		shown := diff
 		if i := slices.Index(diff.At, object.Step{Name: "openAPIV3Schema"}); i >= 0 {
@@ -124,8 +126,12 @@ func (d describer) causesOf(diff object.Difference, ofObject []lint.Cause) (show
 	for _, r := range d.causes.of(diff) {
 		key := d.keyBehind(r, diff)
 		cause := lint.Cause{Kind: r.kind, Key: d.Names.Text(key.String()), Retired: r.isRetired}
-		if o := values.Find(d.after.Merged.Root, key); o != nil && r.kind == lint.ByOverride {
-			cause.Location = d.Names.Location(d.after.Merged.KeyPlace(o).Span)
+		merged := d.after.Merged
+		if d.AreSideBySide && values.Find(merged.Root, key) == nil {
+			merged = d.before.Merged
+		}
+		if o := values.Find(merged.Root, key); o != nil && r.kind == lint.ByOverride {
+			cause.Location = d.Names.Location(merged.KeyPlace(o).Span)
 		}
 		shown = append(shown, cause)
 	}

@@ -38,7 +38,7 @@ const maxText = 600
 func (p Presenter) Finding(from problem.Problem) lint.Finding {
 	f := lint.Finding{
 		Rule: from.Rule.String(), Severity: from.Severity, Location: p.Location(from.At.Span),
-		Excerpt: p.excerpt(from.At.Span),
+		Excerpt: p.excerpt(from.At.Span), NeedsFetch: from.NeedsFetch,
 	}
 	for _, name := range from.Releases {
 		f.Releases = append(f.Releases, p.Text(name))

@@ -57,6 +57,8 @@ type Spec struct {
 	BuildsDependencies bool
 	SkipSchema         bool
 	IsUpgrade          bool
+	// ShowOnly holds the patterns of helm template, each of which has to match some output.
+	ShowOnly []text.Text
 	// SkipTests and SkipHooks say that those objects never reach the cluster.
 	SkipTests, SkipHooks bool
 	// RefusesRepeats says that the tool parses Helm's output, and refuses a key that is written twice.

@@ -82,6 +82,7 @@ func (l Line) Release(chart text.Text) *release.Spec {
 		At:         chart.Place(),
 		Chart:      source.ChartNamed(l.Snapshot, chart, l.Last("--repo"), l.Dir),
 		SkipSchema: l.isSet("--skip-schema-validation"),
+		ShowOnly:   l.Flag("--show-only"),
 		IsUpgrade:  l.isSet("--is-upgrade"),
 		SkipTests:  l.isSet("--skip-tests"),
 		SkipHooks:  l.isSet("--no-hooks"),
