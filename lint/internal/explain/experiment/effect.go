@@ -1,6 +1,8 @@
 package experiment
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -45,15 +47,43 @@ func (l *Lab) Idle(overrides []*lint.Override, after ...lint.Change) []*lint.Ove
 	changes := make([]lint.Change, len(overrides))
 	for i, o := range overrides {
 		changes[i] = lint.Change{Override: o, Value: values.Varied(o.Value)}
+		if text, isText := o.Value.(string); isText && len(overrides) > MaxPeers {
+			changes[i].Value = text + markOf(i)
+		}
 	}
-	if before != nil && l.effectOn(base, before, changes).None() {
+	var effect lint.Effect
+	if before != nil {
+		effect = l.effectOn(base, before, changes)
+	}
+	if effect.None() {
 		return overrides
 	}
-	if len(overrides) == 1 {
+	overrides = withoutPrinted(overrides, effect)
+	if len(changes) == 1 {
 		return nil
 	}
 	half := len(overrides) / 2
 	return slices.Concat(l.Idle(overrides[:half], after...), l.Idle(overrides[half:], after...))
+}
+
+var marks = regexp.MustCompile(`xq\d+x`)
+
+func markOf(index int) string { return fmt.Sprintf("xq%dx", index) }
+
+// withoutPrinted drops the overrides whose mark shows in an effect. That spares a long list a render for each.
+func withoutPrinted(overrides []*lint.Override, effect lint.Effect) (rest []*lint.Override) {
+	printed := map[string]bool{}
+	for _, field := range effect.Fields {
+		for _, mark := range marks.FindAllString(fmt.Sprint(field.After), -1) {
+			printed[mark] = true
+		}
+	}
+	for i, o := range overrides {
+		if !printed[markOf(i)] {
+			rest = append(rest, o)
+		}
+	}
+	return rest
 }
 
 // MaxPeers is the number of entries past which a map or a list is thinned.
