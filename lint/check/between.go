@@ -19,7 +19,9 @@ func (r *run) pairBetween(o *outcome) error {
 		}
 	}
 	areSingle := len(sides[0])+len(sides[1]) == 2
-	r.past, o.was, o.removed, o.Selection.Releases = &past{run: r}, map[*fleet.Release]earlier{}, sides[0], sides[1]
+	r.past = &past{run: r, fleet: func() *fleet.Fleet { return o.Fleet }}
+	o.was, o.removed, o.Selection.Releases = map[*fleet.Release]earlier{}, sides[0], sides[1]
+	r.tie(o)
 	for _, goesWith := range []func(a, b *fleet.Release) bool{
 		func(a, b *fleet.Release) bool { return areSingle || a.Title() == b.Title() },
 		(*fleet.Release).SharesChart,

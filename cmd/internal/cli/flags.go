@@ -15,29 +15,28 @@ import (
 
 // A choice is the value of a flag that takes one of a few words.
 type choice struct {
-	words []string
-	index int
+	words  []string
+	chosen string
 }
 
 // addChoiceFlag declares a flag whose default is the first of words.
 func addChoiceFlag(cmd *cobra.Command, name, usage string, words ...string) *choice {
-	c := &choice{words: words}
+	c := &choice{words: words, chosen: words[0]}
 	cmd.Flags().Var(c, name, usage+": "+strings.Join(words, ", "))
 	// This fails only for a flag that does not exist or has a function already.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 	return c
 }
 
-func (c *choice) String() string { return c.words[c.index] }
+func (c *choice) String() string { return c.chosen }
 
 func (c *choice) Type() string { return "string" }
 
 func (c *choice) Set(word string) error {
-	index := slices.Index(c.words, word)
-	if index < 0 {
+	if !slices.Contains(c.words, word) {
 		return fmt.Errorf("choose one of %s", strings.Join(c.words, ", "))
 	}
-	c.index = index
+	c.chosen = word
 	return nil
 }
 

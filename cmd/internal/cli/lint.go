@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -9,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/helmvet/helmvet/cmd/internal/report"
-	"github.com/helmvet/helmvet/lint/check"
 )
 
 type lintCommand struct {
@@ -84,10 +82,13 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.fixes.carryOut(cmd.Context(), result, notes, colorFor(c.color, notes)); err != nil {
 		return err
 	}
-	r := c.newReport(result, options.Arguments)
-	var out bytes.Buffer
-	report.Formats()[c.format.index].Print(&out, r)
-	if _, err := out.WriteTo(os.Stdout); err != nil {
+	version, _ := versions()
+	r := &report.Report{
+		Result: *result, OnlyNew: options.Since != "", FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
+		Strict: c.strict, Verbose: c.verbose || options.Only != nil, Color: colorFor(c.color, os.Stdout),
+		Version: version, Repository: findRepository(options.Arguments),
+	}
+	if err := r.Print(os.Stdout, c.format.String()); err != nil {
 		return err
 	}
 	showArguments(result, notes)
@@ -98,13 +99,4 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 		return errFailed
 	}
 	return nil
-}
-
-func (c *lintCommand) newReport(result *check.Result, arguments []string) *report.Report {
-	version, _ := versions()
-	return &report.Report{
-		Result: *result, OnlyNew: c.input.options.Since != "", FixesPending: c.fixes.diff && len(result.Rewrites) > 0,
-		Strict: c.strict, Verbose: c.verbose || c.input.options.Only != nil, Color: colorFor(c.color, os.Stdout),
-		Version: version, Repository: findRepository(arguments),
-	}
 }

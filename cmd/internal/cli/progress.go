@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -26,46 +27,41 @@ func showProgress(options *check.Options) (erase func()) {
 	if !isTerminal(os.Stderr) {
 		return func() {}
 	}
-	var status atomic.Pointer[string]
+	var status atomic.Value
+	// inFlight holds the tasks that have started and not ended, oldest first.
 	var inFlight []check.Event
 	options.Progress = func(event check.Event) {
-		inFlight = updateInFlight(inFlight, event)
-		status.Store(new(statusLine(inFlight, event)))
+		inFlight = slices.DeleteFunc(inFlight, func(e check.Event) bool { return e.Task == event.Task })
+		if !event.Ended {
+			inFlight = append(inFlight, event)
+		}
+		status.Store(statusLine(inFlight, event))
 	}
 
-	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() {
-		defer close(stopped)
+	stop := make(chan struct{})
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
 		for wait := progressDelay; ; wait = progressInterval {
 			select {
 			case <-time.After(wait):
-				drawStatus(status.Load())
+				line, _ := status.Load().(string)
+				drawStatus(line)
 			case <-stop:
 				if wait == progressInterval {
-					fmt.Fprint(os.Stderr, eraseLine)
+					drawStatus("")
 				}
 				return
 			}
 		}
-	}()
+	})
 	return func() {
 		close(stop)
-		<-stopped
+		drawing.Wait()
 	}
-}
-
-// updateInFlight keeps the tasks that have started and not ended, oldest first.
-func updateInFlight(inFlight []check.Event, event check.Event) []check.Event {
-	inFlight = slices.DeleteFunc(inFlight, func(e check.Event) bool { return e.Task == event.Task })
-	if !event.Ended {
-		inFlight = append(inFlight, event)
-	}
-	return inFlight
 }
 
 // statusLine names the newest task that is still running.
-func statusLine(inFlight []check.Event, latest check.Event) string {
-	line := ""
+func statusLine(inFlight []check.Event, latest check.Event) (line string) {
 	if latest.Total > 1 {
 		line = fmt.Sprintf("[%d/%d] ", latest.Done, latest.Total)
 	}
@@ -75,14 +71,11 @@ func statusLine(inFlight []check.Event, latest check.Event) string {
 	return line
 }
 
-func drawStatus(status *string) {
-	if status == nil {
-		return
-	}
+func drawStatus(line string) {
 	// A line that wraps could not be erased.
 	columns, _, err := term.GetSize(int(os.Stderr.Fd()))
 	if err != nil || columns < 2 {
 		columns = 80
 	}
-	fmt.Fprint(os.Stderr, eraseLine+display.Head(*status, columns-1))
+	fmt.Fprint(os.Stderr, eraseLine+display.Head(line, columns-1))
 }

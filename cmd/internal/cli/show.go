@@ -2,10 +2,10 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,13 +73,7 @@ func (c *showCommand) fail(result *check.Result) error {
 	restoreSkipped(result.Findings, c.typed, c.passed)
 	r := &report.Report{Result: *result, Color: colorFor(c.color, os.Stdout)}
 	r.Verbose = !r.Fails() // The reason may be a mere info, such as a value that a guessed release lacks.
-	format := slices.IndexFunc(report.Formats(), func(f report.Format) bool { return f.Name == c.format.String() })
-	var out bytes.Buffer
-	report.Formats()[format].Print(&out, r)
-	if _, err := out.WriteTo(os.Stdout); err != nil {
-		return err
-	}
-	return errFailed
+	return cmp.Or(r.Print(os.Stdout, c.format.String()), errFailed)
 }
 
 const (
@@ -99,12 +93,12 @@ values files, and why it cannot be checked, if so.`,
 	}
 	newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
 		listing, err := c.input.worker.List(cmd.Context(), options)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, err
-		}
-		if c.isJSON() {
+		case c.isJSON():
 			report.JSON(&c.out, listing)
-		} else {
+		default:
 			report.ListText(&c.out, listing.Releases)
 		}
 		return listing.Findings, nil

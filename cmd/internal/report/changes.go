@@ -155,28 +155,40 @@ func objectLine(o lint.ChangedObject) string {
 	return "~ " + name
 }
 
+// causeText names each key once, with all the places where it is written.
 func causeText(causes []lint.Cause) string {
-	names := convert(causes, func(c lint.Cause) string {
-		switch {
-		case c.Kind == lint.ByTemplate:
-			return "template"
-		case c.Kind == lint.ByRelease:
-			return "the release's name, namespace or cluster"
-		case c.Key == "":
-			return "several overrides together"
-		case c.Kind == lint.ByDefault:
-			return "new default of " + c.Key
-		case c.Retired:
-			return c.Key + " no longer has an effect"
-		case c.Location.File != "":
-			return fmt.Sprintf("override %s, %s:%d", c.Key, c.Location.File, c.Location.Line)
+	var names []string
+	places := map[string][]string{}
+	for _, c := range causes {
+		name := nameOfCause(c)
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
-		return "override " + c.Key
-	})
-	if names = slices.Compact(names); len(names) > maxCauses {
+		if c.Location.File != "" && !c.Retired {
+			places[name] = append(places[name], fmt.Sprintf("%s:%d", c.Location.File, c.Location.Line))
+		}
+	}
+	names = convert(names, func(name string) string { return strings.TrimSuffix(name+", "+someOf(places[name]), ", ") })
+	if len(names) > maxCauses {
 		names = append(names[:maxCauses], fmt.Sprint(len(names)-maxCauses, " more"))
 	}
 	return strings.Join(names, "; ")
+}
+
+func nameOfCause(c lint.Cause) string {
+	switch {
+	case c.Kind == lint.ByTemplate:
+		return "template"
+	case c.Kind == lint.ByRelease:
+		return "the release's name, namespace or cluster"
+	case c.Key == "":
+		return "several overrides together"
+	case c.Kind == lint.ByDefault:
+		return "new default of " + c.Key
+	case c.Retired:
+		return c.Key + " no longer has an effect"
+	}
+	return "override " + c.Key
 }
 
 // fieldLines puts what values cause before what templates do, so that those are the ones cut.

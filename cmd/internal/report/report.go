@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -52,6 +53,14 @@ func Formats() []Format {
 		{"sarif", printSARIF},
 		{"junit", printJUnit},
 	}
+}
+
+// Print writes the report in the format of some name.
+func (r *Report) Print(to io.Writer, name string) error {
+	var out bytes.Buffer
+	Formats()[slices.IndexFunc(Formats(), func(f Format) bool { return f.Name == name })].Print(&out, r)
+	_, err := out.WriteTo(to)
+	return err
 }
 
 // Fails reports whether the run fails.
