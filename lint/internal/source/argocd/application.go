@@ -130,6 +130,7 @@ func (r *reader) read() {
 	r.Namespace = cmp.Or(helm.Get("namespace").String(), r.application.Get("spec", "destination", "namespace").String())
 	r.KubeVersion = helm.Get("kubeVersion").String()
 	r.APIVersions = helm.Get("apiVersions").Strings()
+	r.NoCluster = len(r.APIVersions) > 0 // They replace those of the cluster.
 	r.SkipSchema, r.SkipTests = helm.Get("skipSchemaValidation").IsTrue(), helm.Get("skipTests").IsTrue()
 	r.Apply, r.BuildsDependencies = release.ClientSide, true
 	if hasOption(r.application, "ServerSideApply=true") {

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -50,8 +51,12 @@ func (f *Fleet) guess(repository *source.Repository) (units []*Unit) {
 
 // uses returns the own paths of a release's values files and of its chart.
 func (f *Fleet) uses(r *Release) (paths []string) {
-	for _, path := range slices.Concat(r.Files, r.chartPaths[:min(len(r.chartPaths), 1)]) {
-		paths = append(paths, f.Snapshot.OwnPath(path))
+	// A chart that only stands in for a published one is still checked by itself.
+	own := cmp.Or(r.Chart.Path, f.search.Config.Of(r.Spec).LocalCopy(r.Chart))
+	for _, path := range append(slices.Clip(r.Files), own) {
+		if path != "" {
+			paths = append(paths, f.Snapshot.OwnPath(path))
+		}
 	}
 	return paths
 }
