@@ -71,6 +71,8 @@ type Spec struct {
 	// NoCluster says that the release is rendered as by helm template, so that
 	// it is certain what lookup and .Capabilities give.
 	NoCluster bool
+	// Validates says that helm template is told to ask the cluster.
+	Validates bool
 	// IsPatched says that something changes Helm's output on its way to the cluster.
 	IsPatched bool
 	// PatchedKinds, if not empty, are the only kinds that it changes. An empty one stands for any.

@@ -71,7 +71,7 @@ func optionsOf(spec *release.Spec, loaded *chart.Chart) (render.Options, *proble
 
 // seesCluster reports whether the templates of a release are told the APIs of a cluster.
 func seesCluster(spec *release.Spec) bool {
-	return !spec.NoCluster && !spec.IsDefaults && spec.Deployer.Tool != release.OtherTool
+	return !spec.NoCluster && !spec.IsDefaults && (spec.Deployer.Tool != release.OtherTool || spec.Validates)
 }
 
 // newestKubeVersion stands in for a cluster that nobody named: the newest

@@ -72,7 +72,8 @@ func (l Line) Command() *release.Spec {
 	} else if c.makesName() {
 		spec.Name = text.StandIn
 	}
-	spec.NoCluster = c.verb == "template" && !l.isSet("--validate") && l.Last("--dry-run") != "server"
+	spec.Validates = l.isSet("--validate")
+	spec.NoCluster = c.verb == "template" && !spec.Validates && l.Last("--dry-run") != "server"
 	if c.verb == "template" {
 		spec.Apply, spec.Deployer.Tool = release.ClientSide, release.OtherTool // Nothing tells what applies its output.
 	}

@@ -84,7 +84,7 @@ func (b *builder) addCapabilities() {
 			b.release.APIVersions = append(b.release.APIVersions, api.String())
 		}
 	}
-	b.release.IsUpgrade = get("is_upgrade").IsTrue()
+	b.release.IsUpgrade, b.release.Validates = get("is_upgrade").IsTrue(), get("validate").IsTrue()
 }
 
 func (b *builder) addLayer(layer values.Layer) { b.release.Layers = append(b.release.Layers, layer) }
