@@ -51,7 +51,7 @@ helmCharts:
     %s
     %s
     %s
-    valuesInline: {%s: %s, a: {x: %s}}
+    %s: {%s: %s, a: {x: %s}}
 -- one.yaml --
 %s
 -- two.yaml --
@@ -69,7 +69,7 @@ data:
 `, oneOf(t, "", "releaseName: web", "nameTemplate: web"), oneOf(t, "", "valuesFile: one.yaml"),
 		oneOf(t, "", "", "valuesMerge: merge", "valuesMerge: replace"),
 		oneOf(t, "", "", "additionalValuesFiles: [two.yaml]", "includeCRDs: true", "skipTests: 1", "valueFile: two.yaml"),
-		oneOf(t, "b", "c"), scalar(), scalar(), oneOf(t, file(), file(), file(), "# Nothing yet."), file(), file())
+		oneOf(t, "valuesInline", "valuesInLine"), oneOf(t, "b", "c"), scalar(), scalar(), oneOf(t, file(), file(), file(), "# Nothing yet."), file(), file())
 })
 
 func TestAgreesWithRealKustomize(t *testing.T) {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
@@ -56,4 +57,10 @@ func FileReader(snapshot *workspace.Snapshot, dir string) func(string) (string, 
 		content, err := snapshot.Bytes(path)
 		return string(content), err
 	}
+}
+
+// Top returns the first line of a file, or just its name if it cannot be read.
+func Top(snapshot *workspace.Snapshot, name string) text.Place {
+	file, _ := snapshot.Read(name)
+	return text.Place{Span: cmp.Or(file, &text.File{Path: name}).Line(1)}
 }

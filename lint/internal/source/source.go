@@ -8,6 +8,7 @@ package source
 import (
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -56,6 +57,11 @@ func (r *Repository) FromRoot(name string) string {
 // edited workspace, so it must read through the snapshot, give the same releases in the
 // same order for the same text, and be safe for concurrent calls.
 type Unit func(snapshot *workspace.Snapshot) Found
+
+// Reporting returns the unit that holds only some problems.
+func Reporting(problems ...problem.Problem) Unit {
+	return func(*workspace.Snapshot) Found { return Found{Problems: slices.Clone(problems)} }
+}
 
 // Found is what a Unit holds.
 type Found struct {

@@ -58,3 +58,9 @@ func (p *Problem) Doubt(why string, severity lint.Severity) {
 		p.Related = append(slices.Clip(p.Related), Related{Message: "this is only a warning, since " + why})
 	}
 }
+
+// WithRelated gives a new problem another place.
+func (p *Problem) WithRelated(message string, at text.Place) *Problem {
+	p.Related = append(p.Related, Related{Message: message, At: at.Span})
+	return p
+}

@@ -105,10 +105,9 @@ func unmergeable(application, patch *manifest.Value) *problem.Problem {
 	for _, field := range patch.Get(keys...).Fields() {
 		other, shape := application.Get(keys...).Field(field.Key.String()), field.Value.Shape()
 		if (shape == lint.Map || shape == lint.List) && other.Value.Shape() == shape {
-			p := problem.Invalid(field.Key.Place(), "Argo CD cannot merge this patch, since the template's valuesObject has %s under %s too", shape, field.Key)
-			p.Help = fmt.Sprintf("write all of %s in one of the two", field.Key)
-			p.Related = []problem.Related{{Message: "the template has it here", At: other.Key.Place().Span}}
-			return p
+			return problem.Invalid(field.Key.Place(), "Argo CD cannot merge this patch, since the template's valuesObject has %s under %s too", shape, field.Key).
+				WithHelp(fmt.Sprintf("write all of %s in one of the two", field.Key)).
+				WithRelated("the template has it here", other.Key.Place())
 		}
 	}
 	return nil

@@ -21,9 +21,10 @@ var form = &manifest.Form{Reader: "an Application", Example: manifest.Example(`{
 
 var helmByVersion = map[string]string{"<3.5": "3.19.4", ">=3.5": "4.2.1"}
 
-// installers are Argo CD's own manifests, its image, and its chart up to the last one that is known to have Helm 3.
+// installers are Argo CD's own manifests, its image, a copy of its chart, and a version of that which is known to have Helm 3.
 var installers = []*manifest.Installer{
 	{Pattern: regexp.MustCompile(`argoproj/argo-?cd(?:[/:]|\S*\?ref=)v(\d+\.\d+)`), Helm: helmByVersion},
+	{Pattern: regexp.MustCompile(`appVersion: ["']?v?(\d+\.\d+)(?:.*\n)+name: argo-cd\s`), Helm: helmByVersion},
 	{
 		Pattern: regexp.MustCompile(`: argo-cd\s+(?:repo\w*: \S+\s+)?(?:version|targetRevision): ["']?(\d+\.\d+)\.\d`),
 		Helm:    map[string]string{">=3 <=10.1": helmByVersion["<3.5"]},

@@ -81,9 +81,8 @@ func (r *renderer) execute(source text.Text, given *manifest.Value) (text.Text, 
 	case failure == nil:
 		return gotemplate.Join(pieces), nil
 	case failure.Unparsable:
-		p := problem.Invalid(failure.At, "the ApplicationSet's template does not parse: %v", failure)
-		p.Help = "to pass {{ on to the chart, write {{`{{`}}"
-		return text.Text{}, p
+		return text.Text{}, problem.Invalid(failure.At, "the ApplicationSet's template does not parse: %v", failure).
+			WithHelp("to pass {{ on to the chart, write {{`{{`}}")
 	case errors.Is(failure.Cause, gotemplate.ErrRunaway):
 		return text.Text{}, problem.OverLimit(source.Place(), "this template was stopped: %v", failure)
 	case failure.IsDoubtful || isOpen(given):

@@ -84,7 +84,7 @@ func (charts *candidates) place(name string) bool {
 		home = owner // The chart-testing tool installs these.
 	case within == folder && strings.HasPrefix(within, "values-"):
 		if why, help := owner.objectTo(name); why != "" {
-			owner.notes = append(owner.notes, note(name, "this file went unchecked: "+why, help))
+			owner.notes = append(owner.notes, owner.note(name, "this file went unchecked: "+why, help))
 			return true
 		}
 		home = owner

@@ -61,7 +61,7 @@ func Guess(repository *source.Repository, used map[string]bool) (units []source.
 		isUsed := used[repository.Snapshot.OwnPath(c.dir)]
 		if !c.isInstallable() {
 			if why := c.whyNotInstalled(); why != "" && !isUsed {
-				units = append(units, note(path.Join(c.dir, "Chart.yaml"), "this chart went unchecked: "+why, "to check it, name it on the command line"))
+				units = append(units, c.note(path.Join(c.dir, "Chart.yaml"), "this chart went unchecked: "+why, "to check it, name it on the command line"))
 			}
 			continue
 		}
@@ -81,10 +81,7 @@ func Guess(repository *source.Repository, used map[string]bool) (units []source.
 // unit returns the guess of the chart with a values file, or with none.
 func (c *candidate) unit(valuesFile string, isEnvironment, isExample bool) source.Unit {
 	return func(snapshot *workspace.Snapshot) source.Found {
-		var at text.Place
-		if file, err := snapshot.Read(path.Join(c.dir, "Chart.yaml")); err == nil {
-			at.Span = file.Line(1)
-		}
+		at := source.Top(snapshot, path.Join(c.dir, "Chart.yaml"))
 		spec := &release.Spec{At: at, Chart: release.Chart{Path: c.dir, At: at}, Guessed: true, IsEnvironment: isEnvironment}
 		if isExample {
 			spec.Doubt = "the chart is deployed with other values, so these may be only an example"
@@ -97,15 +94,8 @@ func (c *candidate) unit(valuesFile string, isEnvironment, isExample bool) sourc
 }
 
 // note returns the unit that says why a file is not tried.
-func note(name, message, help string) source.Unit {
-	return func(snapshot *workspace.Snapshot) source.Found {
-		file, err := snapshot.Read(name)
-		if err != nil {
-			return source.Found{}
-		}
-		p := problem.Skipped(text.Place{Span: file.Line(1)}, "%s", message).WithHelp(help)
-		return source.Found{Problems: []problem.Problem{*p}}
-	}
+func (c *candidate) note(name, message, help string) source.Unit {
+	return source.Reporting(*problem.Skipped(source.Top(c.repository.Snapshot, name), "%s", message).WithHelp(help))
 }
 
 var sample = regexp.MustCompile(`(?i)(^|[/._-])(ci|tests?|examples?|samples?|lint)([/._-]|$)`)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
 )
@@ -34,12 +33,9 @@ var deploySigns = []*regexp.Regexp{
 
 // unread returns a unit for each file that deploys with Helm and that no source reads, and for what cannot be opened.
 func (f *Fleet) unread(repository *source.Repository) (units []source.Unit) {
-	add := func(p *problem.Problem) {
-		units = append(units, func(*workspace.Snapshot) source.Found { return source.Found{Problems: []problem.Problem{*p}} })
-	}
-	start := func(name string) text.Place { return text.Place{Span: (&text.File{Path: name}).Span(0, 0)} }
+	add := func(p *problem.Problem) { units = append(units, source.Reporting(*p)) }
 	for _, dir := range f.search.scanner.Closed {
-		add(problem.Unchecked(start(dir), "this folder cannot be opened, so any release in it went unchecked"))
+		add(problem.Unchecked(source.Top(f.Snapshot, dir), "this folder cannot be opened, so any release in it went unchecked"))
 	}
 	isRead := map[string]bool{}
 	for _, u := range f.Units {
@@ -53,9 +49,9 @@ func (f *Fleet) unread(repository *source.Repository) (units []source.Unit) {
 		}
 		switch file, err := f.Snapshot.Read(name); {
 		case errors.Is(err, fs.ErrPermission):
-			add(problem.Unchecked(start(name), "this file cannot be opened, so any release in it went unchecked"))
+			add(problem.Unchecked(source.Top(f.Snapshot, name), "this file cannot be opened, so any release in it went unchecked"))
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			add(problem.Skipped(start(name), "this file was not searched for releases: %v", err))
+			add(problem.Skipped(source.Top(f.Snapshot, name), "this file was not searched for releases: %v", err))
 		case err == nil:
 			isInChart := func(r *Release) bool { return r.HasInChart(name) && strings.HasSuffix(name, "ml") }
 			if at, found := findDeploy(file); found && !slices.ContainsFunc(f.Releases, isInChart) {

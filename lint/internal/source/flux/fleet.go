@@ -258,6 +258,8 @@ func (f *fleet) follow(by entry, k *manifest.Value) *build {
 		}
 		return nil
 	}
+	mistakes, _ := kustomizationForm.Check(k)
+	by.tree.problems = append(by.tree.problems, mistakes...)
 	child := &build{tree: by.tree, path: dir, by: by}
 	f.add(child)
 	return child

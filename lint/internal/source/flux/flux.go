@@ -4,7 +4,6 @@ package flux
 
 import (
 	"cmp"
-	"slices"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
@@ -26,9 +25,7 @@ func Find(repository *source.Repository) []source.Unit {
 		return nil
 	}
 	fleet := fleetOf(checkout)
-	units := []source.Unit{
-		func(*workspace.Snapshot) source.Found { return source.Found{Problems: slices.Clone(fleet.problems)} },
-	}
+	units := []source.Unit{source.Reporting(fleet.problems...)}
 	for _, b := range fleet.builds {
 		units = append(append(units, b.problems), fleet.units(b)...)
 		units = append(units, func(snapshot *workspace.Snapshot) source.Found {

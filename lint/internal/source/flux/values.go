@@ -98,10 +98,9 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 	case optional:
 		return referenced{}, false
 	default:
-		p := problem.Invalid(cmp.Or(reference.Get("valuesKey"), name).Place(), "Flux fails the release, since the %s %s has no key %s", object.Kind(), name, key)
-		p.Help = "name one of its keys in valuesKey"
-		p.Related = []problem.Related{{Message: "it is declared here", At: object.Get("metadata", "name").Place().Span}}
-		r.Report(p)
+		r.Report(problem.Invalid(cmp.Or(reference.Get("valuesKey"), name).Place(), "Flux fails the release, since the %s %s has no key %s", object.Kind(), name, key).
+			WithHelp("name one of its keys in valuesKey").
+			WithRelated("it is declared here", object.Get("metadata", "name").Place()))
 	}
 	return unknown, true
 }

@@ -23,7 +23,10 @@ var form = &manifest.Form{Reader: "helmfile", IsStrict: true, Example: manifest.
     adopt, disableValidationOnInstall: true, forceGoGetter, forceNamespace, suppressDiff: true, unitTests, updateStrategy,
     kubedogBurst, kubedogQPS, skipKinds, trackFailOnError, trackFailedLogs, trackKinds, trackLogs, trackResources,
     trackTimeout,` + shared + `}],
-  templates: {"*": *release}, defaultInherit, bases: [], helmfiles: [], values: [], repositories: [{}], hooks: [],
+  templates: {"*": *release}, defaultInherit, bases: [], helmfiles: [], values: [], hooks: [],
+  repositories: [{
+    name, url, oci: true, username, password, passCredentials, caFile, certFile, keyFile, keyring, managed, plainHttp,
+    registryConfig, skipTLSVerify, verify}],
   environments: {"*": {values: [], secrets: [], kubeContext, mergeStrategy, missingFileHandler, missingFileHandlerConfig}},
   helmDefaults: {args: [], diffArgs: [], syncArgs: [], templateArgs: [], skipCRDs: true,` + shared + `},
   apiVersions: [], chart, charts, commonLabels: {}, context, helmBinary, kubeContext, kubeVersion, kustomizeBinary, llm,

@@ -32,9 +32,8 @@ func (s *state) checkNames(all []*reader) {
 				other.Deployer.Label == r.Deployer.Label && helm.Equal(other.entry.Get("labels").Data(), r.entry.Get("labels").Data())
 		}
 		if first := slices.IndexFunc(all[:i], isSame); first >= 0 && r.isDeployed {
-			p := problem.Invalid(r.At, "helmfile refuses two releases named %s in one namespace", r.Name)
-			p.Related = []problem.Related{{Message: "the other one is declared here", At: all[first].At.Span}}
-			r.Report(p)
+			r.Report(problem.Invalid(r.At, "helmfile refuses two releases named %s in one namespace", r.Name).
+				WithRelated("the other one is declared here", all[first].At))
 		}
 		needs, _ := r.late(r.entry.Get("needs")) // What fails to render is not judged.
 		for _, need := range needs.Items() {

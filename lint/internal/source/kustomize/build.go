@@ -103,9 +103,8 @@ func (b *builder) load(dir string) *kustomization {
 		b.report(broken)
 		b.partial = b.partial || broken != nil
 		if !k.Is("kustomize.toolkit.fluxcd.io", "Kustomization") {
-			mistakes, refusal := form.Check(k.Value)
+			mistakes, _ := form.Check(k.Value)
 			b.Problems = append(b.Problems, mistakes...)
-			b.report(refusal)
 		}
 		return k
 	}

@@ -41,3 +41,15 @@ func exampleOf(t reflect.Type) (example *manifest.Value) {
 	}
 	return example
 }
+
+// inOwnCase returns an entry of helmCharts with its keys in kustomize's own letter case, as valuesInline for valuesInLine.
+func inOwnCase(entry *manifest.Value) *manifest.Value {
+	for _, field := range entry.Fields() {
+		for _, own := range form.Example().Get("helmCharts").Items()[0].Fields() {
+			if key := own.Key.String(); strings.EqualFold(key, field.Key.String()) {
+				entry = entry.With(field.Value, key)
+			}
+		}
+	}
+	return entry
+}

@@ -58,6 +58,7 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 	build := func() *Result { return Target{Path: k.dir}.Build(checkout, snapshot) }
 	found.Manifests = []source.Manifests{ManifestsOf(cluster, "default", build, nil)}
 	for _, entry := range k.Get("helmCharts").Items() {
+		entry = inOwnCase(entry)
 		c := &inflation{builder: b, dir: k.dir, entry: entry}
 		c.Spec = &release.Spec{
 			Name:        cmp.Or(entry.Get("releaseName").String(), text.Hide(entry.Get("nameTemplate").Text(), action).String()),

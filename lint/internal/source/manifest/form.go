@@ -25,8 +25,8 @@ type Form struct {
 	IgnoresCase bool
 }
 
-// Check returns the mistakes in a document. Beside them it returns the first list or map
-// that is none, since nothing can be read of the document then.
+// Check returns the mistakes in a document. The refusal is the first among them of a list
+// or a map that is none, since nothing can be read of the document then.
 func (f *Form) Check(document *Value) (mistakes []problem.Problem, refusal *problem.Problem) {
 	c := checker{Form: f}
 	c.check(Field{document, document}, "this document", []level{{example: f.Example()}})
@@ -56,10 +56,11 @@ func (c *checker) check(field Field, name string, levels []level) {
 	isOldBoolean := wanted == lint.Boolean && bare(v.Text()).Shape() == wanted && bare(v.Text()).AsYAML12().Shape() != wanted
 	if v.Shape() != wanted && !isOldBoolean {
 		p := problem.Invalid(field.Key.Place(), "%s is %s, but %s takes %s here", name, v.Shape(), c.Reader, wanted)
-		if wanted.IsScalar() {
-			c.mistakes = append(c.mistakes, *p)
-		} else if c.refusal = cmp.Or(c.refusal, p); wanted == lint.List {
+		if wanted == lint.List {
 			p.Help = "start each entry with a dash"
+		}
+		if c.mistakes = append(c.mistakes, *p); !wanted.IsScalar() {
+			c.refusal = cmp.Or(c.refusal, p)
 		}
 		return
 	}
@@ -167,7 +168,5 @@ func Example(written string) func() *Value {
 // CheckFields reports the mistakes in the document that declares the release.
 func (d *Draft) CheckFields(form *Form, document *Value) {
 	mistakes, refusal := form.Check(document)
-	if d.Problems = append(d.Problems, mistakes...); refusal != nil {
-		d.GiveUp(refusal)
-	}
+	d.Problems, d.Unchecked = append(d.Problems, mistakes...), d.Unchecked || refusal != nil
 }

@@ -146,9 +146,8 @@ func (v *Value) RepeatedKey(refusal string) *problem.Problem {
 		seen := map[string]*yamlpos.Node{}
 		for _, entry := range part.node.Entries {
 			if first := seen[entry.Key.Value]; first != nil && !entry.IsMerge() {
-				p := problem.Invalid(entry.Key.Place(), "%s, since %s is written twice", refusal, entry.Key.Value)
-				p.Related = []problem.Related{{Message: "it is first written here", At: first.Place().Span}}
-				return p
+				return problem.Invalid(entry.Key.Place(), "%s, since %s is written twice", refusal, entry.Key.Value).
+					WithRelated("it is first written here", first.Place())
 			}
 			seen[entry.Key.Value] = entry.Key
 		}

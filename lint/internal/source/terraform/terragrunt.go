@@ -87,13 +87,11 @@ func readUnit(run *eval.Run) (found source.Found) {
 		found.Files, found.Problems = run.Reader.Files, run.Reader.Problems
 	}
 	found.Files = append(found.Files, u.Reads...)
-	own, err := run.Reader.Snapshot.Read(path.Join(u.Dir, eval.UnitFile))
 	for _, spec := range found.Releases {
-		if u.Module != "" && err == nil {
+		if u.Module != "" {
 			// Units that share a module are told apart by their own files.
-			spec.At = text.Place{Span: own.Line(1), Trail: append(spec.At.Trail, text.Stop{
-				Span: spec.At.Span, Message: "the release is declared here",
-			})}
+			spec.At.Trail = append(spec.At.Trail, text.Stop{Span: spec.At.Span, Message: "the release is declared here"})
+			spec.At.Span = source.Top(run.Reader.Snapshot, path.Join(u.Dir, eval.UnitFile)).Span
 		}
 		explainCopy(spec)
 	}
