@@ -101,7 +101,7 @@ func isHelm(checkout *manifest.Checkout, s *manifest.Value) bool {
 
 // mayBecomeHelm reports whether the path of a source is a template that may lead to a chart.
 func mayBecomeHelm(s *manifest.Value) bool {
-	return otherTool(s).Key == nil && strings.Contains(s.Get("path").String()+s.Get("chart").String(), "{{")
+	return otherTool(s).Key == nil && strings.Contains(s.Get("path").String(), "{{")
 }
 
 // otherTool returns the block of a source that chooses another tool than Helm, if any.

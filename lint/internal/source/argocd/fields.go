@@ -21,7 +21,8 @@ var form = &manifest.Form{Reader: "an Application", Example: manifest.Example(`{
 
 var helmByVersion = map[string]string{"<3.5": "3.19.4", ">=3.5": "4.2.1"}
 
-// installers are Argo CD's own manifests, its image, a copy of its chart, and a version of that which is known to have Helm 3.
+// installers are Argo CD's own manifests, its image, a copy of its chart,
+// and a version of that chart which is known to have Helm 3.
 var installers = []*manifest.Installer{
 	{Pattern: regexp.MustCompile(`argoproj/argo-?cd(?:[/:]|\S*\?ref=)v(\d+\.\d+)`), Helm: helmByVersion},
 	{Pattern: regexp.MustCompile(`appVersion: ["']?v?(\d+\.\d+)(?:.*\n)+name: argo-cd\s`), Helm: helmByVersion},

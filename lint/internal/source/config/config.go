@@ -76,7 +76,8 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 		KubeVersion: cmp.Or(top.Get("kubeVersion").String(), outer.KubeVersion),
 		HelmVersion: cmp.Or(top.Get("helmVersion").String(), outer.HelmVersion),
 		Removed:     slices.Concat(outer.Removed, wordsOf(top.Get("removed"))),
-		excluded:    slices.Clip(outer.excluded), scopes: slices.Clip(outer.scopes), ignoredKeys: slices.Clip(outer.ignoredKeys),
+		excluded:    slices.Clip(outer.excluded), scopes: slices.Clip(outer.scopes),
+ignoredKeys: slices.Clip(outer.ignoredKeys),
 		copies: map[string][]localCopy{}, releases: top.Get("releases").List(),
 	}
 	c.excluded = append(c.excluded, scan.NewPatterns(wordsOf(top.Get("exclude")), c.Dir()))
@@ -107,7 +108,9 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 }
 
 // pathsOf adds a list of files and folders, which have to exist, to the inherited ones.
-func (c *Config) pathsOf(snapshot *workspace.Snapshot, list *yamlpos.Node, paths []string, what string) ([]string, error) {
+func (c *Config) pathsOf(
+snapshot *workspace.Snapshot, list *yamlpos.Node, paths []string, what string,
+) ([]string, error) {
 	for _, item := range list.List() {
 		name := workspace.Join(c.Dir(), item.String())
 		if !snapshot.Exists(name) {

@@ -20,7 +20,7 @@ var deployFile = regexp.MustCompile(`(?i)(\.(ya?ml(\.gotmpl)?|toml|(ba|z)?sh|ps1
 var deploySigns = []*regexp.Regexp{
 	regexp.MustCompile(`helm[34]?(\.exe)? +(secrets +)?(install|upgrade) `),
 	regexp.MustCompile(`HELM\w*[)}]* +(install|upgrade) `),
-	// These are Tilt, skaffold, Fleet, DevSpace, Ansible, Crossplane, Cluster API, kustomize's plugin and GitHub's actions.
+	// These are for Tilt, skaffold, Fleet, DevSpace, Ansible, Crossplane, Cluster API, kustomize and GitHub.
 	regexp.MustCompile(`helm(_resource|_remote)?\(\s*['"]`),
 	regexp.MustCompile(`helm:\s*\n(?:.*\n){0,5}?\s*(releases|chart|chart_ref|releaseName):`),
 	regexp.MustCompile(`helm\.crossplane\.io/v\w+\s+kind: Release\b`),

@@ -21,10 +21,11 @@ var form = &manifest.Form{Reader: "a HelmRelease", Example: manifest.Example(`{
 // kustomizationForm is that of a Kustomization, whose patches and variables change releases.
 var kustomizationForm = &manifest.Form{Reader: "a Kustomization", Example: manifest.Example(`{
   apiVersion, kind, metadata, status, sops, spec: {
-    postBuild: {substitute: {}, substituteFrom: [{kind, name, optional}], substituteStrategy}, patches: [], components: [],
-    buildMetadata, commonMetadata, decryption, deletionPolicy, dependsOn, force, healthCheckExprs, healthChecks, ignore,
-    ignoreMissingComponents, images, interval, kubeConfig, namePrefix, nameSuffix, patchesJson6902, patchesStrategicMerge,
-    path, prune, retryInterval, serviceAccountName, sourceRef, suspend, targetNamespace, timeout, validation, wait}}`)}
+    postBuild: {substitute: {}, substituteFrom: [{kind, name, optional}], substituteStrategy}, patches: [],
+    components: [], buildMetadata, commonMetadata, decryption, deletionPolicy, dependsOn, force, healthCheckExprs,
+    healthChecks, ignore, ignoreMissingComponents, images, interval, kubeConfig, namePrefix, nameSuffix, path, prune,
+    patchesJson6902, patchesStrategicMerge, retryInterval, serviceAccountName, sourceRef, suspend, targetNamespace,
+    timeout, validation, wait}}`)}
 
 // The Helm of Flux up to 2.7, of 2.8, and from 2.9 on.
 const helmOf27, helmOf28, helmOf29 = "3.19.2", "4.1.1", "4.2.4"

@@ -125,7 +125,7 @@ func (r *resourceSet) render(source text.Text) text.Text {
 	}
 	for i, p := range pieces {
 		if use := inputUse.FindStringSubmatch(p.Source.String()); use != nil {
-			pieces[i].From = append(p.From, inputs.Get(strings.Split(use[1], ".")...))
+			pieces[i].From = append(pieces[i].From, inputs.Get(strings.Split(use[1], ".")...))
 		}
 	}
 	return gotemplate.Join(pieces)

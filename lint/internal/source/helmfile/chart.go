@@ -43,7 +43,8 @@ func (r *reader) findChart() bool {
 		r.Chart = source.ChartNamed(snapshot, text.Computed(name, written.Place()), "", r.state.dir)
 		source.SetVersion(r.Spec, version)
 		if r.Chart.Path != "" && !snapshot.Exists(local) && (r.isPrepared() || r.loader.isElsewhere(local)) {
-			r.Chart = release.Chart{Git: true, Name: path.Base(local), At: written.Place()} // It is made or fetched at the deploy.
+			// It is made or fetched at the deploy.
+			r.Chart = release.Chart{Git: true, Name: path.Base(local), At: written.Place()}
 		}
 	}
 	r.Chart.Devel = r.setting("devel").IsTrue()

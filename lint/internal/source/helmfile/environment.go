@@ -83,8 +83,9 @@ func (l *loader) loadEnvironment(s *state, part *manifest.Value) {
 		secrets := l.readEntries(s, handler, own.Get("secrets").Items()...)
 		known, l.found.Secrets = known.under(secrets), append(l.found.Secrets, secrets.Scalars()...)
 		hasValues := func(other manifest.Field) bool { return len(other.Value.Get("values").Items()) > 0 }
-		l.isBare = l.isBare || own != nil && l.environment == defaultEnvironment && known.Value == nil && part.Get("values") == nil &&
-			s.values().Value == nil && slices.ContainsFunc(part.Get("environments").Fields(), hasValues)
+		hasNone := known.Value == nil && part.Get("values") == nil && s.values().Value == nil
+		l.isBare = l.isBare || own != nil && l.environment == defaultEnvironment && hasNone &&
+			slices.ContainsFunc(part.Get("environments").Fields(), hasValues)
 		known.isOpen = known.isOpen || failure != nil
 	}
 	defaults := l.readEntries(s, nil, part.Get("values").Items()...)

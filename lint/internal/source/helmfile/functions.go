@@ -114,7 +114,8 @@ var withDefault = regexp.MustCompile(`^\{\{-?\s*(env\s+"\w+"\s*\|\s*)?default\s+
 // env is unknown, but for a variable with a default, which is then what gets checked. A switch stays unknown.
 func (r *renderer) env(string) string {
 	if at := r.ActionPlace(); at.File != nil {
-		if match := withDefault.FindStringSubmatch(at.String()); match != nil && manifest.Read(strings.Trim(match[2], `"`)).Shape() != lint.Boolean {
+		match := withDefault.FindStringSubmatch(at.String())
+		if match != nil && manifest.Read(strings.Trim(match[2], `"`)).Shape() != lint.Boolean {
 			return ""
 		}
 	}

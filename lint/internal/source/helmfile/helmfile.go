@@ -90,9 +90,7 @@ func (p *project) isEntry(name string) bool {
 	return (isMeant || hasOwnKey) && releaseList.MatchString(file.Content)
 }
 
-var (
-	releaseList = regexp.MustCompile(`(?ms)^releases:\s+(#[^\n]*\s+)*- .*(\b(chart|inherit|values|namespace):|<<:)|^(helmfiles|defaultInherit):`)
-)
+var releaseList = regexp.MustCompile(`(?ms)^releases:\s+(#[^\n]*\s+)*- .*(\b(chart|inherit|values|namespace):|<<:)|^(helmfiles|defaultInherit):`)
 
 // isStandard reports whether helmfile finds a file without being told.
 func isStandard(name string) bool {

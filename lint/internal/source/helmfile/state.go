@@ -172,7 +172,8 @@ func (l *loader) loadPart(s *state, part text.Text, mayHaveBases bool) (own *man
 	for _, document := range documents {
 		mistakes, refusal := form.Check(document)
 		l.found.Problems = append(l.found.Problems, mistakes...)
-		if failure := cmp.Or(refusal, checkLists(document, "releases", "helmfiles", "bases", "values", "repositories")); failure != nil {
+		unknown := checkLists(document, "releases", "helmfiles", "bases", "values", "repositories")
+		if failure := cmp.Or(refusal, unknown); failure != nil {
 			return nil, failure
 		}
 		own = own.Overlay(document, true)

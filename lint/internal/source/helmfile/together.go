@@ -21,7 +21,8 @@ import (
 func (s *state) checkNames(all []*reader) {
 	var names []string
 	for _, r := range all {
-		if names = append(names, r.Name); r.entry == nil || s.doubt.File != nil || strings.Contains(r.Name+r.Namespace, text.StandIn) {
+		names = append(names, r.Name)
+		if r.entry == nil || s.doubt.File != nil || strings.Contains(r.Name+r.Namespace, text.StandIn) {
 			return
 		}
 	}
@@ -29,7 +30,8 @@ func (s *state) checkNames(all []*reader) {
 		// With other labels, a selector on the command line may pick one of the two.
 		isSame := func(other *reader) bool {
 			return other.isDeployed && other.Name == r.Name && other.Namespace == r.Namespace &&
-				other.Deployer.Label == r.Deployer.Label && helm.Equal(other.entry.Get("labels").Data(), r.entry.Get("labels").Data())
+				other.Deployer.Label == r.Deployer.Label &&
+helm.Equal(other.entry.Get("labels").Data(), r.entry.Get("labels").Data())
 		}
 		if first := slices.IndexFunc(all[:i], isSame); first >= 0 && r.isDeployed {
 			r.Report(problem.Invalid(r.At, "helmfile refuses two releases named %s in one namespace", r.Name).

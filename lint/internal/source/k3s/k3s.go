@@ -27,9 +27,9 @@ var form = &manifest.Form{Reader: "k3s", Example: manifest.Example(`{
   apiVersion, kind, metadata, status, sops, spec: {
     valuesContent, values: {}, valuesSecrets: [{name, keys: [], ignoreUpdates}], set: {},
     chart: "", version: "", repo: "", chartContent, targetNamespace, createNamespace: true, serverSide,
-    authPassCredentials, authSecret, backOffLimit, bootstrap, dockerRegistrySecret, driver, failurePolicy, forceConflicts,
+    authPassCredentials, authSecret, backOffLimit, bootstrap, dockerRegistrySecret, driver, failurePolicy,
     helmVersion, insecureSkipTLSVerify, jobImage, plainHTTP, podSecurityContext, repoCA, repoCAConfigMap,
-    securityContext, takeOwnership, timeout}}`)}
+    forceConflicts, securityContext, takeOwnership, timeout}}`)}
 
 // newHelm is that of the versions of k3s which have the field serverSide.
 const newHelm = "4.1.4"

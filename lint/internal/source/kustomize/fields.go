@@ -42,7 +42,7 @@ func exampleOf(t reflect.Type) (example *manifest.Value) {
 	return example
 }
 
-// inOwnCase returns an entry of helmCharts with its keys in kustomize's own letter case, as valuesInline for valuesInLine.
+// inOwnCase returns an entry of helmCharts with kustomize's spelling of its keys: valuesInline for valuesInLine.
 func inOwnCase(entry *manifest.Value) *manifest.Value {
 	for _, field := range entry.Fields() {
 		for _, own := range form.Example().Get("helmCharts").Items()[0].Fields() {

@@ -24,7 +24,8 @@ func Find(repository *source.Repository) (units []source.Unit) {
 		if !IsKustomization(name) {
 			continue
 		}
-		if file, err := checkout.Snapshot.Read(name); err == nil && strings.Contains(strings.ToLower(file.Content), "helmchart") {
+		file, err := checkout.Snapshot.Read(name)
+		if err == nil && strings.Contains(strings.ToLower(file.Content), "helmchart") {
 			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
 				return readHelmCharts(checkout, snapshot, name)
 			})
@@ -72,7 +73,8 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 			c.addPatches(overlay)
 		}
 		// What is left of an entry with a mistake in it would only give more findings.
-		c.Unchecked = slices.ContainsFunc(found.Problems, func(p problem.Problem) bool { return entry.Place().Contains(p.At.Span) })
+		isWithin := func(p problem.Problem) bool { return entry.Place().Contains(p.At.Span) }
+		c.Unchecked = slices.ContainsFunc(found.Problems, isWithin)
 		if c.checkFields(); !c.Unchecked {
 			c.findChart(cmp.Or(k.Get("helmGlobals", "chartHome").String(), types.HelmDefaultHome))
 			c.addValues()

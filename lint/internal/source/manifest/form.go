@@ -53,7 +53,8 @@ func (c *checker) check(field Field, name string, levels []level) {
 		return
 	}
 	// A parser of YAML 1.2 still takes yes and no where it wants a boolean.
-	isOldBoolean := wanted == lint.Boolean && bare(v.Text()).Shape() == wanted && bare(v.Text()).AsYAML12().Shape() != wanted
+	word := bare(v.Text())
+	isOldBoolean := wanted == lint.Boolean && word.Shape() == wanted && word.AsYAML12().Shape() != wanted
 	if v.Shape() != wanted && !isOldBoolean {
 		p := problem.Invalid(field.Key.Place(), "%s is %s, but %s takes %s here", name, v.Shape(), c.Reader, wanted)
 		if wanted == lint.List {
@@ -71,7 +72,8 @@ func (c *checker) check(field Field, name string, levels []level) {
 	for _, inner := range v.Fields() {
 		key := inner.Key.String()
 		isKey := func(own Field) bool {
-			return own.Key.String() == key || own.Key.String() == "*" || c.IgnoresCase && strings.EqualFold(own.Key.String(), key)
+			name := own.Key.String()
+			return name == key || name == "*" || c.IgnoresCase && strings.EqualFold(name, key)
 		}
 		if i := slices.IndexFunc(here.example.Fields(), isKey); i >= 0 {
 			c.check(inner, key, append(slices.Clip(levels), level{here.example.fields[i].Value, here.path.Key(key)}))

@@ -59,7 +59,7 @@ func (r *Reader) File(path string) *Body {
 	r.Files = append(r.Files, path)
 	file, err := r.Snapshot.Read(path)
 	if err != nil {
-		r.Problems = append(r.Problems, *problem.Unreadable(text.Place{Span: (&text.File{Path: path}).Span(0, 0)}, "the file "+path, err))
+		r.Problems = append(r.Problems, *problem.Unreadable(source.Top(r.Snapshot, path), "the file "+path, err))
 		return nil
 	}
 	body, failure := r.Cache.parsed.Get(file, func() (*Body, *problem.Problem) { return parseFile(path, Text(file)) })
