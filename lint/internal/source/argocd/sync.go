@@ -21,7 +21,8 @@ func clusterOf(application *manifest.Value) string {
 	if name := destinationOf(application); name != "" {
 		return "Argo CD " + name
 	}
-	if address := destination.Get("name").String() + destination.Get("server").String(); isUnknown(address) || destination.Place().File == nil {
+	address := destination.Get("name").String() + destination.Get("server").String()
+	if isUnknown(address) || destination.Place().File == nil {
 		return ""
 	}
 	return OwnCluster + path.Dir(destination.Place().File.Path)
