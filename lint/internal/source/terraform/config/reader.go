@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/source"
 )
 
 // A Cache keeps files parsed while fixes to others are tried. The zero Cache
