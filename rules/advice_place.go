@@ -19,7 +19,11 @@ const maxPlaces = 3
 // misplacedKey looks through all of the chart for the nearest place where a value is put to use, also under a similar key.
 func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 	byDetour := map[int][]lint.Path{}
+	core := stem(o.Path.Last().Key)
 	for _, place := range p.Paths() {
+		if !strings.Contains(strings.ToLower(withoutSeparators(place.Last().Key+place.Parent().Last().Key)), core) {
+			continue // That spares most of them the slower test.
+		}
 		if n := detour(p, o, place); n <= maxDetour && fits(p, o, place) {
 			byDetour[n] = append(byDetour[n], place)
 		}

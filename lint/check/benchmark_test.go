@@ -138,6 +138,18 @@ func BenchmarkHelmfileEnvironments(b *testing.B) {
 	})
 }
 
+func BenchmarkHelmfileEnvironmentsWithAMistakeEach(b *testing.B) {
+	chart := absolute(b, "../../testdata/app")
+	grow(b, 5, func(b *testing.B, n int) {
+		b.Helper()
+		benchmark(b, map[string]string{
+			"values.yaml.gotmpl": "podAnnotations:\n  shard: {{ .Values.shard }}",
+			"helmfile.yaml.gotmpl": "environments:\n" + lines(n, "  env%d: {values: [{shard: %[1]d}]}") +
+				"---\nreleases:\n" + lines(5, "  - {name: web%d, chart: '"+chart+"', values: [values.yaml.gotmpl]}"),
+		}, n)
+	})
+}
+
 func BenchmarkAppOfApps(b *testing.B) {
 	chart := absolute(b, "../../testdata/app")
 	grow(b, 50, func(b *testing.B, n int) {

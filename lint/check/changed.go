@@ -9,6 +9,7 @@ import (
 
 	"github.com/helmvet/helmvet/lint/internal/finding/collect"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
+	"github.com/helmvet/helmvet/lint/internal/output/catalog"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
@@ -30,7 +31,7 @@ func (r *run) widen(o *outcome) {
 		}
 	}
 	asked := setOf(o.Selection.Releases)
-	if r.From != "" || r.Since != "" || r.Staged && r.mayReachFurther(o) {
+	if r.From != "" || r.Since != "" || r.Staged && r.mayMatterToOthers(o.Selection.Releases) {
 		groups = append(groups, r.pair(o, asked)...)
 	}
 	slices.Sort(groups)
@@ -71,11 +72,16 @@ func setOf(releases []*fleet.Release) map[*fleet.Release]bool {
 	return set
 }
 
-// mayReachFurther spares most commits a second search. A file matters only to the releases that
+// mayMatterToOthers spares most commits a second search. A file matters only to the releases that
 // read it now, unless it is gone, is an object that one may look up, or changes the CRDs that one installs.
-func (r *run) mayReachFurther(o *outcome) bool {
-	mayInstall := func(found *fleet.Release) bool { return r.catalog.MayInstall(found.Spec) }
-	return len(r.past.deleted) > 0 || r.namesManifest() || slices.ContainsFunc(o.Selection.Releases, mayInstall)
+func (r *run) mayMatterToOthers(selected []*fleet.Release) bool {
+	mayInstall := func(found *fleet.Release) bool { return catalog.MayInstall(r.inspector.Evaluator, found.Spec) }
+	return r.past != nil && len(r.past.deleted) > 0 || r.namesManifest() || slices.ContainsFunc(selected, mayInstall)
+}
+
+// isEnough spares a hook the renders of parents whose children cannot read its files.
+func (r *run) isEnough(written *fleet.Fleet) bool {
+	return r.Since == "" && !written.MayReachFurther() && !r.mayMatterToOthers(written.Select().Releases)
 }
 
 // namesManifest reports whether one of the user's paths is a file that may hold a Kubernetes object.

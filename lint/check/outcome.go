@@ -97,6 +97,7 @@ func (r *run) useCatalogOf(found *fleet.Fleet) {
 }
 
 func (r *run) check(snapshot *workspace.Snapshot) (*outcome, error) {
+	r.search.IsEnough = r.isEnough
 	o, err := r.discover(snapshot)
 	if err != nil {
 		return nil, err

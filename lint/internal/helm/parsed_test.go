@@ -20,6 +20,8 @@ var actions = []string{
 	`{{ $_ := set .Release "Name" .Template.Name }}`, `{{ $_ := set .Chart "Name" "changed" }}`,
 	`{{ include "shared" . }}`, `{{ tpl "{{ define \"shared\" }}inner{{ end }}{{ include \"shared\" . }}" . }}`,
 	`{{ include (print .Template.BasePath "/_part.tpl") . }}`, `{{ if .Values.a }}{{ required "b" .Values.b }}{{ end }}`,
+	`{{ $c := deepCopy . }}{{ $_ := set $c.Values "a" "copied" }}{{ $_ := set $c.Release "Name" "copied" }}{{ $c.Files.Get "name" }}{{ $c.Chart.Name }}`,
+	`{{ $c := mustDeepCopy .Values }}{{ typeOf $c }}{{ toJson (mergeOverwrite $c (dict "a" (dict "b" (list 1)))) }}{{ toJson .Values }}`,
 }
 
 func randomChart(random *rand.Rand) (root *chart.Chart) {
@@ -63,6 +65,7 @@ func TestExecuteAgainEqualsHelm(t *testing.T) {
 			leftOut := []string{"none", "b.yaml"}[n%2]
 			rewrite := Rewrite{Source: func(name string, stored []byte) ([]byte, bool) { return stored, path.Base(name) != leftOut }}
 			want, failure := instance.Execute(CloneMap(final), release, rewrite)
+			rewrite.IsQuick = i%4 >= 2
 			got, ok := instance.ExecuteAgain(CloneMap(final), release, rewrite, leftOut)
 			if ok != (failure == nil) || !maps.Equal(got, want) {
 				t.Fatalf("chart %d with the overrides %v\ngot  %v, %v\nwant %v, %v", i, overrides, got, ok, want, failure)

@@ -252,7 +252,7 @@ func (c *comparison) judgeRepairs(after *inspect.Inspection) {
 
 // judgeBystander judges a trial's only fix by a release that it was not meant for.
 func (c *comparison) judgeBystander() {
-	fixed := c.only.problem
+	fixed := c.only.problems[0]
 	isRetiredToo := func(p problem.Problem) bool { return p.Rule == rule.RetiredValue && p.Key.Meets(fixed.Key) }
 	if fixed.Rule == rule.RetiredValue && slices.ContainsFunc(c.report.Problems, isRetiredToo) {
 		return // Its own layers are migrated in a later round.

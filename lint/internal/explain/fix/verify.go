@@ -38,9 +38,10 @@ const (
 	budgetFactor = 10
 )
 
-// A candidate is a problem whose fixes are being tried, one after the other.
+// A candidate is a mistake whose fixes are being tried, one after the other.
 type candidate struct {
-	problem *problem.Problem
+	// problems all have the same fixes, as when each environment's value goes through one line of a template.
+	problems []*problem.Problem
 	// fixes are those that are left. The first is on trial.
 	fixes []problem.Fix
 	// outcome is that of the latest trial.
@@ -63,9 +64,18 @@ func (c *candidate) fix() problem.Fix { return c.fixes[0] }
 // release that reads the edited text.
 func (v *Verifier) Verify(problems []*problem.Problem) {
 	var waiting []*candidate
+	byFixes := map[string]*candidate{}
 	for _, p := range problems {
+		key := string(p.Severity)
+		for _, fix := range p.Fixes {
+			key += fmt.Sprintln(fix.Title, fix.Safe, keyOf(fix))
+		}
 		if len(p.Fixes) > 0 && p.Foreign == "" {
-			waiting = append(waiting, &candidate{problem: p, fixes: p.Fixes})
+			if byFixes[key] == nil {
+				byFixes[key] = &candidate{fixes: p.Fixes}
+				waiting = append(waiting, byFixes[key])
+			}
+			byFixes[key].problems = append(byFixes[key].problems, p)
 		}
 		p.Fixes = nil
 	}
@@ -86,7 +96,7 @@ func compatible(candidates []*candidate) (batch, rest []*candidate) {
 	// Repairs that must not change the output are batched apart from other fixes.
 	sortOf := func(c *candidate) (isRepair, keepsOutput bool) {
 		isRepair = c.fix().IsRepair()
-		return isRepair, isRepair && c.fix().Safe && c.problem.Severity != lint.Error
+		return isRepair, isRepair && c.fix().Safe && c.problems[0].Severity != lint.Error
 	}
 	wantRepair, wantKeeping := sortOf(candidates[0])
 	var taken Edits
@@ -107,7 +117,9 @@ func compatible(candidates []*candidate) (batch, rest []*candidate) {
 func (v *Verifier) settle(batch []*candidate) (again []*candidate) {
 	if v.budget.Load() < 0 {
 		for _, c := range batch {
-			c.problem.Related = append(c.problem.Related, problem.Related{Message: "no fix was tried, since there are too many; correct some others first"})
+			for _, p := range c.problems {
+				p.Related = append(p.Related, problem.Related{Message: "no fix was tried, since there are too many; correct some others first"})
+			}
 		}
 		return nil
 	}
@@ -118,12 +130,16 @@ func (v *Verifier) settle(batch []*candidate) (again []*candidate) {
 		case c.unclear.Load():
 			unclear = append(unclear, c)
 		case c.cured.Load() && !c.rejected.Load():
-			v.offer(c)
+			for _, p := range c.problems {
+				v.offer(c, p)
+			}
 		case len(c.fixes) > 1:
 			c.fixes = c.fixes[1:]
 			again = append(again, c)
 		case c.neededBy != "":
-			c.problem.Help = fmt.Sprintf("the release %s may need this text as it is, so change it for this release alone", c.neededBy)
+			for _, p := range c.problems {
+				p.Help = fmt.Sprintf("the release %s may need this text as it is, so change it for this release alone", c.neededBy)
+			}
 		}
 	}
 	for half := range slices.Chunk(unclear, max((len(unclear)+1)/2, 1)) {
@@ -133,8 +149,8 @@ func (v *Verifier) settle(batch []*candidate) (again []*candidate) {
 }
 
 // offer gives a problem the fix that holds, or advice if that must not be applied.
-func (v *Verifier) offer(c *candidate) {
-	fix, p := c.fix(), c.problem
+func (v *Verifier) offer(c *candidate, p *problem.Problem) {
+	fix := c.fix()
 	for _, edit := range fix.Edits {
 		if why := v.Fleet.Snapshot.Editable(edit.File); why != nil {
 			p.Help = fix.Advice()

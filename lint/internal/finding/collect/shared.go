@@ -3,6 +3,7 @@ package collect
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
@@ -56,11 +57,11 @@ func (o *Outcome) excuseIfParked(p *problem.Problem, owners []*fleet.Release, ke
 		return
 	}
 	usesIt := func(other *fleet.Release) bool {
-		return !slices.Contains(owners, other) && other.MayTakeValuesFrom(p.At.File.Path) && keys.of(other)[p.At.Span]
+		return !slices.Contains(owners, other) && keys.isGiven(other, p.At.Span)
 	}
 	setsSwitch := func(other *fleet.Release) bool {
 		// Beside a command line, a file that merely suits the chart says too little.
-		isFarGuess := o.Whole() != o.Fleet && other.Guessed && !workspace.Within(cmp.Or(other.Files...), other.Chart.Path)
+		isFarGuess := o.IsOfCommandLine() && other.Guessed && !workspace.Within(cmp.Or(other.Files...), other.Chart.Path)
 		if other.IsDefaults || isFarGuess || !other.SharesChart(owners[0]) {
 			return false
 		}
@@ -83,7 +84,7 @@ func (o *Outcome) otherReader(p *problem.Problem, owners []*fleet.Release, keys 
 		}
 	}
 	for _, other := range o.Releases {
-		if !charts[other.Chart.String()] && other.MayTakeValuesFrom(p.At.File.Path) && keys.of(other)[p.At.Span] {
+		if !charts[other.Chart.String()] && keys.isGiven(other, p.At.Span) {
 			return other
 		}
 	}
@@ -92,6 +93,15 @@ func (o *Outcome) otherReader(p *problem.Problem, owners []*fleet.Release, keys 
 
 // keyPlaces remembers where the keys of releases are written.
 type keyPlaces map[*fleet.Release]map[text.Span]bool
+
+// isGiven reports whether a release is given the key that is written at a place.
+func (k keyPlaces) isGiven(r *fleet.Release, at text.Span) bool {
+	mentions := func(layer values.Layer) bool {
+		return strings.Contains(layer.Text.String(), strings.Trim(at.String(), `"'`))
+	}
+	// A parent may pass a file on to hundreds, so their text is asked first.
+	return (!r.IsPrinted || slices.ContainsFunc(r.Layers, mentions)) && r.MayTakeValuesFrom(at.File.Path) && k.of(r)[at]
+}
 
 func (k keyPlaces) of(r *fleet.Release) map[text.Span]bool {
 	if k[r] == nil {

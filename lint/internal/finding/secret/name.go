@@ -48,20 +48,27 @@ func letters(name string) string {
 }
 
 // IsName reports whether a key or a variable of this name holds a secret.
-func IsName(name string) bool {
-	if known, ok := names.Load(name); ok {
-		return known == true
-	}
+var IsName = remembering(func(name string) bool {
 	word := letters(name)
 	isTelling := secretEnding.MatchString(word) || secretEnding.MatchString(qualifier.ReplaceAllString(word, "")) ||
 		strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_PAT")
-	is := isTelling && !notSecret.MatchString(word)
-	names.Store(name, is)
-	return is
-}
+	return isTelling && !notSecret.MatchString(word)
+})
 
-// names keeps the answers of IsName, since a few names recur in every file.
-var names sync.Map
+var isContainer = remembering(func(key string) bool { return container.MatchString(letters(key)) })
+
+// remembering keeps the answers of a test, since a few names recur in every file.
+func remembering(test func(name string) bool) func(string) bool {
+	var answers sync.Map
+	return func(name string) bool {
+		answer, isKnown := answers.Load(name)
+		if !isKnown {
+			answer = test(name)
+			answers.Store(name, answer)
+		}
+		return answer == true
+	}
+}
 
 // isValueKey reports whether a key is "value", or was meant to be.
 func isValueKey(key string) bool {
@@ -107,5 +114,3 @@ func Under(path lint.Path, value any) bool {
 func isUnder(parent, key string) bool {
 	return IsName(key) || IsName(parent) && isValueKey(key) || isContainer(parent) && !pointer.MatchString(key)
 }
-
-func isContainer(key string) bool { return container.MatchString(letters(key)) }

@@ -48,9 +48,9 @@ var filesUse = regexp.MustCompile(`\.Files\b(?:\.\w+(?:` + writtenStart + `| +(\
 // startsIn returns how each name that a template gives to .Files starts. That is "" where it is not known.
 func startsIn(template string) (starts []string) {
 	for _, use := range filesUse.FindAllStringSubmatch(template, -1) {
-		assignments := regexp.MustCompile(regexp.QuoteMeta(use[2])+` *:?=(?:`+writtenStart+`)?`).FindAllStringSubmatch(template, -1)
-		if use[2] == "" || assignments == nil {
-			assignments = [][]string{use}
+		assignments := [][]string{use}
+		if variable := regexp.QuoteMeta(use[2]); variable != "" && regexp.MustCompile(variable+` *:=`).MatchString(template) {
+			assignments = regexp.MustCompile(variable+` *:?=(?:`+writtenStart+`)?`).FindAllStringSubmatch(template, -1)
 		}
 		for _, match := range assignments {
 			starts = append(starts, match[1])

@@ -111,7 +111,7 @@ func (c *Catalog) search(f *fleet.Fleet) (found repository) {
 	}
 	for _, r := range f.Releases {
 		_, isListed := slices.BinarySearch(files, workspace.Join(r.Chart.Path, "Chart.yaml"))
-		if (r.Chart.Path == "" || !isListed || slices.ContainsFunc(leads, r.HasInChart)) && c.MayInstall(r.Spec) {
+		if (r.Chart.Path == "" || !isListed || slices.ContainsFunc(leads, r.HasInChart)) && MayInstall(c.evaluator, r.Spec) {
 			found.releases = append(found.releases, r.Spec)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
+	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
@@ -33,11 +34,11 @@ func (c *Catalog) GroupsIn(file string) []string {
 }
 
 // MayInstall reports whether a release's chart may install a CRD, with some values.
-func (c *Catalog) MayInstall(spec *release.Spec) bool {
+func MayInstall(evaluator *evaluate.Evaluator, spec *release.Spec) bool {
 	if spec.Unchecked || spec.IsDefaults {
 		return false
 	}
-	loaded, err := c.evaluator.Load(spec.Chart, spec.Helm())
+	loaded, err := evaluator.Load(spec.Chart, spec.Helm())
 	return err == nil && loaded.MayInstallCRD("")
 }
 
@@ -45,7 +46,7 @@ func (c *Catalog) MayInstall(spec *release.Spec) bool {
 func (c *Catalog) ChangedGroups(now *fleet.Release, earlier *Catalog, was *fleet.Release) (groups []string) {
 	counts := map[string]int{}
 	count := func(of *Catalog, r *fleet.Release, weight int) {
-		if r != nil && of.MayInstall(r.Spec) {
+		if r != nil && MayInstall(of.evaluator, r.Spec) {
 			for _, crd := range of.installedBy(r.Spec) {
 				counts[crd.Content] += weight
 			}

@@ -35,6 +35,7 @@ type Outputs = once.Recent[outputKey, *render.Result]
 type outputKey struct {
 	chart  *chart.Chart
 	digest release.Digest
+	isPeek bool
 	// These two decide which APIs the templates see.
 	seesCluster bool
 	tool        release.Tool
@@ -87,7 +88,7 @@ func (ev *Evaluator) EvaluateFrom(spec *release.Spec, similar *render.Result) *E
 	if similar != nil {
 		e.Output = e.Renderer().Update(similar, e.Overrides, render.Scope{})
 	} else {
-		e.Output = ev.outputOf(e)
+		e.Output = ev.outputOf(e, false)
 	}
 	e.catalog = ev.Catalog
 	e.Output = e.Renderer().WithCRDs(e.Output)
@@ -97,18 +98,23 @@ func (ev *Evaluator) EvaluateFrom(spec *release.Spec, similar *render.Result) *E
 
 // Render is Evaluate for a caller that wants only the manifests. It leaves
 // custom resources unchecked, since their CRDs may take a search of the fleet.
-func (ev *Evaluator) Render(spec *release.Spec) *Evaluation {
+func (ev *Evaluator) Render(spec *release.Spec) *Evaluation { return ev.render(spec, false) }
+
+// Peek is Render for a caller that gives no verdict. It skips the schemas, and takes quicker functions.
+func (ev *Evaluator) Peek(spec *release.Spec) *Evaluation { return ev.render(spec, true) }
+
+func (ev *Evaluator) render(spec *release.Spec, isPeek bool) *Evaluation {
 	e := ev.Prepare(spec)
 	if e.Renderable {
-		e.Output = ev.outputOf(e)
+		e.Output = ev.outputOf(e, isPeek)
 	}
 	return e
 }
 
-func (ev *Evaluator) outputOf(e *Evaluation) *render.Result {
-	key := outputKey{e.Chart, e.Spec.Digest(), seesCluster(e.Spec), e.Spec.Deployer.Tool}
+func (ev *Evaluator) outputOf(e *Evaluation, isPeek bool) *render.Result {
+	key := outputKey{e.Chart, e.Spec.Digest(), isPeek, seesCluster(e.Spec), e.Spec.Deployer.Tool}
 	output, _ := ev.Outputs.Get(key, func() (*render.Result, error) {
-		return e.Renderer().Render(e.Overrides, render.Scope{}), nil
+		return e.Renderer().Render(e.Overrides, render.Scope{TemplatesOnly: isPeek, SkipsCause: isPeek}), nil
 	})
 	return output
 }

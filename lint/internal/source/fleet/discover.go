@@ -66,6 +66,8 @@ type Search struct {
 	Tasks          *task.Runner
 	// Evaluator renders the releases that may print others. If it is nil, none is followed.
 	Evaluator *evaluate.Evaluator
+	// IsEnough, if not nil, reports whether the releases that are written out will do, without printed and guessed ones.
+	IsEnough func(*Fleet) bool
 	// TaskPrefix tells its tasks from those of another search in the same run.
 	TaskPrefix string
 
@@ -161,6 +163,9 @@ func (s *Search) Discover(snapshot *workspace.Snapshot) *Fleet {
 		}
 		f.add(f.read(finder.name, units, nil))
 	}
+	if f.isPartial = s.IsEnough != nil && s.IsEnough(f); f.isPartial {
+		return f
+	}
 	f.add(f.follow(f.Units))
 	f.add(f.guess(repository))
 	f.Unread = f.read("other files", f.unread(repository), nil)
@@ -175,7 +180,7 @@ func (f *Fleet) Whole() *Fleet { return f.whole() }
 func (f *Fleet) findWhole() *Fleet {
 	s := f.search
 	root := s.Repository(f.Snapshot).Root
-	if s.CommandLine == nil || !f.Snapshot.IsGitRoot(root) {
+	if !f.isPartial && (s.CommandLine == nil || !f.Snapshot.IsGitRoot(root)) {
 		return f
 	}
 	// Its tasks are part of the one that asks.
@@ -183,8 +188,14 @@ func (f *Fleet) findWhole() *Fleet {
 	whole := &Search{
 		Paths: []string{root}, Config: new(*s.Config), RuleNames: s.RuleNames, HelmVersion: s.HelmVersion, Tasks: tasks,
 	}
+	if f.isPartial {
+		whole.Evaluator = s.Evaluator
+	}
 	return whole.Discover(f.Snapshot)
 }
+
+// IsOfCommandLine reports whether the fleet is that of one release on the command line.
+func (f *Fleet) IsOfCommandLine() bool { return f.search.CommandLine != nil }
 
 // Files returns the files of the repository that the fleet was searched in.
 func (f *Fleet) Files() []string { return f.search.Repository(f.Snapshot).Files }

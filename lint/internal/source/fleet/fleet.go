@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/task"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
@@ -30,8 +31,12 @@ type Fleet struct {
 	search *Search
 	// chartPaths holds the results of chartPathsOf.
 	chartPaths map[string][]string
-	follower   *follower
-	whole      func() *Fleet
+	// holds has the results of chart.Holds, by folder and file.
+	holds    once.Map[[2]string, bool, error]
+	follower *follower
+	// isPartial says that the search has stopped at what was enough.
+	isPartial bool
+	whole     func() *Fleet
 }
 
 func newFleet(search *Search, snapshot *workspace.Snapshot) *Fleet {
@@ -79,7 +84,7 @@ type Release struct {
 
 	// chartPaths are the folders and files that its chart is made of, its own first.
 	chartPaths []string
-	snapshot   *workspace.Snapshot
+	fleet      *Fleet
 	// name is its own, or else its chart's.
 	name       string
 	showsPlace bool
@@ -96,7 +101,15 @@ func (r *Release) Lineage() iter.Seq[*Release] {
 
 // HasInChart reports whether a file of the repository is part of the release's chart.
 func (r *Release) HasInChart(file string) bool {
-	return slices.ContainsFunc(r.chartPaths, func(folder string) bool { return chart.Holds(r.snapshot, folder, file) })
+	return slices.ContainsFunc(r.chartPaths, func(folder string) bool {
+		if !workspace.Within(file, folder) {
+			return false
+		}
+		holds, _ := r.fleet.holds.Get([2]string{folder, file}, func() (bool, error) {
+			return chart.Holds(r.fleet.Snapshot, folder, file), nil
+		})
+		return holds
+	})
 }
 
 // MayTakeValuesFrom reports whether a file is one of the release's own, or part
@@ -152,7 +165,7 @@ func (f *Fleet) fill(u *Unit, found source.Found) {
 	for i, spec := range found.Releases {
 		r := &Release{
 			Spec: spec, Unit: u, Reads: f.underAllNames(slices.Concat(u.Files, filesOf(spec))),
-			chartPaths: f.chartPathsOf(spec), snapshot: f.Snapshot,
+			chartPaths: f.chartPathsOf(spec), fleet: f,
 		}
 		r.Foreign = f.foreignAmong(r.Reads)
 		r.Task = task.Task{Name: fmt.Sprintf("%s release %d", u.Task.Name, i), Label: "checking " + f.Shown(r, spec.Title())}

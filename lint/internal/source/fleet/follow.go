@@ -185,13 +185,14 @@ func (w *follower) isRepeat(u *Unit) bool {
 	return isRepeat
 }
 
+func (w *follower) chartMayPrint(folder string) bool {
+	mentions, _ := w.mentions.Get(folder, func() (bool, error) { return printed.ChartMentions(w.Snapshot, folder), nil })
+	return mentions
+}
+
 func (w *follower) mayPrint(r *Release) bool {
-	inChart := func(folder string) bool {
-		mentions, _ := w.mentions.Get(folder, func() (bool, error) { return printed.ChartMentions(w.Snapshot, folder), nil })
-		return mentions
-	}
 	inValues := func(layer values.Layer) bool { return printed.Mentions(layer.Text.String()) }
-	return !r.Unchecked && (slices.ContainsFunc(r.Layers, inValues) || slices.ContainsFunc(r.chartPaths, inChart))
+	return !r.Unchecked && (slices.ContainsFunc(r.Layers, inValues) || slices.ContainsFunc(r.chartPaths, w.chartMayPrint))
 }
 
 // A printout is what a parent prints in one snapshot.
