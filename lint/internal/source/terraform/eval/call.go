@@ -115,8 +115,26 @@ func (c *call) invoke(f function.Function) cty.Value {
 	return result
 }
 
-// apply runs a function whose result is a new value.
-func (c *call) apply(f function.Function) *Value { return c.computed(c.invoke(f)) }
+// apply runs one of go-cty's functions. An element of a list that it gives has
+// the origin of an equal element of the arguments. All else lands on the call.
+func (c *call) apply(f function.Function) *Value {
+	result := c.invoke(f)
+	v := retrace(result, nil, c.at)
+	if !v.IsList() {
+		return c.computed(result)
+	}
+	var given []*Value
+	for _, argument := range c.args {
+		given = append(given, argument.Items()...)
+	}
+	items := equals(result, given)
+	for i := range items {
+		if items[i] == nil {
+			items[i] = c.derived(v.items[i])
+		}
+	}
+	return retrace(result, tuple(items, c.at), c.at)
+}
 
 // computed returns a result that is written nowhere. A number gives no secret away.
 func (c *call) computed(value cty.Value) *Value {

@@ -11,26 +11,22 @@ import (
 )
 
 // rearranged is a function that moves its arguments' elements about. go-cty
-// gives the result, and model says where each element came from.
-func rearranged(f function.Function, model func(c *call, result cty.Value) *Value) func(*call) *Value {
+// gives the result, and sources says where each element came from.
+func rearranged(f function.Function, sources func(*Value) []*Value) func(*call) *Value {
 	return func(c *call) *Value {
 		result := c.invoke(f)
 		if !result.IsKnown() {
 			return unknown(c.at)
 		}
-		return retrace(result, model(c, result), c.at)
+		var items []*Value
+		for _, argument := range c.args {
+			items = append(items, sources(argument)...)
+		}
+		return retrace(result, tuple(items, c.at), c.at)
 	}
 }
 
-func concatenated(c *call, _ cty.Value) *Value {
-	var items []*Value
-	for _, argument := range c.args {
-		items = append(items, argument.Items()...)
-	}
-	return tuple(items, c.at)
-}
-
-func flattened(c *call, _ cty.Value) *Value { return tuple(leaves(c.args[0]), c.at) }
+func keysOf(v *Value) []*Value { return tuple(v.keys, v.at).via(v.trail...).Items() }
 
 func leaves(v *Value) (all []*Value) {
 	if !v.IsList() {
@@ -40,30 +36,6 @@ func leaves(v *Value) (all []*Value) {
 		all = append(all, leaves(item)...)
 	}
 	return all
-}
-
-func keysOf(c *call, _ cty.Value) *Value { return tuple(c.args[0].keys, c.at).via(c.args[0].trail...) }
-
-func zipped(c *call, _ cty.Value) *Value {
-	keys, items := c.args[0].Items(), c.args[1].Items()
-	var entries []Entry
-	for i := range min(len(keys), len(items)) {
-		if key, err := keys[i].convertTo(cty.String); err == nil && key.IsKnown() && !key.IsNull() {
-			entries = append(entries, Entry{key, items[i]})
-		}
-	}
-	return object(entries, c.at)
-}
-
-// selected is the model of a result that holds some of the arguments' elements.
-func selected(c *call, result cty.Value) *Value {
-	models := equals(result, concatenated(c, result).items)
-	for i, element := range result.AsValueSlice() {
-		if models[i] == nil {
-			models[i] = c.computed(element)
-		}
-	}
-	return tuple(models, c.at)
 }
 
 func converted(want cty.Type) func(*call) *Value {
@@ -169,15 +141,6 @@ func coalesce(c *call) *Value {
 			continue
 		}
 		return argument.unified(types...)
-	}
-	return c.refuse(nil)
-}
-
-func coalesceList(c *call) *Value {
-	for _, argument := range c.args {
-		if !argument.IsKnown() || argument.IsList() && len(argument.items) > 0 {
-			return argument
-		}
 	}
 	return c.refuse(nil)
 }

@@ -107,9 +107,12 @@ func equals(sequence cty.Value, candidates []*Value) []*Value {
 				value = converted
 			}
 		}
-		// Unknown scalars look alike without being equal.
-		if key := value.GoString(); candidate.IsKnown() && byValue[key] == nil {
+		// Values with unknown parts can look alike without being equal.
+		key := value.GoString()
+		if _, isSeen := byValue[key]; !isSeen && candidate.IsKnown() {
 			byValue[key] = candidate
+		} else if !value.IsWhollyKnown() {
+			byValue[key] = nil
 		}
 	}
 	var found []*Value

@@ -95,9 +95,9 @@ func (s *Scope) eval(e config.Expr, at text.Place) *Value {
 	case *hclsyntax.ConditionalExpr:
 		return s.conditional(e, syntax)
 	case *hclsyntax.BinaryOpExpr:
-		return s.binary(e, syntax)
+		return s.operation(e, syntax.Op, syntax.LHS, syntax.RHS)
 	case *hclsyntax.UnaryOpExpr:
-		return s.unary(e, syntax)
+		return s.operation(e, syntax.Op, syntax.Val)
 	case *hclsyntax.FunctionCallExpr:
 		return s.call(e, syntax)
 	case hclsyntax.Expression:

@@ -28,28 +28,20 @@ func (s *Scope) conditional(e config.Expr, syntax *hclsyntax.ConditionalExpr) *V
 	return v.unified(v.cty.Type(), alternative.cty.Type())
 }
 
-func (s *Scope) binary(e config.Expr, syntax *hclsyntax.BinaryOpExpr) *Value {
-	left, right := e.Source.Expr(syntax.LHS), e.Source.Expr(syntax.RHS)
-	if syntax.Op != hclsyntax.OpLogicalAnd && syntax.Op != hclsyntax.OpLogicalOr {
-		return s.newCall("the operator", e.Place(), s.Eval(left), s.Eval(right)).apply(syntax.Op.Impl)
-	}
-	// Either side can decide alone, even if the other is unknown.
-	decisive := cty.BoolVal(syntax.Op == hclsyntax.OpLogicalOr)
-	result := decisive.Not()
-	for _, side := range []config.Expr{left, right} {
-		switch v := s.evalAs(side, cty.Bool); {
-		case !v.IsKnown():
-			result = cty.UnknownVal(cty.Bool)
-		case v.cty.RawEquals(decisive):
-			return scalar(decisive, e.Place())
-		}
-	}
-	return scalar(result, e.Place())
-}
+// decisive holds the operand that decides alone, even if the other is unknown or fails.
+var decisive = map[*hclsyntax.Operation]string{hclsyntax.OpLogicalAnd: "false", hclsyntax.OpLogicalOr: "true"}
 
-func (s *Scope) unary(e config.Expr, syntax *hclsyntax.UnaryOpExpr) *Value {
-	v := s.newCall("the operator", e.Place(), s.Eval(e.Source.Expr(syntax.Val))).apply(syntax.Op.Impl)
-	if _, isLiteral := syntax.Val.(*hclsyntax.LiteralValueExpr); isLiteral && v.IsKnown() {
+func (s *Scope) operation(e config.Expr, op *hclsyntax.Operation, operands ...hclsyntax.Expression) *Value {
+	c := s.newCall("the operator", e.Place())
+	for _, operand := range operands {
+		v := s.Eval(e.Source.Expr(operand))
+		if word, decides := decisive[op]; decides && v.String() == word {
+			return scalar(cty.BoolVal(v.IsTrue()), c.at)
+		}
+		c.args = append(c.args, v)
+	}
+	v := c.apply(op.Impl)
+	if _, isLiteral := operands[0].(*hclsyntax.LiteralValueExpr); isLiteral && op == hclsyntax.OpNegate && v.IsKnown() {
 		return literal(v.cty, e)
 	}
 	return v

@@ -3,6 +3,7 @@ package eval
 import (
 	"encoding/base64"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -140,26 +141,21 @@ var (
 // formatted is format or formatlist, whose widths can ask for any amount of memory.
 func formatted(f function.Function) func(*call) *Value {
 	return func(c *call) *Value {
-		layout := c.text(0)
-		verbs := formatVerb.FindAllStringIndex(layout.String(), -1)
-		plain := c.name == "format" && layout.IsKnown() && len(verbs) == len(c.args)-1
-		for i, r := range verbs {
-			verb := layout.String()[r[0]:r[1]]
-			plain = plain && verb == "%s" && c.args[i+1].String() != ""
-			for _, number := range formatNumber.FindAllString(verb, -1) {
-				width, _ := strconv.Atoi(number) // Out of range, it is the largest int.
-				c.run.spend(min(width/bytesPerStep, maxValueSize+1), c.at)
-			}
+		layout, rest := c.text(0).Text(), c.args[1:]
+		verbs := strings.Join(formatVerb.FindAllString(layout.String(), -1), "")
+		for _, number := range formatNumber.FindAllString(verbs, -1) {
+			width, _ := strconv.Atoi(number) // Out of range, it is the largest int.
+			c.run.spend(min(width/bytesPerStep, maxValueSize+1), c.at)
 		}
-		if !plain || strings.Count(layout.String(), "%") != len(verbs) {
-			return c.apply(f)
+		isPlain := verbs == strings.Repeat("%s", len(rest)) && strings.Count(layout.String(), "%") == len(rest)
+		if c.name != "format" || !isPlain || layout.IsUnknown() ||
+			slices.ContainsFunc(rest, func(v *Value) bool { return v.String() == "" }) {
+			return c.computed(c.invoke(f))
 		}
 		// Nothing but %s is a template by another name, so the origins can stay.
-		var texts []text.Text
-		t, at := layout.Text(), 0
-		for i, r := range verbs {
-			texts, at = append(texts, t.Slice(at, r[0]), c.args[i+1].Text()), r[1]
-		}
-		return c.reworded(append(texts, t.Slice(at, len(t.String())))...)
+		return c.reworded(layout.Replace(formatVerb, func(text.Range) (next text.Text) {
+			next, rest = rest[0].Text(), rest[1:]
+			return next
+		}))
 	}
 }
