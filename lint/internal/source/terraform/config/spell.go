@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
 )
 
 // EscapeTemplate spells a fragment of a heredoc or of a template file.
@@ -18,18 +19,8 @@ func EscapeTemplate(fragment string) string {
 
 // Escape spells a fragment of a quoted string.
 func Escape(fragment string) string {
-	var escaped strings.Builder
-	for _, char := range EscapeTemplate(fragment) {
-		switch at := strings.IndexRune("\\\"\n\r\t", char); {
-		case at >= 0:
-			escaped.WriteString(`\` + `\"nrt`[at:at+1])
-		case unicode.IsControl(char):
-			fmt.Fprintf(&escaped, `\u%04x`, char)
-		default:
-			escaped.WriteRune(char)
-		}
-	}
-	return escaped.String()
+	quoted := hclwrite.TokensForValue(cty.StringVal(fragment)).Bytes()
+	return string(quoted[1 : len(quoted)-1])
 }
 
 // Key spells the key of an object.
