@@ -193,11 +193,11 @@ func isComputed(parameter *syntax.ParamExp) bool {
 	return cuts || parameter.Length || parameter.Slice != nil || parameter.Repl != nil
 }
 
-// computed expands such a parameter, which is unknown unless all that it names is known.
-func (r *runner) computed(parameter *syntax.ParamExp, in quoting) word {
-	isKnown, size := parameter.Index == nil, len(r.written(parameter))
-	for node := range syntax.Preorder(parameter) {
-		if inner, isParameter := node.(*syntax.ParamExp); isParameter && inner != parameter && inner.Repl != nil {
+// computed expands such a parameter, or $'…'. It is unknown unless all that it names is known.
+func (r *runner) computed(part syntax.WordPart, in quoting) word {
+	isKnown, size := true, len(r.written(part))
+	for node := range syntax.Preorder(part) {
+		if inner, ok := node.(*syntax.ParamExp); ok && (inner.Index != nil || node != part && inner.Repl != nil) {
 			isKnown = false
 		}
 	}
@@ -215,10 +215,10 @@ func (r *runner) computed(parameter *syntax.ParamExp, in quoting) word {
 		return value[0].String()
 	})
 	if isKnown {
-		whole := &syntax.Word{Parts: []syntax.WordPart{parameter}}
+		whole := &syntax.Word{Parts: []syntax.WordPart{part}}
 		if s, err := expand.Literal(&expand.Config{Env: environment}, whole); err == nil && isKnown && r.spend(len(s)) {
-			return expanded(text.Computed(s, r.place(parameter)), in)
+			return expanded(text.Computed(s, r.place(part)), in)
 		}
 	}
-	return r.unknownWord(parameter, in)
+	return r.unknownWord(part, in)
 }

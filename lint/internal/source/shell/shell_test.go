@@ -105,6 +105,7 @@ func TestVariables(t *testing.T) {
 		{`A=1; source "$ENV_FILE"; H --set a=$A`, "W [a=?]"},
 		{`A=1; export $(cat .env); H --set a=$A`, "W [a=?]"},
 		{`IFS=$'\n\t'; A="1 2"; H --set a=$A`, "W [a=1 2]"},
+		{`H --set a=$'\'1%d\e'`, "W [a='1%d\x1b]"},
 		{`C='H --set "a=1 2"'; eval "$C"`, "W [a=1 2]"},
 		{"# caf\xe9\nH --set a=1", "W [a=1]"},
 	})

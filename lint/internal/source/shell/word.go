@@ -3,7 +3,6 @@ package shell
 import (
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -106,7 +105,7 @@ func (r *runner) part(part syntax.WordPart, in quoting) word {
 		return r.literal(at, part.Value, in)
 	case *syntax.SglQuoted:
 		if part.Dollar {
-			return r.cString(part)
+			return keepingField(r.computed(part, doubleQuoted))
 		}
 		at.Start, at.End = min(at.Start+1, at.End), max(at.End-1, min(at.Start+1, at.End))
 		return keepingField(r.literal(at, part.Value, singleQuoted))
@@ -152,16 +151,6 @@ func (r *runner) literal(at text.Range, parsed string, in quoting) word {
 		raw = text.Quoting{Escape: func(s string) (string, bool) { return s, true }}.Decoded(raw, parsed)
 	}
 	return in.literal(raw)
-}
-
-// cString reads $'…', whose common escapes are those of Go.
-func (r *runner) cString(quoted *syntax.SglQuoted) word {
-	value, err := strconv.Unquote(`"` +
-		strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `\"`, `"`, `\"`).Replace(quoted.Value) + `"`)
-	if err != nil {
-		return r.unknownWord(quoted, doubleQuoted)
-	}
-	return keepingField(expanded(text.Computed(value, r.place(quoted)), doubleQuoted))
 }
 
 func (r *runner) unknownWord(part syntax.WordPart, in quoting) word {
