@@ -5,6 +5,7 @@ package gotemplate
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"text/template"
@@ -23,14 +24,11 @@ type Language struct {
 	compiled    once.Map[string, *compiled, error]
 }
 
-// A compiled is a source with marks in it.
-//
-// text/template hands the very bytes of a text node to its writer, so their
-// address identifies the node. A mark is a text node that was added to announce
-// an action in the same way.
+// A compiled is a source in which a call of the traceFunc announces each step.
 type compiled struct {
 	trees map[string]*parse.Tree
-	steps map[*byte]*step
+	// steps are by the name under which they are announced.
+	steps map[string]*step
 	// calls holds the names of the functions that it calls.
 	calls       map[string]bool
 	left, right string
@@ -39,7 +37,7 @@ type compiled struct {
 // A step is a text node or an action.
 type step struct {
 	text.Range // in the source
-	isMark     bool
+	isText     bool
 	// decides says that the action is an if, a with or a range.
 	decides, loops bool
 	declares       []string
@@ -50,7 +48,7 @@ type step struct {
 	dotFrom *step
 }
 
-// traceFunc is called before an action, with the start of each of its chains.
+// traceFunc is called before a step, with its name and the start of each of its chains.
 const traceFunc = "helmvetTrace"
 
 func (l *Language) compile(source string) (*compiled, error) {
@@ -59,7 +57,7 @@ func (l *Language) compile(source string) (*compiled, error) {
 		if err != nil {
 			return nil, err
 		}
-		c := &compiled{trees: map[string]*parse.Tree{}, steps: map[*byte]*step{}, calls: map[string]bool{}}
+		c := &compiled{trees: map[string]*parse.Tree{}, steps: map[string]*step{}, calls: map[string]bool{}}
 		c.left, c.right = cmp.Or(l.Left, "{{"), cmp.Or(l.Right, "}}")
 		for _, defined := range parsed.Templates() {
 			c.trees[defined.Name()] = defined.Tree
@@ -73,8 +71,8 @@ func (c *compiled) mark(list *parse.ListNode, source string, dotFrom *step) {
 	if list == nil {
 		return
 	}
-	// With a mark in every body, no loop can run without being counted.
-	marked := c.announce(&step{Range: c.actionAround(source, int(list.Pos))})
+	// With a step in every body, no loop can run without being counted.
+	marked := []parse.Node{c.announce(&step{Range: c.actionAround(source, int(list.Pos))})}
 	for _, node := range list.Nodes {
 		at := int(node.Position())
 		s := &step{Range: c.actionAround(source, at), dotFrom: dotFrom}
@@ -82,11 +80,7 @@ func (c *compiled) mark(list *parse.ListNode, source string, dotFrom *step) {
 		inner := s
 		switch node := node.(type) {
 		case *parse.TextNode:
-			if len(node.Text) > 0 {
-				c.steps[&node.Text[0]] = &step{Range: text.Range{Start: at, End: at + len(node.Text)}}
-				marked = append(marked, node)
-			}
-			continue
+			s.Range, s.isText = text.Range{Start: at, End: at + len(node.Text)}, true
 		case *parse.ActionNode:
 			branch.Pipe = node.Pipe
 		case *parse.TemplateNode:
@@ -103,19 +97,16 @@ func (c *compiled) mark(list *parse.ListNode, source string, dotFrom *step) {
 		}
 		c.mark(branch.List, source, inner)
 		c.mark(branch.ElseList, source, dotFrom)
-		marked = append(append(marked, c.announce(s)...), node)
+		marked = append(marked, c.announce(s), node)
 	}
 	list.Nodes = marked
 }
 
-// announce returns the nodes that go before an action.
-func (c *compiled) announce(s *step) []parse.Node {
-	mark := &parse.TextNode{NodeType: parse.NodeText, Text: []byte{0}}
-	s.isMark, c.steps[&mark.Text[0]] = true, s
-	if len(s.reads) == 0 {
-		return []parse.Node{mark}
-	}
-	arguments := []parse.Node{parse.NewIdentifier(traceFunc)}
+// announce returns the call that goes before a step. As the condition of an empty if, it prints nothing.
+func (c *compiled) announce(s *step) parse.Node {
+	name := fmt.Sprintf("%p", s)
+	c.steps[name] = s
+	arguments := []parse.Node{parse.NewIdentifier(traceFunc), &parse.StringNode{NodeType: parse.NodeString, Text: name}}
 	for _, chain := range s.reads {
 		var start parse.Node = &parse.DotNode{NodeType: parse.NodeDot}
 		if chain[0] != "." {
@@ -126,7 +117,7 @@ func (c *compiled) announce(s *step) []parse.Node {
 	call := &parse.PipeNode{
 		NodeType: parse.NodePipe, Cmds: []*parse.CommandNode{{NodeType: parse.NodeCommand, Args: arguments}},
 	}
-	return []parse.Node{mark, &parse.ActionNode{NodeType: parse.NodeAction, Pipe: call}}
+	return &parse.IfNode{BranchNode: parse.BranchNode{NodeType: parse.NodeIf, Pipe: call, List: &parse.ListNode{}}}
 }
 
 // survey notes what a part of a pipeline reads and calls.

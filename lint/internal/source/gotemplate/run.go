@@ -35,7 +35,7 @@ type Run struct {
 	trace
 	// set holds the templates that can be included, and sources the source of each step.
 	set     *template.Template
-	sources map[*byte]located
+	sources map[string]located
 
 	steps, size, depth int
 	failure            *Error
@@ -75,8 +75,8 @@ func (f *Error) Error() string { return f.Cause.Error() }
 func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece, *Error) {
 	outer, outerSources := r.set, r.sources
 	defer func() { r.set, r.sources = outer, outerSources }()
-	r.set = template.New("").Option(r.Options...).Funcs(template.FuncMap{traceFunc: r.read})
-	r.sources = map[*byte]located{}
+	r.set = template.New("").Option(r.Options...).Funcs(template.FuncMap{traceFunc: r.begin})
+	r.sources = map[string]located{}
 	for i, own := range append(helpers[:len(helpers):len(helpers)], source) {
 		c, err := r.Language.compile(own.String())
 		if err != nil {
@@ -95,8 +95,8 @@ func (r *Run) add(c *compiled, source text.Text, withBody bool) {
 		}
 	}
 	r.set.Funcs(used)
-	for address, s := range c.steps {
-		r.sources[address] = located{s, source}
+	for name, s := range c.steps {
+		r.sources[name] = located{s, source}
 	}
 	for name, tree := range c.trees {
 		if name != "" || withBody {
@@ -167,30 +167,17 @@ type recorder struct {
 }
 
 func (w *recorder) Write(output []byte) (int, error) {
-	if w.steps, w.size = w.steps+1, w.size+len(output); w.steps > maxSteps || w.size > maxOutput {
+	if w.size += len(output); w.size > maxOutput {
 		return 0, ErrRunaway
 	}
-	var s located
-	if len(output) > 0 {
-		s = w.sources[&output[0]]
+	a := w.action
+	p := Piece{Output: string(output), Source: a.source.Slice(a.Start, a.End), IsAction: !a.isText, From: a.from}
+	if a.isTainted && !strings.Contains(p.Output, text.StandIn) {
+		// What nindent has put before it keeps the lines apart.
+		p.Output = p.Output[:len(p.Output)-len(strings.TrimLeft(p.Output, " \n"))] + text.StandIn
 	}
-	switch a := &w.action; {
-	case s.step != nil && s.isMark:
-		w.settle()
-		w.action = action{located: s}
-	case s.step != nil:
-		w.pieces = append(w.pieces, Piece{Output: string(output), Source: s.source.Slice(s.Start, s.End)})
-	case a.isTracing:
-		a.isTracing = false
-	default:
-		p := Piece{Output: string(output), Source: a.source.Slice(a.Start, a.End), IsAction: true, From: a.from}
-		if a.isTainted && !strings.Contains(p.Output, text.StandIn) {
-			// What nindent has put before it keeps the lines apart.
-			p.Output = p.Output[:len(p.Output)-len(strings.TrimLeft(p.Output, " \n"))] + text.StandIn
-		}
-		if p.Output != "" {
-			w.pieces = append(w.pieces, p)
-		}
+	if p.Output != "" {
+		w.pieces = append(w.pieces, p)
 	}
 	return len(output), nil
 }

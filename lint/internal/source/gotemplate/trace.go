@@ -41,8 +41,6 @@ type binding struct {
 type action struct {
 	located
 	binding
-	// isTracing says that the next output is that of the traceFunc.
-	isTracing bool
 	// near holds the keys of a map in which a chain has come to nothing.
 	near []string
 }
@@ -77,17 +75,21 @@ func (t *trace) Taint(depends bool) { t.action.isTainted = t.action.isTainted ||
 // ActionPlace returns the place of the action that has called a function.
 func (t *trace) ActionPlace() text.Place { return t.action.source.Locate(t.action.Range) }
 
-// read is the traceFunc.
-func (t *trace) read(starts ...any) string {
-	a := &t.action
-	a.isTracing = true
+// begin is the traceFunc.
+func (r *Run) begin(name string, starts ...any) (bool, error) {
+	r.settle()
+	r.action = action{located: r.sources[name]}
+	if r.steps++; r.steps > maxSteps {
+		return false, ErrRunaway
+	}
+	a := &r.action
 	for i, chain := range a.reads {
-		bound := t.variables[chain[0]]
+		bound := r.variables[chain[0]]
 		if chain[0] == "." {
-			bound = t.dots[a.dotFrom]
+			bound = r.dots[a.dotFrom]
 		}
-		from := t.follow(starts[i], chain[1:], bound.from)
-		t.Taint(bound.isTainted)
+		from := r.follow(starts[i], chain[1:], bound.from)
+		r.Taint(bound.isTainted)
 		for _, v := range from {
 			// get, dig and index take their keys as strings.
 			for _, keys := range keyPaths(a.words) {
@@ -98,7 +100,7 @@ func (t *trace) read(starts ...any) string {
 		}
 		a.from = append(a.from, from...)
 	}
-	return ""
+	return false, nil
 }
 
 func keyPaths(words []string) (paths [][]string) {
