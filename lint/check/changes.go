@@ -32,6 +32,8 @@ type ChangedRelease struct {
 	Name     string        `json:"name"`
 	Location lint.Location `json:"location,omitzero"`
 	Status   lint.Status   `json:"status"`
+	// Guessed says that nothing is known to deploy it, and that its values are no environment's.
+	Guessed bool `json:"guessed,omitempty"`
 	// OldChart and Chart are a name and a version.
 	OldChart string               `json:"old_chart,omitempty"`
 	Chart    string               `json:"chart,omitempty"`
@@ -73,7 +75,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		return nil, err
 	}
 	for i, before := range r.inspectRemoved(o) {
-		gone := ChangedRelease{Name: o.nameOf(o.removed[i]), Status: lint.Removed}
+		gone := ChangedRelease{Name: o.nameOf(o.removed[i]), Status: lint.Removed, Guessed: isSample(o.removed[i])}
 		if before != nil && before.IsWhole() && o.removed[i].Foreign == "" {
 			gone.OldChart, gone.Objects = chartOf(before), wholeObjects(before, lint.Removed)
 		}
@@ -82,6 +84,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	o.collect()
 	for i, found := range o.Selection.Releases {
 		changed[i].Name, changed[i].Status = o.nameOf(found), cmp.Or(changed[i].Status, lint.Uncompared)
+		changed[i].Guessed = isSample(found)
 		changed[i].Old, changed[i].Location = o.was[found].name, o.presenter().Location(found.At.Span)
 	}
 	for _, p := range o.Problems {
@@ -108,6 +111,8 @@ func (o *outcome) nameOf(found *fleet.Release) string {
 	}
 	return o.presenter().Text(o.NameOf(found, name))
 }
+
+func isSample(found *fleet.Release) bool { return found.Guessed && !found.IsEnvironment }
 
 func chartOf(s *inspect.Inspection) string {
 	return s.Evaluation.Chart.Name() + " " + s.Evaluation.Chart.Version()

@@ -83,7 +83,9 @@ func details(r check.ChangedRelease, lines []string) string {
 type danger int
 
 const (
-	harmless danger = iota
+	// undeployed is that of a guessed release, such as one of a chart's own test values.
+	undeployed danger = iota
+	harmless
 	restarts
 	deletes
 	unknown
@@ -100,8 +102,15 @@ func dangerOf(o lint.ChangedObject) danger {
 }
 
 func dangerIn(r check.ChangedRelease) danger {
-	own := map[lint.Status]danger{lint.Uncompared: unknown, lint.Removed: deletes}[r.Status]
-	return slices.Max(append(convert(r.Objects, dangerOf), own))
+	switch {
+	case r.Status == lint.Uncompared:
+		return unknown
+	case r.Guessed:
+		return undeployed
+	case r.Status == lint.Removed:
+		return deletes
+	}
+	return slices.Max(append(convert(r.Objects, dangerOf), harmless))
 }
 
 // A piece is the least change that releases can share: one field, an object without fields, or a release without objects.
@@ -119,7 +128,7 @@ func merge(releases []check.ChangedRelease) (merged []check.ChangedRelease) {
 		name, _, _ := strings.Cut(r.Name, "@")
 		for _, o := range objectsByField(r) {
 			anyName := strings.Replace(o.Object, "/"+name, "/*", 1)
-			key := fmt.Sprintln(r.Status, r.OldChart, r.Chart, anyName, o.Namespace, o.Status, o.Restarts,
+			key := fmt.Sprintln(r.Guessed, r.Status, r.OldChart, r.Chart, anyName, o.Namespace, o.Status, o.Restarts,
 				strings.Replace(o.Old, "/"+name, "/*", 1), keyOfCauses(o.Causes), convert(o.Fields, keyOfField))
 			p := byKey[key]
 			if p == nil {
@@ -157,11 +166,11 @@ func merge(releases []check.ChangedRelease) (merged []check.ChangedRelease) {
 	return merged
 }
 
-// objectsByField returns an object once for each of its fields, and an empty one for a release that has none.
+// objectsByField returns an object once for each of its fields, and an empty one for a release in which nothing of substance changes.
 func objectsByField(r check.ChangedRelease) (all []lint.ChangedObject) {
 	for _, o := range r.Objects {
 		fields := o.Fields
-		if len(fields) == 0 {
+		if len(fields) == 0 && !isQuiet(o) {
 			all = append(all, o)
 		}
 		for _, f := range fields {
@@ -169,7 +178,10 @@ func objectsByField(r check.ChangedRelease) (all []lint.ChangedObject) {
 			all = append(all, o)
 		}
 	}
-	return append(all, make([]lint.ChangedObject, max(1-len(all), 0))...)
+	if all == nil {
+		return []lint.ChangedObject{{}}
+	}
+	return all
 }
 
 func union(causes, others []lint.Cause) []lint.Cause {

@@ -18,6 +18,8 @@ type reversal struct {
 	kind lint.CauseKind
 	// isRetired marks an override that the new chart no longer reads.
 	isRetired bool
+	// isLastResort says that it is a cause only where no other is.
+	isLastResort bool
 	// crowd holds the entries of the map at key that are put back together.
 	crowd       map[string]bool
 	differences []object.Difference
@@ -26,7 +28,7 @@ type reversal struct {
 
 // reversalOf returns what the new output has otherwise than one with another setting.
 func (c *Comparison) reversalOf(key lint.Path, other experiment.Setting) *reversal {
-	r := &reversal{key: key, kind: lint.ByOverride}
+	r := &reversal{key: key, kind: lint.ByOverride, isLastResort: key == nil}
 	if reversed := c.after.Run(other); reversed != nil {
 		r.differences, r.objects = c.after.differences(reversed, c.after.result), reversed.Objects()
 	}
@@ -193,6 +195,7 @@ func (c *Comparison) reverseNewDefault(path lint.Path, changed []object.Differen
 		return &reversal{}
 	}
 	r := c.reversalOf(path, c.after.setting.Supplying(path, values.Varied(value)))
+	r.isLastResort = value == true
 	r.differences = slices.DeleteFunc(r.differences, func(d object.Difference) bool {
 		return !slices.ContainsFunc(suspects, func(suspect object.Difference) bool {
 			isWhollyAdded := d.Before == nil && len(d.At) == len(suspect.At)

@@ -61,13 +61,16 @@ func (c causes) of(d object.Difference) (found []*reversal) {
 			near = slices.Concat(near, c[field{id, d.At[:end].String(), false}])
 		}
 		for _, u := range near {
-			// All overrides together come after each alone, and count only if none of those does.
-			if !slices.Contains(found, u.by) && (u.by.key != nil || found == nil) && u.undoes(d) {
+			if !slices.Contains(found, u.by) && u.undoes(d) {
 				found = append(found, u.by)
 			}
 		}
 	}
-	return found
+	isLastResort := func(r *reversal) bool { return r.isLastResort }
+	if others := slices.DeleteFunc(slices.Clone(found), isLastResort); len(others) > 0 {
+		return others
+	}
+	return found[:min(len(found), 1)]
 }
 
 // undoes reports whether a reversal takes away a word that has come, or brings back one that is gone.

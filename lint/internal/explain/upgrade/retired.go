@@ -173,13 +173,14 @@ func (c *Comparison) switchFor(o *lint.Override) lint.Path {
 	if _, isSet := guard.In(c.after.values); guard == nil || isSet {
 		return nil
 	}
-	switchedOn := c.after.setting.Supplying(guard, true)
-	if with := c.after.Run(switchedOn); with != nil {
-		if e, _, _ := c.after.effectAt(o.Path, switchedOn, with); len(e.marks) > 0 {
-			return guard
-		}
+	on := c.with(c.after.setting.Supplying(guard, true))
+	if on == nil || on.distance() >= c.distance() {
+		return nil // The old release did not have what it turns on.
 	}
-	return nil
+	if e, _, _ := c.after.effectAt(o.Path, on.after.setting, on.after.result); len(e.marks) == 0 {
+		return nil
+	}
+	return guard
 }
 
 // gather returns what was found beneath an override. Those within a key that
