@@ -88,10 +88,12 @@ func (s *side) mayReach(path lint.Path, templates []string) bool {
 	if s.chart.SwitchesSubchart(path) || s.chart.UsageByOwnText().Exact().CanRead(path) {
 		return true
 	}
-	return s.chart.Usage().Exact().CanRead(path) && (templates == nil ||
-		slices.ContainsFunc(s.chart.Usage().Affected([]lint.Path{path}), func(name string) bool {
-			return slices.Contains(templates, name)
-		}))
+	if !s.chart.Usage().Exact().CanRead(path) {
+		return s.Usage(path).Computed // A helper may be given its name as a string.
+	}
+	return templates == nil || slices.ContainsFunc(s.chart.Usage().Affected([]lint.Path{path}), func(name string) bool {
+		return slices.Contains(templates, name)
+	})
 }
 
 // candidates orders the keys by how much their names have of an old key, and of the places where its value went.
