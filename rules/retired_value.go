@@ -27,7 +27,8 @@ func retiredValue(p *lint.Pass) {
 			d.Message += fmt.Sprintf(", where %s is off by default", r.Switch)
 			d.Help = fmt.Sprintf("set %s to true", r.Switch)
 			d.IfShared.Addition = d.Help
-			d.Fixes = []lint.Suggestion{{Title: "Write " + r.Switch.String() + "=true", Changes: []lint.Change{{MoveTo: r.Switch, Value: true}}}}
+			on := []lint.Change{{MoveTo: r.Switch, Value: true}}
+			d.Fixes = []lint.Suggestion{{Title: "Write " + r.Switch.String() + "=true", Changes: on}}
 		case r.Object == "":
 			d.Message += ", and only repeated the old default"
 			d.Fixes, d.IfShared.IsDone = []lint.Suggestion{removal(o, false)}, true

@@ -35,14 +35,3 @@ func parkingSwitches(p *lint.Pass) (paths []lint.Path) {
 	}
 	return paths
 }
-
-func oldDefault(p *lint.Pass) {
-	for o := range p.Overrides {
-		if p.Upgrade != nil && slices.Contains(p.Upgrade.OldDefaults, o) {
-			p.Report(lint.Diagnostic{
-				Override: o, Help: "remove it to follow the chart",
-				Message: fmt.Sprintf("%s holds on to the old default, which %s has moved on from", o.Path, p.Upgrade.Chart),
-			})
-		}
-	}
-}

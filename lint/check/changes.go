@@ -40,7 +40,8 @@ type ChangedRelease struct {
 	Objects  []lint.ChangedObject `json:"objects"`
 }
 
-// Changes compares the releases with what they were, by [Options.From] or [Options.Since], or with others by [Options.Between].
+// Changes compares the releases with what they were, by [Options.From] or [Options.Since],
+// or with others by [Options.Between].
 func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error) {
 	isBetween := options.Between != nil
 	if isBetween && len(options.Between) != 2 || isBetween == (options.From+options.Since != "") {
@@ -101,7 +102,8 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	changed = slices.DeleteFunc(changed, func(c ChangedRelease) bool {
 		return isBetween && c.Status == lint.Changed && c.Objects == nil
 	})
-	return &Changes{Releases: changed, Unchanged: o.unchanged + all - len(changed), IsBetween: isBetween, Findings: findings}, nil
+	o.unchanged += all - len(changed)
+	return &Changes{Releases: changed, Unchanged: o.unchanged, IsBetween: isBetween, Findings: findings}, nil
 }
 
 func (o *outcome) nameOf(found *fleet.Release) string {

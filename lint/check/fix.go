@@ -16,7 +16,8 @@ import (
 // maxFixRounds bounds how often a fix may bring another mistake to light.
 const maxFixRounds = 100
 
-// wantsFix reports whether the findings of a rule are to be fixed. A default may be repeated on purpose, so that takes asking.
+// wantsFix reports whether the findings of a rule are to be fixed.
+// A default may be repeated on purpose, so that takes asking.
 func (r *run) wantsFix(name rule.Name) bool {
 	return slices.Contains(r.Only, name.String()) || r.Only == nil && name != rule.SameAsDefault
 }

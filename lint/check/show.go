@@ -213,7 +213,8 @@ func (s *Session) show(
 	})
 	aside.Notes = slices.Concat(notes...)
 	o.Selection.Releases = slices.DeleteFunc(failed, func(found *fleet.Release) bool { return found == nil })
-	if len(o.Selection.Releases) == 0 && !slices.ContainsFunc(o.Problems, func(p *problem.Problem) bool { return isError(*p) }) {
+	mayHideMore := slices.ContainsFunc(o.Problems, func(p *problem.Problem) bool { return isError(*p) })
+	if len(o.Selection.Releases) == 0 && !mayHideMore {
 		return nil
 	}
 	if err := r.checkSelected(o); err != nil {

@@ -55,12 +55,13 @@ func (r *run) unshown(e *evaluate.Evaluation) (problems []problem.Problem) {
 	if r.search.CommandLine == nil || r.Release != "" {
 		patterns = slices.Concat(patterns, line.Flag(showOnly))
 	}
-	if len(patterns) == 0 || !e.Renderable || e.Output.FailsBy(lint.Parsing) || e.Merged.Partial && line.Flag(showOnly) == nil {
+	isInScript := line.Flag(showOnly) == nil
+	if len(patterns) == 0 || !e.Renderable || e.Output.FailsBy(lint.Parsing) || isInScript && e.Merged.Partial {
 		return nil
 	}
 	manifests, _ := e.Chart.Manifests(e.Output.Files) // They have parsed.
 	// A script that names a file in crds/ is taken to include those.
-	_, unmatched := only(append(manifests, crdManifests(e, line.Flag(showOnly) == nil || includesCRDs(line))...), patterns)
+	_, unmatched := only(append(manifests, crdManifests(e, isInScript || includesCRDs(line))...), patterns)
 	for _, pattern := range unmatched {
 		problems = append(problems, problem.Problem{
 			Rule: rule.InvalidRelease, At: pattern.Place(),

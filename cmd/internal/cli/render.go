@@ -68,7 +68,8 @@ func (c *showCommand) renderInto(ctx context.Context, options check.Options, dir
 	defer root.Close()
 	for _, r := range all.Each {
 		folder := filepath.Join(".", strings.ReplaceAll(r.Place, "..", "__"))
-		err = errors.Join(err, root.MkdirAll(folder, 0o777), root.WriteFile(filepath.Join(folder, r.Release+".yaml"), []byte(r.Text), 0o666))
+		file := filepath.Join(folder, r.Release+".yaml")
+		err = errors.Join(err, root.MkdirAll(folder, 0o777), root.WriteFile(file, []byte(r.Text), 0o666))
 		c.isMasked = c.isMasked || r.Masked
 	}
 	if all.Failure != nil && err == nil {

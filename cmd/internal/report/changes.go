@@ -68,7 +68,8 @@ func isQuiet(o lint.ChangedObject) bool {
 
 func changesSummary(changes *check.Changes) string {
 	if changes.IsBetween {
-		return fmt.Sprintf("%s with differences, and %d without", display.Count(len(changes.Releases), "release"), changes.Unchanged)
+		return fmt.Sprintf("%s with differences, and %d without",
+			display.Count(len(changes.Releases), "release"), changes.Unchanged)
 	}
 	summary := "No release has changed"
 	if n := len(changes.Releases); n > 0 {

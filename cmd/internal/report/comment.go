@@ -15,7 +15,8 @@ import (
 // maxComment leaves room for the last line within the 65,536 characters that GitHub takes.
 const maxComment = 64_000
 
-// ChangesMarkdown prints changes as one comment for a pull request. Users' text stays within code, where nothing is markup.
+// ChangesMarkdown prints changes as one comment for a pull request.
+// Users' text stays within code, where nothing is markup.
 func ChangesMarkdown(out *bytes.Buffer, changes *check.Changes, verbose bool) {
 	fmt.Fprintf(out, "**%s**\n", changesSummary(changes))
 	findingsLeft, linesLeft, sectionsLeft := 0, 0, 0
@@ -48,14 +49,15 @@ func ChangesMarkdown(out *bytes.Buffer, changes *check.Changes, verbose bool) {
 	}
 	if findingsLeft+linesLeft+sectionsLeft > 0 {
 		fmt.Fprintf(out, "\nLeft out for want of room: %s, %s and %s of changes. `helmvet changes` prints them all.\n",
-			display.Count(findingsLeft, "finding"), display.Count(sectionsLeft, "whole section"), display.Count(linesLeft, "line"))
+			display.Count(findingsLeft, "finding"), display.Count(sectionsLeft, "whole section"),
+			display.Count(linesLeft, "line"))
 	}
 }
 
 // findingItems returns an item of a list for each message, the gravest first.
 func findingItems(findings []lint.Finding) (items []string) {
 	findings = slices.Clone(findings)
-	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return bySeverity(b, a) })
 	places := map[string][]string{}
 	for _, f := range findings {
 		item := fmt.Sprintf("- **%s** %s", f.Severity, codeSpan(display.Line(f.Message)))
@@ -113,7 +115,7 @@ func dangerIn(r check.ChangedRelease) danger {
 	return slices.Max(append(convert(r.Objects, dangerOf), harmless))
 }
 
-// A piece is the least change that releases can share: one field, an object without fields, or a release without objects.
+// A piece is the least change that releases can share: a field, or else an object, or else a release.
 type piece struct {
 	object lint.ChangedObject
 	// owners are the indexes of the releases that have it.
@@ -166,7 +168,8 @@ func merge(releases []check.ChangedRelease) (merged []check.ChangedRelease) {
 	return merged
 }
 
-// objectsByField returns an object once for each of its fields, and an empty one for a release in which nothing of substance changes.
+// objectsByField returns an object once for each of its fields, and an empty
+// one for a release in which nothing of substance changes.
 func objectsByField(r check.ChangedRelease) (all []lint.ChangedObject) {
 	for _, o := range r.Objects {
 		fields := o.Fields

@@ -94,6 +94,8 @@ func (r *Report) shown() []lint.Finding {
 	})
 }
 
+func bySeverity(a, b lint.Finding) int { return a.Severity.Rank() - b.Severity.Rank() }
+
 // place spells a location as file:line:column, with the flag in place of the
 // file for an argument. It returns "" for nowhere.
 func place(l lint.Location) string {

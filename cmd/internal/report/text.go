@@ -51,7 +51,7 @@ func printText(out *bytes.Buffer, r *Report) {
 
 // missingCharts prints the findings that one download would end as one block.
 func (p page) missingCharts(missing []lint.Finding) {
-	severity := slices.MaxFunc(missing, func(a, b lint.Finding) int { return a.Severity.Rank() - b.Severity.Rank() }).Severity
+	severity := slices.MaxFunc(missing, bySeverity).Severity
 	fmt.Fprintln(p.out, p.color.Paint(styleOf(severity), string(severity)+":"),
 		p.color.Paint(display.Bold, fmt.Sprintf("%d charts are not on this machine, so their releases went unchecked", len(missing))))
 	for _, f := range missing[:min(len(missing), maxNamed)] {

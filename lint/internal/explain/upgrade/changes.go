@@ -16,7 +16,8 @@ import (
 
 // A View says how to show changes.
 type View struct {
-	// AreSideBySide says that the two states are releases of their own, so that no pod restarts and both have their text at hand.
+	// AreSideBySide says that the two states are releases of their own,
+	// so that no pod restarts and both have their text at hand.
 	AreSideBySide bool
 	// OldDecoy and Decoy are the two renders with decoys for the secrets. What differs from them is masked.
 	OldDecoy, Decoy *render.Result

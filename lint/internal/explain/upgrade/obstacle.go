@@ -46,7 +46,9 @@ func (c *Comparison) stillUsed() (obstacles []lint.Obstacle) {
 			continue
 		}
 		if u, isKnown := c.updateOf(m.ID, nil, func(others *object.Set) bool { return others.Get(m.ID) == nil }); isKnown {
-			obstacles = append(obstacles, lint.Obstacle{Update: u, Reason: lint.StillUsed, Detail: users[i].String(), MayDeploy: true})
+			obstacles = append(obstacles, lint.Obstacle{
+				Update: u, Reason: lint.StillUsed, Detail: users[i].String(), MayDeploy: true,
+			})
 		}
 	}
 	return obstacles

@@ -37,7 +37,8 @@ type search struct {
 // findSuccessors gives some retired overrides their successors.
 func (c *Comparison) findSuccessors(all []Retired) {
 	s := &search{Comparison: c, keys: sync.OnceValue(c.newKeys), sections: map[lint.Step]lint.Step{}}
-	// Workloads go first, since they tell most of where a section has gone. Then switches do, and the outer ones among them.
+	// Workloads go first, since they tell most of where a section has gone.
+	// Then switches do, and the outer ones among them.
 	rank := func(r Retired) int {
 		depth := min(len(r.Override.Path), maxDepth)
 		if r.shows {
