@@ -109,6 +109,8 @@ type Result struct {
 	// KindsWithoutCRD names the custom resources of which only the metadata was
 	// checked, as in ServiceMonitor.monitoring.coreos.com.
 	KindsWithoutCRD []string
+	// UnreadFiles counts the files and folders that may deploy releases, and that helmvet does not read.
+	UnreadFiles int
 	// NeedsFetch says that [Options.Fetch] would get charts that are missing.
 	NeedsFetch bool
 	// Unread says that the arguments were files, and no release reads them.

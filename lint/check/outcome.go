@@ -232,6 +232,11 @@ func (o *outcome) result() *Result {
 			result.Unchecked++
 		}
 	}
+	for _, u := range o.Fleet.Unread {
+		if slices.ContainsFunc(u.Reads, o.Selection.Holds) {
+			result.UnreadFiles++
+		}
+	}
 	result.KindsWithoutCRD = o.kindsWithoutCRD()
 	for _, p := range collect.Fold(o.Problems) {
 		result.Findings = append(result.Findings, o.presenter().Finding(p))

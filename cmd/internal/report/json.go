@@ -23,6 +23,7 @@ type jsonSummary struct {
 	Unchanged       int      `json:"unchanged,omitempty"`
 	Old             int      `json:"old_findings,omitempty"`
 	KindsWithoutCRD []string `json:"kinds_without_crd,omitempty"`
+	UnreadFiles     int      `json:"unread_files,omitempty"`
 }
 
 // A jsonFinding names its first release, and has a list of them only if there are several.
@@ -45,6 +46,7 @@ func printJSON(out *bytes.Buffer, r *Report) {
 		Summary  jsonSummary   `json:"summary"`
 	}{convert(r.Findings, newJSONFinding), jsonSummary{
 		r.Checked, r.Unchecked, r.count(lint.Error), r.count(lint.Warning), r.Unchanged, r.Old, r.KindsWithoutCRD,
+		r.UnreadFiles,
 	}})
 }
 

@@ -226,6 +226,9 @@ func (r *Report) summary() string {
 	if r.Old > 0 {
 		summary += "; " + display.Count(r.Old, "older finding") + " left out"
 	}
+	if r.UnreadFiles > 0 {
+		summary += "; " + display.Count(r.UnreadFiles, "deploy file") + " not read"
+	}
 	if n := len(r.KindsWithoutCRD); n > 0 {
 		summary += "; no CRD to check " + display.Count(n, "kind")
 		if r.Verbose {

@@ -47,8 +47,8 @@ func (l *loader) loadState(s *state, name string, namedAt text.Place, mayHaveBas
 		return failure
 	}
 	if topKey.MatchString(file.Content) && !topKey.Match(file.Bytes()) {
-		l.report(problem.Invalid(text.Place{Span: file.Line(1)}, "helmfile finds no key in this file, since it starts with a byte order mark").
-			WithHelp("save it as UTF-8 without one"))
+		l.report(problem.Invalid(text.Place{Span: file.Line(1)}, "helmfile finds no key in this file, since it is in UTF-16, or in UTF-8 with a byte order mark").
+			WithHelp("save it as plain UTF-8"))
 	}
 	for _, name := range environmentsIn(file.Content) {
 		l.declared[name] = true
