@@ -88,7 +88,9 @@ func migration(r lint.Retired) (help string, fixes []lint.Suggestion) {
 	}
 	var copies, switches []lint.Change
 	for _, successor := range unset {
-		copies = append(copies, lint.Change{Override: r.Override, MoveTo: successor.Path, Value: successor.Value, Keeps: true})
+		copies = append(copies, lint.Change{
+			Override: r.Override, MoveTo: successor.Path, Value: successor.Value, Keeps: true,
+		})
 		for _, on := range successor.Switches {
 			if !slices.ContainsFunc(switches, func(c lint.Change) bool { return slices.Equal(c.MoveTo, on.Path) }) {
 				switches = append(switches, lint.Change{MoveTo: on.Path, Value: on.Value})
