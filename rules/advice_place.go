@@ -116,7 +116,9 @@ func needlessLevel(p *lint.Pass, o *lint.Override) advice {
 	var places []lint.Path
 	for _, child := range o.Children {
 		place := o.Path.Parent().Key(child.Path.Last().Key)
-		if !isKnown(p, place) || !fits(p, child, place) || !matters(p, child, place) {
+		// The switch of a part that is gone is not meant for the whole.
+		isOwnSwitch := isSwitchKey(child) && len(o.Children) == 1 && len(o.Path) > 1
+		if isOwnSwitch || !isKnown(p, place) || !fits(p, child, place) || !matters(p, child, place) {
 			return advice{}
 		}
 		places, fix.Changes = append(places, place), append(fix.Changes, lint.Change{Override: child, MoveTo: place})

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
@@ -207,6 +208,9 @@ func (s *Set) writtenIn(span text.Span) (found []text.Range) {
 // Covers reports whether a span of the user's text overlaps a secret.
 func (s *Set) Covers(span text.Span) bool { return len(s.rangesIn(span)) > 0 }
 
+// scans holds those of the latest files, since each release of a file asks for the same.
+var scans = once.Recent[*text.File, []text.Range]{Size: 16}
+
 // rangesIn returns the secrets that overlap a span: those that were added, and
 // what else in the file looks like one.
 func (s *Set) rangesIn(span text.Span) []text.Range {
@@ -215,8 +219,9 @@ func (s *Set) rangesIn(span text.Span) []text.Range {
 	}
 	looksSecret, done := s.scanned[span.File]
 	if !done {
+		found, _ := scans.Get(span.File, func() ([]text.Range, error) { return scan(span.File.Content), nil })
 		// Where a parser has found the secret, it knows better where that ends.
-		looksSecret = slices.DeleteFunc(scan(span.File.Content), func(r text.Range) bool {
+		looksSecret = slices.DeleteFunc(slices.Clone(found), func(r text.Range) bool {
 			return s.IsWrittenAt(span.File.Span(r.Start, min(r.Start+len(`"x`), r.End)))
 		})
 		if s.scanned == nil {
