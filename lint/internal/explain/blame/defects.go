@@ -77,7 +77,8 @@ func (t *tracer) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced b
 			return o, true
 		}
 	}
-	if d.Target == cluster.Unknown && t.isMadeElsewhere(d) || len(t.merged.Values) == 0 {
+	// An override that renames what another's object refers to shows in the new name.
+	if d.Target == cluster.Unknown && (d.Object.Origin != "" || t.isMadeElsewhere(d)) || len(t.merged.Values) == 0 {
 		return nil, d.Code == lint.Denied
 	}
 	fault := experiment.Fault{

@@ -7,11 +7,16 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // narrow finds the fewest overrides that still fail.
 func (t *trial) narrow() {
+	if o := t.spellsField(); o != nil {
+		t.suspects, t.least = []*lint.Override{o}, t.Base.Only(t.candidates)
+		return
+	}
 	isIn := func(result *render.Result) bool {
 		if !t.showsIn(result) {
 			return false
@@ -22,6 +27,25 @@ func (t *trial) narrow() {
 	fault := experiment.Fault{Scope: t.scope, IsIn: isIn, Rank: t.rank, KeepsItems: t.failure.Absent}
 	t.suspects = t.Needs(fault, t.candidates)
 	t.least = t.Base.Only(t.suspects)
+}
+
+// spellsField returns an override with the key and the value of the refused field, without which the failure
+// ends. Among many candidates that spares a long search, since some charts need dozens of values to print anything.
+func (t *trial) spellsField() *lint.Override {
+	if len(t.candidates) <= experiment.MaxPeers || t.failure.Stage < lint.Decoding || t.failure.Absent {
+		return nil
+	}
+	manifest, field := t.refusedField()
+	refused, _ := field.In(manifest)
+	for o := range t.merged.Root.All() {
+		if o.Path.Last() != field.Last() || !o.Shape().IsScalar() || !helm.Equal(o.Value, refused) || t.Base.IsRemoved(o) {
+			continue
+		}
+		if without := t.probe(t.Base.Without(o)); !without.FailsBy(lint.Parsing) && !without.Has(t.failure) {
+			return o
+		}
+	}
+	return nil
 }
 
 // rank sorts overrides by how likely they are to have a part in a failure.

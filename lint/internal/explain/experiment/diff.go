@@ -73,7 +73,9 @@ func (l *Lab) findRandom(steady, other *render.Result, differences []object.Diff
 
 // renderAgain runs some templates, or all for nil, with the values of a render, and notes what differs.
 func (l *Lab) renderAgain(steady *render.Result, only []string) *render.Result {
-	again := l.Renderer.Render(steady.Overrides(), render.Scope{TemplatesOnly: true, Only: only, Blank: l.Blank})
+	scope := l.Scope()
+	scope.Only = only
+	again := l.Renderer.Render(steady.Overrides(), scope)
 	for _, d := range object.Diff(steady.Objects(), again.Objects(), object.ByPlace) {
 		l.noise.random.Add(d)
 	}

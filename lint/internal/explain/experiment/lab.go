@@ -7,6 +7,7 @@ package experiment
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -35,7 +36,11 @@ const (
 	rendersPerProgress = 20
 	// keptProbes is how many of the latest probes are remembered.
 	keptProbes = 16
+	// maxKeptSize keeps out a probe in which a template has printed all of its chart.
+	maxKeptSize = 2 << 20
 )
+
+var errNotKept = errors.New("the probe is too large to keep")
 
 // A Lab runs the experiments on one release. It is not safe for concurrent use.
 type Lab struct {
@@ -91,7 +96,7 @@ func (l *Lab) Count() bool {
 // Rebase brings Output up to date with Base and Blank.
 func (l *Lab) Rebase() {
 	l.Count()
-	l.Output = l.Renderer.Update(l.Output, l.Base.Values(), render.Scope{Blank: l.Blank})
+	l.Output = l.Renderer.Update(l.Output, l.Base.Values(), render.Scope{Blank: l.Blank, IsQuick: true})
 }
 
 // IsWhole reports whether Output holds all that Base renders.
@@ -106,7 +111,7 @@ func (l *Lab) View(result *render.Result) *cluster.View {
 
 // Scope returns the one that runs just some templates and what they need. With none, it runs all.
 func (l *Lab) Scope(templates ...string) render.Scope {
-	scope := render.Scope{TemplatesOnly: true, Blank: l.Blank}
+	scope := render.Scope{TemplatesOnly: true, IsQuick: true, Blank: l.Blank}
 	for _, name := range templates {
 		scope.Only = append(scope.Only, l.Renderer.Chart.Templates.Needs(name)...)
 	}
@@ -120,7 +125,16 @@ func (l *Lab) Probe(s Setting, scope render.Scope) *render.Result {
 	}
 	overrides := s.Values()
 	key := sha256.Sum256(appendTyped(fmt.Append(nil, scope), overrides))
-	result, _ := l.probes.Get(key, func() (*render.Result, error) { return l.Renderer.Render(overrides, scope), nil })
+	result, _ := l.probes.Get(key, func() (*render.Result, error) {
+		result, size := l.Renderer.Render(overrides, scope), 0
+		for _, content := range result.Files {
+			size += len(content)
+		}
+		if size > maxKeptSize {
+			return result, errNotKept
+		}
+		return result, nil
+	})
 	return result
 }
 

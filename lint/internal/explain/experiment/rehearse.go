@@ -50,7 +50,8 @@ const maxCrashes = 8
 func (r *Rehearsal) Outputs() (before, after *render.Result, whole bool) {
 	l := r.lab
 	old, fixed := r.before.Values(), r.after.Values()
-	scope := render.Scope{TemplatesOnly: true, Only: l.Renderer.Affected(old, fixed), Blank: l.Blank}
+	scope := l.Scope()
+	scope.Only = l.Renderer.Affected(old, fixed)
 	crashes := 0
 	for before = l.Renderer.Render(old, scope); before.Files == nil; before = l.Renderer.Render(old, scope) {
 		template := before.Failures[0].Template

@@ -123,7 +123,8 @@ func (w *write) firstSpelling() (spelling string, at text.Range, differs bool) {
 // numberAt returns the user's text for a number in the layer, if that is the same number in another spelling.
 func (w *write) numberAt(r text.Range) (string, bool) {
 	place, printed := w.layer.Text.Locate(r), r.Of(w.layer.Text.String())
-	if place.File == nil || place.String() == printed {
+	// A number is short, and a long place is a whole action or map, which is slow to parse.
+	if place.File == nil || place.String() == printed || strings.ContainsAny(place.String(), " \n") {
 		return "", false
 	}
 	var theirs, ours any

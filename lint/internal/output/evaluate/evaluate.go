@@ -114,7 +114,7 @@ func (ev *Evaluator) render(spec *release.Spec, isPeek bool) *Evaluation {
 func (ev *Evaluator) outputOf(e *Evaluation, isPeek bool) *render.Result {
 	key := outputKey{e.Chart, e.Spec.Digest(), isPeek, seesCluster(e.Spec), e.Spec.Deployer.Tool}
 	output, _ := ev.Outputs.Get(key, func() (*render.Result, error) {
-		return e.Renderer().Render(e.Overrides, render.Scope{TemplatesOnly: isPeek, SkipsCause: isPeek}), nil
+		return e.Renderer().Render(e.Overrides, render.Scope{TemplatesOnly: isPeek, IsQuick: isPeek, SkipsCause: isPeek}), nil
 	})
 	return output
 }

@@ -27,16 +27,16 @@ func (r *Renderer) execute(
 		release.Served = scope.Served
 	}
 	rewrite := helm.Rewrite{
-		Partial: r.Chart.Templates.FixedTextPartial(), IsQuick: scope.TemplatesOnly,
+		Partial: r.Chart.Templates.FixedTextPartial(), IsQuick: scope.IsQuick,
 		Source: func(name string, stored []byte) ([]byte, bool) {
 			return r.source(name, stored, scope, marks[name], pruned[name])
 		},
 	}
 	isPlain := len(scope.Blank)+len(marks) == 0
-	if isPlain && instance.HasRun.Load() && !r.isErring || scope.TemplatesOnly && r.Chart.Templates.Copies() {
+	if isPlain && instance.HasRun.Load() && !r.isErring || scope.IsQuick && r.Chart.Templates.Copies() {
 		var kept string
 		if isPlain {
-			kept = fmt.Sprint(scope.TemplatesOnly, scope.Only == nil, len(pruned), key)
+			kept = fmt.Sprint(scope.IsQuick, scope.Only == nil, len(pruned), key)
 		}
 		if files, ok := instance.ExecuteAgain(final, release, rewrite, kept); ok {
 			return files, nil

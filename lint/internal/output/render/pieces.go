@@ -45,7 +45,7 @@ func (r *Renderer) renderMarked(
 		}
 	}
 	// The first try runs all templates, since one may change the values for another.
-	scope := Scope{TemplatesOnly: true}
+	scope := Scope{IsQuick: true}
 	for _, name := range names {
 		if !withDefines {
 			scope.Only = append(scope.Only, r.Chart.Templates.Needs(name)...)

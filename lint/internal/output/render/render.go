@@ -73,9 +73,10 @@ func (r *Renderer) Cluster() kube.Cluster { return r.options.Cluster }
 
 // A Scope narrows a render. The zero Scope is what Helm does.
 type Scope struct {
-	// SchemaOnly stops before the templates. TemplatesOnly skips the schemas and gives no
-	// verdict, so it may run with quicker functions than Helm's.
+	// SchemaOnly stops before the templates, and TemplatesOnly skips the schemas.
 	SchemaOnly, TemplatesOnly bool
+	// IsQuick lets a render that gives no verdict run with quicker functions than Helm's.
+	IsQuick bool
 	// SkipsCause says that it does not matter why a template fails, which may take a second run to tell.
 	SkipsCause bool
 	// Only, if not nil, lists the templates to run.

@@ -21,7 +21,8 @@ func (r *Renderer) Update(earlier *Result, overrides map[string]any, scope Scope
 	}
 	result := r.Render(overrides, scope)
 	if result.Files == nil {
-		return r.Render(overrides, Scope{TemplatesOnly: scope.TemplatesOnly, Blank: scope.Blank})
+		scope.Only = nil
+		return r.Render(overrides, scope)
 	}
 	for _, document := range earlier.Documents {
 		if _, again := result.Files[document.Template]; !again {
