@@ -51,7 +51,7 @@ linters:
           allow: [$gostd]
         rules:
           files: ["${base-path}/rules/*.go", "!$test"]
-          allow: [$gostd, github.com/helmvet/helmvet/lint$]
+          allow: [$gostd, github.com/helmvet/helmvet/lint$, sigs.k8s.io/yaml]
         helm:
           files: ["!$test", "!${base-path}/lint/internal/helm/*.go"]
           deny:

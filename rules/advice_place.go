@@ -16,7 +16,7 @@ const maxDetour, maxDetourOfFix = 4, 3
 // maxPlaces is the number of equally good places past which a key, such as enabled, points nowhere.
 const maxPlaces = 3
 
-// misplacedKey looks through all of the chart for the nearest place where a value is put to use, also under a similar key.
+// misplacedKey looks for the nearest place in the chart where a value is put to use, also under a similar key.
 func misplacedKey(p *lint.Pass, o *lint.Override) advice {
 	byDetour := map[int][]lint.Path{}
 	core := stem(o.Path.Last().Key)
@@ -87,7 +87,8 @@ func keyOfSubchart(p *lint.Pass, o *lint.Override) advice {
 	for _, subchart := range p.Subcharts {
 		place := subchart.Path.Key(o.Path.Last().Key)
 		isBeside := func(path lint.Path) bool { return len(path) > 1 && slices.Equal(path.Parent(), o.Path.Parent()) }
-		if slices.ContainsFunc(subchart.Switches, isBeside) && isKnown(p, place) && fits(p, o, place) && matters(p, o, place) {
+		if slices.ContainsFunc(subchart.Switches, isBeside) &&
+			isKnown(p, place) && fits(p, o, place) && matters(p, o, place) {
 			places = append(places, place)
 		}
 	}

@@ -15,7 +15,8 @@ func ignoredZero(p *lint.Pass) {
 		if !isZero && o.Value != false || p.RepeatsDefault(o) || usage.Needs != nil {
 			continue
 		}
-		d := lint.Diagnostic{Override: o, Fixes: []lint.Suggestion{replace(o, literal(o.Value), "Give it as a string", isZero)}}
+		asString := replace(o, literal(o.Value), "Give it as a string", isZero)
+		d := lint.Diagnostic{Override: o, Fixes: []lint.Suggestion{asString}}
 		switch {
 		case isZero && usage.Defaulted:
 			if printed := printedInPlace(p, o); printed != "" && printed != "0" {

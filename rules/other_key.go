@@ -30,10 +30,11 @@ func toSibling(p *lint.Pass, o *lint.Override) (fixes []lint.Suggestion) {
 	own := o.Path.Last().Key
 	for _, key := range p.Keys(o.Path.Parent()) {
 		_, isSet := lint.Path{}.Key(key).In(o.Parent.Value)
-		usual, _ := p.Default(o.Path.Parent().Key(key))
+		place := o.Path.Parent().Key(key)
+		usual, _ := p.Default(place)
 		isKin := strings.HasPrefix(key, own) || strings.HasPrefix(own, key)
-		if isKin && !isSet && len(o.Children) == 1 && lint.ShapeOf(usual) == lint.List && matters(p, o, o.Path.Parent().Key(key)) {
-			fixes = append(fixes, move(o, o.Path.Parent().Key(key), false))
+		if isKin && !isSet && len(o.Children) == 1 && lint.ShapeOf(usual) == lint.List && matters(p, o, place) {
+			fixes = append(fixes, move(o, place, false))
 		}
 	}
 	return fixes

@@ -61,7 +61,7 @@ func asksForSomething(p *lint.Pass, o *lint.Override) bool {
 	})
 }
 
-// isForgotten reports whether the user has mentioned none of some switches, not even with a slip, though they would help.
+// isForgotten reports whether the user mentions none of some switches that would help, not even with a slip.
 func isForgotten(p *lint.Pass, o *lint.Override, switches []lint.Switch) bool {
 	top := o
 	for top.Parent != nil {

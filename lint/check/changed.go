@@ -36,12 +36,7 @@ func (r *run) widen(o *outcome) {
 	}
 	slices.Sort(groups)
 	groups = slices.Compact(groups)
-	namesManifest := r.namesManifest()
-	isBesideChange := func(found *fleet.Release) bool {
-		return (r.Since != "" || namesManifest) && !found.IsDefaults && slices.ContainsFunc(r.inspector.Neighbours.Files(found.Spec), func(file string) bool {
-			return r.Since == "" && o.Selection.Holds(file) || r.Since != "" && r.snapshot.Differs(r.past.snapshot, file, nil)
-		})
-	}
+	isBesideChange := r.besideChange(o)
 	isSelected := make([]bool, len(o.Releases))
 	r.tasks.Each(len(o.Releases), func(i int) {
 		found := o.Releases[i]
@@ -49,7 +44,8 @@ func (r *run) widen(o *outcome) {
 		isAffected := r.Since == "" || !was.isSame || r.isJudgedOtherwise(found, was.Release)
 		// Under Since, a folder limits the run. A file does not, since it may be the CRD.
 		mayCount := asked[found] || len(o.Selection.Folders) == 0
-		isSelected[i] = asked[found] && isAffected || mayCount && (r.catalog.MayUse(found.Spec, groups) || isBesideChange(found))
+		isSelected[i] = asked[found] && isAffected ||
+			mayCount && (r.catalog.MayUse(found.Spec, groups) || isBesideChange(found))
 	})
 	o.Selection.Releases = nil
 	for i, found := range o.Releases {
@@ -61,6 +57,19 @@ func (r *run) widen(o *outcome) {
 	}
 	if r.From+r.Since == "" {
 		o.was, o.removed = nil, nil
+	}
+}
+
+// besideChange returns the test for a release that has a named or a changed manifest in its part of the cluster.
+func (r *run) besideChange(o *outcome) func(*fleet.Release) bool {
+	isChanged := o.Selection.Holds
+	if r.Since != "" {
+		isChanged = func(file string) bool { return r.snapshot.Differs(r.past.snapshot, file, nil) }
+	} else if !r.namesManifest() {
+		return func(*fleet.Release) bool { return false }
+	}
+	return func(found *fleet.Release) bool {
+		return !found.IsDefaults && slices.ContainsFunc(r.inspector.Neighbours.Files(found.Spec), isChanged)
 	}
 }
 

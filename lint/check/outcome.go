@@ -232,7 +232,7 @@ func (o *outcome) result() *Result {
 			result.Unchecked++
 		}
 	}
-	for _, u := range o.Fleet.Unread {
+	for _, u := range o.Unread {
 		if slices.ContainsFunc(u.Reads, o.Selection.Holds) {
 			result.UnreadFiles++
 		}

@@ -75,9 +75,10 @@ func (r *run) disputes(o *outcome, takers []*fleet.Release) (all []dispute) {
 	}
 	reported := map[[2]*fleet.Release]bool{}
 	for _, taker := range slices.Backward(takers) {
+		isOther := func(other *fleet.Release) bool { return !neighbours.IsSame(other.Spec, taker.Spec) }
 		for _, id := range newIn(o.Reports[taker]) {
 			d := dispute{id: id, taker: taker, owner: earlier[id], isMove: true}
-			if i := slices.IndexFunc(owners[id], func(other *fleet.Release) bool { return !neighbours.IsSame(other.Spec, taker.Spec) }); i >= 0 {
+			if i := slices.IndexFunc(owners[id], isOther); i >= 0 {
 				d.owner, d.isMove = owners[id][i], false
 			}
 			if d.owner != nil && d.matters() && !reported[[2]*fleet.Release{taker, d.owner}] {
@@ -109,19 +110,21 @@ func (r *run) problemOf(d dispute) problem.Problem {
 		}
 	})
 	p.Related = []problem.Related{{Message: "the other release is declared here", At: d.owner.At.Span}}
-	fate := "so each deploy takes it from the other"
-	p.Help = "give it another name, or switch it off in one of the two"
+	what := fmt.Sprintf(" renders %s, which the release %s has too, ", d.id, d.owner.Title())
+	if p.Help = "give it another name, or switch it off in one of the two"; d.isMove {
+		what = fmt.Sprintf(" moves %s here from the release %s, ", d.id, d.owner.Title())
+	}
 	switch {
 	case d.isMove && d.isRefused():
-		fate, p.Help = "and Helm refuses that until the other has been upgraded", "upgrade "+d.owner.Title()+" first"
+		p.Message += what + "and Helm refuses that until the other has been upgraded"
+		p.Help = "upgrade " + d.owner.Title() + " first"
 	case d.isMove:
-		fate, p.Help = "whose upgrade may delete it after that", "first deploy it with the annotation helm.sh/resource-policy: keep"
-	case d.taker.RefusesRepeats && d.taker.At.File == d.owner.At.File:
-		p.Severity, fate = lint.Error, "so kustomize refuses the build"
+		p.Message += what + "whose upgrade may delete it after that"
+		p.Help = "first deploy it with the annotation helm.sh/resource-policy: keep"
 	case d.isRefused():
-		p.Severity, fate = lint.Error, "so Helm refuses to install the second of the two"
+		p.Severity, p.Message = lint.Error, p.Message+what+"so Helm refuses to install the second of the two"
+	default:
+		p.Message += what + "so each deploy takes it from the other"
 	}
-	verb := map[bool]string{true: "moves %s here from the release %s", false: "renders %s, which the release %s has too"}[d.isMove]
-	p.Message += " " + fmt.Sprintf(verb, d.id, d.owner.Title()) + ", " + fate
 	return p
 }

@@ -135,7 +135,8 @@ func call[Answer any](
 	defer w.busy.Unlock()
 	options.Abandon = map[string]string{}
 	for ctx.Err() == nil {
-		err = w.attempt(ctx, request{method, options, arguments, min(w.MaxMemory, systemLimit()), w.LongLived, w.dir}, &answer)
+		memory := min(w.MaxMemory, systemLimit())
+		err = w.attempt(ctx, request{method, options, arguments, memory, w.LongLived, w.dir}, &answer)
 		broke, isBroken := errors.AsType[*childError](err)
 		if !isBroken {
 			return answer, cmp.Or(ctx.Err(), err)

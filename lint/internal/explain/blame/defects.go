@@ -30,12 +30,12 @@ func (a *Analysis) traceDefects() {
 		return
 	}
 	t := &tracer{Analysis: a, view: a.View(a.Output), without: map[*lint.Override]*cluster.View{}}
-	real := t.view
+	given := t.view
 	if a.real != a.Output {
-		real = a.View(a.real)
+		given = a.View(a.real)
 	}
 	for _, d := range t.view.Defects() {
-		if !real.Has(d) || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
+		if !given.Has(d) || strings.Contains(fmt.Sprint(d.Value, d.Choices, d.Clues), text.StandIn) {
 			continue
 		}
 		if o, isTraced := t.culpritOf(d); isTraced {
@@ -98,8 +98,7 @@ func (t *tracer) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced b
 			return o, true
 		}
 	}
-	isUnknown := func(o *lint.Override) bool { return o.Unknown }
-	return nil, d.Code == lint.Denied && !slices.ContainsFunc(slices.Collect(t.merged.Root.All()), isUnknown)
+	return nil, d.Code == lint.Denied && !t.merged.HasUnknown()
 }
 
 // isMadeElsewhere reports whether no override can have taken the target of a reference away. That

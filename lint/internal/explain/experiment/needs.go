@@ -14,7 +14,7 @@ type Fault struct {
 	Scope render.Scope
 	// IsIn reports whether a render has it. One that stops earlier cannot tell, and has not.
 	IsIn func(*render.Result) bool
-	// Rank sorts overrides, with the likeliest first. A wrong guess costs only renders.
+	// Rank, if not nil, sorts overrides, with the likeliest first. A wrong guess costs only renders.
 	Rank func([]*lint.Override)
 	// KeepsItems says that list items are not taken apart. A fault for want of a field would show in any empty one.
 	KeepsItems bool
@@ -23,6 +23,9 @@ type Fault struct {
 // Needs returns the fewest overrides with which a fault shows, the likeliest
 // first. They lie among candidates that are known to show it together.
 func (l *Lab) Needs(f Fault, candidates []*lint.Override) []*lint.Override {
+	if f.Rank == nil {
+		f.Rank = func([]*lint.Override) {}
+	}
 	needed := l.fewest(f, nil, candidates, 0)
 	for i := 0; i < len(needed) && !f.KeepsItems; {
 		parts := l.Base.Pieces(needed[i])

@@ -3,6 +3,7 @@ package fix
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/helmvet/helmvet/lint"
@@ -66,10 +67,11 @@ func (v *Verifier) Verify(problems []*problem.Problem) {
 	var waiting []*candidate
 	byFixes := map[string]*candidate{}
 	for _, p := range problems {
-		key := string(p.Severity)
+		parts := []string{string(p.Severity)}
 		for _, fix := range p.Fixes {
-			key += fmt.Sprintln(fix.Title, fix.Safe, keyOf(fix))
+			parts = append(parts, fmt.Sprintln(fix.Title, fix.Safe, keyOf(fix)))
 		}
+		key := strings.Join(parts, "")
 		if len(p.Fixes) > 0 && p.Foreign == "" {
 			if byFixes[key] == nil {
 				byFixes[key] = &candidate{fixes: p.Fixes}

@@ -28,7 +28,7 @@ func (s *Inspection) OverrideFor(id object.ID) *lint.Override {
 	if a == nil || !has(a.Output) {
 		return nil
 	}
-	fault := experiment.Fault{Scope: a.Scope(a.Output.Objects().Get(id).Template), IsIn: has, Rank: func([]*lint.Override) {}}
+	fault := experiment.Fault{Scope: a.Scope(a.Output.Objects().Get(id).Template), IsIn: has}
 	needed := slices.DeleteFunc(a.Needs(fault, a.Base.Pieces(s.Merged.Root)), func(o *lint.Override) bool {
 		without := a.Run(a.Base.Without(o))
 		return without == nil || has(without)

@@ -154,7 +154,7 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	}
 }
 
-// isInDefaults reports whether a value is missing since the chart's own text for it, or its own list item, does not work.
+// isInDefaults reports whether a value is missing since the chart's own text or list item for it does not work.
 func (s *Inspection) isInDefaults(v *blame.Verdict) bool {
 	usual, isDeclared := v.Missing.In(s.Evaluation.Chart.Defaults)
 	word, _ := usual.(string)

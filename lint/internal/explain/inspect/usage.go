@@ -53,8 +53,8 @@ func (s *Inspection) mayCompute(path lint.Path) bool {
 // valueAt returns what a condition sees at a path, without the cost of Helm's own merge.
 func (s *Inspection) valueAt(path lint.Path) any {
 	value, isGiven := path.In(s.Evaluation.Overrides)
-	if usual, _ := path.In(s.Evaluation.Chart.Defaults); !isGiven || lint.ShapeOf(value) == lint.Map && helm.IsEmpty(value) {
-		return usual
+	if !isGiven || lint.ShapeOf(value) == lint.Map && helm.IsEmpty(value) {
+		value, _ = path.In(s.Evaluation.Chart.Defaults)
 	}
 	return value
 }

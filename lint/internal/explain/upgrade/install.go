@@ -103,8 +103,8 @@ func (s *side) printedTwice() (obstacles []lint.Obstacle) {
 func (s *side) needs(id object.ID, isTroubled trouble, templates ...string) lint.Update {
 	u := lint.Update{Kind: id.Kind, Object: id.String()}
 	for _, o := range s.Needs(experiment.Fault{
-		Scope: s.Scope(templates...), Rank: func([]*lint.Override) {},
-		IsIn: func(result *render.Result) bool { return isTroubled(result.Objects()) },
+		Scope: s.Scope(templates...),
+		IsIn:  func(result *render.Result) bool { return isTroubled(result.Objects()) },
 	}, s.Base.Pieces(s.Merged.Root)) {
 		u.Culprits = append(u.Culprits, o.Path)
 	}

@@ -56,7 +56,8 @@ func NewSet() *Set {
 		return defined
 	})
 	s.Copies = sync.OnceValue(func() bool {
-		return slices.ContainsFunc(s.names, func(name string) bool { return strings.Contains(s.files[name].Content, "eepCopy") })
+		copies := func(name string) bool { return strings.Contains(s.files[name].Content, "eepCopy") }
+		return slices.ContainsFunc(s.names, copies)
 	})
 	return s
 }

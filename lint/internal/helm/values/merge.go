@@ -207,3 +207,13 @@ func (m *Merged) findNamedSecrets() {
 		}
 	}
 }
+
+// HasUnknown reports whether a value or a whole layer is known only at deploy time.
+func (m *Merged) HasUnknown() bool {
+	for o := range m.Root.All() {
+		if o.Unknown {
+			return true
+		}
+	}
+	return m.Partial
+}

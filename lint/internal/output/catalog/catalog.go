@@ -141,7 +141,8 @@ func (c *Catalog) at(name string) (crds []*kube.CRD) {
 	}
 	for _, entry := range entries {
 		// A link to a folder could lead in a circle.
-		if inner := workspace.Join(name, entry.Name()); entry.IsDir() || !schemaFile.MatchString(inner) && !snapshot.IsFolder(inner) {
+		inner := workspace.Join(name, entry.Name())
+		if entry.IsDir() || !schemaFile.MatchString(inner) && !snapshot.IsFolder(inner) {
 			crds = append(crds, c.at(inner)...)
 		}
 	}

@@ -30,7 +30,8 @@ type Defect struct {
 
 // isLike reports whether two defects, maybe of two views, lie in the same field.
 func (d Defect) isLike(other Defect) bool {
-	return d.Code == other.Code && d.isIn(other.Object) && slices.Equal(d.Field.WithoutIndexes(), other.Field.WithoutIndexes())
+	return d.Code == other.Code && d.isIn(other.Object) &&
+		slices.Equal(d.Field.WithoutIndexes(), other.Field.WithoutIndexes())
 }
 
 // isIn reports whether an object, maybe of another view, is printed where that of the defect is.

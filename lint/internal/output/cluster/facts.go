@@ -8,7 +8,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
-	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
 // Facts are what has to be kept of a manifest to check it beside others.
@@ -60,8 +59,11 @@ func readEnds(top node) *Facts {
 	kind := top.get("kind").text()
 	manifest, _ := top.value.(map[string]any)
 	f := &Facts{
-		subject:    kind + "/" + top.get("metadata", "name").text(),
-		references: referencesIn(top, kind), gate: kube.GateOf(manifest),
+		subject: kind + "/" + top.get("metadata", "name").text(),
+		gate:    kube.GateOf(manifest),
+	}
+	if kind != "Pod" {
+		f.references = referencesIn(top, kind)
 	}
 	switch group := groupOf(top.get("apiVersion").text()); {
 	case group == "" && (kind == "ConfigMap" || kind == "Secret"):
@@ -75,9 +77,9 @@ func readEnds(top node) *Facts {
 	case group == "rbac.authorization.k8s.io":
 		f.readGroups(top.all("rules.apiGroups"))
 	case strings.HasSuffix(kind, "Secret") || kind == "Certificate":
-		f.secret = cmp.Or(wordsOf(slices.Concat(top.all("spec.target|destination.name"), top.all("spec.secretName"), top.all("metadata.name")))...)
+		named := wordsOf(append(top.all("spec.target|destination.name"), top.all("spec.secretName")...))
+		f.secret = cmp.Or(cmp.Or(named...), top.get("metadata", "name").text())
 	case group == "" && kind == "Pod":
-		f.references = nil
 		f.readPod(top)
 	default:
 		for _, template := range append(top.all("spec.template"), top.all("spec.jobTemplate.spec.template")...) {
@@ -87,26 +89,6 @@ func readEnds(top node) *Facts {
 		}
 	}
 	return f
-}
-
-// Plain returns the member for a manifest in a file, which goes to a namespace unless it names its own.
-// It reports false for one that can be no end of a reference.
-func Plain(manifest map[string]any, file, namespace string) (Member, bool) {
-	top := node{value: manifest}
-	kind := top.get("kind").text()
-	m := Member{Facts: readEnds(top), Origin: "in " + file, Object: &object.Object{
-		ID:       idOf(kind, cmp.Or(top.get("metadata", "namespace").text(), namespace), top.get("metadata", "name").text()),
-		Template: file, Manifest: func() map[string]any { return manifest },
-	}}
-	isTarget := slices.ContainsFunc(links, func(l link) bool { return strings.TrimPrefix(kind, "Cluster") == l.kind })
-	return m, isTarget || m.references != nil || m.selectable != nil || m.selector != nil || m.secret != "" || m.gate != nil
-}
-
-// Reaches reports whether the member may have to do with the objects of a namespace.
-func (m Member) Reaches(namespace string) bool {
-	isThere := func(r reference) bool { return r.namespace == namespace }
-	isEverywhere := m.Provides().Namespace == "" && (m.Kind != "Namespace" || m.Name == namespace)
-	return isEverywhere || m.Namespace == namespace || m.selects(namespace) || slices.ContainsFunc(m.references, isThere)
 }
 
 // readGroups finds an apiVersion in the place of an API group.

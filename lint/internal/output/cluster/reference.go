@@ -8,7 +8,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
-	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
@@ -81,22 +80,6 @@ func (r reference) target(from Member) object.ID {
 	return idOf(r.kind, cmp.Or(r.namespace, from.Namespace), r.name.text())
 }
 
-// idOf returns what references know an object by. That has no group, and no namespace for a kind such as ClusterIssuer.
-func idOf(kind, namespace, name string) object.ID {
-	if kube.IsClusterWide(kind) || strings.HasPrefix(kind, "Cluster") {
-		namespace = ""
-	}
-	return object.ID{Kind: kind, Namespace: namespace, Name: name}
-}
-
-// Provides returns what a reference can find because of the member. For an ExternalSecret, that is its Secret.
-func (m Member) Provides() object.ID {
-	if m.secret != "" {
-		return idOf("Secret", m.Namespace, m.secret)
-	}
-	return idOf(m.Kind, m.Namespace, m.Name)
-}
-
 // partNames says what the parts of a kind are, unless they are keys.
 var partNames = map[string]string{"Service": "port", "Gateway": "listener"}
 
@@ -118,9 +101,6 @@ func (v *View) referenceDefects(from Member, r reference) (defects []Defect) {
 	}
 	return defects
 }
-
-// describe names what the member provides, and where.
-func (m Member) describe() string { return strings.TrimSpace(m.Provides().String() + " " + m.Origin) }
 
 // unknownTarget returns the defect of a reference to an object that may now have another name, or that is a slip away.
 func (v *View) unknownTarget(from Member, r reference) Defect {

@@ -32,7 +32,8 @@ type selector struct {
 
 func (m Member) selects(namespace string) bool {
 	s := m.selector
-	return s != nil && (s.anywhere || slices.Contains(s.namespaces, namespace) || s.namespaces == nil && m.Namespace == namespace)
+	isBeside := s != nil && s.namespaces == nil && m.Namespace == namespace
+	return isBeside || s != nil && (s.anywhere || slices.Contains(s.namespaces, namespace))
 }
 
 var monitored = map[string]string{"ServiceMonitor": "Service", "PodMonitor": "pod"}
@@ -40,8 +41,10 @@ var monitored = map[string]string{"ServiceMonitor": "Service", "PodMonitor": "po
 func (f *Facts) readMonitor(spec node, kind string) {
 	if monitored[kind] != "" && spec.get("selector", "matchExpressions").value == nil {
 		f.selector = &selector{
-			kind: monitored[kind], labels: spec.get("selector", "matchLabels"), ports: spec.all("endpoints|podMetricsEndpoints.port"),
-			namespaces: wordsOf(spec.all("namespaceSelector.matchNames")), anywhere: spec.get("namespaceSelector", "any").value == true,
+			kind: monitored[kind], labels: spec.get("selector", "matchLabels"),
+			ports:      spec.all("endpoints|podMetricsEndpoints.port"),
+			namespaces: wordsOf(spec.all("namespaceSelector.matchNames")),
+			anywhere:   spec.get("namespaceSelector", "any").value == true,
 		}
 	}
 }
@@ -78,9 +81,10 @@ func (v *View) selectorDefects(from Member) (defects []Defect) {
 	var selected []Member
 	isMet, lacking := false, ""
 	var ports []string
-	for _, m := range v.where(func(m Member) bool {
-		return m.selectable != nil && m.selectable.kind == s.kind && from.selects(m.Namespace)
-	}) {
+	for _, m := range v.all {
+		if m.selectable == nil || m.selectable.kind != s.kind || !from.selects(m.Namespace) {
+			continue
+		}
 		differing, shared := m.selectable.compare(wanted)
 		// A label that a pod lacks may be added once it runs, as a leader's is.
 		if len(differing) == 0 && 2*shared > len(wanted) {
@@ -127,5 +131,6 @@ func (p *selectable) compare(selector map[string]string) (differing []string, sh
 
 // lacks returns a label of a selector that it does not have, or "".
 func (p *selectable) lacks(selector map[string]string) string {
-	return cmp.Or(slices.DeleteFunc(slices.Sorted(maps.Keys(selector)), func(key string) bool { return p.labels[key] != "" })...)
+	has := func(key string) bool { return p.labels[key] != "" }
+	return cmp.Or(slices.DeleteFunc(slices.Sorted(maps.Keys(selector)), has)...)
 }

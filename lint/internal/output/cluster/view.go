@@ -13,21 +13,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
-// A Member is an object with its facts.
-type Member struct {
-	*object.Object
-	*Facts
-	// Origin is empty for an object of the release. For another it is a phrase such as "in apps/route.yaml".
-	Origin string
-}
-
-func (m Member) String() string {
-	if m.Origin == "" {
-		return m.subject
-	}
-	return m.subject + " " + m.Origin
-}
-
 // A View holds the objects of one release, and those that its cluster is known to be given beside them.
 type View struct {
 	own, all, gates []Member
@@ -45,11 +30,13 @@ func NewView(own, others []Member, server kube.Cluster) *View {
 	}
 	for _, m := range v.all {
 		v.byID[m.Provides()] = append(v.byID[m.Provides()], m)
+		if m.gate != nil {
+			v.gates = append(v.gates, m)
+		}
 		for _, r := range m.references {
 			v.users[r.target(m)] = append(v.users[r.target(m)], m)
 		}
 	}
-	v.gates = v.where(func(m Member) bool { return m.gate != nil })
 	v.defects = sync.OnceValue(v.findDefects)
 	return v
 }
@@ -92,17 +79,6 @@ func (v *View) Wanted() (ids []object.ID) {
 		}
 	}
 	return ids
-}
-
-func isOwn(m Member) bool { return m.Origin == "" }
-
-func (v *View) where(test func(Member) bool) (found []Member) {
-	for _, m := range v.all {
-		if test(m) {
-			found = append(found, m)
-		}
-	}
-	return found
 }
 
 // Defects returns those of which the release is one end. Callers must not change the list.

@@ -9,7 +9,6 @@ import (
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -48,14 +47,17 @@ type Admission struct {
 	namespace *corev1.Namespace
 	limits    []*corev1.LimitRange
 	policies  []*policy
-	bindings  []*admissionv1.ValidatingAdmissionPolicyBinding
-	// find returns a policy's parameters, or nil.
-	find func(kind, namespace, name string) map[string]any
+	bindings  []*binding
+	find      Finder
 }
 
+// A Finder returns the manifest of an object in the cluster, such as a policy's parameters, or nil.
+type Finder func(kind, namespace, name string) map[string]any
+
 // Admission returns that of a namespace, given its own gates and those of the cluster.
-func (c Cluster) Admission(namespace string, gates []*Gate, find func(kind, namespace, name string) map[string]any) *Admission {
-	a := &Admission{minor: c.Minor, find: find, namespace: &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespace}}}
+func (c Cluster) Admission(namespace string, gates []*Gate, find Finder) *Admission {
+	a := &Admission{minor: c.Minor, find: find, namespace: &corev1.Namespace{}}
+	a.namespace.Name = namespace
 	legacyscheme.Scheme.Default(a.namespace)
 	for _, gate := range gates {
 		switch given := gate.object.(type) {
@@ -67,7 +69,7 @@ func (c Cluster) Admission(namespace string, gates []*Gate, find func(kind, name
 			a.limits = append(a.limits, given)
 		case *admissionv1.ValidatingAdmissionPolicy:
 			a.policies = append(a.policies, gate.policy)
-		case *admissionv1.ValidatingAdmissionPolicyBinding:
+		case *binding:
 			a.bindings = append(a.bindings, given)
 		}
 	}
@@ -99,10 +101,11 @@ func (a *Admission) Denials(read func() map[string]any) (denials []Denial) {
 			return // Its operator may make anything of a template.
 		}
 		spec := child(manifest, "spec")
-		for _, template := range []object{child(spec, "template"), child(child(child(spec, "jobTemplate"), "spec"), "template")} {
-			if template != nil {
-				add("pods", "Pod", template)
-			}
+		if job := child(spec, "jobTemplate"); job != nil {
+			spec = child(job, "spec")
+		}
+		if template := child(spec, "template"); template != nil {
+			add("pods", "Pod", template)
 		}
 		for _, template := range itemsOf(spec["volumeClaimTemplates"]) {
 			add("claims", "PersistentVolumeClaim", template)
@@ -132,9 +135,9 @@ func (a *Admission) admit(manifest object, made string) (denials []Denial) {
 	if pod, isPod := versioned.(*corev1.Pod); isPod {
 		a.checkSecurity(pod, deny)
 	}
-	for _, binding := range a.bindings {
+	for _, b := range a.bindings {
 		for _, p := range a.policies {
-			for _, reason := range p.denials(a, binding, versioned, kind) {
+			for _, reason := range p.denials(a, b, versioned, kind) {
 				deny("the ValidatingAdmissionPolicy "+p.Name, reason)
 			}
 		}
@@ -150,7 +153,8 @@ func (a *Admission) applyLimits(decoded runtime.Object, kind schema.GroupVersion
 		_ = ranger.MutateLimit(limits, resource.Resource, decoded) // It never fails.
 	}
 	for _, limits := range a.limits {
-		if all, isOver := errors.AsType[utilerrors.Aggregate](ranger.ValidateLimit(limits, resource.Resource, decoded)); isOver {
+		err := ranger.ValidateLimit(limits, resource.Resource, decoded)
+		if all, isOver := errors.AsType[utilerrors.Aggregate](err); isOver {
 			for _, reason := range all.Errors() {
 				deny("the LimitRange "+limits.Name, reason.Error())
 			}
@@ -163,7 +167,8 @@ func (a *Admission) applyLimits(decoded runtime.Object, kind schema.GroupVersion
 	errs, _ := create(decoded.DeepCopyObject(), kind, strategies[kind.Kind])
 	for _, err := range errs {
 		if strings.HasSuffix(err.Field, ".resources.requests") {
-			deny("the default limit of the LimitRange "+a.limits[0].Name, fmt.Sprintf("the request %v %s", err.BadValue, err.Detail))
+			reason := fmt.Sprintf("the request %v %s", err.BadValue, err.Detail)
+			deny("the default limit of the LimitRange "+a.limits[0].Name, reason)
 		}
 	}
 }

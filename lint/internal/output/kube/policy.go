@@ -33,6 +33,8 @@ type policy struct {
 	validator func() validating.Validator
 }
 
+type binding = admissionv1.ValidatingAdmissionPolicyBinding
+
 // asksWho matches an expression about the user who deploys, whom helmvet does not know.
 var asksWho = regexp.MustCompile(`\b(authorizer|userInfo)\b`)
 
@@ -57,15 +59,17 @@ func (p *policy) compile() validating.Validator {
 	for _, v := range p.Spec.Variables {
 		compiler.CompileAndStoreVariable((*validating.Variable)(&v), declared, environment.StoredExpressions)
 	}
-	var conditions []cel.ExpressionAccessor
+	var conditions, rules, messages []cel.ExpressionAccessor
 	for _, condition := range p.Spec.MatchConditions {
 		conditions = append(conditions, (*matchconditions.MatchCondition)(&condition))
 	}
-	rules, messages := make([]cel.ExpressionAccessor, len(p.Spec.Validations)), make([]cel.ExpressionAccessor, len(p.Spec.Validations))
-	for i, v := range p.Spec.Validations {
-		if rules[i] = (&validating.ValidationCondition{Expression: v.Expression, Message: v.Message}); v.MessageExpression != "" {
-			messages[i] = &validating.MessageExpressionCondition{MessageExpression: v.MessageExpression}
+	for _, v := range p.Spec.Validations {
+		var message cel.ExpressionAccessor
+		if v.MessageExpression != "" {
+			message = &validating.MessageExpressionCondition{MessageExpression: v.MessageExpression}
 		}
+		rules = append(rules, &validating.ValidationCondition{Expression: v.Expression, Message: v.Message})
+		messages = append(messages, message)
 	}
 	compile := func(expressions []cel.ExpressionAccessor) cel.ConditionEvaluator {
 		return compiler.CompileCondition(expressions, declared, environment.StoredExpressions)
@@ -76,28 +80,31 @@ func (p *policy) compile() validating.Validator {
 
 // denials returns why a binding of the policy, which may be nil, does not let an object be created.
 func (p *policy) denials(
-	a *Admission, binding *admissionv1.ValidatingAdmissionPolicyBinding, created runtime.Object, kind schema.GroupVersionKind,
+	a *Admission, b *binding, created runtime.Object, kind schema.GroupVersionKind,
 ) (reasons []string) {
-	if p == nil || binding.Spec.PolicyName != p.Name || !slices.Contains(binding.Spec.ValidationActions, admissionv1.Deny) {
+	if p == nil || b.Spec.PolicyName != p.Name || !slices.Contains(b.Spec.ValidationActions, admissionv1.Deny) {
 		return nil
 	}
 	metadata, _ := meta.Accessor(created) // Every object has some.
 	resource, _ := meta.UnsafeGuessKindToResource(kind)
 	request := admission.NewAttributesRecord(created, nil, kind, metadata.GetNamespace(), metadata.GetName(), resource, "",
 		admission.Create, &metav1.CreateOptions{}, false, &user.DefaultInfo{})
-	if !p.matches(a, binding, request) {
+	if !p.matches(a, b, request) {
 		return nil
 	}
 	var parameters runtime.Object
-	if ref := binding.Spec.ParamRef; ref != nil && p.Spec.ParamKind != nil {
+	if ref := b.Spec.ParamRef; ref != nil && p.Spec.ParamKind != nil {
 		found := a.find(p.Spec.ParamKind.Kind, cmp.Or(ref.Namespace, a.namespace.Name), ref.Name)
 		if found == nil {
 			return nil // They may be made elsewhere.
 		}
 		parameters = &unstructured.Unstructured{Object: withIntegers(found)}
 	}
-	versioned := &admission.VersionedAttributes{Attributes: request, VersionedKind: kind, VersionedObject: admission.NewLazyObject(created)}
-	result := p.validator().Validate(context.Background(), resource, versioned, parameters, a.namespace, celconfig.RuntimeCELCostBudget, nil)
+	versioned := &admission.VersionedAttributes{
+		Attributes: request, VersionedKind: kind, VersionedObject: admission.NewLazyObject(created),
+	}
+	result := p.validator().Validate(context.Background(), resource, versioned, parameters, a.namespace,
+		celconfig.RuntimeCELCostBudget, nil)
 	for _, decision := range result.Decisions {
 		if decision.Action == validating.ActionDeny {
 			reasons = append(reasons, decision.Message)
@@ -106,13 +113,14 @@ func (p *policy) denials(
 	return reasons
 }
 
-func (p *policy) matches(a *Admission, binding *admissionv1.ValidatingAdmissionPolicyBinding, request admission.Attributes) bool {
+func (p *policy) matches(a *Admission, b *binding, request admission.Attributes) bool {
 	namespaces := cache.NewIndexer(cache.MetaNamespaceKeyFunc, nil)
 	_ = namespaces.Add(a.namespace) // It has a name.
 	matcher := generic.NewPolicyMatcher(matching.NewMatcher(listers.NewNamespaceLister(namespaces), nil))
 	types := admission.NewObjectInterfacesFromScheme(legacyscheme.Scheme)
+	definition := validating.NewValidatingAdmissionPolicyAccessor(p.ValidatingAdmissionPolicy)
 	// Both are false with an error, which comes of a selector that the server would not take.
-	isMeant, _, _, _ := matcher.DefinitionMatches(request, types, validating.NewValidatingAdmissionPolicyAccessor(p.ValidatingAdmissionPolicy))
-	isBound, _ := matcher.BindingMatches(request, types, validating.NewValidatingAdmissionPolicyBindingAccessor(binding))
+	isMeant, _, _, _ := matcher.DefinitionMatches(request, types, definition)
+	isBound, _ := matcher.BindingMatches(request, types, validating.NewValidatingAdmissionPolicyBindingAccessor(b))
 	return isMeant && isBound
 }

@@ -94,14 +94,17 @@ func (x *Index) Around(spec *release.Spec, own []cluster.Member) []cluster.Membe
 }
 
 // signsOfGates are the words that it takes to print something which admits objects or not.
-var signsOfGates = []string{"LimitRange", "pod-security.kubernetes.io", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
+var signsOfGates = []string{
+	"LimitRange", "pod-security.kubernetes.io", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding",
+}
 
 // Others returns the other releases of a release's cluster.
 func (x *Index) Others(spec *release.Spec) []*fleet.Release {
 	if !IsKnown(spec) {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(x.releases[spec.Cluster]), func(r *fleet.Release) bool { return IsSame(r.Spec, spec) })
+	isItself := func(r *fleet.Release) bool { return IsSame(r.Spec, spec) }
+	return slices.DeleteFunc(slices.Clone(x.releases[spec.Cluster]), isItself)
 }
 
 // IsSame reports whether two deploys to one cluster are of the same release.

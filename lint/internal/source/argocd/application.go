@@ -70,7 +70,8 @@ func manifestsOf(
 	return []source.Manifests{kustomize.ManifestsOf(clusterOf(application), namespace, func() *kustomize.Result {
 		result := kustomize.Target{Path: dir}.Build(checkout, snapshot)
 		if !s.Get("directory", "recurse").IsTrue() && !checkout.Has(path.Join(dir, "kustomization.yaml")) {
-			result.Objects = slices.DeleteFunc(result.Objects, func(o *kustomize.Object) bool { return path.Dir(o.Files[0]) != dir })
+			isDeeper := func(o *kustomize.Object) bool { return path.Dir(cmp.Or(o.Files...)) != dir }
+			result.Objects = slices.DeleteFunc(result.Objects, isDeeper)
 		}
 		return result
 	}, nil)}

@@ -66,7 +66,7 @@ func Skim(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *Output {
 	if e.Output == nil || len(e.Output.ForDeployer()) == 0 {
 		return &Output{}
 	}
-	output := &Output{IsPartial: isPartial(e.Merged)}
+	output := &Output{IsPartial: e.Merged.HasUnknown()}
 	if len(e.Spec.Layers) == 0 {
 		output = newReader(e, snapshot).output
 	}
@@ -117,13 +117,9 @@ func newReader(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *reader {
 	}
 	r.output = &Output{
 		written: r.written, Secrets: r.written.Secrets, OwnKeys: map[text.Span]bool{},
-		IsPartial: isPartial(r.written) || r.lacksValues(),
+		IsPartial: r.written.HasUnknown() || r.lacksValues(),
 	}
 	return r
-}
-
-func isPartial(merged *values.Merged) bool {
-	return merged.Partial || slices.ContainsFunc(slices.Collect(merged.Root.All()), func(o *lint.Override) bool { return o.Unknown })
 }
 
 // lacksValues reports whether a guess has only the chart's defaults, and needs more. That holds
