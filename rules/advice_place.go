@@ -95,12 +95,14 @@ func keyOfSubchart(p *lint.Pass, o *lint.Override) advice {
 	return pointTo(o, places, "; a subchart's values go under its name, as in %s", false)
 }
 
-// matters reports whether an override would be put to use at a path, if only once a switch is on.
+// matters reports whether an override would be put to use at a path, if only once its own block is on.
 func matters(p *lint.Pass, o *lint.Override, path lint.Path) bool {
 	usual, _ := p.Default(path)
 	effect := p.Try(lint.Change{Override: o, MoveTo: path})
 	isDefault := fmt.Sprint(usual) == fmt.Sprint(o.Value) && p.Usage(path).Read
-	return effect.Renders && (isDefault || p.Usage(path).Needs != nil || !effect.None()) && !slices.Equal(path, o.Path)
+	isOfOtherBlock := func(s lint.Switch) bool { return !slices.Contains(o.Path, s.Path.Parent().Last()) }
+	isParked := p.Usage(path).Needs != nil && !slices.ContainsFunc(p.Usage(path).Needs, isOfOtherBlock)
+	return effect.Renders && (isDefault || isParked || !effect.None()) && !slices.Equal(path, o.Path)
 }
 
 // templatePrefix finds a key that was copied from a template, .Values and all.

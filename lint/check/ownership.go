@@ -121,6 +121,8 @@ func (r *run) problemOf(d dispute) problem.Problem {
 	case d.isMove:
 		p.Message += what + "whose upgrade may delete it after that"
 		p.Help = "first deploy it with the annotation helm.sh/resource-policy: keep"
+	case d.taker.Deployer.Tool == release.OtherTool:
+		p.Severity, p.Message = lint.Error, p.Message+what+"so kustomize refuses the build"
 	case d.isRefused():
 		p.Severity, p.Message = lint.Error, p.Message+what+"so Helm refuses to install the second of the two"
 	default:

@@ -33,7 +33,7 @@ func (s *Inspection) findUsage(path lint.Path) lint.Usage {
 		found.Merged = found.Merged || templates.Has(outer, usage.Merged)
 	}
 	found.Computed, found.InSchema = !found.Read && s.mayCompute(path), !found.Read && loaded.InSchema(path)
-	world := usage.World{Value: s.valueAt, HasAPI: s.hasAPI}
+	world := usage.World{Value: s.valueAt, HasAPI: s.hasAPI, Given: s.Evaluation.Overrides}
 	if off := templates.Off(path, world); off != nil && !s.Merged.Partial && !readElsewhere() {
 		found.Needs = off
 	}

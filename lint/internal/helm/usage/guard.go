@@ -88,6 +88,8 @@ func (in *interpreter) testOfCall(function string, arguments []parse.Node, dot *
 type World struct {
 	Value  func(lint.Path) any
 	HasAPI func(string) bool
+	// Given holds the user's own values.
+	Given map[string]any
 }
 
 // Off returns the switches that keep every template from printing the value at a path, or else from testing it.
@@ -122,7 +124,7 @@ func (s *solver) reach(uses []use) (nearest []lint.Switch) {
 		for g := u.guard; g != nil; g = g.outer {
 			switches = joined(s.meet(g.test, true), switches)
 		}
-		if i == 0 || s.distance(switches) < s.distance(nearest) {
+		if i == 0 || s.isNearer(switches, nearest) {
 			nearest = switches
 		}
 		if nearest == nil {
@@ -142,9 +144,17 @@ func joined(first, second []lint.Switch) []lint.Switch {
 	return first
 }
 
+func (s *solver) isNearer(switches, others []lint.Switch) bool {
+	return switches == nil || s.distance(switches) < s.distance(others)
+}
+
 // distance counts 1 for a switch beside the value or above it, and more for one in another part of the values.
+// One that the user has set counts nothing, since it is the likeliest reason.
 func (s *solver) distance(switches []lint.Switch) (sum int) {
 	for _, one := range switches {
+		if _, isGiven := one.Path.In(s.Given); isGiven && one.Path != nil {
+			continue
+		}
 		for around := one.Path.Parent(); !s.path.Within(around); around = around.Parent() {
 			sum++
 		}
@@ -169,7 +179,7 @@ func (s *solver) meet(t *test, want bool) (switches []lint.Switch) {
 		}
 	default:
 		for i, operand := range t.operands {
-			if own := s.meet(operand, want); i == 0 || s.distance(own) < s.distance(switches) {
+			if own := s.meet(operand, want); i == 0 || s.isNearer(own, switches) {
 				switches = own
 			}
 		}
