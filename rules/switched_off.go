@@ -113,10 +113,10 @@ func howToSwitch(switches []lint.Switch) string {
 	var steps []string
 	for _, s := range switches {
 		if s.Value == nil {
-			steps = append(steps, s.Path.String()+" too")
+			steps = append(steps, "change "+s.Path.String())
 		} else {
-			steps = append(steps, fmt.Sprintf("%s to %v", s.Path, s.Value))
+			steps = append(steps, fmt.Sprintf("set %s to %v", s.Path, s.Value))
 		}
 	}
-	return "set " + joinAnd(steps)
+	return joinAnd(steps)
 }

@@ -44,9 +44,9 @@ func (t *trial) kindsOfEvidence() []func(*Verdict) bool {
 		return []func(*Verdict) bool{t.printedInField, t.printedAsKey, t.passedOn, t.printedNearby}
 	}
 	return []func(*Verdict) bool{
-		t.losesTop, t.deletesValue, t.printedInField, t.wrongShape, t.lacksValue, t.fallsOutOfList, t.printedAsKey,
-		t.keyInField, t.passedOn, t.printedAsPart, t.printedNearby, t.curable, t.oddKey, t.parsedText, t.leftOver,
-		t.needsValue,
+		t.losesTop, t.deletesValue, t.printsNull, t.printedInField, t.wrongShape, t.lacksValue, t.fallsOutOfList,
+		t.printedAsKey, t.keyInField, t.passedOn, t.printedAsPart, t.printedNearby, t.curable, t.oddKey, t.parsedText,
+		t.leftOver, t.needsValue,
 	}
 }
 
@@ -119,6 +119,17 @@ func (t *trial) deletesValue(v *Verdict) bool {
 		v.Need = usual
 	}
 	return true
+}
+
+// printsNull blames a null that deletes no default and so reaches the API, which takes limits.cpu: null for 0.
+func (t *trial) printsNull(v *Verdict) bool {
+	for _, o := range t.suspects {
+		if t.failure.Stage == lint.Validation && !t.failure.Absent && o.Value == nil && t.defaultShape(o.Path) == lint.Null &&
+			t.evidence.Prints(o.Path.Last().Key+": null") {
+			v.Culprit = o
+		}
+	}
+	return v.Culprit != nil
 }
 
 // printedInField blames an override that is the very value which the API refuses.
