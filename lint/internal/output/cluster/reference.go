@@ -119,9 +119,10 @@ func (v *View) unknownTarget(from Member, r reference) Defect {
 			d.Near, d.Clues = append(d.Near, other), append(d.Clues, id.Name)
 		}
 	}
-	// A name that more references have than this one is taken to be that of an object too.
+	// A name counts as an object's too if it has more references than this one, or alone holds its user's name.
 	for _, other := range from.references {
-		if other.kind == r.kind && len(v.UsersOf(other.target(from))) > len(v.UsersOf(target)) {
+		isOwnName := strings.Contains(other.name.text(), from.Name) && !strings.Contains(target.Name, from.Name)
+		if other.kind == r.kind && (isOwnName || len(v.UsersOf(other.target(from))) > len(v.UsersOf(target))) {
 			known = append(known, other.name.text())
 		}
 	}
