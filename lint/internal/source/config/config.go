@@ -77,8 +77,8 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 		HelmVersion: cmp.Or(top.Get("helmVersion").String(), outer.HelmVersion),
 		Removed:     slices.Concat(outer.Removed, wordsOf(top.Get("removed"))),
 		excluded:    slices.Clip(outer.excluded), scopes: slices.Clip(outer.scopes),
-ignoredKeys: slices.Clip(outer.ignoredKeys),
-		copies: map[string][]localCopy{}, releases: top.Get("releases").List(),
+		ignoredKeys: slices.Clip(outer.ignoredKeys),
+		copies:      map[string][]localCopy{}, releases: top.Get("releases").List(),
 	}
 	c.excluded = append(c.excluded, scan.NewPatterns(wordsOf(top.Get("exclude")), c.Dir()))
 	if severities := severitiesOf(top); len(severities) > 0 {
@@ -109,7 +109,7 @@ ignoredKeys: slices.Clip(outer.ignoredKeys),
 
 // pathsOf adds a list of files and folders, which have to exist, to the inherited ones.
 func (c *Config) pathsOf(
-snapshot *workspace.Snapshot, list *yamlpos.Node, paths []string, what string,
+	snapshot *workspace.Snapshot, list *yamlpos.Node, paths []string, what string,
 ) ([]string, error) {
 	for _, item := range list.List() {
 		name := workspace.Join(c.Dir(), item.String())

@@ -34,8 +34,8 @@ type fleet struct {
 // hasGate reports whether some manifest turns on a feature gate of Flux's controllers.
 func (f *fleet) hasGate(name string) bool {
 	isOn, _ := f.gates.Get(name, func() (bool, error) {
-return len(f.checkout.Mentioning([]string{name + "=true"})) > 0, nil
-})
+		return len(f.checkout.Mentioning([]string{name + "=true"})) > 0, nil
+	})
 	return isOn
 }
 

@@ -31,7 +31,7 @@ func (s *state) checkNames(all []*reader) {
 		isSame := func(other *reader) bool {
 			return other.isDeployed && other.Name == r.Name && other.Namespace == r.Namespace &&
 				other.Deployer.Label == r.Deployer.Label &&
-helm.Equal(other.entry.Get("labels").Data(), r.entry.Get("labels").Data())
+				helm.Equal(other.entry.Get("labels").Data(), r.entry.Get("labels").Data())
 		}
 		if first := slices.IndexFunc(all[:i], isSame); first >= 0 && r.isDeployed {
 			r.Report(problem.Invalid(r.At, "helmfile refuses two releases named %s in one namespace", r.Name).
