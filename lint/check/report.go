@@ -69,14 +69,15 @@ func (r *run) inspect(found *fleet.Release, was earlier) (before, after *inspect
 		after.Judge(nil)
 	}
 	report := after.Report
+	isCompared := after.Comparison != nil && after.Comparison.IsFaithful()
 	if r.Since != "" && len(report.Problems) > 0 {
 		before.Judge(nil)
-		r.tally(before.Report.Problems).MarkOld(report, !was.isSame)
+		r.tally(before.Report.Problems).MarkOld(report, !was.isSame && !isCompared)
 	}
 	if !report.Checked || was.isSame {
 		return before, after
 	}
-	if after.Comparison == nil || !after.Comparison.IsFaithful() {
+	if !isCompared {
 		report.Problems = append(report.Problems, r.uncompared(before, after))
 	} else {
 		report.Problems = append(report.Problems, unseenChanges(was.Spec, found.Spec)...)

@@ -64,18 +64,15 @@ func (c *Comparison) Move() (part, text string) {
 		return "", "" // A guess has only Helm's defaults for them.
 	case c.before.Renderer.Namespace() != c.after.Renderer.Namespace():
 		return "namespace", spec.Namespace
+	case old.Name == spec.Name && spec.Deployer.IsAddress && c.isReplaced():
+		return "address, which no moved block explains,", spec.Deployer.Label
 	case old.Name != spec.Name, c.isReplaced():
 		return "name", spec.Name
 	}
 	return "", ""
 }
 
-// isReplaced reports whether an Application or a HelmRelease has a new name, so that the old one is deleted.
-func (c *Comparison) isReplaced() bool {
-	old, now := c.before.deployer(), c.after.deployer()
-	return old.Tool == now.Tool && old.Tool != release.Helm && old.Tool != release.OtherTool &&
-		old.Label != now.Label && old.Uninstalls
-}
+func (c *Comparison) isReplaced() bool { return c.after.deployer().Replaces(c.before.deployer()) }
 
 // isReinstalled reports whether the tool makes another release in place of an upgrade.
 func (c *Comparison) isReinstalled() bool {

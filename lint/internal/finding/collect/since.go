@@ -68,15 +68,15 @@ func (t Tally) Take(p problem.Problem) bool {
 	return i >= 0 && f.rule.CanBeSilenced()
 }
 
-// MarkOld marks the problems that a release had before. If it has changed and could not
-// be looked at, the reasons count as new: such a change must not pass for a clean one.
-func (t Tally) MarkOld(report *inspect.Report, hasChanged bool) {
+// MarkOld marks the problems that a release had before. If it has a change that could not
+// be compared, the reasons count as new: such a change must not pass for a clean one.
+func (t Tally) MarkOld(report *inspect.Report, isUncompared bool) {
 	for i, p := range report.Problems {
 		isError := t.inspector.Severity(p) == lint.Error
 		isReason := isError || p.Rule == rule.NotChecked || p.Rule == rule.ChartUnavailable
 		stopsHelm := isError && (p.HelmSays != "" || p.Rule.IsSyntax())
 		hidesChange := stopsHelm || isReason && !report.Checked
-		report.Problems[i].IsOld = t.Take(p) && (!hasChanged || !hidesChange)
+		report.Problems[i].IsOld = t.Take(p) && (!isUncompared || !hidesChange)
 	}
 }
 

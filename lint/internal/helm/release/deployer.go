@@ -1,10 +1,18 @@
 package release
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Deployer says what a deploy tool does with the objects of a release over time. The zero Deployer is helm itself.
 type Deployer struct {
 	Tool Tool
 	// Label is the tool's own name for the release: that of an Application, a HelmRelease or a Terraform module.
 	Label string
+	// IsAddress says that Label is a Terraform address. Moved holds those that moved and removed blocks name.
+	IsAddress bool
+	Moved     string
 	// Uninstalls says that the tool deletes the objects once the release is no longer declared.
 	Uninstalls bool
 	// SparesObjects says that Argo CD leaves alone what the chart no longer renders.
@@ -40,3 +48,11 @@ const (
 	ApplyCRDs
 	SkipCRDs
 )
+
+// Replaces reports whether the tool deletes a release and makes another, since it now has another label for it.
+func (d Deployer) Replaces(old Deployer) bool {
+	goesByLabel := d.Tool == Flux || d.Tool == ArgoCD || d.IsAddress && old.IsAddress
+	isMoved := func(name string) bool { return strings.Contains(d.Moved, "."+name) }
+	return goesByLabel && d.Tool == old.Tool && d.Label != old.Label && old.Uninstalls &&
+		!slices.ContainsFunc(strings.Split(old.Label, "."), isMoved)
+}

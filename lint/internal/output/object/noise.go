@@ -28,8 +28,8 @@ func WithoutNoise(differences []Difference) []Difference {
 var (
 	// digest matches an MD5 or a SHA-256, which a label cuts to 63 digits. It leaves out the 40 digits of a Git commit.
 	digest = regexp.MustCompile(`\b(?:[0-9a-f]{32}|[0-9a-f]{63,64})\b`)
-	// shortDigest matches what may be any checksum, in a field that is named like one.
-	shortDigest = regexp.MustCompile(`^[\w+/=]{6,}$`)
+	// shortDigest matches what may be any checksum, in a field that is named like one, if it has a digit.
+	shortDigest = regexp.MustCompile(`^[A-Za-z0-9+/=]{6,}$`)
 )
 
 // WithoutDigests takes the checksums out of a line of a manifest that does not parse.
@@ -42,7 +42,7 @@ func (d Difference) isChecksum() bool {
 	isSum := func(value any) bool {
 		s, _ := value.(string)
 		if isNamed {
-			return value == nil || shortDigest.MatchString(s)
+			return value == nil || shortDigest.MatchString(s) && strings.ContainsAny(s, "0123456789")
 		}
 		return value == nil || s != "" && digest.FindString(s) == s
 	}

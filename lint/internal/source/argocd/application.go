@@ -35,6 +35,11 @@ func readApplication(
 	var found source.Found
 	for _, s := range sourcesOf(application) {
 		if !isHelm(checkout, s) {
+			dir, _ := checkout.Resolve(checkout.Root, s.Get("path").String())
+			if plugin := s.Field("plugin"); !plugin.Value.IsNull() && (s.Get("chart") != nil || checkout.IsChart(dir)) {
+				p := problem.Skipped(plugin.Key.Place(), "a plugin renders this chart, so the release went unchecked")
+				found.Problems = append(found.Problems, *p)
+			}
 			found.Manifests = append(found.Manifests, manifestsOf(checkout, snapshot, application, s)...)
 			continue
 		}

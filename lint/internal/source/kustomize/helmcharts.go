@@ -17,6 +17,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
+var mentionsCharts = regexp.MustCompile(`(?i)helmcharts?\b`)
+
 // Find is a [source.Finder]. Each kustomization with helmCharts is a unit.
 func Find(repository *source.Repository) (units []source.Unit) {
 	checkout := manifest.Open(repository)
@@ -25,7 +27,8 @@ func Find(repository *source.Repository) (units []source.Unit) {
 			continue
 		}
 		file, err := checkout.Snapshot.Read(name)
-		if err == nil && strings.Contains(strings.ToLower(file.Content), "helmchart") {
+		// A file with only the old helmChartInflationGenerator is left to be named as unread.
+		if err == nil && mentionsCharts.MatchString(file.Content) {
 			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
 				return readHelmCharts(checkout, snapshot, name)
 			})

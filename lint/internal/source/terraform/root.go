@@ -142,6 +142,13 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 	}
 	spec := resource.Release()
 	spec.Files, spec.Deployer = files, deployerOf(resource, label)
+	for caller := module; caller != nil; caller = caller.Parent {
+		for _, move := range append(caller.All("moved"), caller.All("removed")...) {
+			if from := move.Attribute("from"); from != nil {
+				spec.Deployer.Moved += from.Value.String() + "\n"
+			}
+		}
+	}
 	spec.Patches = resource.Arguments.Get("postrender").Texts()
 	spec.IsPatched = len(spec.Patches) > 0
 	for _, word := range spec.Patches {
@@ -165,7 +172,9 @@ func deployerOf(resource provider.Resource, label string) release.Deployer {
 		return release.Deployer{Tool: release.OtherTool, Label: label}
 	}
 	get := resource.Arguments.Get
-	deployer := release.Deployer{Label: label, Uninstalls: true, TakesOwnership: get("take_ownership").IsTrue()}
+	deployer := release.Deployer{
+		Label: label, IsAddress: true, Uninstalls: true, TakesOwnership: get("take_ownership").IsTrue(),
+	}
 	if get("skip_crds").IsTrue() {
 		deployer.CRDs = release.SkipCRDs
 	}
