@@ -37,10 +37,10 @@ func (t *trial) spellsField() *lint.Override {
 	}
 	manifest, field := t.refusedField()
 	refused, _ := field.In(manifest)
-	for o := range t.merged.Root.All() {
-		if o.Path.Last() != field.Last() || !o.Shape().IsScalar() || !helm.Equal(o.Value, refused) || t.Base.IsRemoved(o) {
-			continue
-		}
+	alike := slices.DeleteFunc(slices.Collect(t.merged.Root.All()), func(o *lint.Override) bool {
+		return o.Path.Last() != field.Last() || !o.Shape().IsScalar() || !helm.Equal(o.Value, refused) || t.Base.IsRemoved(o)
+	})
+	for _, o := range alike[:min(len(alike), maxLeads)] {
 		if without := t.probe(t.Base.Without(o)); !without.FailsBy(lint.Parsing) && !without.Has(t.failure) {
 			return o
 		}
