@@ -75,8 +75,8 @@ type Options struct {
 	Abandon map[string]string
 }
 
-// Skipped holds the place of one of the caller's own words among [Options.Arguments], so that findings count
-// arguments as they were typed. A fix leaves it out.
+// Skipped is put before each of the caller's own words among [Options.Arguments], so that findings count
+// arguments as they were typed. A fix that spans such a word keeps it, and [Result.Arguments] leaves it out.
 const Skipped = helmcli.Skipped
 
 // A FixLevel says how far to trust fixes.

@@ -6,66 +6,43 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
-// forDriver returns words that flags has parsed without error, with [check.Skipped] in place of helmvet's own
-// flags and of the first skip operands. Findings point into the others, so those stay exactly as they were typed.
+// forDriver returns words that flags has parsed without error, with [check.Skipped] before helmvet's own
+// flags and the first skip operands. Findings point into the others, so those stay exactly as they were typed.
 func forDriver(typed []string, flags, helmFlags *pflag.FlagSet, skip int) []string {
 	words, onlyOperands := slices.Clone(typed), false
 	for i := 0; i < len(typed); i++ {
 		switch word := typed[i]; {
 		case word == "--" && !onlyOperands:
-			words[i], onlyOperands = check.Skipped, true
+			words[i], onlyOperands = check.Skipped+word, true
 		case onlyOperands || len(word) < 2 || word[0] != '-':
 			if skip--; skip >= 0 {
-				words[i] = check.Skipped
+				words[i] = check.Skipped + word
 			}
-		case startsScriptBlock(typed[i:]):
-			i += scriptBlockWords - 1
 		default:
 			flag, takesNext := flagOf(word, flags)
 			first := i
 			if takesNext {
 				i++
 			}
-			if flag == nil || helmFlags.Lookup(flag.Name) == nil {
-				words[first], words[i] = check.Skipped, check.Skipped
+			if flag != nil && helmFlags.Lookup(flag.Name) == nil {
+				words[first], words[i] = check.Skipped+word, check.Skipped+typed[i]
 			}
 		}
 	}
 	return words
 }
 
-// restoreSkipped puts helmvet's own flags back into the fixes that span one.
-func restoreSkipped(findings []lint.Finding, typed, passed []string) {
-	for _, f := range findings {
-		if f.Fix == nil || f.Fix.Arguments == nil {
-			continue
-		}
-		edit := f.Fix.Arguments
-		for i := edit.Start; i < edit.End; i++ {
-			if passed[i] == check.Skipped {
-				edit.With = append(edit.With, typed[i])
-			}
-		}
-	}
-}
+func isForDriver(word string) bool { return !strings.HasPrefix(word, check.Skipped) }
 
-// scriptBlockWords counts -encodedCommand X -inputFormat xml -outputFormat text,
+// withoutScriptBlocks leaves out -encodedCommand X -inputFormat xml -outputFormat text,
 // which PowerShell makes of unquoted braces. The driver explains them.
-const scriptBlockWords = 6
-
-func startsScriptBlock(words []string) bool {
-	return len(words) >= scriptBlockWords && words[0] == "-encodedCommand"
-}
-
 func withoutScriptBlocks(words []string) []string {
-	for i := range words {
-		if startsScriptBlock(words[i:]) {
-			return slices.Concat(words[:i], withoutScriptBlocks(words[i+scriptBlockWords:]))
-		}
+	const length = 6
+	if at := slices.Index(words, "-encodedCommand"); at >= 0 && at+length <= len(words) {
+		return slices.Concat(words[:at], withoutScriptBlocks(words[at+length:]))
 	}
 	return words
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
 
@@ -25,20 +24,10 @@ func TestSortArguments(t *testing.T) {
 		{"--timeout 1s -- helm upgrade --timeout 5m -- web app", 0, "helm upgrade --timeout 5m -- web app"},
 		{"-f a.yaml image.tag app", 1, "-f a.yaml app"},
 	} {
-		passed := slices.DeleteFunc(passedOf(test.typed, test.skip), func(word string) bool { return word == check.Skipped })
+		passed := slices.DeleteFunc(passedOf(test.typed, test.skip), func(word string) bool { return !isForDriver(word) })
 		if got := strings.Join(passed, " "); got != test.want {
 			t.Errorf("of %q the driver gets %q, want %q", test.typed, got, test.want)
 		}
-	}
-}
-
-func TestFixKeepsOwnFlags(t *testing.T) {
-	const line = "--strict app --set a=1 --name web --set b=2 --verbose"
-	typed, edit := strings.Fields(line), &lint.ArgumentEdit{Start: 2, End: 8, With: []string{"NEW"}}
-	restoreSkipped([]lint.Finding{{Fix: &lint.Fix{Arguments: edit}}}, typed, passedOf(line, 0))
-	got := strings.Join(slices.Concat(typed[:edit.Start], edit.With, typed[edit.End:]), " ")
-	if want := "--strict app NEW --name web --verbose"; got != want {
-		t.Errorf("the fix gives %q, want %q", got, want)
 	}
 }
 

@@ -23,10 +23,8 @@ The exit code is 1 if a release could not be compared. Use lint to gate a merge.
   helmvet changes ./chart --from ./chart-1.2.0.tgz -f prod.yaml
   helmvet changes --between shop@staging shop@prod`,
 	}
-	var past check.Options
 	var verbose bool
-	newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
-		options.From, options.Since, options.Between = past.From, past.Since, past.Between
+	c := newShowCommand(cmd, args, func(c *showCommand, options check.Options) ([]lint.Finding, error) {
 		changes, err := c.input.worker.Changes(cmd.Context(), options)
 		if err != nil {
 			return nil, err
@@ -47,8 +45,8 @@ The exit code is 1 if a release could not be compared. Use lint to gate a merge.
 		}
 		return nil, nil
 	}, "markdown")
-	addPastFlags(cmd, &past)
-	cmd.Flags().StringArrayVar(&past.Between, "between", nil, "compare the releases or places `A B` as they are now")
+	addPastFlags(cmd, &c.input.options)
+	cmd.Flags().StringArrayVar(&c.input.options.Between, "between", nil, "compare the releases or places `A B` as they are now")
 	cmd.Flags().BoolVar(&verbose, "verbose", false, "show every field, and each value whole")
 	return cmd
 }

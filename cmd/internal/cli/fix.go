@@ -60,10 +60,3 @@ func (f *fixFlags) carryOut(ctx context.Context, result *check.Result, out io.Wr
 		display.Count(len(result.Rewrites), "file"))
 	return nil
 }
-
-// showArguments prints the fixes that only the user can make.
-func showArguments(result *check.Result, out io.Writer) {
-	if result.Arguments != nil {
-		fmt.Fprintf(out, "Corrected arguments, with any secret masked:\n  %s\n", display.Line(display.Command(result.Arguments)))
-	}
-}

@@ -92,7 +92,7 @@ func (in *input) read(cmd *cobra.Command, args []string, skip int) (check.Option
 	case in.stdinFilename == "":
 	case slices.Contains(streams, "-") || slices.Contains(streams, "/dev/stdin"):
 		return options, errors.New("standard input cannot be both the file - and the file of --stdin-filename")
-	case !slices.ContainsFunc(options.Arguments, func(word string) bool { return word != check.Skipped }):
+	case !slices.ContainsFunc(options.Arguments, isForDriver):
 		options.Arguments = []string{in.stdinFilename}
 	}
 	err := readStreams(&options, streams, in.stdinFilename)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/cmd/internal/report"
 )
 
@@ -73,7 +74,6 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if result.Unread {
 		fmt.Fprintln(os.Stderr, "helmvet: no release reads the given files")
 	}
-	restoreSkipped(result.Findings, args[1:], options.Arguments)
 	// Every format but text is for a program, which must get nothing else.
 	notes := os.Stderr
 	if c.format.String() == "text" {
@@ -91,7 +91,9 @@ func (c *lintCommand) run(cmd *cobra.Command, args []string) error {
 	if err := r.Print(os.Stdout, c.format.String()); err != nil {
 		return err
 	}
-	showArguments(result, notes)
+	if result.Arguments != nil {
+		fmt.Fprintf(notes, "Corrected arguments, with any secret masked:\n  %s\n", display.Line(display.Command(result.Arguments)))
+	}
 	if c.statistics {
 		report.Statistics(notes, r)
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/cmd/internal/report"
@@ -11,32 +12,31 @@ import (
 // findRepository places a run in its repository, given the driver's arguments.
 func findRepository(arguments []string) report.Repository {
 	root, folder := findRoot()
-	repository := report.Repository{Folder: folder}
-	if pipeline := pipelineFile(); pipeline != "" && isFile(filepath.Join(root, pipeline)) {
-		repository.CommandFile = pipeline
-		return repository
-	}
+	var files []string
 	for _, argument := range arguments {
-		for _, path := range []string{filepath.Join(argument, "Chart.yaml"), argument} {
-			if isFile(path) {
-				repository.CommandFile = repository.Path(relative(path))
-				return repository
-			}
+		full, _ := filepath.Abs(argument) // Without a working folder, no file is found to begin with.
+		files = append(files, filepath.Join(full, "Chart.yaml"), full)
+	}
+	for _, file := range slices.Insert(files, 0, filepath.Join(root, pipelineFile())) {
+		if info, err := os.Stat(file); err == nil && info.Mode().IsRegular() {
+			fromRoot, _ := filepath.Rel(root, file) // A file on another drive has no such name.
+			return report.Repository{Folder: folder, CommandFile: filepath.ToSlash(fromRoot)}
 		}
 	}
-	return repository
+	return report.Repository{Folder: folder}
 }
 
 // findRoot returns the top of the Git work tree, and the way from there to the
 // working folder. Outside Git, the working folder is the top.
 func findRoot() (root, folder string) {
-	for dir, _ := os.Getwd(); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	working, _ := os.Getwd()
+	for dir := working; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
 			return dir, filepath.ToSlash(folder)
 		}
 		folder = filepath.Join(filepath.Base(dir), folder)
 	}
-	return ".", ""
+	return working, ""
 }
 
 // pipelineFile returns the file that defines the running CI job, if any.
@@ -47,19 +47,4 @@ func pipelineFile() string {
 		return parts[2]
 	}
 	return os.Getenv("CI_CONFIG_PATH")
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
-// relative spells a path as findings do.
-func relative(path string) string {
-	if dir, err := os.Getwd(); err == nil {
-		if short, err := filepath.Rel(dir, path); err == nil {
-			path = short
-		}
-	}
-	return filepath.ToSlash(path)
 }

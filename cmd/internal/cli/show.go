@@ -19,8 +19,6 @@ import (
 type showCommand struct {
 	input         *input
 	format, color *choice
-	// typed are the arguments after the command, and passed what the driver gets of them.
-	typed, passed []string
 	out           bytes.Buffer
 	// isMasked says that the output looks like something to deploy, but has masks in it.
 	isMasked bool
@@ -40,7 +38,6 @@ func newShowCommand(
 		if err != nil {
 			return err
 		}
-		c.typed, c.passed = args[1:], options.Arguments
 		defer c.input.worker.Close()
 		eraseProgress := showProgress(&options)
 		notes, err := ask(c, options)
@@ -70,7 +67,6 @@ func (c *showCommand) print(notes []lint.Finding) error {
 
 // fail prints what lint would, in place of what was asked for.
 func (c *showCommand) fail(result *check.Result) error {
-	restoreSkipped(result.Findings, c.typed, c.passed)
 	r := &report.Report{Result: *result, Color: colorFor(c.color, os.Stdout)}
 	r.Verbose = !r.Fails() // The reason may be a mere info, such as a value that a guessed release lacks.
 	return cmp.Or(r.Print(os.Stdout, c.format.String()), errFailed)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"runtime/debug"
 
@@ -31,13 +32,10 @@ func versions() (own, helm string) {
 	if !ok {
 		return own, helm
 	}
-	if info.Main.Version != "" {
-		own = info.Main.Version
-	}
 	for _, module := range info.Deps {
 		if module.Path == "helm.sh/helm/v3" {
 			helm = module.Version
 		}
 	}
-	return own, helm
+	return cmp.Or(info.Main.Version, own), helm
 }

@@ -39,17 +39,20 @@ func Apply(ctx context.Context, rewrites []check.Rewrite) error {
 		if err != nil {
 			return fmt.Errorf("cannot fix %s: %w", r.File, err)
 		}
-		isRepeated := slices.ContainsFunc(drafts, func(other draft) bool { return other.target == d.target })
 		drafts = append(drafts, d)
-		switch {
-		case ctx.Err() != nil:
-			return errInterrupted
-		case isRepeated:
-			return fmt.Errorf("cannot fix %s: it is also read under another name", r.File)
-		}
+	}
+	if ctx.Err() != nil {
+		return errInterrupted
 	}
 	for i, r := range rewrites {
-		if err := checkUnchanged(drafts[i].target, r.Old); err != nil {
+		stored, err := os.ReadFile(drafts[i].target)
+		switch {
+		case slices.ContainsFunc(drafts[:i], func(other draft) bool { return other.target == drafts[i].target }):
+			err = errors.New("it is also read under another name")
+		case err == nil && !bytes.Equal(stored, r.Old):
+			err = errChanged
+		}
+		if err != nil {
 			return fmt.Errorf("cannot fix %s: %w", r.File, err)
 		}
 	}
@@ -88,12 +91,4 @@ func writeDraft(r check.Rewrite) (draft, error) {
 		return draft{}, err
 	}
 	return draft{file.Name(), target}, nil
-}
-
-func checkUnchanged(path string, checked []byte) error {
-	stored, err := os.ReadFile(path)
-	if err == nil && !bytes.Equal(stored, checked) {
-		return errChanged
-	}
-	return err
 }

@@ -50,12 +50,11 @@ func (p Presenter) argumentEdit(before, after *text.File) *lint.ArgumentEdit {
 	}
 	edit.End = edit.Start + len(old)
 	for _, argument := range changed {
-		edit.With = append(edit.With, argument.String())
+		edit.With = append(edit.With, strings.TrimPrefix(argument.String(), helmcli.Skipped))
 	}
 	if slices.ContainsFunc(old, p.Secrets.Covers) || slices.ContainsFunc(edit.With, p.holdsSecret) {
 		return nil
 	}
-	edit.With = slices.DeleteFunc(edit.With, isSkipped)
 	return edit
 }
 
@@ -104,12 +103,12 @@ func (p Presenter) preview(edits []text.Edit, changed map[string]*text.File) str
 func (p Presenter) Arguments(file *text.File) []string {
 	var arguments []string
 	for _, argument := range helmcli.ArgumentSpans(file) {
-		arguments = append(arguments, p.Secrets.HideSpan(argument))
+		if !strings.HasPrefix(argument.String(), helmcli.Skipped) {
+			arguments = append(arguments, p.Secrets.HideSpan(argument))
+		}
 	}
-	return slices.DeleteFunc(arguments, isSkipped)
+	return arguments
 }
-
-func isSkipped(argument string) bool { return argument == helmcli.Skipped }
 
 var hunkHeader = regexp.MustCompile(`^@@ -(\d+)(?:,\d+)? \+(\d+)`)
 

@@ -2,6 +2,7 @@ package bare
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -50,25 +51,22 @@ func (charts *candidates) adopt(used map[string]bool) {
 	for name := range used {
 		charts.spokenFor[path.Dir(name)] = charts.spokenFor[path.Dir(name)] || isYAML(name)
 	}
-	seen := map[string]bool{}
+	taken := maps.Clone(used)
 	// Links come last: the name of the file itself tells more about what it is for.
 	var links []string
 	for _, name := range charts.Files {
 		if len(charts.all) == 0 || !isYAML(name) {
 			continue
 		}
-		switch own := charts.Snapshot.OwnPath(name); {
-		case used[own]:
-		case own != name:
+		if charts.Snapshot.OwnPath(name) != name {
 			links = append(links, name)
-		default:
-			seen[own] = charts.place(name)
+		} else if !taken[name] {
+			taken[name] = charts.place(name)
 		}
 	}
 	for _, name := range links {
-		if own := charts.Snapshot.OwnPath(name); !seen[own] {
-			seen[own] = charts.place(name)
-		}
+		own := charts.Snapshot.OwnPath(name)
+		taken[own] = taken[own] || charts.place(name)
 	}
 }
 

@@ -13,12 +13,9 @@ import (
 
 // A vocabulary holds the keys that a chart knows.
 type vocabulary struct {
-	defaults *yamlpos.Node
-	// top holds the top-level keys: those of the defaults, those that templates
-	// name, and the subcharts.
-	top map[string]bool
-	// subcharts take keys that nothing here tells.
-	subcharts []string
+	// top holds the top-level keys: those of the defaults, those that templates name, and the
+	// subcharts. Each has the keys beneath it, or none if any may do.
+	top map[string][]string
 	// fields are the words that follow a dot in a template.
 	fields map[string]bool
 }
@@ -27,38 +24,45 @@ type vocabulary struct {
 var fieldChain = regexp.MustCompile(`(?:\.\w+\)?)+`)
 
 func (c *candidate) readVocabulary() *vocabulary {
-	v := &vocabulary{
-		defaults: mapIn(c.repository.Snapshot, c.dir+"/values.yaml"), top: map[string]bool{}, fields: map[string]bool{},
-	}
-	for _, entry := range v.defaults.Merged() {
-		v.top[entry.Key.Value] = true
-	}
-	for _, declared := range c.metadata().Dependencies {
-		v.subcharts = append(v.subcharts, cmp.Or(declared.Alias, declared.Name))
-	}
-	entries, _ := c.repository.Snapshot.ReadDir(c.dir + "/charts") // Most charts have no such folder.
-	for _, entry := range entries {
-		v.subcharts = append(v.subcharts, entry.Name())
-	}
-	for _, name := range v.subcharts {
-		v.top[name] = true
-	}
+	v := &vocabulary{top: map[string][]string{}, fields: map[string]bool{}}
 	for _, content := range c.templates() {
 		for _, chain := range fieldChain.FindAllString(content, -1) {
 			words := strings.FieldsFunc(chain, func(char rune) bool { return char == '.' || char == ')' })
 			for i, word := range words {
 				if v.fields[word] = true; i > 0 && words[i-1] == "Values" {
-					v.top[word] = true
+					v.top[word] = nil
 				}
 			}
 		}
 	}
+	for _, entry := range mapIn(c.repository.Snapshot, c.dir+"/values.yaml").Merged() {
+		v.top[entry.Key.Value] = keysOf(entry.Value)
+	}
+	for _, declared := range c.metadata().Dependencies {
+		v.top[cmp.Or(declared.Alias, declared.Name)] = nil
+	}
+	entries, _ := c.repository.Snapshot.ReadDir(c.dir + "/charts") // Most charts have no such folder.
+	for _, entry := range entries {
+		v.top[entry.Name()] = nil
+	}
 	return v
+}
+
+func keysOf(node *yamlpos.Node) (keys []string) {
+	for _, entry := range node.Merged() {
+		keys = append(keys, entry.Key.Value)
+	}
+	return keys
+}
+
+func (v *vocabulary) has(key string) bool {
+	_, isKnown := v.top[key]
+	return isKnown
 }
 
 // meant returns the top-level key that the chart has for one, or for a slip of it, or "".
 func (v *vocabulary) meant(key string) string {
-	if v.top[key] {
+	if v.has(key) {
 		return key
 	}
 	return spelling.Closest(key, slices.Sorted(maps.Keys(v.top)))
@@ -76,10 +80,9 @@ func (v *vocabulary) isStranger(top *yamlpos.Node) bool {
 
 // isAloneWith reports whether a file has a top-level key that no other of some charts knows.
 func (v *vocabulary) isAloneWith(top *yamlpos.Node, charts []*candidate) bool {
-	return slices.ContainsFunc(top.Merged(), func(entry *yamlpos.Entry) bool {
-		key := entry.Key.Value
-		return v.top[key] &&
-			!slices.ContainsFunc(charts, func(c *candidate) bool { return c.vocabulary() != v && c.vocabulary().top[key] })
+	return slices.ContainsFunc(keysOf(top), func(key string) bool {
+		return v.has(key) &&
+			!slices.ContainsFunc(charts, func(c *candidate) bool { return c.vocabulary() != v && c.vocabulary().has(key) })
 	})
 }
 
@@ -93,10 +96,8 @@ func (v *vocabulary) share(top *yamlpos.Node) float64 {
 		switch {
 		case entry.Key.Value == "global", entry.Value.Aliased && key == "":
 			continue
-		case slices.Contains(v.subcharts, key):
-			known++
 		case key != "":
-			known += v.shareBeneath(entry.Value, v.defaults.Get(key))
+			known += v.shareBeneath(keysOf(entry.Value), v.top[key])
 		}
 		all, isAnyExact = all+1, isAnyExact || key == entry.Key.Value
 	}
@@ -107,19 +108,13 @@ func (v *vocabulary) share(top *yamlpos.Node) float64 {
 }
 
 // shareBeneath looks one level down, where two charts with the same outline differ.
-func (v *vocabulary) shareBeneath(given, usual *yamlpos.Node) float64 {
-	var keys []string
-	for _, entry := range usual.Merged() {
-		keys = append(keys, entry.Key.Value)
-	}
-	entries := given.Merged()
-	if len(keys) == 0 || len(entries) == 0 {
+func (v *vocabulary) shareBeneath(given, usual []string) float64 {
+	if len(usual) == 0 || len(given) == 0 {
 		return 1
 	}
-	unknown := slices.DeleteFunc(slices.Clone(entries), func(entry *yamlpos.Entry) bool {
-		return slices.Contains(keys, entry.Key.Value) || v.fields[entry.Key.Value] ||
-			spelling.Closest(entry.Key.Value, keys) != ""
+	unknown := slices.DeleteFunc(slices.Clone(given), func(key string) bool {
+		return slices.Contains(usual, key) || v.fields[key] || spelling.Closest(key, usual) != ""
 	})
 	// The key itself is half of the evidence.
-	return 1 - float64(len(unknown))/float64(len(entries))/2
+	return 1 - float64(len(unknown))/float64(len(given))/2
 }

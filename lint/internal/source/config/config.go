@@ -64,41 +64,34 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 	if len(documents) > 1 && !documents[1].IsNull() {
 		return nil, errorAt(documents[1].Place().Span, "a configuration is one document; remove the --- above")
 	}
-	var top *yamlpos.Node
-	if len(documents) > 0 {
-		top = documents[0]
-		if err := layout(rules).check(top, "the configuration"); err != nil {
-			return nil, err
-		}
+	top, dir := append(documents, nil)[0], path.Dir(workspace.Clean(file))
+	exists := func(name string) bool { return snapshot.Exists(workspace.Join(dir, name)) }
+	if err := layout(rules, exists).check(top, "the configuration"); err != nil {
+		return nil, err
 	}
 	c := &Config{
 		Path: workspace.Clean(file), Paths: append(slices.Clip(outer.Paths), workspace.Clean(file)),
 		KubeVersion: cmp.Or(top.Get("kubeVersion").String(), outer.KubeVersion),
 		HelmVersion: cmp.Or(top.Get("helmVersion").String(), outer.HelmVersion),
 		Removed:     slices.Concat(outer.Removed, wordsOf(top.Get("removed"))),
-		excluded:    slices.Clip(outer.excluded), scopes: slices.Clip(outer.scopes),
-		ignoredKeys: slices.Clip(outer.ignoredKeys),
-		copies:      map[string][]localCopy{}, releases: top.Get("releases").List(),
+		CRDs:        slices.Concat(outer.CRDs, pathsOf(top.Get("crds"), dir)),
+		Manifests:   slices.Concat(outer.Manifests, pathsOf(top.Get("manifests"), dir)),
+		excluded:    append(slices.Clip(outer.excluded), scan.NewPatterns(wordsOf(top.Get("exclude")), dir)),
+		scopes:      slices.Clip(outer.scopes), ignoredKeys: slices.Clip(outer.ignoredKeys),
+		copies: map[string][]localCopy{}, releases: top.Get("releases").List(),
 	}
-	c.excluded = append(c.excluded, scan.NewPatterns(wordsOf(top.Get("exclude")), c.Dir()))
 	if severities := severitiesOf(top); len(severities) > 0 {
 		c.scopes = append(c.scopes, scope{rules: severities})
 	}
 	for _, item := range top.Get("paths").List() {
-		c.scopes = append(c.scopes, scope{scan.NewPatterns(wordsOf(item.Get("match")), c.Dir()), severitiesOf(item)})
+		c.scopes = append(c.scopes, scope{scan.NewPatterns(wordsOf(item.Get("match")), dir), severitiesOf(item)})
 	}
 	for _, word := range wordsOf(top.Get("ignoreKeys")) {
 		pattern, _ := keyPattern(word) // The layout has checked it.
 		c.ignoredKeys = append(c.ignoredKeys, pattern)
 	}
-	if c.CRDs, err = c.pathsOf(snapshot, top.Get("crds"), outer.CRDs, "CRDs"); err != nil {
-		return nil, err
-	}
-	if c.Manifests, err = c.pathsOf(snapshot, top.Get("manifests"), outer.Manifests, "manifests"); err != nil {
-		return nil, err
-	}
 	for _, entry := range top.Get("charts").Merged() {
-		c.addCopy(entry.Key.Value, workspace.Join(c.Dir(), entry.Value.String()))
+		c.addCopy(entry.Key.Value, workspace.Join(dir, entry.Value.String()))
 	}
 	for name, copies := range outer.copies {
 		c.copies[name] = append(c.copies[name], copies...)
@@ -107,18 +100,11 @@ func Read(snapshot *workspace.Snapshot, file string, rules []string, outer *Conf
 	return c, nil
 }
 
-// pathsOf adds a list of files and folders, which have to exist, to the inherited ones.
-func (c *Config) pathsOf(
-	snapshot *workspace.Snapshot, list *yamlpos.Node, paths []string, what string,
-) ([]string, error) {
-	for _, item := range list.List() {
-		name := workspace.Join(c.Dir(), item.String())
-		if !snapshot.Exists(name) {
-			return nil, errorAt(item.Place().Span, "there is no file or folder %s to take %s from", name, what)
-		}
-		paths = append(slices.Clip(paths), name)
+func pathsOf(list *yamlpos.Node, dir string) (paths []string) {
+	for _, name := range wordsOf(list) {
+		paths = append(paths, workspace.Join(dir, name))
 	}
-	return paths, nil
+	return paths
 }
 
 func wordsOf(list *yamlpos.Node) (words []string) {

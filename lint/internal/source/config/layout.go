@@ -1,7 +1,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -24,32 +23,29 @@ type form struct {
 	required []string
 	// each is the form of a list's items, or of the values under free keys.
 	each *form
-	// valid checks a scalar. Its error completes "must be".
-	valid func(string) error
+	// valid checks a scalar, and want then completes "must be".
+	valid func(string) bool
+	want  string
 }
 
 func oneOf(choices ...string) *form {
-	return &form{valid: func(value string) error {
-		if slices.Contains(choices, value) {
-			return nil
-		}
-		return errors.New("one of " + strings.Join(choices, ", "))
-	}}
+	isChoice := func(value string) bool { return slices.Contains(choices, value) }
+	return &form{valid: isChoice, want: "one of " + strings.Join(choices, ", ")}
 }
 
-// parsedBy returns the form of a scalar that a parser takes. What it wants completes "must be".
+// parsedBy returns the form of a scalar that a parser takes.
 func parsedBy[Result any](parse func(string) (Result, error), want string) *form {
-	return &form{valid: func(value string) error {
-		if _, err := parse(value); err != nil {
-			return errors.New(want)
-		}
-		return nil
+	return &form{want: want, valid: func(value string) bool {
+		_, err := parse(value)
+		return err == nil
 	}}
 }
 
-func layout(rules []string) *form {
+// layout returns the form of a whole configuration. Exists checks a path as it is written there.
+func layout(rules []string, exists func(string) bool) *form {
 	word := &form{}
 	words := &form{kind: yamlpos.Sequence, each: word}
+	files := &form{kind: yamlpos.Sequence, each: &form{valid: exists, want: "a file or a folder that exists"}}
 	kubeVersion := parsedBy(helm.ParseKubeVersion, "a version such as 1.33")
 	helmVersion := parsedBy(semver.NewVersion, "a version such as 3.19.0")
 	key := parsedBy(keyPattern, "a key such as deploy.region, deploy.* or workers[*].owner")
@@ -68,7 +64,7 @@ func layout(rules []string) *form {
 	}}
 	return &form{kind: yamlpos.Mapping, fields: map[string]*form{
 		"kubeVersion": kubeVersion, "helmVersion": helmVersion, "exclude": words, "removed": words,
-		"crds": words, "manifests": words,
+		"crds": files, "manifests": files,
 		"releases":   {kind: yamlpos.Sequence, each: release},
 		"rules":      rulesSection,
 		"paths":      {kind: yamlpos.Sequence, each: scope},
@@ -90,10 +86,8 @@ func (f *form) check(node *yamlpos.Node, name string) error {
 		return errorAt(node.Place().Span, "%s has no value", name)
 	case node.Kind != f.kind:
 		return errorAt(node.Place().Span, "%s must be %s, not %s", name, kindNames[f.kind], kindNames[node.Kind])
-	case f.valid != nil:
-		if err := f.valid(node.Value); err != nil {
-			return errorAt(node.Place().Span, "%s must be %v", name, err)
-		}
+	case f.valid != nil && !f.valid(node.Value):
+		return errorAt(node.Place().Span, "%s must be %s", name, f.want)
 	}
 	for _, item := range node.Items {
 		if err := f.each.check(item, "an item of "+name); err != nil {

@@ -9,18 +9,13 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
+	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 )
 
-// setKeys are a release's lists of --set strings, in Helm's order of precedence.
-var setKeys = []struct {
-	key    string
-	syntax lint.Syntax
-}{
-	{"setJSON", lint.SetJSON},
-	{"set", lint.Set},
-	{"setString", lint.SetString},
-	{"setFile", lint.SetFile},
-	{"setLiteral", lint.SetLiteral},
+// setKeys name a release's lists of --set strings.
+var setKeys = map[lint.Syntax]string{
+	lint.Set: "set", lint.SetString: "setString", lint.SetJSON: "setJSON",
+	lint.SetFile: "setFile", lint.SetLiteral: "setLiteral",
 }
 
 func (c *Config) ownUnits(rules []string, outer *Config) []source.Unit {
@@ -57,9 +52,9 @@ func (c *Config) release(snapshot *workspace.Snapshot, node *yamlpos.Node) *rele
 	for _, file := range node.Get("values").List() {
 		source.AddValuesFile(snapshot, spec, c.Dir(), file.Text())
 	}
-	for _, set := range setKeys {
-		for _, item := range node.Get(set.key).List() {
-			layer := values.Layer{Syntax: set.syntax, Text: item.Text(), ReadFile: source.FileReader(snapshot, c.Dir())}
+	for _, syntax := range helmcli.SetSyntaxes {
+		for _, item := range node.Get(setKeys[syntax]).List() {
+			layer := values.Layer{Syntax: syntax, Text: item.Text(), ReadFile: source.FileReader(snapshot, c.Dir())}
 			for _, file := range layer.Files() {
 				spec.Files = append(spec.Files, workspace.Join(c.Dir(), file))
 			}

@@ -23,7 +23,7 @@ func TestSchemaAgreesWithLayout(t *testing.T) {
 	for _, rule := range rules.All() {
 		names = append(names, rule.Name)
 	}
-	compare(t, "$", schema, layout(names))
+	compare(t, "$", schema, layout(names, nil))
 }
 
 func compare(t *testing.T, at string, schema *jsonschema.Schema, want *form) {
@@ -45,8 +45,8 @@ func compare(t *testing.T, at string, schema *jsonschema.Schema, want *form) {
 	}
 	if schema.Enum != nil {
 		for _, choice := range schema.Enum.Values {
-			if err := want.valid(fmt.Sprint(choice)); err != nil {
-				t.Errorf("%s offers %v: %v", at, choice, err)
+			if !want.valid(fmt.Sprint(choice)) {
+				t.Errorf("%s offers %v, but must be %s", at, choice, want.want)
 			}
 		}
 	}

@@ -115,27 +115,26 @@ func (l Line) command() *command {
 		return nil
 	}
 	c.verb = l.Words[operands[0]].String()
-	var cutOff []int
 	for i, f := range flags {
 		switch {
 		case isKnownFlag(f.name):
-		case i > 0 && c.goesOnFrom(flags[i-1], f, cutOff):
-			cutOff = append(cutOff, f.first)
+		case i > 0 && c.goesOnFrom(flags[i-1], f):
+			c.extra = append(c.extra, f.first)
 		default:
 			c.open = append(c.open, f.first)
 		}
 	}
 	c.assign(operands[1:])
-	c.extra = slices.Sorted(slices.Values(append(c.extra, cutOff...)))
+	slices.Sort(c.extra)
 	return c
 }
 
 // goesOnFrom reports whether an unknown flag is the rest of a value that lacks
-// its quotes, as -Xmx1g is in --set opts=-Xms1g -Xmx1g. CutOff are the earlier such words.
-func (c *command) goesOnFrom(before, f flag, cutOff []int) bool {
+// its quotes, as -Xmx1g is in --set opts=-Xms1g -Xmx1g.
+func (c *command) goesOnFrom(before, f flag) bool {
 	_, value, _ := strings.Cut(before.value.String(), "=")
 	holdsFlags := IsSetFlag(before.name) && strings.HasPrefix(value, "-")
-	mayGoOn := holdsFlags || slices.Contains(cutOff, before.first)
+	mayGoOn := holdsFlags || slices.Contains(c.extra, before.first)
 	return mayGoOn && before.last+1 == f.first && !c.Words[f.first].IsUnknown()
 }
 

@@ -64,7 +64,7 @@ type flag struct {
 	first, last int
 }
 
-// Skipped is a word that is neither a flag nor an operand.
+// Skipped starts a word that is neither a flag nor an operand.
 const Skipped = "\x01"
 
 // split sorts words into flags and the indexes of the other words, by the
@@ -73,7 +73,7 @@ func split(words []text.Text) (flags []flag, positional []int) {
 	onlyPositional, verb := false, ""
 	for i := 0; i < len(words); i++ {
 		switch word := words[i].String(); {
-		case word == Skipped:
+		case strings.HasPrefix(word, Skipped):
 		case onlyPositional || len(word) < 2 || word[0] != '-':
 			positional = append(positional, i)
 			if verb == "" && isVerb(word) {

@@ -67,13 +67,13 @@ func (l Line) last(name string) text.Text {
 }
 
 func (l Line) isSet(name string) bool {
-	on, err := strconv.ParseBool(l.Last(name))
-	return on && err == nil
+	on, _ := strconv.ParseBool(l.Last(name)) // Without the flag, it is false.
+	return on
 }
 
-// setSyntaxes are the --set flags in Helm's order of precedence, which
+// SetSyntaxes are the --set flags in Helm's order of precedence, which
 // ignores their order on the line.
-var setSyntaxes = []lint.Syntax{lint.SetJSON, lint.Set, lint.SetString, lint.SetFile, lint.SetLiteral}
+var SetSyntaxes = []lint.Syntax{lint.SetJSON, lint.Set, lint.SetString, lint.SetFile, lint.SetLiteral}
 
 // Release returns the release of a chart that the line's flags describe.
 func (l Line) Release(chart text.Text) *release.Spec {
@@ -124,7 +124,7 @@ func (l Line) Release(chart text.Text) *release.Spec {
 		spec.Layers = append(spec.Layers, values.Layer{Syntax: lint.YAML, Text: content})
 	}
 	flags, _ := split(l.Words)
-	for _, syntax := range setSyntaxes {
+	for _, syntax := range SetSyntaxes {
 		for _, f := range flags {
 			if f.name != string(syntax) {
 				continue
@@ -186,7 +186,7 @@ func (l Line) HasOverrides() bool {
 }
 
 // IsSetFlag reports whether a flag is --set or one of its kin.
-func IsSetFlag(name string) bool { return slices.Contains(setSyntaxes, lint.Syntax(name)) }
+func IsSetFlag(name string) bool { return slices.Contains(SetSyntaxes, lint.Syntax(name)) }
 
 // respeller returns the Respell of a --set flag. It cuts the flag in two
 // around the pair, and gives each new assignment a flag of its own.

@@ -63,19 +63,13 @@ func (c *command) stray(index int) problem.Problem {
 		}
 	}
 	switch {
-	case before.name == string(lint.YAML):
-		found.Help = "each values file needs a --values of its own"
+	case before.name == string(lint.YAML), IsSetFlag(before.name) && strings.Index(word, "=") > 0 && word[0] != '-':
+		found.Help = "a space ends the value of " + before.name + "; repeat the flag, or write a comma and no space"
 		rewrite("Give it a flag of its own", index, index, before.name, word)
 	case !IsSetFlag(before.name):
 		if before.first == before.last && !takesValue(before.name, c.verb) {
 			found.Help = before.name + " stands alone, or takes its value after an ="
 		}
-	case strings.HasSuffix(before.value.String(), ",") && strings.Contains(word, "="):
-		found.Help = "a space after a comma ends the argument; remove it"
-		rewrite("Remove the space", index-1, index, c.Words[index-1].String()+word)
-	case strings.Index(word, "=") > 0 && !strings.HasPrefix(word, "-"):
-		found.Help = "each pair needs a " + before.name + " of its own, or a comma and no space before it"
-		rewrite("Give it a flag of its own", index, index, before.name, word)
 	case value == "":
 		found.Key, _ = values.ParsePath(key)
 		found.Help = "write key=value as one word, with no space around the ="

@@ -2,11 +2,11 @@ package shell
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/helmvet/helmvet/lint"
@@ -18,52 +18,79 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/helmcli"
 )
 
-// keepBraces notes that the shell would cut up the value of a --set flag, and
-// returns the word that was meant. It becomes a finding if it reaches Helm.
-func (r *runner) keepBraces(flag string, from *syntax.Word, whole word) word {
-	found := r.braceProblem(flag, from, whole.text.String()[:firstBraces(whole)[0]])
-	found.Message = fmt.Sprintf("the shell expands the braces in %s into several words, and Helm refuses the extra ones", describe(found.Key))
-	if at := r.rangeOf(from); r.isRawJSON(flag, from) {
-		raw := r.code.Slice(at.Start, at.End)
-		whole = singleQuoted.literal(raw)
-		whole.text = text.Respelt(whole.text, func(wanted string) ([]text.Edit, bool) {
-			return bare.edit(raw, raw.All(), wanted)
-		})
+// alternatives returns the words that braces make of one. It stops once they are too many.
+func (r *runner) alternatives(from *syntax.Word) (words []*syntax.Word) {
+	// The library's work grows with the square of the braces, and of each word's parts.
+	split, braces := *from, strings.Count(unquoted(from), "{")
+	if r.shell != "bash" && r.shell != "ksh" || !r.spend(braces*braces) || !syntax.SplitBraces(&split) {
+		return []*syntax.Word{from}
 	}
-	r.splitByBraces[whole.plain().Place().Span] = found
-	return whole
-}
-
-// noteBraces tells the reader of any finding how the fields came about, and
-// notes the mistake in --set=key={a,b}, which sets one key several times.
-func (r *runner) noteBraces(from *syntax.Word, fields []field) {
-	stop := text.Stop{Span: r.place(from).Span, Message: "the shell expands these braces into several words"}
-	for i, f := range fields {
-		// The fields share text, so a fix to one would change the others.
-		fields[i].text = text.ReadOnly(f.text.Via(stop))
-	}
-	flag, rest, _ := strings.Cut(r.written(from), "=")
-	before, _, _ := strings.Cut(rest, "{")
-	if len(fields) > 0 && helmcli.IsSetFlag(flag) && strings.Contains(before, "=") {
-		found := r.braceProblem(flag, from, before)
-		found.Severity = lint.Warning
-		found.Message = fmt.Sprintf("the shell expands the braces in %s into several flags, and only the last item stays", describe(found.Key))
-		r.splitByBraces[fields[0].text.Place().Span] = found
-	}
-}
-
-// braceProblem starts the problem for a word whose pairs, up to the first
-// brace, are before.
-func (r *runner) braceProblem(flag string, from *syntax.Word, before string) problem.Problem {
-	found := problem.Problem{Rule: rule.BraceExpansion, At: r.place(from), Help: "put the value in quotes"}
-	at, written := r.rangeOf(from), r.written(from)
-	if equals := strings.LastIndexByte(before, '='); equals > 0 {
-		key := before[:equals]
-		if path, ok := values.ParsePath(key[strings.LastIndexByte(key, ',')+1:]); ok {
-			found.Key = path
+	for w := range expand.BracesSeq(nil, &split) {
+		if words = append(words, w); len(words) > maxBraceWords || !r.spend(len(w.Parts)*len(w.Parts)) {
+			break
 		}
 	}
-	if secret.Under(found.Key, written) {
+	return words
+}
+
+var sequence = regexp.MustCompile(`\{-?\w+\.\.-?\w`)
+
+// expandBraces returns the fields of the alternatives of a word. A sequence
+// such as {1..5} is unknown, since it nearly always counts retries.
+func (r *runner) expandBraces(from *syntax.Word, alternatives []*syntax.Word) (fields []field) {
+	at := r.place(from)
+	switch {
+	case sequence.MatchString(unquoted(from)):
+		return []field{{text: text.Unknown(at), from: from}}
+	case len(alternatives) > maxBraceWords:
+		r.splitByBraces[at.Span] = *problem.OverLimit(at, "these braces went unchecked: they expand to more than %d words", maxBraceWords)
+		return []field{{text: text.Unknown(at), from: from}}
+	}
+	stop := text.Stop{Span: at.Span, Message: "the shell expands these braces into several words"}
+	for _, alternative := range alternatives {
+		for _, f := range r.split(r.expand(alternative), from) {
+			// The fields share text, so a fix to one would change the others.
+			f.text, f.literal = text.Computed(f.text.String(), at).Via(stop), false
+			fields = append(fields, f)
+		}
+	}
+	// This is --set=key={a,b}, which sets one key several times.
+	flag, pairs, _ := strings.Cut(r.written(from), "=")
+	if before, _, _ := strings.Cut(pairs, "{"); helmcli.IsSetFlag(flag) && strings.Contains(before, "=") {
+		found := r.braceProblem(flag, from, text.Plain(pairs), "flags, and only the last item stays")
+		found.Severity = lint.Warning
+		r.splitByBraces[at.Span] = found
+	}
+	return fields
+}
+
+// keepBraces notes that the shell would cut up the value of a --set flag, and
+// returns the word that was meant. It becomes a finding if it reaches Helm.
+func (r *runner) keepBraces(flag string, from *syntax.Word) word {
+	meant := r.expand(from)
+	found := r.braceProblem(flag, from, meant.plain(), "words, and Helm refuses the extra ones")
+	if at := r.rangeOf(from); r.isRawJSON(flag, from) {
+		raw := r.code.Slice(at.Start, at.End)
+		meant = word{{text: text.Respelt(raw, func(wanted string) ([]text.Edit, bool) {
+			return bare.edit(raw, raw.All(), wanted)
+		})}}
+	}
+	r.splitByBraces[meant.plain().Place().Span] = found
+	return meant
+}
+
+// singleItems matches the start of some pairs, up to the first braces that hold a comma.
+var singleItems = regexp.MustCompile(`^([^{]|\{[^{},]*\})*`)
+
+// braceProblem returns the problem of a word with pairs. The result completes "into several".
+func (r *runner) braceProblem(flag string, from *syntax.Word, pairs text.Text, result string) problem.Problem {
+	layer := values.Layer{Syntax: lint.Syntax(flag), Text: pairs}
+	key, what := layer.KeyAt(len(singleItems.FindString(pairs.String()))), "this value"
+	if key != nil {
+		what = "the value of " + key.String()
+	}
+	at, written := r.rangeOf(from), r.written(from)
+	if secret.Under(key, written) {
 		r.addSecret(r.code.Slice(at.Start+strings.IndexByte(written, '=')+1, at.End))
 	}
 
@@ -75,8 +102,11 @@ func (r *runner) braceProblem(flag string, from *syntax.Word, before string) pro
 	case strings.ContainsAny(written, "$`"):
 		quoted = `"` + written + `"`
 	}
-	found.Fixes = problem.FixIn(r.code, at, quoted, "Hide the braces from the shell", true)
-	return found
+	return problem.Problem{
+		Rule: rule.BraceExpansion, Key: key, At: r.place(from), Help: "put the value in quotes",
+		Message: "the shell expands the braces in " + what + " into several " + result,
+		Fixes:   problem.FixIn(r.code, at, quoted, "Hide the braces from the shell", true),
+	}
 }
 
 // isRawJSON reports whether a word is JSON that was pasted with no quotes
@@ -98,68 +128,4 @@ func (r *runner) withEscapedBraces(from *syntax.Word) string {
 		}
 	}
 	return escaped.String()
-}
-
-func describe(key lint.Path) string {
-	if key == nil {
-		return "this value"
-	}
-	return "the value of " + key.String()
-}
-
-var sequence = regexp.MustCompile(`^(-?\d+\.\.-?\d+|[a-zA-Z]\.\.[a-zA-Z])(\.\.-?\d+)?$`)
-
-// expandBraces expands {a,b}. A sequence such as {1..5} becomes unknown, since
-// it nearly always counts retries. It reports false past maxBraceWords.
-func (r *runner) expandBraces(whole word) ([]word, bool) {
-	if r.shell != "bash" && r.shell != "ksh" {
-		return []word{whole}, true
-	}
-	var done []word
-	for todo := []word{whole}; len(todo) > 0; {
-		w := todo[len(todo)-1]
-		todo = todo[:len(todo)-1]
-		cuts := firstBraces(w)
-		if cuts == nil {
-			done = append(done, w)
-			continue
-		}
-		if len(done)+len(todo)+len(cuts)-1 > maxBraceWords || !r.spend(len(cuts)*len(w.marks)) {
-			return nil, false
-		}
-		before, after := w.slice(0, cuts[0]), w.slice(cuts[len(cuts)-1]+1, len(w.marks))
-		for i := len(cuts) - 1; i > 0; i-- {
-			middle := w.slice(cuts[i-1]+1, cuts[i])
-			if len(cuts) == 2 {
-				middle = expanded(text.Unknown(middle.text.Place()), doubleQuoted)
-			}
-			todo = append(todo, concat(before, middle, after))
-		}
-	}
-	return done, true
-}
-
-// firstBraces returns the offsets of the braces and commas of the leftmost
-// brace expression, or nil.
-func firstBraces(w word) []int {
-	var first []int
-	var open [][]int
-	for at := range len(w.marks) {
-		top := len(open) - 1
-		switch mark := w.marks[at]; {
-		case mark == '{':
-			open = append(open, []int{at})
-		case mark == ',' && top >= 0:
-			open[top] = append(open[top], at)
-		case mark == '}' && top >= 0:
-			cuts := append(open[top], at) //nolint:gocritic // open[top] is dropped.
-			open = open[:top]
-			isSequence := strings.Trim(w.marks[cuts[0]+1:at], string(markBare)) == "" &&
-				sequence.MatchString(w.text.String()[cuts[0]+1:at])
-			if (len(cuts) > 2 || isSequence) && (first == nil || cuts[0] < first[0]) {
-				first = cuts
-			}
-		}
-	}
-	return first
 }

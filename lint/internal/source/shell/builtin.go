@@ -21,14 +21,18 @@ func (r *runner) builtin(name string, arguments []text.Text) (outcome, bool) {
 		return r.test(arguments), true
 	case "[":
 		return r.test(arguments[:max(len(arguments)-1, 0)]), true
-	case "cd", "pushd":
-		return r.changeDir(name, arguments), true
+	case "pushd":
+		r.set("DIRSTACK", append(variable{text.Plain(r.state.dir)}, r.state.variables["DIRSTACK"]...))
+		return r.changeDir(arguments), true
+	case "cd":
+		return r.changeDir(arguments), true
 	case "popd":
-		r.state.dir = text.StandIn
-		if last := len(r.state.dirStack) - 1; last >= 0 && len(words) == 0 {
-			r.state.dir, r.state.dirStack = r.state.dirStack[last], r.state.dirStack[:last]
+		stack := r.state.variables["DIRSTACK"]
+		if len(stack) == 0 || len(words) > 0 {
+			stack = variable{unknown()}
 		}
-		return succeeds, true
+		r.set("DIRSTACK", stack[1:])
+		return r.changeDir(stack[:1]), true
 	case "exit":
 		r.state.ended = true
 	case "return", "break", "continue":
@@ -63,10 +67,7 @@ func (r *runner) forget(names []string) {
 	}
 }
 
-func (r *runner) changeDir(name string, arguments []text.Text) outcome {
-	if name == "pushd" {
-		r.state.dirStack = append(r.state.dirStack, r.state.dir)
-	}
+func (r *runner) changeDir(arguments []text.Text) outcome {
 	dir := text.StandIn
 	if at := slices.IndexFunc(arguments, func(t text.Text) bool { return !strings.HasPrefix(t.String(), "-") }); at >= 0 {
 		dir = r.state.resolve(r.withDefaults(arguments[at]).String())

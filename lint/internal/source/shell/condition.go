@@ -16,17 +16,14 @@ func (r *runner) test(words []text.Text) outcome {
 	case len(words) > 1 && words[0].String() == "!":
 		return r.test(words[1:]).negated()
 	case len(words) == 1:
-		return r.testUnary("-n", words[0])
+		return isFilled(words[0])
 	case len(words) == 2:
 		return r.testUnary(words[0].String(), words[1])
-	case len(words) != 3 || words[0].IsUnknown() || words[2].IsUnknown():
-		return mayFail
-	}
-	switch equal := outcomeOf(words[0].String() == words[2].String()); words[1].String() {
-	case "=", "==":
-		return equal
-	case "!=":
-		return equal.negated()
+	case len(words) != 3 || joinWords(words).IsUnknown():
+	case words[1].String() == "=" || words[1].String() == "==":
+		return outcomeOf(words[0].String() == words[2].String())
+	case words[1].String() == "!=":
+		return outcomeOf(words[0].String() != words[2].String())
 	}
 	return mayFail
 }

@@ -19,8 +19,6 @@ type field struct {
 	literal bool
 	// glob is the pattern, for a field that is unknown because it names files by one.
 	glob string
-	// tooMany says that it stands for more than maxBraceWords fields.
-	tooMany bool
 }
 
 func textsOf(fields []field) []text.Text {
@@ -32,33 +30,30 @@ func textsOf(fields []field) []text.Text {
 }
 
 // fields expands words into arguments.
-func (r *runner) fields(words []*syntax.Word) []field {
-	var fields []field
+func (r *runner) fields(words []*syntax.Word) (fields []field) {
 	for _, from := range words {
-		whole := r.expand(from)
-		alternatives, withinLimit := r.expandBraces(whole)
-		count := len(fields)
-		if (len(alternatives) > 1 || !withinLimit) && count > 0 && helmcli.IsSetFlag(fields[count-1].text.String()) {
+		switch last, alternatives := len(fields)-1, r.alternatives(from); {
+		case len(alternatives) == 1:
+			fields = append(fields, r.split(r.expand(from), from)...)
+		case last >= 0 && helmcli.IsSetFlag(fields[last].text.String()):
 			// Nobody means that, so the rest is checked as if the braces were quoted.
-			alternatives, withinLimit = []word{r.keepBraces(fields[count-1].text.String(), from, whole)}, true
-		}
-		if !withinLimit {
-			fields = append(fields, field{text: unknown(), from: from, tooMany: true})
-			continue
-		}
-		first := len(fields)
-		for _, alternative := range alternatives {
-			for _, part := range r.split(alternative) {
-				fields = append(fields, r.field(part, from))
-			}
-		}
-		if len(alternatives) > 1 {
-			r.noteBraces(from, fields[first:])
-		} else if len(fields) == first+1 {
-			fields[first].literal = !fields[first].text.IsUnknown() && !slices.ContainsFunc(from.Parts, hasExpansion)
+			fields = append(fields, r.split(r.keepBraces(fields[last].text.String(), from), from)...)
+		default:
+			fields = append(fields, r.expandBraces(from, alternatives)...)
 		}
 	}
 	return fields
+}
+
+// unquoted returns the text of a word that stands outside quotes and expansions.
+func unquoted(w *syntax.Word) string {
+	var s strings.Builder
+	for _, part := range w.Parts {
+		if literal, isBare := part.(*syntax.Lit); isBare {
+			s.WriteString(literal.Value)
+		}
+	}
+	return s.String()
 }
 
 func hasExpansion(part syntax.WordPart) bool {
@@ -71,13 +66,12 @@ func hasExpansion(part syntax.WordPart) bool {
 	return true
 }
 
-func (r *runner) field(w word, from *syntax.Word) field {
-	f := field{text: w.plain(), from: from}
+func (r *runner) field(value text.Text, from *syntax.Word) field {
 	// A pattern with an = in it is a pair, which matches no file and so stays.
-	if strings.ContainsAny(w.marks, "*?") && !strings.Contains(f.text.String(), "=") {
-		f.glob, f.text = f.text.String(), text.Unknown(r.place(from))
+	if strings.ContainsAny(unquoted(from), "*?") && !strings.Contains(value.String(), "=") {
+		return field{text: text.Unknown(r.place(from)), from: from, glob: value.String()}
 	}
-	return f
+	return field{text: value, from: from, literal: !value.IsUnknown() && !slices.ContainsFunc(from.Parts, hasExpansion)}
 }
 
 // separators returns the value of IFS.
@@ -89,22 +83,23 @@ func (r *runner) separators() string {
 }
 
 // split cuts a word at the blanks that its unquoted expansions brought in.
-func (r *runner) split(w word) []word {
-	separators := r.separators()
-	var parts []word
-	s, start := w.text.String(), 0
-	for at := 0; at <= len(s); at++ {
-		// A space in the path of this checkout is no fault of the script.
-		if strings.HasPrefix(s[at:], r.root) {
-			at += len(r.root)
-		}
-		if at == len(s) || w.marks[at] == markBoundary ||
-			w.marks[at] == markExpanded && strings.IndexByte(separators, s[at]) >= 0 {
-			if at > start {
-				parts = append(parts, w.slice(start, at))
+func (r *runner) split(w word, from *syntax.Word) (fields []field) {
+	w = append(w, boundary)
+	whole := w.plain()
+	// A space in the path of this checkout is no fault of the script.
+	s := strings.ReplaceAll(whole.String(), r.root, strings.Repeat("\x00", len(r.root)))
+	start, at, isQuoted := 0, 0, false
+	for _, p := range w {
+		isQuoted = isQuoted || p.isQuoted
+		for end := at + len(p.text.String()); at < end; at++ {
+			if strings.IndexByte(p.separators, s[at]) < 0 {
+				continue
 			}
-			start = at + 1
+			if at > start || isQuoted {
+				fields = append(fields, r.field(whole.Slice(start, at), from))
+			}
+			start, isQuoted = at+1, false
 		}
 	}
-	return parts
+	return fields
 }

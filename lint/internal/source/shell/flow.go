@@ -2,8 +2,7 @@ package shell
 
 import (
 	"maps"
-	"slices"
-	"strings"
+	"regexp"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -29,7 +28,7 @@ func outcomeOf(success bool) outcome {
 func (o outcome) negated() outcome { return -o }
 
 func (r *runner) statements(list []*syntax.Stmt) outcome {
-	last := mayFail
+	last := succeeds
 	for _, statement := range r.rejoined(list) {
 		last = r.statement(statement)
 	}
@@ -88,7 +87,7 @@ func (r *runner) command(command syntax.Command) outcome {
 	case *syntax.WhileClause:
 		r.repeat(func() {
 			r.statements(command.Cond)
-			r.either(func() { r.statements(command.Do) }, func() {})
+			r.choose(mayFail, func() { r.statements(command.Do) }, func() {})
 		})
 	case *syntax.FuncDecl:
 		if command.Name != nil {
@@ -108,9 +107,7 @@ func (r *runner) command(command syntax.Command) outcome {
 
 func (r *runner) fork() *state {
 	r.spend(len(r.state.variables))
-	forked := *r.state
-	forked.variables, forked.dirStack = maps.Clone(forked.variables), slices.Clone(forked.dirStack)
-	return &forked
+	return &state{variables: maps.Clone(r.state.variables), dir: r.state.dir, ended: r.state.ended}
 }
 
 // subshell follows commands whose changes to the state do not last.
@@ -121,16 +118,7 @@ func (r *runner) subshell(run func()) {
 	r.state, r.jumps = outer, jumps
 }
 
-// either follows two ways that both may be taken.
-func (r *runner) either(first, second func()) {
-	before := r.fork()
-	first()
-	afterFirst := r.state
-	r.state = before
-	second()
-	r.state = afterFirst.join(r.state)
-}
-
+// choose follows the way that a condition takes, or both if it is unknown.
 func (r *runner) choose(condition outcome, then, otherwise func()) {
 	switch condition {
 	case succeeds:
@@ -138,7 +126,12 @@ func (r *runner) choose(condition outcome, then, otherwise func()) {
 	case fails:
 		otherwise()
 	default:
-		r.either(then, otherwise)
+		before := r.fork()
+		then()
+		afterThen := r.state
+		r.state = before
+		otherwise()
+		r.state = afterThen.join(r.state)
 	}
 }
 
@@ -167,12 +160,9 @@ func (r *runner) pipe(from, to *syntax.Stmt) {
 	r.subshell(func() { r.statement(to) })
 }
 
+// ifClause also follows an else, which is a clause with no condition.
 func (r *runner) ifClause(clause *syntax.IfClause) {
-	switch {
-	case clause == nil:
-	case len(clause.Cond) == 0:
-		r.statements(clause.Then)
-	default:
+	if clause != nil {
 		r.choose(r.statements(clause.Cond), func() { r.statements(clause.Then) }, func() { r.ifClause(clause.Else) })
 	}
 }
@@ -197,13 +187,15 @@ func (r *runner) caseItems(subject text.Text, items []*syntax.CaseItem) {
 	}, func() { r.caseItems(subject, items[1:]) })
 }
 
+var (
+	// assigns matches arithmetic that sets a variable.
+	assigns      = regexp.MustCompile(`=|\+\+|--`)
+	variableName = regexp.MustCompile(`[A-Za-z_]\w*`)
+)
+
 // forgetNamesIn forgets the variables that arithmetic may assign.
 func (r *runner) forgetNamesIn(node syntax.Node) {
-	for name := range strings.FieldsFuncSeq(r.written(node), func(char rune) bool {
-		return !syntax.ValidName("_" + string(char))
-	}) {
-		delete(r.state.variables, name)
-	}
+	r.forget(variableName.FindAllString(r.written(node), -1))
 }
 
 func (r *runner) forClause(clause *syntax.ForClause) {
@@ -236,7 +228,7 @@ func (r *runner) forClause(clause *syntax.ForClause) {
 // what a pass changes, and once more with all of that unknown.
 func (r *runner) repeat(pass func()) {
 	maybePass := func() {
-		r.either(func() { r.catch("break", func() { r.catch("continue", pass) }) }, func() {})
+		r.choose(mayFail, func() { r.catch("break", func() { r.catch("continue", pass) }) }, func() {})
 	}
 	if !r.rehearsing {
 		r.rehearsing = true

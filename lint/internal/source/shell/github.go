@@ -15,15 +15,11 @@ import (
 )
 
 // readGitHub reads a workflow or a composite action.
-func readGitHub(
-	repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File,
-) source.Found {
-	root := repository.Root
+func readGitHub(r *runner, name string, _ *text.File) source.Found {
 	if dir := path.Dir(name); strings.HasSuffix("/"+dir, "/.github/workflows") {
-		root = workspace.Join(dir, "../..")
+		r.root = workspace.Absolute(workspace.Join(dir, "../.."))
 	}
-	r := newRunner(repository, snapshot, root)
-	top := r.parsePipeline(file)
+	top := r.parsePipeline()
 	for _, entry := range top.Get("jobs").Merged() {
 		r.startJob()
 		job := gitHubJob{runner: r, workflow: top, job: entry.Value, checkout: r.root}
@@ -33,7 +29,7 @@ func readGitHub(
 	if action := top.Get("runs"); action != nil {
 		// The workflow that uses the action may have done anything before it.
 		r.files.anyMayAppear = true
-		job := gitHubJob{runner: r, job: action, checkout: r.root, actionPath: workspace.Absolute(path.Dir(name))}
+		job := gitHubJob{runner: r, job: action, checkout: r.root}
 		job.run()
 	}
 	return r.found
@@ -46,8 +42,7 @@ type gitHubJob struct {
 	// checkout is the absolute path that stands for the job's workspace.
 	checkout string
 	// subfolder is where in the workspace this repository is, if not at the top.
-	subfolder  string
-	actionPath string
+	subfolder string
 }
 
 func (j *gitHubJob) run() {
@@ -105,9 +100,6 @@ func (j *gitHubJob) runStep(step *yamlpos.Node) {
 	}
 	j.state.dir = j.state.resolve(dir)
 	j.state.variables["GITHUB_WORKSPACE"] = variable{text.Plain(j.checkout)}
-	if j.actionPath != "" {
-		j.state.variables["GITHUB_ACTION_PATH"] = variable{text.Plain(j.actionPath)}
-	}
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		j.set(name, variable{env[name]})
 	}
@@ -157,18 +149,14 @@ var gitHubExpression = regexp.MustCompile(`(?s)\$\{\{.*?\}\}`)
 
 // evaluate replaces the expressions that GitHub evaluates before any shell sees the text.
 func (j *gitHubJob) evaluate(t text.Text, env map[string]text.Text) text.Text {
-	paths := map[string]string{"github.workspace": j.checkout, "github.action_path": j.actionPath}
 	return t.Replace(gitHubExpression, func(whole text.Range) text.Text {
 		at, expression := t.Locate(whole), strings.TrimSpace(t.String()[whole.Start+len("${{"):whole.End-len("}}")])
-		if path := paths[expression]; path != "" && !strings.ContainsFunc(path, needsQuotes) {
-			return text.Computed(path, at)
-		}
 		name, isEnv := strings.CutPrefix(expression, "env.")
 		switch value, known := env[name]; {
+		case expression == "github.workspace" && !strings.ContainsFunc(j.checkout, needsQuotes):
+			return text.Computed(j.checkout, at)
 		case !isEnv || !known || !j.spend(len(value.String())) || len(value.String()) > maxValueSize:
 			return text.Unknown(at)
-		case value.Place().File == nil:
-			return text.Computed(value.String(), at)
 		}
 		return env[name].Via(text.Stop{Span: at.Span, Message: "it is used here, as " + expression})
 	})

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
 	"github.com/helmvet/helmvet/lint/internal/source"
 )
@@ -32,12 +31,9 @@ var globalKeywords = []string{
 	"after_script", "before_script", "cache", "default", "image", "include", "services", "stages", "variables", "workflow",
 }
 
-func readGitLab(
-	repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File,
-) source.Found {
-	p := gitLabPipeline{runner: newRunner(repository, snapshot, repository.Root), used: map[*yamlpos.Node]bool{}}
-	p.top = p.parsePipeline(file)
-	p.takesFiles = path.Join(repository.Root, ".gitlab-ci.yml") != name ||
+func readGitLab(r *runner, name string, file *text.File) source.Found {
+	p := gitLabPipeline{runner: r, top: r.parsePipeline(), used: map[*yamlpos.Node]bool{}}
+	p.takesFiles = path.Join(r.repository.Root, ".gitlab-ci.yml") != name ||
 		slices.ContainsFunc([]string{"artifacts:", "cache:", "include:", "GIT_SUBMODULE"}, func(word string) bool {
 			return strings.Contains(file.Content, word)
 		})

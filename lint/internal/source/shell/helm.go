@@ -24,8 +24,9 @@ func (r *runner) helm(words []*syntax.Word, fields []field) {
 	for _, secret := range line.Secrets() {
 		r.addSecret(secret)
 	}
+	chart := unknown()
 	if at, found := line.ChartIndex(); found {
-		chart := r.withDefaults(line.Words[at])
+		chart = r.withDefaults(line.Words[at])
 		if chart.IsUnknown() || strings.HasPrefix(chart.String(), r.root) {
 			// No literal at the far end tells which chart is meant.
 			chart = text.Computed(chart.String(), r.place(fields[at].from))
@@ -33,7 +34,7 @@ func (r *runner) helm(words []*syntax.Word, fields []field) {
 		line.Words[at] = chart
 	}
 	if line.IsRelease() {
-		r.addRelease(line, fields, mistakes)
+		r.addRelease(line, chart.String(), fields, mistakes)
 	} else {
 		r.otherHelmCommand(line)
 	}
@@ -53,18 +54,14 @@ func (r *runner) otherHelmCommand(line helmcli.Line) {
 	}
 }
 
-func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []problem.Problem) {
-	at := line.Words[0].Place()
+func (r *runner) addRelease(line helmcli.Line, chart string, fields []field, mistakes []problem.Problem) {
 	identity := fmt.Sprintf("%q", append(stringsOf(line.Words), line.Dir, r.stdin.String()))
-	if !r.spend(len(identity)+len(r.files.changed)) || !r.isNew(identity, at) {
+	if !r.spend(len(identity)+len(r.files.changed)) || !r.isNew(identity, line.Words[0].Place()) {
 		return
 	}
 	if len(r.found.Releases) == maxReleases {
-		r.exceed(at, fmt.Sprintf("it has more than %d different Helm commands", maxReleases))
+		r.exceed("it has more than %d different Helm commands", maxReleases)
 		return
-	}
-	if at := slices.IndexFunc(fields, func(f field) bool { return f.tooMany }); at >= 0 {
-		mistakes = append(mistakes, *problem.OverLimit(r.place(fields[at].from), "these braces went unchecked: they expand to more than %d words", maxBraceWords))
 	}
 	for _, word := range line.Words {
 		if mistake, found := r.splitByBraces[word.Place().Span]; found &&
@@ -73,16 +70,19 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 		}
 	}
 
-	for _, name := range line.Flag("--values") {
-		if resolved := r.state.resolve(name.String()); r.inCheckout(resolved) && !r.snapshot.Exists(resolved) {
+	// A relative path that leads to a chart or a values file confirms the folder.
+	dirIsSure := !r.dirIsGuess || !path.IsAbs(chart) && r.isChart(r.state.resolve(chart))
+	for _, name := range stringsOf(line.Flag("--values")) {
+		if resolved := r.state.resolve(name); r.snapshot.Exists(resolved) {
+			dirIsSure = dirIsSure || !path.IsAbs(name)
+		} else if r.inCheckout(resolved) {
 			r.missing++
 		}
 	}
-	dirIsSure := !r.dirIsGuess || r.confirmsDir(line)
 	line.Provide = r.provider(dirIsSure)
 	spec := line.Command()
-	if index, found := line.ChartIndex(); found && !spec.Unchecked {
-		r.locateChart(spec, line.Words[index].String(), dirIsSure)
+	if !spec.Unchecked {
+		r.locateChart(spec, chart, dirIsSure)
 	}
 	if namespace := r.state.variables["HELM_NAMESPACE"]; spec.Namespace == "" && len(namespace) == 1 {
 		spec.Namespace = namespace[0].String()
@@ -92,18 +92,6 @@ func (r *runner) addRelease(line helmcli.Line, fields []field, mistakes []proble
 	}
 	spec.Problems, spec.MayFillIn = slices.Concat(mistakes, r.slips(fields), spec.Problems), r.files.anyMayAppear
 	r.found.Releases = append(r.found.Releases, spec)
-}
-
-// confirmsDir reports whether a command names, by a relative path, a chart or
-// a values file that is there.
-func (r *runner) confirmsDir(line helmcli.Line) bool {
-	at, found := line.ChartIndex()
-	if found && !path.IsAbs(line.Words[at].String()) && r.isChart(r.state.resolve(line.Words[at].String())) {
-		return true
-	}
-	return slices.ContainsFunc(line.Flag("--values"), func(name text.Text) bool {
-		return !path.IsAbs(name.String()) && r.snapshot.Exists(r.state.resolve(name.String()))
-	})
 }
 
 func (r *runner) isChart(name string) bool {

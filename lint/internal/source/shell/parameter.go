@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -65,7 +66,6 @@ const (
 
 // parameter expands $name and its forms in braces.
 func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
-	at := r.place(parameter)
 	if parameter.Param == nil || parameter.Excl {
 		return r.unknownWord(parameter, in)
 	}
@@ -81,107 +81,91 @@ func (r *runner) parameter(parameter *syntax.ParamExp, in quoting) word {
 	if items == nil {
 		return r.unknownWord(parameter, in)
 	}
-	var words []word
+	var w word
 	for i, item := range items {
-		r.spend(len(item.String()))
 		if i > 0 {
-			words = append(words, placeholder(markBoundary))
+			w = append(w, boundary)
 		}
-		code, value := r.code, item
-		stop := text.Stop{
-			Span: at.Span, Message: "it is used here, as $" + parameter.Param.Value,
-			IsOnlyUse: func() bool { return isOnlyUse(code, parameter.Param.Value, value) },
+		item = r.usedBy(parameter, item)
+		if isOneField := in != bare || !strings.ContainsAny(item.String(), r.separators()); isOneField && !isList {
+			item = in.around(r.code, r.rangeOf(parameter), item)
 		}
-		switch place := item.Locate(text.Range{End: min(1, len(item.String()))}); {
-		case item.String() == "":
-			item = text.Text{}
-		case place.File == nil:
-			item = text.Computed(item.String(), at)
-		case len(place.Trail) < maxTrail && len(item.String()) <= maxTrailedSize:
-			item = item.Via(stop)
-		default:
-			item = item.SharedIf(stop.IsShared)
-		}
-		// What a fix puts around the value goes around the expansion, and not into the variable.
-		isOneField := in != bare || !strings.ContainsAny(item.String(), r.separators())
-		if whole := r.rangeOf(parameter); isOneField && !isList {
-			item = text.Concat(in.insertionPoint(r.code, whole.Start), item, in.insertionPoint(r.code, whole.End))
-		}
-		if words = append(words, expanded(item, in)); isList && in != bare && item.String() == "" {
-			words = append(words, placeholder(markEmpty))
-		}
+		w = append(w, r.expanded(item, in)...)
 	}
-	return concat(words...)
+	return w
 }
 
-// parameterUse takes the whole name, so that $TAG_PREFIX is no use of TAG.
-var parameterUse = regexp.MustCompile(`\$\{?([A-Za-z_]\w*|[\d@*])`)
+// usedBy returns a variable's value with its use on the trail.
+func (r *runner) usedBy(parameter *syntax.ParamExp, value text.Text) text.Text {
+	r.spend(len(value.String()))
+	at, code, name := r.place(parameter), r.code, parameter.Param.Value
+	stop := text.Stop{
+		Span: at.Span, Message: "it is used here, as $" + name,
+		IsOnlyUse: func() bool { return isOnlyUse(code, name, value) },
+	}
+	switch place := value.Locate(text.Range{End: min(1, len(value.String()))}); {
+	case value.String() == "":
+		return text.Text{}
+	case place.File == nil:
+		return text.Computed(value.String(), at)
+	case len(place.Trail) < maxTrail && len(value.String()) <= maxTrailedSize:
+		return value.Via(stop)
+	}
+	return value.SharedIf(stop.IsShared)
+}
 
 // operator applies the operator of ${name:-word} and the like. It reports
 // false if the result is the parameter's own value.
 func (r *runner) operator(parameter *syntax.ParamExp, items variable, in quoting) (word, bool) {
-	filled := mayFail
-	if items != nil {
-		filled = isFilled(joinWords(items))
-	}
-	operator := parameter.Exp.Op.String()
+	applies, written := mayFail, parameter.Exp.Word
+	operator, hasColon := strings.CutPrefix(parameter.Exp.Op.String(), ":")
 	// Without the colon the test is for an unset variable, and an empty one may be that.
-	if filled == fails && !strings.HasPrefix(operator, ":") && len(items) > 0 {
-		filled = mayFail
+	if items != nil && (hasColon || len(items) == 0 || joinWords(items).String() != "") {
+		applies = isFilled(joinWords(items))
 	}
-	switch operator = strings.TrimPrefix(operator, ":"); {
-	case operator == "?" && filled != fails, (operator == "-" || operator == "=") && filled == succeeds:
-		return word{}, false
-	case operator == "+" && filled == fails:
-		return word{}, true
-	case operator == "+" && filled == succeeds, operator == "-" && filled == fails:
-		return r.operand(parameter.Exp.Word, in), true
+	if operator != "+" {
+		applies = applies.negated()
+	}
+	result := r.unknownWord(parameter, in)
+	switch {
+	case applies == fails, applies == mayFail && operator == "?":
+		return nil, false
+	case applies == succeeds && operator != "?" && !strings.Contains(r.written(parameter), `\`):
+		result = r.operand(written, in)
 	case operator == "-" || operator == "=":
-		fallback := r.value(parameter.Exp.Word)
-		r.defaults[r.place(parameter).Span] = fallback
-		if operator == "=" && filled == fails {
-			r.set(parameter.Param.Value, variable{fallback})
-			return expanded(fallback, in), true
-		} else if operator == "=" {
-			r.set(parameter.Param.Value, variable{text.Unknown(r.place(parameter))})
-		}
+		r.defaults[r.place(parameter).Span] = r.withDefaults(r.value(written))
 	}
-	return r.unknownWord(parameter, in), true
+	if operator == "=" {
+		r.set(parameter.Param.Value, variable{text.ReadOnly(result.plain())})
+	}
+	return result, true
 }
 
-// operand expands the word after an operator, where even plain text is split.
+// operand expands the word after an operator, where even plain text is split. It has no escapes.
 func (r *runner) operand(operand *syntax.Word, in quoting) word {
-	if operand == nil {
-		return word{}
-	}
-	result := r.parts(operand.Parts, in)
-	// Inside the braces no quoting holds that a fix could rely on.
-	result.text = text.ReadOnly(result.text)
-	result.marks = strings.Map(func(mark rune) rune {
-		if strings.ContainsRune(activeMarks+string(markBare), mark) {
-			return markExpanded
+	w := r.expanded(text.Text{}, in)
+	for _, p := range r.parts(cmp.Or(operand, &syntax.Word{}).Parts, in) {
+		// Inside the braces no quoting holds that a fix could rely on.
+		p.text = text.ReadOnly(p.text)
+		if !p.isQuoted {
+			p.separators = cmp.Or(p.separators, r.separators())
 		}
-		return mark
-	}, result.marks)
-	return result
+		w = append(w, p)
+	}
+	return w
 }
+
+var standIn = regexp.MustCompile(text.StandIn)
 
 // withDefaults returns a word as it is when the environment sets none of the
 // variables that have a default.
 func (r *runner) withDefaults(word text.Text) text.Text {
-	for range maxDepth {
-		start := strings.Index(word.String(), text.StandIn)
-		if start < 0 {
-			break
+	return word.Replace(standIn, func(at text.Range) text.Text {
+		if fallback := r.defaults[word.Locate(at).Span]; fallback.String() != "" && r.spend(len(fallback.String())) {
+			return fallback
 		}
-		end := start + len(text.StandIn)
-		fallback := r.defaults[word.Locate(text.Range{Start: start, End: end}).Span]
-		if fallback.String() == "" {
-			break
-		}
-		word = text.Concat(word.Slice(0, start), fallback, word.Slice(end, len(word.String())))
-	}
-	return word
+		return word.Slice(at.Start, at.End)
+	})
 }
 
 // maxComputed bounds the text that goes into an expansion, since a replacement can square it.
@@ -217,7 +201,7 @@ func (r *runner) computed(part syntax.WordPart, in quoting) word {
 	if isKnown {
 		whole := &syntax.Word{Parts: []syntax.WordPart{part}}
 		if s, err := expand.Literal(&expand.Config{Env: environment}, whole); err == nil && isKnown && r.spend(len(s)) {
-			return expanded(text.Computed(s, r.place(part)), in)
+			return r.expanded(text.Computed(s, r.place(part)), in)
 		}
 	}
 	return r.unknownWord(part, in)

@@ -59,27 +59,22 @@ func needsQuotes(char rune) bool {
 }
 
 // literal removes the escapes from text that is written in this context.
-func (q quoting) literal(raw text.Text) word {
+func (q quoting) literal(raw text.Text) text.Text {
 	s := raw.String()
-	var value, marks []byte
+	var value []byte
 	var sources []text.Range // in raw, for each byte of value
 	lostBackslash := -1
 	for at := 0; at < len(s); at++ {
-		start, mark := at, byte(markQuoted)
-		switch {
-		case s[at] == '\\' && at+1 < len(s) && q.escapes(s[at+1]):
+		start := at
+		if s[at] == '\\' && at+1 < len(s) && q.escapes(s[at+1]) {
 			if at++; s[at] == '\n' {
 				continue
 			}
 			if q == bare && lostBackslash < 0 && (s[at] == '.' || s[at] == ',') {
 				lostBackslash = start
 			}
-		case q == bare && strings.IndexByte(activeMarks, s[at]) >= 0:
-			mark = s[at]
-		case q == bare:
-			mark = markBare
 		}
-		value, marks = append(value, s[at]), append(marks, mark)
+		value = append(value, s[at])
 		sources = append(sources, text.Range{Start: start, End: at + 1})
 	}
 
@@ -109,7 +104,7 @@ func (q quoting) literal(raw text.Text) word {
 			IsOnlyUse: text.Always,
 		})
 	}
-	return word{result, string(marks)}
+	return result
 }
 
 func (q quoting) edit(code text.Text, r text.Range, with string) ([]text.Edit, bool) {
@@ -119,9 +114,13 @@ func (q quoting) edit(code text.Text, r text.Range, with string) ([]text.Edit, b
 	return code.Edit(r, q.spell(with))
 }
 
-// insertionPoint returns empty text through which a fix can write at an offset of code.
-func (q quoting) insertionPoint(code text.Text, at int) text.Text {
-	return text.New("", text.Origin{Edit: func(_ text.Range, with string) ([]text.Edit, bool) {
-		return q.edit(code, text.Range{Start: at, End: at}, with)
-	}})
+// around returns the value of an expansion at a range of code. What a fix puts
+// around the value goes around the expansion, and not into the variable.
+func (q quoting) around(code text.Text, expansion text.Range, value text.Text) text.Text {
+	insertionPoint := func(at int) text.Text {
+		return text.New("", text.Origin{Edit: func(_ text.Range, with string) ([]text.Edit, bool) {
+			return q.edit(code, text.Range{Start: at, End: at}, with)
+		}})
+	}
+	return text.Concat(insertionPoint(expansion.Start), value, insertionPoint(expansion.End))
 }

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"fmt"
-
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -49,7 +47,7 @@ type runner struct {
 	repositories map[string]string
 	// defaults are the words after ":-" in expansions that are unknown.
 	defaults map[text.Span]text.Text
-	// splitByBraces holds the mistake in each --set value that the shell cuts up.
+	// splitByBraces holds the problem of each word that the shell cuts up by mistake, or into too many.
 	splitByBraces map[text.Span]problem.Problem
 
 	// These last as long as a shell does.
@@ -81,9 +79,9 @@ type event struct {
 	what string
 }
 
-func newRunner(repository *source.Repository, snapshot *workspace.Snapshot, root string) *runner {
+func newRunner(repository *source.Repository, snapshot *workspace.Snapshot, file *text.File) *runner {
 	r := &runner{
-		repository: repository, snapshot: snapshot, root: workspace.Absolute(root),
+		repository: repository, snapshot: snapshot, root: workspace.Absolute(repository.Root), code: file.Text(),
 		seen:     map[event]bool{},
 		defaults: map[text.Span]text.Text{}, splitByBraces: map[text.Span]problem.Problem{},
 	}
@@ -109,16 +107,16 @@ func unknown() text.Text { return text.Plain(text.StandIn) }
 // spend counts work, and reports whether the run may go on.
 func (r *runner) spend(bytes int) bool {
 	if r.spent += bytes; r.spent > maxSteps*bytesPerStep && !r.overLimit {
-		r.exceed(r.code.Locate(text.Range{}), fmt.Sprintf("following it takes more than %d steps", maxSteps))
+		r.exceed("following it takes more than %d steps", maxSteps)
 	}
 	return !r.overLimit
 }
 
 // exceed gives up on the file.
-func (r *runner) exceed(at text.Place, why string) {
+func (r *runner) exceed(format string, args ...any) {
 	if !r.overLimit {
 		r.overLimit = true
-		r.found.Problems = append(r.found.Problems, *problem.OverLimit(at, "the rest of this file went unchecked: %s", why))
+		r.found.Problems = append(r.found.Problems, *problem.OverLimit(r.code.Locate(text.Range{}), "the rest of this file went unchecked: "+format, args...))
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -25,24 +24,22 @@ import (
 // readScript reads a script file. Nothing says from which folder it is run,
 // so that is taken to be the one, from its own up to the root, in which most
 // of its paths exist.
-func readScript(
-	repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File,
-) source.Found {
-	var best *runner
-	for dir := path.Dir(name); ; dir = workspace.Join(dir, "..") {
-		r := newRunner(repository, snapshot, repository.Root)
+func readScript(first *runner, name string, file *text.File) source.Found {
+	repository, best := first.repository, first
+	for r, dir := first, path.Dir(name); ; dir = workspace.Join(dir, "..") {
 		r.start(dir, cmp.Or(interpreterOf(file.Content), "bash"))
 		r.dirIsGuess = path.Dir(name) != repository.Root
 		self := variable{text.Plain(workspace.Absolute(name))}
 		r.state.variables["0"], r.state.variables["BASH_SOURCE"] = self, self
 		r.runScript(file.Text())
-		if best == nil || r.missing < best.missing {
+		if r.missing < best.missing {
 			best = r
 		}
 		if r.missing == 0 || r.overLimit || workspace.Within(repository.Root, dir) ||
 			!workspace.Within(dir, repository.Root) {
 			return inOneCluster(best.found, name, file.Content)
 		}
+		r = newRunner(repository, r.snapshot, file)
 	}
 }
 
@@ -96,7 +93,7 @@ func (r *runner) runScript(script text.Text) {
 
 func (r *runner) reportSkipped(script text.Text, why string) {
 	if at, found := findHelmCommand(script); found {
-		r.report(problem.Problem{Rule: rule.NotChecked, At: at, Message: "this command went unchecked: " + why})
+		r.report(*problem.Unchecked(at, "this command went unchecked: %s", why))
 	}
 }
 
@@ -106,32 +103,29 @@ func (r *runner) runText(code text.Text) bool {
 	if !r.spend(10*bytesPerStep + len(code.String())) {
 		return false
 	}
-	parsed, err := parse(code.String())
-	if errors.Is(err, errTooDeep) {
-		r.exceed(code.Locate(text.Range{}), err.Error())
-		return false
-	}
-	if err != nil {
+	defer func(outer text.Text) { r.code = outer }(r.code)
+	r.code = code
+	parsed, err := syntax.NewParser().Parse(shallowReader{strings.NewReader(parseable(code.String()))}, "")
+	switch {
+	case errors.Is(err, errTooDeep):
+		r.exceed("%v", err)
+	case err != nil:
 		r.files.anyMayAppear = true
 		r.reportSyntax(code, err)
-		return false
+	default:
+		r.statements(parsed.Stmts)
 	}
-	outer := r.code
-	r.code = code
-	r.statements(parsed.Stmts)
-	r.code = outer
-	return true
+	return err == nil
 }
+
+var templateMark = regexp.MustCompile(`\{\{|\{%|<%|%\{`)
 
 func (r *runner) reportSyntax(code text.Text, err error) {
 	if _, found := findHelmCommand(code); !found {
 		return
 	}
 	mistake, isMistake := errors.AsType[syntax.ParseError](err)
-	isTemplate := slices.ContainsFunc([]string{"{{", "{%", "<%", "%{"}, func(mark string) bool {
-		return strings.Contains(code.String(), mark)
-	})
-	if !isMistake || isTemplate {
+	if !isMistake || templateMark.MatchString(code.String()) {
 		r.reportSkipped(code, "the script is a template, or is not written for bash")
 		return
 	}
@@ -153,10 +147,6 @@ const maxFrames = 20_000
 
 var errTooDeep = errors.New("it is nested thousands of levels deep")
 
-func parse(code string) (*syntax.File, error) {
-	return syntax.NewParser().Parse(shallowReader{strings.NewReader(parseable(code))}, "")
-}
-
 // A shallowReader fails when it is called from too deep a stack. The parser has
 // no limit of its own, and only parsing tells what nests, but it comes back for
 // input every kilobyte.
@@ -172,14 +162,11 @@ func (r shallowReader) Read(into []byte) (int, error) {
 // carriageReturn matches what a checkout on the deploying machine lacks, since it has LF for CRLF.
 var carriageReturn = regexp.MustCompile(`(?m)\r$`)
 
+// invalid matches a byte that is no UTF-8.
+var invalid = regexp.MustCompile(`\x{FFFD}`)
+
 // parseable replaces the bytes that a shell takes and the parser refuses, such
 // as Latin-1 in a comment, and keeps every offset.
 func parseable(code string) string {
-	valid := []byte(code)
-	for at, char := range code {
-		if char == utf8.RuneError && !strings.HasPrefix(code[at:], string(utf8.RuneError)) {
-			valid[at] = '_'
-		}
-	}
-	return string(valid)
+	return invalid.ReplaceAllStringFunc(code, func(match string) string { return strings.Repeat("_", len(match)) })
 }

@@ -22,7 +22,7 @@ import (
 )
 
 // A reader reads one kind of file. Its name, which may be a link, tells where it runs.
-type reader func(repository *source.Repository, snapshot *workspace.Snapshot, name string, file *text.File) source.Found
+type reader func(r *runner, name string, file *text.File) source.Found
 
 // Find is a [source.Finder]. It returns a unit for each file that may run Helm.
 func Find(repository *source.Repository) []source.Unit {
@@ -38,7 +38,8 @@ func Find(repository *source.Repository) []source.Unit {
 		}
 		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
 			edited, _ := snapshot.Read(name) // An edit leaves it readable.
-			found := read(repository, snapshot, name, cmp.Or(edited, file))
+			edited = cmp.Or(edited, file)
+			found := read(newRunner(repository, snapshot, edited), name, edited)
 			found.Files = append(found.Files, name)
 			return found
 		})
@@ -93,8 +94,7 @@ func findHelmCommand(t text.Text) (text.Place, bool) {
 
 // parsePipeline returns the last document of a pipeline file, since any
 // before it is a header.
-func (r *runner) parsePipeline(file *text.File) *yamlpos.Node {
-	r.code = file.Text()
+func (r *runner) parsePipeline() *yamlpos.Node {
 	documents, err := yamlpos.Parse(r.code)
 	if mistake, failed := errors.AsType[*yamlpos.Error](err); failed {
 		found := problem.Problem{
@@ -107,9 +107,8 @@ func (r *runner) parsePipeline(file *text.File) *yamlpos.Node {
 		if _, runsHelm := findHelmCommand(r.code); runsHelm {
 			r.report(found)
 		}
-		return nil
 	}
-	if len(documents) == 0 {
+	if err != nil || len(documents) == 0 {
 		return nil
 	}
 	return documents[len(documents)-1]

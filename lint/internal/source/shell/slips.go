@@ -18,14 +18,14 @@ import (
 // slips returns the mistakes that the shell makes of the words after --set and its kin.
 func (r *runner) slips(fields []field) (found []problem.Problem) {
 	for i, f := range fields[1:] {
-		flag, _, isJoined := strings.Cut(f.text.String(), "=")
-		pairs := f.text
-		if isJoined && helmcli.IsSetFlag(flag) {
-			pairs = f.text.Slice(len(flag+"="), len(f.text.String()))
-		} else if flag = fields[i].text.String(); !helmcli.IsSetFlag(flag) {
+		flag, pairs, isJoined := f.text.Cut("=")
+		if !isJoined || !helmcli.IsSetFlag(flag.String()) {
+			flag, pairs = fields[i].text, f.text
+		}
+		if !helmcli.IsSetFlag(flag.String()) {
 			continue
 		}
-		layer := values.Layer{Syntax: lint.Syntax(flag), Text: pairs}
+		layer := values.Layer{Syntax: lint.Syntax(flag.String()), Text: pairs}
 		found = append(found, r.unexpanded(layer, f.from)...)
 		if layer.Syntax == lint.SetFile {
 			found = append(found, contentForPath(layer)...)
@@ -64,6 +64,8 @@ func (r *runner) unexpanded(layer values.Layer, from *syntax.Word) (found []prob
 }
 
 var (
+	// parameterUse takes the whole name, so that $TAG_PREFIX is no use of TAG.
+	parameterUse = regexp.MustCompile(`\$\{?([A-Za-z_]\w*)`)
 	// pipelineVariable matches the names that GitHub and GitLab set.
 	pipelineVariable = regexp.MustCompile(`^(GITHUB|CI)_[A-Z_]+$`)
 	// pipelineNumber matches what they document as a number, and the seconds since 1970.
@@ -75,7 +77,7 @@ var (
 )
 
 func (r *runner) isSet(name string) bool {
-	return name != "@" && r.state.variables[name] != nil || pipelineVariable.MatchString(name)
+	return r.state.variables[name] != nil || pipelineVariable.MatchString(name)
 }
 
 // isNumber is the IsNumber of a layer.

@@ -16,12 +16,11 @@ import (
 
 // A state is what is known at one point of a script, whichever way led there.
 type state struct {
-	// variables has nil for those that are unknown. The arguments are the array "@".
+	// variables has nil for those that are unknown. The arguments are the array "@",
+	// and the folders that popd goes back to are DIRSTACK.
 	variables map[string]variable
 	// dir is an absolute path, or a stand-in.
 	dir string
-	// dirStack holds the folders that popd goes back to.
-	dirStack []string
 	// ended says that no way leads here.
 	ended bool
 }
@@ -45,9 +44,6 @@ func (s *state) join(other *state) *state {
 	if s.dir != other.dir {
 		s.dir = text.StandIn
 	}
-	if !slices.Equal(s.dirStack, other.dirStack) {
-		s.dirStack = nil
-	}
 	return s
 }
 
@@ -59,24 +55,12 @@ func (v variable) shared(other variable) variable {
 		same++
 	}
 	switch {
-	case v == nil || other == nil:
-		return nil
-	case same == len(v) && same == len(other):
+	case other != nil && same == len(v) && same == len(other):
 		return v
 	case same > 0:
 		return append(slices.Clip(v[:same]), unknown())
-	case len(v) != 1 || len(other) != 1:
-		return nil
 	}
-	short, long := v[0], other[0]
-	if len(long.String()) < len(short.String()) {
-		short, long = long, short
-	}
-	known := strings.TrimRight(strings.TrimSuffix(short.String(), " "+text.StandIn), " ")
-	if !strings.HasPrefix(known, "-") || !strings.HasPrefix(long.String(), known+" ") {
-		return nil
-	}
-	return variable{text.Concat(short.Slice(0, len(known)), text.Plain(" "+text.StandIn))}
+	return nil
 }
 
 // resolve returns the absolute form of a path, or a stand-in.
@@ -195,11 +179,8 @@ var handsOn = regexp.MustCompile(`(?m)(^|[;&|(])\s*(source|\.|eval)\s|allexport|
 // be written in the same code, which only assigns the variable apart from this use.
 func isOnlyUse(code text.Text, name string, value text.Text) bool {
 	s := code.String()
-	if own, at := code.Place(), value.Place(); at.File != own.File || at.Start < own.Start {
+	if own, at := code.Place(), value.Place(); !syntax.ValidName(name) || at.File != own.File || at.Start < own.Start {
 		return false
-	}
-	if !assignedName.MatchString(name + "=") { // It is $1 or $@.
-		return len(regexp.MustCompile(`\$\{?[`+name+`@*]`).FindAllString(s, -1)) == 1
 	}
 	// Plain data may be for any program: the environment can have exported its name, as it does NO_PROXY.
 	if !strings.ContainsAny(value.String(), `={["'`) {
