@@ -63,8 +63,11 @@ func (c *command) stray(index int) problem.Problem {
 		}
 	}
 	switch {
+	case IsSetFlag(before.name) && strings.HasSuffix(before.value.String(), ",") && strings.Contains(word, "="):
+		found.Help = "a space after a comma ends the argument; remove it"
+		rewrite("Remove the space", index-1, index, c.Words[index-1].String()+word)
 	case before.name == string(lint.YAML), IsSetFlag(before.name) && strings.Index(word, "=") > 0 && word[0] != '-':
-		found.Help = "a space ends the value of " + before.name + "; repeat the flag, or write a comma and no space"
+		found.Help = "repeat " + before.name + ", or join the two with a comma and no space"
 		rewrite("Give it a flag of its own", index, index, before.name, word)
 	case !IsSetFlag(before.name):
 		if before.first == before.last && !takesValue(before.name, c.verb) {
