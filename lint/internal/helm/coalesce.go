@@ -13,7 +13,6 @@ import (
 type Instance struct {
 	Chart
 	withoutOverrides func() (map[string]any, error)
-	idle             shelf
 }
 
 // Instance returns the instance for overrides, of which only the conditions

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"weak"
 
 	"helm.sh/helm/v3/pkg/chart"
 )
@@ -33,9 +32,9 @@ var loopName = "templates/" + strings.Repeat("helmvet/", 100) + "loop"
 func (in *Instance) ExecuteAgain(
 	final map[string]any, release Release, rewrite Rewrite, key string,
 ) (files map[string]string, ok bool) {
-	p := in.idle.take(key)
+	p := idle.take(in, key)
 	if p == nil {
-		p = in.parse(release, rewrite)
+		p = in.parse(release, rewrite, key)
 	}
 	object := release.object()
 	object[hookKey] = func(name string, context any) (string, error) {
@@ -46,25 +45,27 @@ func (in *Instance) ExecuteAgain(
 	}
 	stubs := in.prepare(Rewrite{Source: func(name string, _ []byte) ([]byte, bool) { return []byte(stub), p.runs[name] }})
 	files, err := in.library.render(stubs, final, release, object)
-	if err != nil {
-		return nil, false
+	if err != nil || key == "" {
+		p.stop()
+	} else {
+		idle.put(p)
 	}
-	if key != "" {
-		in.idle.put(key, p)
-	}
-	return files, true
+	return files, err == nil
 }
 
 // A parsed is a call of the engine that waits for templates to run.
 type parsed struct {
+	of  *Instance
+	key string
 	// runs holds the names of the templates that are not left out.
 	runs map[string]bool
 	job  map[string]any
 	// resume does the job, unless the call has returned, as it does after any error.
 	resume func() (struct{}, bool)
+	stop   func()
 }
 
-func (in *Instance) parse(release Release, rewrite Rewrite) *parsed {
+func (in *Instance) parse(release Release, rewrite Rewrite, key string) *parsed {
 	runs := map[string]bool{}
 	prepared := in.prepare(Rewrite{Partial: rewrite.Partial, Source: func(name string, stored []byte) ([]byte, bool) {
 		source, stays := rewrite.Source(name, stored)
@@ -84,9 +85,7 @@ func (in *Instance) parse(release Release, rewrite Rewrite) *parsed {
 		}
 		_, _ = by.render(prepared, nil, release, map[string]any{hookKey: jobs}) // It always ends with an error.
 	})
-	p := &parsed{runs, job, resume}
-	runtime.AddCleanup(p, func(stop func()) { stop() }, stop)
-	return p
+	return &parsed{in, key, runs, job, resume, stop}
 }
 
 func (p *parsed) run(name string, context any) (string, error) {
@@ -100,30 +99,31 @@ func (p *parsed) run(name string, context any) (string, error) {
 	return output, nil
 }
 
-// A shelf holds waiting calls until the next garbage collection, since a large chart's take many megabytes.
+// idle holds the latest calls that wait, of any chart. It has room for few, since a large chart's take many megabytes.
+var idle shelf
+
 type shelf struct {
 	mutex sync.Mutex
-	byKey map[string][]weak.Pointer[parsed]
+	calls []*parsed
 }
 
-func (s *shelf) take(key string) *parsed {
+func (s *shelf) take(in *Instance, key string) *parsed {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	for i, kept := range s.byKey[key] {
-		if p := kept.Value(); p != nil {
-			s.byKey[key] = s.byKey[key][i+1:]
-			return p
-		}
+	i := slices.IndexFunc(s.calls, func(p *parsed) bool { return p.of == in && p.key == key })
+	if i < 0 {
+		return nil
 	}
-	delete(s.byKey, key)
-	return nil
+	p := s.calls[i]
+	s.calls = slices.Delete(s.calls, i, i+1)
+	return p
 }
 
-func (s *shelf) put(key string, p *parsed) {
+func (s *shelf) put(p *parsed) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.byKey == nil {
-		s.byKey = map[string][]weak.Pointer[parsed]{}
+	if s.calls = append(s.calls, p); len(s.calls) > 4*runtime.GOMAXPROCS(0) {
+		s.calls[0].stop()
+		s.calls = slices.Delete(s.calls, 0, 1)
 	}
-	s.byKey[key] = append(s.byKey[key], weak.Make(p))
 }

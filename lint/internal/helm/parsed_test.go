@@ -22,6 +22,9 @@ var actions = []string{
 	`{{ include (print .Template.BasePath "/_part.tpl") . }}`, `{{ if .Values.a }}{{ required "b" .Values.b }}{{ end }}`,
 	`{{ $c := deepCopy . }}{{ $_ := set $c.Values "a" "copied" }}{{ $_ := set $c.Release "Name" "copied" }}{{ $c.Files.Get "name" }}{{ $c.Chart.Name }}`,
 	`{{ $c := mustDeepCopy .Values }}{{ typeOf $c }}{{ toJson (mergeOverwrite $c (dict "a" (dict "b" (list 1)))) }}{{ toJson .Values }}`,
+	`{{ toYaml .Values }}{{ toYaml .Values.missing }}{{ toYaml (float64 "NaN") }}{{ toYaml (list "1.10" 1e7 "a\nb") }}`,
+	`{{ $m := fromYaml "a: {b: 1}" }}{{ toJson $m }}{{ $_ := set $m.a "b" .Template.Name }}{{ toJson (fromYaml (toYaml .Values)) }}`,
+	`{{ toJson (fromYaml "") }}{{ toJson (fromYaml "null") }}{{ toJson (fromYaml "[1]") }}{{ toJson (fromYaml "a: [") }}`,
 }
 
 func randomChart(random *rand.Rand) (root *chart.Chart) {

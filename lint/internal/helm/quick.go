@@ -1,14 +1,50 @@
 package helm
 
 import (
+	"crypto/sha256"
+	"encoding/json"
 	"reflect"
+	"strings"
 	"text/template"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 )
 
-// quickFunctions give the same results as Sprig's in less time. Only Helm 4's engine takes them.
+// quickFunctions give the same results as Helm's own in less time. Only Helm 4's engine takes them.
 var quickFunctions = template.FuncMap{
 	"deepCopy":     quickCopy,
 	"mustDeepCopy": quickCopy,
+	"toYaml":       quickToYAML,
+	"fromYaml":     quickFromYAML,
+}
+
+// Experiments convert the same values again and again, so the latest conversions are kept by their input.
+var (
+	printed = once.Recent[[sha256.Size]byte, []byte]{Size: 512}
+	read    = once.Recent[[sha256.Size]byte, map[string]any]{Size: 256}
+)
+
+// quickToYAML gives an empty text for a value that has no YAML, as Helm does.
+func quickToYAML(value any) string {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return ""
+	}
+	converted, _ := printed.Get(sha256.Sum256(encoded), func() ([]byte, error) { return yaml.JSONToYAML(encoded) })
+	return strings.TrimSuffix(string(converted), "\n")
+}
+
+func quickFromYAML(source string) map[string]any {
+	entries, _ := read.Get(sha256.Sum256([]byte(source)), func() (map[string]any, error) {
+		entries := map[string]any{}
+		if err := yaml.Unmarshal([]byte(source), &entries); err != nil {
+			entries["Error"] = err.Error()
+		}
+		return entries, nil
+	})
+	return CloneMap(entries)
 }
 
 // quickCopy copies the maps and lists that a template can change. It shares all else, such as a

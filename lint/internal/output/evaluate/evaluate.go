@@ -176,8 +176,11 @@ func (ev *Evaluator) PassesWithHelm4(spec *release.Spec, failure lint.Failure) b
 	other := *spec
 	other.HelmVersion = ""
 	other.UseHelm(helm.Version4)
+	if quick := ev.Peek(&other); !quick.Renderable || quick.Output.FailsBy(lint.Parsing) {
+		return false
+	}
 	e := ev.Evaluate(&other)
-	return e.Renderable && !e.Output.FailsBy(lint.Parsing) &&
+	return !e.Output.FailsBy(lint.Parsing) &&
 		!slices.ContainsFunc(e.Output.Failures, func(f *render.Failure) bool {
 			// An object that does not decode is not validated.
 			return failure.Stage > lint.Parsing && f.Stage <= failure.Stage && f.Fault.Kind == failure.Kind

@@ -44,9 +44,10 @@ func (r *Renderer) execute(
 		if scope.SkipsCause {
 			return nil, &helm.TemplateError{}
 		}
-		final, r.isErring = r.finalAgain(overrides), true
+		final = r.finalAgain(overrides)
 	}
 	files, failure := instance.Execute(final, release, rewrite)
+	r.isErring = failure != nil
 	if isPlain && scope.Only == nil && failure == nil {
 		instance.HasRun.Store(true)
 	}

@@ -45,8 +45,8 @@ type Renderer struct {
 	// unreachable holds what can be left out of the partials, for each list of
 	// templates. It is nil for a list that turned out to need more.
 	unreachable map[string]map[string][]text.Edit
-	// isErring says that a template has failed, as half of the renders to come
-	// then will. With kept templates, each of those would have to run twice.
+	// isErring says that a template failed in the latest render, as it likely will
+	// in the next. With kept templates, that one would have to run twice.
 	isErring bool
 }
 
