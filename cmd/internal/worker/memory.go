@@ -47,7 +47,7 @@ const (
 	// maxStack is a quarter of Go's default, so that endless recursion ends soon.
 	maxStack = 256 << 20
 	// A single run collects no garbage until it has reached easyMemory, which
-	// one release seldom does. From there the heap may double between collections.
+	// one release seldom does. From there the heap may grow by three quarters between collections.
 	easyMemory = 320 << 20
 	// longLivedGCPercent keeps a child that serves an editor smaller than that.
 	longLivedGCPercent = 200
@@ -81,7 +81,7 @@ func watchMemory(limit int64) {
 	ceiling := min(limit/4*3, int64(systemLimit())/2)
 	var live int64
 	for {
-		debug.SetMemoryLimit(min(max(easyMemory, 2*live), ceiling))
+		debug.SetMemoryLimit(min(max(easyMemory, live*7/4), ceiling))
 		time.Sleep(watchInterval)
 		metrics.Read(samples)
 		live = int64(samples[0].Value.Uint64())

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -45,9 +46,8 @@ type Chart struct {
 	// Defaults are the values that the chart and its subcharts declare. They
 	// must not be changed.
 	Defaults map[string]any
-	// Usage tells which values the templates can read, and UsageByOwnText
-	// which ones the chart's defaults and files can, if tpl is given them.
-	Usage, UsageByOwnText func() *usage.Usage
+	// UsageByOwnText tells which values the chart's defaults and files can read, if tpl is given them.
+	UsageByOwnText func() *usage.Usage
 	// Paths returns every key that the chart declares or reads, at any depth.
 	Paths func() []lint.Path
 	// Schemas compiles each values.schema.json once.
@@ -75,7 +75,6 @@ func newChart(chartPath string, loaded helm.Chart) *Chart {
 		folders: map[string]string{}, switches: switchNames{},
 	}
 	c.outline, c.Defaults = c.index(loaded, loaded.Name(), "", nil)
-	c.Usage = sync.OnceValue(func() *usage.Usage { return usage.Analyze(c.Templates, c.outline) })
 	c.UsageByOwnText = sync.OnceValue(func() *usage.Usage { return c.UsageByText(c.ownTexts()) })
 	c.Paths = sync.OnceValue(func() []lint.Path { return c.pathsWithin(nil) })
 	c.mentioningCRDs = sync.OnceValue(func() []helm.File {
@@ -181,6 +180,15 @@ func (c *Chart) SwitchesSubchart(path lint.Path) bool {
 	return slices.ContainsFunc(c.Subcharts, func(subchart lint.Subchart) bool {
 		return slices.ContainsFunc(subchart.Switches, func(own lint.Path) bool { return own.Within(path) })
 	})
+}
+
+// usages holds those of the latest charts only, since each takes megabytes.
+var usages = once.Recent[*Chart, *usage.Usage]{Size: 8 * runtime.GOMAXPROCS(0)}
+
+// Usage tells which values the templates can read.
+func (c *Chart) Usage() *usage.Usage {
+	found, _ := usages.Get(c, func() (*usage.Usage, error) { return usage.Analyze(c.Templates, c.outline), nil })
+	return found
 }
 
 // UsageByText tells which values would be read if tpl were given the strings in a value.
