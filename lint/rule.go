@@ -27,8 +27,8 @@ type Pass struct {
 	Subcharts []Subchart
 	// Lost holds the overrides that the deploy tool keeps from Helm.
 	Lost []Lost
-	// Upgrade is nil unless the release is compared with what it was.
-	Upgrade *Upgrade
+	// Upgrade holds no change unless the release is compared with what it was.
+	Upgrade Upgrade
 	// Obstacles holds what stops a first install.
 	Obstacles []Obstacle
 

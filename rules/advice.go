@@ -17,10 +17,12 @@ type advice struct {
 	fixes  []lint.Suggestion
 }
 
+func (a advice) addTo(d *lint.Diagnostic) { d.Message, d.Fixes = d.Message+a.clause, a.fixes }
+
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, splitKey, aliasedSubchart, lineOfText, templatePrefix, misspeltKey, needlessLevel,
+		strayCharacters, dottedKey, aliasedSubchart, lineOfText, misspeltKey, needlessLevel,
 		keyOfSubchart, similarKey, missingSwitch, misplacedKey, misspeltParent,
 	} {
 		if found := explain(p, o); found.clause != "" && renders(p, found) {
@@ -71,23 +73,15 @@ func strayCharacters(p *lint.Pass, o *lint.Override) advice {
 	key := o.Path.Last().Key
 	clean := cleanKey(key)
 	switch {
-	case clean == key:
-		return advice{}
 	case strings.HasPrefix(key, "\u00a0"):
 		return advice{clause: "; the line is indented with no-break spaces, which YAML takes for part of the key"}
-	case !isKnown(p, o.Path.Parent().Key(clean)):
+	case clean == key || !isKnown(p, o.Path.Parent().Key(clean)):
 		return advice{}
-	case o.Syntax != lint.YAML && strings.HasPrefix(o.Text, " "):
-		return advice{clause: "; the spaces around = became part of the key and of the value"}
-	case !strings.ContainsFunc(key, func(char rune) bool { return unicode.Is(unicode.Quotation_Mark, char) }):
-		return advice{"; it is " + clean + " with a space or an invisible character", []lint.Suggestion{rename(o, clean)}}
+	case strings.ContainsAny(key, `"'“‘`) || o.Syntax != lint.YAML && strings.HasPrefix(o.Text, " "):
+		// The value has its share of them, which a rename would leave behind.
+		return advice{clause: "; quotes or spaces became part of the key " + clean}
 	}
-	found := advice{clause: "; quotes became part of the key " + clean}
-	// An opening quote alone has its partner in the value, which a rename would leave behind.
-	if _, balanced := unquote(key); balanced {
-		found.fixes = []lint.Suggestion{rename(o, clean)}
-	}
-	return found
+	return advice{"; it is " + clean + " with a space or an invisible character", []lint.Suggestion{rename(o, clean)}}
 }
 
 func dottedKey(p *lint.Pass, o *lint.Override) advice {
@@ -105,17 +99,6 @@ func dottedKey(p *lint.Pass, o *lint.Override) advice {
 	nest := move(o, meant, true)
 	nest.Title = "Nest the keys"
 	return advice{fmt.Sprintf("; here the dots are part of one name, so it is not %s", meant), []lint.Suggestion{nest}}
-}
-
-func splitKey(p *lint.Pass, o *lint.Override) advice {
-	for inner := range o.All() {
-		if meant := joined(o, inner); meant != nil && isKnown(p, meant) {
-			fix := move(inner, meant, true)
-			fix.Title = "Write it as the one key " + meant.String()
-			return advice{fmt.Sprintf("; the chart's key has a dot in its name: %s", meant), []lint.Suggestion{fix}}
-		}
-	}
-	return advice{}
 }
 
 func aliasedSubchart(p *lint.Pass, o *lint.Override) advice {
@@ -150,15 +133,7 @@ func misspeltKey(p *lint.Pass, o *lint.Override) advice {
 
 // misspeltParent is misspeltKey for a map that has another mistake inside.
 func misspeltParent(p *lint.Pass, o *lint.Override) advice {
-	meant := p.Closest(o.Path.Last().Key, p.Keys(o.Path.Parent()))
-	found := didYouMean(o, meant)
-	if meant != "" && len(o.Children) == 1 {
-		child, home := o.Children[0], o.Path.Parent().Key(meant)
-		if inner := p.Closest(child.Path.Last().Key, p.Keys(home)); inner != "" {
-			found.fixes = []lint.Suggestion{move(child, home.Key(inner), false)}
-		}
-	}
-	return found
+	return didYouMean(o, p.Closest(o.Path.Last().Key, p.Keys(o.Path.Parent())))
 }
 
 func didYouMean(o *lint.Override, key string) advice {
@@ -187,13 +162,9 @@ func similarKey(p *lint.Pass, o *lint.Override) advice {
 			places = append(places, o.Path.Parent().Key(key))
 		}
 	}
-	isScalar := func(place lint.Path) bool {
-		usual, _ := p.Default(place)
-		return lint.ShapeOf(usual).IsScalar()
-	}
+	isScalar := func(place lint.Path) bool { return defaultShape(p, place).IsScalar() }
 	fitting := slices.DeleteFunc(slices.Clone(places), func(place lint.Path) bool {
-		usual, _ := p.Default(place)
-		hasOtherShape := usual != nil && isScalar(place) != o.Shape().IsScalar()
+		hasOtherShape := defaultAt(p, place) != nil && isScalar(place) != o.Shape().IsScalar()
 		return hasOtherShape || !p.Try(lint.Change{Override: o, MoveTo: place}).Renders
 	})
 	i := slices.IndexFunc(places, isScalar)
@@ -215,13 +186,11 @@ func lineOfText(_ *lint.Pass, o *lint.Override) advice {
 
 // missingSwitch finds enabled: false in a block that is on because it is there.
 func missingSwitch(p *lint.Pass, o *lint.Override) advice {
-	if o.Value != false || len(o.Path) < 2 || !isSwitchKey(o) || !p.Usage(o.Path.Parent()).Tested {
+	isOff := o.Value == false && len(o.Path) > 1 && isSwitchKey(o)
+	if !isOff || !p.Usage(o.Path.Parent()).Tested || len(try(p, o.Parent, nil).Fields) == 0 {
 		return advice{}
 	}
 	off := replace(o.Parent, nil, "Write null for the whole block", false)
-	if len(p.Try(off.Changes...).Fields) == 0 {
-		return advice{}
-	}
 	return advice{fmt.Sprintf("; %s is on because it is there, and null turns it off", o.Parent.Path), []lint.Suggestion{off}}
 }
 

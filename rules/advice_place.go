@@ -97,20 +97,11 @@ func keyOfSubchart(p *lint.Pass, o *lint.Override) advice {
 
 // matters reports whether an override would be put to use at a path, if only once its own block is on.
 func matters(p *lint.Pass, o *lint.Override, path lint.Path) bool {
-	usual, _ := p.Default(path)
 	effect := p.Try(lint.Change{Override: o, MoveTo: path})
-	isDefault := fmt.Sprint(usual) == fmt.Sprint(o.Value) && p.Usage(path).Read
+	isDefault := fmt.Sprint(defaultAt(p, path)) == fmt.Sprint(o.Value) && p.Usage(path).Read
 	isOfOtherBlock := func(s lint.Switch) bool { return !slices.Contains(o.Path, s.Path.Parent().Last()) }
 	isParked := p.Usage(path).Needs != nil && !slices.ContainsFunc(p.Usage(path).Needs, isOfOtherBlock)
 	return effect.Renders && (isDefault || isParked || !effect.None()) && !slices.Equal(path, o.Path)
-}
-
-// templatePrefix finds a key that was copied from a template, .Values and all.
-func templatePrefix(p *lint.Pass, o *lint.Override) advice {
-	if !strings.EqualFold(o.Path.String(), "Values") {
-		return advice{}
-	}
-	return needlessLevel(p, o)
 }
 
 // needlessLevel finds a key that wraps known ones, such as the chart's own name.

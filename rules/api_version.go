@@ -7,43 +7,28 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
-func apiVersion(p *lint.Pass) {
-	for f := range p.Failures {
-		if f.Code != lint.NotServed {
-			continue
-		}
-		o, instead := f.Culprit, strings.Join(f.Choices, " or ")
-		d := lint.Diagnostic{Failure: f}
-		switch {
-		case o == nil && len(f.Involved) > 0:
-			d.Message = fmt.Sprintf("the chart renders an API that is not served, and %s only exposes it: %s", exposer(f), f.Cause)
-		case o == nil:
-			d.Message = "the chart renders an API that is not served: " + f.Cause
-		case o.Value == true:
-			d.Message = fmt.Sprintf("%s turns on an API that is not served: %s", o.Path, f.Cause)
-			d.Fixes = []lint.Suggestion{replace(o, false, "Turn it off", false)}
-		default:
-			d.Message = fmt.Sprintf("%s names an API that is not served: %s", o.Path, f.Cause)
-		}
-		if instead != "" {
-			d.Message += "; write " + instead
-		}
-		if o == nil {
-			d.Help = "a newer version of the chart may have that already"
-		}
-		if s, _ := valueOf(o).(string); instead != "" && !strings.Contains(s, "\n") && s != "" {
-			d.Fixes = []lint.Suggestion{replace(o, f.Choices[0], "Write "+f.Choices[0], strings.EqualFold(s, f.Choices[0]))}
-		}
-		if f.Deploys && f.When == "" {
-			d.Help = "--kube-version, or kubeVersion in .helmvet.yaml, makes this an error or ends it"
-		}
-		p.Report(d)
+func apiVersion(_ *lint.Pass, f *lint.Failure) (d lint.Diagnostic) {
+	if f.Code != lint.NotServed {
+		return d
 	}
-}
-
-func valueOf(o *lint.Override) any {
-	if o == nil {
-		return nil
+	switch o := f.Culprit; {
+	case o == nil:
+		d.Message = "the chart renders an API that is not served" + exposedBy(f) + ": " + f.Cause
+		d.Help = "a newer version of the chart may have that already"
+	case o.Value == true:
+		d.Message = fmt.Sprintf("%s turns on an API that is not served: %s", o.Path, f.Cause)
+		d.Fixes = []lint.Suggestion{replace(o, false, "Turn it off", false)}
+	default:
+		d.Message = fmt.Sprintf("%s names an API that is not served: %s", o.Path, f.Cause)
+		if s, _ := o.Value.(string); len(f.Choices) > 0 && s != "" && !strings.Contains(s, "\n") {
+			d.Fixes = write(o, f.Choices[0], strings.EqualFold(s, f.Choices[0]))
+		}
 	}
-	return o.Value
+	if len(f.Choices) > 0 {
+		d.Message += "; write " + strings.Join(f.Choices, " or ")
+	}
+	if f.Deploys && f.When == "" {
+		d.Help = "--kube-version, or kubeVersion in .helmvet.yaml, makes this an error or ends it"
+	}
+	return d
 }

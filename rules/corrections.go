@@ -13,13 +13,7 @@ import (
 
 // corrections returns what may be meant by a scalar that the API refuses. Each
 // is tried by rendering, so only one that the API takes is offered.
-func corrections(p *lint.Pass, f *lint.Failure) (fixes []lint.Suggestion) {
-	o := f.Culprit
-	offer := func(meant string, safe bool) {
-		if meant != "" && meant != o.Value {
-			fixes = append(fixes, replace(o, meant, "Write "+meant, safe))
-		}
-	}
+func corrections(p *lint.Pass, f *lint.Failure, o *lint.Override) (fixes []lint.Suggestion) {
 	if mode, err := strconv.ParseInt(asWritten(o), 8, 64); err == nil && isFileMode(o) {
 		return []lint.Suggestion{replace(o, mode, fmt.Sprintf("Write %d, which is octal %#o", mode, mode), true)}
 	}
@@ -29,13 +23,11 @@ func corrections(p *lint.Pass, f *lint.Failure) (fixes []lint.Suggestion) {
 	}
 	if len(f.Choices) > 0 {
 		meant := meantChoice(p, s, f.Choices)
-		offer(meant, f.Code != lint.NotFound && strings.EqualFold(meant, s))
-		return fixes
+		return write(o, meant, f.Code != lint.NotFound && strings.EqualFold(meant, s))
 	}
 	if size := bytesUnit.FindStringSubmatch(s); size != nil {
 		binary := size[1] + strings.ToUpper(size[2]) + "i"
-		offer(binary, size[3] != "")
-		offer(binary+"B", size[3] != "")
+		fixes = append(write(o, binary, size[3] != ""), write(o, binary+"B", size[3] != "")...)
 	}
 	if f.Stage != lint.Validation || f.Code == lint.Conflict {
 		return fixes
@@ -44,7 +36,7 @@ func corrections(p *lint.Pass, f *lint.Failure) (fixes []lint.Suggestion) {
 		return []lint.Suggestion{replace(o, number, "Take the quotes away", true)}
 	}
 	for _, meant := range respellings(s, strings.ToLower(f.Field.String())) {
-		offer(meant, false)
+		fixes = append(fixes, write(o, meant, false)...)
 	}
 	return fixes
 }

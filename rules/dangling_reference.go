@@ -9,65 +9,50 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
-func danglingReference(p *lint.Pass) {
-	for f := range blamed(p) {
-		if f.Code != lint.Dangling {
-			continue
-		}
-		o := f.Culprit
-		d := lint.Diagnostic{Failure: f, Message: fmt.Sprintf("%s is %s, but %s", o.Path, describe(o), f.Cause)}
-		// Otherwise the override has changed the other end.
-		if len(f.Choices) > 0 && len(f.Choices) <= maxKeysNamed && !slices.Contains(f.Choices, text(o.Value)) {
-			d.Help = "there is only " + strings.Join(f.Choices, ", ")
-			if meant := p.Closest(text(o.Value), f.Choices); meant != "" && o.Shape() == lint.String && !o.Secret {
-				d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, false)}
-			}
-		}
-		p.Report(d)
+func danglingReference(p *lint.Pass, f *lint.Failure, o *lint.Override) (d lint.Diagnostic) {
+	if f.Code != lint.Dangling {
+		return d
 	}
-
-	for o := range p.Overrides {
-		if name, user := droppedButNamed(p, o); user != nil {
-			p.Report(lint.Diagnostic{
-				Override: o, AtKey: true, Help: "lists do not merge; repeat that item, or change what names it",
-				Message: fmt.Sprintf("%s replaces the chart's list and drops its item %s, which the default of %s still names", o.Path, name, user),
-			})
+	d.Message = fmt.Sprintf("%s is %s, but %s", o.Path, describe(o), f.Cause)
+	// Otherwise the override has changed the other end.
+	if len(f.Choices) > 0 && len(f.Choices) <= maxChoicesNamed && !slices.Contains(f.Choices, text(o.Value)) {
+		d.Help = "there is only " + strings.Join(f.Choices, ", ")
+		if o.Shape() == lint.String && !o.Secret {
+			d.Fixes = write(o, p.Closest(text(o.Value), f.Choices), false)
 		}
 	}
+	return d
 }
 
-// droppedButNamed returns the name of an item of a default list that an override
-// leaves out, and another default that has that name as its value.
-func droppedButNamed(p *lint.Pass, o *lint.Override) (name string, user lint.Path) {
-	usual, _ := p.Default(o.Path)
+// droppedButNamed finds a list that leaves out an item of the default, whose name is the value of another default.
+func droppedButNamed(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	if o.Shape() != lint.List || len(o.Children) == 0 || isImplied(o) {
-		return "", nil
+		return d
 	}
-	for _, name := range namesIn(usual) {
+	for _, name := range namesIn(defaultAt(p, o.Path)) {
 		if slices.Contains(namesIn(o.Value), name) {
 			continue
 		}
-		defaults, _ := p.Default(nil)
-		for path, was := range lint.Path(nil).Walk(defaults) {
+		for path, was := range lint.Path(nil).Walk(defaultAt(p, nil)) {
 			// An item of the same name in another list refers to nothing.
 			if was != name || path.Last().Key == "name" || path.Within(o.Path) {
 				continue
 			}
 			if value, _ := p.Final(path); value == name && printedTogether(p, o, name) {
-				return name, path
+				d.Message = fmt.Sprintf("%s replaces the chart's list and drops its item %s, which the default of %s still names", o.Path, name, path)
+				d.AtKey, d.Help = true, "lists do not merge; repeat that item, or change what names it"
+				return d
 			}
 		}
 	}
-	return "", nil
+	return d
 }
 
 // printedTogether reports whether a list goes into one text, such as a
 // configuration file, that also holds a name.
 func printedTogether(p *lint.Pass, o *lint.Override, name string) bool {
-	usual, _ := p.Default(o.Path)
-	return slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: usual}).Fields, func(change lint.FieldChange) bool {
-		before, _ := change.Before.(string)
-		return strings.Contains(before, "\n") && strings.Contains(before, name)
+	return slices.ContainsFunc(try(p, o, defaultAt(p, o.Path)).Fields, func(change lint.FieldChange) bool {
+		return isInFile(change) && strings.Contains(text(change.Before), name)
 	})
 }
 

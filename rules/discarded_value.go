@@ -10,22 +10,9 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
-func discardedValue(p *lint.Pass) {
-	for o := range p.Overrides {
-		if p.RepeatsDefault(o) {
-			continue
-		}
-		for _, explain := range []func(*lint.Pass, *lint.Override) lint.Diagnostic{
-			unknownWord, contentOfSwitch, tagUnderDigest, fileNotInChart, lostToMerge, deletedCondition, emptyAnchor,
-		} {
-			if d := explain(p, o); d.Message != "" {
-				d.Override = o
-				p.Report(d)
-				break
-			}
-		}
-	}
-}
+var discardedValue = eachOverride(
+	unknownWord, contentOfSwitch, tagUnderDigest, fileNotInChart, lostToMerge, deletedCondition, emptyAnchor,
+)
 
 // unknownWord finds a near miss of a word that the templates look for. Any other
 // word may well be meant for their else.
@@ -40,11 +27,11 @@ func unknownWord(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	if meant == "" || slices.Contains(words, given) || digitsOf(given) != digitsOf(meant) {
 		return d
 	}
-	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: meant}).Fields, func(change lint.FieldChange) bool {
+	if slices.ContainsFunc(try(p, o, meant).Fields, func(change lint.FieldChange) bool {
 		return !replacesText(change.Before, change.After, given, meant)
 	}) {
 		d.Message = fmt.Sprintf("%s is %s, which the chart does not know; write %s", o.Path, describe(o), meant)
-		d.Fixes = []lint.Suggestion{replace(o, meant, "Write "+meant, false)}
+		d.Fixes = write(o, meant, false)
 	}
 	return d
 }
@@ -54,11 +41,8 @@ func digitsOf(s string) string {
 }
 
 func contentOfSwitch(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
-	if usual, _ := p.Default(o.Path); lint.ShapeOf(usual) != lint.Boolean || len(o.Children) == 0 ||
-		!p.Usage(o.Path).Tested || p.Usage(o.Path).Needs != nil {
-		return d
-	}
-	if p.Try(lint.Change{Override: o, Value: true}).None() {
+	isForSwitch := len(o.Children) > 0 && defaultShape(p, o.Path) == lint.Boolean && p.Usage(o.Path).Tested
+	if isForSwitch && p.Usage(o.Path).Needs == nil && try(p, o, true).None() {
 		d.AtKey, d.Message = true, fmt.Sprintf("%s is %s, but the chart only takes it for true, and throws away what is in it", o.Path, o.Shape())
 		d.Help = "write true or false; the rest belongs under another key"
 	}
@@ -72,11 +56,8 @@ func tagUnderDigest(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	}
 	for _, key := range p.Keys(o.Path.Parent()) {
 		path := o.Path.Parent().Key(key)
-		usual, _ := p.Default(path)
-		digest, _ := usual.(string)
-		_, isGiven := lint.Path{}.Key(key).In(o.Parent.Value)
-		if digest != "" && !isGiven && p.Prints("@sha256:"+strings.TrimPrefix(digest, "sha256:")) &&
-			len(digest) >= sha256.Size {
+		digest, _ := defaultAt(p, path).(string)
+		if len(digest) >= sha256.Size && !hasSibling(o, key) && p.Prints("@sha256:"+strings.TrimPrefix(digest, "sha256:")) {
 			d.Message = fmt.Sprintf("%s has no effect: the chart's default for %s stays, and a digest wins over a tag", o.Path, path)
 			d.Help = fmt.Sprintf(`set %s to the digest of that tag, or to ""`, path)
 		}
@@ -98,12 +79,10 @@ func lostToMerge(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	if o.Value != false || !p.Usage(o.Path).Merged {
 		return d
 	}
-	const marker = 7919
 	isLost := func(change lint.FieldChange) bool {
 		return replacesText(text(change.Before), text(change.After), "true", strconv.Itoa(marker))
 	}
-	if slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: int64(marker)}).Fields, isLost) &&
-		p.Try(lint.Change{Override: o, Value: true}).None() {
+	if slices.ContainsFunc(try(p, o, int64(marker)).Fields, isLost) && try(p, o, true).None() {
 		d.Message = fmt.Sprintf("%s is false, which the template's merge function takes for unset, so it stays true", o.Path)
 		d.Help = "turn it off where the true comes from; the template needs mergeOverwrite"
 	}
@@ -114,8 +93,7 @@ func lostToMerge(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 func deletedCondition(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	for _, subchart := range p.Subcharts {
 		for _, condition := range subchart.Switches {
-			usual, _ := p.Default(condition)
-			if o.Value == nil && usual == false && condition.Within(o.Path) &&
+			if o.Value == nil && defaultAt(p, condition) == false && condition.Within(o.Path) &&
 				len(p.Try(lint.Change{MoveTo: condition, Value: false}).Fields) > 0 {
 				d.AtKey, d.Message = true, fmt.Sprintf("%s is null, which deletes %s, so Helm deploys the subchart %s", o.Path, condition, subchart.Name)
 				d.Help = "take the key out; a key with only comments under it is null too"

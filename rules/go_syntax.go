@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
@@ -30,32 +29,28 @@ func goSyntax(p *lint.Pass) {
 
 // reportGoText reports an override if the output holds it as Go prints it.
 func reportGoText(p *lint.Pass, o *lint.Override, goText string) {
-	const marker = "helmvet-probe"
 	if o.Value == nil && p.Prints("%!s(<nil>)") {
 		goText = "%!s(<nil>)"
 	}
 	if !p.Prints(goText) {
 		return
 	}
-	change, reaches := reachesText(p.Try(lint.Change{Override: o, Value: marker}), goText, marker)
+	change, reaches := reachesText(try(p, o, probe), goText, probe)
 	// In an embedded file, [a] is a list of one in most languages.
-	if !reaches || o.Shape() == lint.List && len(o.Children) == 1 && strings.Contains(text(change.Before), "\n") {
+	if !reaches || o.Shape() == lint.List && len(o.Children) == 1 && isInFile(change) {
 		return
 	}
 	looks := cmp.Or(map[lint.Shape]string{lint.Map: "map[…]", lint.List: "[… …]", lint.Null: "<nil>"}[o.Shape()], "%!s(…)")
 	d := lint.Diagnostic{
-		Override: o, Fixes: toString(p, o),
+		Override: o, Fixes: toString(o),
 		Message: fmt.Sprintf("%s is %s, but the chart needs a string, so %s gets the text %s", o.Path, describe(o), change.Object, looks),
 	}
-	if usual, _ := p.Default(o.Path); len(o.Children) > 0 && lint.ShapeOf(usual) == o.Shape() {
+	if len(o.Children) > 0 && defaultShape(p, o.Path) == o.Shape() {
 		d.Fixes, d.Help = nil, "the template needs toJson, toYaml or join"
 		d.Message = fmt.Sprintf("%s is %s like its default, but the template prints it as the text %s in %s", o.Path, o.Shape(), looks, change.Object)
 	}
 	if changes := flatten(o); changes != nil && isFreeForm(p, o.Path.Parent()) && !json.Valid([]byte(o.Text)) {
 		d.Fixes = []lint.Suggestion{{Title: "Write it as one key with dots", Safe: isImplied(o), Changes: changes}}
-		if isImplied(o) {
-			d.Help = `each dot makes a nested map; write \. for a dot that is part of a name`
-		}
 	}
 	p.Report(d)
 }
@@ -65,7 +60,7 @@ func isFreeForm(p *lint.Pass, path lint.Path) bool { return p.Usage(path.Key("an
 
 // printsIndexes reports whether a list acts as a map from its indexes, and those show.
 func printsIndexes(p *lint.Pass, list *lint.Override) bool {
-	if usual, _ := p.Default(list.Path); lint.ShapeOf(usual) != lint.Map || len(list.Children) == 0 {
+	if defaultShape(p, list.Path) != lint.Map || len(list.Children) == 0 {
 		return false
 	}
 	keyed := func(prefix string) lint.Effect {
@@ -73,7 +68,7 @@ func printsIndexes(p *lint.Pass, list *lint.Override) bool {
 		for i, item := range list.Children {
 			entries[prefix+strconv.Itoa(i)] = item.Value
 		}
-		return p.Try(lint.Change{Override: list, Value: entries})
+		return try(p, list, entries)
 	}
 	return keyed("").None() && len(keyed("k").Fields) > 0
 }

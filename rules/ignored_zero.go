@@ -3,36 +3,32 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
 
-func ignoredZero(p *lint.Pass) {
-	for o := range p.Overrides {
-		isZero := o.Shape() == lint.Number && literal(o.Value) == "0"
-		usage := p.Usage(o.Path)
-		if !isZero && o.Value != false || p.RepeatsDefault(o) || usage.Needs != nil {
-			continue
-		}
-		asString := replace(o, literal(o.Value), "Give it as a string", isZero)
-		d := lint.Diagnostic{Override: o, Fixes: []lint.Suggestion{asString}}
-		switch {
-		case isZero && usage.Defaulted:
-			if printed := printedInPlace(p, o); printed != "" && printed != "0" {
-				d.Message = fmt.Sprintf("%s is 0, which the template's default function takes for unset, so %s is used instead", o.Path, printed)
-			}
-		case usage.Defaulted && p.Try(lint.Change{Override: o, Value: true}).None():
-			d.Message = fmt.Sprintf("%s is false, which the template's default function takes for unset, so it stays true", o.Path)
-			d.Help, d.Fixes = "turn it off where the true comes from; the template has to test it with hasKey or kindIs", nil
-		case usage.Tested && isDroppedByIf(p, o):
-			d.Message = fmt.Sprintf("%s is %v, which the template's if takes for unset, so that word never reaches the output", o.Path, o.Value)
-			d.Fixes[0].Safe = false
-		}
-		if d.Message != "" {
-			p.Report(d)
-		}
+func ignoredZero(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	isZero := o.Shape() == lint.Number && literal(o.Value) == "0"
+	if !isZero && o.Value != false {
+		return d
 	}
+	d.Fixes = []lint.Suggestion{replace(o, literal(o.Value), "Give it as a string", isZero)}
+	switch usage := p.Usage(o.Path); {
+	case usage.Needs != nil:
+	case isZero && usage.Defaulted:
+		if printed := printedInPlace(p, o); printed != "" && printed != "0" {
+			d.Message = fmt.Sprintf("%s is 0, which the template's default function takes for unset, so %s is used instead", o.Path, printed)
+		}
+	case usage.Defaulted && try(p, o, true).None():
+		d.Message = fmt.Sprintf("%s is false, which the template's default function takes for unset, so it stays true", o.Path)
+		d.Help, d.Fixes = "turn it off where the true comes from; the template has to test it with hasKey or kindIs", nil
+	case usage.Tested && isDroppedByIf(p, o):
+		d.Message = fmt.Sprintf("%s is %v, which the template's if takes for unset, so that word never reaches the output", o.Path, o.Value)
+		d.Fixes[0].Safe = false
+	}
+	return d
 }
 
 // isDroppedByIf reports whether a false or a 0 would be printed as a string, and is not. Where the chart
@@ -43,7 +39,7 @@ func isDroppedByIf(p *lint.Pass, o *lint.Override) bool {
 	if !isBlank(usual) || o.Path.HasIndex() {
 		return false
 	}
-	return slices.ContainsFunc(p.Try(lint.Change{Override: o, Value: word}).Fields, func(change lint.FieldChange) bool {
+	return slices.ContainsFunc(try(p, o, word).Fields, func(change lint.FieldChange) bool {
 		before, after := fmt.Sprint(change.Before), fmt.Sprint(change.After)
 		// A Kubernetes field that is left out is false or 0 anyway. A program's own setting need not be.
 		isSetting := slices.ContainsFunc(change.Field, func(step lint.Step) bool {
@@ -57,9 +53,8 @@ func isDroppedByIf(p *lint.Pass, o *lint.Override) bool {
 // printedInPlace returns what stands in the output where a number in the
 // override's place would, or "".
 func printedInPlace(p *lint.Pass, o *lint.Override) string {
-	const marker = "7919"
-	for _, change := range p.Try(lint.Change{Override: o, Value: int64(7919)}).Fields {
-		prefix, suffix, marked := strings.Cut(text(change.After), marker)
+	for _, change := range try(p, o, int64(marker)).Fields {
+		prefix, suffix, marked := strings.Cut(text(change.After), strconv.Itoa(marker))
 		printed := strings.TrimSuffix(strings.TrimPrefix(text(change.Before), prefix), suffix)
 		if marked && lint.ShapeOf(change.Before).IsScalar() && prefix+printed+suffix == text(change.Before) &&
 			!strings.Contains(printed, "\n") {

@@ -10,9 +10,6 @@ import (
 )
 
 func immutableField(p *lint.Pass) {
-	if p.Upgrade == nil {
-		return
-	}
 	for _, r := range p.Upgrade.Refusals {
 		what := fmt.Sprintf("changes %s of %s, which Kubernetes refuses to update", joinAnd(r.Fields), r.Object)
 		if r.Cause != "" {

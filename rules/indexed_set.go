@@ -8,22 +8,26 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
-func indexedSet(p *lint.Pass) {
-	for f := range blamed(p) {
-		list := f.Culprit
-		if list.Path.Last().IsIndex {
-			list = list.Parent
-		}
-		if loss := indexLoss(p, list); loss != "" && (f.Need == "" || f.Culprit.Value == nil) {
-			p.Report(indexDiagnostic(list, f, loss+", so "+reason(f)))
-		}
+func failsByIndex(p *lint.Pass, f *lint.Failure, o *lint.Override) (d lint.Diagnostic) {
+	list := o
+	if list.Path.Last().IsIndex {
+		list = list.Parent
 	}
-	for o := range p.Overrides {
-		if loss := indexLoss(p, o); loss != "" && !p.Try(lint.Change{Override: o, Value: edited(p, o)}).None() {
-			p.Report(indexDiagnostic(o, nil, loss))
-		}
+	if loss := indexLoss(p, list); loss != "" && (f.Need == "" || o.Value == nil) {
+		d = lint.Diagnostic{Override: list, AtKey: true, Severity: lint.Error, Help: giveWholeList}
+		d.Message = loss + ", so " + reason(f)
 	}
+	return d
 }
+
+func losesByIndex(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if loss := indexLoss(p, o); loss != "" && !try(p, o, edited(p, o)).None() {
+		d = lint.Diagnostic{AtKey: true, Message: loss, Help: giveWholeList}
+	}
+	return d
+}
+
+const giveWholeList = "give the whole list, best in a values file"
 
 // indexLoss says what goes wrong with a list that only indexes have built, or "".
 func indexLoss(p *lint.Pass, list *lint.Override) string {
@@ -33,8 +37,7 @@ func indexLoss(p *lint.Pass, list *lint.Override) string {
 			return ""
 		}
 	}
-	value, _ := p.Default(list.Path)
-	usual, _ := value.([]any)
+	usual, _ := defaultAt(p, list.Path).([]any)
 	padded := slices.ContainsFunc(list.Children, isPadding)
 	switch {
 	case padded && len(usual) > 0:
@@ -63,8 +66,7 @@ func losesFields(usual, items []any) bool {
 
 // edited returns the list that the user expects: the default with the given items and fields, and with no padding.
 func edited(p *lint.Pass, list *lint.Override) []any {
-	value, _ := p.Default(list.Path)
-	usual, _ := value.([]any)
+	usual, _ := defaultAt(p, list.Path).([]any)
 	items := slices.Clone(usual)
 	for i, item := range list.Children {
 		switch {
@@ -73,10 +75,9 @@ func edited(p *lint.Pass, list *lint.Override) []any {
 			items = append(items, item.Value)
 		case item.Shape() == lint.Map && lint.ShapeOf(usual[i]) == lint.Map:
 			fields, _ := usual[i].(map[string]any)
+			given, _ := item.Value.(map[string]any)
 			fields = maps.Clone(fields)
-			for _, field := range item.Children {
-				fields[field.Path.Last().Key] = field.Value
-			}
+			maps.Copy(fields, given)
 			items[i] = fields
 		default:
 			items[i] = item.Value
@@ -86,11 +87,3 @@ func edited(p *lint.Pass, list *lint.Override) []any {
 }
 
 func isPadding(item *lint.Override) bool { return item.Value == nil && item.Text == "" }
-
-func indexDiagnostic(list *lint.Override, f *lint.Failure, message string) lint.Diagnostic {
-	d := lint.Diagnostic{Override: list, AtKey: true, Failure: f, Message: message, Help: "give the whole list, best in a values file"}
-	if f != nil {
-		d.Severity = lint.Error
-	}
-	return d
-}

@@ -9,38 +9,29 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
-func mangledValue(p *lint.Pass) {
-	for o := range p.Overrides {
-		if p.RepeatsDefault(o) {
-			continue
-		}
-		mangledKey(p, o)
-		notANumber(p, o)
-		written, printed := asWritten(o), fmt.Sprint(o.Value)
-		if isTypedOnPurpose(p, o, written) {
-			continue
-		}
-		why := mangling(o, written, printed)
-		direct, lossy := why != "" && isDirect(p, o), why != "" && isLossy(o, written)
-		if !direct && !lossy || !p.Prints(printed) && !p.Prints(literal(o.Value)) {
-			continue
-		}
-		// Where the chart wants the number or the boolean, nothing is lost.
-		effect := p.Try(lint.Change{Override: o, Value: written})
-		change, reaches := reachesText(effect, printed, written)
-		if !reaches && lossy {
-			// In a file that toYaml or toJson writes, the string gets quotes.
-			printed = literal(o.Value)
-			change, reaches = reachesText(effect, printed, strconv.Quote(written))
-		}
-		if within := change.Field.Parent().Last().Key; reaches && within != "requests" && within != "limits" {
-			p.Report(lint.Diagnostic{
-				Override: o,
-				Message:  fmt.Sprintf("%s is written %s but reaches %s as %s: %s", o.Path, shown(o, written), change.Object, shown(o, printed), why),
-				Fixes:    []lint.Suggestion{replace(o, written, "Make it a string", o.Shape() != lint.Boolean || lossy)},
-			})
-		}
+func mangledValue(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	written, printed := asWritten(o), fmt.Sprint(o.Value)
+	why := mangling(o, written, printed)
+	if why == "" || isTypedOnPurpose(p, o, written) {
+		return d
 	}
+	lossy := isLossy(o, written)
+	if !isDirect(p, o) && !lossy || !p.Prints(printed) && !p.Prints(literal(o.Value)) {
+		return d
+	}
+	// Where the chart wants the number or the boolean, nothing is lost.
+	effect := try(p, o, written)
+	change, reaches := reachesText(effect, printed, written)
+	if !reaches && lossy {
+		// In a file that toYaml or toJson writes, the string gets quotes.
+		printed = literal(o.Value)
+		change, reaches = reachesText(effect, printed, strconv.Quote(written))
+	}
+	if within := change.Field.Parent().Last().Key; reaches && within != "requests" && within != "limits" {
+		d.Message = fmt.Sprintf("%s is written %s but reaches %s as %s: %s", o.Path, shown(o, written), change.Object, shown(o, printed), why)
+		d.Fixes = []lint.Suggestion{replace(o, written, "Make it a string", o.Shape() != lint.Boolean || lossy)}
+	}
+	return d
 }
 
 var (
@@ -54,16 +45,15 @@ var (
 )
 
 // isTypedOnPurpose reports whether a scalar is meant as the boolean or the float
-// that YAML makes of it, so that another spelling of it does no harm.
+// that YAML makes of it, so that another spelling of it does no harm: as a ratio, 0.50 is 0.5.
 func isTypedOnPurpose(p *lint.Pass, o *lint.Override, written string) bool {
-	usual, _ := p.Default(o.Path)
 	if o.Shape() == lint.Boolean {
-		return lint.ShapeOf(usual) == lint.Boolean
+		return defaultShape(p, o.Path) == lint.Boolean
 	}
 	if o.Shape() != lint.Number || !strings.Contains(written, ".") || versionKey.MatchString(o.Path.Last().Key) {
 		return false
 	}
-	return !versionLike.MatchString(written) || lint.ShapeOf(usual) == lint.Number
+	return !versionLike.MatchString(written) || defaultShape(p, o.Path) == lint.Number
 }
 
 // mangling says why a scalar is printed otherwise than it was written, or ""
@@ -77,11 +67,7 @@ func mangling(o *lint.Override, written, printed string) string {
 	case shape == lint.Boolean:
 		return "YAML takes that word for a boolean"
 	case trailingZero.MatchString(written):
-		// As a ratio, 0.50 and 0.5 are the same.
-		if versionLike.MatchString(written) || versionKey.MatchString(o.Path.Last().Key) {
-			return "a number has no trailing zeros"
-		}
-		return ""
+		return "a number has no trailing zeros"
 	case len(written) > 1 && written[0] == '0' && !strings.ContainsAny(written, ".xXob"):
 		return "YAML takes it for a number, in octal if it can"
 	case strings.ContainsAny(written, "eE") && !strings.ContainsAny(written, ".x+-"):
@@ -131,33 +117,31 @@ func isDirect(p *lint.Pass, o *lint.Override) bool {
 	return p.Usage(o.Path).Direct || o.Path.Last().IsIndex && p.Usage(o.Path.Parent()).Direct
 }
 
-// notANumber reports text that a template converts to a number, which gives 0.
-func notANumber(p *lint.Pass, o *lint.Override) {
+// notANumber finds text that a template converts to a number, which gives 0.
+func notANumber(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 	s, _ := o.Value.(string)
-	usual, _ := p.Default(o.Path)
-	if _, err := strconv.ParseFloat(s, 64); s == "" || err == nil || lint.ShapeOf(usual) != lint.Number || p.Prints(s) {
-		return
+	if s == "" || defaultShape(p, o.Path) != lint.Number {
+		return d
 	}
-	if printedInPlace(p, o) == "0" {
-		p.Report(lint.Diagnostic{
-			Override: o, Fixes: toTyped(o, lint.Number),
-			Message: fmt.Sprintf("%s is %s, which the chart converts to the number 0", o.Path, describe(o)),
-		})
+	if _, err := strconv.ParseFloat(s, 64); err != nil && !p.Prints(s) && printedInPlace(p, o) == "0" {
+		d.Message = fmt.Sprintf("%s is %s, which the chart converts to the number 0", o.Path, describe(o))
+		d.Fixes = toTyped(o, lint.Number)
 	}
+	return d
 }
 
-func mangledKey(p *lint.Pass, o *lint.Override) {
-	step, written := o.Path.Last(), o.KeyText
-	if o.Syntax != lint.YAML || step.IsIndex || written == "" || strings.EqualFold(written, step.Key) ||
-		!typedKey.MatchString(written) {
-		return
+func mangledKey(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	if isRetypedKey(o) && len(p.Try(quoteKey(o).Changes...).Fields) > 0 {
+		d.Message = fmt.Sprintf("the key %s becomes %s, since YAML does not take it for text", o.KeyText, o.Path)
+		d.AtKey, d.Fixes = true, []lint.Suggestion{quoteKey(o)}
 	}
-	if fix := quoteKey(o); len(p.Try(fix.Changes...).Fields) > 0 {
-		p.Report(lint.Diagnostic{
-			Override: o, AtKey: true, Fixes: []lint.Suggestion{fix},
-			Message: fmt.Sprintf("the key %s becomes %s, since YAML does not take it for text", written, o.Path),
-		})
-	}
+	return d
+}
+
+// isRetypedKey reports whether YAML has made another key of the one that is written, as true of on.
+func isRetypedKey(o *lint.Override) bool {
+	step := o.Path.Last()
+	return o.Syntax == lint.YAML && !step.IsIndex && o.KeyText != step.Key && typedKey.MatchString(o.KeyText)
 }
 
 func quoteKey(o *lint.Override) lint.Suggestion {

@@ -57,9 +57,6 @@ func weighed(d lint.Diagnostic, c lint.Obstacle) lint.Diagnostic {
 }
 
 func upgradeObstacle(p *lint.Pass) {
-	if p.Upgrade == nil {
-		return
-	}
 	for _, c := range p.Upgrade.Obstacles {
 		what, help := describeObstacle(c)
 		p.Report(weighed(aboutUpdate(p, c.Update, what, help), c))

@@ -25,8 +25,7 @@ func oddKeyOut(p *lint.Pass) {
 			continue
 		}
 		usual := slices.DeleteFunc(slices.Sorted(maps.Keys(byKey)), func(other string) bool {
-			_, hasBoth := lint.Path{}.Key(other).In(o.Parent.Value)
-			return hasBoth || len(byKey[other]) <= len(byKey[key]) || byKey[other][0].Shape() != o.Shape()
+			return hasSibling(o, other) || len(byKey[other]) <= len(byKey[key]) || byKey[other][0].Shape() != o.Shape()
 		})
 		if meant := p.Slip(key, usual); meant != "" && !isKnown(p, o.Path) && p.Prints(key) {
 			p.Report(lint.Diagnostic{

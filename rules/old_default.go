@@ -8,9 +8,6 @@ import (
 
 // oldDefault also reports an override that another rule has, since the review of a change shows only this finding.
 func oldDefault(p *lint.Pass) {
-	if p.Upgrade == nil {
-		return
-	}
 	for _, o := range p.Upgrade.OldDefaults {
 		p.Report(lint.Diagnostic{
 			Override: o, Help: "remove it to follow the chart",

@@ -7,9 +7,6 @@ import (
 )
 
 func orphanedData(p *lint.Pass) {
-	if p.Upgrade == nil {
-		return
-	}
 	for _, o := range p.Upgrade.Orphans {
 		fate, help := fateOf(o)
 		if o.Keeping != nil {

@@ -1,24 +1,20 @@
 package rules
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
 
-// namingOtherKeys has a rule about failures also tell which other key would take the value.
-func namingOtherKeys(run func(*lint.Pass)) func(*lint.Pass) {
-	return func(p *lint.Pass) {
-		own := *p
-		own.Report = func(d lint.Diagnostic) {
-			if d.Failure != nil && d.Failure.Culprit != nil {
-				addSuccessors(&d, retiredAround(p, cmp.Or(d.Override, d.Failure.Culprit)))
-				d.Fixes = append(d.Fixes, toSibling(p, d.Failure.Culprit)...)
-			}
-			p.Report(d)
+// namingOtherKeys has an explanation also tell which other key would take the value.
+func namingOtherKeys(explain explanation) explanation {
+	return func(p *lint.Pass, f *lint.Failure, o *lint.Override) lint.Diagnostic {
+		d := explain(p, f, o)
+		if d.Message != "" {
+			addSuccessors(&d, retiredAround(p, o))
+			d.Fixes = append(d.Fixes, toSibling(p, o)...)
 		}
-		run(&own)
+		return d
 	}
 }
 
@@ -29,11 +25,9 @@ func toSibling(p *lint.Pass, o *lint.Override) (fixes []lint.Suggestion) {
 	}
 	own := o.Path.Last().Key
 	for _, key := range p.Keys(o.Path.Parent()) {
-		_, isSet := lint.Path{}.Key(key).In(o.Parent.Value)
 		place := o.Path.Parent().Key(key)
-		usual, _ := p.Default(place)
 		isKin := strings.HasPrefix(key, own) || strings.HasPrefix(own, key)
-		if isKin && !isSet && len(o.Children) == 1 && lint.ShapeOf(usual) == lint.List && matters(p, o, place) {
+		if isKin && !hasSibling(o, key) && len(o.Children) == 1 && defaultShape(p, place) == lint.List && matters(p, o, place) {
 			fixes = append(fixes, move(o, place, false))
 		}
 	}

@@ -2,12 +2,41 @@ package rules
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 )
+
+// These show where a value is printed, since no output has them otherwise.
+const probe, marker = "helmvet-probe", 7919
+
+// try returns what another value for an override does to the output.
+func try(p *lint.Pass, o *lint.Override, value any) lint.Effect {
+	return p.Try(lint.Change{Override: o, Value: value})
+}
+
+// defaultAt returns the chart's default at a path, or nil.
+func defaultAt(p *lint.Pass, path lint.Path) any {
+	usual, _ := p.Default(path)
+	return usual
+}
+
+func defaultShape(p *lint.Pass, path lint.Path) lint.Shape { return lint.ShapeOf(defaultAt(p, path)) }
+
+// hasSibling reports whether the user has set a key beside an override.
+func hasSibling(o *lint.Override, key string) bool {
+	_, isSet := lint.Path{{Key: key}}.In(o.Parent.Value)
+	return isSet
+}
+
+// write suggests a word for an override, unless that is empty or what it has already.
+func write(o *lint.Override, word string, safe bool) []lint.Suggestion {
+	if word == "" || word == o.Value {
+		return nil
+	}
+	return []lint.Suggestion{replace(o, word, "Write "+word, safe)}
+}
 
 // replace suggests another value for an override.
 func replace(o *lint.Override, value any, title string, safe bool) lint.Suggestion {
@@ -54,28 +83,14 @@ func leaves(o *lint.Override) []*lint.Override {
 	return slices.DeleteFunc(slices.Collect(o.All()), func(inner *lint.Override) bool { return len(inner.Children) > 0 })
 }
 
-// joined returns the path that inner would have if the dots from outer down
-// to it were part of one key, or nil if there is an index among them.
-func joined(outer, inner *lint.Override) lint.Path {
-	var keys []string
-	for _, step := range inner.Path[len(outer.Path)-1:] {
-		if step.IsIndex {
-			return nil
-		}
-		keys = append(keys, step.Key)
-	}
-	return outer.Path.Parent().Key(strings.Join(keys, "."))
-}
-
-// flatten returns the changes that turn nested maps into keys with dots.
-func flatten(o *lint.Override) []lint.Change {
-	var changes []lint.Change
+// flatten returns the changes that turn nested maps into keys with dots, or nil if there is a list among them.
+func flatten(o *lint.Override) (changes []lint.Change) {
 	for _, leaf := range leaves(o) {
-		to := joined(o, leaf)
-		if to == nil || leaf == o {
+		steps := leaf.Path[len(o.Path)-1:]
+		if leaf == o || steps.HasIndex() {
 			return nil
 		}
-		changes = append(changes, lint.Change{Override: leaf, MoveTo: to})
+		changes = append(changes, lint.Change{Override: leaf, MoveTo: o.Path.Parent().Key(dotted(steps))})
 	}
 	return changes
 }
@@ -115,13 +130,8 @@ func replacesText(before, after any, from, to string) bool {
 		strings.ReplaceAll(changed, to, from) == strings.ReplaceAll(old, to, from)
 }
 
-// blamed yields the failures that have a culprit.
-func blamed(p *lint.Pass) iter.Seq[*lint.Failure] {
-	return func(yield func(*lint.Failure) bool) {
-		for f := range p.Failures {
-			if f.Culprit != nil && !yield(f) {
-				return
-			}
-		}
-	}
+// isInFile reports whether a change lies in a text of several lines, such as a configuration file.
+func isInFile(change lint.FieldChange) bool {
+	before, _ := change.Before.(string)
+	return strings.Contains(before, "\n")
 }

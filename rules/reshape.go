@@ -13,13 +13,12 @@ import (
 )
 
 // reshape suggests ways to say what a culprit says in the shape that the chart needs.
-func reshape(p *lint.Pass, f *lint.Failure) []lint.Suggestion {
-	o := f.Culprit
-	switch f.Need {
+func reshape(p *lint.Pass, o *lint.Override, need lint.Shape) []lint.Suggestion {
+	switch need {
 	case lint.String:
-		return toString(p, o)
+		return toString(o)
 	case lint.Number, lint.Boolean:
-		return toTyped(o, f.Need)
+		return toTyped(o, need)
 	case lint.List:
 		return toList(p, o)
 	case lint.Map:
@@ -42,7 +41,7 @@ func readings[T []any | map[string]any](p *lint.Pass, s string) (found []T) {
 	return found
 }
 
-func toString(p *lint.Pass, o *lint.Override) []lint.Suggestion {
+func toString(o *lint.Override) []lint.Suggestion {
 	if json.Valid([]byte(o.Text)) && len(o.Children) > 0 {
 		return []lint.Suggestion{replace(o, o.Text, "Put it in quotes, as JSON text", false)}
 	}
@@ -52,10 +51,7 @@ func toString(p *lint.Pass, o *lint.Override) []lint.Suggestion {
 			replace(o, strconv.Quote(asWritten(o)), "Make it a string, with quotes of its own for the template", true),
 		}
 		// These two do not hold where they make a volume of eight bytes.
-		if meant := withUnit(p, o); meant != "" {
-			fixes = append(fixes, replace(o, meant, "Write "+meant, false))
-		}
-		return fixes
+		return append(fixes, write(o, withUnit(o), false)...)
 	}
 	// Any other key says something that would be lost.
 	var fixes []lint.Suggestion

@@ -9,9 +9,6 @@ import (
 )
 
 func retiredValue(p *lint.Pass) {
-	if p.Upgrade == nil {
-		return
-	}
 	for o := range p.Overrides {
 		i := slices.IndexFunc(p.Upgrade.Retired, func(r lint.Retired) bool { return r.Override == o })
 		if i < 0 {
@@ -48,9 +45,6 @@ func retiredValue(p *lint.Pass) {
 
 // retiredAround returns the retired overrides on, above or beneath one.
 func retiredAround(p *lint.Pass, o *lint.Override) []lint.Retired {
-	if p.Upgrade == nil {
-		return nil
-	}
 	return slices.DeleteFunc(slices.Clone(p.Upgrade.Retired), func(r lint.Retired) bool {
 		return !r.Override.Path.Meets(o.Path)
 	})

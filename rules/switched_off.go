@@ -12,12 +12,11 @@ func switchedOff(p *lint.Pass) {
 	var suspects []*lint.Override
 	for o := range p.Overrides {
 		isWithinSuspect := len(suspects) > 0 && o.Path.Within(suspects[len(suspects)-1].Path)
-		isEdit := p.Upgrade != nil && len(o.Children) == 0 && p.Upgrade.IsEdited(o.Path) && p.Usage(o.Path).Read
+		isEdit := len(o.Children) == 0 && p.Upgrade.IsEdited(o.Path) && p.Usage(o.Path).Read
 		if !isWithinSuspect && (p.Usage(o.Path).Needs != nil || isEdit) {
 			suspects = append(suspects, o)
 		}
 	}
-	overruledEdits(p)
 	for _, o := range p.Idle(suspects) {
 		switches := p.Usage(o.Path).Needs
 		for len(o.Children) == 1 && isKnown(p, o.Children[0].Path) {
@@ -27,7 +26,7 @@ func switchedOff(p *lint.Pass) {
 		isEdited := func(s lint.Switch) bool { return p.Upgrade.IsEdited(s.Path) }
 		switch {
 		case !asksForSomething(p, o), slices.ContainsFunc(switches, func(s lint.Switch) bool { return s.Path == nil }):
-		case p.Upgrade != nil && p.Upgrade.IsEdited(o.Path) && !slices.ContainsFunc(switches, isEdited):
+		case p.Upgrade.IsEdited(o.Path) && !slices.ContainsFunc(switches, isEdited):
 			d.Severity, d.AtKey = lint.Warning, false
 			d.Message = "this change edits " + o.Path.String() + ", which has no effect" + while(p, switches)
 		case isForgotten(p, o, switches):
@@ -41,9 +40,6 @@ func switchedOff(p *lint.Pass) {
 }
 
 func overruledEdits(p *lint.Pass) {
-	if p.Upgrade == nil {
-		return
-	}
 	for o := range p.Overrides {
 		if edit := p.Upgrade.Overruled(o); edit != nil {
 			p.Report(lint.Diagnostic{

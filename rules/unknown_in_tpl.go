@@ -14,26 +14,22 @@ var valuesExpression = regexp.MustCompile(`\.Values((?:\.\w+)+)`)
 
 // unknownInTpl finds a misspelt key in a text that the chart renders as a
 // template, where it prints nothing.
-func unknownInTpl(p *lint.Pass) {
-	for o := range p.Overrides {
-		s, _ := o.Value.(string)
-		if !strings.Contains(s, "{{") || o.Secret || p.RepeatsDefault(o) {
-			continue
-		}
-		for _, match := range valuesExpression.FindAllStringSubmatch(s, -1) {
-			meant := meantExpression(p, strings.Split(match[1][1:], "."))
-			corrected := regexp.MustCompile(regexp.QuoteMeta(match[0])+`\b`).ReplaceAllLiteralString(s, meant)
-			// If it is printed as it is, it is for some other chart.
-			if meant == "" || p.Prints(match[0]) || len(p.Try(lint.Change{Override: o, Value: corrected}).Fields) == 0 {
-				continue
-			}
-			p.Report(lint.Diagnostic{
-				Override: o, Message: fmt.Sprintf("%s asks for %s, which nothing sets; did you mean %s?", o.Path, match[0], meant),
-				Fixes: []lint.Suggestion{replace(o, corrected, "Write "+meant, false)},
-			})
+func unknownInTpl(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
+	s, _ := o.Value.(string)
+	if !strings.Contains(s, "{{") || o.Secret {
+		return d
+	}
+	for _, match := range valuesExpression.FindAllStringSubmatch(s, -1) {
+		meant := meantExpression(p, strings.Split(match[1][1:], "."))
+		corrected := regexp.MustCompile(regexp.QuoteMeta(match[0])+`\b`).ReplaceAllLiteralString(s, meant)
+		// If it is printed as it is, it is for some other chart.
+		if meant != "" && !p.Prints(match[0]) && len(try(p, o, corrected).Fields) > 0 {
+			d.Message = fmt.Sprintf("%s asks for %s, which nothing sets; did you mean %s?", o.Path, match[0], meant)
+			d.Fixes = []lint.Suggestion{replace(o, corrected, "Write "+meant, false)}
 			break
 		}
 	}
+	return d
 }
 
 // meantExpression returns the expression for the value that some keys just miss, or "".

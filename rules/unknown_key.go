@@ -28,13 +28,10 @@ func unknownKey(p *lint.Pass) {
 		if (isGlobal(p, o) || asksForNothing(o)) && !isSlip(p, o) {
 			d.Severity = lint.Info
 		} else {
-			advice := adviseOn(p, o)
-			d.Message, d.Fixes = d.Message+advice.clause, advice.fixes
+			adviseOn(p, o).addTo(&d)
 		}
 		p.Report(d)
 	}
-	unknownInTpl(p)
-	oddKeyOut(p)
 }
 
 // isGlobal reports whether a key is among the globals, which many charts are
@@ -53,11 +50,9 @@ func asksForNothing(o *lint.Override) bool {
 // isSlip reports whether a key is a near miss of one beside it, which the user has not set as well.
 func isSlip(p *lint.Pass, o *lint.Override) bool {
 	if meant := p.Closest(o.Path.Last().Key, p.Keys(o.Path.Parent())); meant != "" {
-		return !slices.ContainsFunc(o.Parent.Children, func(sibling *lint.Override) bool {
-			return sibling.Path.Last().Key == meant
-		})
+		return !hasSibling(o, meant)
 	}
-	return strayCharacters(p, o).clause+dottedKey(p, o).clause+splitKey(p, o).clause != ""
+	return strayCharacters(p, o).clause != "" || dottedKey(p, o).clause != ""
 }
 
 // isUnread is the first witness: no template can read the key, though its

@@ -10,12 +10,13 @@ import (
 	"github.com/helmvet/helmvet/lint"
 )
 
+// maxChoicesNamed is the number of choices past which a list of them is no help.
+const maxChoicesNamed = 8
+
 // describe says what Helm made of an override: "the number 1.1", "a list".
 func describe(o *lint.Override) string {
-	if o.Secret || o.Unknown || !o.Shape().IsScalar() {
-		return string(o.Shape())
-	}
-	if s, ok := o.Value.(string); ok && (len(s) > 40 || strings.Contains(s, "\n")) {
+	s, _ := o.Value.(string)
+	if o.Secret || o.Unknown || !o.Shape().IsScalar() || len(s) > 40 || strings.Contains(s, "\n") {
 		return string(o.Shape())
 	}
 	described := "the " + strings.TrimPrefix(string(o.Shape()), "a ") + " " + literal(o.Value)
@@ -48,11 +49,7 @@ func shown(o *lint.Override, text string) string {
 // The last two keys say enough, and leave out indexes, which the user cannot see.
 func field(f *lint.Failure) string {
 	keys := slices.DeleteFunc(slices.Clone(f.Field), func(step lint.Step) bool { return step.IsIndex })
-	var names []string
-	for _, step := range keys[max(len(keys)-2, 0):] {
-		names = append(names, step.Key)
-	}
-	name := strings.Join(names, ".")
+	name := dotted(keys[max(len(keys)-2, 0):])
 	if f.Field.Last().IsIndex {
 		name = "each item of " + name
 	}
@@ -66,6 +63,15 @@ func field(f *lint.Failure) string {
 		return name + " in the " + f.Kind
 	}
 	return name + " in " + f.Kind + "/" + f.Name
+}
+
+// dotted joins some keys with dots, and escapes nothing.
+func dotted(steps lint.Path) string {
+	var keys []string
+	for _, step := range steps {
+		keys = append(keys, step.Key)
+	}
+	return strings.Join(keys, ".")
 }
 
 // reason says in one clause why a failure stops the deploy.

@@ -23,7 +23,7 @@ type pass struct {
 	unexplained []*blame.Verdict
 	// claimed holds the overrides that later rules do not get to see.
 	claimed    map[*lint.Override]bool
-	comparison *lint.Upgrade
+	comparison lint.Upgrade
 	obstacles  []lint.Obstacle
 }
 

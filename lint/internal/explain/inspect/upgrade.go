@@ -37,17 +37,12 @@ func (s *Inspection) compareWith(before *Inspection) {
 	}
 }
 
-// upgrade returns the rules' view of the comparison, or nil.
-func (s *Inspection) upgrade() *lint.Upgrade {
-	c := s.Comparison
+// upgrade returns the rules' view of the comparison.
+func (s *Inspection) upgrade() lint.Upgrade {
+	c, u := s.Comparison, lint.Upgrade{IsEdited: s.isEdited, Overruled: s.overruledEdit}
 	if c == nil {
-		return nil
+		return u
 	}
-	u := &lint.Upgrade{Overruled: s.overruledEdit, IsEdited: func(path lint.Path) bool {
-		old, had := path.In(s.before.Merged.Values)
-		value, has := path.In(s.Merged.Values)
-		return had != has || !helm.Equal(old, value)
-	}}
 	if old, loaded := s.before.Evaluation.Chart, s.Evaluation.Chart; loaded.Version() != old.Version() {
 		u.Chart = loaded.Name() + " " + loaded.Version()
 	} else if loaded != old {
@@ -66,9 +61,21 @@ func (s *Inspection) upgrade() *lint.Upgrade {
 	return u
 }
 
+func (s *Inspection) isEdited(path lint.Path) bool {
+	if s.before == nil {
+		return false
+	}
+	old, had := path.In(s.before.Merged.Values)
+	value, has := path.In(s.Merged.Values)
+	return had != has || !helm.Equal(old, value)
+}
+
 func (s *Inspection) overruledEdit(o *lint.Override) *lint.Override {
+	if s.before == nil || o.Earlier == nil || !o.Earlier.Shape().IsScalar() {
+		return nil
+	}
 	old := values.Find(s.before.Merged.Root, o.Path)
-	if old == nil || o.Earlier == nil || !o.Earlier.Shape().IsScalar() || !helm.Equal(old.Value, o.Value) {
+	if old == nil || !helm.Equal(old.Value, o.Value) {
 		return nil
 	}
 	for ; old != nil; old = old.Earlier {
@@ -83,7 +90,7 @@ func (s *Inspection) overruledEdit(o *lint.Override) *lint.Override {
 func (s *Inspection) JudgeRemoval(uninstalls bool) {
 	s.Report.Problems = nil
 	p := &pass{Inspection: s}
-	u := &lint.Upgrade{IsRemoval: true, Orphans: upgrade.Removal(s.state(), uninstalls)}
+	u := lint.Upgrade{IsRemoval: true, Orphans: upgrade.Removal(s.state(), uninstalls)}
 	for _, r := range s.inspector.Rules {
 		if rule.Named(r.Name) == rule.OrphanedData {
 			r.Run(&lint.Pass{Upgrade: u, Report: func(d lint.Diagnostic) { p.report(r, d) }})
