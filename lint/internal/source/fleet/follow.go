@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,11 +12,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/output/evaluate"
 	"github.com/helmvet/helmvet/lint/internal/source"
-	"github.com/helmvet/helmvet/lint/internal/source/argocd"
 	"github.com/helmvet/helmvet/lint/internal/source/flux"
-	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 	"github.com/helmvet/helmvet/lint/internal/source/printed"
 )
@@ -37,8 +33,10 @@ type follower struct {
 	mentions once.Map[string, bool, error]
 	seen     map[descendant]bool
 	count    int
-	// skimmed holds the units of each parent whose children are not tied to its values yet.
-	skimmed map[*Release][]*Unit
+	// skimmed holds the printed units that are not tied to their parents' values yet.
+	skimmed map[*Unit]printedUnit
+	// tied holds, by parent, the same units with ties.
+	tied once.Map[*Release, *printout, error]
 }
 
 // A descendant is a release among those that one root leads to. Two roots may
@@ -54,7 +52,7 @@ func descendantOf(r *Release) descendant {
 }
 
 func newFollower(f *Fleet) *follower {
-	w := &follower{Fleet: f, seen: map[descendant]bool{}, skimmed: map[*Release][]*Unit{}}
+	w := &follower{Fleet: f, seen: map[descendant]bool{}, skimmed: map[*Unit]printedUnit{}}
 	w.checkout = sync.OnceValue(func() *manifest.Checkout { return manifest.Open(f.search.Repository(f.Snapshot)) })
 	return w
 }
@@ -77,10 +75,10 @@ func releasesOf(units []*Unit) (releases []*Release) {
 }
 
 func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
-	reads := make([][]source.Unit, len(parents))
+	reads, places := make([][]source.Unit, len(parents)), make([][]printedUnit, len(parents))
 	w.search.Tasks.Each(len(parents), func(i int) {
 		if w.mayPrint(parents[i]) {
-			reads[i] = w.printedBy(parents[i], printed.Skim)
+			reads[i], places[i] = w.skim(parents[i])
 		}
 	})
 	for i, parent := range parents {
@@ -88,71 +86,45 @@ func (w *follower) round(parents []*Release, depth int) (children []*Unit) {
 			continue
 		}
 		w.seen[descendantOf(parent)] = true
-		all := w.read(printedReleases, reads[i], parent)
-		units := slices.DeleteFunc(slices.Clone(all), w.isRepeat)
+		units := w.read(printedReleases, reads[i], parent)
+		for j := range min(len(units), len(places[i])) {
+			w.skimmed[units[j]] = places[i][j]
+		}
+		units = slices.DeleteFunc(units, w.isRepeat)
 		if w.count += len(units); len(units) > 0 && (depth > maxDepth || w.count > maxPrinted) {
 			units = w.read(printedReleases,
 				cutShort(parent, fmt.Sprintf("helmvet follows %d of them, %d deep", maxPrinted, maxDepth)), parent)
-		} else {
-			w.skimmed[parent] = all
 		}
 		children = append(children, units...)
 	}
 	return children
 }
 
-// A reading is [printed.Skim] or [printed.Read].
-type reading func(*evaluate.Evaluation, *workspace.Snapshot) *printed.Output
+// skim returns the units that a parent prints, and where each lies in its output.
+func (w *follower) skim(parent *Release) (units []source.Unit, places []printedUnit) {
+	err := w.search.Tasks.Do(w.taskOf(parent), func() {
+		p := w.printoutOf(parent, printed.Skim)
+		var documents []*manifest.Value
+		for _, part := range p.first.Parts {
+			documents = append(documents, part()...)
+		}
+		checkout := w.checkout().For(documents)
+		for part := range p.first.Parts {
+			for i, unit := range p.unitsOf(part, checkout) {
+				units, places = append(units, unit), append(places, printedUnit{checkout, part, i})
+			}
+		}
+	})
+	if err != nil {
+		return cutShort(parent, fmt.Sprintf("finding them %v", err)), nil
+	}
+	return units, places
+}
 
-func (w *follower) printedBy(parent *Release, read reading) (units []source.Unit) {
-	t := task.Task{
+func (w *follower) taskOf(parent *Release) task.Task {
+	return task.Task{
 		Name:  parent.Task.Name + " follow",
 		Label: "finding the releases that " + w.Shown(parent, parent.Title()) + " prints",
-	}
-	if err := w.search.Tasks.Do(t, func() { units = w.unitsOf(parent, read) }); err != nil {
-		return cutShort(parent, fmt.Sprintf("finding them %v", err))
-	}
-	return units
-}
-
-// Tie gives the printed releases that pass a test their places in their parents' values and
-// templates, and so the units with problems. It must be called before anything is said of those.
-func (f *Fleet) Tie(isWanted func(*Release) bool) {
-	w, wanted := f.follower, map[*Release]bool{}
-	for _, u := range f.Units {
-		if w.skimmed[u.Parent] != nil && (len(u.Problems) > 0 || slices.ContainsFunc(u.Releases, isWanted)) {
-			for member := range u.Parent.Lineage() {
-				wanted[member] = true
-			}
-		}
-	}
-	// A parent has to be tied to its own parent first.
-	for {
-		parents := slices.DeleteFunc(slices.Clone(f.Releases), func(r *Release) bool {
-			return !wanted[r] || w.skimmed[r] == nil || w.skimmed[r.Unit.Parent] != nil
-		})
-		if len(parents) == 0 {
-			return
-		}
-		reads := make([][]source.Unit, len(parents))
-		f.search.Tasks.Each(len(parents), func(i int) { reads[i] = w.printedBy(parents[i], printed.Read) })
-		for i, parent := range parents {
-			for j, tied := range w.read(printedReleases, reads[i], parent) {
-				if j < len(w.skimmed[parent]) {
-					w.skimmed[parent][j].become(tied)
-				}
-			}
-			delete(w.skimmed, parent)
-		}
-	}
-}
-
-// become gives a unit and its releases the places that another reading of the same text has.
-func (u *Unit) become(tied *Unit) {
-	u.read, u.Problems, u.Secrets, u.Reads = tied.read, tied.Problems, tied.Secrets, tied.Reads
-	for i, r := range u.Releases[:min(len(u.Releases), len(tied.Releases))] {
-		tied.Releases[i].Guessed = r.Guessed
-		r.Spec, r.Reads = tied.Releases[i].Spec, tied.Releases[i].Reads
 	}
 }
 
@@ -193,86 +165,4 @@ func (w *follower) chartMayPrint(folder string) bool {
 func (w *follower) mayPrint(r *Release) bool {
 	inValues := func(layer values.Layer) bool { return printed.Mentions(layer.Text.String()) }
 	return !r.Unchecked && (slices.ContainsFunc(r.Layers, inValues) || slices.ContainsFunc(r.chartPaths, w.chartMayPrint))
-}
-
-// A printout is what a parent prints in one snapshot.
-type printout struct {
-	*printed.Output
-	objects *kustomize.Result
-}
-
-// unitsOf renders a parent, and returns the units among its objects. They
-// render it again for a snapshot in which one of its files has changed.
-func (w *follower) unitsOf(parent *Release, read reading) []source.Unit {
-	evaluator, inputs := w.search.Evaluator, manifest.Inputs{}
-	for _, name := range parent.Reads {
-		_, _ = inputs.Read(w.Snapshot, name) // The parent reports a file that cannot be read.
-	}
-	render := func(spec *release.Spec) printout {
-		output := read(evaluator.Peek(spec), evaluator.Snapshot)
-		return printout{output, kustomize.Given(output.Documents, inputs)}
-	}
-	first := render(parent.Spec)
-	if len(first.Documents) == 0 {
-		return nil
-	}
-	parent.Printed = first.Output
-	current := manifest.Memo(first, inputs.ChangedIn, func(edited *workspace.Snapshot) printout {
-		specs := w.Reread(parent.Unit, edited).Releases
-		if i := slices.IndexFunc(specs, func(spec *release.Spec) bool { return spec.ID == parent.ID }); i >= 0 {
-			return render(specs[i])
-		}
-		return printout{&printed.Output{}, &kustomize.Result{}}
-	})
-	build := func(snapshot *workspace.Snapshot) *kustomize.Result { return current(snapshot).objects }
-
-	checkout := w.checkout().For(first.Documents)
-	units := slices.Concat(argocd.Units(checkout, build), w.flux.Units(checkout, build))
-	for i, unit := range units {
-		units[i] = func(snapshot *workspace.Snapshot) source.Found {
-			return w.asChild(unit(snapshot), parent, current(snapshot).Output)
-		}
-	}
-	return units
-}
-
-// clusterUnder returns the cluster of something that a parent prints. Two parents may use one name for two
-// clusters, and a release that is written out never has to wait for one to be rendered.
-func clusterUnder(parent *Release, cluster string) string {
-	isParents := strings.HasPrefix(cluster, argocd.OwnCluster) || cluster == flux.PrintedCluster
-	switch {
-	case cluster == "":
-		return ""
-	case isParents && parent.IsPrinted:
-		return parent.Cluster
-	case isParents:
-		return parent.Task.Name
-	}
-	return parent.root().Task.Name + " " + cluster
-}
-
-// asChild adds what a unit inherits from the parent that has printed it.
-func (w *follower) asChild(found source.Found, parent *Release, output *printed.Output) source.Found {
-	found.Files, found.Secrets = slices.Concat(found.Files, parent.Reads), slices.Concat(found.Secrets, output.Secrets)
-	for i, m := range found.Manifests {
-		found.Manifests[i].Cluster = clusterUnder(parent, m.Cluster)
-	}
-	for _, spec := range found.Releases {
-		spec.Cluster = clusterUnder(parent, spec.Cluster)
-		spec.IsPrinted, spec.IsAside = true, w.search.CommandLine != nil
-		spec.Environment = cmp.Or(spec.Environment, parent.Environment)
-		spec.Guessed = output.IsPartial || parent.Guessed && !parent.IsEnvironment
-		if parent.Guessed && !parent.HasOverrides() {
-			spec.ExcuseMissingFiles() // A default such as "environment: example" may be part of a name.
-		}
-		for i := range spec.Layers {
-			spec.Layers[i].Reprinted = true
-		}
-		for i, p := range spec.Problems {
-			if p.Key == nil {
-				spec.Problems[i].Key = output.KeyAt(p.At.Span)
-			}
-		}
-	}
-	return found
 }

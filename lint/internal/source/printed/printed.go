@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -23,7 +24,8 @@ import (
 
 // An Output is what a release hands to a GitOps tool.
 type Output struct {
-	Documents []*manifest.Value
+	// Parts can each be read alone. An object of Argo CD is one, and all of Flux's are another, since they name each other.
+	Parts []Part
 	// Secrets are those among the release's values, which may reach the
 	// documents under other names.
 	Secrets []text.Text
@@ -37,6 +39,9 @@ type Output struct {
 	// written holds the chart's values.yaml with the overrides on top.
 	written *values.Merged
 }
+
+// A Part is some of the documents of an [Output]. It is safe for concurrent use.
+type Part func() []*manifest.Value
 
 // KeyAt returns the path among the release's values of what is written at a place, or nil.
 func (o *Output) KeyAt(at text.Span) lint.Path {
@@ -58,6 +63,7 @@ type reader struct {
 	// resembling and words hold the results of findResembling and wordsAt.
 	resembling map[run][]match
 	words      map[*lint.Override][]string
+	mutex      sync.Mutex
 }
 
 // Skim returns what an evaluation deploys in turn, with all of it placed at the release. That is
@@ -70,36 +76,49 @@ func Skim(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *Output {
 	if len(e.Spec.Layers) == 0 {
 		output = newReader(e, snapshot).output
 	}
-	for _, d := range e.Output.ForDeployer() {
-		parsed, _ := manifest.Parse(text.Computed(d.Content, e.Spec.At)) // As in Read.
-		output.Documents = append(output.Documents, parsed...)
-	}
+	output.Parts = partsOf(e.Output, func(d *render.Document) text.Text { return text.Computed(d.Content, e.Spec.At) })
 	return output
 }
 
-// Read is Skim with each part tied to where it is written. The snapshot is the one that
-// the chart was loaded from.
+// Read is Skim with each part tied to where it is written, once that part is asked for. The
+// snapshot is the one that the chart was loaded from.
 func Read(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *Output {
 	if e.Output == nil || len(e.Output.ForDeployer()) == 0 {
 		return &Output{}
 	}
-	documents := e.Output.ForDeployer()
 	var names []string
-	for _, d := range documents {
+	for _, d := range e.Output.ForDeployer() {
 		names = append(names, d.Template)
 	}
-	r := newReader(e, snapshot)
-	pieces := e.Renderer().Pieces(e.Output, slices.Compact(names))
-	outputs := map[string]*rendered{}
-	for _, d := range documents {
-		if outputs[d.Template] == nil {
-			outputs[d.Template] = newRendered(pieces[d.Template])
-		}
-		// Helm has parsed it. One that is over a limit deploys nothing here.
-		parsed, _ := manifest.Parse(r.locate(d, outputs[d.Template]))
-		r.output.Documents = append(r.output.Documents, parsed...)
+	r, outputs := newReader(e, snapshot), map[string]*rendered{}
+	for name, pieces := range e.Renderer().Pieces(e.Output, slices.Compact(names)) {
+		outputs[name] = newRendered(pieces)
 	}
+	r.output.Parts = partsOf(e.Output, func(d *render.Document) text.Text { return r.locate(d, outputs[d.Template]) })
 	return r.output
+}
+
+func partsOf(result *render.Result, textOf func(*render.Document) text.Text) (parts []Part) {
+	add := func(documents ...*render.Document) {
+		parts = append(parts, sync.OnceValue(func() (all []*manifest.Value) {
+			for _, d := range documents {
+				// Helm has parsed it. One that is over a limit deploys nothing here.
+				parsed, _ := manifest.Parse(textOf(d))
+				all = append(all, parsed...)
+			}
+			return all
+		}))
+	}
+	var others []*render.Document
+	for _, d := range result.ForDeployer() {
+		if strings.HasPrefix(d.Kind(), "Application") {
+			add(d)
+		} else {
+			others = append(others, d)
+		}
+	}
+	add(others...)
+	return parts
 }
 
 func newReader(e *evaluate.Evaluation, snapshot *workspace.Snapshot) *reader {
@@ -159,6 +178,8 @@ func newRendered(pieces []templates.Piece) *rendered {
 
 // locate returns the content of a document with the origin of each part.
 func (r *reader) locate(d *render.Document, o *rendered) text.Text {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	start := o.Line(d.FirstLine).Start
 	start += strings.Index(o.Content[start:], d.Content)
 	next, _ := slices.BinarySearch(o.starts, start+1)
