@@ -17,7 +17,7 @@ func hiddenReleases(reader *config.Reader, modules []*config.Module) []*release.
 		source := strings.ToLower(call.Literal("source"))
 		return !strings.Contains(source, "helm") || provider.IsHelm2Module(source)
 	})
-	if len(calls) == 0 && slices.ContainsFunc(modules, usesHelm) {
+	if len(calls) == 0 && provider.IsUsed(modules) {
 		calls = reader.Uninstalled
 	}
 	if len(calls) == 0 {
@@ -32,14 +32,4 @@ func hiddenReleases(reader *config.Reader, modules []*config.Module) []*release.
 	spec.GiveUp(problem.Unchecked(at, "no release of this root module was checked, since these modules are not installed: %s", strings.Join(names, ", ")).
 		WithHelp("run `terraform get` in this folder"))
 	return []*release.Spec{spec}
-}
-
-func usesHelm(module *config.Module) bool {
-	requires := func(block *config.Block) bool {
-		return slices.ContainsFunc(block.Nested("required_providers"), func(required *config.Block) bool {
-			return required.Attribute("helm") != nil
-		})
-	}
-	isHelm := func(block *config.Block) bool { return block.Label(0) == "helm" }
-	return slices.ContainsFunc(module.All("provider"), isHelm) || slices.ContainsFunc(module.All("terraform"), requires)
 }

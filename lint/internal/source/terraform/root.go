@@ -46,7 +46,7 @@ func readRoot(run *eval.Run) source.Found {
 	lock := readLock(reader, dir)
 	r := &root{run: run, uses: map[providerBlock]use{}, versions: map[string]provider.Versions{}}
 	for _, name := range []string{"helm", "kubernetes"} {
-		r.versions[name] = provider.VersionsOf(name, lock, provider.Constraints(name, modules))
+		r.versions[name] = provider.VersionsOf(name, lock, modules)
 	}
 	for _, module := range modules {
 		r.found.Problems = append(r.found.Problems, provider.CheckModule(module, r.versions["helm"])...)
@@ -67,7 +67,7 @@ func readRoot(run *eval.Run) source.Found {
 		}
 	}
 	r.found.Files, r.found.Secrets = slices.Concat(reader.Files, read), run.Secrets
-	r.found.Problems = distinct(slices.Concat(reader.Problems, run.Problems(), r.found.Problems))
+	r.found.Problems = slices.Concat(reader.Problems, run.Problems(), r.found.Problems)
 	return r.found
 }
 
@@ -220,19 +220,4 @@ func (r *root) checkProviders() {
 			}
 		}
 	}
-}
-
-// distinct drops the repeats that come of evaluating one text many times.
-func distinct(problems []problem.Problem) []problem.Problem {
-	type occurrence struct {
-		at      text.Span
-		message string
-	}
-	seen := map[occurrence]bool{}
-	return slices.DeleteFunc(problems, func(p problem.Problem) bool {
-		key := occurrence{p.At.Span, p.Message}
-		repeated := seen[key]
-		seen[key] = true
-		return repeated
-	})
 }

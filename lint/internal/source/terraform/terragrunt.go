@@ -22,7 +22,7 @@ func terragruntUnits(
 ) (units []source.Unit, called map[string]bool) {
 	read := func(snapshot *workspace.Snapshot, dir string) *eval.Run {
 		run := eval.NewRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
-		run.ReadUnit(dir)
+		run.ReadUnit()
 		return run
 	}
 	var runs []*eval.Run

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,18 +33,6 @@ func (b *Block) Name() string {
 	return strings.Join(b.Labels, ".")
 }
 
-// Alone reads one file as a module, which is how Terragrunt's are evaluated. It
-// returns nil if the file cannot be read.
-func (r *Reader) Alone(file string) *Module {
-	body := r.File(file)
-	if body == nil {
-		return nil
-	}
-	m := &Module{Dir: path.Dir(file), Locals: map[string]Expr{}, byAddress: map[string]*Block{}}
-	m.add(body, false)
-	return m
-}
-
 var (
 	overrideFile = regexp.MustCompile(`(^|[/_])override\.(tf|tofu)(\.json)?$`)
 	tfExtension  = regexp.MustCompile(`\.tf(\.json)?$`)
@@ -58,12 +45,8 @@ func IsModuleFile(path string) bool {
 	return (strings.HasSuffix(name, ".tf") || strings.HasSuffix(name, ".tofu")) && name[0] != '.'
 }
 
-// module reads the module in a folder. It returns nil if there is none.
-func (r *Reader) module(dir string) *Module {
-	paths := slices.DeleteFunc(r.List(dir), func(path string) bool { return !IsModuleFile(path) })
-	if len(paths) == 0 {
-		return nil
-	}
+// Module reads some files as the module in a folder.
+func (r *Reader) Module(dir string, paths ...string) *Module {
 	m := &Module{Dir: dir, Locals: map[string]Expr{}, byAddress: map[string]*Block{}}
 	for _, overrides := range []bool{false, true} {
 		for _, file := range paths {

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -119,49 +120,37 @@ func (s *Source) body(syntax *hclsyntax.Body) *Body {
 	return body
 }
 
-// syntaxProblem reports the first error, since the others follow from it.
-func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
-	first := diagnostics[0]
-	p := &problem.Problem{
-		Rule: rule.FileSyntax, Message: "Terraform cannot parse this: " + first.Summary, Help: first.Detail,
-		At: s.Text.Place(),
-	}
-	if first.Subject != nil {
-		p.At = s.Part(*first.Subject).Place()
-	}
-	if first.Summary == badEscape && first.Subject != nil {
-		written := s.Part(*first.Subject).String()
-		p.Message = fmt.Sprintf(`%s is no escape in HCL, which needs \%[1]s to pass the backslash on`, written)
-		p.Help, p.Fixes = "", s.doubleBackslashes(diagnostics)
-	}
-	return p
-}
-
 // badEscape is how HCL sums up the error for "a\.b".
 const badEscape = "Invalid escape sequence"
 
-// doubleBackslashes returns the fix for all bad escapes, since one is enough to keep a file from parsing.
-func (s *Source) doubleBackslashes(diagnostics hcl.Diagnostics) []problem.Fix {
-	return Fix("Double the backslash", true, func(change *Change) {
-		for _, d := range diagnostics {
-			if d.Summary == badEscape && d.Subject != nil {
-				at := s.Part(*d.Subject)
-				change.Replace(at.between(at.Start, at.Start), `\`)
-			}
+// syntaxProblem reports the first error, since the others follow from it.
+func (s *Source) syntaxProblem(diagnostics hcl.Diagnostics) *problem.Problem {
+	first := diagnostics[0]
+	at := s.Part(*cmp.Or(first.Subject, &hcl.Range{}))
+	p := &problem.Problem{Rule: rule.FileSyntax, At: at.Place()}
+	if first.Summary != badEscape {
+		p.Message, p.Help = "Terraform cannot parse this: "+first.Summary, first.Detail
+		return p
+	}
+	// One bad escape is enough to keep a file from parsing, so the fix is for all.
+	var doubling Change
+	for _, d := range diagnostics {
+		if d.Summary == badEscape {
+			doubling = doubling.And(s.insert(d.Subject.Start.Byte, `\`))
 		}
-	})
+	}
+	p.Message = fmt.Sprintf(`%s is no escape in HCL, which needs \%[1]s to pass the backslash on`, at)
+	p.Fixes = doubling.Fix("Double the backslash", true)
+	return p
 }
 
 func (s *Source) overLimit(lex lexer) *problem.Problem {
 	content := s.Text.String()
-	refuse := func(at Part, limit string) *problem.Problem {
-		return &problem.Problem{Rule: rule.LimitExceeded, At: at.Place(), Message: "this HCL was not read: it " + limit}
-	}
 	switch {
 	case len(content) <= harmlessSize:
 		return nil
 	case len(content) > maxSize:
-		return refuse(Part{Source: s}, fmt.Sprintf("is larger than %d MiB", maxSize>>20))
+		return problem.OverLimit(Part{Source: s}.Place(), "this HCL was not read: it is larger than %d MiB", maxSize>>20)
 	}
 	tokens, _ := lex([]byte(content), "", hcl.InitialPos) // The parser reports the same errors.
 	depth, prefixes, chained := 0, 0, 0
@@ -172,13 +161,13 @@ func (s *Source) overLimit(lex lexer) *problem.Problem {
 		case hclsyntax.TokenNewline, hclsyntax.TokenComment:
 		case hclsyntax.TokenQuestion, hclsyntax.TokenStar, hclsyntax.TokenTemplateControl:
 			if prefixes, chained = 0, chained+1; chained > maxChained {
-				return refuse(s.Part(token.Range), fmt.Sprintf("has more than %d conditionals, splats and directives", maxChained))
+				return problem.OverLimit(s.Part(token.Range).Place(), "this HCL was not read: it has more than %d conditionals, splats and directives", maxChained)
 			}
 		default:
 			prefixes = 0
 		}
 		if depth = max(depth+nestingChange[token.Type], 0); depth+prefixes > maxNesting {
-			return refuse(s.Part(token.Range), fmt.Sprintf("nests deeper than %d levels", maxNesting))
+			return problem.OverLimit(s.Part(token.Range).Place(), "this HCL was not read: it nests deeper than %d levels", maxNesting)
 		}
 	}
 	return nil

@@ -46,15 +46,14 @@ func (r *Reader) Tree(dir string) (*Module, []*Module) {
 // read reads the last of dirs, to which the others have led.
 func (t *treeReader) read(key string, dirs []string) *Module {
 	dir := dirs[len(dirs)-1]
-	module, seen := t.byDir[dir]
-	if !seen {
-		module = t.module(dir)
-		if t.byDir[dir] = module; module != nil {
-			t.modules = append(t.modules, module)
-		}
-	}
+	module := t.byDir[dir]
 	if module == nil {
-		return nil
+		paths := slices.DeleteFunc(t.List(dir), func(file string) bool { return !IsModuleFile(file) })
+		if len(paths) == 0 {
+			return nil
+		}
+		module = t.Module(dir, paths...)
+		t.byDir[dir], t.modules = module, append(t.modules, module)
 	}
 	tree := *module // What a module calls depends on the path of calls that leads to it.
 	tree.Children = map[string]*Module{}

@@ -19,10 +19,8 @@ import (
 var builtins map[string]builtin
 
 // The functions evaluate templates, which call functions, so the table cannot be the variable's initial value.
-func init() { builtins = newBuiltins() }
-
-func newBuiltins() map[string]builtin {
-	table := map[string]builtin{
+func init() {
+	builtins = map[string]builtin{
 		"alltrue":    {1, ofList(truth(false))},
 		"anytrue":    {1, ofList(truth(true))},
 		"coalesce":   {1, coalesce},
@@ -93,7 +91,6 @@ func newBuiltins() map[string]builtin {
 		"reverse": stdlib.ReverseListFunc, "slice": stdlib.SliceFunc, "sort": stdlib.SortFunc, "zipmap": stdlib.ZipmapFunc,
 		"setintersection": stdlib.SetIntersectionFunc, "setsubtract": stdlib.SetSubtractFunc, "setunion": stdlib.SetUnionFunc,
 	} {
-		table[name] = builtin{0, func(c *call) *Value { return c.apply(f) }}
+		builtins[name] = builtin{0, func(c *call) *Value { return c.apply(f) }}
 	}
-	return table
 }

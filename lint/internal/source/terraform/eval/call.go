@@ -1,12 +1,14 @@
 package eval
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -48,7 +50,7 @@ func (s *Scope) call(e config.Expr, syntax *hclsyntax.FunctionCallExpr) *Value {
 	}
 	// A function that is not in the table is as unknown as timestamp() is.
 	f, found := builtins[c.name]
-	if !found && s.run.reading != nil {
+	if !found && s.run.reading.file != "" {
 		f, found = terragruntFunction(c.name)
 	}
 	switch {
@@ -88,29 +90,18 @@ func (c *call) refuse(err error) *Value {
 	return c.run.fail(c.at, "%s refuses its arguments: %v", c.name, err)
 }
 
-// invoke runs one of go-cty's functions. A failure gives an unknown.
+// invoke has HCL call one of go-cty's functions. A failure gives an unknown.
 func (c *call) invoke(f function.Function) cty.Value {
-	parameters := f.Params()
-	values := make([]cty.Value, len(c.args))
-	for i, argument := range c.args {
-		parameter := f.VarParam()
-		if i < len(parameters) {
-			parameter = &parameters[i]
-		}
-		if parameter == nil {
-			return c.refuse(nil).cty
-		}
+	syntax := &hclsyntax.FunctionCallExpr{Name: c.name}
+	for _, argument := range c.args {
 		if !c.run.spend(argument.size, c.at) {
 			return cty.DynamicVal
 		}
-		var err error
-		if values[i], err = convert.Convert(argument.cty, parameter.Type); err != nil {
-			return c.refuse(err).cty
-		}
+		syntax.Args = append(syntax.Args, &hclsyntax.LiteralValueExpr{Val: argument.cty})
 	}
-	result, err := f.Call(values)
-	if err != nil {
-		return c.refuse(err).cty
+	result, diagnostics := syntax.Value(&hcl.EvalContext{Functions: map[string]function.Function{c.name: f}})
+	if diagnostics.HasErrors() {
+		return c.refuse(errors.New(diagnostics[0].Detail)).cty
 	}
 	return result
 }

@@ -66,7 +66,7 @@ func retrace(value cty.Value, model *Value, at text.Place) *Value {
 	}
 	v := collection(value, keys, items, at)
 	if model.IsCollection() {
-		v.at, v.trail, v.rewrite, v.body = model.at, model.trail, model.rewrite, model.body
+		v.at, v.trail, v.literal, v.body = model.at, model.trail, model.literal, model.body
 	}
 	return v
 }

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"encoding/json"
 	"errors"
 	"strings"
 
@@ -51,40 +50,28 @@ func yamlDecode(c *call) *Value {
 	case len(documents) == 0:
 		return c.computed(value)
 	}
-	return c.derived(c.fromYAML(value, documents[0], content.AsData()))
+	return c.derived(fromYAML(value, documents[0]))
 }
 
 // fromYAML ties a decoded value to the node that it was decoded from.
-func (c *call) fromYAML(value cty.Value, node *yamlpos.Node, source text.Text) *Value {
-	at := node.Place()
-	var v *Value
-	switch {
+func fromYAML(value cty.Value, node *yamlpos.Node) *Value {
+	switch at := node.Place(); {
 	case value.IsNull() || !value.IsKnown():
-		return scalar(value, at)
 	case value.Type().IsObjectType():
-		return c.fromMapping(value, node, source)
+		return fromMapping(value, node)
 	case value.Type().IsTupleType() && value.LengthInt() == len(node.Items):
 		items := make([]*Value, len(node.Items))
 		for i, element := range value.AsValueSlice() {
-			items[i] = c.fromYAML(element, node.Items[i], source)
+			items[i] = fromYAML(element, node.Items[i])
 		}
 		return tuple(items, at)
 	case value.Type() == cty.String && value.AsString() == node.Value:
-		v = fromText(StandingFor(node.Text(), at), at)
-	default:
-		v = retrace(value, nil, at)
+		return fromText(StandingFor(node.Text(), at), at)
 	}
-	if node.Kind == yamlpos.Scalar && node.Style != yamlpos.Block {
-		v.rewrite = func(change *config.Change, value any) {
-			flow, err := json.Marshal(value)
-			edits, ok := source.Edit(node.Range, string(flow))
-			change.Include(edits, ok && err == nil)
-		}
-	}
-	return v
+	return retrace(value, nil, node.Place())
 }
 
-func (c *call) fromMapping(value cty.Value, node *yamlpos.Node, source text.Text) *Value {
+func fromMapping(value cty.Value, node *yamlpos.Node) *Value {
 	written := map[string]*yamlpos.Entry{}
 	for _, entry := range node.Merged() {
 		written[entry.Key.Value] = entry
@@ -97,11 +84,7 @@ func (c *call) fromMapping(value cty.Value, node *yamlpos.Node, source text.Text
 		case entry == nil:
 			entries = append(entries, named(name, retrace(element, nil, node.Place())))
 		default:
-			key := scalar(cty.StringVal(name), entry.Key.Place())
-			if entry.Key.String() == name {
-				key.text = entry.Key.Text()
-			}
-			entries = append(entries, Entry{key, c.fromYAML(element, entry.Value, source)})
+			entries = append(entries, Entry{fromYAML(cty.StringVal(name), entry.Key), fromYAML(element, entry.Value)})
 		}
 	}
 	return object(entries, node.Place())

@@ -49,9 +49,7 @@ func (c *call) encode(encoder function.Function) *Value {
 				lint.ShapeOf(old) != lint.ShapeOf(wanted) {
 				return nil, false
 			}
-			var change config.Change
-			v.become(&change, nil, old, wanted)
-			edits, ok := change.Edits()
+			edits, ok := v.become(nil, old, wanted).Edits()
 			return edits, ok && len(edits) > 0
 		},
 	}))
@@ -88,9 +86,9 @@ func (v *Value) locate(node *yamlpos.Node, r text.Range) text.Place {
 	return v.Place()
 }
 
-// become adds to a change what turns v, which Helm reads as old, into wanted.
+// become returns what turns v, which Helm reads as old, into wanted.
 // Use is the attribute that holds v, if there is one.
-func (v *Value) become(change *config.Change, use *config.Attribute, old, wanted any) {
+func (v *Value) become(use *config.Attribute, old, wanted any) (change config.Change) {
 	oldMap, _ := old.(map[string]any)
 	wantedMap, wantsMap := wanted.(map[string]any)
 	oldList, _ := old.([]any)
@@ -98,50 +96,50 @@ func (v *Value) become(change *config.Change, use *config.Attribute, old, wanted
 	wantedString, wantsString := wanted.(string)
 	switch {
 	case reflect.DeepEqual(old, wanted):
+		return change
 	case v.IsMap() && wantsMap:
-		change.Sharing(v.IsShared(), func(own *config.Change) { v.becomeMap(own, oldMap, wantedMap) })
+		return v.becomeMap(oldMap, wantedMap).SharedIf(v.IsShared())
 	case v.IsList() && wantsList && len(wantedList) == len(v.items) && len(oldList) == len(v.items):
 		for i, item := range v.Items() {
-			item.become(change, nil, oldList[i], wantedList[i])
+			change = change.And(item.become(nil, oldList[i], wantedList[i]))
 		}
+		return change
 	case v.cty.Type() == cty.String && wantsString:
-		change.Include(v.Text().Edit(v.text.All(), wantedString))
+		return config.Edit(v.Text(), wantedString)
 	case use != nil && len(wantedList) == 1 && reflect.DeepEqual(old, wantedList[0]):
-		change.Wrap("[", use.Value.Part, "]")
+		return use.Value.Wrap("[", "]")
 	case use != nil && !use.Value.Holds(v.at) && lint.ShapeOf(wanted).IsScalar() &&
 		(v.String() == wanted || v.String() == config.Spell(wanted)):
 		// A variable's type would undo a change to its value.
 		conversions := map[lint.Shape]string{lint.String: "tostring(", lint.Number: "tonumber(", lint.Boolean: "tobool("}
-		change.Wrap(conversions[lint.ShapeOf(wanted)], use.Value.Part, ")")
-	default:
-		v.Rewrite(change, wanted)
+		return use.Value.Wrap(conversions[lint.ShapeOf(wanted)], ")")
 	}
+	return v.Rewrite(wanted)
 }
 
-func (v *Value) becomeMap(change *config.Change, old, wanted map[string]any) {
+func (v *Value) becomeMap(old, wanted map[string]any) (change config.Change) {
 	var removed []*Value
 	for i, key := range v.keys {
 		if value, stays := wanted[key.name()]; stays {
-			v.items[i].become(change, v.body.Attribute(key.name()), old[key.name()], value)
+			change = change.And(v.items[i].become(v.body.Attribute(key.name()), old[key.name()], value))
 		} else {
 			removed = append(removed, key)
 		}
 	}
-	added := slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), func(name string) bool { return v.lookup(name) != nil })
+	added := slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), v.Has)
 	if len(removed) == 1 && len(added) == 1 && reflect.DeepEqual(old[removed[0].name()], wanted[added[0]]) {
-		change.Include(removed[0].Text().Edit(removed[0].text.All(), added[0]))
-		return
+		return change.And(config.Edit(removed[0].Text(), added[0]))
 	}
 	for _, key := range removed {
 		// A moved value is written anew, which must not freeze a reference or lose a comment.
 		attribute := v.body.Attribute(key.name())
-		if attribute == nil || len(attribute.Value.Syntax.Variables()) > 0 || attribute.Value.HasComment() {
-			change.Refuse()
-			return
+		if attribute == nil || !attribute.Value.IsPlain() {
+			return config.Impossible
 		}
-		change.Remove(attribute.Whole())
+		change = change.And(attribute.Whole().Remove())
 	}
 	for _, name := range added {
-		change.Add(v.body, name, config.Spell(wanted[name]))
+		change = change.And(v.body.Add(name, config.Spell(wanted[name])))
 	}
+	return change
 }

@@ -50,7 +50,7 @@ func TestKeepsWhatIsKnown(t *testing.T) {
 	for source, want := range map[string]string{
 		`"a-${aws_x.y.id}"`:                                "a-?",
 		`join(",", ["a", aws_x.y.id])`:                     "a,?",
-		`format("%s/b", aws_x.y.id)`:                       "?/b",
+		`format("%s/b", aws_x.y.id)`:                       "?",
 		`jsonencode({a = 1, b = aws_x.y.id})`:              `{"a":1,"b":"?"}`,
 		`yamldecode("a: 1\nb: ${aws_x.y.id}").a`:           "1",
 		`concat(["a${aws_x.y.id}"], ["b"])[0]`:             "a?",
@@ -102,7 +102,9 @@ func TestLocatesAndEdits(t *testing.T) {
 		{`yamlencode({a = 1, typo = 2})`, `"typo"`, `typo`, `x.y`, `yamlencode({a = 1, "x.y" = 2})`},
 		{`jsonencode({a = upper("x")})`, `"X"`, `upper("x")`, `[X]`, `jsonencode({a = [upper("x")]})`},
 		{`indent(2, yamlencode({a = [true]}))`, `true`, `true`, `"true"`, `indent(2, yamlencode({a = ["true"]}))`},
-		{`yamlencode(yamldecode("a: 1 # one"))`, `1`, `1`, `"1"`, `yamlencode(yamldecode("a: \"1\" # one"))`},
+		{`yamlencode(yamldecode("a: 1 # one"))`, `1`, `1`, `"1"`, ``},
+		{`yamlencode(yamldecode("a: b # one"))`, `"b"`, `b`, `"c"`, `yamlencode(yamldecode("a: c # one"))`},
+		{`yamlencode({a = 1, b = 2})`, `"a": 1`, `{a = 1, b = 2}`, `c: {a: 1}`, `yamlencode({b = 2, c = { a = 1 }})`},
 	} {
 		v, _ := evaluate(c.source)
 		start := strings.Index(v.String(), c.old)
@@ -155,7 +157,7 @@ func TestDerivedSecretsAreSecret(t *testing.T) {
 }
 
 func TestEveryFunctionSurvivesAnyArguments(t *testing.T) {
-	names := slices.Sorted(maps.Keys(newBuiltins()))
+	names := slices.Sorted(maps.Keys(builtins))
 	argument := rapid.SampledFrom([]string{
 		`null`, `tostring(null)`, `x.y`, `"a${x.y}"`, `""`, `"%s"`, `-1`, `1.5`, `1/0`, `true`, `[]`, `{}`, `[null]`, `[x.y, "a"]`,
 		`[[1], {a = null}]`, `{a = x.y, b = [1]}`, `toset(["a", null])`, `toset([{a = x.y}])`, `tomap({a = "b"})`, `sensitive(["s"])`,

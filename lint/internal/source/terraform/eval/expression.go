@@ -1,13 +1,12 @@
 package eval
 
 import (
-	"math"
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -117,14 +116,10 @@ func (s *Scope) as(v *Value, e config.Expr, want cty.Type) *Value {
 	return v
 }
 
-// integer returns a known whole number, cut to a range in which sums are safe.
+// integer returns a known whole number.
 func (v *Value) integer() (int, bool) {
-	number, err := convert.Convert(v.cty, cty.Number)
-	if err != nil || !number.IsKnown() || number.IsNull() || !number.AsBigFloat().IsInt() {
-		return 0, false
-	}
-	n, _ := number.AsBigFloat().Int64() // Out of range, it is the nearest int64.
-	return int(min(max(n, math.MinInt32), math.MaxInt32)), true
+	n, err := strconv.Atoi(v.String())
+	return n, err == nil
 }
 
 func (s *Scope) list(e config.Expr) *Value {
@@ -133,7 +128,7 @@ func (s *Scope) list(e config.Expr) *Value {
 		items = append(items, s.Eval(item))
 	}
 	v := tuple(items, e.Place())
-	v.rewrite = rewriter(e)
+	v.literal = &e
 	return v
 }
 
@@ -147,7 +142,7 @@ func (s *Scope) object(e config.Expr) *Value {
 		return unknown(e.Place())
 	}
 	v := object(entries, e.Place())
-	v.rewrite, v.body = rewriter(e), e.Object()
+	v.literal, v.body = &e, e.Object()
 	return v
 }
 

@@ -91,14 +91,10 @@ func templateFile(c *call, path string) *Value {
 	if !content.IsKnown() {
 		return content
 	}
-	return c.expand(c.run.templates.Get(path, func() (config.Expr, *problem.Problem) {
-		return config.ParseTemplate(content.text)
-	}))
+	return c.expand(content.text)
 }
 
-func templateString(c *call, content *Value) *Value {
-	return c.expand(config.ParseTemplate(content.Text()))
-}
+func templateString(c *call, content *Value) *Value { return c.expand(content.Text()) }
 
 // renderedTemplate evaluates the data source that came before templatefile.
 func (m *Module) renderedTemplate(name string, at text.Place) *Value {
@@ -118,8 +114,9 @@ func (m *Module) renderedTemplate(name string, at text.Place) *Value {
 	return ofString(templateString)(c)
 }
 
-// expand evaluates a template, if it has parsed, with the variables in the second argument.
-func (c *call) expand(template config.Expr, failure *problem.Problem) *Value {
+// expand evaluates a template with the variables in the second argument.
+func (c *call) expand(content text.Text) *Value {
+	template, failure := config.ParseTemplate(content)
 	variables := c.args[1]
 	switch {
 	case failure != nil:

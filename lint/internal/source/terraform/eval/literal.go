@@ -12,35 +12,20 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
-// rewriter returns the rewrite of a literal. It refuses to lose a reference or a comment.
-func rewriter(e config.Expr) func(*config.Change, any) {
-	return func(change *config.Change, value any) {
-		switch {
-		case e.Source.Dialect != config.Data && len(e.Syntax.Variables()) > 0:
-			change.Refuse()
-		case e.Source.Dialect != config.Native:
-			spelt, err := json.Marshal(value)
-			with := string(spelt)
-			if e.Source.Dialect != config.Data {
-				with = config.EscapeTemplate(with)
-			}
-			edits, ok := e.Source.Text.Edit(e.Range, with)
-			change.Include(edits, ok && err == nil)
-		case e.HasComment():
-			change.Refuse()
-		default:
-			change.Replace(e.Part, config.Spell(value))
-		}
+// Rewrite writes a Helm value in place of the literal behind v.
+func (v *Value) Rewrite(value any) config.Change {
+	if v.literal == nil || !v.literal.IsPlain() {
+		return config.Impossible
 	}
+	return v.literal.Replace(config.Spell(value)).SharedIf(v.IsShared())
 }
 
-// Rewrite adds to a change that the literal behind v is to say something else.
-func (v *Value) Rewrite(change *config.Change, value any) {
-	if v.rewrite == nil {
-		change.Refuse()
-		return
+// Wrap writes HCL around the literal behind v, provided that it stands where it is used.
+func (v *Value) Wrap(before, after string) config.Change {
+	if v.literal == nil || len(v.trail) > 0 {
+		return config.Impossible
 	}
-	change.Sharing(v.IsShared(), func(own *config.Change) { v.rewrite(own, value) })
+	return v.literal.Wrap(before, after)
 }
 
 // bareScalar matches the strings that a literal without quotes converts to.
@@ -49,16 +34,12 @@ var bareScalar = regexp.MustCompile(`^(true|false|0|-?[1-9][0-9]*)$`)
 // literal returns a number, a boolean or null.
 func literal(value cty.Value, e config.Expr) *Value {
 	v := retrace(value, nil, e.Place())
-	if !v.IsKnown() {
-		return v
-	}
-	v.rewrite = rewriter(e)
-	v.text = v.wholeText(func(change *config.Change, s string) {
-		if bareScalar.MatchString(s) {
-			change.Include(e.Source.Text.Edit(e.Range, s))
-		} else {
-			v.rewrite(change, s)
+	v.literal = &e
+	v.text = text.Respelt(v.text, func(wanted string) ([]text.Edit, bool) {
+		if bareScalar.MatchString(wanted) {
+			return e.Source.Text.Edit(e.Range, wanted)
 		}
+		return e.Replace(config.Spell(wanted)).Edits()
 	})
 	return v
 }
@@ -66,17 +47,10 @@ func literal(value cty.Value, e config.Expr) *Value {
 // bareKey returns the key of an object or a block that is written without quotes.
 func bareKey(name string, written config.Part) *Value {
 	v := scalar(cty.StringVal(name), written.Place())
-	v.text = v.wholeText(func(change *config.Change, s string) { change.Replace(written, config.Key(s)) })
-	return v
-}
-
-// wholeText returns v's text for a literal that can only be replaced whole.
-func (v *Value) wholeText(replace func(*config.Change, string)) text.Text {
-	return text.Respelt(v.text, func(wanted string) ([]text.Edit, bool) {
-		var change config.Change
-		replace(&change, wanted)
-		return change.Edits()
+	v.text = text.Respelt(v.text, func(wanted string) ([]text.Edit, bool) {
+		return written.Replace(config.Key(wanted)).Edits()
 	})
+	return v
 }
 
 // stringLiteral evaluates a string in quotes or a heredoc.
@@ -89,7 +63,7 @@ func (s *Scope) stringLiteral(e config.Expr, syntax *hclsyntax.TemplateExpr) *Va
 		escape := func(fragment string) (string, bool) { return config.Escape(fragment), true }
 		return text.Quoting{Backslash: true, Escape: escape}.Decoded(raw, value)
 	})
-	v.text, v.rewrite = StandingFor(v.text, v.at), rewriter(e)
+	v.text, v.literal = StandingFor(v.text, v.at), &e
 	return v
 }
 
@@ -134,6 +108,6 @@ func (s *Scope) json(e config.Expr) *Value {
 			return v // A lone interpolation keeps its type.
 		}
 	}
-	v.text, v.at, v.rewrite = StandingFor(v.text, e.Place()), e.Place(), rewriter(e)
+	v.text, v.at = StandingFor(v.text, e.Place()), e.Place()
 	return v
 }

@@ -73,13 +73,9 @@ func (m *Module) outputs(call *config.Block, steps []string, at text.Place) *Val
 	if made.over != nil && len(steps) > 0 {
 		steps = steps[1:]
 	}
-	var only string
-	if len(steps) > 0 {
-		only = steps[0]
-	}
 	var objects []*Value
 	for _, child := range made.modules {
-		objects = append(objects, child.outputObject(only, at))
+		objects = append(objects, child.outputObject(steps, at))
 	}
 	switch {
 	case m.run.IsExhausted() || made.over != nil && !made.over.IsKnown():
@@ -99,11 +95,11 @@ func (m *Module) outputs(call *config.Block, steps []string, at text.Place) *Val
 	return object(entries, at)
 }
 
-func (m *Module) outputObject(only string, at text.Place) *Value {
+func (m *Module) outputObject(steps []string, at text.Place) *Value {
 	var entries []Entry
 	for _, output := range m.All("output") {
 		value := output.Attribute("value")
-		if value == nil || only != "" && only != output.Name() {
+		if value == nil || len(steps) > 0 && steps[0] != output.Name() {
 			continue
 		}
 		entries = append(entries, named(output.Name(), m.remember("output."+output.Name(), at, func() *Value {

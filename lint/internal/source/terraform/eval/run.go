@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
@@ -46,10 +45,9 @@ type Run struct {
 	steps, depth      int
 	instances         int
 	// read collects the paths that file functions are given.
-	read      map[string]bool
-	templates once.Map[string, config.Expr, *problem.Problem]
-	// reading is the file of Terragrunt that is being evaluated, or nil.
-	reading *reading
+	read map[string]bool
+	// reading is the file of Terragrunt that is being evaluated, if there is one.
+	reading reading
 }
 
 // NewRun returns a run in a folder, with the variables that helmvet is given.
@@ -66,7 +64,7 @@ func (r *Run) Getenv(name string) string { return r.Reader.Snapshot.Getenv(name)
 // Locate returns the clean path of a name that is relative to the folder that Terraform runs in.
 func (r *Run) Locate(name string) string {
 	switch {
-	case r.reading != nil:
+	case r.reading.file != "":
 		return workspace.Join(path.Dir(r.reading.file), name)
 	case r.Unit != nil:
 		return r.Unit.locate(r.Reader.Snapshot, name)
@@ -96,11 +94,12 @@ func (r *Run) Reads(do func()) []string {
 	return paths
 }
 
-// Quietly evaluates what no release depends on, and forgets its failures.
-func (r *Run) Quietly(do func()) {
+// Quietly is Reads for what is allowed to fail without a word.
+func (r *Run) Quietly(do func()) []string {
 	failures, settled := len(r.failures), len(r.settled)
-	r.Reads(do)
+	paths := r.Reads(do)
 	r.failures, r.settled = r.failures[:failures], r.settled[:settled]
+	return paths
 }
 
 func (r *Run) noteRead(paths ...string) {

@@ -91,11 +91,9 @@ func (out *rendering) markUnindented(t text.Text, e config.Expr, v *Value) text.
 		return t
 	}
 	slip := text.Slip{Kind: text.Misplaces, Title: "Indent the other lines too"}
-	var change config.Change
+	change := e.Wrap(fmt.Sprintf("indent(%d, ", margin), ")")
 	if call, isCall := e.Syntax.(*hclsyntax.FunctionCallExpr); isCall && call.Name == "indent" && len(call.Args) == 2 {
-		change.Replace(e.Source.Expr(call.Args[0]).Part, fmt.Sprint(margin))
-	} else {
-		change.Wrap(fmt.Sprintf("indent(%d, ", margin), e.Part, ")")
+		change = e.Source.Expr(call.Args[0]).Replace(fmt.Sprint(margin))
 	}
 	slip.Edits, _ = change.Edits()
 	stop := slipAt(e.Place(), "only the first line of this text is indented by "+fmt.Sprint(margin), slip)
@@ -117,7 +115,7 @@ func (s *Scope) objectKey(e config.Expr) *Value {
 	s.run.settled = append(s.run.settled, problem.Problem{
 		Rule: rule.FileSyntax, At: e.Place(),
 		Message: "the key " + name + " has no quotes, so Terraform reads a reference, and refuses it",
-		Fixes:   config.Fix("Put the key in quotes", true, func(change *config.Change) { change.Wrap(`"`, e.Part, `"`) }),
+		Fixes:   e.Wrap(`"`, `"`).Fix("Put the key in quotes", true),
 	})
 	return scalar(cty.StringVal(name), e.Place())
 }

@@ -3,7 +3,6 @@ package eval
 import (
 	"encoding/base64"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -141,21 +140,11 @@ var (
 // formatted is format or formatlist, whose widths can ask for any amount of memory.
 func formatted(f function.Function) func(*call) *Value {
 	return func(c *call) *Value {
-		layout, rest := c.text(0).Text(), c.args[1:]
-		verbs := strings.Join(formatVerb.FindAllString(layout.String(), -1), "")
+		verbs := strings.Join(formatVerb.FindAllString(c.args[0].String(), -1), "")
 		for _, number := range formatNumber.FindAllString(verbs, -1) {
 			width, _ := strconv.Atoi(number) // Out of range, it is the largest int.
 			c.run.spend(min(width/bytesPerStep, maxValueSize+1), c.at)
 		}
-		isPlain := verbs == strings.Repeat("%s", len(rest)) && strings.Count(layout.String(), "%") == len(rest)
-		if c.name != "format" || !isPlain || layout.IsUnknown() ||
-			slices.ContainsFunc(rest, func(v *Value) bool { return v.String() == "" }) {
-			return c.computed(c.invoke(f))
-		}
-		// Nothing but %s is a template by another name, so the origins can stay.
-		return c.reworded(layout.Replace(formatVerb, func(text.Range) (next text.Text) {
-			next, rest = rest[0].Text(), rest[1:]
-			return next
-		}))
+		return c.computed(c.invoke(f))
 	}
 }

@@ -187,9 +187,7 @@ func (out *rendering) addUnknown(directive config.Expr, body hclsyntax.Expressio
 // it, such as quotes, goes into the template and leaves the value alone.
 func (out *rendering) interpolated(t text.Text, e config.Expr) text.Text {
 	decode := out.decode
-	insert := func(at int, s string) ([]text.Edit, bool) {
-		return decode(e.Source.Text.Slice(at, at), "").Edit(text.Range{}, s)
-	}
+	insert := func(at int, s string) config.Change { return config.Edit(decode(e.Source.Text.Slice(at, at), ""), s) }
 	return text.New(t.String(), text.Origin{
 		Locate: t.Locate,
 		Edit: func(r text.Range, with string) ([]text.Edit, bool) {
@@ -200,14 +198,7 @@ func (out *rendering) interpolated(t text.Text, e config.Expr) text.Text {
 			if !wraps || old == "" || start < 0 || length < 0 {
 				return t.Edit(r, with)
 			}
-			var change config.Change
-			if before != "" {
-				change.Include(insert(start, before))
-			}
-			if after != "" {
-				change.Include(insert(e.End+length+1, after))
-			}
-			return change.Edits()
+			return insert(start, before).And(insert(e.End+length+1, after)).Edits()
 		},
 	})
 }

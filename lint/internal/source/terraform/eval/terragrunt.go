@@ -24,10 +24,7 @@ type reading struct {
 	file string
 	// unit is the folder that get_terragrunt_dir() gives, and parent that of the included file.
 	unit, parent string
-	outer        *reading
 	depth        int
-	// isRunFor is the folder of the unit that Terragrunt is run for.
-	isRunFor string
 }
 
 // A settings is what one file of Terragrunt says, with those that it includes.
@@ -52,27 +49,24 @@ type inputLayer struct {
 	isDeep bool
 }
 
-// readSettings evaluates a file and, unless that is included itself, those that it includes.
-func (r *Run) readSettings(context reading) *settings {
-	at := text.Place{Span: (&text.File{Path: context.file}).Span(0, 0)}
+// readSettings evaluates a file for a unit and, unless the file is included itself, those that it includes.
+func (r *Run) readSettings(file, unit string) *settings {
+	at := text.Place{Span: (&text.File{Path: file}).Span(0, 0)}
 	s := &settings{locals: unknown(at), Source: null(at), generated: map[string]*Value{}, arguments: map[string]*Value{}}
-	var tree *config.Module
-	if context.outer = r.reading; context.outer != nil {
-		context.depth, context.isRunFor = context.outer.depth+1, context.outer.isRunFor
+	outer, dir := r.reading, path.Dir(file)
+	m := r.module(&config.Module{})
+	if outer.depth < maxReadDepth && r.Reader.Snapshot.Exists(file) {
+		m.Module = r.Reader.Module(dir, file)
 	}
-	if context.depth < maxReadDepth && r.Reader.Snapshot.Exists(context.file) {
-		tree = r.Reader.Alone(context.file)
-	}
-	if tree == nil {
+	if len(m.Files) == 0 {
 		s.inputs = []inputLayer{{Value: unknown(at)}}
 		return s
 	}
-	r.reading = &context
-	defer func() { r.reading = context.outer }()
+	r.reading = reading{file: file, unit: unit, parent: dir, depth: outer.depth + 1}
+	defer func() { r.reading = outer }()
 
-	m := r.module(tree)
-	if path.Dir(context.file) == context.unit && context.parent == context.unit {
-		m.include(s, &context)
+	if dir == unit {
+		m.include(s)
 	}
 	var locals []Entry
 	for _, name := range slices.Sorted(maps.Keys(m.Locals)) {
@@ -85,15 +79,13 @@ func (r *Run) readSettings(context reading) *settings {
 }
 
 // include adds the settings of the files that a unit includes.
-func (m *Module) include(s *settings, context *reading) {
+func (m *Module) include(s *settings) {
 	var exposed []Entry
 	for _, block := range m.All("include") {
 		arguments := m.Scope().Block(block.Body)
 		file, strategy := m.run.Locate(arguments.Get("path").String()), arguments.Get("merge_strategy").String()
-		included := m.run.readSettings(reading{file: file, unit: context.unit, parent: path.Dir(file)})
-		if s.Included = append(s.Included, file); len(s.Included) == 1 {
-			defer func() { context.parent = path.Dir(file) }()
-		}
+		included := m.run.readSettings(file, m.Dir)
+		s.Included = append(s.Included, file)
 		if whole := included.asObject(); len(block.Labels) == 0 {
 			exposed = append(exposed, whole.Entries()...)
 		} else {
@@ -111,7 +103,9 @@ func (m *Module) include(s *settings, context *reading) {
 		maps.Copy(s.generated, included.generated)
 		maps.Copy(s.arguments, included.arguments)
 	}
-	m.includes = object(exposed, text.Place{})
+	if m.includes = object(exposed, text.Place{}); len(s.Included) > 0 {
+		m.run.reading.parent = path.Dir(s.Included[0])
+	}
 }
 
 func (m *Module) addOwnSettings(s *settings) {
@@ -154,7 +148,7 @@ func (s *settings) asObject() *Value {
 // terragruntPaths are Terragrunt's functions that give the path of a folder.
 var terragruntPaths = map[string]func(*Run) string{
 	"get_terragrunt_dir":          func(r *Run) string { return workspace.Absolute(r.reading.unit) },
-	"get_original_terragrunt_dir": func(r *Run) string { return workspace.Absolute(r.reading.isRunFor) },
+	"get_original_terragrunt_dir": func(r *Run) string { return workspace.Absolute(r.Dir) },
 	"get_parent_terragrunt_dir":   func(r *Run) string { return workspace.Absolute(r.reading.parent) },
 	"path_relative_to_include":    func(r *Run) string { return relative(r.reading.parent, r.reading.unit) },
 	"path_relative_from_include":  func(r *Run) string { return relative(r.reading.unit, r.reading.parent) },
@@ -212,5 +206,5 @@ func readTerragruntConfig(c *call, file string) *Value {
 	case !snapshot.Exists(file) && len(c.args) > 1 && !c.run.repository.Ignored(file):
 		return c.args[1]
 	}
-	return c.run.readSettings(reading{file: file, unit: path.Dir(file), parent: path.Dir(file)}).asObject()
+	return c.run.readSettings(file, path.Dir(file)).asObject()
 }

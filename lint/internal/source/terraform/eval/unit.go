@@ -27,15 +27,12 @@ type Unit struct {
 	copied string
 }
 
-// ReadUnit evaluates the unit in a folder, and sets up the run for its module.
+// ReadUnit evaluates the unit in the run's folder, and sets up the run for its module.
 // Most of a unit has nothing to do with Helm, so what fails in it is just unknown.
-func (r *Run) ReadUnit(dir string) {
+func (r *Run) ReadUnit() {
+	dir := r.Dir
 	u := &Unit{Dir: dir}
-	r.Quietly(func() {
-		u.Reads = r.Reads(func() {
-			u.settings = r.readSettings(reading{file: path.Join(dir, UnitFile), unit: dir, parent: dir, isRunFor: dir})
-		})
-	})
+	u.Reads = r.Quietly(func() { u.settings = r.readSettings(path.Join(dir, UnitFile), dir) })
 	u.findModule()
 	r.Unit, r.Dir = u, u.Module
 

@@ -29,9 +29,8 @@ type Value struct {
 	at text.Place
 	// trail has yet to be added to the places of the value and all within it.
 	trail []text.Stop
-	// rewrite writes a Helm value in place of the literal. It is nil for a
-	// value that was computed.
-	rewrite func(*config.Change, any)
+	// literal is the expression that writes the value out. It is nil for one that was computed.
+	literal *config.Expr
 	// body is the object or the block that a map was made of.
 	body *config.Body
 
@@ -263,7 +262,7 @@ func (v *Value) transform(f func(*Value) *Value) *Value {
 	if v.IsMap() {
 		changed = object(entries, v.Place())
 	}
-	changed.rewrite, changed.body = v.rewrite, v.body
+	changed.literal, changed.body = v.literal, v.body
 	return changed
 }
 

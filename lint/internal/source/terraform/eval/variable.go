@@ -128,7 +128,7 @@ func (m *Module) withOptionals(v *Value, typeExpr config.Expr) *Value {
 		entries = append(entries, Entry{key, m.withOptionals(v.Get(member.Name), member.Value)})
 	}
 	filled := object(entries, v.Place())
-	filled.rewrite, filled.body = v.rewrite, v.body
+	filled.literal, filled.body = v.literal, v.body
 	return filled
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
-	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
 func (b *builder) addChart() {
@@ -88,7 +87,7 @@ func (b *builder) checkVersion() {
 	switch {
 	case own != "" && strings.TrimPrefix(own, "v") != strings.TrimPrefix(version.String(), "v"):
 		p.Message = fmt.Sprintf("version is %q, but the chart's is %s, and provider 3.x fails the plan when they differ", version, own)
-		p.Fixes = config.Fix("Write the chart's version", false, func(change *config.Change) { version.Rewrite(change, own) })
+		p.Fixes = version.Rewrite(own).Fix("Write the chart's version", false)
 	case versionRange.MatchString(version.String()):
 		p.Message = fmt.Sprintf("version is %q, but provider 3.x fails the plan unless it is one exact version", version)
 	default:

@@ -77,9 +77,7 @@ func (r *report) checkManifestExperiment(c Configuration) {
 		Rule: rule.ProviderManifestBug, At: placeOf(experiments, "manifest"), Related: r.selectedHere(),
 		Message: fmt.Sprintf(`with the manifest experiment, %s fails every plan with "duplicate entry" if the cluster defines any kind twice`, r.name),
 		Help:    "turn the experiment off, or pin provider 3.0.2",
-		Fixes: config.Fix("Turn the experiment off", false, func(change *config.Change) {
-			manifest.Rewrite(change, false)
-		}),
+		Fixes:   manifest.Rewrite(false).Fix("Turn the experiment off", false),
 	})
 }
 
@@ -193,9 +191,7 @@ func (r *report) checkKubeconfig(c Configuration, given *credential) {
 		p.Help += ", which works from provider 0.10.3"
 	} else if load.IsNull() {
 		// The kubeconfig may also be where the host comes from.
-		p.Fixes = config.Fix("Set load_config_file = false", false, func(change *config.Change) {
-			change.Add(c.cluster().Body(), "load_config_file", "false")
-		})
+		p.Fixes = c.cluster().Body().Add("load_config_file", "false").Fix("Set load_config_file = false", false)
 	}
 	r.add(p)
 }

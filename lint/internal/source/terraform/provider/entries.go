@@ -128,7 +128,7 @@ func (b *builder) addEntry(e *entry, contested bool) {
 		if pair != whole.All() {
 			return nil, false
 		}
-		return b.respell(e, syntax, with)
+		return b.respell(e, syntax, with).Edits()
 	}
 	b.addLayer(layer)
 }
@@ -148,7 +148,10 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 		b.checkUnknownCommas(e)
 		return e.guarded(v), true
 	case v.IsNull() && e.kind == "set" && b.report.newest().has(attributes):
-		b.reportNull(e)
+		b.trap(e, v, problem.Problem{
+			Message: fmt.Sprintf("the value of %s is null, which the provider turns into an empty string that replaces the chart's default", e.name),
+			Help:    `leave the entry out to keep the default, or write "null" to remove the key`,
+		})
 		return text.Computed("", v.Place()), true
 	case v.IsNull():
 		return refuse("is null, which fails the plan", `leave the entry out, or write "null" to remove the key`, nil)
@@ -160,7 +163,8 @@ func (b *builder) valueText(e *entry) (text.Text, bool) {
 		b.checkList(e)
 		return b.listText(v), true
 	case v.IsList() && !slices.ContainsFunc(v.Items(), (*eval.Value).IsCollection):
-		return refuse("is a list, but "+e.kind+" takes a string", `use set_list, or write "{a,b}"`, b.listFixes(e))
+		fixes := e.wrap(`"{${join(",", `, `)}}"`).Fix("Join the items in braces", true)
+		return refuse("is a list, but "+e.kind+" takes a string", `use set_list, or write "{a,b}"`, fixes)
 	case v.IsCollection():
 		return refuse("has structure, but "+e.kind+" takes a string", "give it in values, with yamlencode()", nil)
 	}

@@ -29,11 +29,10 @@ func (r *report) checkLeftovers(block *config.Block) {
 		r.leftover(block.Header, "helm_repository", repositoryResource, "2.0.0", "give the URL as the release's repository", nil)
 	case kind == "resource helm_release":
 		if reuse := block.Attribute("reuse"); reuse != nil {
-			r.leftover(reuse.Key, "reuse", tiller, "1.0.0", "use replace",
-				config.Fix("Rename it to replace", true, func(change *config.Change) { change.Replace(reuse.Key, "replace") }))
+			r.leftover(reuse.Key, "reuse", tiller, "1.0.0", "use replace", reuse.Key.Replace("replace").Fix("Rename it", true))
 		}
 		for _, entry := range block.Nested("set_string") {
-			r.leftover(entry.Header, "set_string", setString, "2.0.0", `use set with type = "string"`, r.retypeSetString(entry))
+			r.leftover(entry.Header, "set_string", setString, "2.0.0", `use set with type = "string"`, nil)
 		}
 	case block.Type == "module":
 		r.checkGruntwork(block)
@@ -65,17 +64,7 @@ func (r *report) removal(attribute *config.Attribute) []problem.Fix {
 	if !r.none(tiller) {
 		return nil
 	}
-	return config.Fix("Delete it", true, func(change *config.Change) { change.Remove(attribute.Whole()) })
-}
-
-func (r *report) retypeSetString(entry *config.Block) []problem.Fix {
-	if entry.Type == "dynamic" || !r.all(setType) || !r.none(attributes) {
-		return nil
-	}
-	return config.Fix(`Use set with type = "string"`, true, func(change *config.Change) {
-		change.Replace(entry.Header, "set")
-		change.Add(entry.Body, "type", `"string"`)
-	})
+	return attribute.Whole().Remove().Fix("Delete it", true)
 }
 
 // leftover reports something that only the versions with a trait still have.

@@ -12,7 +12,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
 )
 
@@ -107,10 +106,11 @@ func (b *builder) addValues() {
 	case !list.IsKnown():
 		b.release.AddUnknown(list.Place())
 	case !list.IsList() && !list.IsNull():
-		b.refuse(list, problem.Problem{
-			Message: "values must be a list of YAML texts",
-			Fixes:   wrapArgument(b.Arguments, "values", "Put it in a list", "[", "]"),
-		})
+		p := problem.Problem{Message: "values must be a list of YAML texts"}
+		if written := b.Arguments.Body().Attribute("values"); written != nil {
+			p.Fixes = written.Value.Wrap("[", "]").Fix("Put it in a list", true)
+		}
+		b.refuse(list, p)
 		return
 	}
 	for _, item := range list.Items() {
@@ -118,14 +118,14 @@ func (b *builder) addValues() {
 		case item.IsCollection():
 			b.refuse(item, problem.Problem{
 				Message: "an item of values must be YAML text", Help: "put yamlencode() around it",
-				Fixes: b.wrapItem(item, "Encode it as YAML", "yamlencode("),
+				Fixes: item.Wrap("yamlencode(", ")").Fix("Encode it as YAML", true),
 			})
 		case item.IsNull() && b.report.none(attributes):
 			b.refuse(item, problem.Problem{Message: "an item of values is null, which fails the plan before provider 3.0.0", Help: `write "" for no values`})
 		case fileName.MatchString(item.String()) && item.IsKnown():
 			b.refuse(item, problem.Problem{
 				Message: "an item of values must be YAML text, not the name of a file", Help: "put file() around it",
-				Fixes: b.wrapItem(item, "Read the file", "file("),
+				Fixes: item.Wrap("file(", ")").Fix("Read the file", true),
 			})
 		case item.String() != "":
 			layer := values.Layer{Syntax: lint.YAML, Text: item.Text()}
@@ -133,27 +133,6 @@ func (b *builder) addValues() {
 			b.addLayer(layer)
 		}
 	}
-}
-
-// wrapItem is the fix that calls a function on an item that is written out in values.
-func (b *builder) wrapItem(item *eval.Value, title, call string) []problem.Fix {
-	if attribute := b.Arguments.Body().Attribute("values"); attribute != nil {
-		for _, written := range attribute.Value.List() {
-			if written.Place().Span == item.Place().Span {
-				return config.Fix(title, true, func(change *config.Change) { change.Wrap(call, written.Part, ")") })
-			}
-		}
-	}
-	return nil
-}
-
-// wrapArgument is the fix that writes something around the expression of an object's key.
-func wrapArgument(object *eval.Value, key, title, before, after string) []problem.Fix {
-	attribute := object.Body().Attribute(key)
-	if attribute == nil {
-		return nil
-	}
-	return config.Fix(title, true, func(change *config.Change) { change.Wrap(before, attribute.Value.Part, after) })
 }
 
 // A report collects the problems that some versions of the provider have.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
@@ -31,7 +30,7 @@ func (e *entry) guarded(v *eval.Value) text.Text {
 				return edits, true
 			}
 			old := t.String()
-			if atUse, isSpelt := e.editAtUse(old, old[:r.Start]+with+old[r.End:]); isSpelt {
+			if atUse, isSpelt := e.editAtUse(old, old[:r.Start]+with+old[r.End:]).Edits(); isSpelt {
 				return atUse, true
 			}
 			return edits, ok
@@ -40,175 +39,122 @@ func (e *entry) guarded(v *eval.Value) text.Text {
 }
 
 // editAtUse wraps the entry's expression so that it escapes its commas, or has text around it.
-func (e *entry) editAtUse(old, wanted string) ([]text.Edit, bool) {
-	use := e.object.Body().Attribute("value")
-	if use == nil || e.repeated || old == "" {
-		return nil, false
-	}
+func (e *entry) editAtUse(old, wanted string) config.Change {
 	var open, end string
 	before, after, wraps := strings.Cut(wanted, old)
 	if !wraps {
 		open, end = "replace(", escapingCommas
 		before, after, wraps = strings.Cut(wanted, strings.ReplaceAll(old, ",", `\,`))
 	}
+	if !wraps || old == "" {
+		return config.Impossible
+	}
 	if before+after != "" {
 		open, end = `"`+config.Escape(before)+"${"+open, end+"}"+config.Escape(after)+`"`
 	}
-	var change config.Change
-	if change.Wrap(open, use.Value.Part, end); !wraps {
-		change.Refuse()
+	return e.wrap(open, end)
+}
+
+// wrap writes HCL around the entry's value, unless a loop uses that for other entries too.
+func (e *entry) wrap(before, after string) config.Change {
+	if use := e.object.Body().Attribute("value"); use != nil && !e.repeated {
+		return use.Value.Wrap(before, after)
 	}
-	return change.Edits()
+	return config.Impossible
 }
 
 // respell writes assignments in place of an entry, which now has a syntax.
-func (b *builder) respell(e *entry, syntax lint.Syntax, with []values.Assignment) ([]text.Edit, bool) {
-	var change config.Change
+// What would take several entries has to come as JSON, and moves to values.
+func (b *builder) respell(e *entry, syntax lint.Syntax, with []values.Assignment) config.Change {
 	switch {
-	case e.object.Body() == nil || !b.report.newest().has(setType):
-		change.Refuse()
-	case len(with) == 1 && (with[0].Syntax == lint.SetJSON || with[0].Syntax == lint.SetLiteral):
+	case e.object.Body() == nil || !b.report.newest().has(setType) || len(with) > 1:
+		return config.Impossible
+	case len(with) == 0:
+		return e.remove()
+	case with[0].Syntax == lint.SetJSON || with[0].Syntax == lint.SetLiteral:
 		return b.moveToValues(e, with[0])
-	case len(with) == 1 && (e.kind == "set" || e.isSensitive()):
-		if name := e.name.Text(); with[0].Key != name.String() {
-			change.Include(name.Edit(name.All(), with[0].Key))
-		}
-		if value := e.guarded(e.value); with[0].Value != value.String() {
-			change.Include(value.Edit(value.All(), with[0].Value))
-		}
-		if with[0].Syntax != syntax {
-			e.retype(&change, with[0].Syntax)
-		}
-	default:
-		e.rewrite(&change, with)
+	case e.kind != "set" && !e.isSensitive():
+		return config.Impossible
 	}
-	return change.Edits()
+	change := config.Edit(e.name.Text(), with[0].Key).And(config.Edit(e.guarded(e.value), with[0].Value))
+	if with[0].Syntax != syntax {
+		return change.And(e.retype(with[0].Syntax))
+	}
+	return change
 }
 
-func (e *entry) retype(change *config.Change, syntax lint.Syntax) {
+func (e *entry) retype(syntax lint.Syntax) config.Change {
 	body := e.object.Body()
 	switch written := body.Attribute("type"); {
-	case e.repeated:
-		e.retypeByName(change, syntax)
+	case syntax == lint.SetString && e.repeated:
+		return e.retypeByName()
 	case syntax == lint.SetString && written == nil:
-		change.Add(body, "type", `"string"`)
+		return body.Add("type", `"string"`)
 	case syntax == lint.SetString && body.Holds(e.object.Get("type").Place()):
-		e.object.Get("type").Rewrite(change, "string")
-	case syntax == lint.Set && written != nil:
-		change.Remove(written.Whole())
-	default:
-		change.Refuse()
+		return e.object.Get("type").Rewrite("string")
+	case syntax == lint.Set && written != nil && !e.repeated:
+		return written.Whole().Remove()
 	}
+	return config.Impossible
 }
 
-// retypeByName gives a type to one of the entries that a loop makes.
-func (e *entry) retypeByName(change *config.Change, syntax lint.Syntax) {
+// retypeByName makes a string of one of the entries that a loop makes.
+func (e *entry) retypeByName() config.Change {
 	body := e.object.Body()
 	name := body.Attribute("name")
 	// An expression with spaces may bind less tightly than ==.
-	if syntax != lint.SetString || name == nil || strings.ContainsAny(name.Value.String(), " ?\n") {
-		change.Refuse()
-		return
+	if name == nil || strings.ContainsAny(name.Value.String(), " ?\n") {
+		return config.Impossible
 	}
 	condition := name.Value.String() + " == " + config.Spell(e.name.String()) + ` ? "string" : `
 	if written := body.Attribute("type"); written != nil {
-		change.Wrap(condition, written.Value.Part, "")
-	} else {
-		change.Add(body, "type", condition+`"auto"`)
+		return written.Value.Wrap(condition, "")
 	}
+	return body.Add("type", condition+`"auto"`)
 }
 
-// rewrite replaces the whole entry, provided that it holds only literals.
-func (e *entry) rewrite(change *config.Change, with []values.Assignment) {
-	body, kind := e.object.Body(), e.kind
-	for _, attribute := range body.Attributes {
-		if len(attribute.Value.Syntax.Variables()) > 0 {
-			change.Refuse()
-		}
-	}
-	if kind == "set_list" && body.IsBlock() {
-		kind = "set"
-	}
-	if e.repeated || kind == "set_list" || kind == "set_string" || body.HasComment() ||
-		body.IsBlock() && body.Header.String() != e.kind {
-		change.Refuse()
-	}
-	bodies := make([][]config.Member, len(with))
-	for i, assignment := range with {
-		bodies[i] = []config.Member{
-			{Name: "name", Value: config.Spell(assignment.Key)}, {Name: "value", Value: config.Spell(assignment.Value)},
-		}
-		if assignment.Syntax == lint.SetString {
-			bodies[i] = append(bodies[i], config.Member{Name: "type", Value: `"string"`})
-		} else if assignment.Syntax != lint.Set {
-			change.Refuse()
-		}
-	}
-	change.Rewrite(body, kind, bodies)
-}
-
-// listFixes are for an entry that has a list as its value, and takes a string.
-func (b *builder) listFixes(e *entry) []problem.Fix {
+// remove deletes an entry, provided that it holds only literals.
+func (e *entry) remove() config.Change {
 	body := e.object.Body()
-	if body == nil || e.repeated {
-		return nil
+	refers := func(attribute *config.Attribute) bool { return !attribute.Value.IsPlain() }
+	if e.repeated || body.HasComment() || slices.ContainsFunc(body.Attributes, refers) ||
+		body.IsBlock() && body.Header.String() != e.kind {
+		return config.Impossible
 	}
-	joined := wrapArgument(e.object, "value", "Join the items in braces", `"{${join(",", `, `)}}"`)
-	if e.kind != "set" || !b.report.all(setList) || body.Attribute("type") != nil {
-		return joined
-	}
-	name := body.Header
-	if !body.IsBlock() {
-		// The attribute can change its name only if this is its one entry.
-		set := b.Arguments.Body().Attribute("set")
-		if set == nil || len(set.Value.List()) != 1 || b.Arguments.Body().Attribute("set_list") != nil {
-			return joined
-		}
-		name = set.Key
-	}
-	if name.String() != "set" {
-		return joined
-	}
-	renamed := config.Fix("Use set_list", true, func(change *config.Change) { change.Replace(name, "set_list") })
-	return append(renamed, joined...)
+	return body.Whole().Remove()
 }
 
-// moveToValues gives in values what no entry of set can say plainly.
-func (b *builder) moveToValues(e *entry, with values.Assignment) ([]text.Edit, bool) {
+// moveToValues gives in values what no entry can say plainly.
+func (b *builder) moveToValues(e *entry, with values.Assignment) config.Change {
 	body, resource := e.object.Body(), b.Arguments.Body()
 	path, _ := values.ParsePath(with.Key)
 	spelt := e.expressionFor(with)
 	// A plan prints values, so a secret has to stay where it is.
-	if spelt == "" || path.HasIndex() || e.kind != "set" || e.repeated || body.HasComment() || resource == nil ||
+	if spelt == "" || path.HasIndex() || e.isSensitive() || e.repeated || body.HasComment() || resource == nil ||
 		!resource.Holds(body.Place()) {
-		return nil, false
+		return config.Impossible
 	}
 	for _, step := range slices.Backward(path) {
 		spelt = "{ " + config.Key(step.Key) + " = " + spelt + " }"
 	}
 	item := "yamlencode(" + spelt + ")"
 
-	var change config.Change
-	old, set := body.Whole(), resource.Attribute("set")
-	isAlone := body.IsBlock() && body.Header.String() == "set"
+	old, list := body.Whole(), resource.Attribute(e.kind)
+	isAlone := body.IsBlock() && body.Header.String() == e.kind
 	isEntry := func(item config.Expr) bool { return item.Range == body.Range }
-	if !isAlone && (set == nil || !slices.ContainsFunc(set.Value.List(), isEntry)) {
-		return nil, false
+	if !isAlone && (list == nil || !slices.ContainsFunc(list.Value.List(), isEntry)) {
+		return config.Impossible
 	}
-	if !isAlone && len(set.Value.List()) == 1 && !set.Whole().HasComment() {
-		old, isAlone = set.Whole(), true
+	if !isAlone && len(list.Value.List()) == 1 && !list.Whole().HasComment() {
+		old, isAlone = list.Whole(), true
 	}
 	switch given := resource.Attribute("values"); {
-	case given == nil && isAlone:
-		change.Replace(old, "values = ["+item+"]")
-	case given == nil:
-		change.InsertBefore(set.Key, "values = ["+item+"]")
-		change.Remove(old)
-	default:
-		change.Append(given.Value, item)
-		change.Remove(old)
+	case given != nil:
+		return given.Value.Append(item).And(old.Remove())
+	case isAlone:
+		return old.Replace("values = [" + item + "]")
 	}
-	return change.Edits()
+	return resource.Add("values", "["+item+"]").And(old.Remove())
 }
 
 // expressionFor returns HCL for the value of an assignment, or "". It keeps the entry's own expression.
@@ -226,7 +172,7 @@ func (e *entry) expressionFor(with values.Assignment) string {
 	switch isLiteral := use.Value.Literal() != ""; {
 	case isLiteral && with.Syntax == lint.SetLiteral:
 		return "" // A backslash or two in place are the smaller change.
-	case isLiteral:
+	case isLiteral, len(use.Value.List()) > 0 && use.Value.IsPlain():
 		return config.Spell(value)
 	case value == e.value.String():
 		return use.Value.String()

@@ -11,7 +11,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 )
 
 // slipIn returns the first stop with a kind of slip among the places of a word in a text.
@@ -42,10 +41,8 @@ func (b *builder) checkUnknownCommas(e *entry) {
 	}
 	if edits := stop.Slip.Edits; edits != nil && !text.AnyShared(edits) && !e.value.IsShared() {
 		p.Fixes = []problem.Fix{{Title: stop.Slip.Title, Edits: edits}}
-	} else if use := e.object.Body().Attribute("value"); use != nil && !e.repeated {
-		p.Fixes = config.Fix("Escape the commas", edits == nil, func(change *config.Change) {
-			change.Wrap("replace(", use.Value.Part, escapingCommas)
-		})
+	} else {
+		p.Fixes = e.wrap("replace(", escapingCommas).Fix("Escape the commas", edits == nil)
 	}
 	b.report.add(p)
 }

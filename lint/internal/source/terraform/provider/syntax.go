@@ -2,7 +2,10 @@ package provider
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
+
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -107,31 +110,21 @@ func (r *report) checkNested(body *config.Body) {
 }
 
 func (r *report) refuseBlocks(argument nested, blocks []*config.Block) {
-	form := argument.attribute + " = { … }"
+	form, change := argument.attribute+" = { … }", config.MakeObject(blocks[0])
 	if argument.isList {
-		form = argument.attribute + " = [{ … }]"
+		form, change = argument.attribute+" = [{ … }]", config.MakeList(argument.attribute, blocks)
 	}
 	p := problem.Problem{
 		Rule: rule.ProviderSyntax, At: blocks[0].Header.Place(), Related: r.selectedHere(),
 		Message: fmt.Sprintf("%s is a block here, but %s takes it as an attribute", argument.block, r.name),
 		Help:    fmt.Sprintf("write %s, or keep the provider at ~> 2.17", form),
 	}
-	if !r.all(attributes) {
+	if r.all(attributes) {
+		p.Fixes = change.Fix("Write it as an attribute", true)
+	} else {
 		p.Severity, p.Help = lint.Info, "commit .terraform.lock.hcl, or keep the provider at ~> 2.17"
 		p.Message = fmt.Sprintf("%s is a block here, which provider 3.x refuses, and nothing stops `terraform init` from choosing 3.x", argument.block)
-		r.add(p)
-		return
 	}
-	for _, other := range blocks[1:] {
-		p.Related = append(p.Related, problem.Related{Message: "another such block", At: other.Header.Place().Span})
-	}
-	p.Fixes = config.Fix("Write it as an attribute", true, func(change *config.Change) {
-		if argument.isList {
-			change.MakeList(argument.attribute, blocks)
-		} else {
-			change.MakeObject(blocks[0])
-		}
-	})
 	r.add(p)
 }
 
@@ -156,38 +149,28 @@ func (r *report) checkNewer(block *config.Block) {
 	}
 }
 
+var metadataItem = regexp.MustCompile(`^helm_release\.[\w-]+(?:\[[^]]*\]|\.\d+)?\.metadata(\[0\]|\.0\b)`)
+
 // checkMetadata finds helm_release.NAME.metadata[0], which was a list until 3.0.0.
 func (r *report) checkMetadata(file *config.Source) {
 	var caught hcl.Range // by the outermost try or can so far
 	// It returns only what the function does.
 	_ = hclsyntax.VisitAll(file.Syntax, func(node hclsyntax.Node) hcl.Diagnostics {
-		if caught.ContainsOffset(node.Range().Start.Byte) {
-			return nil
-		}
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && (call.Name == "try" || call.Name == "can") {
+		call, isCall := node.(*hclsyntax.FunctionCallExpr)
+		_, isReference := node.(*hclsyntax.ScopeTraversalExpr)
+		part := file.Part(node.Range())
+		switch match := metadataItem.FindStringSubmatchIndex(part.String()); {
+		case caught.ContainsOffset(part.Start):
+		case isCall && (call.Name == "try" || call.Name == "can"):
 			caught = call.Range()
-		} else if reference, ok := node.(*hclsyntax.ScopeTraversalExpr); ok {
-			r.checkMetadataIndex(reference.Traversal, file)
+		case isReference && match != nil:
+			part.Range = text.Range{Start: part.Start + match[2], End: part.Start + match[3]}
+			r.add(problem.Problem{
+				Rule: rule.ProviderSyntax, At: part.Place(), Related: r.selectedHere(),
+				Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", r.name),
+				Fixes:   part.Replace("").Fix("Remove the index", true),
+			})
 		}
 		return nil
 	})
-}
-
-func (r *report) checkMetadataIndex(reference hcl.Traversal, source *config.Source) {
-	if reference.RootName() != "helm_release" || len(reference) < 4 {
-		return
-	}
-	steps := reference[2:]
-	if _, isInstance := steps[0].(hcl.TraverseIndex); isInstance && len(steps) > 2 {
-		steps = steps[1:]
-	}
-	name, _ := steps[0].(hcl.TraverseAttr)
-	index := source.Part(steps[1].SourceRange())
-	if name.Name == "metadata" && (index.String() == "[0]" || index.String() == ".0") {
-		r.add(problem.Problem{
-			Rule: rule.ProviderSyntax, At: index.Place(), Related: r.selectedHere(),
-			Message: fmt.Sprintf("in %s, the metadata of a release is an object and has no item 0", r.name),
-			Fixes:   config.Fix("Remove the index", true, func(change *config.Change) { change.Replace(index, "") }),
-		})
-	}
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
-	"github.com/helmvet/helmvet/lint/internal/source/terraform/config"
 	"github.com/helmvet/helmvet/lint/internal/source/terraform/eval"
 )
 
@@ -34,9 +33,7 @@ func (b *builder) hasRevision(first *entry) bool {
 		Help:    "add set_wo_revision = 1, and raise it whenever the values change",
 	}
 	if revision.IsNull() {
-		p.Fixes = config.Fix("Add set_wo_revision", true, func(change *config.Change) {
-			change.Add(b.Arguments.Body(), "set_wo_revision", "1")
-		})
+		p.Fixes = b.Arguments.Body().Add("set_wo_revision", "1").Fix("Add set_wo_revision", true)
 	}
 	b.report.add(p)
 	// One mistake is one finding: the chart need not also miss these values.
@@ -56,13 +53,6 @@ func (b *builder) masksSecret(e *entry) bool {
 		Help:    "upgrade the provider to 3.0.2", Related: b.report.selectedHere(),
 	})
 	return true
-}
-
-func (b *builder) reportNull(e *entry) {
-	b.trap(e, e.value, problem.Problem{
-		Message: fmt.Sprintf("the value of %s is null, which the provider turns into an empty string that replaces the chart's default", e.name),
-		Help:    `leave the entry out to keep the default, or write "null" to remove the key`,
-	})
 }
 
 var bareComma = regexp.MustCompile(`(^|[^\\])(\\\\)*,`)
@@ -91,13 +81,11 @@ func (b *builder) checkList(e *entry) {
 // whether the entry reaches the key that it names.
 func (b *builder) checkLiteral(e *entry) bool {
 	const help = `use type = "string" and write \\, for a comma, or give the value in values`
-	valueType := e.object.Get("type")
 	if len(e.key()) > 1 {
+		isSame := !strings.ContainsAny(e.value.String(), `,\{`)
 		b.trap(e, e.name, problem.Problem{
 			Message: fmt.Sprintf(`with type = "literal", %s becomes one top-level key with that whole name`, e.name), Help: help,
-			Fixes: config.Fix(`Use type = "string"`, !strings.ContainsAny(e.value.String(), `,\{`), func(change *config.Change) {
-				valueType.Rewrite(change, "string")
-			}),
+			Fixes: e.object.Get("type").Rewrite("string").Fix(`Use type = "string"`, isSame),
 		})
 		return false
 	}

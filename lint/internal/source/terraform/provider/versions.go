@@ -23,27 +23,25 @@ type Versions struct {
 }
 
 // VersionsOf returns the versions of a provider, "helm" or "kubernetes": the
-// one in the lock file, which may be nil, or else all that the constraints admit.
-func VersionsOf(provider string, lock *config.Body, constraints []config.Expr) Versions {
+// one in the lock file, which may be nil, or else all that some modules admit.
+func VersionsOf(provider string, lock *config.Body, modules []*config.Module) Versions {
 	history := helmHistory
 	if provider == "kubernetes" {
 		history = kubernetesHistory
 	}
-	var versions Versions
-	var bounds []bound
+	versions := Versions{name: "the provider"}
 	var written []string
-	for _, constraint := range constraints {
-		if bounds = append(bounds, parseConstraint(constraint.Literal())...); versions.pin.File == nil {
-			versions.pin = constraint.Place()
+	for _, attribute := range constraints(provider, modules) {
+		if attribute == nil || attribute.Value.Literal() == "" || slices.Contains(written, attribute.Value.Literal()) {
+			continue
 		}
-		if !slices.Contains(written, constraint.Literal()) {
-			written = append(written, constraint.Literal())
+		if written = append(written, attribute.Value.Literal()); len(written) == 1 {
+			versions.pin = attribute.Value.Place()
 		}
-	}
-	versions.possible, versions.name = admitted(history, bounds), "the provider"
-	if len(written) > 0 {
 		versions.name = "provider " + strings.TrimLeft(strings.Join(written, ", "), "= ")
 	}
+	bounds := parseConstraint(strings.Join(written, ","))
+	versions.possible = admitted(history, bounds)
 
 	for _, block := range lock.Nested("provider") {
 		locked := parseConstraint(block.Literal("version"))
@@ -67,14 +65,11 @@ func isOfficial(address, provider string) bool {
 	return strings.HasSuffix(address, "/hashicorp/"+provider) || strings.HasSuffix(address, "/opentofu/"+provider)
 }
 
-// Constraints returns what modules require of a provider's version.
-func Constraints(provider string, modules []*config.Module) []config.Expr {
-	var found []config.Expr
-	add := func(attribute *config.Attribute) {
-		if attribute != nil && attribute.Value.Literal() != "" {
-			found = append(found, attribute.Value)
-		}
-	}
+// IsUsed reports whether one of some modules requires or configures the helm provider.
+func IsUsed(modules []*config.Module) bool { return len(constraints("helm", modules)) > 0 }
+
+// constraints returns the attributes in which modules may limit a provider's version. One that is left out is nil.
+func constraints(provider string, modules []*config.Module) (found []*config.Attribute) {
 	for _, module := range modules {
 		// A later requirement comes from an override file, and replaces the earlier one.
 		var requirement *config.Attribute
@@ -87,12 +82,12 @@ func Constraints(provider string, modules []*config.Module) []config.Expr {
 				}
 			}
 		}
-		if add(requirement); requirement != nil {
-			add(requirement.Value.Object().Attribute("version"))
+		if requirement != nil {
+			found = append(found, cmp.Or(requirement.Value.Object().Attribute("version"), requirement))
 		}
 		for _, block := range module.All("provider") {
 			if block.Label(0) == provider {
-				add(block.Attribute("version"))
+				found = append(found, block.Attribute("version"))
 			}
 		}
 	}
