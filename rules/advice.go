@@ -77,11 +77,11 @@ func strayCharacters(p *lint.Pass, o *lint.Override) advice {
 		return advice{clause: "; the line is indented with no-break spaces, which YAML takes for part of the key"}
 	case clean == key || !isKnown(p, o.Path.Parent().Key(clean)):
 		return advice{}
-	case strings.ContainsAny(key, `"'“‘`) || o.Syntax != lint.YAML && strings.HasPrefix(o.Text, " "):
+	case o.Syntax != lint.YAML && (strings.ContainsAny(key, `"'“‘`) || strings.HasPrefix(o.Text, " ")):
 		// The value has its share of them, which a rename would leave behind.
 		return advice{clause: "; quotes or spaces became part of the key " + clean}
 	}
-	return advice{"; it is " + clean + " with a space or an invisible character", []lint.Suggestion{rename(o, clean)}}
+	return advice{"; it is " + clean + " with a quote, a space or an invisible character", []lint.Suggestion{rename(o, clean)}}
 }
 
 func dottedKey(p *lint.Pass, o *lint.Override) advice {

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -44,24 +45,10 @@ func indexLoss(p *lint.Pass, list *lint.Override) string {
 		return fmt.Sprintf("an index does not edit the chart's default %s: it replaces the list, and fills the places before it with nulls", list.Path)
 	case padded:
 		return fmt.Sprintf("an index skips items of %s, which Helm fills with nulls", list.Path)
-	case len(usual) > len(items) || losesFields(usual, items):
+	case !reflect.DeepEqual(items, edited(p, list)):
 		return fmt.Sprintf("an index does not edit the chart's default %s: it replaces the whole list", list.Path)
 	}
 	return ""
-}
-
-func losesFields(usual, items []any) bool {
-	for i, item := range usual {
-		fields, _ := item.(map[string]any)
-		given, _ := items[i].(map[string]any)
-		for key, value := range fields {
-			// An empty field may be printed, and still asks for nothing.
-			if _, kept := given[key]; !kept && given != nil && !isBlank(value) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // edited returns the list that the user expects: the default with the given items and fields, and with no padding.
@@ -77,6 +64,8 @@ func edited(p *lint.Pass, list *lint.Override) []any {
 			fields, _ := usual[i].(map[string]any)
 			given, _ := item.Value.(map[string]any)
 			fields = maps.Clone(fields)
+			// An empty field may be printed, and still asks for nothing.
+			maps.DeleteFunc(fields, func(_ string, value any) bool { return isBlank(value) })
 			maps.Copy(fields, given)
 			items[i] = fields
 		default:

@@ -18,8 +18,6 @@ func refusedByAPI(p *lint.Pass, f *lint.Failure, o *lint.Override) (d lint.Diagn
 	switch clean := cleanKey(key); {
 	case clean != key && clean != "":
 		d.AtKey, d.Fixes = true, []lint.Suggestion{rename(o, clean)}
-	case d.AtKey && f.Choices != nil:
-		didYouMean(o, meantChoice(p, key, f.Choices)).addTo(&d)
 	case !d.AtKey && o.Shape().IsScalar() && !o.Secret:
 		d.Fixes = corrections(p, f, o)
 	}

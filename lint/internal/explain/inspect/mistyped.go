@@ -20,21 +20,8 @@ func (p *pass) reportMistyped() {
 		Usage: p.Usage, IgnoresKey: p.ignoresKey,
 	}
 	for _, m := range release.Mistakes() {
-		p.hideCutSecrets(m)
+		p.takeCutPieces(m)
 		found := p.problemOfMistake(m)
-		for _, phrase := range m.Phrases {
-			for i, piece := range phrase.Tail {
-				if o := piece.Override; o != nil {
-					p.claimed[outermost(o)] = true
-				}
-				if i == 0 && found != nil {
-					at := piece.Key().Place().Span
-					found.Related = append(found.Related, problem.Related{
-						Message: "this is read as a key of its own", At: at,
-					})
-				}
-			}
-		}
 		if found == nil {
 			continue
 		}
@@ -71,19 +58,16 @@ func (p *pass) mendsBraces(mistyped *problem.Problem) bool {
 	return true
 }
 
-func outermost(o *lint.Override) *lint.Override {
-	for len(o.Path) > 1 {
-		o = o.Parent
-	}
-	return o
-}
-
-// hideCutSecrets makes a secret of what a comma has cut off one.
-func (p *pass) hideCutSecrets(m *reading.Mistake) {
+// takeCutPieces keeps what a comma has cut off a value from the rules. A piece of a secret is a secret too.
+func (p *pass) takeCutPieces(m *reading.Mistake) {
 	for _, phrase := range m.Phrases {
-		if o := phrase.Override; o != nil && o.Secret || p.Report.Secrets.Covers(phrase.Value().Place().Span) {
-			for _, piece := range phrase.Tail {
+		isSecret := phrase.Override != nil && phrase.Override.Secret || p.Report.Secrets.Covers(phrase.Value().Place().Span)
+		for _, piece := range phrase.Tail {
+			if isSecret {
 				p.Report.Secrets.AddText(piece.Text())
+			}
+			if o := piece.Override; o != nil {
+				p.claimed[values.Find(p.Merged.Root, o.Path[:1])] = true
 			}
 		}
 	}
@@ -120,6 +104,11 @@ func (p *pass) problemOfMistake(m *reading.Mistake) *problem.Problem {
 		found.At = first.Place()
 	} else if m.Override == nil {
 		found.At = first.Key().Place()
+	}
+	for _, phrase := range m.Phrases {
+		if len(phrase.Tail) > 0 {
+			found.WithRelated("this is read as a key of its own", phrase.Tail[0].Key().Place())
+		}
 	}
 	found.Cause = ""
 	addFixes(&found, m)

@@ -1,6 +1,7 @@
 package collect
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,10 +23,7 @@ type fingerprint struct {
 var position = regexp.MustCompile(`\[\d+\]|:\d+|line \d+`)
 
 func fingerprintOf(p problem.Problem) fingerprint {
-	f := fingerprint{rule: p.Rule, what: p.Key.String()}
-	if f.what == "" {
-		f.what = p.Message
-	}
+	f := fingerprint{rule: p.Rule, what: cmp.Or(p.Key.String(), p.Message)}
 	if file := p.At.File; file != nil {
 		f.text, _, _ = strings.Cut(p.At.String(), "\n")
 		f.text, f.what = strings.TrimSpace(f.text), strings.ReplaceAll(f.what, file.Path, "")

@@ -157,7 +157,10 @@ func (s *Set) AddRandom(span text.Span) {
 	for _, r := range text.Matches(token, span.String()) {
 		if at := span.File.Span(span.Start+r.Start, span.Start+r.End); looksRandom(at.String()) {
 			s.addFragments(at.String())
-			s.AddSpan(at)
+			// A place that is added wins over a scan, so it must not be shorter than the secret that holds the word.
+			for _, hidden := range append(s.rangesIn(at), at.Range) {
+				s.AddSpan(at.File.Span(hidden.Start, hidden.End))
+			}
 		}
 	}
 }
