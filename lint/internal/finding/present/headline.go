@@ -56,10 +56,7 @@ func asArguments(words []string, flag string) string {
 
 func isAlphanumeric(char rune) bool { return unicode.IsLetter(char) || unicode.IsDigit(char) }
 
-// maxLinesWritten is the number of changed lines that a message can spell.
-const maxLinesWritten = 2
-
-// writtenInFile returns the lines that some edits add or change, or "" if they are many.
+// writtenInFile returns the line that some edits add or change, or "" if there are several.
 func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
 	changed, _ := text.Apply(edits) // They were applied when the fix was tried.
 	file := edits[0].File
@@ -72,18 +69,17 @@ func (p Presenter) writtenInFile(edits []text.Edit) (verb, written string) {
 	old, lines := linesOf(around.String()), linesOf(after[around.Start:around.End+len(after)-len(file.Content)])
 	added := slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return slices.Contains(old, line) })
 	switch {
-	case len(added) == 0 || len(added) > maxLinesWritten || p.Secrets.Covers(around):
+	case len(added) != 1 || p.Secrets.Covers(around):
 		return "", ""
-	case len(added) > 1 && hasOpenQuote(added[0]):
-		return "", "" // The line break is part of a string.
-	case len(lines) < len(old) && len(lines) > 1 || len(added) > 1 && strings.HasSuffix(added[0], ":"):
+	case len(lines) < len(old) && len(lines) > 1:
 		return "", "" // Lines that move mean nothing without their indentation.
-	case len(lines) == len(old)+len(added):
-		return "add", p.Text(strings.Join(added, " and "))
+	case len(lines) == len(old)+1:
+		return "add", p.Text(added[0])
 	case len(lines) == 1 && len(old) == 1:
-		return "write", p.Text(withoutSurroundings(changedWords(old[0], lines[0])))
+		// The dash and the comma belong to the list that it stands in.
+		return "write", p.Text(strings.TrimSuffix(strings.TrimPrefix(changedWords(old[0], lines[0]), "- "), ","))
 	}
-	return "write", p.Text(strings.Join(added, " and "))
+	return "write", p.Text(added[0])
 }
 
 // linesOf returns those with content, without their indentation.
@@ -94,20 +90,6 @@ func linesOf(s string) (lines []string) {
 		}
 	}
 	return lines
-}
-
-// withoutSurroundings takes off the dash, the comma and the brackets that belong to what a text stands in.
-func withoutSurroundings(s string) string {
-	s = strings.TrimSuffix(strings.TrimPrefix(s, "- "), ",")
-	for s != "" {
-		closing := s[len(s)-1:]
-		kind := strings.Index("]})", closing)
-		if kind < 0 || strings.Count(s, closing) <= strings.Count(s, "[{("[kind:kind+1]) {
-			break
-		}
-		s = strings.TrimSuffix(s[:len(s)-1], " ")
-	}
-	return s
 }
 
 // shortLine is the length up to which a changed line is given whole.
