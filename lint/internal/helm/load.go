@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"path"
 	"strings"
@@ -92,23 +93,27 @@ func (f *folder) ignoreRules() (*ignore.Rules, error) {
 
 // read adds the files beneath a folder of the chart. Like Helm, it follows links.
 func (f *folder) read(dir string) error {
-	files, err := f.snapshot.List(path.Join(f.root, dir))
+	own := f.snapshot.OwnPath(path.Join(f.root, dir))
+	entries, err := f.snapshot.ReadDir(own)
 	if err != nil {
-		return err
+		return fmt.Errorf("%s: %w", path.Join(f.root, dir), err)
 	}
-	for _, file := range files {
-		name := path.Join(dir, file.Name())
+	for _, entry := range entries {
+		name, stored := path.Join(dir, entry.Name()), path.Join(own, entry.Name())
+		file, err := f.snapshot.Stat(stored)
 		switch {
+		case err != nil:
+			err = fmt.Errorf("%s: %w", path.Join(f.root, name), err)
 		case f.ignored.Ignore(name, file):
 		case file.IsDir() && name == ".git":
 			// A chart at the top of a repository could print a CI job's token from there.
-		case file.LeadsOut && !f.snapshot.IsForeign(f.root):
+		case entry.Type()&fs.ModeSymlink != 0 && f.snapshot.LeadsOut(stored) && !f.snapshot.IsForeign(f.root):
 			// A whole chart may lie elsewhere, as a downloaded one does.
 			err = fmt.Errorf("%s %w", path.Join(f.root, name), ErrLeadsOut)
 		case file.IsDir():
 			err = f.read(name)
 		default:
-			err = f.add(name, file)
+			err = f.add(name)
 		}
 		if err != nil {
 			return err
@@ -117,8 +122,8 @@ func (f *folder) read(dir string) error {
 	return nil
 }
 
-func (f *folder) add(name string, file workspace.Entry) error {
-	stored, err := file.Bytes(f.maxFileSize)
+func (f *folder) add(name string) error {
+	stored, err := f.snapshot.BytesUpTo(path.Join(f.root, name), f.maxFileSize)
 	switch {
 	case errors.Is(err, workspace.ErrTooLarge):
 		return fmt.Errorf("%s is larger than Helm's limit of %d MiB", name, f.maxFileSize>>20)

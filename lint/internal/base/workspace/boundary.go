@@ -53,13 +53,13 @@ func (s *Snapshot) GitRoot(path string) (root string, found bool) {
 }
 
 // resolve returns a clean path without its links, as far as it exists.
-func (s *stored) resolve(clean string) string {
+func (s *store) resolve(clean string) string {
 	if !isOnDisk(clean) || clean == "." || path.Base(clean) == ".." || path.Dir(clean) == clean {
 		return clean
 	}
 	// Each folder is resolved once, which leaves one system call for each file.
 	resolved, _ := s.resolved.Get(clean, func() (string, error) {
-		return s.store.Follow(Join(s.resolve(path.Dir(clean)), path.Base(clean))), nil
+		return s.follow(Join(s.resolve(path.Dir(clean)), path.Base(clean))), nil
 	})
 	return resolved
 }

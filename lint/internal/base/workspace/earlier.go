@@ -16,12 +16,8 @@ import (
 func (s *Snapshot) Earlier(
 	ctx context.Context, root, ref string, ignores func(path string, isFolder bool) bool,
 ) (*Snapshot, error) {
-	c := &store{ignores: ignores}
-	var err error
-	if c.workingFolder, err = realAbsolute("."); err != nil {
-		return nil, err
-	}
-	c.root, _ = realAbsolute(s.resolve(root)) // It fails only as the last call does.
+	c := &store{boundary: s.boundary, ignores: ignores}
+	c.root, c.workingFolder = realAbsolute(s.resolve(root)), realAbsolute(".")
 	g := git{ctx, c.root}
 	c.top = &node{store: c, git: g, path: ".", mode: fs.ModeDir | 0o555, children: map[string]*node{}}
 	id, err := g.fork(ref)
@@ -30,12 +26,12 @@ func (s *Snapshot) Earlier(
 	}
 	overlay := maps.Clone(s.overlay)
 	maps.DeleteFunc(overlay, func(name string, _ *text.File) bool { return isOnDisk(name) })
-	return &Snapshot{stored: &stored{store: c, boundary: s.boundary}, overlay: overlay}, err
+	return &Snapshot{c, overlay}, err
 }
 
 // Err returns the error of a file that an [Snapshot.Earlier] snapshot has taken for empty.
 func (s *Snapshot) Err() error {
-	if failure := s.store.failure.Load(); failure != nil {
+	if failure := s.failure.Load(); failure != nil {
 		return *failure
 	}
 	return nil

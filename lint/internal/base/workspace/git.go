@@ -73,8 +73,8 @@ func (s *Snapshot) Remotes(root string) (urls []string) {
 
 // Tracked returns the clean paths of the files that Git tracks in the work tree at root, sorted.
 func (s *Snapshot) Tracked(root string) (files []string) {
-	listing := s.store.listing
-	if s.store.top == nil && s.IsGitRoot(root) {
+	listing := s.listing
+	if s.top == nil && s.IsGitRoot(root) {
 		// Without Git, nothing is known to be tracked. A monitor of the file system would be the user's own program.
 		listing, _ = git{context.Background(), root}.run("--git-dir=.git", "-c", "core.fsmonitor=false", "ls-files", "-sz")
 	}
@@ -93,32 +93,24 @@ func (s *Snapshot) IsOtherWorktree(dir string) bool {
 	return path.Base(path.Dir(strings.TrimSpace(string(link)))) == "worktrees"
 }
 
-const deepen = "this clone is shallow, so run `git fetch --unshallow`; in CI set fetch-depth: 0 for actions/checkout, or GIT_DEPTH: 0 in GitLab"
-
 // fork returns the commit at which a ref and HEAD parted. It is "" for HEAD
 // itself before the first commit.
 func (g git) fork(ref string) (string, error) {
-	isShallow := func() bool {
-		answer, _ := g.word("rev-parse", "--is-shallow-repository")
-		return answer == "true"
+	commit, err := g.word("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	exists := err == nil
+	if exists {
+		commit, err = g.word("merge-base", commit, "HEAD")
 	}
-	named, err := g.word("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
-	switch {
-	case errors.Is(err, errNo) && ref == "HEAD":
+	if !errors.Is(err, errNo) {
+		return commit, err
+	}
+	switch isShallow, _ := g.word("rev-parse", "--is-shallow-repository"); {
+	case ref == "HEAD":
 		return "", nil
-	case errors.Is(err, errNo) && isShallow():
-		return "", fmt.Errorf("there is no commit %s here; %s", ref, deepen)
-	case errors.Is(err, errNo):
-		return "", fmt.Errorf("there is no commit %s here; fetch it first, and name a remote's branch as in origin/main", ref)
-	case err != nil:
-		return "", err
-	}
-	base, err := g.word("merge-base", named, "HEAD")
-	switch {
-	case errors.Is(err, errNo) && isShallow():
-		return "", fmt.Errorf("the commit where %s and HEAD parted is not here; %s", ref, deepen)
-	case errors.Is(err, errNo):
+	case isShallow == "true":
+		return "", fmt.Errorf("the commit where %s and HEAD parted is not here; this clone is shallow, so run `git fetch --unshallow`; in CI set fetch-depth: 0 for actions/checkout, or GIT_DEPTH: 0 in GitLab", ref)
+	case exists:
 		return "", fmt.Errorf("%s and HEAD have no commit in common", ref)
 	}
-	return base, err
+	return "", fmt.Errorf("there is no commit %s here; fetch it first, and name a remote's branch as in origin/main", ref)
 }

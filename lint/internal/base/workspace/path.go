@@ -1,11 +1,11 @@
 package workspace
 
 import (
-	"errors"
 	"iter"
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/helmvet/helmvet/lint/internal/base/once"
 )
@@ -42,13 +42,10 @@ func Absolute(path string) string {
 // fromWorkingFolder returns the shortest way to a path. The working folder may
 // have been entered through a link, and ".." leads out of its real place.
 func fromWorkingFolder(path string) (string, error) {
-	entered, actual, err := workingFolder()
-	switch {
-	case err != nil:
-		return "", err
-	case !filepath.IsAbs(path):
+	actual := realAbsolute(".")
+	if !filepath.IsAbs(path) {
 		path = filepath.Join(actual, path)
-	case entered != actual:
+	} else if entered, _ := os.Getwd(); entered != actual {
 		if relative, err := filepath.Rel(entered, path); err == nil && filepath.IsLocal(relative) {
 			return relative, nil
 		}
@@ -59,24 +56,17 @@ func fromWorkingFolder(path string) (string, error) {
 	return filepath.Rel(actual, path)
 }
 
-// realAbsolute is [filepath.Abs] from the real place of the working folder.
-func realAbsolute(path string) (string, error) {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path), nil
-	}
-	_, actual, err := workingFolder()
-	return filepath.Join(actual, path), err
-}
-
 // realPlaces holds each working folder without its links, which take a system call for each step.
 var realPlaces once.Map[string, string, error]
 
-func workingFolder() (entered, actual string, err error) {
-	if entered, err = os.Getwd(); err != nil {
-		return "", "", err
+// realAbsolute is [Absolute] from the real place of the working folder, with the system's separators.
+func realAbsolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	actual, err = realPlaces.Get(entered, func() (string, error) { return filepath.EvalSymlinks(entered) })
-	return entered, actual, err
+	folder, _ := syscall.Getwd() // It takes a fraction of the time of os.Getwd.
+	actual, _ := realPlaces.Get(folder, func() (string, error) { return filepath.EvalSymlinks(folder) })
+	return filepath.Join(actual, path)
 }
 
 // Join resolves a path that a user wrote against the folder it is relative to.
@@ -92,17 +82,14 @@ func Within(path, dir string) bool {
 	if !strings.HasPrefix(dir, "..") && !strings.HasPrefix(path, "..") && !filepath.IsAbs(path) {
 		return dir == "." || path == dir || strings.HasPrefix(path, dir+"/")
 	}
-	absPath, pathErr := realAbsolute(path)
-	absDir, dirErr := realAbsolute(dir)
-	relative, err := filepath.Rel(absDir, absPath)
-	return errors.Join(pathErr, dirErr, err) == nil && filepath.IsLocal(relative)
+	relative, err := filepath.Rel(realAbsolute(dir), realAbsolute(path))
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // Upward yields a folder and each one above it, as clean paths.
 func Upward(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		folder, err := realAbsolute(dir)
-		for previous := ""; err == nil && folder != previous && yield(Clean(folder)); {
+		for previous, folder := "", realAbsolute(dir); folder != previous && yield(Clean(folder)); {
 			previous, folder = folder, filepath.Dir(folder)
 		}
 	}

@@ -4,14 +4,12 @@
 package workspace
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 
-	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
@@ -35,24 +33,15 @@ var ErrTooLarge = fmt.Errorf("it is larger than helmvet's limit of %d MiB", MaxF
 // A Snapshot is one state of the user's files. It reads each text once, and is
 // safe for concurrent use. Its errors do not repeat the path.
 type Snapshot struct {
-	*stored
+	*store
 	// overlay holds the files that differ from the disk, by their own path.
 	overlay map[string]*text.File
-}
-
-// stored holds what a snapshot shares with those that edits make of it.
-type stored struct {
-	boundary
-	store *store
-	texts once.Map[string, *text.File, error]
-	// resolved holds each path without its links.
-	resolved once.Map[string, string, error]
 }
 
 // New returns the disk with some files in place of the stored ones. The user
 // has named the given paths, which [Snapshot.IsForeign] takes into account.
 func New(unsaved []*text.File, named ...string) *Snapshot {
-	s := &Snapshot{stored: &stored{store: &store{}}, overlay: map[string]*text.File{}}
+	s := &Snapshot{&store{}, map[string]*text.File{}}
 	s.boundary = s.boundaryOf(named)
 	for _, file := range unsaved {
 		own := s.OwnPath(file.Path)
@@ -69,7 +58,7 @@ func (s *Snapshot) With(edits []text.Edit) (*Snapshot, bool) {
 	}
 	overlay := maps.Clone(s.overlay)
 	maps.Copy(overlay, changed)
-	return &Snapshot{stored: s.stored, overlay: overlay}, true
+	return &Snapshot{s.store, overlay}, true
 }
 
 // Overlay returns the files that differ from the disk. Do not change the map.
@@ -83,7 +72,7 @@ func (s *Snapshot) Read(path string) (*text.File, error) {
 		return file, nil
 	}
 	return s.texts.Get(path, func() (*text.File, error) {
-		content, err := s.readStored(path, MaxFileSize)
+		content, err := s.read(path, MaxFileSize)
 		if err != nil {
 			return nil, err
 		}
@@ -99,43 +88,7 @@ func (s *Snapshot) BytesUpTo(path string, limit int64) ([]byte, error) {
 	if file, ok := s.overlay[s.OwnPath(path)]; ok {
 		return file.Bytes(), nil
 	}
-	return s.readStored(Clean(path), limit)
-}
-
-func (s *stored) readStored(path string, limit int64) ([]byte, error) {
-	if path == os.DevNull {
-		return nil, nil
-	}
-	info, err := s.store.Stat(path)
-	if err != nil {
-		return nil, withoutPath(err)
-	}
-	return s.readFile(path, info, limit)
-}
-
-func (s *stored) readFile(path string, info fs.FileInfo, limit int64) ([]byte, error) {
-	switch {
-	case !info.Mode().IsRegular() || IsStream(path):
-		// Opening a named pipe could block for good.
-		return nil, errors.New("it is not a regular file")
-	case info.Size() > limit:
-		return nil, ErrTooLarge
-	}
-	content, err := s.store.ReadFile(path)
-	return content, withoutPath(err)
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
-}
-
-// Stat describes what is stored at a path, or at the end of its links.
-func (s *Snapshot) Stat(path string) (fs.FileInfo, error) {
-	info, err := s.store.Stat(path)
-	return info, withoutPath(err)
+	return s.read(Clean(path), limit)
 }
 
 // Exists reports whether there is a file or a folder at a path, saved or not.
@@ -150,19 +103,8 @@ func (s *Snapshot) IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// ReadDir returns what is stored in a folder, sorted by name.
-func (s *Snapshot) ReadDir(dir string) ([]fs.DirEntry, error) {
-	entries, err := s.store.ReadDir(dir)
-	return entries, withoutPath(err)
-}
-
 // Folder returns what is stored beneath a folder, for a library to walk.
-func (s *Snapshot) Folder(dir string) fs.FS {
-	if s.store.top == nil {
-		return os.DirFS(dir)
-	}
-	return folder{s.store, dir}
-}
+func (s *Snapshot) Folder(dir string) fs.FS { return folder{s.store, dir} }
 
 // Getenv returns a variable of the environment.
 func (s *Snapshot) Getenv(name string) string { return os.Getenv(name) }

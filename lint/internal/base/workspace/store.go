@@ -10,12 +10,20 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"syscall"
+
+	"github.com/helmvet/helmvet/lint/internal/base/once"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 )
 
 // A store is the disk, where one work tree may be as it was in a commit. What Git ignores
 // there, such as downloaded modules, was never part of a change and stays as it is.
+// A snapshot shares its store with those that edits make of it.
 type store struct {
+	boundary
+	texts once.Map[string, *text.File, error]
+	// resolved holds each path without its links.
+	resolved once.Map[string, string, error]
+
 	// top is the commit's tree. It is nil for the disk alone.
 	top *node
 	// listing is the output of git ls-tree for the top.
@@ -39,9 +47,10 @@ func (s *store) note(n *node, err error) {
 const maxLinks = 40
 
 // find follows the commit's links to a path and its node. That is nil for a path on the disk.
-func (s *store) find(name string) (full string, found *node, err error) {
+// For what the commit lacks the path is empty, so that the disk lacks it too, and says so in its own words.
+func (s *store) find(name string) (full string, found *node) {
 	if s.top == nil {
-		return name, nil, nil
+		return name, nil
 	}
 	if filepath.IsAbs(name) {
 		name = Clean(name)
@@ -52,24 +61,24 @@ func (s *store) find(name string) (full string, found *node, err error) {
 	for range maxLinks {
 		inside, err := filepath.Rel(s.root, full)
 		if err != nil || !filepath.IsLocal(inside) {
-			return full, nil, nil //nolint:nilerr // It is on another drive.
+			return full, nil
 		}
 		reached, rest := s.top.descend(filepath.ToSlash(inside))
 		switch {
 		case reached.mode&fs.ModeSymlink != 0:
-			stored, _ := reached.bytes() // A failure is noted.
-			if full = filepath.Join(string(stored), rest); !filepath.IsAbs(full) {
+			reached.fetch.Do(reached.load)
+			if full = filepath.Join(string(reached.content), rest); !filepath.IsAbs(full) {
 				full = filepath.Join(filepath.Dir(reached.onDisk()), full)
 			}
 		case rest == "":
-			return full, reached, nil
+			return full, reached
 		case s.isUnversioned(full):
-			return full, nil, nil
+			return full, nil
 		default:
-			return full, nil, syscall.ENOENT // A message then reads as it does for the disk.
+			return "", nil
 		}
 	}
-	return full, nil, errors.New("too many levels of symbolic links")
+	return "", nil
 }
 
 // descend follows a path as far as there are folders, and returns what is left of it.
@@ -93,36 +102,46 @@ func (s *store) isUnversioned(full string) bool {
 	return s.ignores(filepath.ToSlash(relative), info.IsDir())
 }
 
+// Stat describes what is stored at a path, or at the end of its links.
 func (s *store) Stat(name string) (fs.FileInfo, error) {
-	switch full, found, err := s.find(name); {
-	case err != nil:
-		return nil, err
-	case found == nil:
-		return os.Stat(full)
-	default:
+	full, found := s.find(name)
+	if found != nil {
 		return found, nil
 	}
+	return withoutPath(os.Stat(full))
 }
 
-func (s *store) ReadFile(name string) ([]byte, error) {
-	switch full, found, err := s.find(name); {
+func (s *store) read(name string, limit int64) ([]byte, error) {
+	switch info, err := s.Stat(name); {
+	case name == os.DevNull:
+		return nil, nil
 	case err != nil:
 		return nil, err
-	case found == nil:
-		return os.ReadFile(full)
-	default:
-		return found.bytes()
+	case !info.Mode().IsRegular() || IsStream(name):
+		// Opening a named pipe could block for good.
+		return nil, errors.New("it is not a regular file")
+	case info.Size() > limit:
+		return nil, ErrTooLarge
 	}
+	full, found := s.find(name)
+	if found != nil && found.differs { // Asking for its size has loaded it.
+		return found.content, nil
+	}
+	return withoutPath(os.ReadFile(full))
 }
 
-// ReadDir leaves out the archives that helm dependency build has put there,
-// which are today's versions. They can still be read by name.
-func (s *store) ReadDir(name string) ([]fs.DirEntry, error) {
-	full, found, err := s.find(name)
-	if err != nil {
-		return nil, err
+func withoutPath[T any](result T, err error) (T, error) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return result, pathErr.Err
 	}
-	entries, err := os.ReadDir(full)
+	return result, err
+}
+
+// ReadDir returns what is stored in a folder, sorted by name. For a commit, it leaves out the archives
+// that helm dependency build has put there, which are today's versions. They can still be read by name.
+func (s *store) ReadDir(name string) ([]fs.DirEntry, error) {
+	full, found := s.find(name)
+	entries, err := withoutPath(os.ReadDir(full))
 	if s.top == nil {
 		return entries, err
 	}
@@ -144,13 +163,13 @@ func (s *store) ReadDir(name string) ([]fs.DirEntry, error) {
 	return entries, nil
 }
 
-// Follow returns where a path in a folder without links leads in the end, or itself if that is nowhere.
-func (s *store) Follow(name string) string {
-	full, found, err := s.find(name)
-	if found == nil && err == nil && (s.top != nil || isLink(full)) {
-		full, err = filepath.EvalSymlinks(full)
+// follow returns where a path in a folder without links leads in the end, or itself if that is nowhere.
+func (s *store) follow(name string) string {
+	full, found := s.find(name)
+	if found == nil && full != "" && (s.top != nil || isLink(full)) {
+		full, _ = filepath.EvalSymlinks(full) // It is empty for a link that leads nowhere.
 	}
-	if err != nil || full == filepath.Join(s.workingFolder, name) {
+	if full == "" || full == filepath.Join(s.workingFolder, name) {
 		return name
 	}
 	return Clean(full)
@@ -161,7 +180,7 @@ func isLink(name string) bool {
 	return err == nil && info.Mode()&fs.ModeSymlink != 0
 }
 
-// A folder is a part of a commit that can be walked and searched, but not opened.
+// A folder is a part of a store that can be walked and searched, but not opened.
 type folder struct {
 	store *store
 	dir   string

@@ -86,13 +86,6 @@ func (n *node) entries() map[string]*node {
 	return n.children
 }
 
-func (n *node) bytes() ([]byte, error) {
-	if n.fetch.Do(n.load); n.differs {
-		return n.content, nil
-	}
-	return os.ReadFile(n.onDisk())
-}
-
 // load asks Git only for what has changed, since that takes a process.
 func (n *node) load() {
 	if info, err := os.Lstat(n.onDisk()); err == nil && info.Mode().IsRegular() && n.mode.IsRegular() {

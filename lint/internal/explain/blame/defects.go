@@ -72,13 +72,13 @@ func (t *tracer) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced b
 	leads := t.shownIn(d)
 	for _, o := range leads {
 		// The user's own word is wrong even if the default in its place is too.
-		isSpelt := d.Target == cluster.Absent && fmt.Sprint(o.Value) == d.Value
+		isSpelt := !d.InDoubt && fmt.Sprint(o.Value) == d.Value
 		if without := t.viewWithout(o); without != nil && (t.view.EndsIn(without, d) || isSpelt && !without.Keeps(d)) {
 			return o, true
 		}
 	}
 	// An override that renames what another's object refers to shows in the new name.
-	if d.Target == cluster.Unknown && (d.Object.Origin != "" || t.isMadeElsewhere(d)) || len(t.merged.Values) == 0 {
+	if d.InDoubt && (d.Object.Origin != "" || t.isMadeElsewhere(d)) || len(t.merged.Values) == 0 {
 		return nil, d.Code == lint.Denied
 	}
 	fault := experiment.Fault{
@@ -92,7 +92,7 @@ func (t *tracer) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced b
 	for _, o := range t.Needs(fault, t.Base.Pieces(t.merged.Root)) {
 		switch {
 		case o.Unknown || slices.Contains(leads, o) || !t.brings(o, d):
-		case o.Value == true && d.Code != lint.Denied && (d.Code != lint.Dangling || d.Target == cluster.Unknown):
+		case o.Value == true && d.Code != lint.Denied && (d.Code != lint.Dangling || d.InDoubt):
 			return nil, true
 		default:
 			return o, true

@@ -42,7 +42,7 @@ func (c *Comparison) stillUsed() (obstacles []lint.Obstacle) {
 	for _, m := range gone {
 		users := view.UsersOf(m.Provides())
 		i := slices.IndexFunc(users, func(user cluster.Member) bool { return user.Origin != "" })
-		if presence, _ := view.Find(m.Provides(), ""); i < 0 || presence == cluster.Present {
+		if i < 0 || view.Provides(m.Provides()) {
 			continue
 		}
 		if u, isKnown := c.updateOf(m.ID, nil, func(others *object.Set) bool { return others.Get(m.ID) == nil }); isKnown {

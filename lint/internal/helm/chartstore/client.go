@@ -38,79 +38,52 @@ func (f *Fetcher) newClient(access release.Access) (*http.Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the certificates for its repository cannot be loaded: %w", err)
 	}
-	return &http.Client{Timeout: maxDuration, Transport: boundedTransport{f.Context, &http.Transport{
-		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, DialContext: f.dial,
-		// A server may label an archive as compressed in transit, and it must stay so.
-		DisableCompression: true,
-	}}}, nil
-}
-
-func (f *Fetcher) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	connection, err := (&net.Dialer{Timeout: maxSilence}).DialContext(ctx, network, address)
-	if err != nil {
-		return nil, err
+	// A server may label an archive as compressed in transit, and it must stay so.
+	base := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, TLSClientConfig: config, IdleConnTimeout: maxSilence, DisableCompression: true,
 	}
-	return watchedConn{connection, &f.received}, nil
+	// A busy server is waited for as in Helm's registry client.
+	return &http.Client{Timeout: maxDuration, Transport: retry.NewTransport(watchedTransport{f, base})}, nil
 }
 
-// A watchedConn counts bytes. It gives up on a server that goes silent, but not on a slow one.
-type watchedConn struct {
-	net.Conn
-	received *atomic.Int64
+// A watchedTransport ends a request with the Fetcher's context. It gives up on
+// a server that sends too much or goes silent, but not on a slow one.
+type watchedTransport struct {
+	*Fetcher
+	base http.RoundTripper
 }
 
-func (c watchedConn) Read(into []byte) (int, error) {
-	if err := c.SetReadDeadline(time.Now().Add(maxSilence)); err != nil {
-		return 0, err
-	}
-	count, err := c.Conn.Read(into)
-	c.received.Add(int64(count))
-	return count, err
-}
+var errSilent = fmt.Errorf("the server was silent for %s", maxSilence)
 
-// A boundedTransport waits for a busy server as Helm's registry client does. It adds what that
-// lacks: a context, and a limit on size.
-type boundedTransport struct {
-	ctx context.Context
-	*http.Transport
-}
-
-func (t boundedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithCancel(request.Context())
-	context.AfterFunc(t.ctx, cancel)
-	patient := retry.Transport{Base: t.Transport, Policy: func() retry.Policy { return answeredPolicy{} }}
-	response, err := patient.RoundTrip(request.WithContext(ctx))
+func (t watchedTransport) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(request.Context())
+	context.AfterFunc(t.Context, func() { cancel(t.Context.Err()) })
+	silence := time.AfterFunc(maxSilence, func() { cancel(errSilent) })
+	response, err := t.base.RoundTrip(request.WithContext(ctx))
 	if err == nil {
-		response.Body = http.MaxBytesReader(nil, response.Body, maxSize)
+		response.Body = watchedBody{http.MaxBytesReader(nil, response.Body, maxSize), silence, &t.received}
 	}
 	return response, err
 }
 
-// answeredPolicy is Helm's, but does not wait once more for a server that is silent.
-type answeredPolicy struct{}
-
-func (answeredPolicy) Retry(count int, response *http.Response, err error) (time.Duration, error) {
-	if err != nil {
-		return -1, err
-	}
-	return retry.DefaultPolicy.Retry(count, response, nil)
+type watchedBody struct {
+	io.ReadCloser
+	silence  *time.Timer
+	received *atomic.Int64
 }
 
-type statusError int
-
-func (e statusError) Error() string {
-	return fmt.Sprintf("the server answered %d %s", int(e), http.StatusText(int(e)))
+func (b watchedBody) Read(into []byte) (int, error) {
+	b.silence.Reset(maxSilence)
+	count, err := b.ReadCloser.Read(into)
+	b.received.Add(int64(count))
+	return count, err
 }
 
 // statusOf returns the HTTP status that caused an error, or 0.
 func statusOf(err error) int {
-	if status, ok := errors.AsType[statusError](err); ok {
-		return int(status)
-	}
-	if response, ok := errors.AsType[*errcode.ErrorResponse](err); ok {
+	switch response, isAnswer := errors.AsType[*errcode.ErrorResponse](err); {
+	case isAnswer:
 		return response.StatusCode
-	}
-	switch {
 	case errors.Is(err, errdef.ErrNotFound):
 		return http.StatusNotFound
 	case errors.Is(err, auth.ErrBasicCredentialNotFound):
@@ -121,8 +94,7 @@ func statusOf(err error) int {
 
 func wasCut(err error) bool {
 	failure, isNetwork := errors.AsType[*net.OpError](err)
-	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) ||
-		isNetwork && failure.Op == "read" && !failure.Timeout()
+	return errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || isNetwork && failure.Op == "read"
 }
 
 // attempt downloads from an address, again if the connection is cut. Login is the command that stores credentials.
@@ -138,13 +110,15 @@ func attempt[T any](address, login string, download func() (T, error)) (T, error
 		err = outer.Err
 	}
 	_, isTooLarge := errors.AsType[*http.MaxBytesError](err)
-	switch status := statusOf(err); {
+	status := statusOf(err)
+	if status != 0 { // The body of the answer is nothing to trust.
+		err = fmt.Errorf("the server answered %d %s", status, http.StatusText(status))
+	}
+	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		err = fmt.Errorf("%w; give Helm the credentials with %s", statusError(status), login)
+		err = fmt.Errorf("%w; give Helm the credentials with %s", err, login)
 	case status == http.StatusNotFound:
-		err = fmt.Errorf("%w; check the repository, the name and the version", statusError(status))
-	case status != 0:
-		err = statusError(status) // The body of the answer is nothing to trust.
+		err = fmt.Errorf("%w; check the repository, the name and the version", err)
 	case errors.Is(err, content.ErrMismatchedDigest):
 		err = errors.New("it does not have the digest that the registry gives, so it was not kept")
 	case errors.Is(err, http.ErrSchemeMismatch):

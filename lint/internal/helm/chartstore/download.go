@@ -15,6 +15,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"oras.land/oras-go/v2/registry/remote/errcode"
+
 	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 )
@@ -44,7 +46,6 @@ func (f *Fetcher) download(wanted request, own cache) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer client.CloseIdleConnections()
 	d := downloader{f, wanted, client, own}
 	var version string
 	var archive []byte
@@ -144,7 +145,7 @@ func (d downloader) get(address string) ([]byte, error) {
 		}
 		defer response.Body.Close()
 		if response.StatusCode != http.StatusOK {
-			return nil, statusError(response.StatusCode)
+			return nil, &errcode.ErrorResponse{Method: get.Method, URL: get.URL, StatusCode: response.StatusCode}
 		}
 		return io.ReadAll(response.Body)
 	})

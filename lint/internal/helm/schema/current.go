@@ -2,7 +2,6 @@ package schema
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -59,18 +58,6 @@ func violations(values map[string]any, failed *jsonschema.ValidationError) []Vio
 		own.Kind = Forbidden
 	case *kind.Type:
 		own.Kind, own.Want = WrongType, withShapes(nil, cause.Want)
-	case *kind.Minimum:
-		own.Message = "it must be at least " + cause.Want.RatString()
-	case *kind.Maximum:
-		own.Message = "it must be at most " + cause.Want.RatString()
-	case *kind.MinLength:
-		own.Message = fmt.Sprintf("its length must be at least %d", cause.Want)
-	case *kind.MaxLength:
-		own.Message = fmt.Sprintf("its length must be at most %d", cause.Want)
-	case *kind.MinItems:
-		own.Message = fmt.Sprintf("its length must be at least %d", cause.Want)
-	case *kind.MaxItems:
-		own.Message = fmt.Sprintf("its length must be at most %d", cause.Want)
 	case *kind.Not:
 		own.Kind = NoMatch
 	case *kind.AnyOf, *kind.OneOf:

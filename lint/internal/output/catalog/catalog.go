@@ -26,23 +26,18 @@ type Catalog struct {
 	// named are the files, folders and charts of the configuration, and configured the CRDs in them.
 	named      []string
 	configured func() []*kube.CRD
-	repository func() repository
+	// repository returns the CRDs in plain manifests, and the releases that may install others.
+	repository func() ([]*kube.CRD, []*release.Spec)
 
 	installed once.Map[release.Digest, []*kube.CRD, error]
 	byKind    once.Map[kube.Kind, []*kube.CRD, error]
-}
-
-// A repository holds the CRDs in plain manifests, and the releases that may install others.
-type repository struct {
-	manifests []*kube.CRD
-	releases  []*release.Spec
 }
 
 // New returns the catalog of a repository. Configured are the files, folders
 // and charts under crds in the configuration. The fleet is asked for once, if at all.
 func New(evaluator *evaluate.Evaluator, configured []string, whole func() *fleet.Fleet) *Catalog {
 	c := &Catalog{evaluator: evaluator, named: configured}
-	c.repository = sync.OnceValue(func() repository { return c.search(whole()) })
+	c.repository = sync.OnceValues(func() ([]*kube.CRD, []*release.Spec) { return c.search(whole()) })
 	c.configured = sync.OnceValue(func() (crds []*kube.CRD) {
 		for _, name := range configured {
 			crds = append(crds, c.at(name)...)
@@ -59,18 +54,25 @@ func (c *Catalog) Find(kind kube.Kind, own []*kube.CRD) []*kube.CRD {
 		return near
 	}
 	found, _ := c.byKind.Get(kind, func() ([]*kube.CRD, error) {
-		crds := slices.Clone(c.repository().manifests)
-		for _, spec := range c.repository().releases {
+		crds, installers := c.repository()
+		for _, spec := range installers {
 			if loaded, err := c.evaluator.Load(spec.Chart, spec.Helm()); err == nil && loaded.MayInstallCRD(kind.Group) {
-				crds = append(crds, c.installedBy(spec)...)
+				crds = slices.Concat(crds, c.installedBy(spec))
 			}
 		}
-		if crds = kube.Defining(kind, kube.Distinct(crds)); len(crds) > 0 {
+		if crds = kube.Defining(kind, distinct(crds)); len(crds) > 0 {
 			return crds, nil
 		}
 		return kube.Defining(kind, c.fromSchemas(kind)), nil
 	})
 	return found
+}
+
+// distinct returns some CRDs without the copies among them.
+func distinct(crds []*kube.CRD) []*kube.CRD {
+	byContent := func(a, b *kube.CRD) int { return strings.Compare(a.Content, b.Content) }
+	isCopy := func(a, b *kube.CRD) bool { return a.Content == b.Content }
+	return slices.CompactFunc(slices.SortedFunc(slices.Values(crds), byContent), isCopy)
 }
 
 // schemaFile matches GROUP/KIND_VERSION.json, which is the layout of the public catalogs.
@@ -95,27 +97,25 @@ func (c *Catalog) fromSchemas(kind kube.Kind) (crds []*kube.CRD) {
 }
 
 // search goes by the text of the files, which is much quicker than loading each chart.
-func (c *Catalog) search(f *fleet.Fleet) (found repository) {
+func (c *Catalog) search(f *fleet.Fleet) (crds []*kube.CRD, installers []*release.Spec) {
 	files := f.Files()
 	var leads []string
 	for _, name := range files {
 		content := c.read(name)
-		if kube.MentionsCRD(content) {
-			found.manifests = append(found.manifests, kube.CRDsIn(content)...)
-		}
+		own := kube.CRDsIn(content)
 		namesCharts := slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(name)) &&
 			strings.Contains(content, "dependencies")
-		if kube.MentionsCRD(content) || isArchive(name) || namesCharts {
-			leads = append(leads, name)
+		if own != nil || isArchive(name) || namesCharts {
+			crds, leads = append(crds, own...), append(leads, name)
 		}
 	}
 	for _, r := range f.Releases {
 		_, isListed := slices.BinarySearch(files, workspace.Join(r.Chart.Path, "Chart.yaml"))
 		if (r.Chart.Path == "" || !isListed || slices.ContainsFunc(leads, r.HasInChart)) && MayInstall(c.evaluator, r.Spec) {
-			found.releases = append(found.releases, r.Spec)
+			installers = append(installers, r.Spec)
 		}
 	}
-	return found
+	return crds, installers
 }
 
 func (c *Catalog) installedBy(spec *release.Spec) []*kube.CRD {

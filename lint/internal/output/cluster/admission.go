@@ -8,7 +8,7 @@ import (
 )
 
 func (v *View) denials(m Member) (defects []Defect) {
-	var gates []*kube.Gate
+	var gates []kube.Gate
 	for _, other := range v.gates {
 		if other.Namespace == "" || other.Namespace == m.Namespace {
 			gates = append(gates, other.gate)

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -18,14 +19,26 @@ type Defect struct {
 	Value string
 	// Choices are the names that the field could have had.
 	Choices []string
-	// Target is Unknown if what the field names may be made elsewhere. Then the defect
+	// InDoubt says that what the field names may be made elsewhere. Then the defect
 	// is a mistake only if the field finds its target in the release without an override.
-	Target Presence
+	InDoubt bool
 	// Near holds the objects that the field leads to, or may be meant to.
 	Near []Member
 	// Clues are texts in which the guilty override may show, and Key may be its key.
 	Clues []string
 	Key   string
+}
+
+// defect returns one in the node's own text.
+func (n node) defect(code lint.Code, format string, arguments ...any) Defect {
+	cause := fmt.Sprintf(format, arguments...)
+	return Defect{Code: code, Field: n.path, Cause: cause, Value: n.word(), Clues: []string{n.word()}}
+}
+
+// among returns the defect of a name that is none of some choices, which some objects offer.
+func (d Defect) among(choices []string, near []Member) Defect {
+	d.Choices, d.Clues, d.Near = choices, append(d.Clues, choices...), near
+	return d
 }
 
 // isLike reports whether two defects, maybe of two views, lie in the same field.
@@ -65,7 +78,7 @@ func (v *View) EndsIn(other *View, d Defect) bool {
 	if left := like(other); len(left) >= len(like(v)) || slices.ContainsFunc(left, isSame) {
 		return false
 	}
-	return d.Target != Unknown || other.Keeps(d)
+	return !d.InDoubt || other.Keeps(d)
 }
 
 // IsMendedIn is EndsIn for a view in which the defect has not just been switched off, with its field or its objects.

@@ -24,8 +24,10 @@ type Facts struct {
 	selector   *selector
 	// secret is the name of the Secret that an operator makes of it, if any.
 	secret string
-	gate   *kube.Gate
+	gate   kube.Gate
 }
+
+func (f *Facts) add(d Defect) { f.own = append(f.own, d) }
 
 // A Repeat is a field that the text of a manifest has twice.
 type Repeat struct {
@@ -47,9 +49,9 @@ func Read(manifest map[string]any, repeated []Repeat) *Facts {
 		}
 		// Printing a scalar again is a usual way to override it, so only the one that loses is a mistake.
 		if r.Lost != "" {
-			d.Key, d.Clues, d.Target = "", []string{r.Lost}, Unknown
+			d.Key, d.Clues, d.InDoubt = "", []string{r.Lost}, true
 		}
-		f.own = append(f.own, d)
+		f.add(d)
 	}
 	return f
 }
@@ -95,10 +97,7 @@ func readEnds(top node) *Facts {
 func (f *Facts) readGroups(groups []node) {
 	for _, group := range groups {
 		if name := group.text(); strings.Contains(name, "/") || name == "v1" {
-			f.own = append(f.own, Defect{
-				Code: lint.Unusable, Field: group.path, Value: name, Clues: []string{name},
-				Cause: fmt.Sprintf("that rule of %s grants nothing, since an API group has no version; write %q", f.subject, groupOf(name)),
-			})
+			f.add(group.defect(lint.Unusable, "that rule of %s grants nothing, since an API group has no version; write %q", f.subject, groupOf(name)))
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (f *Facts) readFiles(top node) {
 			}
 			format, isKnown := formats[extensionOf(key, content)]
 			if isKnown && strings.TrimSpace(content) != "" && !format.parses(content) && !placeholder.MatchString(content) {
-				f.own = append(f.own, Defect{
+				f.add(Defect{
 					Code: lint.Unusable, Field: file.path, Clues: []string{content},
 					Cause: fmt.Sprintf("the file %s in %s does not parse as %s", key, f.subject, format.name),
 				})

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -62,16 +61,11 @@ var fileArgument = regexp.MustCompile(`^(?:-[\w.-]+=)?(/[\w./-]*/)([\w.-]+\.\w+)
 func (f *Facts) readPorts(container node) {
 	names := wordsOf(container.all("ports.name"))
 	f.selectable.ports = append(f.selectable.ports, names...)
-	for _, probe := range []string{"livenessProbe", "readinessProbe", "startupProbe"} {
-		for _, handler := range []string{"httpGet", "tcpSocket"} {
-			// The kubelet looks the name up in the same container only.
-			if port := container.get(probe, handler, "port"); port.text() != "" && !slices.Contains(names, port.text()) {
-				f.own = append(f.own, Defect{
-					Code: lint.Dangling, Field: port.path, Value: port.text(), Choices: names,
-					Clues: append([]string{port.text()}, names...),
-					Cause: fmt.Sprintf("a %s in %s uses a port named %s, which its container does not have", probe, f.subject, port.text()),
-				})
-			}
+	// The kubelet looks the name up in the same container only.
+	for _, port := range container.all("livenessProbe|readinessProbe|startupProbe.httpGet|tcpSocket.port") {
+		if name, probe := port.text(), port.path.Parent().Parent().Last().Key; name != "" && !slices.Contains(names, name) {
+			d := port.defect(lint.Dangling, "a %s in %s uses a port named %s, which its container does not have", probe, f.subject, name)
+			f.add(d.among(names, nil))
 		}
 	}
 }
@@ -85,10 +79,7 @@ func (f *Facts) readVariables(container node) {
 	for _, word := range append(container.all("env.value"), container.all("command|args")...) {
 		for _, match := range variable.FindAllStringSubmatch(word.text(), -1) {
 			if meant := spelling.Slip(match[1], names); meant != "" && !slices.Contains(names, match[1]) {
-				f.own = append(f.own, Defect{
-					Code: lint.Dangling, Field: word.path, Value: word.text(), Clues: []string{word.text()},
-					Cause: fmt.Sprintf("%s has no variable %s; did you mean %s?", f.subject, match[1], meant),
-				})
+				f.add(word.defect(lint.Dangling, "%s has no variable %s; did you mean %s?", f.subject, match[1], meant))
 			}
 		}
 	}
@@ -103,10 +94,7 @@ func (f *Facts) readImage(image node) {
 		return
 	}
 	if _, err := imageref.ParseNormalizedNamed(name); err != nil {
-		f.own = append(f.own, Defect{
-			Code: lint.Unusable, Field: image.path, Value: name, Clues: []string{name},
-			Cause: fmt.Sprintf("the image %q in %s is no reference that a node can pull", name, f.subject),
-		})
+		f.add(image.defect(lint.Unusable, "the image %q in %s is no reference that a node can pull", name, f.subject))
 	}
 }
 
@@ -128,16 +116,12 @@ func (f *Facts) readArguments(words []node) {
 		if runsScript.MatchString(word.text()) {
 			return
 		}
-		d := Defect{Code: lint.Unusable, Field: word.path, Value: word.text(), Clues: []string{word.text()}}
 		if match := flagAndValue.FindStringSubmatch(word.text()); match != nil {
-			d.Cause = fmt.Sprintf("%s gets %s and its value as one argument, which few programs take", f.subject, match[1])
+			f.add(word.defect(lint.Unusable, "%s gets %s and its value as one argument, which few programs take", f.subject, match[1]))
 		} else if match := quotedValue.FindStringSubmatch(word.text()); match != nil {
-			d.Cause = fmt.Sprintf("%s gets the quotes as part of the value of %s, since no shell takes them off", f.subject, match[1])
+			f.add(word.defect(lint.Unusable, "%s gets the quotes as part of the value of %s, since no shell takes them off", f.subject, match[1]))
 		} else if i > 0 && wholeFlag.MatchString(words[i-1].text()) && bareFlag.MatchString(word.text()) {
-			d.Cause = fmt.Sprintf("%s gets it without dashes after other flags, which makes it a plain argument", f.subject)
-		}
-		if d.Cause != "" {
-			f.own = append(f.own, d)
+			f.add(word.defect(lint.Unusable, "%s gets it without dashes after other flags, which makes it a plain argument", f.subject))
 		}
 	}
 }

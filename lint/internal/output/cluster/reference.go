@@ -85,18 +85,23 @@ var partNames = map[string]string{"Service": "port", "Gateway": "listener"}
 
 func (v *View) referenceDefects(from Member, r reference) (defects []Defect) {
 	target := r.target(from)
-	if presence, _ := v.Find(target, ""); presence == Unknown {
+	providers := v.byID[target]
+	if providers == nil {
 		return []Defect{v.unknownTarget(from, r)}
+	}
+	var parts []string
+	for _, m := range providers {
+		if parts = append(parts, m.parts...); len(m.parts) == 0 {
+			return nil // A Secret with no keys is filled in once the release runs.
+		}
 	}
 	what := cmp.Or(partNames[r.kind], "key")
 	for _, part := range r.parts {
-		if presence, parts := v.Find(target, part.word()); presence == Absent {
+		if name := part.word(); name != "" && !slices.Contains(parts, name) {
+			d := part.defect(lint.Dangling, "%s uses the %s %s of %s, which has no such %[2]s", from, what, name, providers[0].describe())
 			whole, _ := part.path.In(from.Manifest())
-			defects = append(defects, Defect{
-				Code: lint.Dangling, Field: part.path, Value: part.word(), Choices: parts, Near: v.byID[target],
-				Clues: append([]string{node{value: whole}.word()}, parts...), Key: spelling.Closest(part.word(), parts),
-				Cause: fmt.Sprintf("%s uses the %s %s of %s, which has no such %[2]s", from, what, part.word(), v.byID[target][0].describe()),
-			})
+			d.Clues, d.Key = []string{node{value: whole}.word()}, spelling.Closest(name, parts)
+			defects = append(defects, d.among(parts, providers))
 		}
 	}
 	return defects
@@ -106,7 +111,7 @@ func (v *View) referenceDefects(from Member, r reference) (defects []Defect) {
 func (v *View) unknownTarget(from Member, r reference) Defect {
 	target := r.target(from)
 	d := Defect{
-		Code: lint.Dangling, Field: r.name.path, Value: target.Name, Target: Unknown,
+		Code: lint.Dangling, Field: r.name.path, Value: target.Name, InDoubt: true,
 		Cause: fmt.Sprintf("%s still uses %s, which the release no longer has", from, target),
 	}
 	var known []string
@@ -127,7 +132,7 @@ func (v *View) unknownTarget(from Member, r reference) Defect {
 		}
 	}
 	if meant := spelling.Slip(d.Value, known); meant != "" {
-		d.Target, d.Clues, d.Choices = Absent, []string{d.Value, meant}, []string{meant}
+		d.InDoubt, d.Clues, d.Choices = false, []string{d.Value, meant}, []string{meant}
 		d.Near = v.byID[idOf(r.kind, target.Namespace, meant)]
 		d.Cause = fmt.Sprintf("%s uses %s, which is one letter away from %s", from, target, meant)
 	}

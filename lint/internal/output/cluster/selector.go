@@ -57,13 +57,9 @@ func (f *Facts) readService(top node) {
 	f.selectable = &selectable{"Service", top.get("metadata", "labels").labels(), wordsOf(spec.all("ports.name"))}
 	f.selector = &selector{kind: "pod", labels: spec.get("selector"), ports: spec.all("ports.targetPort")}
 	f.parts = wordsOf(spec.all("ports.port|name"))
-	for _, port := range spec.get("ports").items() {
-		nodePort := port.get("nodePort")
-		if number, _ := nodePort.value.(float64); number != 0 && (number < firstNodePort || number > lastNodePort) {
-			f.own = append(f.own, Defect{
-				Code: lint.Unusable, Field: nodePort.path, Value: nodePort.word(), Clues: []string{nodePort.word()},
-				Cause: fmt.Sprintf("%s asks for a node port outside %d to %d, which a cluster refuses unless it is set up for that", f.subject, firstNodePort, lastNodePort),
-			})
+	for _, port := range spec.all("ports.nodePort") {
+		if number, _ := port.value.(float64); number != 0 && (number < firstNodePort || number > lastNodePort) {
+			f.add(port.defect(lint.Unusable, "%s asks for a node port outside %d to %d, which a cluster refuses unless it is set up for that", f.subject, firstNodePort, lastNodePort))
 		}
 	}
 }
@@ -75,7 +71,7 @@ func (v *View) selectorDefects(from Member) (defects []Defect) {
 	}
 	wanted := s.labels.labels()
 	unselected := Defect{
-		Code: lint.Dangling, Field: s.labels.path, Target: Unknown,
+		Code: lint.Dangling, Field: s.labels.path, InDoubt: true,
 		Cause: fmt.Sprintf("%s no longer selects any %s of the release", from, s.kind),
 	}
 	var selected []Member
@@ -85,7 +81,7 @@ func (v *View) selectorDefects(from Member) (defects []Defect) {
 		if m.selectable == nil || m.selectable.kind != s.kind || !from.selects(m.Namespace) {
 			continue
 		}
-		differing, shared := m.selectable.compare(wanted)
+		differing, lacked, shared := m.selectable.compare(wanted)
 		// A label that a pod lacks may be added once it runs, as a leader's is.
 		if len(differing) == 0 && 2*shared > len(wanted) {
 			selected, ports = append(selected, m), append(ports, m.selectable.ports...)
@@ -93,7 +89,7 @@ func (v *View) selectorDefects(from Member) (defects []Defect) {
 			unselected.Near = append(unselected.Near, m)
 		}
 		if isMet = isMet || shared == len(wanted); len(differing) == 0 && shared > 0 {
-			lacking = cmp.Or(lacking, m.selectable.lacks(wanted))
+			lacking = cmp.Or(lacking, lacked)
 		}
 		unselected.Clues = append(unselected.Clues, differing...)
 	}
@@ -107,30 +103,25 @@ func (v *View) selectorDefects(from Member) (defects []Defect) {
 	}
 	for _, port := range s.ports {
 		if name := port.text(); name != "" && selected != nil && !slices.Contains(ports, name) {
-			defects = append(defects, Defect{
-				Code: lint.Dangling, Field: port.path, Value: name, Choices: ports, Near: selected,
-				Clues: append([]string{name}, ports...),
-				Cause: fmt.Sprintf("%s sends traffic to a port named %s, which none of its %ss has", from, name, s.kind),
-			})
+			d := port.defect(lint.Dangling, "%s sends traffic to a port named %s, which none of its %ss has", from, name, s.kind)
+			defects = append(defects, d.among(ports, selected))
 		}
 	}
 	return defects
 }
 
-// compare returns both values of each label that it has otherwise than a selector, and counts the equal ones.
-func (p *selectable) compare(selector map[string]string) (differing []string, shared int) {
+// compare returns both values of each label that it has otherwise than a
+// selector, and the first label that it lacks. It counts the equal ones.
+func (p *selectable) compare(selector map[string]string) (differing []string, lacked string, shared int) {
 	for _, key := range slices.Sorted(maps.Keys(selector)) {
-		if value, has := p.labels[key]; has && value == selector[key] {
+		switch value, has := p.labels[key]; {
+		case !has:
+			lacked = cmp.Or(lacked, key)
+		case value == selector[key]:
 			shared++
-		} else if has {
+		default:
 			differing = append(differing, selector[key], value)
 		}
 	}
-	return differing, shared
-}
-
-// lacks returns a label of a selector that it does not have, or "".
-func (p *selectable) lacks(selector map[string]string) string {
-	has := func(key string) bool { return p.labels[key] != "" }
-	return cmp.Or(slices.DeleteFunc(slices.Sorted(maps.Keys(selector)), has)...)
+	return differing, lacked, shared
 }

@@ -41,32 +41,8 @@ func NewView(own, others []Member, server kube.Cluster) *View {
 	return v
 }
 
-// A Presence says whether the cluster will have something.
-type Presence int
-
-// The presences. Absent takes proof: the object is there, and lacks the key or the port.
-// What the view merely lacks is Unknown, since anyone else may make it.
-const (
-	Absent Presence = iota
-	Unknown
-	Present
-)
-
-// Find looks for an object or, unless part is empty, for one of its keys or ports. It also returns all of those.
-func (v *View) Find(id object.ID, part string) (presence Presence, parts []string) {
-	for _, m := range v.byID[id] {
-		parts = append(parts, m.parts...)
-	}
-	switch {
-	case v.byID[id] == nil:
-		return Unknown, nil
-	case part == "" || slices.Contains(parts, part):
-		return Present, parts
-	case slices.ContainsFunc(v.byID[id], func(m Member) bool { return len(m.parts) == 0 }):
-		return Unknown, nil // A Secret with no keys is filled in once the release runs.
-	}
-	return Absent, parts
-}
+// Provides reports whether the cluster is known to have an object. Anyone else may make one that the view lacks.
+func (v *View) Provides(id object.ID) bool { return v.byID[id] != nil }
 
 // UsersOf returns the objects that refer to one.
 func (v *View) UsersOf(id object.ID) []Member { return v.users[id] }
@@ -86,7 +62,7 @@ func (v *View) Defects() []Defect { return v.defects() }
 
 // SureDefects counts those that do not hang on what may be made elsewhere.
 func (v *View) SureDefects() int {
-	return len(slices.DeleteFunc(slices.Clone(v.Defects()), func(d Defect) bool { return d.Target == Unknown }))
+	return len(slices.DeleteFunc(slices.Clone(v.Defects()), func(d Defect) bool { return d.InDoubt }))
 }
 
 func (v *View) findDefects() (all []Defect) {

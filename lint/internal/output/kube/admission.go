@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -13,24 +14,21 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilerrors "k8s.io/apimachinery/pkg/util/errors"
+	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/plugin/pkg/admission/limitranger"
 	security "k8s.io/pod-security-admission/api"
 	checks "k8s.io/pod-security-admission/policy"
 )
 
-// GateKinds are those of the objects that decide which others the server admits.
-var GateKinds = []string{"Namespace", "LimitRange", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
+// A Gate is an object that decides which others the server admits. It is safe for concurrent use.
+type Gate = runtime.Object
 
-// A Gate is an object of one of the GateKinds. It is safe for concurrent use.
-type Gate struct {
-	object runtime.Object
-	policy *policy
-}
+var gateKinds = []string{"Namespace", "LimitRange", "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
 
 // GateOf returns the gate that a manifest is, or nil.
-func GateOf(manifest map[string]any) *Gate {
-	if !slices.Contains(GateKinds, text(manifest, "kind")) {
+func GateOf(manifest map[string]any) Gate {
+	if !slices.Contains(gateKinds, text(manifest, "kind")) {
 		return nil
 	}
 	decoded, err := runtime.Decode(legacyscheme.Codecs.UniversalDeserializer(), toJSON(manifest))
@@ -38,7 +36,10 @@ func GateOf(manifest map[string]any) *Gate {
 		return nil // The server would not have it.
 	}
 	legacyscheme.Scheme.Default(decoded)
-	return &Gate{decoded, policyOf(decoded)}
+	if given, isPolicy := decoded.(*admissionv1.ValidatingAdmissionPolicy); isPolicy {
+		return &policy{given, sync.OnceValue(func() validating.Validator { return compilePolicy(given) })}
+	}
+	return decoded
 }
 
 // An Admission judges the new objects of one namespace.
@@ -55,20 +56,20 @@ type Admission struct {
 type Finder func(kind, namespace, name string) map[string]any
 
 // Admission returns that of a namespace, given its own gates and those of the cluster.
-func (c Cluster) Admission(namespace string, gates []*Gate, find Finder) *Admission {
+func (c Cluster) Admission(namespace string, gates []Gate, find Finder) *Admission {
 	a := &Admission{minor: c.Minor, find: find, namespace: &corev1.Namespace{}}
 	a.namespace.Name = namespace
 	legacyscheme.Scheme.Default(a.namespace)
 	for _, gate := range gates {
-		switch given := gate.object.(type) {
+		switch given := gate.(type) {
 		case *corev1.Namespace:
 			if given.Name == namespace {
 				a.namespace = given
 			}
 		case *corev1.LimitRange:
 			a.limits = append(a.limits, given)
-		case *admissionv1.ValidatingAdmissionPolicy:
-			a.policies = append(a.policies, gate.policy)
+		case *policy:
+			a.policies = append(a.policies, given)
 		case *binding:
 			a.bindings = append(a.bindings, given)
 		}

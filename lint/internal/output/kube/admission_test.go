@@ -34,8 +34,8 @@ func randomPod(random *rand.Rand) string {
 
 func TestAdmissionIsThatOfARealServer(t *testing.T) {
 	s, cluster := startServerWithCRD(t)
-	var gates []*kube.Gate
-	byNamespace := map[string][]*kube.Gate{}
+	var gates []kube.Gate
+	byNamespace := map[string][]kube.Gate{}
 	for namespace, manifests := range gatesOf {
 		for line := range strings.Lines(manifests) {
 			manifest := parse(t, line)

@@ -1,9 +1,9 @@
 package kube
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -30,8 +30,7 @@ type CRD struct {
 
 	// isPartial says that the real one may have more versions.
 	isPartial bool
-	kinds     func() []string
-	parsed    func() map[Kind]*crdSpec
+	specs     once.Map[Kind, *crdSpec, error]
 	compiled  once.Map[schema.GroupVersionKind, *resourceSchema, error]
 }
 
@@ -42,12 +41,8 @@ func MentionsCRD(content string) bool { return strings.Contains(content, crdKind
 func CRDsIn(content string) (found []*CRD) {
 	for document := range strings.SplitSeq(content, "\n---") {
 		if MentionsCRD(document) {
-			found = append(found, &CRD{
-				Content: document,
-				Digest:  sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256([]byte(document)) }),
-				kinds:   sync.OnceValue(func() []string { return kindsIn(document) }),
-				parsed:  sync.OnceValue(func() map[Kind]*crdSpec { return parseCRDs(document) }),
-			})
+			digest := sync.OnceValue(func() [sha256.Size]byte { return sha256.Sum256([]byte(document)) })
+			found = append(found, &CRD{Content: document, Digest: digest})
 		}
 	}
 	return found
@@ -76,55 +71,37 @@ func CRDOf(kind Kind, schemas map[string]string) *CRD {
 	return crd
 }
 
-var kindEntry = regexp.MustCompile(`kind["']? *: *["']?(\w+)`)
-
-func kindsIn(document string) (kinds []string) {
-	for _, match := range kindEntry.FindAllStringSubmatch(document, -1) {
-		kinds = append(kinds, match[1])
-	}
-	return kinds
-}
-
-// parseCRDs returns the CRD that a document is, or those that it lists. One
-// that does not parse defines nothing.
-func parseCRDs(document string) map[Kind]*crdSpec {
-	var top struct {
-		apiextensionsv1.CustomResourceDefinition
-		Items []apiextensionsv1.CustomResourceDefinition
-	}
-	specs := map[Kind]*crdSpec{}
-	encoded, err := yaml.YAMLToJSON([]byte(document))
-	if err != nil || json.Unmarshal(encoded, &top) != nil {
-		return nil
-	}
-	for _, crd := range append(top.Items, top.CustomResourceDefinition) {
-		if crd.GroupVersionKind() == apiextensionsv1.SchemeGroupVersion.WithKind(crdKind) {
-			specs[Kind{Group: crd.Spec.Group, Kind: crd.Spec.Names.Kind}] = &crd.Spec
-		}
-	}
-	return specs
-}
-
-// Distinct returns some CRDs without the copies among them.
-func Distinct(crds []*CRD) []*CRD {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(slices.Clone(crds), func(crd *CRD) bool {
-		isCopy := seen[crd.Content]
-		seen[crd.Content] = true
-		return isCopy
-	})
-}
-
 // Defining returns those of some CRDs that define a kind.
 func Defining(kind Kind, crds []*CRD) []*CRD {
 	return slices.DeleteFunc(slices.Clone(crds), func(crd *CRD) bool { return crd.specOf(kind) == nil })
 }
 
+// specOf returns nil unless the document is the CRD of a kind, or lists it. One that does not parse defines nothing.
 func (d *CRD) specOf(kind Kind) *crdSpec {
-	if !slices.Contains(d.kinds(), kind.Kind) || !strings.Contains(d.Content, kind.Group) {
-		return nil
+	spec, _ := d.specs.Get(kind, func() (*crdSpec, error) { return specIn(d.Content, kind) })
+	return spec
+}
+
+func specIn(document string, kind Kind) (*crdSpec, error) {
+	entry := `kind["']? *: *["']?` + regexp.QuoteMeta(kind.Kind) + `\b`
+	if !strings.Contains(document, kind.Group) || !regexp.MustCompile(entry).MatchString(document) {
+		return nil, nil
 	}
-	return d.parsed()[kind]
+	var top struct {
+		apiextensionsv1.CustomResourceDefinition
+		Items []apiextensionsv1.CustomResourceDefinition
+	}
+	encoded, err := yaml.YAMLToJSON([]byte(document))
+	if err := cmp.Or(err, json.Unmarshal(encoded, &top)); err != nil {
+		return nil, err
+	}
+	for _, crd := range append(top.Items, top.CustomResourceDefinition) {
+		isCRD := crd.GroupVersionKind() == apiextensionsv1.SchemeGroupVersion.WithKind(crdKind)
+		if isCRD && crd.Spec.Group == kind.Group && crd.Spec.Names.Kind == kind.Kind {
+			return &crd.Spec, nil
+		}
+	}
+	return nil, nil
 }
 
 // schemaOf returns a version of a kind that the CRD defines.
@@ -136,7 +113,7 @@ func (d *CRD) schemaOf(kind schema.GroupVersionKind) (*resourceSchema, error) {
 				return compile(kind, spec.Scope, &spec.Versions[i])
 			}
 		}
-		return nil, errors.New("it has no such version")
+		return nil, errUnusable
 	})
 }
 

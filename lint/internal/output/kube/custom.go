@@ -14,35 +14,24 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// checkCustom judges an object of a kind that is not built in. Of several CRDs
-// any may be the cluster's, so only a fault that each of them finds counts.
+// checkCustom judges an object of a kind that is not built in.
 func (c Cluster) checkCustom(manifest object, kind schema.GroupVersionKind, catalog Catalog) Verdict {
 	decoding := decodingFaults(object{"metadata": manifest["metadata"]}, reflect.TypeFor[metav1.PartialObjectMetadata]())
 	if failsToDecode(decoding) {
 		return Verdict{Faults: decoding}
 	}
-	var crds []*CRD
-	if catalog != nil {
-		crds = catalog(kind.GroupKind())
-	}
-	var faults []Fault
-	isDefined := false
-	for _, crd := range crds {
-		own, isUsable := c.checkAgainst(crd, manifest, kind)
-		if !isUsable {
-			continue
-		}
-		if !isDefined {
-			faults, isDefined = slices.Clone(own), true
-		}
-		if faults = agreed(faults, own); len(faults) == 0 {
-			break
+	var each [][]Fault
+	for _, crd := range catalog.of(kind) {
+		if own, isUsable := c.checkAgainst(crd, manifest, kind); isUsable {
+			if each = append(each, own); len(own) == 0 {
+				break
+			}
 		}
 	}
-	if !isDefined {
+	if each == nil {
 		return Verdict{Faults: addNew(metadataFaults(manifest, kind), decoding...), Undefined: []Kind{kind.GroupKind()}}
 	}
-	return Verdict{Faults: addNew(faults, decoding...)}
+	return Verdict{Faults: addNew(agreed(each), decoding...)}
 }
 
 // checkAgainst reports false for a CRD that the server would not take.

@@ -10,10 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
-
 	"github.com/helmvet/helmvet/lint"
 )
 
@@ -65,31 +61,11 @@ func beneath(faults []Fault, steps ...lint.Step) []Fault {
 	return faults
 }
 
-// wantByType holds the types with a syntax of their own, and what they take.
-var wantByType = map[reflect.Type]*Fault{
-	reflect.TypeFor[resource.Quantity]():  {Code: lint.BadQuantity, Want: aQuantity},
-	reflect.TypeFor[intstr.IntOrString](): badValue("an integer or a string"),
-	reflect.TypeFor[metav1.Time]():        badValue("a time such as 2006-01-02T15:04:05Z"),
-	reflect.TypeFor[metav1.MicroTime]():   badValue("a time such as 2006-01-02T15:04:05.000000Z"),
-	reflect.TypeFor[metav1.Duration]():    badValue("a duration such as 90s"),
-	reflect.TypeFor[[]byte]():             badValue("a string in base64"),
-	reflect.TypeFor[byte]():               badValue("a byte"),
-}
-
-// wantByKind holds what the other types take, apart from maps and structs.
-var wantByKind = map[reflect.Kind]*Fault{
-	reflect.String: badShape(lint.String), reflect.Bool: badShape(lint.Boolean), reflect.Slice: badShape(lint.List),
-	reflect.Float64: badShape(lint.Number), reflect.Int: anInteger, reflect.Int32: anInteger, reflect.Int64: anInteger,
-}
-
 // wantOf says what a Go type takes in place of a value that does not decode.
 func wantOf(goType reflect.Type, value any) *Fault {
-	want := cmp.Or(wantByType[goType], wantByKind[goType.Kind()], badShape(lint.Map))
-	switch number, isNumber := value.(float64); {
-	case want == anInteger && isNumber && number == math.Trunc(number):
+	want := cmp.Or(wants[goType.String()], wants[goType.Kind().String()], badShape(lint.Map))
+	if number, isNumber := value.(float64); want == anInteger && isNumber && number == math.Trunc(number) {
 		return badValue("a smaller integer")
-	case goType == reflect.TypeFor[[]byte]() && lint.ShapeOf(value) == lint.String:
-		return badValue("base64")
 	}
 	return want
 }

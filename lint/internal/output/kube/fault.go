@@ -76,9 +76,16 @@ func addNew(faults []Fault, more ...Fault) []Fault {
 	return faults
 }
 
-// agreed returns the faults whose field has one in the other list too.
-func agreed(faults, others []Fault) []Fault {
-	return slices.DeleteFunc(faults, func(f Fault) bool { return !slices.ContainsFunc(others, f.IsAt) })
+// agreed takes the faults that each of several CRDs finds. Any of those may be
+// the cluster's, so only a field that all of them find fault with counts.
+func agreed(each [][]Fault) (faults []Fault) {
+	for i, own := range each {
+		if i == 0 {
+			faults = slices.Clone(own)
+		}
+		faults = slices.DeleteFunc(faults, func(f Fault) bool { return !slices.ContainsFunc(own, f.IsAt) })
+	}
+	return faults
 }
 
 // blameMisspellings makes one fault of a field that is missed and the unknown

@@ -33,6 +33,13 @@ type Kind = schema.GroupKind
 // A Catalog returns the CRDs that may define a kind in the cluster.
 type Catalog func(Kind) []*CRD
 
+func (c Catalog) of(kind schema.GroupVersionKind) []*CRD {
+	if c == nil {
+		return nil
+	}
+	return c(kind.GroupKind())
+}
+
 // A Verdict is what the server would say of a manifest.
 type Verdict struct {
 	Faults []Fault

@@ -5,7 +5,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -38,22 +37,12 @@ type binding = admissionv1.ValidatingAdmissionPolicyBinding
 // asksWho matches an expression about the user who deploys, whom helmvet does not know.
 var asksWho = regexp.MustCompile(`\b(authorizer|userInfo)\b`)
 
-// policyOf returns nil for any other object, and for a policy that cannot be judged offline.
-func policyOf(decoded runtime.Object) *policy {
-	given, isPolicy := decoded.(*admissionv1.ValidatingAdmissionPolicy)
-	if !isPolicy || asksWho.Match(toJSON(given.Spec)) {
-		return nil
-	}
-	p := &policy{ValidatingAdmissionPolicy: given}
-	p.validator = sync.OnceValue(p.compile)
-	return p
-}
-
-// compile puts the server's parts together as its own function does, which is private.
-func (p *policy) compile() validating.Validator {
+// compilePolicy puts the server's parts together as its own function does, which is private.
+// It returns nil for a policy that cannot be judged offline.
+func compilePolicy(p *admissionv1.ValidatingAdmissionPolicy) validating.Validator {
 	compiler, err := cel.NewCompositedCompiler(environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()))
-	if err != nil {
-		return validating.NewValidator(nil, nil, nil, nil, p.Spec.FailurePolicy, err)
+	if err != nil || asksWho.Match(toJSON(p.Spec)) {
+		return nil
 	}
 	declared := cel.OptionalVariableDeclarations{HasParams: p.Spec.ParamKind != nil}
 	for _, v := range p.Spec.Variables {
@@ -78,18 +67,18 @@ func (p *policy) compile() validating.Validator {
 	return validating.NewValidator(compile(rules), matcher, compile(nil), compile(messages), p.Spec.FailurePolicy, nil)
 }
 
-// denials returns why a binding of the policy, which may be nil, does not let an object be created.
+// denials returns why a binding of the policy does not let an object be created.
 func (p *policy) denials(
 	a *Admission, b *binding, created runtime.Object, kind schema.GroupVersionKind,
 ) (reasons []string) {
-	if p == nil || b.Spec.PolicyName != p.Name || !slices.Contains(b.Spec.ValidationActions, admissionv1.Deny) {
+	if b.Spec.PolicyName != p.Name || !slices.Contains(b.Spec.ValidationActions, admissionv1.Deny) {
 		return nil
 	}
 	metadata, _ := meta.Accessor(created) // Every object has some.
 	resource, _ := meta.UnsafeGuessKindToResource(kind)
 	request := admission.NewAttributesRecord(created, nil, kind, metadata.GetNamespace(), metadata.GetName(), resource, "",
 		admission.Create, &metav1.CreateOptions{}, false, &user.DefaultInfo{})
-	if !p.matches(a, b, request) {
+	if !p.matches(a, b, request) || p.validator() == nil {
 		return nil
 	}
 	var parameters runtime.Object

@@ -30,34 +30,26 @@ type resourceSchema struct {
 	strategy   rest.RESTCreateStrategy
 }
 
-// compile fails for a schema that the server would not take either.
+var errUnusable = errors.New("the CRD has no schema for this version that the server would take")
+
 func compile(
 	kind schema.GroupVersionKind, scope apiextensionsv1.ResourceScope,
 	given *apiextensionsv1.CustomResourceDefinitionVersion,
 ) (*resourceSchema, error) {
 	var version apiextensions.CustomResourceDefinitionVersion
 	convert := apiextensionsv1.Convert_v1_CustomResourceDefinitionVersion_To_apiextensions_CustomResourceDefinitionVersion
-	if err := convert(given, &version, nil); err != nil {
-		return nil, err
-	}
-	if version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
-		return nil, errors.New("it has no schema")
+	if convert(given, &version, nil) != nil || version.Schema == nil || version.Schema.OpenAPIV3Schema == nil {
+		return nil, errUnusable
 	}
 	tree, err := structural.NewStructural(version.Schema.OpenAPIV3Schema)
-	if err != nil {
-		return nil, err
-	}
-	if errs := structural.ValidateStructural(nil, tree); len(errs) > 0 {
-		return nil, errs.ToAggregate()
+	if err != nil || len(structural.ValidateStructural(nil, tree)) > 0 {
+		return nil, errUnusable
 	}
 	// Pruning changes the defaults, which the tree shares with the CRD.
 	tree = tree.DeepCopy()
-	if err := defaulting.PruneDefaults(tree); err != nil {
-		return nil, err
-	}
 	validator, _, err := validation.NewSchemaValidator(version.Schema.OpenAPIV3Schema)
-	if err != nil {
-		return nil, err
+	if err != nil || defaulting.PruneDefaults(tree) != nil {
+		return nil, errUnusable
 	}
 	subresources := cmp.Or(version.Subresources, &apiextensions.CustomResourceSubresources{})
 	isNamespaced := scope == apiextensionsv1.NamespaceScoped

@@ -14,9 +14,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/kubernetes/pkg/apis/core"
-
-	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/helm"
 )
 
 // A Refusal is a field that the server lets an object have, but not change to.
@@ -30,39 +27,28 @@ func (c Cluster) CheckUpdate(old, manifest object, catalog Catalog) (refusals []
 	if kind.Kind == crdKind {
 		old, manifest = withoutSchemas(old), withoutSchemas(manifest)
 	}
-	if goTypes()[kind] == nil && (catalog == nil || old["apiVersion"] != manifest["apiVersion"]) {
+	if goTypes()[kind] != nil {
+		emulate(c.Minor, func() { refusals = updater{c, kind, strategies[kind.Kind], decode}.refusals(old, manifest) })
+		return refusals
+	}
+	if old["apiVersion"] != manifest["apiVersion"] {
 		return nil
 	}
-	for i, u := range c.updatersOf(kind, catalog) {
-		var own []Refusal
-		emulate(c.Minor, func() { own = u.refusals(old, manifest) })
-		if i == 0 {
-			refusals = slices.Clone(own)
-		}
-		refusals = agreed(refusals, own)
-	}
-	return refusals
-}
-
-// updatersOf returns one for each CRD of a custom kind, since any of them may be the cluster's.
-func (c Cluster) updatersOf(kind schema.GroupVersionKind, catalog Catalog) (updaters []updater) {
-	if goTypes()[kind] != nil {
-		return []updater{{c, kind, strategies[kind.Kind], decode}}
-	}
-	for _, crd := range catalog(kind.GroupKind()) {
+	var each [][]Refusal
+	for _, crd := range catalog.of(kind) {
 		if !strings.Contains(crd.Content, "oldSelf") {
 			return nil // Only a rule that looks at that can tell an update from a new object.
 		}
 		emulate(c.Minor, func() {
 			if s, err := crd.schemaOf(kind); err == nil {
-				updaters = append(updaters, updater{c, kind, s.strategy, func(manifest object) (runtime.Object, error) {
+				each = append(each, updater{c, kind, s.strategy, func(manifest object) (runtime.Object, error) {
 					decoded, _, _ := s.decode(manifest)
 					return decoded, nil
-				}})
+				}}.refusals(old, manifest))
 			}
 		})
 	}
-	return updaters
+	return agreed(each)
 }
 
 // An updater is the server's code for one kind.
@@ -75,13 +61,6 @@ type updater struct {
 
 func (u updater) refusals(old, manifest object) (refusals []Refusal) {
 	for _, err := range u.update(old, manifest) {
-		// For a StatefulSet or a Pod, the server refuses all of spec and lists what may change.
-		if err.Field == "spec" && err.Type == field.ErrorTypeForbidden {
-			if inner := u.refusedInSpec(old, manifest); len(inner) > 0 {
-				refusals = addNew(refusals, inner...)
-				continue
-			}
-		}
 		r := Refusal{Field: locate(manifest, ownField.Replace(err.Field), nil), Cause: causeOf(err)}
 		_, wasGiven := r.Field.In(old)
 		if _, isGiven := r.Field.In(manifest); u.ServerSide && !isGiven && !wasGiven {
@@ -107,20 +86,6 @@ func causeOf(err *field.Error) string {
 	default:
 		return cause
 	}
-}
-
-// refusedInSpec tries each field of spec alone.
-func (u updater) refusedInSpec(old, manifest object) (refusals []Refusal) {
-	before, after := child(old, "spec"), child(manifest, "spec")
-	for _, key := range helm.KeysOf(before, after) {
-		if !reflect.DeepEqual(before[key], after[key]) &&
-			slices.ContainsFunc(u.update(old, with(old, "spec", with(before, key, after[key]))), func(err *field.Error) bool {
-				return err.Field == "spec"
-			}) {
-			refusals = append(refusals, Refusal{Field: lint.Path{}.Key("spec").Key(key)})
-		}
-	}
-	return refusals
 }
 
 // update takes the steps of [rest.BeforeUpdate]. Creating both objects first

@@ -2,7 +2,6 @@ package kube
 
 import (
 	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ const (
 	valid     = "valid"
 	unique    = "unique"
 	aQuantity = "a quantity such as 250m or 512Mi"
+	aTime     = "a time such as 2006-01-02T15:04:05Z"
 	aHost     = "a host name in lower case, with no scheme, port or path"
 	aPortName = "a port name of lower-case letters, digits and -, 15 at most"
 )
@@ -92,13 +92,13 @@ func word(f *Fault, err field.Error, held any) {
 				f.Known = append(f.Known, match[1])
 			}
 		}
-		f.Want = oneOf(f.Known)
+		f.Want = joinOr(f.Known)
 	case err.Type == field.ErrorTypeNotFound && f.Known != nil:
 		f.Want = "the name of one of the pod's volumes"
 	case err.Type == field.ErrorTypeNotFound:
 		f.Want = "the name of something that the object has"
 	case err.Type == field.ErrorTypeDuplicate:
-		f.Want = uniqueIn(f.Field, err.BadValue)
+		f.Want = unique
 	case isSchemas && strings.HasPrefix(detail, "must be of type "):
 		wordType(f, strings.TrimPrefix(detail, "must be of type "), held)
 	case isSchemas && strings.HasPrefix(detail, "should match '"):
@@ -110,24 +110,6 @@ func word(f *Fault, err field.Error, held any) {
 	default:
 		f.Want, f.Cause = valid, plain(detail)
 	}
-}
-
-// uniqueIn names the fields that tell the items of a list apart, where the error shows them.
-func uniqueIn(at lint.Path, repeated any) string {
-	if keys, ok := repeated.(object); ok {
-		return unique + " in its " + strings.Join(slices.Sorted(maps.Keys(keys)), " and ")
-	}
-	if at.Last().IsIndex && at.Parent().Last().Key == "ports" {
-		return unique + " in its port and protocol"
-	}
-	return unique
-}
-
-func oneOf(choices []string) string {
-	if len(choices) == 1 {
-		return choices[0]
-	}
-	return "one of " + strings.Join(choices, ", ")
 }
 
 func joinOr(words []string) string {
@@ -144,15 +126,19 @@ func plain(detail string) string {
 	return strings.TrimSuffix(strings.Join(strings.Fields(asides.ReplaceAllString(detail, "")), " "), ".")
 }
 
-// schemaTypes holds what the types and formats of a CRD's schema take.
-var schemaTypes = map[string]*Fault{
-	"string": badShape(lint.String), "boolean": badShape(lint.Boolean), "number": badShape(lint.Number),
-	"array": badShape(lint.List), "object": badShape(lint.Map),
-	"integer": anInteger, "int32": anInteger, "int64": anInteger,
-	"integer,string": badValue("an integer or a string"),
-	"byte":           badValue("base64"),
-	"date-time":      badValue("a time such as 2006-01-02T15:04:05Z"),
-	"duration":       badValue("a duration such as 90s"),
+// wants holds what a type takes, by its name or format in a CRD's schema, and by its name or kind in Go.
+var wants = map[string]*Fault{
+	"string": badShape(lint.String), "object": badShape(lint.Map),
+	"boolean": badShape(lint.Boolean), "bool": badShape(lint.Boolean),
+	"number": badShape(lint.Number), "float64": badShape(lint.Number),
+	"array": badShape(lint.List), "slice": badShape(lint.List),
+	"integer": anInteger, "int": anInteger, "int32": anInteger, "int64": anInteger, "uint8": anInteger,
+	"integer,string": badValue("an integer or a string"), "intstr.IntOrString": badValue("an integer or a string"),
+	"byte": badValue("a string in base64"), "[]uint8": badValue("a string in base64"),
+	"duration": badValue("a duration such as 90s"), "v1.Duration": badValue("a duration such as 90s"),
+	"date-time": badValue(aTime), "v1.Time": badValue(aTime),
+	"v1.MicroTime":      badValue("a time such as 2006-01-02T15:04:05.000000Z"),
+	"resource.Quantity": {Code: lint.BadQuantity, Want: aQuantity},
 }
 
 var anInteger = &Fault{Code: lint.BadShape, Want: "an integer", Shape: lint.Number}
@@ -160,7 +146,7 @@ var anInteger = &Fault{Code: lint.BadShape, Want: "an integer", Shape: lint.Numb
 // wordType takes what follows "must be of type", which ends with the value.
 func wordType(f *Fault, detail string, held any) {
 	name, _, _ := strings.Cut(detail, ":")
-	known := cmp.Or(schemaTypes[name], badValue("in the format "+name))
+	known := cmp.Or(wants[name], badValue("in the format "+name))
 	f.Code, f.Want, f.Shape, f.Absent = known.Code, known.Want, known.Shape, held == nil
 	// A text in the wrong format has been decoded all the same.
 	if _, isText := held.(string); !isText || known.Code == lint.BadShape {

@@ -1,16 +1,13 @@
 // Package kubetest gives tests a real API server to compare helmvet with.
 //
-//nolint:forbidigo // Only tests import it, and its files are its own.
+//nolint:forbidigo // Only tests import it.
 package kubetest
 
 import (
-	"bytes"
 	"encoding/json"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -18,7 +15,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/util/cert"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
 )
 
 // A Server is a real kube-apiserver on loopback, with an etcd of its own.
@@ -31,89 +28,45 @@ type Server struct {
 	client *discovery.DiscoveryClient
 }
 
-const token = "test"
-
 // Start runs the server that is on the PATH until the test ends. It returns nil if there is none.
 func Start(t *testing.T) *Server {
 	t.Helper()
-	for _, program := range []string{"etcd", "kube-apiserver"} {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("HELMVET_REQUIRE_CLIENTS") != "" {
-			t.Fatal(err)
-		} else if err != nil {
+	const patience = 2 * time.Minute
+	plane := envtest.ControlPlane{
+		Etcd:      &envtest.Etcd{Path: "etcd", StartTimeout: patience, StopTimeout: patience},
+		APIServer: &envtest.APIServer{Path: "kube-apiserver", StartTimeout: patience, StopTimeout: patience},
+	}
+	plane.APIServer.Configure().Set("advertise-address", "127.0.0.1").Set("endpoint-reconciler-type", "none").
+		Set("service-cluster-ip-range", "10.96.0.0/12,fd00:10:96::/112").
+		// These call webhooks, or look for objects that only a live cluster has.
+		Set("disable-admission-plugins", "MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ServiceAccount,ResourceQuota,Priority,RuntimeClass")
+	for _, program := range []string{plane.Etcd.Path, plane.APIServer.Path} {
+		if _, err := exec.LookPath(program); err != nil && os.Getenv("HELMVET_REQUIRE_CLIENTS") == "" {
 			return nil
 		}
 	}
-	folder := t.TempDir()
-	certificate, key, err := cert.GenerateSelfSignedCertKey("127.0.0.1", nil, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, content := range map[string][]byte{
-		"tls.crt": certificate, "tls.key": key, "tokens.csv": []byte(token + ",admin,admin,system:masters\n"),
-	} {
-		if err := os.WriteFile(filepath.Join(folder, name), content, 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	ports := freePorts(t, 3)
-	etcd, peer := "http://127.0.0.1:"+ports[0], "http://127.0.0.1:"+ports[1]
-	url, certificateFile := "https://127.0.0.1:"+ports[2], filepath.Join(folder, "tls.crt")
-	start(t, folder, "etcd", "--data-dir=data", "--unsafe-no-fsync", "--listen-client-urls="+etcd,
-		"--advertise-client-urls="+etcd,
-		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
-	start(t, folder, "kube-apiserver", "--etcd-servers="+etcd, "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1",
-		"--secure-port="+ports[2],
-		"--endpoint-reconciler-type=none", "--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key",
-		"--token-auth-file=tokens.csv",
-		"--service-account-issuer="+url, "--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key",
-		"--service-cluster-ip-range=10.96.0.0/12,fd00:10:96::/112", "--allow-privileged",
-		// These call webhooks, or look for objects that only a live cluster has.
-		"--disable-admission-plugins=MutatingAdmissionWebhook,ValidatingAdmissionWebhook,ServiceAccount,ResourceQuota,Priority,RuntimeClass")
+	must(t, plane.Start())
+	t.Cleanup(func() { must(t, plane.Stop()) })
+	admin, err := plane.AddUser(envtest.User{Name: "admin", Groups: []string{"system:masters"}},
+		&rest.Config{QPS: -1, WarningHandler: rest.NoWarnings{}})
+	must(t, err)
+	flags, err := admin.Kubectl() // It only writes a kubeconfig.
+	must(t, err)
 
-	s := &Server{}
-	s.HelmFlags = []string{"--kube-apiserver=" + url, "--kube-token=" + token, "--kube-ca-file=" + certificateFile}
-	s.client = discovery.NewDiscoveryClientForConfigOrDie(&rest.Config{
-		Host: url, BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAFile: certificateFile},
-		QPS: -1, WarningHandler: rest.NoWarnings{},
-	})
+	s := &Server{HelmFlags: flags.Opts, client: discovery.NewDiscoveryClientForConfigOrDie(admin.Config())}
 	s.Await(t, "/readyz")
 	s.Await(t, "/api/v1/namespaces/default")
 	info, err := s.client.ServerVersion()
-	if err != nil {
-		t.Fatal(err)
-	}
+	must(t, err)
 	s.Version = info.GitVersion
 	return s
 }
 
-func freePorts(t *testing.T, n int) (ports []string) {
+func must(t *testing.T, err error) {
 	t.Helper()
-	for range n {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer listener.Close()
-		_, port, _ := net.SplitHostPort(listener.Addr().String())
-		ports = append(ports, port)
-	}
-	return ports
-}
-
-func start(t *testing.T, folder, program string, arguments ...string) {
-	t.Helper()
-	var log bytes.Buffer
-	command := exec.CommandContext(t.Context(), program, arguments...)
-	// The environment could hold a proxy, or settings for etcd.
-	command.Dir, command.Env, command.Stderr = folder, []string{}, &log
-	if err := command.Start(); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		if _ = command.Wait(); command.ProcessState.Exited() {
-			t.Errorf("%s ended by itself:\n%s", program, log.Bytes()[max(log.Len()-2000, 0):])
-		}
-	})
 }
 
 // Await returns once the server has something at a path.
