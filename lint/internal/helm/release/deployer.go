@@ -1,6 +1,7 @@
 package release
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -49,10 +50,14 @@ const (
 	SkipCRDs
 )
 
+// addressSyntax matches what a Terraform address has beside the names that a Label joins.
+var addressSyntax = regexp.MustCompile(`(^|[.\s"])(?:module|helm_release)\.|\[[^\]]*\]`)
+
 // Replaces reports whether the tool deletes a release and makes another, since it now has another label for it.
 func (d Deployer) Replaces(old Deployer) bool {
 	goesByLabel := d.Tool == Flux || d.Tool == ArgoCD || d.IsAddress && old.IsAddress
-	isMoved := func(name string) bool { return strings.Contains(d.Moved, "."+name) }
+	moved := strings.Fields(addressSyntax.ReplaceAllString(d.Moved, "$1"))
+	explains := func(from string) bool { return strings.Contains("."+old.Label+".", "."+strings.Trim(from, `"`)+".") }
 	return goesByLabel && d.Tool == old.Tool && d.Label != old.Label && old.Uninstalls &&
-		!slices.ContainsFunc(strings.Split(old.Label, "."), isMoved)
+		!slices.ContainsFunc(moved, explains)
 }

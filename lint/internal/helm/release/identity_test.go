@@ -52,3 +52,16 @@ func TestADigestIsOfWhatHelmIsGiven(t *testing.T) {
 		seen[spec.Digest()] = true
 	}
 }
+
+func TestOnlyItsOwnMovedBlockKeepsARelease(t *testing.T) {
+	old := release.Deployer{Label: "apps.shop", IsAddress: true, Uninstalls: true}
+	for moved, isKept := range map[string]bool{
+		"helm_release.shop": true, "module.apps": true, `module.apps["a b"].helm_release.shop[0]`: true,
+		"helm_release.other\nmodule.apps.helm_release.shop": true, `"helm_release.shop"`: true,
+		"": false, "helm_release.shop_old": false, "module.apps.helm_release.other": false, "aws_s3_bucket.shop": false,
+	} {
+		if now := (release.Deployer{Label: "store", IsAddress: true, Moved: moved}); now.Replaces(old) == isKept {
+			t.Errorf("with a move from %q, the release is replaced: %t", moved, isKept)
+		}
+	}
+}
