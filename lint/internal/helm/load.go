@@ -100,20 +100,23 @@ func (f *folder) read(dir string) error {
 	}
 	for _, entry := range entries {
 		name, stored := path.Join(dir, entry.Name()), path.Join(own, entry.Name())
-		file, err := f.snapshot.Stat(stored)
+		isLink := entry.Type()&fs.ModeSymlink != 0
+		file, err := f.snapshot.Stat(path.Join(f.root, name)) // That path fails for links in a circle.
 		switch {
 		case err != nil:
 			err = fmt.Errorf("%s: %w", path.Join(f.root, name), err)
 		case f.ignored.Ignore(name, file):
 		case file.IsDir() && name == ".git":
 			// A chart at the top of a repository could print a CI job's token from there.
-		case entry.Type()&fs.ModeSymlink != 0 && f.snapshot.LeadsOut(stored) && !f.snapshot.IsForeign(f.root):
+		case isLink && f.snapshot.LeadsOut(stored) && !f.snapshot.IsForeign(f.root):
 			// A whole chart may lie elsewhere, as a downloaded one does.
 			err = fmt.Errorf("%s %w", path.Join(f.root, name), ErrLeadsOut)
 		case file.IsDir():
 			err = f.read(name)
+		case isLink:
+			err = f.add(name, f.snapshot.OwnPath(stored))
 		default:
-			err = f.add(name)
+			err = f.add(name, stored)
 		}
 		if err != nil {
 			return err
@@ -122,8 +125,8 @@ func (f *folder) read(dir string) error {
 	return nil
 }
 
-func (f *folder) add(name string) error {
-	stored, err := f.snapshot.BytesUpTo(path.Join(f.root, name), f.maxFileSize)
+func (f *folder) add(name, ownPath string) error {
+	stored, err := f.snapshot.BytesUpTo(ownPath, f.maxFileSize)
 	switch {
 	case errors.Is(err, workspace.ErrTooLarge):
 		return fmt.Errorf("%s is larger than Helm's limit of %d MiB", name, f.maxFileSize>>20)

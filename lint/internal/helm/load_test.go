@@ -66,3 +66,16 @@ func TestLoadReadsWhatHelmDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestLinksInACircleEndTheLoad(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := txtar.Write(txtar.Parse([]byte(folderToLoad)), "."); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink("..", "chart/files/up"); err != nil {
+		t.Skip(err)
+	}
+	if _, err := Helm3.Load(workspace.New(nil), "chart"); err == nil || !strings.Contains(err.Error(), "files/up/files/up") {
+		t.Errorf("got the error %v", err)
+	}
+}

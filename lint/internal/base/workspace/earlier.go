@@ -70,7 +70,7 @@ func namesIn(dir string, snapshots ...*Snapshot) (names []string) {
 const maxCompared = 100 << 20
 
 func (s *Snapshot) hasSameFile(other *Snapshot, name string) bool {
-	own, ownErr := s.BytesUpTo(name, maxCompared)
-	theirs, theirErr := other.BytesUpTo(name, maxCompared)
+	own, ownErr := s.BytesUpTo(s.OwnPath(name), maxCompared)
+	theirs, theirErr := other.BytesUpTo(other.OwnPath(name), maxCompared)
 	return (ownErr == nil) == (theirErr == nil) && bytes.Equal(own, theirs)
 }

@@ -81,14 +81,17 @@ func (s *Snapshot) Read(path string) (*text.File, error) {
 }
 
 // Bytes returns a file of at most MaxFileSize as it is stored.
-func (s *Snapshot) Bytes(path string) ([]byte, error) { return s.BytesUpTo(path, MaxFileSize) }
+func (s *Snapshot) Bytes(path string) ([]byte, error) {
+	return s.BytesUpTo(s.OwnPath(path), MaxFileSize)
+}
 
-// BytesUpTo is Bytes for a file with a limit of its own, such as a chart's archive.
+// BytesUpTo is Bytes for a file with a limit of its own, such as one in a chart. To
+// spare system calls, it finds unsaved text only by the file's [Snapshot.OwnPath].
 func (s *Snapshot) BytesUpTo(path string, limit int64) ([]byte, error) {
-	if file, ok := s.overlay[s.OwnPath(path)]; ok {
+	if file, ok := s.overlay[path]; ok {
 		return file.Bytes(), nil
 	}
-	return s.read(Clean(path), limit)
+	return s.read(path, limit)
 }
 
 // Exists reports whether there is a file or a folder at a path, saved or not.

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"k8s.io/client-go/transport"
-	"oras.land/oras-go/v2/content"
 	"oras.land/oras-go/v2/errdef"
 	"oras.land/oras-go/v2/registry/remote/auth"
 	"oras.land/oras-go/v2/registry/remote/errcode"
@@ -119,8 +118,6 @@ func attempt[T any](address, login string, download func() (T, error)) (T, error
 		err = fmt.Errorf("%w; give Helm the credentials with %s", err, login)
 	case status == http.StatusNotFound:
 		err = fmt.Errorf("%w; check the repository, the name and the version", err)
-	case errors.Is(err, content.ErrMismatchedDigest):
-		err = errors.New("it does not have the digest that the registry gives, so it was not kept")
 	case errors.Is(err, http.ErrSchemeMismatch):
 		err = errors.New("the server does not speak TLS; a registry of that kind needs Helm's --plain-http, or Flux's insecure: true")
 	case isTooLarge:

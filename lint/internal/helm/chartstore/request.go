@@ -123,9 +123,6 @@ func (r request) choose(versions []string) (string, error) {
 	if fitting := r.fitting(versions); len(fitting) > 0 {
 		return fitting[0], nil
 	}
-	if _, err := semver.NewConstraint(r.version); err != nil {
-		return "", fmt.Errorf("%q is neither a version nor a range", r.version)
-	}
 	if all := r.exactly(anyVersion).fitting(versions); len(all) > 0 {
 		return "", fmt.Errorf("no version matches %s; the newest is %s", r.version, all[0])
 	}

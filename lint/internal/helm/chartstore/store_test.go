@@ -197,7 +197,11 @@ func TestWrongDigest(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *server) {
 		t.Helper()
 		s.set(faults{corrupt: true})
-		wantError(t, fetch, s.chart("2.0.0"), "does not have the digest")
+		want := "does not have the digest"
+		if strings.HasPrefix(s.repository, "oci") {
+			want = "mismatched digest"
+		}
+		wantError(t, fetch, s.chart("2.0.0"), want)
 		wantError(t, offline, s.chart("2.0.0"), "--fetch")
 	})
 }

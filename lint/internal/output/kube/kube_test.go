@@ -106,3 +106,15 @@ func TestValidObjectsStayAsTheyAre(t *testing.T) {
 		}
 	}
 }
+
+func TestOfAPodOnlyTheImageCanChange(t *testing.T) {
+	const pod = `{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {restartPolicy: %s, containers: [{name: a, image: %s}]}}`
+	old := parse(t, fmt.Sprintf(pod, "Always", "a"))
+	if refusals := newest.CheckUpdate(old, parse(t, fmt.Sprintf(pod, "Always", "b")), nil); len(refusals) > 0 {
+		t.Errorf("another image gets %+v", refusals)
+	}
+	refusals := newest.CheckUpdate(old, parse(t, fmt.Sprintf(pod, "Never", "a")), nil)
+	if len(refusals) != 1 || refusals[0].Field.String() != "spec" {
+		t.Errorf("another restart policy gets %+v", refusals)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/once"
@@ -29,9 +30,8 @@ type Index struct {
 	fleet     *fleet.Fleet
 	config    *config.Config
 	releases  map[string][]*fleet.Release
-	manifests map[string][]source.Manifests
+	manifests map[string][]func() []cluster.Member
 
-	plain    once.Map[*source.Manifests, []cluster.Member, error]
 	named    once.Map[string, []cluster.Member, error]
 	rendered once.Map[*fleet.Release, []cluster.Member, error]
 	texts    once.Map[*fleet.Release, text, error]
@@ -42,11 +42,12 @@ type Index struct {
 func New(evaluator *evaluate.Evaluator, f *fleet.Fleet, settings *config.Config) *Index {
 	x := &Index{
 		evaluator: evaluator, fleet: f, config: settings,
-		releases: map[string][]*fleet.Release{}, manifests: map[string][]source.Manifests{},
+		releases: map[string][]*fleet.Release{}, manifests: map[string][]func() []cluster.Member{},
 	}
 	for _, u := range f.Units {
 		for _, m := range u.Manifests {
-			x.manifests[m.Cluster] = append(x.manifests[m.Cluster], m)
+			read := sync.OnceValue(func() []cluster.Member { return membersOf(m) })
+			x.manifests[m.Cluster] = append(x.manifests[m.Cluster], read)
 		}
 	}
 	for _, r := range f.Releases {
@@ -140,10 +141,8 @@ func (x *Index) Members(r *fleet.Release) []cluster.Member {
 
 // Plain returns the plain manifests of a release's cluster, and those that its configuration names.
 func (x *Index) Plain(spec *release.Spec) (members []cluster.Member) {
-	for i := range x.manifests[spec.Cluster] {
-		given := &x.manifests[spec.Cluster][i]
-		own, _ := x.plain.Get(given, func() ([]cluster.Member, error) { return membersOf(*given), nil })
-		members = append(members, own...)
+	for _, read := range x.manifests[spec.Cluster] {
+		members = append(members, read()...)
 	}
 	for _, name := range x.config.Of(spec).Manifests {
 		own, _ := x.named.Get(name, func() ([]cluster.Member, error) {
