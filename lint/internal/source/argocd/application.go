@@ -8,7 +8,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -19,8 +18,7 @@ import (
 // A reader makes a release of one source of an Application.
 type reader struct {
 	manifest.Draft
-	checkout *manifest.Checkout
-	snapshot *workspace.Snapshot
+	checkout manifest.View
 
 	application, source *manifest.Value
 	// isRendered says that the Application has passed through the renderer of an ApplicationSet.
@@ -29,10 +27,8 @@ type reader struct {
 
 // readApplication returns a release for each Helm source. With a doubt, they go unchecked.
 func readApplication(
-	checkout *manifest.Checkout, snapshot *workspace.Snapshot, application *manifest.Value, doubt *problem.Problem,
-	isRendered bool,
-) source.Found {
-	var found source.Found
+	checkout manifest.View, application *manifest.Value, doubt *problem.Problem, isRendered bool,
+) (found source.Found) {
 	for _, s := range sourcesOf(application) {
 		if !isHelm(checkout, s) {
 			dir, _ := checkout.Resolve(checkout.Root, s.Get("path").String())
@@ -40,13 +36,10 @@ func readApplication(
 				p := problem.Skipped(plugin.Key.Place(), "a plugin renders this chart, so the release went unchecked")
 				found.Problems = append(found.Problems, *p)
 			}
-			found.Manifests = append(found.Manifests, manifestsOf(checkout, snapshot, application, s)...)
+			found.Manifests = append(found.Manifests, manifestsOf(checkout, application, s)...)
 			continue
 		}
-		r := &reader{
-			checkout: checkout, snapshot: snapshot, application: application, source: s, isRendered: isRendered,
-			Draft: manifest.NewDraft(),
-		}
+		r := &reader{manifest.NewDraft(), checkout, application, s, isRendered}
 		r.Name, r.At = application.Name(), application.Get("metadata", "name").Place()
 		r.Environment, r.Deployer = destinationOf(application), deployerOf(application, s)
 		r.Cluster = clusterOf(application)
@@ -63,9 +56,7 @@ func readApplication(
 }
 
 // manifestsOf returns the objects of a source that is a folder of this repository, as long as no setting changes them.
-func manifestsOf(
-	checkout *manifest.Checkout, snapshot *workspace.Snapshot, application, s *manifest.Value,
-) []source.Manifests {
+func manifestsOf(checkout manifest.View, application, s *manifest.Value) []source.Manifests {
 	dir, inside := checkout.Resolve(checkout.Root, s.Get("path").String())
 	isPlain := otherTool(s).Key == nil || isZero(s.Get("directory").Without("recurse")) && s.Get("directory") != nil
 	if !inside || !isPlain || s.Get("path") == nil || !checkout.MayBe(s.Get("repoURL").String()) {
@@ -73,7 +64,7 @@ func manifestsOf(
 	}
 	namespace := cmp.Or(application.Get("spec", "destination", "namespace").String(), "default")
 	return []source.Manifests{kustomize.ManifestsOf(clusterOf(application), namespace, func() *kustomize.Result {
-		result := kustomize.Target{Path: dir}.Build(checkout, snapshot)
+		result := kustomize.Target{Path: dir}.Build(checkout.Checkout, checkout.Snapshot)
 		if !s.Get("directory", "recurse").IsTrue() && !checkout.Has(path.Join(dir, "kustomization.yaml")) {
 			isDeeper := func(o *kustomize.Object) bool { return path.Dir(cmp.Or(o.Files...)) != dir }
 			result.Objects = slices.DeleteFunc(result.Objects, isDeeper)
@@ -90,7 +81,7 @@ func sourcesOf(application *manifest.Value) []*manifest.Value {
 }
 
 // isHelm reports whether Argo CD renders a source with Helm.
-func isHelm(checkout *manifest.Checkout, s *manifest.Value) bool {
+func isHelm(checkout manifest.View, s *manifest.Value) bool {
 	switch {
 	case s.Get("repoURL").String() == "", otherTool(s).Key != nil && isZero(s.Get("helm")):
 		return false // Without a URL, this is only a patch.
@@ -148,10 +139,10 @@ func (r *reader) read() {
 	r.addParameters(helm.Get("parameters").Items())
 	r.addFileParameters(helm.Get("fileParameters").Items())
 	if r.Chart.Path != "" {
-		r.PinTo(r.checkout, r.source.Get("targetRevision").String(), append(slices.Clip(r.Files), r.Chart.Path)...)
+		r.PinTo(r.checkout.Checkout, r.source.Get("targetRevision").String(), append(slices.Clip(r.Files), r.Chart.Path)...)
 	}
 	if file := r.At.File; file != nil {
-		r.UseInstalledHelm(r.checkout, installers, file.Path)
+		r.UseInstalledHelm(r.checkout.Checkout, installers, file.Path)
 	}
 }
 
@@ -161,14 +152,14 @@ func (r *reader) chart() release.Chart {
 	switch {
 	case isOCI(r.source):
 		// Such a URL is that of the chart itself.
-		chart = source.ChartNamed(r.snapshot, url.Text(), "", r.checkout.Root)
+		chart = source.ChartNamed(r.checkout.Snapshot, url.Text(), "", r.checkout.Root)
 	case name.String() == "":
 		return r.checkout.ChartIn(url.String(), revision,
 			cmp.Or(r.source.Get("path"), manifest.String(text.Computed(".", url.Place()))))
 	case strings.Contains(url.String(), "://"):
 		chart = release.Chart{Repository: url.String(), Name: name.String(), At: name.Place()}
 	default:
-		chart = source.ChartNamed(r.snapshot, text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()),
+		chart = source.ChartNamed(r.checkout.Snapshot, text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()),
 			"", r.checkout.Root)
 	}
 	if revision != "HEAD" && revision != "" {
@@ -180,23 +171,13 @@ func (r *reader) chart() release.Chart {
 // withOverrideFiles returns the source as the files in the chart's folder change it.
 func (r *reader) withOverrideFiles() *manifest.Value {
 	merged := r.source
-	if r.Chart.Path == "" {
-		return merged
-	}
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + r.application.Name() + ".yaml"} {
-		name = path.Join(r.Chart.Path, name)
-		file, err := r.snapshot.Read(name)
-		if err != nil {
-			if r.checkout.Has(name) {
-				r.GiveUp(problem.Unreadable(r.Chart.At, name, err))
+		if name = path.Join(r.Chart.Path, name); r.Chart.Path != "" && r.checkout.Snapshot.Exists(name) {
+			changes, failure := manifest.First(r.checkout.Parse(name, r.Chart.At))
+			if failure != nil {
+				r.GiveUp(failure)
 			}
-			continue
-		}
-		r.Files = append(r.Files, name)
-		if documents, broken := r.checkout.Parse(file); broken != nil {
-			r.GiveUp(broken)
-		} else if len(documents) > 0 {
-			merged = merged.Merge(documents[0])
+			merged, r.Files = merged.Merge(changes), append(r.Files, name)
 		}
 	}
 	return merged

@@ -7,7 +7,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/kustomize"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
@@ -20,22 +19,20 @@ const maxParameterSets = 20_000
 // An applicationSet is an ApplicationSet whose generators have run.
 type applicationSet struct {
 	*kustomize.Object
-	checkout *manifest.Checkout
-	snapshot *workspace.Snapshot
-	renderer *renderer
+	renderer
+	checkout manifest.View
 
 	// clusterFiles returns the manifests that may register a cluster.
 	clusterFiles func() []string
 	recipes      []recipe
-	inputs       manifest.Inputs
 	made         int
 }
 
-// A recipe is what it takes to make one Application, or why a generator gave none.
+// A recipe is what it takes to make one Application. Its renderer has failed if a generator gave none.
 type recipe struct {
 	parameters
+	renderer
 	template *manifest.Value
-	failure  *problem.Problem
 }
 
 // parameters are one result of a generator. Without goTemplate, they are a flat
@@ -48,54 +45,40 @@ type parameters struct {
 
 // unknownParameters stands for the results of a generator that needs data which is not in the checkout.
 func unknownParameters(at text.Place) []parameters {
-	return []parameters{{values: orEmpty(nil).With(manifest.String(text.Unknown(at)), text.StandIn)}}
+	return []parameters{{values: orEmpty(nil).Opened(at)}}
 }
 
-// isOpen reports whether some parameters stand for unknown ones too.
-func isOpen(given *manifest.Value) bool { return given.Get(text.StandIn) != nil }
-
-func expand(checkout *manifest.Checkout, snapshot *workspace.Snapshot, object *kustomize.Object) *applicationSet {
+func expand(checkout manifest.View, object *kustomize.Object) *applicationSet {
 	spec := object.Get("spec")
-	set := &applicationSet{
-		Object: object, checkout: checkout, snapshot: snapshot, renderer: newRenderer(spec), inputs: manifest.Inputs{},
-	}
-	set.clusterFiles = sync.OnceValue(func() []string { return checkout.Mentioning([]string{secretType}) })
+	set := &applicationSet{Object: object, checkout: checkout, renderer: newRenderer(spec)}
+	set.clusterFiles = sync.OnceValue(func() []string { return checkout.Mentioning(secretType) })
 	for _, generator := range spec.Get("generators").Items() {
 		template := spec.Get("template").Overlay(kindOf(generator).Value.Get("template"), false)
-		results, failure := set.generate(generator, nil)
-		if failure = cmp.Or(object.Doubt, failure); failure != nil {
-			set.recipes = append(set.recipes, recipe{template: template, failure: failure})
-			continue
+		set.failure = object.Doubt
+		results := set.generate(generator, nil)
+		if set.failure != nil {
+			results = []parameters{{}}
 		}
 		for _, result := range results {
-			set.recipes = append(set.recipes, recipe{parameters: result, template: template})
+			set.recipes = append(set.recipes, recipe{result, set.renderer, template})
 		}
 	}
 	return set
 }
 
-// application fills in the template.
-func (set *applicationSet) application(o recipe, r *renderer) (*manifest.Value, *problem.Problem) {
-	if o.failure != nil {
-		return nil, o.failure
-	}
-	application, failure := o.template, (*problem.Problem)(nil)
+// application fills in the template, and applies the templatePatch.
+func (o *recipe) application(patch *manifest.Value) *manifest.Value {
+	application := o.template
 	if len(o.values.Fields()) > 0 {
-		application, failure = r.value(o.template, o.values)
+		application = o.value(o.template, o.values)
 	}
-	patch := set.Get("spec", "templatePatch")
-	if failure != nil || patch.String() == "" {
-		return application, failure
+	rendered := o.text(patch.Text(), o.values)
+	changes, broken := manifest.First(manifest.Parse(rendered))
+	if broken != nil && rendered.IsUnknown() {
+		broken = problem.Unchecked(patch.Place(), "these Applications went unchecked, since this patch is known only at deploy time")
 	}
-	rendered, failure := r.text(patch.Text(), o.values)
-	if failure != nil {
-		return nil, failure
-	}
-	changes, failure := manifest.First(manifest.Parse(rendered))
-	if failure != nil && rendered.IsUnknown() {
-		failure = problem.Unchecked(patch.Place(), "these Applications went unchecked, since this patch is known only at deploy time")
-	}
-	return application.Merge(changes), cmp.Or(failure, unmergeable(application, changes))
+	o.fail(cmp.Or(broken, unmergeable(application, changes)))
+	return application.Merge(changes)
 }
 
 // unmergeable finds a map or a list that both valuesObjects have. The strategic

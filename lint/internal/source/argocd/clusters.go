@@ -1,8 +1,6 @@
 package argocd
 
 import (
-	"slices"
-
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -13,15 +11,11 @@ const (
 )
 
 // clusters runs a cluster generator on the Secrets in the checkout. If none of them is
-// selected, the clusters are registered in some other way, and are unknown.
+// selected, the clusters are registered in some other way, and are unknown. So is a flatList.
 func (set *applicationSet) clusters(spec *manifest.Value) (results []parameters) {
 	selector, hasLocal := spec.Get("selector"), false
 	for _, name := range set.clusterFiles() {
-		file, err := set.inputs.Read(set.snapshot, name)
-		if err != nil {
-			continue
-		}
-		documents, _ := set.checkout.Parse(file) // What does not parse may be a template.
+		documents, _ := set.checkout.Parse(name, text.Place{}) // What does not parse may be a template.
 		for _, secret := range documents {
 			labels, content := secret.Get("metadata", "labels"), secret.Content()
 			if secret.Kind() != "Secret" || labels.Get(secretType).String() != "cluster" || !selects(selector, labels) {
@@ -33,22 +27,14 @@ func (set *applicationSet) clusters(spec *manifest.Value) (results []parameters)
 		}
 	}
 	switch {
-	case len(results) == 0:
+	case len(results) == 0, spec.Get("flatList").IsTrue():
 		return unknownParameters(spec.Place())
 	case isZero(selector) && !hasLocal:
 		// A Secret that is made elsewhere may give it labels.
 		local := cluster(map[string]text.Text{"name": text.Plain("in-cluster"), "server": text.Plain(localServer)})
-		results = append(results, parameters{values: unknownParameters(spec.Place())[0].values.Merge(local)})
+		results = append(results, parameters{values: local.Opened(spec.Place())})
 	}
-	if !spec.Get("flatList").IsTrue() {
-		return results
-	}
-	var items []*manifest.Value
-	var files []string
-	for _, result := range results {
-		items, files = append(items, result.values), slices.Concat(files, result.files)
-	}
-	return []parameters{{orEmpty(nil).With(manifest.List(spec.Place(), items...), "clusters"), files}}
+	return results
 }
 
 // cluster returns the parameters that come from the content of a cluster's Secret.

@@ -23,108 +23,94 @@ func kindOf(generator *manifest.Value) manifest.Field {
 }
 
 // generate runs a generator. The second of a matrix is given each result of the first as outer.
-func (set *applicationSet) generate(generator, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
+func (set *applicationSet) generate(generator, outer *manifest.Value) (results []parameters) {
+	if set.failure != nil {
+		return nil
+	}
 	kind := kindOf(generator)
 	spec := kind.Value.Without("values", "template")
 	if kind.Key.String() != "matrix" && kind.Key.String() != "merge" && len(outer.Fields()) > 0 {
-		if spec, failure = set.renderer.value(spec, outer); failure != nil {
-			return nil, failure
-		}
+		spec = set.value(spec, outer)
 	}
 	switch kind.Key.String() {
 	case "list":
-		results, failure = set.list(spec)
+		results = set.list(spec)
 	case "git":
-		results, failure = set.git(spec, outer)
+		results = set.git(spec, outer)
 	case "clusters":
 		results = set.clusters(spec)
 	case "matrix":
-		results, failure = set.matrix(spec, outer)
+		results = set.matrix(spec, outer)
 	case "merge":
-		results, failure = set.merge(spec, outer)
+		results = set.merge(spec, outer)
 	case "":
-		failure = problem.Invalid(generator.Place(), "this generator does not say what kind it is")
+		set.fail(problem.Invalid(generator.Place(), "this generator does not say what kind it is"))
 	default:
 		results = unknownParameters(kind.Key.Place())
 	}
-	for i := 0; i < len(results) && failure == nil; i++ {
-		results[i].values, failure = set.withValues(results[i].values, kind.Value.Get("values"), outer)
+	for i, result := range results {
+		results[i].values = set.withValues(result.values, kind.Value.Get("values"), outer)
 	}
 	// Even a generator with no result counts against the limit.
-	if set.made += max(len(results), 1); failure == nil && set.made > maxParameterSets {
-		failure = problem.OverLimit(kind.Key.Place(), "these Applications went unchecked: the generators make more than %d sets of parameters", maxParameterSets)
+	if set.made += max(len(results), 1); set.made > maxParameterSets {
+		set.fail(problem.OverLimit(generator.Place(), "these Applications went unchecked: the generators make more than %d sets of parameters", maxParameterSets))
 	}
-	if failure != nil && failure.At.File == nil {
-		failure.At = generator.Place()
-	}
-	if selector := generator.Get("selector"); selector != nil {
-		results = slices.DeleteFunc(results, func(result parameters) bool {
-			return !isOpen(result.values) && !selects(selector, flat(result.values))
-		})
-	}
-	return results, failure
+	selector := generator.Get("selector")
+	return slices.DeleteFunc(results, func(result parameters) bool {
+		return selector != nil && !result.values.IsOpen() && !selects(selector, flat(result.values))
+	})
 }
 
 // withValues adds a generator's own values to one of its results, and flattens it unless the templates are Go's.
-func (set *applicationSet) withValues(result, extra, outer *manifest.Value) (*manifest.Value, *problem.Problem) {
+func (set *applicationSet) withValues(result, extra, outer *manifest.Value) *manifest.Value {
 	shaped := flat
-	if set.renderer.goTemplate {
+	if set.goTemplate {
 		shaped = orEmpty
 	}
-	if extra == nil {
-		return shaped(result), nil
+	if extra != nil {
+		result = result.With(set.value(extra, orEmpty(outer).Merge(shaped(result))), "values")
 	}
-	rendered, failure := set.renderer.value(extra, orEmpty(outer).Merge(shaped(result)))
-	return shaped(result.With(rendered, "values")), failure
+	return shaped(result)
 }
 
-func (set *applicationSet) list(spec *manifest.Value) ([]parameters, *problem.Problem) {
-	more, failure := manifest.First(manifest.Parse(spec.Get("elementsYaml").Text()))
+func (set *applicationSet) list(spec *manifest.Value) (results []parameters) {
 	if spec.Get("elementsYaml").Text().IsUnknown() {
-		return unknownParameters(spec.Place()), nil
+		return unknownParameters(spec.Place())
 	}
-	elements := slices.Concat(spec.Get("elements").Items(), more.Items())
-	results := make([]parameters, len(elements))
-	for i, element := range elements {
-		if results[i].values = element; set.renderer.goTemplate {
-			continue
-		}
+	for _, element := range spec.Get("elements").Items() {
 		for _, field := range slices.Concat(element.Without("values").Fields(), element.Get("values").Fields()) {
-			if shape := field.Value.Shape(); shape != lint.String && i < len(spec.Get("elements").Items()) {
-				return nil, problem.Invalid(field.Value.Place(), "%s is %s, but without goTemplate a list generator takes only strings", field.Key, shape)
+			if shape := field.Value.Shape(); shape != lint.String && !set.goTemplate {
+				set.fail(problem.Invalid(field.Value.Place(), "%s is %s, but without goTemplate a list generator takes only strings", field.Key, shape))
 			}
 		}
 	}
-	return results, failure
+	more, broken := manifest.First(manifest.Parse(spec.Get("elementsYaml").Text()))
+	set.fail(broken)
+	for _, element := range slices.Concat(spec.Get("elements").Items(), more.Items()) {
+		results = append(results, parameters{values: element})
+	}
+	return results
 }
 
-func (set *applicationSet) matrix(spec, outer *manifest.Value) ([]parameters, *problem.Problem) {
+func (set *applicationSet) matrix(spec, outer *manifest.Value) (results []parameters) {
 	generators := spec.Get("generators").Items()
 	if len(generators) != 2 {
-		return nil, problem.Invalid(spec.Place(), "a matrix takes two generators, and this one has %d", len(generators))
+		set.fail(problem.Invalid(spec.Place(), "a matrix takes two generators, and this one has %d", len(generators)))
+		return nil
 	}
-	firsts, failure := set.generate(generators[0], outer)
-	if failure != nil {
-		return nil, failure
-	}
-	var results []parameters
-	for _, first := range firsts {
-		seconds, failure := set.generate(generators[1], first.values.Merge(outer))
-		if failure != nil {
-			return nil, failure
-		}
-		for _, second := range seconds {
+	for _, first := range set.generate(generators[0], outer) {
+		for _, second := range set.generate(generators[1], first.values.Merge(outer)) {
 			for _, field := range second.values.Fields() {
 				other := first.values.Get(field.Key.String())
-				if !set.renderer.goTemplate && other != nil && !other.Text().IsUnknown() && !field.Value.Text().IsUnknown() &&
+				if !set.goTemplate && other != nil && !other.Text().IsUnknown() && !field.Value.Text().IsUnknown() &&
 					other.String() != field.Value.String() {
-					return nil, problem.Invalid(generators[1].Place(), "both generators of this matrix give %s, with different values", field.Key)
+					set.fail(problem.Invalid(generators[1].Place(), "both generators of this matrix give %s, with different values", field.Key))
 				}
 			}
 			results = append(results, second.under(first))
 		}
 	}
-	return results, nil
+	return results
 }
 
 func (p parameters) under(top parameters) parameters {
@@ -133,7 +119,7 @@ func (p parameters) under(top parameters) parameters {
 
 func orEmpty(m *manifest.Value) *manifest.Value { return m.Without() }
 
-func (set *applicationSet) merge(spec, outer *manifest.Value) ([]parameters, *problem.Problem) {
+func (set *applicationSet) merge(spec, outer *manifest.Value) (merged []parameters) {
 	identify := func(result parameters) string {
 		var identity []any
 		for _, key := range spec.Get("mergeKeys").Items() {
@@ -141,18 +127,14 @@ func (set *applicationSet) merge(spec, outer *manifest.Value) ([]parameters, *pr
 		}
 		return values.JSON(identity)
 	}
-	var merged []parameters
 	for i, generator := range spec.Get("generators").Items() {
-		results, failure := set.generate(generator, outer)
-		if failure != nil {
-			return nil, failure
-		}
+		results := set.generate(generator, outer)
 		byIdentity := map[string]parameters{}
 		for _, result := range results {
 			byIdentity[identify(result)] = result
 		}
 		if len(byIdentity) < len(results) {
-			return nil, problem.Invalid(generator.Place(), "two results of this generator have the same mergeKeys")
+			set.fail(problem.Invalid(generator.Place(), "two results of this generator have the same mergeKeys"))
 		}
 		if i == 0 {
 			merged = results
@@ -165,15 +147,15 @@ func (set *applicationSet) merge(spec, outer *manifest.Value) ([]parameters, *pr
 			}
 			// An unknown result may have the keys of any other.
 			for _, top := range results {
-				if isOpen(top.values) {
+				if top.values.IsOpen() {
 					merged[j] = base.under(top)
-				} else if isOpen(base.values) && len(merged) <= maxParameterSets {
+				} else if base.values.IsOpen() && len(merged) <= maxParameterSets {
 					merged = append(merged, base.under(top))
 				}
 			}
 		}
 	}
-	return merged, nil
+	return merged
 }
 
 // flat returns nested values as a map from dotted keys to strings.

@@ -1,6 +1,7 @@
 package argocd
 
 import (
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -14,38 +15,25 @@ import (
 )
 
 // git runs a generator of folders or files.
-func (set *applicationSet) git(spec, outer *manifest.Value) (results []parameters, failure *problem.Problem) {
+func (set *applicationSet) git(spec, outer *manifest.Value) (results []parameters) {
 	url := spec.Get("repoURL")
-	if url == nil {
-		return nil, problem.Invalid(spec.Place(), "this git generator has no repoURL")
-	}
 	isUnknown := func(part *manifest.Value) bool { return part.Text().IsUnknown() }
-	if !set.checkout.MayBe(url.String()) || slices.ContainsFunc(spec.Without("repoURL", "revision").Parts(), isUnknown) {
-		return unknownParameters(url.Place()), nil
-	}
-	if len(spec.Get("directories").Items()) > 0 {
-		results = set.gitFolders(spec)
-	} else if results, failure = set.gitFiles(spec); failure != nil {
-		return nil, failure
+	switch {
+	case url == nil:
+		set.fail(problem.Invalid(spec.Place(), "this git generator has no repoURL"))
+	case !set.checkout.MayBe(url.String()), slices.ContainsFunc(spec.Without("repoURL", "revision").Parts(), isUnknown):
+		return unknownParameters(url.Place())
+	case len(spec.Get("directories").Items()) > 0:
+		for _, folder := range choose(spec.Get("directories"), set.foldersMatching) {
+			results = append(results, parameters{values: set.withPath(nil, spec, folder, "")})
+		}
+	default:
+		results = set.gitFiles(spec)
 	}
 	if len(results) == 0 && outer == nil {
-		return nil, problem.Unchecked(url.Place(), "this git generator matches nothing in the checkout, so any Applications that it makes went unchecked")
+		set.fail(problem.Unchecked(url.Place(), "this git generator matches nothing in the checkout, so any Applications that it makes went unchecked"))
 	}
-	return results, nil
-}
-
-// tracked returns the files of the checkout that a pattern may match, named from its root.
-func (set *applicationSet) tracked(pattern string) []string {
-	fixed := pattern[:strings.IndexAny(pattern+"*", `*?[\`)]
-	dir, inside := set.checkout.Resolve(set.checkout.Root, path.Dir(fixed))
-	if !inside {
-		return nil
-	}
-	var names []string
-	for _, file := range manifest.Beneath(set.checkout.Files, dir) {
-		names = append(names, set.checkout.FromRoot(file))
-	}
-	return names
+	return results
 }
 
 // choose returns the names that one of the entries matches and none excludes, sorted.
@@ -65,55 +53,42 @@ func choose(entries *manifest.Value, matching func(pattern string) []string) []s
 	return slices.DeleteFunc(slices.Compact(included), func(name string) bool { return excluded[name] })
 }
 
-func (set *applicationSet) gitFolders(spec *manifest.Value) []parameters {
-	folders := choose(spec.Get("directories"), func(pattern string) []string {
-		var matches []string
-		depth := strings.Count(pattern, "/") + 1
-		for _, file := range set.tracked(pattern) {
-			segments := strings.Split(file, "/")
-			if len(segments) <= depth {
-				continue
-			}
-			folder := path.Join(segments[:depth]...)
-			if match, _ := path.Match(pattern, folder); match && !strings.Contains("/"+folder, "/.") {
-				matches = append(matches, folder)
-			}
-		}
-		return matches
+// foldersMatching returns those that hold a file of the checkout and are not hidden, named from its root.
+func (set *applicationSet) foldersMatching(pattern string) []string {
+	names, _ := fs.Glob(set.checkout.Snapshot.Folder(set.checkout.Root), pattern) // What is no pattern matches nothing.
+	return slices.DeleteFunc(names, func(name string) bool {
+		folder, _ := set.checkout.Resolve(set.checkout.Root, name)
+		return strings.Contains("/"+name, "/.") || len(manifest.Beneath(set.checkout.Files, folder)) == 0
 	})
-	results := make([]parameters, len(folders))
-	for i, folder := range folders {
-		results[i].values = set.withPath(nil, spec, folder, "")
-	}
-	return results
 }
 
-func (set *applicationSet) gitFiles(spec *manifest.Value) ([]parameters, *problem.Problem) {
-	var results []parameters
-	for _, name := range choose(spec.Get("files"), func(pattern string) []string {
-		matcher, err := regexp.Compile(pathspec(pattern))
-		return slices.DeleteFunc(set.tracked(pattern), func(file string) bool {
-			return err != nil || !matcher.MatchString(file)
-		})
-	}) {
+// filesMatching returns those of the checkout, named from its root.
+func (set *applicationSet) filesMatching(pattern string) (names []string) {
+	dir, _ := set.checkout.Resolve(set.checkout.Root, path.Dir(pattern[:strings.IndexAny(pattern+"*", `*?[\`)]))
+	matcher, err := regexp.Compile(pathspec(pattern))
+	for _, file := range manifest.Beneath(set.checkout.Files, dir) {
+		if name := set.checkout.FromRoot(file); err == nil && matcher.MatchString(name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (set *applicationSet) gitFiles(spec *manifest.Value) (results []parameters) {
+	for _, name := range choose(spec.Get("files"), set.filesMatching) {
 		local, _ := set.checkout.Resolve(set.checkout.Root, name)
-		file, err := set.inputs.Read(set.snapshot, local)
-		if err != nil {
-			return nil, problem.Unreadable(spec.Get("files").Place(), local, err)
-		}
-		document, broken := manifest.First(set.checkout.Parse(file))
-		if document == nil && broken != nil {
-			return nil, broken
-		}
+		document, failure := manifest.First(set.checkout.Parse(local, spec.Get("files").Place()))
 		objects := []*manifest.Value{document}
-		if document.Shape() == lint.List {
+		if document == nil {
+			set.fail(failure)
+		} else if document.Shape() == lint.List {
 			objects = document.Items()
 		}
 		for _, object := range objects {
 			results = append(results, parameters{set.withPath(object, spec, path.Dir(name), path.Base(name)), []string{local}})
 		}
 	}
-	return results, nil
+	return results
 }
 
 // pathspec translates a pattern of git ls-files, in which a * also matches
@@ -142,7 +117,7 @@ func (set *applicationSet) withPath(given, spec *manifest.Value, folder, file st
 	if prefix := spec.Get("pathParamPrefix").String(); prefix != "" {
 		keys = []string{prefix, "path"}
 	}
-	if set.renderer.goTemplate {
+	if set.goTemplate {
 		about = about.With(manifest.Plain(folder), "path").With(manifest.List(text.Place{}, segments...), "segments")
 		return given.With(about, keys...)
 	}

@@ -62,13 +62,11 @@ func (r *reader) addParameter(entry *manifest.Value, syntax lint.Syntax) {
 	layer := values.Layer{
 		Syntax: syntax, OneKey: true, Text: text.Concat(name, text.Plain("="), forHelm(written, expanded)),
 	}
-	if node := entry.Written(); node != nil && !written.IsUnknown() && !hasVariables(written) {
-		layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
-			if pair != layer.Text.All() {
-				return nil, false
-			}
-			return respell(node, with)
+	layer.Respell = func(pair text.Range, with []values.Assignment) ([]text.Edit, bool) {
+		if pair != layer.Text.All() || entry.Written() == nil || written.IsUnknown() || hasVariables(written) {
+			return nil, false
 		}
+		return respell(entry, with)
 	}
 	r.Layers = append(r.Layers, layer)
 }
@@ -106,48 +104,31 @@ func forArgo(s string) string {
 }
 
 // respell writes assignments in place of a parameter.
-func respell(entry *yamlpos.Node, with []values.Assignment) ([]text.Edit, bool) {
-	raw := entry.Raw()
-	if len(with) == 0 || entry.Aliased {
-		return nil, false
-	}
-	eol := yamlpos.LineEnd(raw.String())
-	nextField, nextEntry := eol+strings.Repeat(" ", entry.Indent()), eol+strings.Repeat(" ", max(entry.Indent()-2, 0))+"- "
-	var open, end string
-	if entry.Style == yamlpos.Flow {
-		nextField, open, end = ", ", "{", "}"
-	}
-	if entry.InFlow {
-		nextEntry = ", "
-	}
-	entries := make([]string, len(with))
-	for i, assignment := range with {
-		fields := []string{"name: " + yamlpos.Quote(assignment.Key), "value: " + yamlpos.Quote(forArgo(assignment.Value))}
-		switch assignment.Syntax {
-		case lint.Set:
-		case lint.SetString:
-			fields = append(fields, "forceString: true")
-		default:
+func respell(entry *manifest.Value, with []values.Assignment) ([]text.Edit, bool) {
+	entries := make([][]string, len(with))
+	for i, a := range with {
+		entries[i] = []string{"name: " + yamlpos.Quote(a.Key), "value: " + yamlpos.Quote(forArgo(a.Value))}
+		isAsWritten := a.Key == entry.Get("name").String() && forArgo(a.Value) == entry.Get("value").String()
+		switch {
+		case a.Syntax == lint.SetString && isAsWritten && len(with) == 1 && entry.Get("forceString") == nil:
+			return addForceString(entry.Written())
+		case a.Syntax == lint.SetString:
+			entries[i] = append(entries[i], "forceString: true")
+		case a.Syntax != lint.Set:
 			return nil, false
 		}
-		entries[i] = open + strings.Join(fields, nextField) + end
 	}
-	if len(with) == 1 && with[0].Key == entry.Get("name").String() &&
-		forArgo(with[0].Value) == entry.Get("value").String() {
-		return setForceString(entry, with[0].Syntax == lint.SetString, nextField)
-	}
-	if strings.Contains(raw.String(), "#") {
-		return nil, false // A comment might be lost.
-	}
-	return raw.Edit(raw.All(), strings.Join(entries, nextEntry))
+	return entry.ReplaceEntry(entries)
 }
 
-// setForceString changes nothing else about a parameter.
-func setForceString(entry *yamlpos.Node, force bool, nextField string) ([]text.Edit, bool) {
-	if flag := entry.Get("forceString"); flag != nil {
-		return flag.Raw().Edit(flag.Raw().All(), strconv.FormatBool(force))
+// addForceString changes nothing else about a parameter.
+func addForceString(entry *yamlpos.Node) ([]text.Edit, bool) {
+	next := yamlpos.LineEnd(entry.Raw().String()) + strings.Repeat(" ", entry.Indent())
+	if entry.Style == yamlpos.Flow {
+		next = ", "
 	}
 	// Before the last field, it does not come between a value and its comment.
 	last := entry.Entries[len(entry.Entries)-1].Start - entry.Start
-	return entry.Raw().Edit(text.Range{Start: last, End: last}, "forceString: true"+nextField)
+	edits, ok := entry.Raw().Edit(text.Range{Start: last, End: last}, "forceString: true"+next)
+	return edits, ok && !entry.Aliased
 }

@@ -40,10 +40,12 @@ func FuzzExecute(f *testing.F) {
 	yes := documents[0].Get("ok")
 	f.Fuzz(func(t *testing.T, written string) {
 		plain, err := template.New("").Parse(written)
-		if err != nil {
+		if err != nil || written == "" {
 			return
 		}
-		got, failure := newRenderer(orEmpty(nil).With(yes, "goTemplate")).text((&text.File{Content: written}).Text(), documents[0])
+		r := newRenderer(orEmpty(nil).With(yes, "goTemplate"))
+		got := r.text((&text.File{Content: written}).Text(), documents[0])
+		failure := r.failure
 		if failure != nil && failure.Rule == rule.LimitExceeded {
 			return
 		}

@@ -143,14 +143,10 @@ func (r *reader) matching(pattern string) []string {
 
 func (r *reader) addValueFile(f fileName, ignoreMissing bool) {
 	r.Files = append(r.Files, f.path)
-	r.PinTo(r.checkout, f.ref.Get("targetRevision").String(), f.path)
-	file, err := r.snapshot.Read(f.path)
-	switch {
-	case err != nil:
+	r.PinTo(r.checkout.Checkout, f.ref.Get("targetRevision").String(), f.path)
+	if file, err := r.checkout.Snapshot.Read(f.path); err != nil {
 		r.Lack(r.failure(f, err, ignoreMissing))
-	case text.IsEncrypted(file.Content):
-		r.Lack(problem.Skipped(f.at, "this file is encrypted, so its content went unchecked"))
-	default:
+	} else {
 		r.AddYAML(file.Text())
 	}
 }
@@ -165,7 +161,7 @@ func (r *reader) addFileParameters(entries []*manifest.Value) {
 		if f.unread == nil {
 			r.Files = append(r.Files, f.path)
 			var err error
-			if content, err = source.FileReader(r.snapshot, ".")(f.path); err != nil {
+			if content, err = source.FileReader(r.checkout.Snapshot, ".")(f.path); err != nil {
 				content, f.unread = text.StandIn, r.failure(f, err, false)
 			}
 		}

@@ -19,19 +19,14 @@ const someRevision = "1a2b3c4d5e6f"
 
 func (r *reader) readChart() {
 	template, reference := r.object.Get("spec", "chart", "spec"), r.object.Get("spec", "chartRef")
-	switch {
-	case reference.IsNull():
+	if reference.IsNull() {
 		r.readHelmChart(template, r.object.Namespace())
-	case template != nil:
-		r.GiveUp(problem.Invalid(reference.Place(), "a HelmRelease takes either chart or chartRef, and this one has both"))
-	default:
-		r.followChartRef(reference)
+		return
 	}
-}
-
-func (r *reader) followChartRef(reference *manifest.Value) {
 	object := r.deployed(r.find(reference, r.object.Namespace()))
 	switch spec := object.Get("spec"); {
+	case template != nil:
+		r.GiveUp(problem.Invalid(reference.Place(), "a HelmRelease takes either chart or chartRef, and this one has both"))
 	case object.Kind() == "HelmChart":
 		r.readHelmChart(spec, object.Namespace())
 	case object.Kind() == "OCIRepository" && strings.HasPrefix(spec.Get("url").String(), "oci://"):

@@ -28,15 +28,13 @@ type fleet struct {
 	// written is the fleet of the checkout, if this one holds only what a chart prints.
 	written  func() *fleet
 	language *gotemplate.Language
-	gates    once.Map[string, bool, error]
+	gates    once.Map[string, []string, error]
 }
 
 // hasGate reports whether some manifest turns on a feature gate of Flux's controllers.
 func (f *fleet) hasGate(name string) bool {
-	isOn, _ := f.gates.Get(name, func() (bool, error) {
-		return len(f.checkout.Mentioning([]string{name + "=true"})) > 0, nil
-	})
-	return isOn
+	files, _ := f.gates.Get(name, func() ([]string, error) { return f.checkout.Mentioning(name + "=true"), nil })
+	return len(files) > 0
 }
 
 // A tree is a root of the checkout, and all that its Kustomizations lead to.
@@ -76,10 +74,6 @@ type build struct {
 	by     entry
 	first  *kustomize.Result
 	result func(*workspace.Snapshot) *kustomize.Result
-	// templated are the indexes of the objects that have a variable in their name.
-	templated []int
-	// renamed holds the objects that kustomize has renamed, by each former name.
-	renamed map[string][]*kustomize.Object
 }
 
 // An entry is one object of a build.
@@ -181,15 +175,6 @@ func (f *fleet) add(b *build) {
 	}
 	b.first = compute(f.checkout.Snapshot)
 	b.result = manifest.Memo(b.first, b.changedIn, compute)
-	b.renamed = map[string][]*kustomize.Object{}
-	for i, object := range b.first.Objects {
-		for _, name := range object.FormerNames() {
-			b.renamed[name] = append(b.renamed[name], object)
-		}
-		if strings.Contains(object.Name(), "${") {
-			b.templated = append(b.templated, i)
-		}
-	}
 	b.tree.builds = append(b.tree.builds, b)
 	f.index(b)
 }

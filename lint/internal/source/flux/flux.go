@@ -4,6 +4,7 @@ package flux
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 
 	"github.com/helmvet/helmvet/lint"
@@ -21,18 +22,14 @@ const (
 // Find is a [source.Finder]. Each HelmRelease of each build is a unit.
 func Find(repository *source.Repository) []source.Unit {
 	checkout := manifest.Open(repository)
-	if len(checkout.Mentioning([]string{helmGroup + "/", "HelmRelease"})) == 0 {
+	if len(checkout.Mentioning(helmGroup+"/", "HelmRelease")) == 0 {
 		return nil
 	}
 	fleet := fleetOf(checkout)
 	units := []source.Unit{source.Reporting(fleet.problems...)}
 	for _, b := range fleet.builds {
-		units = append(append(units, b.problems), fleet.units(b)...)
-		units = append(units, func(snapshot *workspace.Snapshot) source.Found {
-			substitute := func(object *manifest.Value) *manifest.Value { return fleet.variables(snapshot, b).substitute(object) }
-			build := func() *kustomize.Result { return b.result(snapshot) }
-			return source.Found{Manifests: []source.Manifests{kustomize.ManifestsOf(b.cluster(), "default", build, substitute)}}
-		})
+		units = append(units, func(snapshot *workspace.Snapshot) source.Found { return fleet.readBuild(snapshot, b) })
+		units = append(units, fleet.units(b)...)
 	}
 	return units
 }
@@ -50,19 +47,22 @@ func (b *build) cluster() string {
 	return "Flux " + cmp.Or(b.tree.cluster(), b.tree.root)
 }
 
-// problems is the unit that reports those of the build itself.
-func (b *build) problems(snapshot *workspace.Snapshot) source.Found {
+// readBuild returns the problems of a build itself, and its plain objects.
+func (f *fleet) readBuild(snapshot *workspace.Snapshot, b *build) source.Found {
 	found := kustomize.Unit(b.result, "HelmRelease", "Kustomization", "ResourceSet")(snapshot)
 	for i := range found.Problems {
 		found.Problems[i].Doubt(b.tree.doubt, cmp.Or(found.Problems[i].Severity, lint.Error))
 	}
+	substitute := func(object *manifest.Value) *manifest.Value { return f.variables(snapshot, b).substitute(object) }
+	result := func() *kustomize.Result { return b.result(snapshot) }
+	found.Manifests = []source.Manifests{kustomize.ManifestsOf(b.cluster(), "default", result, substitute)}
 	return found
 }
 
 func fleetOf(checkout *manifest.Checkout) *fleet {
-	files := checkout.Mentioning([]string{".toolkit.fluxcd.io/"}, []string{"apiVersion", "ConfigMap"},
-		[]string{"apiVersion", "Secret"},
-		[]string{"configMapGenerator"}, []string{"secretGenerator"})
+	files := slices.Concat(checkout.Mentioning(".toolkit.fluxcd.io/"),
+		checkout.Mentioning("apiVersion", "ConfigMap"), checkout.Mentioning("configMapGenerator"),
+		checkout.Mentioning("apiVersion", "Secret"), checkout.Mentioning("secretGenerator"))
 	return discover(checkout, kustomize.Roots(checkout, files))
 }
 

@@ -113,11 +113,11 @@ func (r *reader) find(reference *manifest.Value, namespace string) entry {
 		return found
 	}
 	// A component may name its objects with variables.
-	for _, candidate := range r.entry.templated {
-		object := r.entry.result(r.snapshot).Object(candidate)
-		if name := reference.Get("name"); object.Kind() == reference.Kind() && !name.Text().IsUnknown() &&
+	name := reference.Get("name")
+	for i, object := range r.entry.result(r.snapshot).Objects {
+		if object.Kind() == reference.Kind() && strings.Contains(object.Name(), "${") && !name.Text().IsUnknown() &&
 			r.fleet.variables(r.snapshot, r.entry.build).substitute(object.Value).Name() == name.String() {
-			return entry{r.entry.build, candidate}
+			return entry{r.entry.build, i}
 		}
 	}
 	return entry{}

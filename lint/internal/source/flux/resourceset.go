@@ -8,7 +8,6 @@ import (
 	"sync"
 	"text/template"
 
-	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
@@ -73,7 +72,7 @@ type resourceSet struct {
 
 // objects returns those of a ResourceSet's spec, or of one of its steps.
 func (r *resourceSet) objects(spec *manifest.Value) []*manifest.Value {
-	all := slices.Concat(spec.Get("resources").Rewrite(r.fill).Items(), r.parse(r.render(spec.Get("resourcesTemplate").Text())))
+	all := slices.Concat(spec.Get("resources").Fill("<<", r.fill).Items(), r.parse(r.render(spec.Get("resourcesTemplate").Text())))
 	for _, step := range spec.Get("steps").Items() {
 		all = append(all, r.objects(step)...)
 	}
@@ -81,10 +80,7 @@ func (r *resourceSet) objects(spec *manifest.Value) []*manifest.Value {
 }
 
 // fill renders a scalar. The operator prints each resource as YAML, renders that, and parses it again.
-func (r *resourceSet) fill(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-	if !strings.Contains(scalar.String(), "<<") {
-		return scalar
-	}
+func (r *resourceSet) fill(scalar *manifest.Value) *manifest.Value {
 	content := r.render(scalar.Text())
 	if content.IsUnknown() || isPrintedInQuotes(scalar) {
 		return manifest.String(content)

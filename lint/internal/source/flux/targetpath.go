@@ -65,10 +65,7 @@ const quotes = `"'`
 // earlier entry makes it work on a copy of the maps.
 func isContested(path lint.Path, inline *manifest.Value, earlier, later []referenced) bool {
 	if _, isInline := path.In(inline.Data()); isInline {
-		followsOther := slices.ContainsFunc(earlier, func(other referenced) bool {
-			return other.found || !other.Get("optional").IsTrue()
-		})
-		return !path.HasIndex() && (len(path) == 1 || followsOther)
+		return !path.HasIndex() && (len(path) == 1 || len(earlier) > 0)
 	}
 	return slices.ContainsFunc(later, func(other referenced) bool {
 		document, _ := manifest.First(manifest.Parse(other.content))

@@ -17,8 +17,6 @@ import (
 type referenced struct {
 	*manifest.Value
 	content text.Text
-	// found says that the checkout holds the object.
-	found bool
 }
 
 // addValues adds valuesFrom in order, then the inline values, then each targetPath.
@@ -38,7 +36,7 @@ func (r *reader) addValues() {
 			r.AddYAML(reference.content)
 		}
 	}
-	inline := spec.Get("values").Hide(text.IsEncrypted)
+	inline := spec.Get("values")
 	if inline.Shape() == lint.Map {
 		r.AddYAML(inline.YAML())
 	} else if !inline.IsNull() {
@@ -92,7 +90,7 @@ func (r *reader) follow(reference *manifest.Value) (referenced, bool) {
 		if object.Kind() == "Secret" && found.path != "" {
 			r.hide(object, content, reference.Get("targetPath") == nil)
 		}
-		return referenced{reference, content, true}, true
+		return referenced{reference, content}, true
 	case object.Kind() == "Secret" && len(object.Content()) == 0, reference.Get("valuesKey").Text().IsUnknown():
 		// A controller fills such a Secret in.
 	case optional:
@@ -120,11 +118,12 @@ func (r *reader) hide(secret *manifest.Value, content text.Text, isYAML bool) {
 // checkRenamed reports a reference to an object that kustomize deploys under another name.
 func (r *reader) checkRenamed(reference *manifest.Value) {
 	name := reference.Get("name")
-	objects := r.entry.renamed[name.String()]
+	objects := r.entry.first.Objects
 	i := slices.IndexFunc(objects, func(object *kustomize.Object) bool {
+		isRenamed := object.Kind() == reference.Kind() && object.Name() != name.String() && object.WasNamed(name.String())
 		// A Kustomization out of sight may give both one namespace, and then the reference may follow.
-		isBeside := object.Namespace() == r.object.Namespace() || r.entry.by.build != nil
-		return object.Kind() == reference.Kind() && isBeside && mayBeSame(object.Namespace(), r.object.Namespace())
+		return isRenamed && mayBeSame(object.Namespace(), r.object.Namespace()) &&
+			(object.Namespace() == r.object.Namespace() || r.entry.by.build != nil)
 	})
 	if i < 0 {
 		return

@@ -10,6 +10,7 @@ import (
 	"text/template"
 
 	"github.com/helmvet/helmvet/lint/internal/base/text"
+	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
@@ -20,8 +21,8 @@ const (
 	maxDepth  = 100
 )
 
-// ErrRunaway is the cause of a failure that a limit has brought about.
-var ErrRunaway = fmt.Errorf("it takes more than %d steps, makes more than %d MiB or nests more than %d deep", maxSteps, maxOutput>>20, maxDepth)
+// errRunaway is the cause of a failure that a limit has brought about.
+var errRunaway = fmt.Errorf("it takes more than %d steps, makes more than %d MiB or nests more than %d deep", maxSteps, maxOutput>>20, maxDepth)
 
 // A Run executes one template, and those that its functions execute. It is not safe for concurrent use.
 type Run struct {
@@ -59,9 +60,9 @@ type Piece struct {
 // An Error is why a template gives no output.
 type Error struct {
 	At text.Place
-	// Cause is the error of text/template without its position, or ErrRunaway.
-	Cause      error
-	Unparsable bool
+	// Cause is the error of text/template without its position, or errRunaway.
+	Cause        error
+	isUnparsable bool
 	// IsDoubtful says that it may come of something that is known only at deploy time.
 	IsDoubtful bool
 	// Missing is the key that a map lacks, if that is the cause, and Near holds the keys that it has.
@@ -70,6 +71,20 @@ type Error struct {
 }
 
 func (f *Error) Error() string { return f.Cause.Error() }
+
+// Problem returns the problem of a tool that runs the template, as in "helmfile".
+func (f *Error) Problem(tool string) *problem.Problem {
+	switch {
+	case errors.Is(f.Cause, errRunaway):
+		return problem.OverLimit(f.At, "this template was stopped: %v", f)
+	case f.isUnparsable:
+		return problem.Invalid(f.At, "%s cannot parse this template: %v", tool, f).
+			WithHelp("to pass {{ on to the chart, write {{`{{`}}, also in a comment")
+	case f.IsDoubtful:
+		return problem.Unchecked(f.At, "this template went unchecked, since it fails without what is known only at deploy time")
+	}
+	return problem.Invalid(f.At, "%s fails to render this: %v", tool, f)
+}
 
 // Execute runs a template that can use the defines of some helpers.
 func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece, *Error) {
@@ -80,7 +95,7 @@ func (r *Run) Execute(source text.Text, data any, helpers ...text.Text) ([]Piece
 	for i, own := range append(helpers[:len(helpers):len(helpers)], source) {
 		c, err := r.Language.compile(own.String())
 		if err != nil {
-			return nil, r.fail(&Error{At: placeOfLine(own, err), Cause: withoutPosition(err), Unparsable: true})
+			return nil, r.fail(&Error{At: placeOfLine(own, err), Cause: withoutPosition(err), isUnparsable: true})
 		}
 		r.add(c, own, i == len(helpers))
 	}
@@ -109,7 +124,7 @@ func (r *Run) add(c *compiled, source text.Text, withBody bool) {
 func (r *Run) Include(name string, data any) ([]Piece, *Error) {
 	outer := r.action
 	defer func() { r.action, r.depth = outer, r.depth-1 }()
-	err, w := ErrRunaway, &recorder{Run: r}
+	err, w := errRunaway, &recorder{Run: r}
 	if r.depth++; r.depth <= maxDepth {
 		r.action = action{}
 		err = r.set.ExecuteTemplate(w, name, data)
@@ -132,9 +147,7 @@ func (r *Run) Include(name string, data any) ([]Piece, *Error) {
 
 // fail keeps the innermost failure, which those around it only repeat.
 func (r *Run) fail(f *Error) *Error {
-	if r.failure == nil {
-		r.failure = f
-	}
+	r.failure = cmp.Or(r.failure, f)
 	return r.failure
 }
 
@@ -144,8 +157,8 @@ var (
 )
 
 func withoutPosition(err error) error {
-	if errors.Is(err, ErrRunaway) {
-		return ErrRunaway
+	if errors.Is(err, errRunaway) {
+		return errRunaway
 	}
 	return errors.New(position.ReplaceAllString(err.Error(), ""))
 }
@@ -168,7 +181,7 @@ type recorder struct {
 
 func (w *recorder) Write(output []byte) (int, error) {
 	if w.size += len(output); w.size > maxOutput {
-		return 0, ErrRunaway
+		return 0, errRunaway
 	}
 	a := w.action
 	p := Piece{Output: string(output), Source: a.source.Slice(a.Start, a.End), IsAction: !a.isText, From: a.from}

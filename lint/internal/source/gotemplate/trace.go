@@ -80,7 +80,7 @@ func (r *Run) begin(name string, starts ...any) (bool, error) {
 	r.settle()
 	r.action = action{located: r.sources[name]}
 	if r.steps++; r.steps > maxSteps {
-		return false, ErrRunaway
+		return false, errRunaway
 	}
 	a := &r.action
 	for i, chain := range a.reads {

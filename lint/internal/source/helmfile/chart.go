@@ -20,7 +20,7 @@ import (
 // findChart reports false for a folder of manifests or a kustomization, which takes no values.
 func (r *reader) findChart() bool {
 	written := cmp.Or(r.entry.Get("chart"), r.entry.Get("directory"))
-	name, snapshot := strings.TrimSpace(written.String()), r.loader.snapshot
+	name, snapshot := strings.TrimSpace(written.String()), r.loader.Snapshot
 	local, version := workspace.Join(r.state.dir, name), r.entry.Get("version").Text()
 	alias, rest, _ := strings.Cut(name, "/")
 	repositories := slices.Concat(r.state.Get("repositories").Items(), r.state.repositories)
@@ -55,7 +55,7 @@ func (r *reader) fromRepository(repository *manifest.Value, name string, version
 	url := repository.Get("url").String()
 	if repository.Get("oci").IsTrue() {
 		url = "oci://" + strings.TrimPrefix(url, "oci://")
-		r.Chart = source.ChartNamed(r.loader.snapshot, text.Computed(strings.TrimSuffix(url, "/")+"/"+name, r.Chart.At),
+		r.Chart = source.ChartNamed(r.loader.Snapshot, text.Computed(strings.TrimSuffix(url, "/")+"/"+name, r.Chart.At),
 			"", r.state.dir)
 	} else {
 		r.Chart.Repository = cmp.Or(url, repository.Get("name").String())
@@ -82,14 +82,11 @@ func (r *reader) locked(name string, version text.Text) text.Text {
 	if named := r.state.Get("lockFilePath").String(); named != "" {
 		lockFile = workspace.Join(r.state.dir, named)
 	}
-	if !r.loader.snapshot.Exists(lockFile) || version.IsUnknown() {
+	if !r.loader.Snapshot.Exists(lockFile) || version.IsUnknown() {
 		return version
 	}
-	file, failure := r.loader.read(lockFile, r.Chart.At)
-	var lock *manifest.Value
-	if failure == nil {
-		lock, failure = manifest.First(manifest.Parse(file.Text()))
-	}
+	r.Files = append(r.Files, lockFile)
+	lock, failure := manifest.First(r.loader.Parse(lockFile, r.Chart.At))
 	if failure != nil {
 		r.Report(failure)
 	}

@@ -13,16 +13,9 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
 
-// stateValues are helmfile's own .Values. They reach a chart only where a template prints them.
-type stateValues struct {
-	*manifest.Value
-	// isOpen says that there may be more at deploy time.
-	isOpen bool
-}
-
-// under lays stronger values over v. Between such layers a null overrides nothing.
-func (v stateValues) under(stronger stateValues) stateValues {
-	return stateValues{mergeValues(v.Value, stronger.Value, false), v.isOpen || stronger.isOpen}
+// layered lays stronger state values over weaker ones. Between such layers a null overrides nothing.
+func layered(weaker, stronger *manifest.Value) *manifest.Value {
+	return mergeValues(weaker, stronger, false)
 }
 
 func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest.Value {
@@ -30,15 +23,7 @@ func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest
 	case stronger == nil, weaker == stronger, stronger.IsNull() && weaker != nil && !nullOverrides:
 		return weaker
 	case !nullOverrides && weaker.Shape() == lint.List && slices.ContainsFunc(stronger.Items(), (*manifest.Value).IsNull):
-		// Such a list is merged by index.
-		items := slices.Clone(weaker.Items())
-		for i, item := range stronger.Items() {
-			if i == len(items) {
-				items = append(items, nil)
-			}
-			items[i] = mergeValues(items[i], item, false)
-		}
-		return manifest.List(stronger.Place(), items...)
+		return manifest.String(text.Unknown(stronger.Place())) // helmfile merges such a list by index.
 	case weaker.Shape() != lint.Map || stronger.Shape() != lint.Map:
 		return stronger
 	}
@@ -47,16 +32,8 @@ func mergeValues(weaker, stronger *manifest.Value, nullOverrides bool) *manifest
 	})
 }
 
-// ofEnvironment returns .Environment.Values, which lacks the top-level values.
-func (s *state) ofEnvironment() stateValues {
-	if s.passed == nil {
-		return s.known
-	}
-	return s.known.under(*s.passed)
-}
-
-// values returns .Values.
-func (s *state) values() stateValues { return s.defaults.under(s.ofEnvironment()) }
+// values returns the state values, helmfile's own .Values. They reach a chart only where a template prints them.
+func (s *state) values() *manifest.Value { return layered(s.defaults, layered(s.known, s.passed)) }
 
 // loadEnvironment adds the state values that one part declares.
 func (l *loader) loadEnvironment(s *state, part *manifest.Value) {
@@ -65,31 +42,32 @@ func (l *loader) loadEnvironment(s *state, part *manifest.Value) {
 			s.environments, l.declared[name] = append(s.environments, name), true
 		}
 	}
-	var known stateValues
+	var known *manifest.Value
 	if own := part.Get("environments", l.environment); s.isActive(l.environment) {
-		failure := checkLists(own, "values", "secrets")
-		l.report(failure)
 		entries, handler := own.Get("values").Items(), own.Get("missingFileHandler")
 		if own.Get("mergeStrategy").String() == "fallback" {
 			// The first entry wins, and each sees those before it.
 			seeing := *s
 			for _, entry := range entries {
-				known = l.readEntries(&seeing, handler, entry).under(known)
-				seeing.known = known.under(s.known)
+				known = layered(l.readEntries(&seeing, handler, entry), known)
+				seeing.known = layered(known, s.known)
 			}
 		} else {
 			known = l.readEntries(s, handler, entries...)
 		}
 		secrets := l.readEntries(s, handler, own.Get("secrets").Items()...)
-		known, l.found.Secrets = known.under(secrets), append(l.found.Secrets, secrets.Scalars()...)
+		known, l.found.Secrets = layered(known, secrets), append(l.found.Secrets, secrets.Scalars()...)
 		hasValues := func(other manifest.Field) bool { return len(other.Value.Get("values").Items()) > 0 }
-		hasNone := known.Value == nil && part.Get("values") == nil && s.values().Value == nil
+		hasNone := known == nil && part.Get("values") == nil && s.values() == nil
 		l.isBare = l.isBare || own != nil && l.environment == defaultEnvironment && hasNone &&
 			slices.ContainsFunc(part.Get("environments").Fields(), hasValues)
-		known.isOpen = known.isOpen || failure != nil
+		if failure := checkLists(own, "values", "secrets"); failure != nil {
+			l.report(failure)
+			known = known.Opened(failure.At)
+		}
 	}
 	defaults := l.readEntries(s, nil, part.Get("values").Items()...)
-	s.known, s.defaults = s.known.under(known), s.defaults.under(defaults)
+	s.known, s.defaults = layered(s.known, known), layered(s.defaults, defaults)
 }
 
 // namesOf returns the name of an environment. One that is declared as {{ .Environment.Name }}
@@ -128,17 +106,20 @@ func (l *loader) namesOf(s *state, environment manifest.Field) (names []string) 
 }
 
 // readEntries merges the maps and files of one list of state values.
-func (l *loader) readEntries(s *state, missingFileHandler *manifest.Value, entries ...*manifest.Value) (v stateValues) {
+func (l *loader) readEntries(s *state, ifMissing *manifest.Value, entries ...*manifest.Value) (v *manifest.Value) {
 	add := func(given *manifest.Value, failure *problem.Problem) {
-		l.report(failure)
-		v = stateValues{mergeValues(v.Value, withoutSecrets(given), true), v.isOpen || failure != nil}
+		if l.report(failure); failure != nil {
+			v = v.Opened(failure.At)
+		} else if given.Shape() == lint.Map {
+			v = mergeValues(v, withoutSecrets(given), true)
+		}
 	}
 	for _, entry := range entries {
 		if entry.Shape() != lint.String {
 			add(entry, nil)
 			continue
 		}
-		files, failure := l.resolve(s.dir, entry.Text(), missingFileHandler)
+		files, failure := l.resolve(s.dir, entry.Text(), ifMissing)
 		add(nil, failure)
 		for _, name := range files {
 			add(l.readValues(s, name, entry.Place()))
@@ -165,13 +146,10 @@ func (l *loader) readValues(s *state, name string, namedAt text.Place) (*manifes
 		}
 	}
 	document, failure := manifest.First(s.parse(content))
-	if failure != nil {
-		return nil, failure
-	}
 	if text.IsEncrypted(file.Content) {
-		return document.Without("sops"), nil
+		document = document.Without("sops")
 	}
-	return document, nil
+	return document, failure
 }
 
 // reference matches what helmfile has vals look up, in a vault or elsewhere.
@@ -179,10 +157,7 @@ var reference = regexp.MustCompile(`(secret)?ref\+[^+:\s]*://[^+\s]*[^+\s"',]\+?
 
 // withoutSecrets returns values in which ciphertext and references are unknown.
 func withoutSecrets(v *manifest.Value) *manifest.Value {
-	return v.Hide(text.IsEncrypted).Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-		if strings.Contains(scalar.String(), "ref+") {
-			return manifest.String(text.Hide(scalar.Text(), reference))
-		}
-		return scalar
+	return v.Hide(text.IsEncrypted).Fill("ref+", func(scalar *manifest.Value) *manifest.Value {
+		return manifest.String(text.Hide(scalar.Text(), reference))
 	})
 }

@@ -152,7 +152,7 @@ func (r *renderer) keep(pieces []gotemplate.Piece, failure *gotemplate.Error) (s
 // locate returns the path of a name, and false for one that the deploy may have and helmvet has not.
 func (r *renderer) locate(name string) (string, bool) {
 	file := workspace.Join(r.dir, name)
-	isUncommitted := func() bool { return !r.loader.snapshot.Exists(file) && r.loader.Ignored(file) }
+	isUncommitted := func() bool { return !r.loader.Snapshot.Exists(file) && r.loader.Ignored(file) }
 	isKnown := !strings.Contains(name, text.StandIn) && workspace.Within(file, r.loader.Root) && !isUncommitted()
 	r.Taint(!isKnown)
 	return file, isKnown
@@ -179,7 +179,7 @@ func (r *renderer) readDirEntries(name string) ([]fs.DirEntry, error) {
 	if !isKnown {
 		return nil, nil
 	}
-	return r.loader.snapshot.ReadDir(dir)
+	return r.loader.Snapshot.ReadDir(dir)
 }
 
 func (r *renderer) readDir(name string) (files []string, err error) {
@@ -194,10 +194,10 @@ func (r *renderer) readDir(name string) (files []string, err error) {
 
 func (r *renderer) isFile(name string) bool {
 	file, isKnown := r.locate(name)
-	return isKnown && r.loader.snapshot.Exists(file) && !r.loader.snapshot.IsFolder(file)
+	return isKnown && r.loader.Snapshot.Exists(file) && !r.loader.Snapshot.IsFolder(file)
 }
 
 func (r *renderer) isDir(name string) bool {
 	dir, isKnown := r.locate(name)
-	return isKnown && r.loader.snapshot.IsFolder(dir)
+	return isKnown && r.loader.Snapshot.IsFolder(dir)
 }

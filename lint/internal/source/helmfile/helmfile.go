@@ -26,7 +26,7 @@ const maxEnvironments = 1000
 
 // A project is what all state files of a repository share.
 type project struct {
-	*source.Repository
+	*manifest.Checkout
 	language *gotemplate.Language
 	// stateValueFlags returns the lines in the repository that give state values on a command line.
 	stateValueFlags func() string
@@ -34,7 +34,7 @@ type project struct {
 
 // Find is a [source.Finder]. A unit is one environment of a state file that no other one includes.
 func Find(repository *source.Repository) (units []source.Unit) {
-	p := &project{Repository: repository, language: &gotemplate.Language{Funcs: functions}}
+	p := &project{Checkout: manifest.Open(repository), language: &gotemplate.Language{Funcs: functions}}
 	p.stateValueFlags = sync.OnceValue(p.findStateValueFlags)
 	entries := slices.DeleteFunc(slices.Clone(repository.Files), func(file string) bool { return !p.isEntry(file) })
 	// A parent mostly lies above its children, which then need not be read alone.
@@ -116,7 +116,7 @@ func (p *project) loadAll(entry string) (all []*loader) {
 }
 
 func (p *project) unit(entry string, first *loader) source.Unit {
-	current := manifest.Memo(first, first.inputs.ChangedIn, func(snapshot *workspace.Snapshot) *loader {
+	current := manifest.Memo(first, first.Inputs.ChangedIn, func(snapshot *workspace.Snapshot) *loader {
 		return p.load(snapshot, entry, first.environment)
 	})
 	return func(snapshot *workspace.Snapshot) source.Found {

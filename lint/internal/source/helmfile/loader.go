@@ -25,8 +25,8 @@ const (
 
 // A loader reads a state file and its children in one environment.
 type loader struct {
-	*project
-	snapshot    *workspace.Snapshot
+	manifest.View
+	project     *project
 	environment string
 	start       text.Place
 
@@ -35,7 +35,6 @@ type loader struct {
 	declared map[string]bool
 	// stateFiles are the first, and then its bases and children.
 	stateFiles []string
-	inputs     manifest.Inputs
 	// reads are the files that the state or the release at hand depends on.
 	reads []string
 	// stateValues holds those of each release, and uses the text of all that may read one.
@@ -48,7 +47,7 @@ type loader struct {
 
 func (p *project) load(snapshot *workspace.Snapshot, entry, environment string) *loader {
 	l := &loader{
-		project: p, snapshot: snapshot, environment: environment, declared: map[string]bool{}, inputs: manifest.Inputs{},
+		View: p.In(snapshot), project: p, environment: environment, declared: map[string]bool{},
 		start: text.Place{Span: (&text.File{Path: entry}).Span(0, 0)}, stateValues: map[*release.Spec]*manifest.Value{},
 	}
 	l.visit(call{file: entry, at: l.start, isActive: true}, nil)
@@ -65,7 +64,7 @@ type call struct {
 	file string
 	at   text.Place
 	// passed are the state values that it is given, if any.
-	passed    *stateValues
+	passed    *manifest.Value
 	selectors []string
 	// repositories are those of the parents, which helmfile adds to Helm for all.
 	repositories []*manifest.Value
@@ -120,10 +119,14 @@ func (l *loader) visitChildren(s *state, entry *manifest.Value, above []string) 
 		c.selectors = s.selectors
 	}
 	problems := len(l.found.Problems)
-	if given := entry.Get("values").Items(); len(given) > 0 || entry.Get("inherits") != nil {
+	if given := entry.Get("values").Items(); len(given) > 0 {
 		// These files see none of the parent's state values.
-		c.passed = new(l.readEntries(&state{dir: s.dir, isOld: s.isOld, known: stateValues{isOpen: true}}, nil, given...))
-		c.passed.isOpen = c.passed.isOpen || entry.Get("inherits") != nil
+		none := manifest.Map(entry.Place())
+		blind := &state{dir: s.dir, isOld: s.isOld, known: none.Opened(entry.Place())}
+		c.passed = layered(none, l.readEntries(blind, nil, given...))
+	}
+	if entry.Get("inherits") != nil {
+		c.passed = c.passed.Opened(entry.Place())
 	}
 	files, failure := l.resolve(s.dir, name, s.Get("missingFileHandler"))
 	if l.report(failure); !c.isActive && len(s.environments) > 0 {
@@ -139,7 +142,7 @@ func (l *loader) visitChildren(s *state, entry *manifest.Value, above []string) 
 
 // stateFilesAt returns a file itself, or those that helmfile takes from a folder.
 func (l *loader) stateFilesAt(name string) []string {
-	if !l.snapshot.IsFolder(name) {
+	if !l.Snapshot.IsFolder(name) {
 		return []string{name}
 	}
 	return slices.Concat(l.glob(path.Join(name, "*.y*ml")), l.glob(path.Join(name, "*.y*ml.gotmpl")))
@@ -154,11 +157,7 @@ func (l *loader) report(p *problem.Problem) {
 // read reads a file that the state or the release at hand depends on.
 func (l *loader) read(name string, namedAt text.Place) (*text.File, *problem.Problem) {
 	l.reads = append(l.reads, name)
-	file, err := l.inputs.Read(l.snapshot, name)
-	if err != nil {
-		return nil, problem.Unreadable(namedAt, name, err)
-	}
-	return file, nil
+	return l.Read(name, namedAt)
 }
 
 // resolve returns the files that a name or a pattern gives. The problem is a
@@ -194,11 +193,11 @@ func isRemote(name string) bool { return strings.Contains(name, "://") || string
 
 // glob returns the clean paths that match a pattern, sorted.
 func (l *loader) glob(pattern string) (files []string) {
-	if l.snapshot.Exists(pattern) {
+	if l.Snapshot.Exists(pattern) {
 		return []string{pattern}
 	}
 	base, rest := doublestar.SplitPattern(pattern)
-	names, _ := fs.Glob(l.snapshot.Folder(base), rest) // What is no pattern matches nothing.
+	names, _ := fs.Glob(l.Snapshot.Folder(base), rest) // What is no pattern matches nothing.
 	for _, name := range names {
 		files = append(files, workspace.Join(base, name))
 	}

@@ -6,8 +6,6 @@ import (
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
-	"github.com/helmvet/helmvet/lint/internal/base/yamlpos"
-	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/source/gotemplate"
 	"github.com/helmvet/helmvet/lint/internal/source/manifest"
 )
@@ -36,41 +34,31 @@ func (r *renderer) join(pieces []gotemplate.Piece, isYAML bool) text.Text {
 
 // reindented ties output to a text that a function has made, if the two differ only in white space.
 func (r *renderer) reindented(output string) (text.Text, bool) {
+	lines := slices.Collect(text.Range{End: len(output)}.Lines(output))
 	for _, made := range slices.Backward(r.made) {
-		if !slices.Equal(strings.Fields(made.String()), strings.Fields(output)) {
-			continue
-		}
-		tied, done := text.Splice{Source: text.Plain(output)}, 0
-		for line := range tied.Source.All().Lines(output) {
-			skipped := strings.Index(made.String()[done:], line.Of(output))
-			if skipped < 0 {
-				return text.Text{}, false
+		own := slices.Collect(made.All().Lines(made.String()))
+		if slices.EqualFunc(lines, own, func(a, b text.Range) bool { return a.Of(output) == b.Of(made.String()) }) {
+			tied := text.Splice{Source: text.Plain(output)}
+			for i, line := range lines {
+				tied.Replace(line, made.Slice(own[i].Start, own[i].End))
 			}
-			start := done + skipped
-			done = start + len(line.Of(output))
-			tied.Replace(line, made.Slice(start, done))
+			return tied.Text().Compact(), true
 		}
-		return tied.Text().Compact(), true
 	}
 	return text.Text{}, false
 }
 
-// A tree ties the keys and scalars of what toYaml or toJson has printed.
-type tree struct {
-	gotemplate.Piece
-	tied text.Splice
-}
-
+// tieTree ties the keys and scalars of what toYaml or toJson has printed.
 func tieTree(p gotemplate.Piece) text.Text {
 	isCollection := func(v *manifest.Value) bool { return v.Shape() == lint.Map || v.Shape() == lint.List }
 	if slices.ContainsFunc(p.From, isCollection) {
 		// After indent and trim, the first line lacks the margin of the others.
 		for _, margin := range []string{"", marginOf(p.Output)} {
-			t := &tree{p, text.Splice{Source: text.Plain(margin + p.Output)}}
-			documents, err := yamlpos.Parse(t.tied.Source)
-			if err == nil && len(documents) == 1 && documents[0].Kind != yamlpos.Scalar {
-				t.tie(documents[0], p.From)
-				return t.tied.Text().Slice(len(margin), len(margin+p.Output))
+			tied := text.Splice{Source: text.Plain(margin + p.Output)}
+			documents, broken := manifest.Parse(tied.Source)
+			if broken == nil && len(documents) == 1 && isCollection(documents[0]) {
+				tie(&tied, documents[0], manifest.Relocate(documents[0].Data(), p.Source.Place(), p.From...), putHere(p))
+				return tied.Text().Slice(len(margin), len(margin+p.Output))
 			}
 		}
 	}
@@ -86,45 +74,19 @@ func marginOf(s string) string {
 	return strings.Repeat(" ", least)
 }
 
-func (t *tree) tie(node *yamlpos.Node, candidates []*manifest.Value) {
-	for _, entry := range node.Entries {
-		var keys, inner []*manifest.Value
-		for _, candidate := range candidates {
-			if field := candidate.Field(entry.Key.Value); field.Key != nil {
-				keys, inner = append(keys, field.Key), append(inner, field.Value)
-			}
-		}
-		if t.tie(entry.Key, keys); inner == nil {
-			inner = t.From // The template has put them under a key of its own.
-		}
-		t.tie(entry.Value, inner)
+// tie gives each key and scalar that is printed the place that it has in the same data.
+func tie(tied *text.Splice, printed, located *manifest.Value, use text.Stop) {
+	for _, field := range printed.Fields() {
+		own := located.Field(field.Key.String())
+		tie(tied, field.Key, own.Key, use)
+		tie(tied, field.Value, own.Value, use)
 	}
-	for i, item := range node.Items {
-		var inner []*manifest.Value
-		for _, candidate := range candidates {
-			if i < len(candidate.Items()) {
-				inner = append(inner, candidate.Items()[i])
-			}
-		}
-		t.tie(item, inner)
+	for i, item := range printed.Items() {
+		tie(tied, item, located.Items()[i], use)
 	}
-	if len(node.Entries)+len(node.Items) == 0 && node.Start >= t.tied.Done {
-		t.tieLeaf(node, candidates)
+	if node := printed.Written(); len(node.Entries)+len(node.Items) == 0 && node.Start >= tied.Done {
+		tied.Replace(node.Range, located.Spelt(node.Raw().String()).Via(use))
 	}
-}
-
-func (t *tree) tieLeaf(node *yamlpos.Node, candidates []*manifest.Value) {
-	spelt := node.Of(t.tied.Source.String())
-	part := text.Computed(spelt, t.Source.Place())
-	printed := manifest.Read(spelt)
-	for _, v := range candidates {
-		isSameString := v.Shape() == lint.String && v.String() == node.Value
-		if printed != nil && (isSameString || helm.Equal(v.Data(), printed.Data())) {
-			part = v.Spelt(spelt).Via(putHere(t.Piece))
-			break
-		}
-	}
-	t.tied.Replace(node.Range, part)
 }
 
 func putHere(p gotemplate.Piece) text.Stop {

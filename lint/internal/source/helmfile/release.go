@@ -51,19 +51,15 @@ func (l *loader) addRelease(s *state, written *manifest.Value) *reader {
 	r := &reader{loader: l, state: s, Draft: manifest.Draft{
 		Spec: l.newSpec(written.Get("name").String(), cmp.Or(written.Get("name"), written).Place()),
 	}}
-	isInstalled, failure := true, r.resolve(written)
-	if failure == nil {
-		isInstalled, failure = r.isInstalled()
-	}
-	switch {
-	case failure != nil:
-		r.GiveUp(failure)
-	case !isInstalled || !r.isSelected() || !r.findChart():
+	r.resolve(written)
+	switch isWanted := !r.Unchecked && r.isInstalled() && r.isSelected() && r.findChart(); {
+	case r.Unchecked:
+	case !isWanted:
 		return r
-	case !r.Unchecked:
+	default:
 		r.addSettings()
 		r.addOverrides()
-		given := s.values().Value
+		given := s.values()
 		r.IsToolsOwn = func(key lint.Path, at text.Span) bool { return l.isOwnKey(given, key, at) }
 		r.isDeployed, l.stateValues[r.Spec] = true, given
 	}
@@ -76,9 +72,10 @@ func (l *loader) addRelease(s *state, written *manifest.Value) *reader {
 const maxLateRounds = 6
 
 // resolve gives the entry what it inherits, and renders the fields that make .Release.
-func (r *reader) resolve(written *manifest.Value) *problem.Problem {
+func (r *reader) resolve(written *manifest.Value) {
 	if written.Shape() != lint.Map {
-		return problem.Unchecked(written.Place(), "this release went unchecked, since it is known only at deploy time")
+		r.GiveUp(problem.Unchecked(written.Place(), "this release went unchecked, since it is known only at deploy time"))
+		return
 	}
 	var inherit []*manifest.Value
 	defaults := r.state.Get("defaultInherit")
@@ -88,37 +85,31 @@ func (r *reader) resolve(written *manifest.Value) *problem.Problem {
 			inherit = append(inherit, (*manifest.Value)(nil).With(name, "template"))
 		}
 	}
-	inherited, failure := r.inherit(written, inherit, nil)
-	if failure != nil {
-		return failure
+	inherited := r.inherit(written, inherit, nil)
+	if r.Unchecked {
+		return
 	}
 	inherited = inherited.With(inherited.Get("labels").Overlay(r.state.Get("commonLabels"), false), "labels")
 	r.entry = inherited
 	for range maxLateRounds {
 		next, before := inherited, r.entry
 		for _, key := range []string{"name", "namespace", "chart", "version", "labels"} {
-			rendered, failure := r.late(inherited.Get(key))
-			if failure != nil {
-				return failure
-			}
-			next = next.With(rendered, key)
+			next = next.With(r.late(inherited.Get(key)), key)
 		}
-		if r.entry = next; helm.Equal(next.Data(), before.Data()) {
+		r.entry, r.Unchecked = next, len(r.Problems) > 0
+		if r.Unchecked || helm.Equal(next.Data(), before.Data()) {
 			break
 		}
 	}
 	r.Name = strings.TrimSpace(r.entry.Get("name").String())
 	r.Namespace = strings.TrimSpace(cmp.Or(r.state.Get("namespace").String(), r.entry.Get("namespace").String()))
-	return nil
 }
 
 // inherit lays an entry over its templates. Lists are joined, the templates' first.
-func (r *reader) inherit(
-	entry *manifest.Value, first []*manifest.Value, above []string,
-) (merged *manifest.Value, failure *problem.Problem) {
-	if failure := checkLists(entry, "values", "valuesTemplate", "secrets", "set", "setTemplate",
-		"setString"); failure != nil {
-		return nil, failure
+func (r *reader) inherit(entry *manifest.Value, first []*manifest.Value, above []string) (merged *manifest.Value) {
+	unknown := checkLists(entry, "values", "valuesTemplate", "secrets", "set", "setTemplate", "setString")
+	if unknown != nil {
+		r.GiveUp(unknown)
 	}
 	parents := slices.Concat(first, entry.Get("inherit").Items())
 	if single := entry.Get("inherit"); single.Shape() == lint.Map {
@@ -128,67 +119,60 @@ func (r *reader) inherit(
 		name := parent.Get("template")
 		template := r.state.Get("templates").Field(name.String())
 		switch {
+		case r.Unchecked:
 		case name.Text().IsUnknown():
-			return nil, problem.Unchecked(name.Place(), "this release went unchecked, since its template is known only at deploy time")
+			r.GiveUp(problem.Unchecked(name.Place(), "this release went unchecked, since its template is known only at deploy time"))
 		case template.Key == nil:
-			return nil, problem.Invalid(cmp.Or(name, parent).Place(), "helmfile has no template named %q for this release to inherit", name)
+			r.GiveUp(problem.Invalid(cmp.Or(name, parent).Place(), "helmfile has no template named %q for this release to inherit", name))
 		case slices.Contains(above, name.String()):
-			return nil, problem.Invalid(name.Place(), "the template %s ends up inheriting from itself", name)
+			r.GiveUp(problem.Invalid(name.Place(), "the template %s ends up inheriting from itself", name))
+		default:
+			own := r.inherit(template.Value, nil, append(slices.Clip(above), name.String()))
+			merged = merged.Overlay(own.Without(parent.Get("except").Strings()...), true)
 		}
-		own, failure := r.inherit(template.Value, nil, append(slices.Clip(above), name.String()))
-		if failure != nil {
-			return nil, failure
-		}
-		merged = merged.Overlay(own.Without(parent.Get("except").Strings()...), true)
 	}
-	return merged.Overlay(entry, true), nil
+	return merged.Overlay(entry, true)
 }
 
 // late renders the strings in a field, as helmfile does even in a plain state file.
-func (r *reader) late(field *manifest.Value) (rendered *manifest.Value, failure *problem.Problem) {
-	rendered = field.Rewrite(func(_ lint.Path, scalar *manifest.Value) *manifest.Value {
-		if failure != nil || !strings.Contains(scalar.String(), "{{") {
-			return scalar
+// One that fails is reported, and is unknown.
+func (r *reader) late(field *manifest.Value) *manifest.Value {
+	return field.Fill("{{", func(scalar *manifest.Value) *manifest.Value {
+		content, failure := r.loader.newRenderer(r.state, r.state.dir, r.entry).render(scalar.Text(), asString)
+		if failure != nil {
+			r.Report(failure)
+			content = text.Unknown(scalar.Place())
 		}
-		var content text.Text
-		content, failure = r.loader.newRenderer(r.state, r.state.dir, r.entry).render(scalar.Text(), asString)
 		if content.Place().File == nil {
 			return manifest.String(content).At(scalar.Place())
 		}
 		return manifest.String(content)
 	})
-	return rendered, failure
 }
 
 // isInstalled takes what is known only at deploy time for a yes.
-func (r *reader) isInstalled() (bool, *problem.Problem) {
+func (r *reader) isInstalled() bool {
 	for _, key := range []string{"installed", "condition"} {
-		setting, failure := r.late(r.entry.Get(key + "Template"))
-		if failure != nil {
-			return false, failure
-		}
-		word := strings.TrimSpace(cmp.Or(setting, r.entry.Get(key)).String())
+		word := strings.TrimSpace(cmp.Or(r.late(r.entry.Get(key+"Template")), r.entry.Get(key)).String())
 		if slices.Contains([]string{"false", "no", "off", "n"}, strings.ToLower(word)) {
 			if key == "installed" {
 				r.loader.found.Uninstalled = append(r.loader.found.Uninstalled, r.Spec)
 			}
-			return false, nil
+			return false
 		}
 	}
 	condition, values := r.entry.Get("condition"), r.state.values()
 	keys := strings.Split(condition.String(), ".")
-	if condition.Shape() != lint.String || condition.String() == "" || condition.String() == "true" ||
-		condition.Text().IsUnknown() {
-		return true, nil
-	}
-	if keys[len(keys)-1] != "enabled" {
-		return false, problem.Invalid(condition.Place(), "helmfile refuses this condition, since it does not end in .enabled")
-	}
 	switch parent, enabled := values.Get(keys[:len(keys)-1]...), values.Get(keys...); {
-	case enabled.Text().IsUnknown(), enabled == nil && values.isOpen:
-		return true, nil
+	case condition.Shape() != lint.String, condition.String() == "", condition.String() == "true",
+		condition.Text().IsUnknown():
+		return true
+	case keys[len(keys)-1] != "enabled":
+		r.GiveUp(problem.Invalid(condition.Place(), "helmfile refuses this condition, since it does not end in .enabled"))
+	case enabled.Text().IsUnknown(), enabled == nil && values.IsOpen():
+		return true
 	case parent.Shape() != lint.Map && len(keys) > 1:
-		return false, r.loader.lackValue(r.state, condition.Place(), strings.Join(keys[:len(keys)-1], "."), nil)
+		r.GiveUp(r.loader.lackValue(r.state, condition.Place(), strings.Join(keys[:len(keys)-1], "."), nil))
 	case enabled.Shape() == lint.String &&
 		slices.Contains([]string{"true", "yes", "on"}, strings.ToLower(enabled.String())):
 		r.loader.report(&problem.Problem{
@@ -196,7 +180,7 @@ func (r *reader) isInstalled() (bool, *problem.Problem) {
 			Message: fmt.Sprintf("%s is a string to helmfile, which takes anything but the boolean true for off, and leaves out the release %s", condition, r.Name),
 		})
 	}
-	return values.Get(keys...).IsTrue(), nil
+	return values.Get(keys...).IsTrue()
 }
 
 // isSelected reports whether the release meets one of the selectors that a parent gives.
@@ -242,7 +226,7 @@ func (r *reader) addPatches(setting *manifest.Value) {
 		r.Patches = append(r.Patches, setting.YAML())
 	}
 	for _, name := range append(slices.Clip(setting.Items()), setting) {
-		source.AddPatchFile(r.loader.snapshot, r.Spec, r.state.dir, name.String())
+		source.AddPatchFile(r.loader.Snapshot, r.Spec, r.state.dir, name.String())
 	}
 }
 

@@ -2,7 +2,6 @@ package helmfile
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
 	"strings"
@@ -29,7 +28,7 @@ type renderer struct {
 
 func (l *loader) newRenderer(s *state, dir string, release *manifest.Value) *renderer {
 	r := &renderer{loader: l, state: s, dir: dir, release: release}
-	r.Run = gotemplate.Run{Language: l.language, Options: []string{"missingkey=error"}, Funcs: r.functions()}
+	r.Run = gotemplate.Run{Language: l.project.language, Options: []string{"missingkey=error"}, Funcs: r.functions()}
 	return r
 }
 
@@ -58,15 +57,13 @@ func (r *renderer) helpers() (helpers []text.Text) {
 
 // data returns the dot. Each template gets its own, since set and merge change it.
 func (r *renderer) data(source string) map[string]any {
-	convert := func(v stateValues) any {
-		return r.Data(cmp.Or(v.Value, manifest.Map(text.Place{})), r.state.typed, v.isOpen)
-	}
+	convert := func(v *manifest.Value) any { return r.Data(v.Without(text.StandIn), r.state.typed, v.IsOpen()) }
 	values, namespace := convert(r.state.values()), r.state.Get("namespace").String()
 	environment := map[string]any{
 		"Name": r.loader.environment, "KubeContext": text.StandIn, "Values": values, "Defaults": values,
 	}
-	if r.state.defaults.Value != nil && strings.Contains(source, ".Environment") {
-		environment["Values"] = convert(r.state.ofEnvironment())
+	if r.state.defaults != nil && strings.Contains(source, ".Environment") {
+		environment["Values"] = convert(layered(r.state.known, r.state.passed)) // It lacks the top-level values.
 	}
 	data := map[string]any{"Values": values, "StateValues": values, "Environment": environment, "Namespace": namespace}
 	if r.release != nil {
@@ -102,31 +99,22 @@ func (r *renderer) labels() map[string]any {
 }
 
 func (r *renderer) explain(f *gotemplate.Error) *problem.Problem {
-	var p *problem.Problem
+	f.IsDoubtful = f.IsDoubtful || r.state.values().IsOpen()
 	switch {
-	case errors.Is(f.Cause, gotemplate.ErrRunaway):
-		return problem.OverLimit(f.At, "this template was stopped: %v", f.Cause)
-	case f.Unparsable:
-		p = problem.Invalid(f.At, "helmfile cannot parse this template: %v", f.Cause)
-		p.Help = "to pass {{ on to the chart, write {{`{{`}}; helmfile renders comments too"
-	case f.IsDoubtful || r.state.values().isOpen:
-		return problem.Unchecked(f.At, "this template went unchecked, since it fails without what is known only at deploy time")
+	case f.IsDoubtful, f.Missing == "":
+		return f.Problem("helmfile")
 	case f.Missing == "Release" && r.release == nil:
-		p = problem.Invalid(f.At, "helmfile has no .Release yet when it renders a state file")
-		p.Help = "to have it rendered for each release, write {{`{{ .Release.Name }}`}}"
-	case f.Missing != "":
-		return r.loader.lackValue(r.state, f.At, f.Missing, f.Near)
-	default:
-		p = problem.Invalid(f.At, "helmfile fails to render this%s: %v", r.loader.inEnvironment(), f.Cause)
+		return problem.Invalid(f.At, "helmfile has no .Release yet when it renders a state file").
+			WithHelp("to have it rendered for each release, write {{`{{ .Release.Name }}`}}")
 	}
-	return p
+	return r.loader.lackValue(r.state, f.At, f.Missing, f.Near)
 }
 
 // lackValue returns the problem of a state value that is not there. Near holds the keys that its map has.
 func (l *loader) lackValue(s *state, at text.Place, key string, near []string) *problem.Problem {
 	l.lacksValues = true
-	expectsValues := s.values().Value == nil || !isStandard(l.stateFiles[0])
-	if mayBeChild := expectsValues && len(s.environments) == 0; mayBeChild || l.mayBeGiven(key) {
+	expectsValues := s.values() == nil || !isStandard(l.stateFiles[0])
+	if mayBeChild := expectsValues && len(s.environments) == 0; mayBeChild || l.project.mayBeGiven(key) {
 		return problem.Unchecked(at, "this went unchecked, since the state value %s has to come from helmfile's command line or a parent", key)
 	}
 	p := problem.Invalid(at, "helmfile fails here%s, since there is no state value %s", l.inEnvironment(), key)

@@ -23,7 +23,7 @@ import (
 func (r *reader) addSets() {
 	first := len(r.Layers)
 	for _, entry := range r.entry.Get("setTemplate").Items() {
-		r.addSet(r.orUnknown(r.late(entry)), lint.Set)
+		r.addSet(r.late(entry), lint.Set)
 	}
 	for _, entry := range r.entry.Get("set").Items() {
 		r.addSet(entry, lint.Set)
@@ -65,11 +65,18 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 		r.Lack(p)
 		return
 	case value.String() != "":
-		given = escape(r.withoutOwnEscapes(key, value)).SharedIf(func() bool { return !isOwn(entry) })
+		// A hook or a selector may read a state value too.
+		isStateValue := func() bool { return !entry.Place().Contains(value.Place().Span) }
+		given = escape(r.withoutOwnEscapes(key, value)).SharedIf(isStateValue)
 		layer.Respell = func(_ text.Range, with []values.Assignment) ([]text.Edit, bool) { return r.respell(entry, with) }
 	case entry.Get("file").String() != "":
-		given, layer.Syntax, layer.ReadFile = entry.Get("file").Text(), lint.SetFile, r.fileReader()
-		r.loader.reads = append(r.loader.reads, workspace.Join(r.state.dir, given.String()))
+		given, layer.Syntax = entry.Get("file").Text(), lint.SetFile
+		layer.ReadFile = source.FileReader(r.loader.Snapshot, r.state.dir)
+		file := workspace.Join(r.state.dir, given.String())
+		if !r.loader.Snapshot.Exists(file) && (r.isPrepared() || r.loader.isElsewhere(file)) {
+			given = text.Unknown(given.Place())
+		}
+		r.loader.reads = append(r.loader.reads, file)
 	case slices.ContainsFunc(items, func(item *manifest.Value) bool { return item.Shape() == lint.Map }):
 		given = text.Unknown(entry.Get("values").Place())
 	case len(items) > 0:
@@ -89,16 +96,6 @@ func (r *reader) addSet(entry *manifest.Value, syntax lint.Syntax) {
 	}
 	layer.Text = text.Concat(escape(name), text.Plain("="), given)
 	r.Layers = append(r.Layers, layer)
-}
-
-func (r *reader) fileReader() func(string) (string, error) {
-	snapshot, dir, mayAppear := r.loader.snapshot, r.state.dir, r.isPrepared()
-	return func(name string) (string, error) {
-		if file := workspace.Join(dir, name); !snapshot.Exists(file) && (mayAppear || r.loader.isElsewhere(file)) {
-			return text.StandIn, nil
-		}
-		return source.FileReader(snapshot, dir)(name)
-	}
 }
 
 // withoutOwnEscapes reports a comma that the user has escaped for Helm, and returns the value as it is meant.
@@ -130,60 +127,35 @@ func escape(written text.Text) text.Text {
 	})
 }
 
-// respell gives an entry another name, makes a list of its value, moves it to setString, or makes several of it.
-func (r *reader) respell(entry *manifest.Value, with []values.Assignment) (edits []text.Edit, ok bool) {
-	node, name, value := entry.Written(), entry.Get("name").Text(), entry.Field("value")
-	if node == nil {
+// respell moves an entry to setString, perhaps under another name, or writes other entries in its place.
+func (r *reader) respell(entry *manifest.Value, with []values.Assignment) ([]text.Edit, bool) {
+	name, node, at := entry.Get("name").Text(), entry.Written(), entry.Place()
+	if node == nil || at.File == nil {
 		return nil, false
 	}
-	if len(with) > 1 || strings.HasPrefix(with[0].Key, name.String()+"[") {
-		return replaceEntry(node, with)
+	isAsWritten := len(with) == 1 && with[0].Value == escape(entry.Get("value").Text()).String()
+	if isAsWritten && with[0].Syntax == lint.SetString && r.entry.Get("setString") == nil {
+		renamed, renames := name.Edit(name.All(), with[0].Key)
+		moved, moves := moveToSetString(r.entry.Field("set"), entry, renamed)
+		return moved, renames && moves
 	}
-	if with[0].Key != name.String() {
-		if edits, ok = name.Edit(name.All(), with[0].Key); !ok {
-			return nil, false
-		}
-	}
-	list, isList := strings.CutPrefix(with[0].Value, "{")
-	if isList && with[0].Syntax == lint.Set && !strings.Contains(list, `\`) {
-		items := strings.Split(strings.TrimSuffix(list, "}"), ",")
-		for i, item := range items {
-			items[i] = yamlpos.Quote(item)
-		}
-		renamed, renames := value.Key.Replace("values")
-		replaced, replaces := value.Value.Replace("[" + strings.Join(items, ", ") + "]")
-		return slices.Concat(edits, renamed, replaced), renames && replaces && isOwn(entry)
-	}
-	isAsWritten := with[0].Value == escape(value.Value.Text()).String()
-	if with[0].Syntax != lint.SetString || !isAsWritten || r.entry.Get("setString") != nil {
-		return nil, false
-	}
-	return moveToSetString(r.entry.Field("set"), entry, edits)
-}
-
-// isOwn reports whether an entry's value is written in it. A hook or a selector may read a state value too.
-func isOwn(entry *manifest.Value) bool {
-	return entry.Place().Contains(entry.Get("value").Place().Span)
-}
-
-// replaceEntry writes an entry for each assignment in place of one that has no comment and no template.
-func replaceEntry(entry *yamlpos.Node, with []values.Assignment) ([]text.Edit, bool) {
-	raw := entry.Raw()
-	var entries []string
+	var entries [][]string
 	for _, a := range with {
-		if a.Syntax != lint.Set || strings.ContainsAny(a.Value, `{\`) {
+		// A template in the entry would be lost.
+		if a.Syntax != lint.Set || strings.Contains(a.Value, `\`) || at.String() != node.Raw().String() {
 			return nil, false
 		}
-		entries = append(entries, "{name: "+yamlpos.Quote(a.Key)+", value: "+yamlpos.Quote(a.Value)+"}")
+		value := "value: " + yamlpos.Quote(a.Value)
+		if list, isList := strings.CutPrefix(a.Value, "{"); isList {
+			var items []any
+			for item := range strings.SplitSeq(strings.TrimSuffix(list, "}"), ",") {
+				items = append(items, item)
+			}
+			value = "values: " + values.FlowYAML(items)
+		}
+		entries = append(entries, []string{"name: " + yamlpos.Quote(a.Key), value})
 	}
-	at, next := entry.Place(), ", "
-	if at.File == nil || at.String() != raw.String() || entry.Aliased || strings.Contains(raw.String(), "#") {
-		return nil, false
-	}
-	if !entry.InFlow {
-		next = yamlpos.LineEnd(at.File.Content) + strings.Repeat(" ", max(entry.Indent()-len("- "), 0)) + "- "
-	}
-	return raw.Edit(raw.All(), strings.Join(entries, next))
+	return entry.ReplaceEntry(entries)
 }
 
 // moveToSetString moves an entry, together with some edits inside it.

@@ -21,7 +21,7 @@ type state struct {
 	// environments are those that it declares.
 	environments []string
 	// defaults are the top-level values, and known those of the environment.
-	defaults, known stateValues
+	defaults, known *manifest.Value
 	// isOld says that only helmfile 0.x can read it.
 	isOld bool
 	// doubt, if set, is a template in which something unknown has decided a branch.
@@ -150,7 +150,9 @@ func (l *loader) preview(s *state, part text.Text, mayHaveBases bool) {
 	if failure == nil {
 		_, failure = l.loadPart(s, rendered, mayHaveBases)
 	}
-	l.found.Problems, s.known.isOpen = l.found.Problems[:problems], s.known.isOpen || failure != nil
+	if l.found.Problems = l.found.Problems[:problems]; failure != nil {
+		s.known = s.known.Opened(failure.At)
+	}
 }
 
 // renderState renders a part of a state file, or a file of state values.
@@ -206,7 +208,7 @@ func (l *loader) loadPart(s *state, part text.Text, mayHaveBases bool) (own *man
 // adopt takes over what a base has loaded.
 func (s *state) adopt(base *state) {
 	s.environments, s.isOld = slices.Concat(s.environments, base.environments), s.isOld || base.isOld
-	s.defaults, s.known = s.defaults.under(base.defaults), s.known.under(base.known)
+	s.defaults, s.known = layered(s.defaults, base.defaults), layered(s.known, base.known)
 	if base.doubt.File != nil {
 		s.doubt = base.doubt
 	}

@@ -37,8 +37,7 @@ func (s *state) checkNames(all []*reader) {
 			r.Report(problem.Invalid(r.At, "helmfile refuses two releases named %s in one namespace", r.Name).
 				WithRelated("the other one is declared here", all[first].At))
 		}
-		needs, _ := r.late(r.entry.Get("needs")) // What fails to render is not judged.
-		for _, need := range needs.Items() {
+		for _, need := range r.late(r.entry.Get("needs")).Items() {
 			parts := append([]string{r.Namespace}, strings.Split(need.String(), "/")...)
 			namespace, name := cmp.Or(s.Get("namespace").String(), parts[len(parts)-2]), parts[len(parts)-1]
 			isNeeded := func(other *reader) bool { return other.Name == name && other.Namespace == namespace }
@@ -74,7 +73,7 @@ func (l *loader) isOwnKey(given *manifest.Value, key lint.Path, at text.Span) (i
 func (l *loader) noteUnpassed() {
 	var uses []string
 	passed := map[*text.File]bool{}
-	for _, file := range l.inputs {
+	for _, file := range l.Inputs {
 		if file != nil {
 			uses = append(uses, stateUse.FindAllString(file.Content, -1)...)
 		}

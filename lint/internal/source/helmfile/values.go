@@ -20,7 +20,7 @@ func (r *reader) addOverrides() {
 	handler := cmp.Or(r.entry.Get("missingFileHandler"), r.state.Get("missingFileHandler"))
 	for _, entry := range r.entry.Get("valuesTemplate").Items() {
 		if entry.Shape() == lint.Map {
-			entry = r.orUnknown(r.late(entry))
+			entry = r.late(entry)
 		}
 		r.addValues(entry, handler)
 	}
@@ -46,14 +46,6 @@ func (r *reader) addOverrides() {
 	}
 }
 
-// orUnknown reports the failure of a late template, whose result is unknown then.
-func (r *reader) orUnknown(rendered *manifest.Value, failure *problem.Problem) *manifest.Value {
-	if r.Lack(failure); failure != nil {
-		return nil
-	}
-	return rendered
-}
-
 // addValues adds an entry of values: a map, or the name of a file.
 func (r *reader) addValues(entry, missingFileHandler *manifest.Value) {
 	switch entry.Shape() {
@@ -61,9 +53,7 @@ func (r *reader) addValues(entry, missingFileHandler *manifest.Value) {
 	case lint.Map:
 		r.AddYAML(withoutSecrets(entry).YAML())
 	case lint.String:
-		if name := r.orUnknown(r.late(entry)); name != nil {
-			r.addFile(text.Concat(r.entry.Get("valuesPathPrefix").Text(), name.Text()), missingFileHandler)
-		}
+		r.addFile(text.Concat(r.entry.Get("valuesPathPrefix").Text(), r.late(entry).Text()), missingFileHandler)
 	default:
 		r.Lack(problem.Invalid(entry.Place(), "this entry is %s, but helmfile takes a map or the name of a file", entry.Shape()))
 	}
@@ -97,7 +87,7 @@ func (r *reader) readFile(name string, namedAt text.Place) (text.Text, *problem.
 		if content, failure = renderer.render(content, asYAML); failure != nil {
 			return content, failure
 		}
-		if renderer.IsDoubtful || r.state.values().isOpen {
+		if renderer.IsDoubtful || r.state.values().IsOpen() {
 			r.Lack(problem.Skipped(file.Text().Locate(text.Range{}), "this file depends on what is known only at deploy time, so only one outcome of it was checked"))
 		}
 		content = withoutUnknownLines(content)

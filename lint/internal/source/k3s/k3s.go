@@ -45,12 +45,9 @@ type entry struct {
 // Find is a [source.Finder]. A unit is a HelmChart with its HelmChartConfig, or either alone.
 func Find(repository *source.Repository) (units []source.Unit) {
 	checkout := manifest.Open(repository)
-	files := checkout.Mentioning([]string{group + "/v1", "HelmChart"})
-	if len(files) == 0 {
-		return nil
-	}
-	if len(checkout.Mentioning([]string{group + "/v1", "valuesSecrets"})) > 0 {
-		files = append(files, checkout.Mentioning([]string{"apiVersion", "Secret"})...)
+	files := checkout.Mentioning(group+"/v1", "HelmChart")
+	if len(files) > 0 && len(checkout.Mentioning(group+"/v1", "valuesSecrets")) > 0 {
+		files = append(files, checkout.Mentioning("apiVersion", "Secret")...)
 	}
 	var all []*entry
 	for _, root := range kustomize.Roots(checkout, files) {
@@ -85,17 +82,15 @@ func Find(repository *source.Repository) (units []source.Unit) {
 }
 
 // nearest returns the object of a kind and name, in the namespace of another, whose path is most like that one's.
-func nearest(all []*entry, to *entry, kind, name string) *entry {
-	found := slices.DeleteFunc(slices.Clone(all), func(e *entry) bool {
-		isOfGroup := kind == "Secret" || e.Is(group, kind)
-		return e.Kind() != kind || !isOfGroup || e.Name() != name || e.Namespace() != to.Namespace()
-	})
-	if len(found) == 0 {
-		return nil
+func nearest(all []*entry, to *entry, kind, name string) (found *entry) {
+	most := -1
+	for _, e := range all {
+		isOfKind := e.Kind() == kind && (kind == "Secret" || e.Is(group, kind))
+		if isOfKind && e.Name() == name && e.Namespace() == to.Namespace() && chart.Nearness(e.root, to.root) > most {
+			found, most = e, chart.Nearness(e.root, to.root)
+		}
 	}
-	return slices.MaxFunc(found, func(a, b *entry) int {
-		return chart.Nearness(a.root, to.root) - chart.Nearness(b.root, to.root)
-	})
+	return found
 }
 
 // A reader makes a release of a HelmChart and its config.
@@ -129,13 +124,11 @@ func read(snapshot *workspace.Snapshot, all []*entry, helmChart, config *entry) 
 
 func (r *reader) findChart(spec *manifest.Value) {
 	name := spec.Get("chart")
-	switch content := spec.Get("chartContent"); {
-	case content.String() != "":
-		r.Chart = release.Chart{Git: true, Name: r.Name, At: spec.Field("chartContent").Key.Place()}
+	switch {
+	case spec.Get("chartContent").String() != "", strings.Contains(name.String(), "%{KUBERNETES_API}%"):
+		r.Chart = release.Chart{Git: true, Name: r.Name, At: cmp.Or(spec.Field("chartContent").Key, name).Place()}
 	case name.String() == "":
 		r.GiveUp(problem.Unchecked(r.At, "this HelmChart went unchecked, since it names no chart"))
-	case strings.Contains(name.String(), "%{KUBERNETES_API}%"):
-		r.Chart = release.Chart{Git: true, Name: r.Name, At: name.Place()}
 	default:
 		// Helm runs in a pod, which has no folder of this repository.
 		r.Chart = release.Chart{Repository: spec.Get("repo").String(), Name: name.String(), At: name.Place()}

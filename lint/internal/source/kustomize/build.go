@@ -41,7 +41,8 @@ type Result struct {
 
 // Build builds the target. It reads nothing outside the checkout.
 func (t Target) Build(checkout *manifest.Checkout, snapshot *workspace.Snapshot) *Result {
-	b := &builder{checkout: checkout, snapshot: snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
+	b := &builder{checkout: checkout.In(snapshot), Result: &Result{}}
+	b.Inputs = b.checkout.Inputs
 	if checkout.Has(t.Path) {
 		b.asWritten = t.AsWritten
 		b.Objects = b.objectsIn(t.Path, text.Place{})
@@ -67,8 +68,7 @@ func (t Target) Memo(checkout *manifest.Checkout) func(*workspace.Snapshot) *Res
 
 type builder struct {
 	*Result
-	checkout  *manifest.Checkout
-	snapshot  *workspace.Snapshot
+	checkout  manifest.View
 	asWritten bool
 
 	// open holds the folders whose build is under way.
@@ -95,11 +95,11 @@ func (b *builder) report(p *problem.Problem) {
 func (b *builder) load(dir string) *kustomization {
 	for _, name := range fileNames {
 		k := &kustomization{dir: dir, file: path.Join(dir, name)}
-		if _, err := b.snapshot.Read(k.file); err != nil {
+		if _, err := b.checkout.Snapshot.Read(k.file); err != nil {
 			continue
 		}
 		var broken *problem.Problem
-		k.Value, broken = manifest.First(b.parse(k.file, text.Place{}))
+		k.Value, broken = manifest.First(b.checkout.Parse(k.file, text.Place{}))
 		b.report(broken)
 		b.partial = b.partial || broken != nil
 		if !k.Is("kustomize.toolkit.fluxcd.io", "Kustomization") {

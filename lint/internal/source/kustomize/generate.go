@@ -55,7 +55,7 @@ func (b *builder) generateData(dir string, args *manifest.Value, made *Object) *
 		var file *text.File
 		if failure == nil {
 			made.uses(resolved)
-			file, failure = b.read(resolved, name.Place())
+			file, failure = b.checkout.Read(resolved, name.Place())
 		}
 		if failure != nil {
 			made.Doubt = failure

@@ -38,7 +38,7 @@ func Find(repository *source.Repository) (units []source.Unit) {
 }
 
 func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, file string) source.Found {
-	b := &builder{checkout: checkout, snapshot: snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
+	b := &builder{checkout: checkout.In(snapshot), Result: &Result{}}
 	k := b.load(path.Dir(file))
 	found := source.Found{Files: []string{file}}
 	for _, p := range b.Problems {
@@ -47,10 +47,9 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 	if k == nil {
 		return found
 	}
-	quiet := &builder{checkout: checkout, snapshot: snapshot, Result: &Result{Inputs: manifest.Inputs{}}}
 	overlays := []*kustomization{k}
 	for _, root := range Roots(checkout, []string{k.file}) {
-		if overlay := quiet.load(root); overlay != nil && overlay.file != k.file {
+		if overlay := b.load(root); overlay != nil && overlay.file != k.file {
 			overlays = append(overlays, overlay)
 		}
 	}
@@ -63,7 +62,7 @@ func readHelmCharts(checkout *manifest.Checkout, snapshot *workspace.Snapshot, f
 	found.Manifests = []source.Manifests{ManifestsOf(cluster, "default", build, nil)}
 	for _, entry := range k.Get("helmCharts").Items() {
 		entry = inOwnCase(entry)
-		c := &inflation{builder: b, dir: k.dir, entry: entry}
+		c := &inflation{checkout: b.checkout, dir: k.dir, entry: entry}
 		c.Spec = &release.Spec{
 			Name:        cmp.Or(entry.Get("releaseName").String(), text.Hide(entry.Get("nameTemplate").Text(), action).String()),
 			Namespace:   cmp.Or(entry.Get("namespace").String(), k.Get("namespace").String()),
@@ -100,7 +99,7 @@ func (c *inflation) addPatches(k *kustomization) {
 	for _, field := range patchFields {
 		for _, patch := range k.Get(field).Items() {
 			c.Patches, c.Files = append(c.Patches, patch.YAML()), append(c.Files, k.file)
-			source.AddPatchFile(c.builder.snapshot, c.Spec, k.dir, cmp.Or(patch.Get("path"), patch).String())
+			source.AddPatchFile(c.checkout.Snapshot, c.Spec, k.dir, cmp.Or(patch.Get("path"), patch).String())
 			content := cmp.Or(patch.Get("patch").String(), c.Patches[len(c.Patches)-1].String())
 			if !strings.HasPrefix(field, "patches") {
 				content = "" // The kind of a transformer is not that of its target.
@@ -113,9 +112,9 @@ func (c *inflation) addPatches(k *kustomization) {
 // An inflation makes a release of one entry of helmCharts.
 type inflation struct {
 	manifest.Draft
-	builder *builder
-	dir     string
-	entry   *manifest.Value
+	checkout manifest.View
+	dir      string
+	entry    *manifest.Value
 }
 
 // checkFields makes the checks that follow decoding.
@@ -135,9 +134,9 @@ func (c *inflation) findChart(home string) {
 		home = path.Join(home, name.String()+"-"+version.String())
 	}
 	local := workspace.Join(c.dir, path.Join(home, name.String()))
-	if repository == "" || c.builder.snapshot.IsFolder(local) {
+	if repository == "" || c.checkout.Snapshot.IsFolder(local) {
 		c.Chart = release.Chart{Path: local, At: name.Place()}
-		if !c.builder.snapshot.Exists(local) && c.builder.checkout.Ignored(local) {
+		if !c.checkout.Snapshot.Exists(local) && c.checkout.Ignored(local) {
 			c.Chart = release.Chart{Git: true, Name: name.String(), At: name.Place()} // It is made at the deploy.
 		}
 		return

@@ -33,25 +33,25 @@ func (c *inflation) addValues() {
 	inline, name := c.entry.Get("valuesInline"), c.entry.Get("valuesFile")
 	switch mode := cmp.Or(c.entry.Get("valuesMerge").String(), override); {
 	case len(inline.Fields()) == 0 && name.String() != "":
-		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
+		source.AddValuesFile(c.checkout.Snapshot, c.Spec, c.dir, name.Text())
 	case len(inline.Fields()) == 0:
 	case mode == replace:
 		c.AddYAML(inline.YAML())
 	case name.String() != "":
 		// The file is added for its own problems, and gives way to the merge if it parses.
-		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
+		source.AddValuesFile(c.checkout.Snapshot, c.Spec, c.dir, name.Text())
 		c.addMerged(inline, c.Layers[0].Text, mode, false)
 	case c.Chart.Path == "" && mode == merge:
 		c.GiveUp(problem.Unchecked(c.entry.Get("valuesMerge").Place(), "this release went unchecked: its values are merged under the chart's own, which are not in the checkout"))
 	default:
 		defaults := text.Plain("{}")
-		if file, err := c.builder.snapshot.Read(path.Join(c.Chart.Path, "values.yaml")); err == nil && c.Chart.Path != "" {
+		if file, err := c.checkout.Snapshot.Read(path.Join(c.Chart.Path, "values.yaml")); err == nil && c.Chart.Path != "" {
 			defaults = file.Text()
 		}
 		c.addMerged(inline, defaults, mode, true)
 	}
 	for _, name := range c.entry.Get("additionalValuesFiles").Items() {
-		source.AddValuesFile(c.builder.snapshot, c.Spec, c.dir, name.Text())
+		source.AddValuesFile(c.checkout.Snapshot, c.Spec, c.dir, name.Text())
 	}
 }
 

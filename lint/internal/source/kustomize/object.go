@@ -36,19 +36,16 @@ func idOf(object *manifest.Value) resid.ResId {
 // ids returns every identity that the object has had, the original one first.
 func (o *Object) ids() []resid.ResId { return append(slices.Clip(o.earlier), idOf(o.Value)) }
 
-// FormerNames returns the names that the object had before its present one.
-func (o *Object) FormerNames() []string {
-	var names []string
-	for _, id := range o.earlier {
-		if id.Name != o.Name() {
-			names = append(names, id.Name)
-		}
+// firstName returns the name that the object is written with.
+func (o *Object) firstName() string {
+	if len(o.earlier) == 0 {
+		return o.Name()
 	}
-	return slices.Compact(names)
+	return o.earlier[0].Name
 }
 
-// wasNamed reports whether the object has had a name at any stage of the build.
-func (o *Object) wasNamed(name string) bool {
+// WasNamed reports whether the object has had a name at any stage of the build.
+func (o *Object) WasNamed(name string) bool {
 	return o.Name() == name || slices.ContainsFunc(o.earlier, func(id resid.ResId) bool { return id.Name == name })
 }
 
@@ -89,7 +86,7 @@ func find(objects []*Object, other *manifest.Value) []*Object {
 	id := idOf(other)
 	var found []*Object
 	for _, object := range objects {
-		if object.wasNamed(id.Name) && slices.ContainsFunc(object.ids(), id.Equals) {
+		if object.WasNamed(id.Name) && slices.ContainsFunc(object.ids(), id.Equals) {
 			found = append(found, object)
 		}
 	}
@@ -141,15 +138,12 @@ const hashSuffix = "-hashsuffix"
 
 // finishNames adds hashes, and makes references follow the objects that were renamed.
 func (b *builder) finishNames() {
-	var renamed []*Object
 	for _, object := range b.Objects {
 		if name := object.Get("metadata", "name"); object.Hashed {
 			object.identify("name", manifest.String(text.Computed(name.String()+hashSuffix, name.Place())))
 		}
-		if len(object.FormerNames()) > 0 {
-			renamed = append(renamed, object)
-		}
 	}
+	renamed := slices.DeleteFunc(slices.Clone(b.Objects), func(o *Object) bool { return o.firstName() == o.Name() })
 	for _, reference := range b.references {
 		for _, object := range b.Objects {
 			if reference.from == "" || reference.from == object.Kind() {
@@ -168,7 +162,7 @@ func (r nameReference) follow(object *Object, renamed []*Object) {
 		}
 		var best *Object
 		for _, referent := range renamed {
-			if referent.Kind() == r.to && referent.wasNamed(name.String()) &&
+			if referent.Kind() == r.to && referent.WasNamed(name.String()) &&
 				idOf(referent.Value).IsNsEquals(idOf(object.Value)) &&
 				(best == nil || referent.affixes == object.affixes) {
 				best = referent

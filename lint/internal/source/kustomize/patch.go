@@ -80,8 +80,7 @@ func (b *builder) selected(objects []*Object, target *manifest.Value) []*Object 
 	}
 	var found []*Object
 	for _, object := range objects {
-		hadName := len(object.earlier) > 0 && pattern.MatchName(object.earlier[0].Name)
-		if !hadName && !pattern.MatchName(object.Name()) {
+		if !pattern.MatchName(object.firstName()) && !pattern.MatchName(object.Name()) {
 			continue
 		}
 		ids := object.ids()

@@ -2,8 +2,6 @@ package kustomize
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -35,35 +33,13 @@ func (b *builder) resolve(dir string, name text.Text) (string, *problem.Problem)
 	return resolved, nil
 }
 
-func (b *builder) read(name string, namedAt text.Place) (*text.File, *problem.Problem) {
-	file, err := b.Inputs.Read(b.snapshot, name)
-	if err == nil {
-		return file, nil
-	}
-	if namedAt.File == nil {
-		namedAt.Span = (&text.File{Path: name}).Span(0, 0)
-	}
-	if errors.Is(err, fs.ErrNotExist) && b.checkout.Ignored(name) {
-		return nil, problem.Skipped(namedAt, "%s is not in the checkout and Git ignores it, so its content went unchecked", name)
-	}
-	return nil, problem.Unreadable(namedAt, name, err)
-}
-
-func (b *builder) parse(name string, namedAt text.Place) ([]*manifest.Value, *problem.Problem) {
-	file, failure := b.read(name, namedAt)
-	if failure != nil {
-		return nil, failure
-	}
-	return b.checkout.Parse(file)
-}
-
 // documents reads a file that a kustomization names.
 func (b *builder) documents(dir string, name *manifest.Value) ([]*manifest.Value, *problem.Problem) {
 	resolved, failure := b.resolve(dir, name.Text())
 	if failure != nil {
 		return nil, failure
 	}
-	return b.parse(resolved, name.Place())
+	return b.checkout.Parse(resolved, name.Place())
 }
 
 // fileOrInline reads a field that holds either the name of a file or its content.
@@ -75,7 +51,7 @@ func (b *builder) fileOrInline(dir string, entry *manifest.Value) ([]*manifest.V
 }
 
 func (b *builder) objectsIn(name string, namedAt text.Place) []*Object {
-	documents, failure := b.parse(name, namedAt)
+	documents, failure := b.checkout.Parse(name, namedAt)
 	b.report(failure)
 	b.partial = b.partial || failure != nil
 	var objects []*Object

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
+	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/finding/problem"
 	"github.com/helmvet/helmvet/lint/internal/source"
@@ -17,6 +18,9 @@ import (
 // taken in: the folders of kustomizations that no other one includes, and the
 // files that none of them names. A base or a patch is never a root.
 func Roots(checkout *manifest.Checkout, files []string) []string {
+	if len(files) == 0 {
+		return nil
+	}
 	namedBy := map[string][]string{} // from a file or folder to the folders that name it
 	components := map[string]bool{}
 	for _, file := range checkout.Files {
@@ -25,11 +29,7 @@ func Roots(checkout *manifest.Checkout, files []string) []string {
 		}
 		dir := path.Dir(file)
 		namedBy[file] = append(namedBy[file], dir)
-		content, err := checkout.Snapshot.Read(file)
-		if err != nil {
-			continue
-		}
-		documents, broken := checkout.Parse(content)
+		documents, broken := checkout.In(checkout.Snapshot).Parse(file, text.Place{})
 		if broken != nil {
 			// Its neighbours may be patches, so they are not taken for releases.
 			for _, neighbour := range manifest.Beneath(checkout.Manifests, dir) {
@@ -99,9 +99,6 @@ func namesIn(k *manifest.Value) (names []string) {
 func Unit(build func(*workspace.Snapshot) *Result, kinds ...string) source.Unit {
 	return func(snapshot *workspace.Snapshot) source.Found {
 		result := build(snapshot)
-		if len(result.Problems) == 0 {
-			return source.Found{}
-		}
 		holdsKind := slices.ContainsFunc(result.Objects, func(object *Object) bool {
 			return slices.Contains(kinds, object.Kind())
 		})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -114,6 +115,16 @@ func (v *Value) rewrite(path lint.Path, change func(lint.Path, *Value) *Value) *
 		return List(v.at, items...)
 	}
 	return v
+}
+
+// Fill returns v with each key and scalar that holds a marker put through fill.
+func (v *Value) Fill(marker string, fill func(scalar *Value) *Value) *Value {
+	return v.Rewrite(func(_ lint.Path, part *Value) *Value {
+		if !strings.Contains(part.String(), marker) {
+			return part
+		}
+		return fill(part)
+	})
 }
 
 // Hide returns v with a stand-in for each scalar whose content meets a test.

@@ -1,6 +1,9 @@
 package manifest
 
 import (
+	"cmp"
+	"errors"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -57,26 +60,12 @@ func (c *Checkout) Has(file string) bool {
 	return found
 }
 
-// Mentioning returns the manifests that hold all the words of one of the lists.
-// It parses nothing.
-func (c *Checkout) Mentioning(lists ...[]string) []string {
-	var found []string
-	for _, name := range c.Manifests {
+// Mentioning returns the manifests that hold all of some words. It parses nothing.
+func (c *Checkout) Mentioning(words ...string) []string {
+	return slices.DeleteFunc(slices.Clone(c.Manifests), func(name string) bool {
 		file, err := c.Snapshot.Read(name)
-		if err != nil {
-			continue // Nothing says that it is the tool's file.
-		}
-		lacks := func(word string) bool { return !strings.Contains(file.Content, word) }
-		if slices.ContainsFunc(lists, func(words []string) bool { return !slices.ContainsFunc(words, lacks) }) {
-			found = append(found, name)
-		}
-	}
-	return found
-}
-
-// Parse is like the function [Parse], but parses each file once.
-func (c *Checkout) Parse(file *text.File) ([]*Value, *problem.Problem) {
-	return c.parsed.Get(file, func() ([]*Value, *problem.Problem) { return Parse(file.Text()) })
+		return err != nil || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(file.Content, word) })
+	})
 }
 
 // Resolve returns the clean path of a name that is relative to dir, or to the
@@ -180,6 +169,38 @@ func hostAndPath(url string) string {
 	return strings.ToLower(strings.TrimSuffix(strings.TrimSuffix(url, "/"), ".git"))
 }
 
+// A View is a checkout as it is in one snapshot. It notes the files that it reads, and is not safe for concurrent use.
+type View struct {
+	*Checkout
+	Snapshot *workspace.Snapshot
+	Inputs   Inputs
+}
+
+// In returns a new view.
+func (c *Checkout) In(snapshot *workspace.Snapshot) View { return View{c, snapshot, Inputs{}} }
+
+// Read reads a file that is named at a place, or else found by a search.
+func (v View) Read(name string, namedAt text.Place) (*text.File, *problem.Problem) {
+	file, err := v.Inputs.Read(v.Snapshot, name)
+	if err == nil {
+		return file, nil
+	}
+	namedAt.Span = cmp.Or(namedAt.Span, (&text.File{Path: name}).Span(0, 0))
+	if errors.Is(err, fs.ErrNotExist) && v.Ignored(name) {
+		return nil, problem.Skipped(namedAt, "%s is not in the checkout and Git ignores it, so its content went unchecked", name)
+	}
+	return nil, problem.Unreadable(namedAt, name, err)
+}
+
+// Parse returns the documents of a file. All views share the result for one text.
+func (v View) Parse(name string, namedAt text.Place) ([]*Value, *problem.Problem) {
+	file, failure := v.Read(name, namedAt)
+	if failure != nil {
+		return nil, failure
+	}
+	return v.parsed.Get(file, func() ([]*Value, *problem.Problem) { return Parse(file.Text()) })
+}
+
 // Inputs holds the files that a computation read, by path. One that could not
 // be read is nil.
 type Inputs map[string]*text.File
@@ -211,20 +232,12 @@ func (in Inputs) ChangedIn(snapshot *workspace.Snapshot) bool {
 func Memo[T any](
 	first T, outdated func(*workspace.Snapshot) bool, compute func(*workspace.Snapshot) T,
 ) func(*workspace.Snapshot) T {
-	var (
-		mu           sync.Mutex
-		lastSnapshot *workspace.Snapshot
-		last         T
-	)
+	var latest once.Recent[*workspace.Snapshot, T]
 	return func(snapshot *workspace.Snapshot) T {
 		if !outdated(snapshot) {
 			return first
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		if snapshot != lastSnapshot {
-			lastSnapshot, last = snapshot, compute(snapshot)
-		}
-		return last
+		result, _ := latest.Get(snapshot, func() (T, error) { return compute(snapshot), nil })
+		return result
 	}
 }

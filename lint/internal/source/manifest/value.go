@@ -74,41 +74,29 @@ func Map(at text.Place, fields ...Field) *Value {
 	return m
 }
 
-// bare returns a scalar that is written without quotes, typed as YAML 1.1 types it.
-func bare(content text.Text) *Value {
-	v := String(content)
-	if data := typeOf(content.String()); lint.ShapeOf(data) != lint.String {
-		v.data = data
-	}
-	return v
-}
-
 var typedWords = []string{"y", "n", "yes", "no", "on", "off", "true", "false", "null", "~"}
 
-// typeOf returns the number, boolean or null that s spells, or else s.
-func typeOf(s string) any {
-	if s == "" {
-		return nil
-	}
+// bare returns a scalar that is written without quotes, typed as YAML 1.1 types it.
+func bare(content text.Text) *Value {
+	v, s := String(content), content.String()
 	// Asking the parser is slow, and most strings cannot be anything else.
-	isWord := slices.ContainsFunc(typedWords, func(word string) bool { return strings.EqualFold(word, s) })
-	mayBeNumber := strings.ContainsAny(s[:1], "+-.0123456789") && !strings.ContainsAny(s, " \n")
-	var data any
-	if !isWord && !mayBeNumber || yaml.Unmarshal([]byte(s), &data) != nil {
-		return s
+	isWord := s == "" || slices.ContainsFunc(typedWords, func(word string) bool { return strings.EqualFold(word, s) })
+	mayBeNumber := strings.IndexAny(s, "+-.0123456789") == 0 && !strings.ContainsAny(s, " \n")
+	if isWord || mayBeNumber {
+		var data any
+		err := yaml.Unmarshal([]byte(s), &data)
+		if shape := lint.ShapeOf(data); err == nil && (shape == lint.Null || shape == lint.Boolean || shape == lint.Number) {
+			v.data = data
+		}
 	}
-	switch data.(type) {
-	case nil, bool, float64:
-		return data
-	}
-	return s
+	return v
 }
 
 // LooksTyped reports whether YAML would take s for a number or a boolean, if it
 // had no quotes.
 func LooksTyped(s string) bool {
-	shape := lint.ShapeOf(typeOf(s))
-	return shape != lint.String && shape != lint.Null
+	shape := bare(text.Plain(s)).Shape()
+	return shape == lint.Number || shape == lint.Boolean
 }
 
 // Data returns the value as a JSON decoder would give it. Do not change it.
@@ -173,6 +161,13 @@ func (v *Value) Get(keys ...string) *Value {
 	}
 	return v
 }
+
+// Opened returns a map of which it is said, at a place, that it may have more keys at deploy time.
+// The mark is a key, so it survives a merge.
+func (v *Value) Opened(at text.Place) *Value { return v.With(String(text.Unknown(at)), text.StandIn) }
+
+// IsOpen reports whether a map may have more keys at deploy time.
+func (v *Value) IsOpen() bool { return v.Get(text.StandIn) != nil }
 
 // Kind returns the kind of an object.
 func (v *Value) Kind() string { return v.Get("kind").String() }

@@ -239,3 +239,24 @@ func (v *Value) Replace(with string) ([]text.Edit, bool) {
 	}
 	return v.text.Edit(v.text.All(), read.String())
 }
+
+// ReplaceEntry writes maps in place of one that is an item of a list, in its style. Each is given as its
+// fields, such as "name: a". An item with a comment stays, since that might be lost.
+func (v *Value) ReplaceEntry(with [][]string) ([]text.Edit, bool) {
+	node := v.Written()
+	if node == nil || node.Aliased || v.at.File == nil || len(with) == 0 || strings.Contains(node.Raw().String(), "#") {
+		return nil, false
+	}
+	margin := yamlpos.LineEnd(v.at.File.Content) + strings.Repeat(" ", max(node.Indent()-len("- "), 0))
+	entries := make([]string, len(with))
+	for i, fields := range with {
+		if entries[i] = strings.Join(fields, margin+"  "); node.Style == yamlpos.Flow {
+			entries[i] = "{" + strings.Join(fields, ", ") + "}"
+		}
+	}
+	next := margin + "- "
+	if node.InFlow {
+		next = ", "
+	}
+	return node.Raw().Edit(node.Raw().All(), strings.Join(entries, next))
+}
