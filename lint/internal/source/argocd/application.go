@@ -159,8 +159,8 @@ func (r *reader) chart() release.Chart {
 	case strings.Contains(url.String(), "://"):
 		chart = release.Chart{Repository: url.String(), Name: name.String(), At: name.Place()}
 	default:
-		chart = source.ChartNamed(r.checkout.Snapshot, text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place()),
-			"", r.checkout.Root)
+		address := text.Computed("oci://"+path.Join(url.String(), name.String()), name.Place())
+		chart = source.ChartNamed(r.checkout.Snapshot, address, "", r.checkout.Root)
 	}
 	if revision != "HEAD" && revision != "" {
 		chart.Version, chart.VersionAt = revision, r.source.Get("targetRevision").Place()

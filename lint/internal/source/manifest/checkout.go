@@ -64,7 +64,8 @@ func (c *Checkout) Has(file string) bool {
 func (c *Checkout) Mentioning(words ...string) []string {
 	return slices.DeleteFunc(slices.Clone(c.Manifests), func(name string) bool {
 		file, err := c.Snapshot.Read(name)
-		return err != nil || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(file.Content, word) })
+		lacks := func(word string) bool { return !strings.Contains(file.Content, word) }
+		return err != nil || slices.ContainsFunc(words, lacks) // Nothing says that an unreadable file is the tool's.
 	})
 }
 
