@@ -9,6 +9,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"sigs.k8s.io/yaml"
 
+	"github.com/helmvet/helmvet/lint/internal/base/once"
 	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 )
@@ -26,15 +27,25 @@ func (m Metadata) IsTeamsOwn() bool {
 	return m.Name != "" && !strings.EqualFold(m.Type, "library") && !isPublished
 }
 
+// metadataByText spares a parse for each of the many questions about a chart.
+var metadataByText = once.Recent[[2]string, Metadata]{Size: 4096}
+
 // ReadMetadata returns that of the chart in a folder. What does not parse is
 // left empty, since the loader reports it.
-func ReadMetadata(snapshot *workspace.Snapshot, folder string) (metadata Metadata) {
+func ReadMetadata(snapshot *workspace.Snapshot, folder string) Metadata {
+	var texts [2]string
 	// Charts of apiVersion v1 list their dependencies apart.
-	for _, name := range []string{"Chart.yaml", "requirements.yaml"} {
+	for i, name := range []string{"Chart.yaml", "requirements.yaml"} {
 		if file, err := snapshot.Read(path.Join(folder, name)); err == nil {
-			_ = yaml.Unmarshal([]byte(file.Content), &metadata)
+			texts[i] = file.Content
 		}
 	}
+	metadata, _ := metadataByText.Get(texts, func() (metadata Metadata, _ error) {
+		for _, content := range texts {
+			_ = yaml.Unmarshal([]byte(content), &metadata)
+		}
+		return metadata, nil
+	})
 	return metadata
 }
 
