@@ -17,26 +17,19 @@ func (r *runner) test(words []text.Text) outcome {
 		return r.test(words[1:]).negated()
 	case len(words) == 1:
 		return isFilled(words[0])
+	case len(words) == 2 && words[0].String() == "-n":
+		return isFilled(words[1])
+	case len(words) == 2 && words[0].String() == "-z":
+		return isFilled(words[1]).negated()
 	case len(words) == 2:
-		return r.testUnary(words[0].String(), words[1])
+		// A script that asks whether a file is there expects that it may not be.
+		r.files.doubted = append(r.files.doubted, r.state.resolve(words[1].String()))
 	case len(words) != 3 || joinWords(words).IsUnknown():
 	case words[1].String() == "=" || words[1].String() == "==":
 		return outcomeOf(words[0].String() == words[2].String())
 	case words[1].String() == "!=":
 		return outcomeOf(words[0].String() != words[2].String())
 	}
-	return mayFail
-}
-
-func (r *runner) testUnary(operator string, operand text.Text) outcome {
-	switch operator {
-	case "-n":
-		return isFilled(operand)
-	case "-z":
-		return isFilled(operand).negated()
-	}
-	// A script that asks whether a file is there expects that it may not be.
-	r.files.doubted = append(r.files.doubted, r.state.resolve(operand.String()))
 	return mayFail
 }
 
@@ -59,7 +52,7 @@ func (r *runner) testExpression(expression syntax.TestExpr) outcome {
 			return r.testExpression(expression.X).negated()
 		}
 		if operand, ok := expression.X.(*syntax.Word); ok {
-			return r.testUnary(expression.Op.String(), r.value(operand))
+			return r.test([]text.Text{text.Plain(expression.Op.String()), r.value(operand)})
 		}
 	case *syntax.BinaryTest:
 		left, leftIsWord := expression.X.(*syntax.Word)

@@ -116,7 +116,8 @@ func (r *runner) spend(bytes int) bool {
 func (r *runner) exceed(format string, args ...any) {
 	if !r.overLimit {
 		r.overLimit = true
-		r.found.Problems = append(r.found.Problems, *problem.OverLimit(r.code.Locate(text.Range{}), "the rest of this file went unchecked: "+format, args...))
+		found := problem.OverLimit(r.code.Locate(text.Range{}), "the rest of this file went unchecked: "+format, args...)
+		r.found.Problems = append(r.found.Problems, *found)
 	}
 }
 

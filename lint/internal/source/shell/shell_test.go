@@ -240,6 +240,7 @@ func TestGitHub(t *testing.T) {
 		{job("steps:", "- {uses: actions/checkout@v4, with: {repository: other/one}}", "- run: H --wait"), "!not-checked"},
 		{job("steps:", "- {uses: actions/checkout@v4, with: {path: src}}", "- {working-directory: src, run: H --wait}"), "W"},
 		{job("steps:", "- run: H \\", "    --set a=1"), "W [a=1] !broken-continuation"},
+		{"runs:\n  steps:\n  - run: helm install web ${{ github.action_path }}/charts/web\n  - run: H --wait", "!not-checked; W"},
 		{job("steps:", "- {shell: pwsh, run: H --wait}"), "!not-checked"},
 		{job("steps:", "- run: H --wait", " - run: x: y"), "!file-syntax"},
 	})
