@@ -150,8 +150,6 @@ type Diagnostic struct {
 	// Severity defaults to that of the rule.
 	Severity      Severity
 	Message, Help string
-	// Notes are further sentences, which have no place.
-	Notes []string
 	// IfShared, if not nil, replaces the advice where another release still needs the override.
 	IfShared *Sharing
 	// Unless lowers a warning to an info if any release of the same chart sets one of these keys.

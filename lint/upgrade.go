@@ -89,38 +89,10 @@ type Orphan struct {
 // An Obstacle is something that the deploy tool stumbles over, though each object is valid.
 type Obstacle struct {
 	Update
-	Reason Reason
-	// Detail is explained at each Reason.
-	Detail string
+	// What goes on from its cause, as in "makes the upgrade fail: …". Help says what the user can do.
+	What, Help string
+	// IsRepeat says that the object is rendered twice.
+	IsRepeat bool
 	// MayDeploy says that the deploy may go through all the same.
 	MayDeploy bool
 }
-
-// A Reason is a kind of [Obstacle].
-type Reason int
-
-// The reasons. The first four stop an install, and the others need an earlier release.
-const (
-	// TooLarge is a release that does not fit into Helm's Secret. The detail is the chart's largest file.
-	TooLarge Reason = iota + 1
-	// EmptyCRDFile is a file in crds/, which the detail names, with no object in it.
-	EmptyCRDFile
-	// EarlyKind is an object whose CRD comes with the same templates.
-	EarlyKind
-	// PrintedTwice is an object that the template in the detail prints once more.
-	PrintedTwice
-	// NotOwned is an object that is in the cluster already. The detail completes "since it …".
-	NotOwned
-	// HookInTheWay is a hook that Helm 3 creates while that of the last run is still there.
-	HookInTheWay
-	// DeletedAsHook is an ordinary object that becomes a hook.
-	DeletedAsHook
-	// UninstalledKind is an object whose CRD is new in crds/.
-	UninstalledKind
-	// StaleCRD is an object whose field in the detail needs the new CRD in crds/.
-	StaleCRD
-	// DroppedPort is a list of ports, which the detail names, that a patch leaves incomplete.
-	DroppedPort
-	// StillUsed is an object that is gone, and that the one in the detail still refers to.
-	StillUsed
-)

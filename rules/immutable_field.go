@@ -23,7 +23,7 @@ func immutableField(p *lint.Pass) {
 			d.Severity, d.Message = lint.Warning, d.Message+"; this fails with Helm 4 only"
 		}
 		if within := fieldsWithin(r); len(within) > 0 {
-			d.Notes = []string{"what differs: " + strings.Join(within, ", ")}
+			d.Help += "; what differs is " + joinAnd(within)
 		}
 		p.Report(d)
 	}

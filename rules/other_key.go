@@ -27,7 +27,8 @@ func toSibling(p *lint.Pass, o *lint.Override) (fixes []lint.Suggestion) {
 	for _, key := range p.Keys(o.Path.Parent()) {
 		place := o.Path.Parent().Key(key)
 		isKin := strings.HasPrefix(key, own) || strings.HasPrefix(own, key)
-		if isKin && !hasSibling(o, key) && len(o.Children) == 1 && defaultShape(p, place) == lint.List && matters(p, o, place) {
+		isFreeList := defaultShape(p, place) == lint.List && !hasSibling(o, key)
+		if isKin && isFreeList && len(o.Children) == 1 && matters(p, o, place) {
 			fixes = append(fixes, move(o, place, false))
 		}
 	}

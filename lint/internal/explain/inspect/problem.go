@@ -24,9 +24,6 @@ const maxInvolved = 4
 func (s *Inspection) problemOf(name rule.Name, d Diagnostic) problem.Problem {
 	p := problem.Problem{Rule: name, Severity: d.Severity, Message: d.Message, Help: d.Help, IfShared: d.IfShared}
 	p.Unless = d.Unless
-	for _, note := range d.Notes {
-		p.Related = append(p.Related, problem.Related{Message: note})
-	}
 	for _, lost := range s.Evaluation.Spec.Lost {
 		if d.Lost != nil && slices.Equal(d.Lost.Key, lost.Key) {
 			p.Key, p.At = lost.Key, lost.At

@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +31,10 @@ func Install(state State) (obstacles []lint.Obstacle) {
 		largest := slices.MaxFunc(slices.Concat(s.chart.Chart.Templates(), s.chart.Files()), func(a, b helm.File) int {
 			return len(a.Data) - len(b.Data)
 		})
-		obstacles = append(obstacles, lint.Obstacle{Reason: lint.TooLarge, Detail: largest.Name})
+		obstacles = append(obstacles, lint.Obstacle{
+			What: "makes a release that Helm cannot store, since it is larger than the 1 MiB that a Secret holds",
+			Help: "the Secret holds every file of the chart, and the largest is " + largest.Name + "; list those that no template needs in .helmignore",
+		})
 	}
 	if !spec.IsUpgrade {
 		obstacles = slices.Concat(obstacles, s.emptyCRDFiles(), s.earlyKinds())
@@ -48,7 +52,8 @@ func (s *side) emptyCRDFiles() (obstacles []lint.Obstacle) {
 	}
 	for _, file := range instance.CRDFiles() {
 		if !bytes.Contains(file.Data, []byte("\nkind:")) && onlyComments.Match(file.Data) {
-			obstacles = append(obstacles, lint.Obstacle{Reason: lint.EmptyCRDFile, Detail: file.Name})
+			what := "makes Helm's install fail, since " + file.Name + " holds no object"
+			obstacles = append(obstacles, lint.Obstacle{What: what, Help: "remove the file"})
 		}
 	}
 	return obstacles
@@ -68,7 +73,8 @@ func (s *side) earlyKinds() (obstacles []lint.Obstacle) {
 		}
 		// A later release finds the CRD of the first, so this may never have shown.
 		obstacles = append(obstacles, lint.Obstacle{
-			Reason: lint.EarlyKind, MayDeploy: true,
+			What: "renders " + o.String() + " beside the CRD of its kind, so a first install fails: Helm looks up every kind before it creates anything",
+			Help: "install the CRD first, from crds/ or by a release of its own", MayDeploy: true,
 			Update: s.needs(o.ID, func(objects *object.Set) bool { return objects.Get(o.ID) != nil }, o.Template),
 		})
 	}
@@ -91,9 +97,14 @@ func (s *side) printedTwice() (obstacles []lint.Obstacle) {
 			continue
 		}
 		isRefused := spec.Deployer.Tool == release.Helm && spec.Helm() != helm.Helm4 && !spec.AssumesHelmVersion
+		outcome, mayDeploy := "Helm 3's install fails", !isRefused || spec.IsUpgrade
+		if mayDeploy {
+			outcome = "only one of the two counts"
+		}
 		obstacles = append(obstacles, lint.Obstacle{
-			Reason: lint.PrintedTwice, Detail: last.Template, MayDeploy: !isRefused || spec.IsUpgrade,
-			Update: s.needs(o.ID, isTwice, o.Template, last.Template),
+			What:   fmt.Sprintf("renders %s twice, so %s", o.ID, outcome),
+			Help:   "give one of the two another name, or switch it off; the second is in " + last.Template,
+			Update: s.needs(o.ID, isTwice, o.Template, last.Template), IsRepeat: true, MayDeploy: mayDeploy,
 		})
 	}
 	return obstacles

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -15,12 +16,12 @@ import (
 func (c *Comparison) Obstacles() (obstacles []lint.Obstacle) {
 	for _, o := range c.after.output.All() {
 		obstacle := c.obstacleOf(o)
-		if obstacle.Reason == 0 {
+		if obstacle.What == "" {
 			continue
 		}
 		var isKnown bool
 		obstacle.Update, isKnown = c.updateOf(o.ID, nil, func(others *object.Set) bool {
-			return others.Get(o.ID) != nil && c.obstacleOf(others.Get(o.ID)).Reason == obstacle.Reason
+			return others.Get(o.ID) != nil && c.obstacleOf(others.Get(o.ID)).What == obstacle.What
 		})
 		if isKnown {
 			obstacles = append(obstacles, obstacle)
@@ -47,7 +48,8 @@ func (c *Comparison) stillUsed() (obstacles []lint.Obstacle) {
 		}
 		if u, isKnown := c.updateOf(m.ID, nil, func(others *object.Set) bool { return others.Get(m.ID) == nil }); isKnown {
 			obstacles = append(obstacles, lint.Obstacle{
-				Update: u, Reason: lint.StillUsed, Detail: users[i].String(), MayDeploy: true,
+				What: fmt.Sprintf("takes away %s, which %s still uses", m.ID, users[i].String()),
+				Help: "change that too, or keep the name", Update: u, MayDeploy: true,
 			})
 		}
 	}
@@ -59,19 +61,27 @@ func (c *Comparison) obstacleOf(o *object.Object) lint.Obstacle {
 	old, spec := c.before.output.Get(o.ID), c.after.Evaluation.Spec
 	keepsRecord := spec.Deployer.Tool.KeepsRecord()
 	if why := c.whyNotOwned(old, o); why != "" && keepsRecord && !spec.Deployer.TakesOwnership {
-		return lint.Obstacle{Reason: lint.NotOwned, Detail: why}
+		what := fmt.Sprintf("makes the upgrade fail: Helm does not take over %s, since it %s", o.ID, why)
+		return lint.Obstacle{What: what, Help: "upgrade once with --take-ownership"}
 	}
 	switch {
 	case c.isReinstalled():
 		return lint.Obstacle{}
 	case old == nil:
 	case old.Content != o.Content && c.isHookInTheWay(old, o) && !c.isNamedAnew(o):
-		return lint.Obstacle{Reason: lint.HookInTheWay, MayDeploy: spec.AssumesHelmVersion || expires(old)}
+		return lint.Obstacle{
+			What: fmt.Sprintf("makes the upgrade fail: Helm 3 creates the hook %s while the last one is still there", o.ID),
+			Help: "add before-hook-creation to its helm.sh/hook-delete-policy", MayDeploy: spec.AssumesHelmVersion || expires(old),
+		}
 	case keepsRecord && c.isDeletedAsHook(old, o):
-		return lint.Obstacle{Reason: lint.DeletedAsHook, MayDeploy: true}
+		return lint.Obstacle{
+			What: fmt.Sprintf("makes %s a hook, so the upgrade deletes it as an object that has left the release", o.ID),
+			Help: "first deploy it with the annotation helm.sh/resource-policy: keep", MayDeploy: true,
+		}
 	case old.Content != o.Content && c.isUpdated(old, o):
 		if ports := c.after.Renderer.Cluster().DroppedPorts(old.Manifest(), o.Manifest()); ports != nil {
-			return lint.Obstacle{Reason: lint.DroppedPort, Detail: ports.String(), MayDeploy: true}
+			what := fmt.Sprintf("changes %s of %s, which then lacks a port: the upgrade's patch takes two ports with one number for the same", ports, o.ID)
+			return lint.Obstacle{What: what, Help: "replace the object, or use server-side apply", MayDeploy: true}
 		}
 	}
 	if keepsRecord && spec.Deployer.CRDs != release.ApplyCRDs {
@@ -113,6 +123,7 @@ func (c *Comparison) isDeletedAsHook(old, o *object.Object) bool {
 
 // withOldCRDs judges an object by the CRD that the cluster has, since the upgrade does not apply crds/.
 func (c *Comparison) withOldCRDs(o *object.Object) lint.Obstacle {
+	const help = "apply the new CRDs before the upgrade; with Flux, set upgrade.crds to CreateReplace"
 	kind := kube.Kind{Group: o.Group, Kind: o.Kind}
 	if o.Group == "" || slices.Equal(c.before.crdFiles, c.after.crdFiles) {
 		return lint.Obstacle{}
@@ -123,7 +134,8 @@ func (c *Comparison) withOldCRDs(o *object.Object) lint.Obstacle {
 		return lint.Obstacle{}
 	case len(stored) > 0:
 	case c.before.output.Get(o.ID) == nil && c.after.deployer().CRDs == release.InstallCRDs:
-		return lint.Obstacle{Reason: lint.UninstalledKind}
+		what := fmt.Sprintf("adds %s, whose CRD is new in crds/; an upgrade installs nothing from there, so it fails", o.ID)
+		return lint.Obstacle{What: what, Help: help}
 	default:
 		return lint.Obstacle{}
 	}
@@ -134,7 +146,12 @@ func (c *Comparison) withOldCRDs(o *object.Object) lint.Obstacle {
 	for _, fault := range faultsBy(stored) {
 		if !fault.IsRemark() && !slices.ContainsFunc(own, fault.IsAt) {
 			mayDeploy := fault.Deploys || fault.Stage == lint.UnknownField && c.after.Evaluation.Spec.AssumesHelmVersion
-			return lint.Obstacle{Reason: lint.StaleCRD, Detail: fault.Field.String(), MayDeploy: mayDeploy}
+			fate := "refuses"
+			if mayDeploy {
+				fate = "drops"
+			}
+			what := fmt.Sprintf("sets %s in %s, which needs the new CRD in crds/; an upgrade leaves the old one, which %s it", fault.Field, o.ID, fate)
+			return lint.Obstacle{What: what, Help: help, MayDeploy: mayDeploy}
 		}
 	}
 	return lint.Obstacle{}
