@@ -47,7 +47,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 	if isBetween && len(options.Between) != 2 || isBetween == (options.From+options.Since != "") {
 		return nil, errors.New("say what to compare with: --since REF, --from OLD for one chart, or --between A B")
 	}
-	r, err := s.newRunWithPast(ctx, options)
+	r, err := s.newRun(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -69,8 +69,8 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		return nil, err
 	}
 	changed := make([]ChangedRelease, len(o.Selection.Releases))
-	err = r.inspectSelected(o, func(i int, before, after *inspect.Inspection) {
-		changed[i] = r.changesOf(o, o.Selection.Releases[i], before, after)
+	err = r.inspectSelected(o, func(found *fleet.Release, before, after *inspect.Inspection) {
+		changed[slices.Index(o.Selection.Releases, found)] = r.changesOf(o, found, before, after)
 	})
 	if err != nil {
 		return nil, err
@@ -88,10 +88,7 @@ func (s *Session) Changes(ctx context.Context, options Options) (*Changes, error
 		changed[i].Guessed = isSample(found)
 		changed[i].Old, changed[i].Location = o.was[found].name, o.presenter().Location(found.At.Span)
 	}
-	for _, p := range o.Problems {
-		p.Fixes = nil // They are not tried.
-	}
-	findings := slices.DeleteFunc(o.result().Findings, func(f lint.Finding) bool {
+	findings := slices.DeleteFunc(o.findingsWithoutFixes(), func(f lint.Finding) bool {
 		isUncompared := f.Rule == rule.NotChecked.String() && f.Key == ""
 		if rule.Named(f.Rule).IsAboutUpgrade() {
 			return isBetween

@@ -36,7 +36,7 @@ var ErrNothingToCheck = errors.New("nothing to check")
 // Run checks releases. Whatever is wrong with the user's input is a finding;
 // an error means that helmvet could not do the job.
 func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
-	r, err := s.newRunWithPast(ctx, options)
+	r, err := s.newRun(ctx, options)
 	if err != nil {
 		return nil, err
 	}
@@ -50,36 +50,15 @@ func (s *Session) Run(ctx context.Context, options Options) (*Result, error) {
 	return r.fix(first)
 }
 
-// resultOf returns the result of a check with the findings that the user asked for, and counts its unchecked releases.
+// resultOf returns the result of a check with the findings that the user asked for.
 func (r *run) resultOf(o *outcome) *Result {
-	reasons := map[string]int{}
-	for found, report := range o.Reports {
-		if !found.IsDefaults && !report.Checked {
-			reasons[o.reasonOf(found)]++
-		}
-	}
 	// What hides the findings of a rule must not pass for their absence.
 	hidesOthers := []rule.Name{rule.ChartUnavailable, rule.UnreadableFile, rule.LimitExceeded}
 	o.Problems = slices.DeleteFunc(o.Problems, func(p *problem.Problem) bool {
 		return r.Only != nil && !slices.Contains(r.Only, p.Rule.String()) &&
 			(p.Severity != lint.Error || !p.Rule.IsSyntax() && !slices.Contains(hidesOthers, p.Rule))
 	})
-	result := o.result()
-	result.UncheckedBy = reasons
-	return result
-}
-
-// reasonOf says why a release went unchecked, in words that many can share. The reason comes last among its problems.
-func (o *outcome) reasonOf(found *fleet.Release) string {
-	problems := slices.Concat([]problem.Problem{{Rule: rule.NotChecked}}, found.Unit.Problems, o.Reports[found].Problems)
-	switch p := problems[len(problems)-1]; {
-	case p.NeedsFetch:
-		return "the chart has not been fetched"
-	case p.Rule == rule.NotChecked && p.Cause == "" && p.Message != "" && found.Foreign == "":
-		return o.presenter().Finding(problem.Problem{Message: p.Message, At: p.At}).Message
-	default:
-		return p.Rule.String()
-	}
+	return o.result()
 }
 
 // A run holds what stays the same while fixes change the text.
@@ -131,7 +110,7 @@ func (s *Session) newRun(ctx context.Context, options Options) (*run, error) {
 	r.charts = s.newCharts(r)
 	r.inspector = r.newInspector(&s.outputs)
 	r.search.Evaluator = r.inspector.Evaluator
-	return r, nil
+	return r, r.lookBack()
 }
 
 func (r *run) newInspector(outputs *evaluate.Outputs) *inspect.Inspector {

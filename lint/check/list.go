@@ -2,9 +2,7 @@ package check
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -43,9 +41,6 @@ type ListedRelease struct {
 	Reason  string `json:"reason"`
 }
 
-// word returns the Options.Release that picks just this one.
-func (l ListedRelease) word() string { return strings.TrimSuffix(l.Name+"@"+l.Environment, "@") }
-
 // List returns the releases that Run would check. It renders only those that
 // may print others.
 func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
@@ -54,41 +49,16 @@ func (s *Session) List(ctx context.Context, options Options) (*Listing, error) {
 		return nil, err
 	}
 	o, err := r.discover(r.snapshot)
+	if err == nil {
+		err = r.narrow(o)
+	}
 	if err != nil {
 		return nil, err
 	}
-	listed, _, err := r.list(o)
-	if err != nil {
-		return nil, err
-	}
+	listed := make([]ListedRelease, len(o.Selection.Releases))
+	r.tasks.Each(len(listed), func(i int) { listed[i] = r.describe(o, o.Selection.Releases[i]) })
 	o.Collect()
-	for _, p := range o.Problems {
-		p.Fixes = nil // They are not tried.
-	}
-	return &Listing{Releases: listed, Findings: o.result().Findings}, nil
-}
-
-// narrow leaves in an outcome the releases that Options.Release picks.
-func (r *run) narrow(o *outcome) error {
-	isPicked := func(found *fleet.Release) bool { return !found.IsDefaults && found.IsNamed(r.Release) }
-	isOther := func(found *fleet.Release) bool { return !isPicked(found) }
-	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, isOther)
-	o.removed = slices.DeleteFunc(o.removed, isOther)
-	isUnchanged := r.past != nil && slices.ContainsFunc(o.Releases, isPicked)
-	if r.Release != "" && len(o.Selection.Releases)+len(o.removed) == 0 && !isUnchanged {
-		return fmt.Errorf("there is no release %s; helmvet list shows them", r.Release)
-	}
-	return nil
-}
-
-// list describes the selected releases that Options.Release picks.
-func (r *run) list(o *outcome) (listed []ListedRelease, picked []*fleet.Release, err error) {
-	if err := r.narrow(o); err != nil {
-		return nil, nil, err
-	}
-	picked, listed = o.Selection.Releases, make([]ListedRelease, len(o.Selection.Releases))
-	r.tasks.Each(len(picked), func(i int) { listed[i] = r.describe(o, picked[i]) })
-	return listed, picked, r.tasks.Context.Err()
+	return &Listing{Releases: listed, Findings: o.findingsWithoutFixes()}, ctx.Err()
 }
 
 func (r *run) describe(o *outcome, found *fleet.Release) ListedRelease {
@@ -153,51 +123,4 @@ func (r *run) whyUnchecked(found *fleet.Release, evaluation *evaluate.Evaluation
 	reason := reasons[len(reasons)-1]
 	reason.Foreign, reason.Fixes = found.Foreign, nil
 	return presenter.Finding(reason).Message
-}
-
-// pick returns the one release that Values and Render are about.
-func (r *run) pick() (*outcome, *fleet.Release, error) {
-	r.keepToCommandLine()
-	o, err := r.discover(r.snapshot)
-	if err != nil {
-		return nil, nil, err
-	}
-	listed, picked, err := r.list(o)
-	if i := slices.IndexFunc(listed, func(l ListedRelease) bool { return l.word() == r.Release }); i >= 0 {
-		picked = picked[i : i+1]
-	}
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case len(picked) == 0:
-		return nil, nil, r.noRelease()
-	case len(picked) > 1:
-		return nil, nil, fmt.Errorf("there are %d releases; pick one with --release:%s", len(picked), choices(listed))
-	case picked[0].Foreign != "":
-		return nil, nil, withheld(picked[0])
-	}
-	return o, picked[0], nil
-}
-
-// keepToCommandLine leaves out what the release of a command line prints, unless one of those is picked.
-func (r *run) keepToCommandLine() {
-	if r.search.CommandLine != nil && r.Release == "" {
-		r.search.Evaluator = nil
-	}
-}
-
-// maxChoices is the number of releases that an error names.
-const maxChoices = 20
-
-// choices returns a line for each release, with the word that picks it.
-func choices(listed []ListedRelease) string {
-	var lines strings.Builder
-	for _, l := range listed[:min(len(listed), maxChoices)] {
-		files := slices.Compact(append([]string{l.Location.File}, l.Files...))
-		fmt.Fprintf(&lines, "\n  %s (%s)", l.word(), strings.Join(files, ", "))
-	}
-	if len(listed) > maxChoices {
-		lines.WriteString("\n  and more, which helmvet list shows")
-	}
-	return lines.String()
 }

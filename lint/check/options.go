@@ -111,8 +111,6 @@ type Result struct {
 	KindsWithoutCRD []string
 	// UnreadFiles counts the files and folders that may deploy releases, and that helmvet does not read.
 	UnreadFiles int
-	// NeedsFetch says that [Options.Fetch] would get charts that are missing.
-	NeedsFetch bool
 	// Unread says that the arguments were files, and no release reads them.
 	Unread bool
 	// UnreadValues are the files among the arguments that look like values, and that no release reads.

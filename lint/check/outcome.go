@@ -121,26 +121,18 @@ func (r *run) checkSelected(o *outcome) error {
 	return r.tasks.Context.Err()
 }
 
-// inspectSelected finds the problems, with their fixes untried. Unless then is
-// nil, it is called in the task of each release, with its index.
-func (r *run) inspectSelected(o *outcome, then func(i int, before, after *inspect.Inspection)) error {
-	selected := o.Selection.Releases
+// inspectSelected finds the problems, with their fixes untried. Then may be nil.
+func (r *run) inspectSelected(o *outcome, then onInspected) error {
+	// The releases of a chart go together, since its parsed templates are kept only for a moment.
+	selected := slices.SortedStableFunc(slices.Values(o.Selection.Releases), func(a, b *fleet.Release) int {
+		return cmp.Or(cmp.Compare(a.Chart.Path, b.Chart.Path), cmp.Compare(a.Chart.Name, b.Chart.Name))
+	})
 	r.tie(o)
 	reports := make([]*inspect.Report, len(selected))
 	isDefaults := func(found *fleet.Release) bool { return found.IsDefaults }
 	r.tasks.Count(0, len(slices.DeleteFunc(slices.Clone(selected), isDefaults)))
-	order := byChart(selected)
-	r.tasks.Each(len(selected), func(turn int) {
-		i := order[turn]
-		reports[i] = r.report(selected[i], o.was[selected[i]], len(selected) <= keptOutputs,
-			func(before, after *inspect.Inspection) {
-				if before != nil {
-					after.Report.OwnedBefore = before.Report.Owned
-				}
-				if then != nil {
-					then(i, before, after)
-				}
-			})
+	r.tasks.Each(len(selected), func(i int) {
+		reports[i] = r.report(selected[i], o.was[selected[i]], len(selected) <= keptOutputs, then)
 		if !selected[i].IsDefaults {
 			r.tasks.Count(1, 0)
 		}
@@ -190,38 +182,22 @@ func (o *outcome) collect() {
 	}
 }
 
-// byChart returns the indexes of releases with those of each chart together,
-// since its parsed templates are kept only for a moment.
-func byChart(releases []*fleet.Release) []int {
-	order := make([]int, len(releases))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		one, other := releases[a].Chart, releases[b].Chart
-		return cmp.Or(cmp.Compare(one.Path, other.Path), cmp.Compare(one.Name, other.Name))
-	})
-	return order
-}
-
 func (o *outcome) presenter() present.Presenter {
 	return present.Presenter{Secrets: o.Secrets, Snapshot: o.Snapshot}
 }
 
-func (o *outcome) kindsWithoutCRD() (names []string) {
-	for found, report := range o.Reports {
-		for _, kind := range report.Undefined {
-			names = append(names, o.presenter().Text(o.Shown(found, kind.String())))
-		}
+// findingsWithoutFixes is for a command that does not try them.
+func (o *outcome) findingsWithoutFixes() []lint.Finding {
+	for _, p := range o.Problems {
+		p.Fixes = nil
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return o.result().Findings
 }
 
 func (o *outcome) result() *Result {
 	result := &Result{
 		Unread: len(o.Reports)+len(o.Problems)+len(o.removed)+o.unchanged+o.old == 0, UnreadValues: o.unreadValues,
-		Unchanged: o.unchanged, Removed: len(o.removed), Old: o.old,
+		Unchanged: o.unchanged, Removed: len(o.removed), Old: o.old, UncheckedBy: map[string]int{},
 	}
 	for found, report := range o.Reports {
 		switch {
@@ -230,6 +206,10 @@ func (o *outcome) result() *Result {
 			result.Checked++
 		default:
 			result.Unchecked++
+			result.UncheckedBy[o.reasonOf(found)]++
+		}
+		for _, kind := range report.Undefined {
+			result.KindsWithoutCRD = append(result.KindsWithoutCRD, o.presenter().Text(o.Shown(found, kind.String())))
 		}
 	}
 	for _, u := range o.Unread {
@@ -237,10 +217,9 @@ func (o *outcome) result() *Result {
 			result.UnreadFiles++
 		}
 	}
-	result.KindsWithoutCRD = o.kindsWithoutCRD()
+	result.KindsWithoutCRD = slices.Compact(slices.Sorted(slices.Values(result.KindsWithoutCRD)))
 	for _, p := range collect.Fold(o.Problems) {
 		result.Findings = append(result.Findings, o.presenter().Finding(p))
-		result.NeedsFetch = result.NeedsFetch || p.NeedsFetch
 	}
 	slices.SortStableFunc(result.Findings, func(a, b lint.Finding) int {
 		return cmp.Or(
@@ -250,4 +229,19 @@ func (o *outcome) result() *Result {
 		)
 	})
 	return result
+}
+
+// reasonOf says why a release went unchecked, in words that many can share. The reason comes last among its problems.
+func (o *outcome) reasonOf(found *fleet.Release) string {
+	problems := slices.Concat([]problem.Problem{{Rule: rule.NotChecked}}, found.Unit.Problems, o.Reports[found].Problems)
+	switch p := problems[len(problems)-1]; {
+	case o.Reports[found].IsStopped:
+		return "Helm stops on a guessed release for want of values"
+	case p.NeedsFetch:
+		return "the chart has not been fetched"
+	case p.Rule == rule.NotChecked && p.Cause == "" && p.Message != "" && found.Foreign == "":
+		return o.presenter().Finding(problem.Problem{Message: p.Message, At: p.At}).Message
+	default:
+		return p.Rule.String()
+	}
 }

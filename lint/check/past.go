@@ -2,7 +2,6 @@ package check
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -27,11 +26,10 @@ type past struct {
 	deleted []string
 }
 
-// newRunWithPast also leads to the releases as they were, if an option asks for that.
-func (s *Session) newRunWithPast(ctx context.Context, options Options) (*run, error) {
-	r, err := s.newRun(ctx, options)
-	if err != nil || r.From+r.Since == "" && !r.Staged {
-		return r, err
+// lookBack leads to the releases as they were, if an option asks for that.
+func (r *run) lookBack() (err error) {
+	if r.From+r.Since == "" && !r.Staged {
+		return nil
 	}
 	old := new(*r)
 	old.search = &fleet.Search{
@@ -54,7 +52,7 @@ func (s *Session) newRunWithPast(ctx context.Context, options Options) (*run, er
 	default:
 		err = r.past.goBack(r)
 	}
-	return r, err
+	return err
 }
 
 // onOldChart returns the release of the command line with the chart of From.

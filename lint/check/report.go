@@ -12,18 +12,19 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
+// An onInspected is called in the task of a release. Before is nil for one that is new.
+type onInspected func(found *fleet.Release, before, after *inspect.Inspection)
+
 // report checks a release, compares it with what it was unless it is new, and
 // proposes fixes for it. Keeping its output makes trying those quicker. Then may be nil.
-func (r *run) report(
-	found *fleet.Release, was earlier, keepOutput bool, then func(before, after *inspect.Inspection),
-) *inspect.Report {
+func (r *run) report(found *fleet.Release, was earlier, keepOutput bool, then onInspected) *inspect.Report {
 	var inspection *inspect.Inspection
 	if err := r.tasks.Do(found.Task, func() {
 		var before *inspect.Inspection
 		before, inspection = r.inspect(found, was)
 		inspection.Report.Problems = append(inspection.Report.Problems, r.unshown(inspection.Evaluation)...)
 		if inspection.GuardProblems(); then != nil {
-			then(before, inspection)
+			then(found, before, inspection)
 		}
 	}); err != nil {
 		return &inspect.Report{Name: found.Title(), Secrets: &secret.Set{}, Problems: []problem.Problem{{
@@ -62,6 +63,7 @@ func (r *run) inspect(found *fleet.Release, was earlier) (before, after *inspect
 	both.Wait()
 
 	after.Report.Secrets.Merge(was.Unit.Secrets)
+	after.Report.OwnedBefore = before.Report.Owned
 	was.isSame = was.isSame || found.IsDefaults // It is no deploy, so it has no upgrade.
 	if !was.isSame && canCompare(before, after) && was.Foreign == found.Foreign {
 		after.Judge(before)
@@ -74,13 +76,12 @@ func (r *run) inspect(found *fleet.Release, was earlier) (before, after *inspect
 		before.Judge(nil)
 		r.tally(before.Report.Problems).MarkOld(report, !was.isSame && !isCompared)
 	}
-	if !report.Checked || was.isSame {
-		return before, after
-	}
-	if !isCompared {
-		report.Problems = append(report.Problems, r.uncompared(before, after))
-	} else {
+	switch {
+	case !report.Checked || was.isSame:
+	case isCompared:
 		report.Problems = append(report.Problems, unseenChanges(was.Spec, found.Spec)...)
+	default:
+		report.Problems = append(report.Problems, r.uncompared(before, after))
 	}
 	return before, after
 }

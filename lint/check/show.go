@@ -3,6 +3,7 @@ package check
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -74,7 +75,7 @@ func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*
 		}
 		return true
 	}
-	return shown, s.show(ctx, options, &shown.Aside, (*run).pickOne, fill)
+	return shown, s.show(ctx, options, &shown.Aside, (*run).narrowToOne, fill)
 }
 
 // A Rendering is the output of one release, with its secrets masked.
@@ -96,7 +97,7 @@ type Manifest = helm.Manifest
 // Render renders the one release that the options lead to.
 func (s *Session) Render(ctx context.Context, options Options) (*Rendering, error) {
 	shown := &Rendering{}
-	return shown, s.show(ctx, options, &shown.Aside, (*run).pickOne, shown.fill)
+	return shown, s.show(ctx, options, &shown.Aside, (*run).narrowToOne, shown.fill)
 }
 
 // Renderings are those of the releases that render. The Failure is about the others.
@@ -119,7 +120,7 @@ func (s *Session) RenderAll(ctx context.Context, options Options) (*Renderings, 
 		shown.Each = append(shown.Each, own)
 		return true
 	}
-	return shown, s.show(ctx, options, &shown.Aside, (*run).pickAll, fill)
+	return shown, s.show(ctx, options, &shown.Aside, (*run).narrow, fill)
 }
 
 func (r *Rendering) fill(found *fleet.Release, inspection *inspect.Inspection, presenter present.Presenter) bool {
@@ -158,36 +159,67 @@ func (r *Rendering) fill(found *fleet.Release, inspection *inspect.Inspection, p
 	return true
 }
 
-func (r *run) pickOne() (*outcome, error) {
-	o, found, err := r.pick()
-	if err == nil {
-		// An error in another file does not keep this release from being shown.
-		o.Selection.Releases = []*fleet.Release{found}
-		o.Problems = slices.DeleteFunc(o.Problems, func(*problem.Problem) bool { return !found.Unchecked })
+// narrow leaves in an outcome the releases that Options.Release picks.
+func (r *run) narrow(o *outcome) error {
+	isPicked := func(found *fleet.Release) bool { return !found.IsDefaults && found.IsNamed(r.Release) }
+	isOther := func(found *fleet.Release) bool { return !isPicked(found) }
+	o.Selection.Releases = slices.DeleteFunc(o.Selection.Releases, isOther)
+	o.removed = slices.DeleteFunc(o.removed, isOther)
+	isUnchanged := r.past != nil && slices.ContainsFunc(o.Releases, isPicked)
+	if r.Release != "" && len(o.Selection.Releases)+len(o.removed) == 0 && !isUnchanged {
+		return fmt.Errorf("there is no release %s; helmvet list shows them", r.Release)
 	}
-	return o, err
+	return nil
 }
 
-func (r *run) pickAll() (*outcome, error) {
-	r.keepToCommandLine()
-	o, err := r.discover(r.snapshot)
-	if err != nil {
-		return nil, err
+// narrowToOne is narrow for a command that is about just one release.
+func (r *run) narrowToOne(o *outcome) error {
+	if err := r.narrow(o); err != nil {
+		return err
 	}
-	return o, r.narrow(o)
+	// The word shop@prod also fits shop@prod/eu.
+	picked := o.Selection.Releases
+	_, place, _ := strings.Cut(r.Release, "@")
+	exact := slices.DeleteFunc(slices.Clone(picked), func(found *fleet.Release) bool { return found.Place != place })
+	if r.Release != "" && len(exact) > 0 {
+		picked = exact
+	}
+	switch {
+	case len(picked) == 0:
+		return r.noRelease()
+	case len(picked) > 1:
+		return fmt.Errorf("there are %d releases, which helmvet list shows; pick one, as in --release %s", len(picked), o.nameOf(picked[0]))
+	case picked[0].Foreign != "":
+		return withheld(picked[0])
+	case !picked[0].Unchecked:
+		o.Problems = nil // An error in another file does not keep this release from being shown.
+	}
+	o.Selection.Releases = picked
+	return nil
+}
+
+// keepToCommandLine leaves out what the release of a command line prints, unless one of those is picked.
+func (r *run) keepToCommandLine() {
+	if r.search.CommandLine != nil && r.Release == "" {
+		r.search.Evaluator = nil
+	}
 }
 
 // show has the releases that are picked presented. Those whose text has an
 // error, or for which fill reports false, are checked for the Failure.
 func (s *Session) show(
-	ctx context.Context, options Options, aside *Aside, pick func(*run) (*outcome, error),
+	ctx context.Context, options Options, aside *Aside, pick func(*run, *outcome) error,
 	fill func(*fleet.Release, *inspect.Inspection, present.Presenter) bool,
 ) error {
 	r, err := s.newRun(ctx, options)
 	if err != nil {
 		return err
 	}
-	o, err := pick(r)
+	r.keepToCommandLine()
+	o, err := r.discover(r.snapshot)
+	if err == nil {
+		err = pick(r, o)
+	}
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
 
@@ -20,8 +19,6 @@ import (
 
 // A checker does the slow work on states, one job at a time.
 type checker struct {
-	debounce time.Duration
-
 	mu sync.Mutex
 	// marked holds the URIs that show diagnostics.
 	marked map[string]bool
@@ -31,12 +28,11 @@ type checker struct {
 
 // check publishes a state's findings, unless another change comes first.
 func (c *checker) check(conn *jsonrpc2.Conn, s *state) {
-	select {
-	case <-time.After(c.debounce):
-	case <-s.ctx.Done():
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if s.ctx.Err() != nil {
+		return
+	}
 	var marks []mark
 	var failure error
 	for _, f := range s.folders {
@@ -156,11 +152,8 @@ func newCodeAction(fix *lint.Fix, fixes diagnostic, documentOf func(string) *doc
 // codeActions returns the fixes on some lines of a file. There are none while
 // the check runs, and an editor asks again when it gets the findings.
 func (s *state) codeActions(path string, lines span) []codeAction {
-	actions, marks := []codeAction{}, s.marks.Load()
-	if marks == nil {
-		return actions
-	}
-	for _, m := range *marks {
+	actions := []codeAction{}
+	for _, m := range *cmp.Or(s.marks.Load(), &[]mark{}) {
 		at := m.diagnostic.Range
 		if m.fix != nil && m.document == s.open[path] && at.Start.Line <= lines.End.Line && lines.Start.Line <= at.End.Line {
 			actions = append(actions, *m.fix)

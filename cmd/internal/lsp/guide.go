@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/cmd/internal/report"
@@ -85,10 +84,10 @@ func (q question) hover(ctx context.Context) *hover {
 	var blocks []string
 	if d := ask(ctx, q, q.reader.Describe); d != nil {
 		heading := strings.TrimSuffix(display.Line(d.Key)+": "+shapeAndDefault(d.Manual), ": ")
-		blocks = append(blocks, codeBlock(strings.TrimSpace(heading+"\n\n"+inert(d.Comment))+"\n"))
+		blocks = append(blocks, report.CodeBlock("text", strings.TrimSpace(heading+"\n\n"+inert(d.Comment))))
 	}
 	if trace := q.trace(); trace != "" {
-		blocks = append(blocks, codeBlock(trace))
+		blocks = append(blocks, report.CodeBlock("text", trace))
 	}
 	if len(blocks) == 0 {
 		return nil
@@ -111,14 +110,8 @@ func (q question) trace() string {
 	return text.String()
 }
 
-// codeBlock fences text so that nothing in it is taken for Markdown.
-func codeBlock(text string) string {
-	fence := report.Fence(text)
-	return fence + "text\n" + text + fence
-}
-
 // locate returns the template lines that read the key at a position, or its default if that is wanted and there is one.
-func (q question) locate(ctx context.Context, copies *copies, wantsDefault bool) []location {
+func (s *server) locate(ctx context.Context, q question, wantsDefault bool) []location {
 	locations, d := []location{}, ask(ctx, q, q.reader.Describe)
 	if d == nil {
 		return locations
@@ -129,8 +122,8 @@ func (q question) locate(ctx context.Context, copies *copies, wantsDefault bool)
 	}
 	for _, line := range lines {
 		file, err := q.pathOf(line.File), error(nil)
-		if content, isArchived := d.Archived[line.File]; isArchived {
-			file, err = copies.add(line.File, content)
+		if line.Archived != "" {
+			file, err = s.copyOf(line.File, line.Archived)
 		}
 		if start := (position{Line: line.Line - 1}); err == nil {
 			locations = append(locations, location{uriOf(file), span{start, start}})
@@ -139,31 +132,18 @@ func (q question) locate(ctx context.Context, copies *copies, wantsDefault bool)
 	return locations
 }
 
-// copies holds the files of archives that the user has gone to.
-type copies struct {
-	sync.Mutex
-	// dir is "" until the first.
-	dir string
-}
-
-// add returns the path of a read-only copy of a file.
-func (c *copies) add(name, content string) (file string, err error) {
-	c.Lock()
-	defer c.Unlock()
-	if c.dir == "" {
-		if c.dir, err = os.MkdirTemp("", "helmvet-"); err != nil {
+// copyOf returns the path of a read-only copy of a file in an archive.
+func (s *server) copyOf(name, content string) (file string, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.copies == "" {
+		if s.copies, err = os.MkdirTemp("", "helmvet-"); err != nil {
 			return "", err
 		}
 	}
-	file = filepath.Join(c.dir, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))), filepath.Base(name))
+	file = filepath.Join(s.copies, fmt.Sprintf("%.6x", sha256.Sum256([]byte(name+content))), filepath.Base(name))
 	if err := os.Mkdir(filepath.Dir(file), 0o700); os.IsExist(err) {
 		return file, nil
 	}
 	return file, os.WriteFile(file, []byte(content), 0o400)
-}
-
-func (c *copies) remove() {
-	c.Lock()
-	defer c.Unlock()
-	os.RemoveAll(c.dir)
 }

@@ -37,7 +37,7 @@ var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 
 // Serve talks to one editor until it leaves.
 func Serve(editor io.ReadWriteCloser, config Config) error {
-	s := &server{Config: config, checker: checker{debounce: config.Debounce}}
+	s := &server{Config: config}
 	ctx, cancel := context.WithCancel(context.Background())
 	out := jsonrpc2.NewBufferedStream(editor, jsonrpc2.VSCodeObjectCodec{})
 	conn := jsonrpc2.NewConn(ctx, stream{out, bufio.NewReader(editor)}, s)
@@ -52,7 +52,7 @@ func Serve(editor io.ReadWriteCloser, config Config) error {
 			f.close()
 		}
 	}
-	s.copies.remove()
+	os.RemoveAll(s.copies)
 	if !s.shutDown {
 		return ErrNoShutdown
 	}
@@ -62,12 +62,13 @@ func Serve(editor io.ReadWriteCloser, config Config) error {
 type server struct {
 	Config
 	checker checker
-	copies  copies
 
 	mu sync.Mutex
 	// current is nil until the editor has sent initialize.
 	current            *state
 	canWatch, shutDown bool
+	// copies is the folder for the files of archives that the user has gone to. It is "" until the first.
+	copies string
 }
 
 // codeNotInitialized is the protocol's error for a request before initialize.
@@ -148,7 +149,7 @@ func (s *server) notice(conn *jsonrpc2.Conn, method string, p params) {
 	}
 	s.current.cancel()
 	s.current = next
-	go s.checker.check(conn, next)
+	time.AfterFunc(s.Debounce, func() { s.checker.check(conn, next) })
 }
 
 func (s *server) answer(r responder, p params) {
@@ -161,7 +162,7 @@ func (s *server) answer(r responder, p params) {
 	case "textDocument/completion":
 		go func() { reply(r, q.complete(r.ctx)) }()
 	case "textDocument/definition", "textDocument/references":
-		go func() { reply(r, q.locate(r.ctx, &s.copies, method == "textDocument/definition")) }()
+		go func() { reply(r, s.locate(r.ctx, q, method == "textDocument/definition")) }()
 	case "textDocument/codeAction":
 		reply(r, current.codeActions(path, p.Range))
 	case "shutdown":

@@ -74,11 +74,11 @@ func details(r check.ChangedRelease, lines []string) string {
 	if len(lines) == 0 {
 		return "\n<p>" + heading + "</p>\n"
 	}
-	tag, block := "<details>", strings.Join(lines, "\n")
+	tag := "<details>"
 	if dangerIn(r) >= deletes {
 		tag = "<details open>"
 	}
-	return fmt.Sprintf("\n%s<summary>%s</summary>\n\n%sdiff\n%s\n%[3]s\n\n</details>\n", tag, heading, Fence(block), block)
+	return fmt.Sprintf("\n%s<summary>%s</summary>\n\n%s\n\n</details>\n", tag, heading, CodeBlock("diff", lines...))
 }
 
 // A danger says how much a change may cost.
@@ -196,8 +196,12 @@ func union(causes, others []lint.Cause) []lint.Cause {
 	return causes
 }
 
-// Fence returns one for a block of Markdown that the text in it cannot end.
-func Fence(text string) string { return backticksAround(text, 3) }
+// CodeBlock returns a block of Markdown that the lines in it cannot end.
+func CodeBlock(language string, lines ...string) string {
+	text := strings.Join(lines, "\n")
+	fence := backticksAround(text, 3)
+	return fence + language + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence
+}
 
 func codeSpan(text string) string {
 	ticks := backticksAround(text, 1)

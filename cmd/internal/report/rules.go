@@ -5,7 +5,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/helmvet/helmvet/cmd/internal/display"
 	"github.com/helmvet/helmvet/lint"
@@ -20,11 +19,10 @@ func Summary(rule lint.Rule) string {
 // Rules prints a table of rules.
 func Rules(out io.Writer, all []lint.Rule) error {
 	all = slices.SortedFunc(slices.Values(all), func(a, b lint.Rule) int { return strings.Compare(a.Name, b.Name) })
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	for _, rule := range all {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.Name, rule.Severity, Summary(rule))
-	}
-	return table.Flush()
+	_, err := io.WriteString(out, aligned(convert(all, func(rule lint.Rule) string {
+		return fmt.Sprintf("%s\t%s\t%s", rule.Name, rule.Severity, Summary(rule))
+	})))
+	return err
 }
 
 // Rule prints a rule's doc, with each fenced block indented under the

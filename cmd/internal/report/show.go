@@ -14,8 +14,7 @@ import (
 
 // ListText prints a row for each release.
 func ListText(out *bytes.Buffer, releases []check.ListedRelease) {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tDECLARED\tCHART\tVALUES\tCHECKED")
+	rows := []string{"NAME\tDECLARED\tCHART\tVALUES\tCHECKED"}
 	for _, r := range releases {
 		declared := fmt.Sprintf("%s:%d", r.Location.File, r.Location.Line)
 		switch {
@@ -32,10 +31,19 @@ func ListText(out *bytes.Buffer, releases []check.ListedRelease) {
 			strings.TrimSuffix(r.Name+"@"+r.Environment, "@"), declared, strings.TrimSpace(r.Chart + " " + r.Version),
 			strings.Join(r.Files, ", "), checked,
 		}
-		fmt.Fprintln(table,
-			strings.Join(convert(cells, func(cell string) string { return cmp.Or(display.Line(cell), "-") }), "\t"))
+		cells = convert(cells, func(cell string) string { return cmp.Or(display.Line(cell), "-") })
+		rows = append(rows, strings.Join(cells, "\t"))
 	}
-	_ = table.Flush() // A buffer takes every write.
+	out.WriteString(aligned(rows))
+}
+
+// aligned makes a table of rows whose cells are parted by tabs.
+func aligned(rows []string) string {
+	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, strings.Join(rows, "\n"))
+	_ = table.Flush() // A builder takes every write.
+	return b.String()
 }
 
 // Notes prints a line for each finding.

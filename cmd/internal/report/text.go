@@ -235,7 +235,7 @@ func (r *Report) summary() string {
 			summary += ": " + display.Line(strings.Join(r.KindsWithoutCRD, ", "))
 		}
 	}
-	if r.NeedsFetch {
+	if slices.ContainsFunc(r.Findings, func(f lint.Finding) bool { return f.NeedsFetch }) {
 		summary += "; run once with --fetch to download the missing charts"
 	}
 	if n := r.count(lint.Info); n > 0 && !r.Verbose {
@@ -295,20 +295,14 @@ func (p page) excerpt(f lint.Finding) {
 // Diff makes a unified diff safe to print. Tabs and line ends stay, so that
 // an ordinary diff still applies.
 func Diff(diff string, color display.Color) string {
+	styles := map[byte]display.Style{'+': display.Green, '-': display.Red, '@': display.Faint}
 	var b strings.Builder
-	for line := range strings.Lines(diff) {
-		line = strings.TrimSuffix(line, "\n")
-		text := strings.TrimSuffix(line, "\r")
-		shown := Inert(text)
-		switch {
-		case strings.HasPrefix(text, "+"):
-			shown = color.Paint(display.Green, shown)
-		case strings.HasPrefix(text, "-"):
-			shown = color.Paint(display.Red, shown)
-		case strings.HasPrefix(text, "@"):
-			shown = color.Paint(display.Faint, shown)
+	for line := range strings.Lines(Inert(diff)) {
+		if style, has := styles[line[0]]; has {
+			text := strings.TrimRight(line, "\r\n")
+			line = color.Paint(style, text) + line[len(text):]
 		}
-		b.WriteString(shown + line[len(text):] + "\n")
+		b.WriteString(line)
 	}
 	return b.String()
 }

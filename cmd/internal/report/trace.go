@@ -20,11 +20,11 @@ func TraceText(out *bytes.Buffer, traces []check.KeyTrace, color display.Color) 
 		}
 		fmt.Fprintln(out, color.Paint(display.Bold, traceHeadline(trace)))
 		p.table("set by, weakest first", convert(trace.Layers, p.layerRow))
-		p.table("read by", convert(trace.ReadBy, func(t lint.TemplateLine) row {
-			return row{templatePlace(t), shorten(strings.TrimSpace(t.Text))}
+		p.table("read by", convert(trace.ReadBy, func(t lint.TemplateLine) string {
+			return templatePlace(t) + "\t" + shorten(strings.TrimSpace(t.Text))
 		}))
-		p.table("changes", convert(trace.Changes, func(c check.FieldChange) row {
-			return row{display.Line(c.Object), cmp.Or(display.Line(c.Field), "(whether it exists)")}
+		p.table("changes", convert(trace.Changes, func(c check.FieldChange) string {
+			return display.Line(c.Object) + "\t" + cmp.Or(display.Line(c.Field), "(whether it exists)")
 		}))
 		switch {
 		case trace.Note != "":
@@ -52,31 +52,20 @@ func traceHeadline(trace check.KeyTrace) string {
 	}
 }
 
-// A row is a place and what stands there.
-type row struct{ place, text string }
-
-func (p page) layerRow(layer check.TraceLayer) row {
-	r := row{cmp.Or(place(layer.Location), "an override"), shorten(string(layer.Value))}
+func (p page) layerRow(layer check.TraceLayer) string {
+	where, value := cmp.Or(place(layer.Location), "an override"), shorten(string(layer.Value))
 	if layer.Default {
-		r.place = "the chart's default"
+		where = "the chart's default"
 	}
 	if layer.Wins {
-		r.text += "  " + p.color.Paint(display.Green, "← wins")
+		value += "  " + p.color.Paint(display.Green, "← wins")
 	}
-	return r
+	return where + "\t" + value
 }
 
-func (p page) table(title string, rows []row) {
-	if len(rows) == 0 {
-		return
-	}
-	p.note(display.Faint, title, "")
-	width := 0
-	for _, r := range rows {
-		width = max(width, display.Width(r.place))
-	}
-	for _, r := range rows {
-		padding := strings.Repeat(" ", width-display.Width(r.place))
-		fmt.Fprintln(p.out, strings.TrimRight("    "+r.place+padding+"  "+r.text, " "))
+func (p page) table(title string, rows []string) {
+	if len(rows) > 0 {
+		p.note(display.Faint, title, "")
+		p.out.WriteString(aligned(withMargin("    ", rows)))
 	}
 }

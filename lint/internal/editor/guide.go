@@ -130,14 +130,14 @@ type Description struct {
 	// DefaultAt is nil if the chart declares no default.
 	DefaultAt *ChartLine
 	ReadBy    []ChartLine
-	// Archived holds, by File, the text of the files that are not on the disk as such.
-	Archived map[string]string
 }
 
 // A ChartLine is a line in a file of a chart.
 type ChartLine struct {
 	File string
 	Line int
+	// Archived is the text of the file, if that is not on the disk as such.
+	Archived string
 }
 
 // Describe returns what the chart tells of the key at a cursor, or nil if there is none.
@@ -153,13 +153,12 @@ func (g *Guide) Describe(at Cursor, file *text.File) (*Description, error) {
 	}
 	path := found.override.Path
 	entry := found.chart.Describe(path)
-	d := &Description{Manual: *found.manualOf(path, entry), Archived: map[string]string{}}
+	d := &Description{Manual: *found.manualOf(path, entry)}
 	lineOf := func(site templates.Site) ChartLine {
 		if stored := found.chart.StoredAt(site.File.Path); found.snapshot.Exists(stored) {
-			return ChartLine{stored, site.Line}
+			return ChartLine{File: stored, Line: site.Line}
 		}
-		d.Archived[site.File.Path] = site.File.Content
-		return ChartLine{site.File.Path, site.Line}
+		return ChartLine{site.File.Path, site.Line, site.File.Content}
 	}
 	if entry.DefaultAt.File != nil {
 		d.DefaultAt = new(lineOf(entry.DefaultAt))

@@ -118,10 +118,6 @@ func (s *search) candidates(old lint.Path, e effect) (paths []lint.Path) {
 	// What the old chart passed on whole, such as the entries of annotations, keeps its keys.
 	for end := len(old); end > 0; end-- {
 		was := keyAt(old[:end])
-		// In postgresqlPassword, the chart's name says nothing.
-		if own := subtract(was.last, words(s.before.chart.Name())); own != nil {
-			was.last = own
-		}
 		oldUsual, _ := was.path.In(s.before.chart.Defaults)
 		for _, k := range s.keys() {
 			if score := k.likeness(was, labels, objects); score > 0 {

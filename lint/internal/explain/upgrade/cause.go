@@ -1,7 +1,6 @@
 package upgrade
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/helmvet/helmvet/lint"
@@ -20,10 +19,8 @@ type reversal struct {
 	isRetired bool
 	// isLastResort says that it is a cause only where no other is.
 	isLastResort bool
-	// crowd holds the entries of the map at key that are put back together.
-	crowd       map[string]bool
-	differences []object.Difference
-	objects     *object.Set
+	differences  []object.Difference
+	objects      *object.Set
 }
 
 // reversalOf returns what the new output has otherwise than one with another setting.
@@ -35,71 +32,41 @@ func (c *Comparison) reversalOf(key lint.Path, other experiment.Setting) *revers
 	return r
 }
 
-// changedOverrides returns the paths at which the overrides differ. Where that is so for many entries that no template
-// can name, such as a thousand annotations, their map stands for that crowd. A render for each would cost their square.
-func (c *Comparison) changedOverrides() (paths []lint.Path, crowds map[string]map[string]bool) {
-	paths, crowds = values.Differences(nil, c.before.values, c.after.values), map[string]map[string]bool{}
+// reverseOverrides undoes each changed override. Many entries that no template can name, such as
+// a thousand annotations, are undone with their whole map, since a render for each would cost their square.
+func (c *Comparison) reverseOverrides() (reversals []*reversal) {
+	paths, crowds := values.Differences(nil, c.before.values, c.after.values), map[string]int{}
 	for _, path := range paths {
-		for end := 1; end < len(path); end++ {
-			outer := path[:end].String()
-			if crowds[outer] == nil {
-				crowds[outer] = map[string]bool{}
-			}
-			crowds[outer][path[end].Key] = !slices.Contains(c.after.chart.Keys(path[:end]), path[end].Key)
+		crowds[c.after.namedPart(path).String()]++
+	}
+	for _, key := range paths {
+		outer := c.after.namedPart(key)
+		isInCrowd := len(outer) > 0 && crowds[outer.String()] > experiment.MaxPeers
+		if isInCrowd {
+			key = outer
 		}
-	}
-	maps.DeleteFunc(crowds, func(_ string, entries map[string]bool) bool {
-		maps.DeleteFunc(entries, func(_ string, isAnonymous bool) bool { return !isAnonymous })
-		return len(entries) <= experiment.MaxPeers
-	})
-	for i := range paths {
-		for end := 1; end < len(paths[i]); end++ {
-			if crowds[paths[i][:end].String()][paths[i][end].Key] {
-				paths[i] = paths[i][:end]
-			}
-		}
-	}
-	return slices.CompactFunc(paths, slices.Equal), crowds
-}
-
-// withOld returns the new overrides with the old one at a path, or with the old entries of a crowd there.
-func (c *Comparison) withOld(path lint.Path, crowd map[string]bool) experiment.Setting {
-	was, had := path.In(c.before.values)
-	if crowd != nil {
-		now, _ := path.In(c.after.values)
-		old, _ := was.(map[string]any)
-		entries, _ := now.(map[string]any)
-		entries = helm.CloneMap(entries)
-		for key := range crowd {
-			if entries[key] = old[key]; old[key] == nil {
-				delete(entries, key)
-			}
-		}
-		was, had = entries, true
-	}
-	if had {
-		return c.after.setting.Supplying(path, was)
-	}
-	return c.after.setting.WithoutPath(path)
-}
-
-// reverseOverrides undoes each changed override that can affect a template, or any if that is "".
-func (c *Comparison) reverseOverrides(template string) (reversals []*reversal) {
-	paths, crowds := c.changedOverrides()
-	for _, path := range paths {
-		name := path.String()
-		reversed := c.withOld(path, crowds[name])
-		affected := c.after.Renderer.Affected(c.after.values, reversed.Values())
-		if template != "" && affected != nil && !slices.Contains(affected, template) {
+		if slices.ContainsFunc(reversals, func(r *reversal) bool { return slices.Equal(r.key, key) }) {
 			continue
 		}
-		if c.reversals[name] == nil {
-			c.reversals[name] = c.reversalOf(path, reversed)
-			c.reversals[name].crowd = crowds[name]
+		reversed := c.after.setting.WithoutPath(key)
+		if was, had := key.In(c.before.values); had {
+			reversed = c.after.setting.Supplying(key, was)
 		}
-		reversals = append(reversals, c.reversals[name])
+		r := c.reversalOf(key, reversed)
+		r.isLastResort = isInCrowd
+		reversals = append(reversals, r)
 	}
 	return reversals
+}
+
+// namedPart returns a path as far as the chart names its keys.
+func (s *side) namedPart(path lint.Path) lint.Path {
+	for end, step := range path {
+		if !slices.Contains(s.chart.Keys(path[:end]), step.Key) {
+			return path[:end]
+		}
+	}
+	return path
 }
 
 // A trouble reports whether some objects have what is wrong with the new ones.
@@ -122,11 +89,7 @@ func (c *Comparison) culprits(id object.ID, at object.Address, isTroubled troubl
 	if withOld := c.withOldValues(); withOld != nil && isTroubled(withOld.Objects()) {
 		return nil
 	}
-	var template string
-	if o := c.after.output.Get(id); o != nil {
-		template = o.Template
-	}
-	for _, r := range c.reverseOverrides(template) {
+	for _, r := range c.reversals() {
 		touches := slices.ContainsFunc(r.differences, func(d object.Difference) bool { return meets(d, id, at) })
 		if touches || r.objects != nil && !isTroubled(r.objects) {
 			paths = append(paths, r.key)
@@ -162,45 +125,22 @@ func (c *Comparison) isUnknown(path lint.Path) bool {
 }
 
 // reverseDefaults does the same for the defaults that have changed, and that the user leaves as they are.
-func (c *Comparison) reverseDefaults(changed []object.Difference) (reversals []*reversal) {
+func (c *Comparison) reverseDefaults() (reversals []*reversal) {
 	if !c.chartChanged() {
 		return nil
 	}
 	for _, path := range values.Differences(nil, c.before.chart.Defaults, c.after.chart.Defaults) {
-		if _, isSet := path.In(c.after.values); isSet || c.IsUnread(path) {
+		was, had := path.In(c.before.chart.Defaults)
+		usual, _ := path.In(c.after.chart.Defaults)
+		if _, isSet := path.In(c.after.values); isSet || c.IsUnread(path) || !had && usual != true {
 			continue
 		}
-		var r *reversal
-		if was, had := path.In(c.before.chart.Defaults); had {
-			r = c.reversalOf(path, c.after.setting.Supplying(path, was))
-		} else {
-			r = c.reverseNewDefault(path, changed)
+		r := c.reversalOf(path, c.after.setting.Supplying(path, was))
+		if r.kind = lint.ByDefault; !had {
+			// The template may have had a new switch built in, so that counts only for the objects that it adds.
+			r.differences = slices.DeleteFunc(r.differences, func(d object.Difference) bool { return d.Old != nil })
 		}
-		r.kind, reversals = lint.ByDefault, append(reversals, r)
+		reversals = append(reversals, r)
 	}
 	return reversals
-}
-
-// reverseNewDefault is for a key that the old chart lacks. The template may have had
-// the same built in, so it counts only where it is printed, or turns on just what is added.
-func (c *Comparison) reverseNewDefault(path lint.Path, changed []object.Difference) *reversal {
-	value, _ := path.In(c.after.chart.Defaults)
-	suspects := slices.DeleteFunc(slices.Clone(changed), func(d object.Difference) bool {
-		if value == true {
-			return d.Before != nil
-		}
-		return len(marksShowing(value, subjectOf(d), d.At, d.After)) <= len(marksShowing(value, subjectOf(d), d.At, d.Before))
-	})
-	if len(suspects) == 0 || helm.IsEmpty(value) {
-		return &reversal{}
-	}
-	r := c.reversalOf(path, c.after.setting.Supplying(path, values.Varied(value)))
-	r.isLastResort = value == true
-	r.differences = slices.DeleteFunc(r.differences, func(d object.Difference) bool {
-		return !slices.ContainsFunc(suspects, func(suspect object.Difference) bool {
-			isWhollyAdded := d.Before == nil && len(d.At) == len(suspect.At)
-			return meets(suspect, subjectOf(d).ID, d.At) && (value != true || isWhollyAdded)
-		})
-	})
-	return r
 }

@@ -36,20 +36,15 @@ type describer struct {
 
 // Changes returns all that will be different in the cluster, given the overrides that are retired.
 func (c *Comparison) Changes(retired []Retired, view View) (changes []lint.ChangedObject) {
-	var removed []*object.Object
+	d := describer{c, view, c.findCauses(retired), c.before.standIns(), c.after.standIns()}
 	// paired holds the old objects by their new IDs.
 	paired := map[object.ID]*object.Object{}
 	for _, old := range c.before.output.All() {
 		if heir := c.heirOf(old.ID); heir != nil && heir.Kind == old.Kind && paired[heir.ID] == nil {
 			paired[heir.ID] = old
 		} else {
-			removed = append(removed, old)
+			changes = append(changes, d.whole(lint.Removed, object.Difference{Old: old}))
 		}
-	}
-	changed := c.differencesFrom(func(id object.ID) *object.Object { return paired[id] })
-	d := describer{c, view, c.findCauses(retired, changed), c.before.standIns(), c.after.standIns()}
-	for _, gone := range removed {
-		changes = append(changes, d.whole(lint.Removed, object.Difference{Old: gone}))
 	}
 	for _, o := range c.after.output.All() {
 		if was := paired[o.ID]; was == nil {
@@ -70,16 +65,15 @@ func Describe(o *object.Object, status lint.Status, namespace string, names pres
 	return change
 }
 
+// whole tells of an object that is added, removed or renamed.
 func (d describer) whole(status lint.Status, of object.Difference) lint.ChangedObject {
 	change := Describe(subjectOf(of), status, d.after.Renderer.Namespace(), d.Names)
-	if status != lint.Changed {
-		change.Causes = d.causesOf(of, nil)
-	}
+	change.Causes = d.causesOf(of, nil)
 	return change
 }
 
 func (d describer) changeOf(old, o *object.Object) lint.ChangedObject {
-	change := d.whole(lint.Changed, object.Difference{New: o})
+	change := Describe(o, lint.Changed, d.after.Renderer.Namespace(), d.Names)
 	if old.ID != o.ID {
 		change = d.whole(lint.Renamed, object.Difference{Old: old, New: o})
 		change.Old = d.Names.Text(old.String())

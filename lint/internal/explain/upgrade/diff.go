@@ -35,18 +35,6 @@ func (s *side) steady(o *object.Object) *object.Object {
 	return &steady
 }
 
-// differencesFrom compares each new object with the old one that it is paired with, which may be nil.
-func (c *Comparison) differencesFrom(oldOf func(object.ID) *object.Object) (found []object.Difference) {
-	for _, o := range c.after.output.All() {
-		if old := oldOf(o.ID); old == nil {
-			found = append(found, object.Difference{New: o, After: o.Manifest()})
-		} else {
-			found = append(found, object.WithoutNoise(c.fieldDifferences(old, o))...)
-		}
-	}
-	return found
-}
-
 // excerpts keeps the differences that a cluster sees. Of a list of words or a
 // text of several lines, it leaves only the items or lines that differ.
 func excerpts(differences []object.Difference) (kept []object.Difference) {
@@ -118,6 +106,9 @@ type line struct {
 	at   object.Address
 	text string
 }
+
+// isTelling reports whether the text is too long to be in an output by chance.
+func (l line) isTelling() bool { return len(l.text) > len("false") }
 
 // linesIn returns each line of each scalar in a value, which lies at an address.
 func linesIn(at object.Address, value any) (lines []line) {

@@ -43,7 +43,7 @@ func (s *side) effectOf(value any, without, with *render.Result) effect {
 	for _, d := range excerpts(s.Diff(without, with, object.ByName)) {
 		o := subjectOf(d)
 		// A password is random only until it is given.
-		if d.Noise == 0 || d.Noise == object.Random && tellingTexts(value) != nil {
+		if d.Noise == 0 || d.Noise == object.Random && slices.ContainsFunc(linesIn(nil, value), line.isTelling) {
 			showing = append(showing, marksShowing(value, o, d.At, d.After)...)
 		}
 		if d.Noise != 0 {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
@@ -24,9 +25,9 @@ type undoing struct {
 	by *reversal
 }
 
-// findCauses runs the experiments that may explain some differences.
-func (c *Comparison) findCauses(retired []Retired, changed []object.Difference) causes {
-	reversals := c.reverseOverrides("")
+// findCauses runs the experiments that may explain the differences.
+func (c *Comparison) findCauses(retired []Retired) causes {
+	reversals := slices.Clone(c.reversals())
 	if len(reversals) > 1 {
 		reversals = append(reversals, c.reversalOf(nil, c.before.setting))
 	}
@@ -42,7 +43,7 @@ func (c *Comparison) findCauses(retired []Retired, changed []object.Difference) 
 		reversals = append(reversals, lost)
 	}
 	all := causes{}
-	for _, r := range append(reversals, c.reverseDefaults(changed)...) {
+	for _, r := range append(reversals, c.reverseDefaults()...) {
 		for _, d := range r.differences {
 			for end := min(1, len(d.At)); end <= len(d.At); end++ {
 				at := field{subjectOf(d).ID, d.At[:end].String(), end < len(d.At)}
@@ -94,12 +95,13 @@ func wordsIn(value any) (found []string) {
 	return found
 }
 
-// keyBehind returns the key of a reversal. Of a crowd, that is the entry which a field is named after, if there is one.
+// keyBehind returns the key of a reversal. Of a whole map, that is the changed entry which a field is named after.
 func (c *Comparison) keyBehind(r *reversal, d object.Difference) lint.Path {
 	for _, step := range slices.Backward(d.At) {
 		entry := r.key.Key(step.Name)
+		was, _ := entry.In(c.before.values)
 		value, _ := entry.In(c.after.values)
-		if r.crowd[step.Name] && slices.Equal(wordsIn(value), wordsIn(d.After)) {
+		if r.key != nil && !helm.Equal(was, value) && slices.Equal(wordsIn(value), wordsIn(d.After)) {
 			return entry
 		}
 	}

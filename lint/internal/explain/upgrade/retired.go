@@ -3,6 +3,7 @@ package upgrade
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
@@ -105,25 +106,41 @@ func (c *Comparison) IsUnread(path lint.Path) bool { return !c.after.Usage(path)
 
 // idle returns the overrides that do nothing to the new output.
 func (c *Comparison) idle(leaves []*lint.Override) (idle []*lint.Override) {
-	var unread, read []*lint.Override
+	var unread []*lint.Override
 	for _, o := range leaves {
 		switch {
 		case c.isRefused(o):
 			idle = append(idle, o)
 		case c.IsUnread(o.Path):
 			unread = append(unread, o)
-		case c.after.renders && !c.after.Merged.Partial && !o.Unknown && !c.mayDependOnCluster(o.Path):
-			// Otherwise the switch for it may be on in the real deploy.
-			read = append(read, o)
+		case !c.after.renders || c.after.Merged.Partial || o.Unknown || c.mayDependOnCluster(o.Path):
+			// The switch for it may be on in the real deploy.
+		case c.mayBeIdle(o):
+			if e, _, ok := c.after.effectAt(o.Path, c.after.setting, c.after.result); ok && len(e.marks) == 0 {
+				idle = append(idle, o)
+			}
 		}
 	}
-	idle = append(idle, c.after.Idle(unread)...)
-	for _, o := range c.suspects(read) {
-		if e, _, ok := c.after.effectAt(o.Path, c.after.setting, c.after.result); ok && len(e.marks) == 0 {
-			idle = append(idle, o)
-		}
+	return append(idle, c.after.Idle(unread)...)
+}
+
+// mayBeIdle spares most overrides a render. One is still at work if the same lines
+// read it, no switch keeps the chart from those, and its text has not gone from the output.
+func (c *Comparison) mayBeIdle(o *lint.Override) bool {
+	was, _ := o.Path.In(c.before.values)
+	return !slices.Equal(c.before.linesReading(o.Path), c.after.linesReading(o.Path)) ||
+		c.after.Usage(o.Path).Needs != nil || c.before.prints(was) && !c.after.prints(o.Value)
+}
+
+func (s *side) linesReading(path lint.Path) (lines []string) {
+	for _, site := range s.chart.Usage().Exact().Sites(path) {
+		lines = append(lines, strings.TrimSpace(site.File.Line(site.Line).String()))
 	}
-	return idle
+	return distinct(lines)
+}
+
+func (s *side) prints(value any) bool {
+	return slices.ContainsFunc(linesIn(nil, value), func(l line) bool { return l.isTelling() && s.result.Prints(l.text) })
 }
 
 // isRefused reports whether the new chart stops at the key of an override, as

@@ -37,17 +37,12 @@ type search struct {
 // findSuccessors gives some retired overrides their successors.
 func (c *Comparison) findSuccessors(all []Retired) {
 	s := &search{Comparison: c, keys: sync.OnceValue(c.newKeys), sections: map[lint.Step]lint.Step{}}
-	// Workloads go first, since they tell most of where a section has gone.
-	// Then switches do, and the outer ones among them.
+	// The switches of workloads go first, since they decide which objects there are.
 	rank := func(r Retired) int {
-		depth := min(len(r.Override.Path), maxDepth)
-		if r.shows {
-			depth = maxDepth
+		if !r.shows && slices.ContainsFunc(r.marks, func(m mark) bool { return runsPods(m.object) }) {
+			return len(r.Override.Path)
 		}
-		if !slices.ContainsFunc(r.marks, func(m mark) bool { return runsPods(m.object) }) {
-			return maxDepth + depth
-		}
-		return depth
+		return maxDepth
 	}
 	slices.SortStableFunc(all, func(a, b Retired) int { return rank(a) - rank(b) })
 	triedWith := make([]*Comparison, len(all))
@@ -73,9 +68,6 @@ type trial struct {
 func (s *search) trials(old lint.Path, e effect, withSwitches bool) (trials []trial) {
 	value, _ := old.In(s.before.values)
 	misses := maxTrials
-	if lint.ShapeOf(value) == lint.Boolean {
-		misses *= 2 // Most are named enabled, and the name of one says little.
-	}
 	seen, templates := map[string]bool{old.String(): true}, s.templatesFor(e)
 	isVague := !e.shows && len(e.marks) < telling
 	for _, path := range s.candidates(old, e) {
@@ -231,15 +223,13 @@ const maxMore = 3
 func (s *search) try(successor lint.Successor, value any, old effect) (t trial, ok bool) {
 	after, path, setting := s.after, successor.Path, withSuccessor(s.after.setting, successor)
 	tried := s.with(setting)
-	if tried == nil {
+	// The old release must have had what the switches turn on.
+	if tried == nil || successor.Switches != nil && tried.distance() >= s.distance() {
 		return t, false
 	}
-	if successor.Switches != nil {
-		// The old release must have had what the switches turn on.
-		if tried.distance() >= s.distance() {
-			return t, false
-		}
-		s = &search{Comparison: tried}
+	pairs := s.Comparison
+	if old.shows {
+		pairs = tried // A small object may be like the old one only with the value in it.
 	}
 	given, isSet := path.In(after.values)
 	successor.IsSet, successor.Differs = isSet, isSet && !helm.Equal(given, successor.Value)
@@ -262,16 +252,16 @@ func (s *search) try(successor lint.Successor, value any, old effect) (t trial, 
 	}
 	t.Successor, t.more = successor, max(e.lost-old.lost, 0)
 	for _, was := range old.marks {
-		if slices.ContainsFunc(e.marks, func(m mark) bool { return s.repeats(m, was, old.shows) }) {
+		if slices.ContainsFunc(e.marks, func(m mark) bool { return pairs.repeats(m, was, old.shows) }) {
 			t.made = append(t.made, was)
 		}
 	}
 	elsewhere := 0
 	for _, m := range e.marks {
-		if !slices.ContainsFunc(old.marks, func(was mark) bool { return s.repeats(m, was, old.shows) }) {
+		if !slices.ContainsFunc(old.marks, func(was mark) bool { return pairs.repeats(m, was, old.shows) }) {
 			t.more++
 		}
-		if s.wasThere(m.object) && !slices.ContainsFunc(old.marks, func(was mark) bool { return s.reaches(m, was) }) {
+		if pairs.wasThere(m.object) && !slices.ContainsFunc(old.marks, func(was mark) bool { return pairs.reaches(m, was) }) {
 			elsewhere++
 		}
 	}
@@ -280,30 +270,27 @@ func (s *search) try(successor lint.Successor, value any, old effect) (t trial, 
 }
 
 // wasThere reports whether an object was in the old output, under any name.
-func (s *search) wasThere(o *object.Object) bool {
-	for _, heir := range s.heirs() {
+func (c *Comparison) wasThere(o *object.Object) bool {
+	for _, heir := range c.heirs() {
 		if heir.ID == o.ID {
 			return true
 		}
 	}
-	return s.before.output.Get(o.ID) != nil
+	return c.before.output.Get(o.ID) != nil
 }
 
 // repeats reports whether a new mark does what an old one did.
-func (s *search) repeats(m, was mark, shows bool) bool {
+func (c *Comparison) repeats(m, was mark, shows bool) bool {
 	// In localhost:5432/orders, the name does not take the place of the port.
 	isOtherPart := m.tail != was.tail && (was.tail != "" || m.label == was.label) ||
 		m.lead != was.lead && m.lead != "" && was.lead != ""
 	switch {
-	case m.isAdded != was.isAdded || isOtherPart || !s.reaches(m, was):
+	case m.isAdded != was.isAdded || isOtherPart || !c.reaches(m, was):
 		return false
 	case len(m.at) == 0 || len(was.at) == 0:
 		return len(m.at) == len(was.at)
 	case m.label != "" || was.label != "":
-		// The same line in the same field will do, unless only its label says what it is for.
-		holdsOwnName := !m.at.Has("env") && !isBare(m)
-		isSameLine := m.text == was.text && m.at.Keys() == was.at.Keys() && holdsOwnName
-		return isSameLine || areAlike(m.label, was.label)
+		return areAlike(m.label, was.label)
 	case !shows && m.isAdded && m.text != was.text:
 		return false
 	case !slices.Equal(m.at, was.at) && m.at.In(was.object.Manifest()) != nil:
@@ -317,24 +304,19 @@ func (s *search) repeats(m, was mark, shows bool) bool {
 	return ofPod(m.at.Keys()) == ofPod(was.at.Keys())
 }
 
-// isBare reports whether a mark is all that a key of a ConfigMap or a Secret holds.
-func isBare(m mark) bool {
-	return len(m.at) == 2 && m.object.Get(m.at[0].Name, m.at[1].Name) == m.text
-}
-
 // reaches reports whether a new mark lies in the object of an old one, or in the configuration that goes with that.
-func (s *search) reaches(m, was mark) bool {
-	heir := s.heirOf(was.object.ID)
+func (c *Comparison) reaches(m, was mark) bool {
+	heir := c.heirOf(was.object.ID)
 	switch {
 	case m.object.ID == was.object.ID || heir != nil && heir.ID == m.object.ID:
 		return true
-	case heir == nil && s.before.output.Get(m.object.ID) == nil && mayInherit(m.object, was.object):
+	case heir == nil && c.before.output.Get(m.object.ID) == nil && mayInherit(m.object, was.object):
 		// Only the value brings one of them about.
-		return s.before.output.Get(was.object.ID) == nil || s.after.output.Get(m.object.ID) == nil
+		return c.before.output.Get(was.object.ID) == nil || c.after.output.Get(m.object.ID) == nil
 	case heir != nil && isConfiguration(m.object):
 		return takes(heir, m)
 	}
-	earlier := s.before.output.Get(m.object.ID)
+	earlier := c.before.output.Get(m.object.ID)
 	return earlier != nil && isConfiguration(was.object) && takes(earlier, was)
 }
 

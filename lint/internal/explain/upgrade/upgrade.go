@@ -40,16 +40,16 @@ type Comparison struct {
 	withOldValues func() *render.Result
 	// asUpgrade is the new output as a later revision has it.
 	asUpgrade func() *object.Set
-	// reversals holds what undoing the change of an override does, by its path.
-	reversals map[string]*reversal
+	// reversals holds what undoing each changed override does.
+	reversals func() []*reversal
 }
 
 // Compare starts a comparison. It renders only when it is asked something.
 func Compare(before, after State) *Comparison { return compare(newSide(before), newSide(after)) }
 
 func compare(before, after *side) *Comparison {
-	c := &Comparison{before: before, after: after, reversals: map[string]*reversal{}}
-	c.heirs = sync.OnceValue(c.findHeirs)
+	c := &Comparison{before: before, after: after}
+	c.heirs, c.reversals = sync.OnceValue(c.findHeirs), sync.OnceValue(c.reverseOverrides)
 	c.withOldValues = sync.OnceValue(func() *render.Result { return c.after.Run(c.before.setting) })
 	c.asUpgrade = sync.OnceValue(func() *object.Set {
 		return cmp.Or(c.after.Renderer.AsUpgrade(c.after.values), c.after.output)
