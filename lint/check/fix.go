@@ -36,7 +36,6 @@ func (r *run) fix(first *outcome) (*Result, error) {
 	}
 
 	result := r.resultOf(fixed)
-	result.Fixed = len(mended)
 	for _, p := range mended {
 		result.Mended = append(result.Mended, fixed.presenter().Finding(*p))
 	}

@@ -46,7 +46,7 @@ func FuzzFix(f *testing.F) {
 		if parses(stored) && !parses(rewritten) {
 			t.Errorf("%q became %q, which does not parse", stored, rewritten)
 		}
-		if fixed.Fixed == 1 && !slices.ContainsFunc(found.Findings, func(f lint.Finding) bool { return accountsFor(f.Fix, stored, rewritten) }) {
+		if len(fixed.Mended) == 1 && !slices.ContainsFunc(found.Findings, func(f lint.Finding) bool { return accountsFor(f.Fix, stored, rewritten) }) {
 			t.Errorf("%q became %q, outside the edits of any fix", stored, rewritten)
 		}
 		if again, err := run(rewritten, check.FixUnsafe); err != nil || len(again.Rewrites) > 0 {

@@ -118,9 +118,7 @@ type Result struct {
 
 	// Rewrites are the files that fixes change. Run does not write them.
 	Rewrites []Rewrite
-	// Fixed counts the fixes in Rewrites.
-	Fixed int
-	// Mended are the findings that those fixes end, each with its place before its own fix.
+	// Mended are the findings that their fixes end, each with its place before its own fix.
 	Mended []lint.Finding
 	// Arguments are [Options.Arguments] with fixes applied, or nil if no fix
 	// changes them. Findings still describe the arguments as they were given.

@@ -2,7 +2,6 @@ package check
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,15 +29,9 @@ const (
 // Values are the merged values of one release, with its secrets masked.
 type Values struct {
 	Release string `json:"release"`
-	// YAML can be given to Helm, unless it is Masked. A comment gives the origin of each value.
-	YAML string `json:"-"`
-	// Masked says that a secret was masked. YAML then starts with lines that say so, and that Helm refuses.
-	Masked bool `json:"masked,omitempty"`
-	// JSON holds the same values.
-	JSON json.RawMessage `json:"values"`
-	// Origins holds an entry for each value that has no others inside.
-	Origins []Origin `json:"origins"`
-	Aside   `json:"-"`
+	// The YAML can be given to Helm, unless it is Masked. It then starts with lines that say so, and that Helm refuses.
+	present.Document
+	Aside `json:"-"`
 }
 
 // An Aside is what goes with values or manifests.
@@ -48,9 +41,6 @@ type Aside struct {
 	// Notes say what is not known of the values.
 	Notes []lint.Finding
 }
-
-// An Origin says where a value was written.
-type Origin = present.Origin
 
 // Values returns the overrides of the one release that the options lead to.
 // With defaults, they are laid over those of the chart.
@@ -68,9 +58,8 @@ func (s *Session) Values(ctx context.Context, options Options, defaults bool) (*
 			_, isSet := path.In(inspection.Merged.Values)
 			return isSet || defaults
 		})
-		document := presenter.Values(inspection.Merged, beneath)
-		shown.Release, shown.YAML, shown.JSON = presenter.Text(inspection.Report.Name), document.YAML, document.JSON
-		if shown.Masked, shown.Origins = document.Masked, document.Origins; shown.Masked {
+		shown.Release, shown.Document = presenter.Text(inspection.Report.Name), presenter.Values(inspection.Merged, beneath)
+		if shown.Masked {
 			shown.YAML = maskedValues + shown.YAML
 		}
 		return true

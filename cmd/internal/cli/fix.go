@@ -56,7 +56,7 @@ func (f *fixFlags) carryOut(ctx context.Context, result *check.Result, out io.Wr
 			fmt.Fprintln(out, report.Mended(f, color))
 		}
 	}
-	fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(result.Fixed, "fix"),
+	fmt.Fprintf(out, "%s %s to %s\n", verb, display.Count(len(result.Mended), "fix"),
 		display.Count(len(result.Rewrites), "file"))
 	return nil
 }

@@ -59,7 +59,8 @@ func (c *Comparison) findSuccessors(all []Retired) {
 // A trial is a key that makes some marks of an old effect.
 type trial struct {
 	lint.Successor
-	made []mark
+	// made holds their indexes.
+	made []int
 	// more counts its other marks.
 	more int
 }
@@ -108,10 +109,10 @@ func (s *search) successors(old lint.Path, e effect) (found []lint.Successor) {
 	value, _ := old.In(s.before.values)
 	// The names have decided the order so far.
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Or(len(b.made)-len(a.made), a.more-b.more) })
-	var made []mark
+	var made []int
 	adopted, turnsOn := s.after.setting, !e.shows
 	for _, t := range trials {
-		if len(unmade(t.made, made)) == len(t.made) {
+		if len(subtract(t.made, made)) == len(t.made) {
 			made, adopted = append(made, t.made...), withSuccessor(adopted, t.Successor)
 			turnsOn = turnsOn || t.Switches != nil
 			if helm.Equal(t.Value, value) {
@@ -141,22 +142,14 @@ func withSuccessor(setting experiment.Setting, successor lint.Successor) experim
 }
 
 func isDone(trials []trial, e effect) bool {
-	var made []mark
+	var made []int
 	for _, t := range trials {
 		if t.more <= len(t.made)/2 {
 			made = append(made, t.made...)
 		}
 	}
-	left := len(unmade(e.marks, made))
+	left := len(e.marks) - len(distinct(made))
 	return left == 0 || !e.shows && 4*left <= len(e.marks)
-}
-
-func unmade(marks, made []mark) []mark {
-	return slices.DeleteFunc(slices.Clone(marks), func(m mark) bool {
-		return slices.ContainsFunc(made, func(other mark) bool {
-			return other.object == m.object && other.text == m.text && slices.Equal(other.at, m.at)
-		})
-	})
 }
 
 // formsFor returns what the value of an old key may have to be at a path, going by the default there.
@@ -251,9 +244,9 @@ func (s *search) try(successor lint.Successor, value any, old effect) (t trial, 
 		return t, false
 	}
 	t.Successor, t.more = successor, max(e.lost-old.lost, 0)
-	for _, was := range old.marks {
+	for i, was := range old.marks {
 		if slices.ContainsFunc(e.marks, func(m mark) bool { return pairs.repeats(m, was, old.shows) }) {
-			t.made = append(t.made, was)
+			t.made = append(t.made, i)
 		}
 	}
 	elsewhere := 0

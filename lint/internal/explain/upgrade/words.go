@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,7 +28,9 @@ func areAlike(a, b string) bool {
 	return len(short) > 0 && (isEnd || slices.EqualFunc(short, long, areRelated))
 }
 
-func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
+func distinct[Item cmp.Ordered](items []Item) []Item {
+	return slices.Compact(slices.Sorted(slices.Values(items)))
+}
 
 // overlap returns the share of all items that both lists have.
 func overlap(a, b []string) float64 {

@@ -19,11 +19,12 @@ import (
 
 // A Document holds a release's values, masked.
 type Document struct {
-	YAML    string
-	JSON    []byte
-	Origins []Origin
+	// YAML has the origin of each value in a comment.
+	YAML string `json:"-"`
 	// Masked says that there was a secret to mask.
-	Masked bool
+	Masked  bool            `json:"masked,omitempty"`
+	JSON    json.RawMessage `json:"values"`
+	Origins []Origin        `json:"origins"`
 }
 
 // An Origin says where a value was written.
