@@ -221,8 +221,8 @@ func (s *search) try(successor lint.Successor, value any, old effect) (t trial, 
 		return t, false
 	}
 	pairs := s.Comparison
-	if old.shows {
-		pairs = tried // A small object may be like the old one only with the value in it.
+	if successor.Switches != nil {
+		pairs = tried
 	}
 	given, isSet := path.In(after.values)
 	successor.IsSet, successor.Differs = isSet, isSet && !helm.Equal(given, successor.Value)
@@ -304,8 +304,8 @@ func (c *Comparison) reaches(m, was mark) bool {
 	case m.object.ID == was.object.ID || heir != nil && heir.ID == m.object.ID:
 		return true
 	case heir == nil && c.before.output.Get(m.object.ID) == nil && mayInherit(m.object, was.object):
-		// Only the value brings one of them about.
-		return c.before.output.Get(was.object.ID) == nil || c.after.output.Get(m.object.ID) == nil
+		// Only the value has brought the old one about, or the new one is the heir of no other.
+		return c.before.output.Get(was.object.ID) == nil || !c.wasThere(m.object)
 	case heir != nil && isConfiguration(m.object):
 		return takes(heir, m)
 	}
