@@ -35,7 +35,6 @@ var (
 	ChartVersion          = Name{"chart-version"}
 	DanglingReference     = Name{"dangling-reference"}
 	DuplicateKey          = Name{"duplicate-key"}
-	EmptyMap              = Name{"empty-map"}
 	FileSyntax            = Name{"file-syntax"}
 	FluxRenamedValues     = Name{"flux-renamed-values"}
 	FluxUndefinedVariable = Name{"flux-undefined-variable"}
