@@ -119,13 +119,12 @@ func (d describer) fieldOf(o *object.Object, diff, withDecoys object.Difference)
 // causesOf presents the causes of a difference. With none of its own, it has those of its object, if any.
 func (d describer) causesOf(diff object.Difference, ofObject []lint.Cause) (shown []lint.Cause) {
 	for _, r := range d.causes.of(diff) {
-		key := d.keyBehind(r, diff)
-		cause := lint.Cause{Kind: r.kind, Key: d.Names.Text(key.String()), Retired: r.isRetired}
+		cause := lint.Cause{Kind: r.kind, Key: d.Names.Text(r.key.String()), Retired: r.isRetired}
 		merged := d.after.Merged
-		if d.AreSideBySide && values.Find(merged.Root, key) == nil {
+		if d.AreSideBySide && values.Find(merged.Root, r.key) == nil {
 			merged = d.before.Merged
 		}
-		if o := values.Find(merged.Root, key); o != nil && r.kind == lint.ByOverride {
+		if o := values.Find(merged.Root, r.key); o != nil && r.kind == lint.ByOverride {
 			cause.Location = d.Names.Location(merged.KeyPlace(o).Span)
 		}
 		shown = append(shown, cause)

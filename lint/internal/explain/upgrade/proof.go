@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 )
 
@@ -93,17 +92,4 @@ func wordsIn(value any) (found []string) {
 		found = append(found, strings.Fields(strings.NewReplacer(": ", ":", " = ", "=", ",", " ").Replace(l.text))...)
 	}
 	return found
-}
-
-// keyBehind returns the key of a reversal. Of a whole map, that is the changed entry which a field is named after.
-func (c *Comparison) keyBehind(r *reversal, d object.Difference) lint.Path {
-	for _, step := range slices.Backward(d.At) {
-		entry := r.key.Key(step.Name)
-		was, _ := entry.In(c.before.values)
-		value, _ := entry.In(c.after.values)
-		if r.key != nil && !helm.Equal(was, value) && slices.Equal(wordsIn(value), wordsIn(d.After)) {
-			return entry
-		}
-	}
-	return r.key
 }
