@@ -84,7 +84,6 @@ func (t *tracer) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced b
 	fault := experiment.Fault{
 		Scope: t.Scope(d.Templates()...),
 		IsIn:  func(result *render.Result) bool { return t.View(result).Has(d) },
-		Rank:  func(overrides []*lint.Override) { t.rankByReaders(overrides, d.Templates()) },
 	}
 	if d.Code == lint.Denied {
 		fault.Scope = t.Scope() // The release may print its own Namespace.
@@ -123,18 +122,6 @@ func (t *tracer) brings(o *lint.Override, d cluster.Defect) bool {
 	}
 	// If a boolean puts another text in the field, that text is the chart's.
 	return o.Shape() != lint.Boolean || d.Code == lint.Denied || without.Keeps(d)
-}
-
-// rankByReaders puts first the overrides that some templates can read.
-func (a *Analysis) rankByReaders(overrides []*lint.Override, templates []string) {
-	rank := map[*lint.Override]int{}
-	for _, o := range overrides {
-		readers := a.Renderer.Chart.Usage().Affected([]lint.Path{o.Path})
-		if slices.ContainsFunc(templates, func(name string) bool { return slices.Contains(readers, name) }) {
-			rank[o] = -1
-		}
-	}
-	slices.SortStableFunc(overrides, func(a, b *lint.Override) int { return rank[a] - rank[b] })
 }
 
 // maxLeads bounds the overrides that are tried for a defect before all are searched.

@@ -7,6 +7,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -27,10 +28,6 @@ func (t *trial) isUsers(v *Verdict) bool {
 		})
 	case v.Missing != nil:
 		return !slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return v.Missing.Meets(path) })
-	}
-	if v.Refused &&
-		slices.ContainsFunc(t.neutralised, func(path lint.Path) bool { return names(v.Cause, path.Last().Key) }) {
-		return false
 	}
 	return len(t.neutralised) == 0 || t.probe(t.Given).Find(t.failure) != nil
 }
@@ -87,8 +84,15 @@ func (t *trial) isPast(result *render.Result) bool {
 		return true
 	}
 	next := result.Failures[0]
-	lacksLaterValue := next.Absent && t.comesAfter(next, absence{})
-	return t.failure.Stage == lint.Rendering && (next.Stage > lint.Rendering || lacksLaterValue)
+	return t.failure.Stage == lint.Rendering && (next.Stage > lint.Rendering || next.Absent && !t.follows(next))
+}
+
+// follows reports whether the failure lies after another, which would only hide it.
+func (t *trial) follows(other *render.Failure) bool {
+	if len(other.Engine.Frames) == 0 || other.Template != t.failure.Template {
+		return other.Refused || other.Stage < lint.Rendering
+	}
+	return slices.CompareFunc(t.frames, t.framesOf(other), func(a, b helm.Frame) int { return a.Line - b.Line }) > 0
 }
 
 // dependsOnUnknown reports whether a verdict might be another once the values

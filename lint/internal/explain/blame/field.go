@@ -3,7 +3,6 @@ package blame
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -117,16 +116,8 @@ func isPartOf(value, node any) bool {
 	return helm.Equal(value, node) || fmt.Sprint(value) == node
 }
 
-func isEmpty(value any) bool {
-	entries, _ := value.(map[string]any)
-	items, _ := value.([]any)
-	for _, inner := range entries {
-		if inner != nil {
-			return false
-		}
-	}
-	return len(items) == 0
-}
+// isEmpty takes a map that holds only nulls for empty too.
+func isEmpty(value any) bool { return helm.IsEmpty(value) || isPartOf(value, map[string]any{}) }
 
 // printedNearby blames the override that shows nearest to the refused field, as
 // minReplicas does beside a maxReplicas that is too small for it.
@@ -144,11 +135,7 @@ func (t *trial) printedNearby(v *Verdict) bool {
 	for depth := len(field); depth >= outermost; depth-- {
 		node, _ := field[:depth].In(manifest)
 		for _, o := range t.aroundSuspects() {
-			if depth == len(field) && t.isUsersKey(o) && holds(node, o.Path.Last().Key) {
-				v.Culprit, v.ByKey = o, true
-				return true
-			}
-			if tried[o] || !o.Shape().IsScalar() || t.given(o) == nil || !showsIn(o, field[:depth].Last(), node) {
+			if tried[o] || !o.Shape().IsScalar() || t.given(o) == nil || !showsIn(o, field[:depth], node) {
 				continue
 			}
 			if tried[o] = true; isYAML(o) || t.failure.Stage == lint.Validation && t.decides(o) {
@@ -162,43 +149,28 @@ func (t *trial) printedNearby(v *Verdict) bool {
 	return false
 }
 
-// holds reports whether a node is a text, or has it as an entry.
-func holds(node any, text string) bool {
-	entries, _ := node.(map[string]any)
-	return isPartOf(text, node) ||
-		slices.ContainsFunc(slices.Collect(maps.Values(entries)), func(inner any) bool { return isPartOf(text, inner) })
-}
-
 // isYAML reports whether a text looks like lines of a manifest.
 func isYAML(o *lint.Override) bool {
 	s, _ := o.Value.(string)
 	return strings.Contains(s, ": ")
 }
 
-// showsIn reports whether a scalar is printed somewhere in a node, which lies at a step.
-func showsIn(o *lint.Override, at lint.Step, node any) bool {
-	switch node := node.(type) {
-	case map[string]any:
-		for key, inner := range node {
-			if showsIn(o, lint.Step{Key: key}, inner) {
-				return true
-			}
-		}
-		return false
-	case []any:
-		return slices.ContainsFunc(node, func(item any) bool { return showsIn(o, at, item) })
-	case nil:
-		return false
-	}
+// showsIn reports whether a scalar is printed somewhere in the node at a field.
+func showsIn(o *lint.Override, field lint.Path, node any) (shows bool) {
 	const telling = 3 // Shorter words are in many others by chance.
-	given, held := fmt.Sprint(o.Value), fmt.Sprint(node)
-	switch {
-	case o.Shape() == lint.Boolean:
-		return given == held && strings.EqualFold(o.Path.Last().Key, at.Key)
-	case isYAML(o):
-		return given == held || strings.Contains(given, at.Key+":") && strings.Contains(given, held)
+	given := fmt.Sprint(o.Value)
+	for at, inner := range field.Walk(node) {
+		switch key, held := at.Last().Key, fmt.Sprint(inner); {
+		case shows || !lint.ShapeOf(inner).IsScalar():
+		case o.Shape() == lint.Boolean:
+			shows = given == held && strings.EqualFold(o.Path.Last().Key, key)
+		case isYAML(o):
+			shows = given == held || strings.Contains(given, key+":") && strings.Contains(given, held)
+		default:
+			shows = isPartOf(o.Value, inner) || len(given) >= telling && strings.Contains(held, given)
+		}
 	}
-	return isPartOf(o.Value, node) || len(given) >= telling && strings.Contains(held, given)
+	return shows
 }
 
 // decides tells a value that the failure is about from one that only has to be

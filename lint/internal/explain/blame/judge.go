@@ -22,7 +22,7 @@ func (t *trial) judge() *Verdict {
 			}
 		}
 		if t.repeatsAnything(v) {
-			v.Culprit, v.ByKey = nil, false
+			v.Culprit = nil
 		}
 		t.least, t.evidence = least, shown // The user is to see their own text.
 	}
@@ -30,7 +30,8 @@ func (t *trial) judge() *Verdict {
 	v.Deploys = v.Deploys || v.When != "" && v.Culprit == nil
 	t.widenToList(v)
 	v.Involved = slices.DeleteFunc(slices.Clone(t.suspects), func(o *lint.Override) bool {
-		isPart := v.Culprit != nil && (o.Path.Within(v.Culprit.Path) || sharesItem(o.Path, v.Culprit.Path))
+		// The other fields of the culprit's list item are no switches.
+		isPart := v.Culprit != nil && o.Path.Within(pieceOf(v.Culprit).Path)
 		return isPart || t.onlyRequired(o)
 	})
 	return v
@@ -45,7 +46,7 @@ func (t *trial) kindsOfEvidence() []func(*Verdict) bool {
 	}
 	return []func(*Verdict) bool{
 		t.losesTop, t.deletesValue, t.printsNull, t.printedInField, t.wrongShape, t.lacksValue, t.fallsOutOfList,
-		t.printedAsKey, t.keyInField, t.passedOn, t.printedAsPart, t.printedNearby, t.curable, t.oddKey, t.parsedText,
+		t.printedAsKey, t.passedOn, t.printedAsPart, t.printedNearby, t.wrongKey, t.curable, t.wrongFormat,
 		t.leftOver, t.needsValue,
 	}
 }
@@ -60,17 +61,6 @@ func (t *trial) onlyRequired(o *lint.Override) bool {
 	lacksValue := without.FailsBy(lint.Rendering) && without.Failures[0].Absent
 	stopsEarlier := t.failure.Stage > lint.Decoding && t.hides(without)
 	return (lacksValue || stopsEarlier) && without.Find(t.failure) == nil
-}
-
-// sharesItem reports whether two paths lie in one list item, whose other
-// fields are no switches.
-func sharesItem(a, b lint.Path) bool {
-	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-		if a[i].IsIndex {
-			return true
-		}
-	}
-	return false
 }
 
 // namedBySchema needs no experiment: a schema says which value it refuses.

@@ -1,48 +1,37 @@
 package blame
 
 import (
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
-// probeKey is a key that no chart knows and that is valid everywhere.
-const probeKey = "helmvet-probe"
+// probeKey is a key that no chart knows and that is valid wherever a name is. probePort is that for a number.
+const probeKey, probePort = "helmvet-probe", 54321
 
 // printedAsKey blames an override whose key is the field that the API refuses.
 func (t *trial) printedAsKey(v *Verdict) bool {
 	if t.failure.Stage < lint.Validation || t.failure.Absent {
 		return false
 	}
-	// Of fields that exclude each other, the one at hand may be the chart's.
-	seen := t.evidence.Find(t.failure)
-	rivals := []*render.Failure{seen}
-	for _, f := range t.evidence.Failures {
-		if f.Stage == lint.Validation && f.Document == seen.Document &&
-			slices.Equal(f.Fault.Field.Parent(), seen.Fault.Field.Parent()) {
-			rivals = append(rivals, f)
-		}
-	}
-	isAboutProbe := func(f *render.Failure) bool { return f.Fault.Field.Last().Key == probeKey }
-	for _, f := range rivals {
-		refused, _ := f.Fault.Field.In(f.Document.Manifest())
-		for _, suspect := range t.suspects {
-			o := namedAfter(suspect, f.Fault.Field)
+	manifest, field := t.refusedField()
+	refused, _ := field.In(manifest)
+	for _, suspect := range t.suspects {
+		switch o := namedAfter(suspect, field); {
+		case o == nil:
+		case v.Stage == lint.UnknownField && !mentions(t.renamed(o, probeKey), probeKey):
+			// The chart prints a key of its own that is spelt the same.
+		case v.Stage == lint.Validation && v.Code != lint.BadKey && !isPartOf(t.given(o), refused):
 			// Many values are called name, and the map image is not the field image.
-			isAboutValue := f.Stage == lint.Validation && f.Fault.Code != lint.BadKey
-			if o == nil || isAboutValue && !isPartOf(t.given(o), refused) {
-				continue
+		default:
+			if v.Culprit = o; v.Stage == lint.Validation && v.Code == lint.BadValue {
+				v.Culprit = t.onlyPartOf(o)
 			}
-			// The chart may print a key of its own that is spelt the same.
-			if f.Stage == lint.Validation || slices.ContainsFunc(t.renamed(o).Failures, isAboutProbe) {
-				if v.Culprit = o; f.Stage == lint.Validation && f.Fault.Code == lint.BadValue {
-					v.Culprit = t.onlyPartOf(o)
-				}
-				v.setFault(f.Fault)
-				return true
-			}
+			return true
 		}
 	}
 	return false
@@ -71,56 +60,35 @@ func (t *trial) fallsOutOfList(v *Verdict) bool {
 	return false
 }
 
-// keyInField blames a key of the user's choosing that the chart makes a part of
-// the field which the API refuses, as in name: pull-{{ $key }}.
-func (t *trial) keyInField(v *Verdict) bool {
-	if t.failure.Stage != lint.Validation || t.failure.Absent {
+// wrongKey blames a key of the user's choosing that the chart prints, as in
+// name: pull-{{ $key }}, if a word or a number in its place ends the failure.
+func (t *trial) wrongKey(v *Verdict) bool {
+	if t.failure.Document == nil || t.failure.Absent {
 		return false
 	}
-	_, field := t.refusedField()
-	return t.curesKey(v, t.isUsersKey, func(result *render.Result) bool {
-		return slices.ContainsFunc(result.Documents, func(d *render.Document) bool {
-			if d.Template != t.failure.Template {
-				return false
-			}
-			held, _ := field.In(d.Manifest())
-			s, _ := held.(string)
-			return strings.Contains(s, probeKey)
-		})
-	})
-}
-
-// isUsersKey reports whether an override has a key that the chart knows nothing of.
-func (t *trial) isUsersKey(o *lint.Override) bool {
-	step := o.Path.Last()
-	return !step.IsIndex && t.defaultShape(o.Path) == lint.Null &&
-		!slices.Contains(t.Renderer.Chart.Keys(o.Path.Parent()), step.Key)
-}
-
-// oddKey blames a key of the user's choosing that a template cannot print.
-func (t *trial) oddKey(v *Verdict) bool {
-	isOdd := func(o *lint.Override) bool { return !o.Path.Last().IsIndex && !isPlain(o.Path.Last().Key) }
-	return t.failure.Document != nil && t.curesKey(v, isOdd, func(result *render.Result) bool {
-		return strings.Contains(result.Files[t.failure.Template], probeKey)
-	})
-}
-
-// curesKey blames a doubtful key with no default, if the probe key in its place ends the failure and shows.
-func (t *trial) curesKey(v *Verdict, isDoubtful func(*lint.Override) bool, showsProbe func(*render.Result) bool) bool {
 	for _, o := range t.suspects {
 		for ; o.Parent != nil && t.defaultShape(o.Path) == lint.Null; o = o.Parent {
-			if !isDoubtful(o) {
+			if step := o.Path.Last(); step.IsIndex || slices.Contains(t.Renderer.Chart.Keys(o.Path.Parent()), step.Key) {
 				continue
 			}
-			if result := t.renamed(o); t.isBetter(result) && showsProbe(result) {
-				v.Culprit, v.ByKey, t.cured = o, true, result
-				return true
+			for _, key := range []string{probeKey, strconv.Itoa(probePort)} {
+				if result := t.renamed(o, key); t.isBetter(result) && result.Prints(key) && !mentions(result, key) {
+					v.Culprit, v.ByKey, t.cured = o, true, result
+					return true
+				}
 			}
 		}
 	}
 	return false
 }
 
-func (t *trial) renamed(o *lint.Override) *render.Result {
-	return t.probe(t.least.Changed(lint.Change{Override: o, MoveTo: o.Path.Parent().Key(probeKey)}))
+func (t *trial) renamed(o *lint.Override, key string) *render.Result {
+	return t.probe(t.least.Changed(lint.Change{Override: o, MoveTo: o.Path.Parent().Key(key)}))
+}
+
+// mentions reports whether a render has a failure that is about a probe.
+func mentions(result *render.Result, probe any) bool {
+	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool {
+		return strings.Contains(strings.ToLower(f.Signature), fmt.Sprint(probe))
+	})
 }

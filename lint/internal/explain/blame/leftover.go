@@ -10,15 +10,12 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
-	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // leftOver blames a suspect for which no cure is known, if there is another
 // reason to think that it is more than a switch.
 func (t *trial) leftOver(v *Verdict) bool {
-	for _, test := range []func(*lint.Override) *lint.Override{
-		t.misshapenAndNeeded, t.usedByFailure, t.badFormat, t.refusedByChart, t.namedByAPI,
-	} {
+	for _, test := range []func(*lint.Override) *lint.Override{t.misshapenAndNeeded, t.usedByFailure, t.refusedByChart} {
 		for _, suspect := range t.suspects {
 			if v.Culprit = test(suspect); v.Culprit != nil {
 				if usual := t.defaultShape(v.Culprit.Path); usual != lint.Null && usual != v.Culprit.Shape() {
@@ -34,7 +31,8 @@ func (t *trial) leftOver(v *Verdict) bool {
 // misshapenAndNeeded passes over an override that fails alike in the shape of its default.
 func (t *trial) misshapenAndNeeded(suspect *lint.Override) *lint.Override {
 	o := t.misshapen(suspect)
-	if o == nil || o.Shape() == lint.Null || !t.passesWith(o, samples(t.defaultShape(o.Path))...) {
+	passes := func(sample any) bool { return t.instead(o, sample).Find(t.failure) == nil }
+	if o == nil || o.Shape() == lint.Null || !slices.ContainsFunc(samples(t.defaultShape(o.Path)), passes) {
 		return nil
 	}
 	return o
@@ -57,10 +55,8 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 		if suspect.Path.Last().IsIndex || suspect.Value == "" {
 			return suspect
 		}
-	case f.Document != nil:
-		if suspect.Shape() != lint.Boolean && t.shownOnLine(suspect, f) {
-			return suspect
-		}
+	case f.Stage == lint.Validation && names(f.Cause, suspect.Path.Last().Key):
+		return suspect // It is one of two fields that exclude each other.
 	case len(f.Engine.Frames) > 0 && !f.Refused:
 		site := t.siteOf(f.Engine.Frames[len(f.Engine.Frames)-1])
 		for o := suspect; o.Parent != nil && (o == suspect || t.defaultShape(o.Path) != lint.Map); o = o.Parent {
@@ -68,27 +64,6 @@ func (t *trial) usedByFailure(suspect *lint.Override) *lint.Override {
 				return o
 			}
 		}
-	}
-	return nil
-}
-
-// shownOnLine reports whether a suspect's own text is what makes a line fail:
-// it is printed there, and another value does better.
-func (t *trial) shownOnLine(suspect *lint.Override, f *render.Failure) bool {
-	shown := strings.TrimSpace(outputLine(t.evidence, f, f.Line()))
-	given := fmt.Sprint(suspect.Value)
-	_, value, _ := strings.Cut(shown, ": ")
-	value = strings.Trim(value, `"'`)
-	isPrinted := strings.Contains(shown, given) || value != "" && strings.Contains(given, value[len(value)/2:])
-	return isPrinted && t.passesWith(suspect, "x", "1")
-}
-
-// badFormat returns a string that a template parses, however far from where
-// it reads it. For a switch, either all other words fail or none does.
-func (t *trial) badFormat(suspect *lint.Override) *lint.Override {
-	mayBeParsed := t.failure.Stage == lint.Rendering && suspect.Shape() == lint.String && !t.failure.Refused
-	if mayBeParsed && !t.passesWith(suspect, "x") && t.passesWith(suspect, "1.0.0", "1s") {
-		return suspect
 	}
 	return nil
 }
@@ -110,14 +85,6 @@ func (t *trial) refusedByChart(*lint.Override) *lint.Override {
 		return n
 	}
 	return slices.MaxFunc(accused, func(a, b *lint.Override) int { return cmp.Compare(weight(a), weight(b)) })
-}
-
-// namedByAPI returns a suspect whose key is one of two fields that exclude each other.
-func (t *trial) namedByAPI(suspect *lint.Override) *lint.Override {
-	if t.failure.Stage == lint.Validation && !t.isSwitch(suspect) && names(t.failure.Cause, suspect.Path.Last().Key) {
-		return suspect
-	}
-	return nil
 }
 
 // accused returns the suspects that a refusal can be about. One that merely

@@ -11,48 +11,55 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
-	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 const (
-	// maxAbsences bounds the paths that are tried for one failure.
-	maxAbsences = 12
-	// evident is the likelihood of a path that the failure all but names.
-	evident = 8
+	// maxSupplied bounds the paths that are tried for one failure.
+	maxSupplied = 16
 	// suppliedWord stands in for a missing string. It is easy to recognise in
 	// the failures that it causes itself.
 	suppliedWord = "helmvet-x"
 )
 
-// lacksValue finds a value whose absence causes the failure. The parse trees
-// suggest paths, and supplying one confirms it.
+// lacksValue finds a value whose absence stops a template or the schema. The
+// parse trees suggest paths, and supplying one confirms it.
 func (t *trial) lacksValue(v *Verdict) bool {
 	if t.failure.Violation != nil {
 		return t.lacksForSchema(v)
 	}
-	candidates := t.namedByExpression()
+	paths := t.namedByExpression()
 	if t.failure.Absent && t.failure.Document == nil {
-		candidates = append(t.absences(), candidates...)
+		paths = append(t.absences(), paths...)
 	}
-	for _, candidate := range candidates {
-		if t.cure = t.fills(candidate); t.cure == nil {
-			continue
-		}
-		owner := values.Nearest(t.merged.Root, candidate.path)
-		if len(owner.Path) < len(candidate.path) && owner.Shape().IsScalar() {
-			v.Culprit, v.Need, t.cure = owner, lint.Map, values.WithInside(nil, candidate.path[len(owner.Path):], t.cure)
-		} else {
-			v.Missing = candidate.path
-		}
+	if t.supplies(v, paths) {
 		return true
 	}
 	// A chart that wants one of a few words refuses every sample too.
-	for _, candidate := range candidates {
-		if t.failure.Refused && candidate.use&usage.GuardsFail != 0 && names(t.failure.Cause, candidate.path.Last().Key) &&
-			len(t.accused()) == 0 {
-			v.Missing = candidate.path
+	for _, path := range paths {
+		if t.failure.Refused && names(t.failure.Cause, path.Last().Key) && len(t.accused()) == 0 {
+			v.Missing = path
 			return true
 		}
+	}
+	return false
+}
+
+// supplies calls the first of some paths missing at which a well-formed value ends the failure.
+func (t *trial) supplies(v *Verdict, paths []lint.Path) bool {
+	for _, path := range paths {
+		i := slices.IndexFunc(t.wellFormed(), func(value any) bool {
+			return t.suits(path, value) && t.endsWith(t.least.Supplying(path, value))
+		})
+		if i < 0 {
+			continue
+		}
+		t.cure = t.wellFormed()[i]
+		if owner := values.Nearest(t.merged.Root, path); len(owner.Path) < len(path) && owner.Shape().IsScalar() {
+			v.Culprit, v.Need, t.cure = owner, lint.Map, values.WithInside(nil, path[len(owner.Path):], t.cure)
+		} else {
+			v.Missing = path
+		}
+		return true
 	}
 	return false
 }
@@ -62,7 +69,7 @@ var fieldChain = regexp.MustCompile(`^(?:\$\w*)?(?:\.\w+)*?(\.Values)?((?:\.[a-z
 
 // namedByExpression takes the failing expression for a path, from the top or from each suspect list item.
 // The parse trees lose track of an item that goes through fromYaml, and know nothing of a file for tpl.
-func (t *trial) namedByExpression() (candidates []absence) {
+func (t *trial) namedByExpression() (paths []lint.Path) {
 	match := fieldChain.FindStringSubmatch(t.failure.Engine.Expression)
 	if match == nil {
 		return nil
@@ -70,14 +77,14 @@ func (t *trial) namedByExpression() (candidates []absence) {
 	field, _ := values.ParsePath(match[2][1:])
 	isUsersText := func(o *lint.Override) bool { return strings.Contains(fmt.Sprint(o.Value), match[0]) }
 	if _, isSet := field.In(t.merged.Values); match[1] != "" && !isSet && !slices.ContainsFunc(t.suspects, isUsersText) {
-		return []absence{{path: field, likelihood: evident}}
+		return []lint.Path{field}
 	}
 	for _, o := range t.suspects {
 		if t.failure.Absent && o.Path.Last().IsIndex {
-			candidates = append(candidates, absence{path: slices.Concat(o.Path, field)})
+			paths = append(paths, slices.Concat(o.Path, field))
 		}
 	}
-	return candidates
+	return paths
 }
 
 // lacksForSchema takes the path from the schema, which may also refuse an
@@ -101,111 +108,52 @@ func (t *trial) lacksForSchema(v *Verdict) bool {
 	return true
 }
 
-// fills returns a value that ends the failure when it is supplied, or nil.
-func (t *trial) fills(candidate absence) (cure any) {
-	tried := slices.Concat([]any{suppliedWord}, samples(lint.Map), samples(lint.List))
-	if usual := t.defaultShape(candidate.path); usual != lint.String {
-		tried = append(samples(usual), tried...)
-	}
-	for _, sample := range tried {
-		result := t.probe(t.least.Supplying(candidate.path, sample))
-		switch {
-		case result.Find(t.failure) != nil:
-			return cure
-		case !result.FailsBy(lint.Rendering):
-			return sample
-		case !t.comesAfter(result.Failures[0], candidate):
-		case result.Failures[0].Absent:
-			return sample
-		case cure == nil:
-			cure = sample // The path is right, and another shape may suit it better.
-		}
-	}
-	return cure
-}
-
-// comesAfter reports whether a render with a supplied value got past the
-// failure before it met another. An earlier one would only hide it.
-func (t *trial) comesAfter(next *render.Failure, candidate absence) bool {
-	if len(next.Engine.Frames) == 0 || next.Template != t.failure.Template {
-		return candidate.likelihood >= evident && !next.Refused
-	}
-	for i, frame := range t.framesOf(next) {
-		if i == len(t.frames) || frame.File != t.frames[i].File {
-			break
-		}
-		if frame.Line != t.frames[i].Line {
-			return frame.Line > t.frames[i].Line
-		}
-	}
-	// Both are on one line, so it takes other evidence.
-	isEvident := candidate.likelihood >= evident
-	if candidate.use&usage.Required != 0 {
-		return isEvident || !strings.Contains(next.Cause, suppliedWord)
-	}
-	return isEvident && !t.failure.Refused
-}
-
-// An absence is an empty value that may be behind a failure.
-type absence struct {
-	path       lint.Path
-	use        usage.Use
-	likelihood int
-}
-
 // absences returns the empty values that may be behind the failure, likeliest first.
-func (t *trial) absences() []absence {
-	var candidates []absence
-	for _, empty := range t.reads(t.Given) {
-		if !empty.IsEmpty() {
-			continue
-		}
+func (t *trial) absences() []lint.Path {
+	return t.likeliest(t.Given, func(read usage.Read) int {
 		// Of a list that the user gave, only the items among the suspects count.
-		owner := values.Nearest(t.merged.Root, empty.Path)
-		if owner.Path.HasIndex() &&
-			!slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return owner.Path.Within(o.Path) }) {
-			continue
+		owner := values.Nearest(t.merged.Root, read.Path).Path
+		isSuspect := slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return owner.Within(o.Path) })
+		if !read.IsEmpty() || owner.HasIndex() && !isSuspect {
+			return 0
 		}
-		if n := t.likelihood(empty); n > 0 {
-			candidates = append(candidates, absence{empty.Path, empty.Use, n})
-		}
-	}
-	slices.SortStableFunc(candidates, func(a, b absence) int { return b.likelihood - a.likelihood })
-	return candidates[:min(len(candidates), maxAbsences)]
+		return t.likelihood(read)
+	})
 }
 
-// reads returns what the templates use of the values of a setting.
-func (t *trial) reads(s experiment.Setting) []usage.Read {
+func (t *trial) likelihood(empty usage.Read) int {
+	f, path := t.failure, empty.Path
+	isHere := slices.ContainsFunc(t.frames, func(frame helm.Frame) bool {
+		return slices.Contains(empty.Sites, t.siteOf(frame))
+	})
+	isNamed := names(f.Cause+" "+f.Engine.Expression, path.Last().Key)
+	isRequired, isGuard := f.Refused && empty.Use&usage.Required != 0, f.Refused && empty.Use&usage.GuardsFail != 0
+	switch {
+	case isHere && (isNamed || isRequired):
+		return 3
+	case isHere, isNamed && (isRequired || isGuard):
+		return 2
+	case isRequired, f.Refused && len(path) > 1 && strings.Contains(f.Cause, path[len(path)-2:].String()):
+		return 1
+	case isGuard && t.testedByRefusal(path) && !t.asksCluster():
+		return 1 // Any other empty switch might only lead around the refusal.
+	}
+	return 0
+}
+
+// likeliest returns the paths that the templates read with a setting, by a score. It leaves out those that score 0.
+func (t *trial) likeliest(s experiment.Setting, score func(usage.Read) int) (paths []lint.Path) {
 	final, err := t.Renderer.Final(s.Values())
 	if err != nil {
 		final = helm.CloneMap(t.Renderer.Chart.Defaults)
 		helm.Overlay(final, t.merged.Values)
 	}
-	return t.Renderer.Chart.Usage().Exact().Reads(final)
-}
-
-func (t *trial) likelihood(empty usage.Read) int {
-	f, key := t.failure, empty.Path.Last().Key
-	score := 0
-	add := func(points int, applies bool) {
-		if applies {
-			score += points
-		}
+	reads := slices.DeleteFunc(t.Renderer.Chart.Usage().Exact().Reads(final), func(read usage.Read) bool {
+		return score(read) == 0
+	})
+	slices.SortStableFunc(reads, func(a, b usage.Read) int { return score(b) - score(a) })
+	for _, read := range reads[:min(len(reads), maxSupplied)] {
+		paths = append(paths, read.Path)
 	}
-	for _, frame := range t.frames {
-		here := slices.Contains(empty.Sites, t.siteOf(frame))
-		add(4, here)
-		add(8, here && strings.HasSuffix(frame.Expression, "."+key))
-	}
-	if f.Refused {
-		add(5, empty.Use&usage.Required != 0)
-		// Any other empty switch might only lead around the refusal.
-		isTested := t.testedByRefusal(empty.Path) && !t.asksCluster()
-		add(1, empty.Use&usage.GuardsFail != 0 && (names(f.Cause, key) || isTested))
-		add(3, score > 0 && strings.Contains(f.Cause, key))
-		add(3, len(empty.Path) > 1 && strings.Contains(f.Cause, empty.Path[len(empty.Path)-2:].String()))
-	}
-	add(2, score > 0 && len(empty.Path) > 1 &&
-		slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return o.Path.Within(empty.Path.Parent()) }))
-	return score
+	return paths
 }

@@ -1,13 +1,10 @@
 package blame
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
-	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // adaptsToCluster reports whether a chart renders an API that the cluster lacks
@@ -46,24 +43,12 @@ func (t *trial) turnsOnRemovedKind(v *Verdict) bool {
 // repeatsAnything reports whether the chart prints the culprit of a repeated item
 // twice whatever it is, as when it ranges over one list two times.
 func (t *trial) repeatsAnything(v *Verdict) bool {
-	const probePort = 54321
-	if v.Code != lint.Repeated || v.Culprit == nil {
+	o := v.Culprit
+	if v.Code != lint.Repeated || o == nil || v.ByKey {
 		return false
 	}
-	var result *render.Result
-	switch o := v.Culprit; {
-	case v.ByKey:
-		result = t.renamed(o)
-	case o.Shape() == lint.Number:
-		result = t.instead(o, float64(probePort))
-	case o.Shape() == lint.String && !isYAML(o):
-		result = t.instead(o, probeKey)
-	default:
-		return false
+	if o.Shape() == lint.Number {
+		return mentions(t.instead(o, float64(probePort)), probePort)
 	}
-	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool {
-		subject := strings.ToLower(f.Fault.Subject)
-		isProbe := strings.Contains(subject, probeKey) || strings.Contains(subject, strconv.Itoa(probePort))
-		return f.Fault.Code == lint.Repeated && isProbe
-	})
+	return o.Shape() == lint.String && !isYAML(o) && mentions(t.instead(o, probeKey), probeKey)
 }

@@ -104,9 +104,6 @@ func (t *trial) respellings(o *lint.Override) []any {
 func (t *trial) otherShapes(o *lint.Override) []any {
 	shapes := []lint.Shape{lint.String, lint.List, lint.Map, lint.Number, lint.Boolean}
 	s, isString := o.Value.(string)
-	if hasKey := strings.Contains(s, "=") || strings.Contains(s, ": "); hasKey && !strings.HasPrefix(s, "-") {
-		shapes[1], shapes[2] = lint.Map, lint.List
-	}
 	// A digit makes a valid name of anything. That does not make a number the right type.
 	if isString && t.failure.Stage == lint.Validation && !strings.ContainsAny(s[:min(len(s), 1)], "0123456789") {
 		shapes = shapes[:3]
@@ -178,19 +175,25 @@ func linesIn(result *render.Result, f *render.Failure) (n int) {
 	return n
 }
 
-// yamlTexts are well-formed documents. None is empty, which would switch the failing lines off.
-var yamlTexts = []string{`{"name": "x"}`, `- name: x`, `- x`}
+// Texts in the formats that charts and the API parse. None is empty, which would switch the failing lines off.
+var (
+	yamlTexts  = []string{`{"name": "x"}`, `- name: x`, `- x`}
+	otherTexts = []string{"1", "1.0.0", "1s"}
+)
 
-// parsedText blames a string that the chart takes for YAML: a mere word fails
-// in its place, and some document does not. For a switch, both would do alike.
-func (t *trial) parsedText(v *Verdict) bool {
+// wrongFormat blames a string that is parsed, however far from where it is read: a mere
+// word fails in its place, and a text of some format does not. For a switch, both would do alike.
+func (t *trial) wrongFormat(v *Verdict) bool {
 	if t.failure.Refused || v.Undefined || t.failure.Engine.InTpl {
 		return false
 	}
 	for _, o := range t.suspects {
 		helps := func(other string) bool { return t.isBetter(t.instead(o, other)) }
-		if o.Shape() == lint.String && !helps(word) && slices.ContainsFunc(yamlTexts, helps) {
-			v.Culprit, v.AsYAML = o, true
+		if o.Shape() != lint.String || helps(word) {
+			continue
+		}
+		if v.AsYAML = slices.ContainsFunc(yamlTexts, helps); v.AsYAML || slices.ContainsFunc(otherTexts, helps) {
+			v.Culprit = o
 			return true
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
-	"github.com/helmvet/helmvet/lint/internal/output/kube"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -43,11 +42,6 @@ func (t *trial) probe(s experiment.Setting) *render.Result { return t.Probe(s, t
 // instead renders the least setting with another value for an override.
 func (t *trial) instead(o *lint.Override, value any) *render.Result {
 	return t.probe(t.least.With(o, value))
-}
-
-// passesWith reports whether the failure is gone with one of some values in place of an override.
-func (t *trial) passesWith(o *lint.Override, others ...any) bool {
-	return slices.ContainsFunc(others, func(other any) bool { return t.instead(o, other).Find(t.failure) == nil })
 }
 
 // giveUp reports the failure as it is.
@@ -152,7 +146,11 @@ func pieceOf(o *lint.Override) *lint.Override {
 func (t *trial) verdict() *Verdict {
 	f := t.failure
 	v := &Verdict{
-		Failure:      lint.Failure{Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl},
+		Failure: lint.Failure{
+			Stage: f.Stage, Cause: f.Cause, Refused: f.Refused, InTpl: f.Engine.InTpl,
+			Field: f.Fault.Field, Code: f.Fault.Code, Want: f.Fault.Want, WantShape: f.Fault.Shape,
+			Choices: f.Fault.Known, Deploys: f.Fault.Deploys, When: f.Fault.When,
+		},
 		MayLackValue: f.Absent, Undefined: f.Engine.Undefined, LostTop: f.Engine.LostTop, NeedsHelm4: f.Engine.NeedsHelm4,
 		failure: f, scope: t.scope,
 	}
@@ -160,7 +158,6 @@ func (t *trial) verdict() *Verdict {
 	if i := slices.Index(t.real.Failures, f); i == 0 || i > 0 && f.Stage == lint.Schema {
 		v.HelmSays = f.HelmSays
 	}
-	v.setFault(f.Fault)
 	if f.Template != "" {
 		v.Template = &lint.TemplateLine{File: f.Template}
 	}
@@ -172,14 +169,6 @@ func (t *trial) verdict() *Verdict {
 		}
 	}
 	return v
-}
-
-func (v *Verdict) setFault(fault kube.Fault) {
-	v.Field, v.Code, v.Want, v.WantShape = fault.Field, fault.Code, fault.Want, fault.Shape
-	v.Choices, v.Deploys, v.When = fault.Known, fault.Deploys, cmp.Or(fault.When, v.When)
-	if fault.Stage != 0 {
-		v.Cause = fault.Cause
-	}
 }
 
 // neutralise gets a failure out of the way.

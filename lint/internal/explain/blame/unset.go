@@ -11,12 +11,8 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
 )
 
-const (
-	// maxUnset bounds the values that are tried before the chart gets the blame.
-	maxUnset = 16
-	// nearLines is how far before a failing line a value may be printed. A parser gives up late.
-	nearLines = 3
-)
+// nearLines is how far before a failing line a value may be printed. A parser gives up late.
+const nearLines = 3
 
 // word is well-formed wherever a chart takes a name.
 const word = "x"
@@ -25,7 +21,7 @@ const word = "x"
 func (t *trial) wellFormed() []any {
 	switch t.failure.Stage {
 	case lint.Rendering:
-		return slices.Concat([]any{word, 1.0, "1.0.0"}, samples(lint.Map), samples(lint.List))
+		return slices.Concat([]any{suppliedWord, 1.0, "1.0.0"}, samples(lint.Map), samples(lint.List))
 	case lint.Decoding:
 		return slices.Concat([]any{word, 1.0, "eA=="}, samples(t.failure.Fault.Shape))
 	}
@@ -39,24 +35,7 @@ func (t *trial) needsValue(v *Verdict) bool {
 		t.failure.Engine.Unparsable {
 		return false
 	}
-	unset := t.unset()
-	for _, path := range unset {
-		for _, value := range t.wellFormed() {
-			if t.suits(path, value) && t.endsWith(t.least.Supplying(path, value)) {
-				v.Missing, t.cure = path, value
-				return true
-			}
-		}
-	}
-	// It may take several, as for both parts of an image's name.
-	supplied := t.least
-	for i, path := range slices.DeleteFunc(unset, func(path lint.Path) bool { return !t.suits(path, word) }) {
-		if supplied = supplied.Supplying(path, word); i > 0 && t.endsWith(supplied) {
-			v.Missing, t.cure = path, word
-			return true
-		}
-	}
-	return false
+	return t.supplies(v, t.unset())
 }
 
 // suits reports whether a value has a shape that the chart's default suggests.
@@ -68,11 +47,11 @@ func (t *trial) suits(path lint.Path, value any) bool {
 // endsWith reports whether a setting mends the failing lines, and does not just switch them off.
 func (t *trial) endsWith(s experiment.Setting) bool {
 	result := t.probe(s)
-	if !t.isBetter(result) || result.Files == nil && t.failure.Document != nil {
-		return false
-	}
 	if t.failure.Document == nil {
-		return true
+		return result.Find(t.failure) == nil && t.isPast(result)
+	}
+	if !t.isBetter(result) || result.Files == nil {
+		return false
 	}
 	seen := t.evidence.Find(t.failure)
 	key, _, _ := strings.Cut(strings.TrimSpace(outputLine(t.evidence, seen, seen.Line())), ":")
@@ -82,36 +61,30 @@ func (t *trial) endsWith(s experiment.Setting) bool {
 
 // unset returns the values that the user has not given and that the failing
 // lines use, nearest first.
-func (t *trial) unset() (paths []lint.Path) {
+func (t *trial) unset() []lint.Path {
 	sites := t.failingSites()
-	distance := func(read usage.Read) int {
-		nearest := nearLines + 1
-		for _, site := range sites {
-			for _, own := range read.Sites {
-				if own.File == site.File && own.Line <= site.Line {
-					nearest = min(nearest, site.Line-own.Line)
-				}
-			}
+	return t.likeliest(t.least, func(read usage.Read) (nearness int) {
+		_, isGiven := read.Path.In(t.merged.Values)
+		isUnset := read.IsEmpty() || !isGiven && lint.ShapeOf(read.Value) == lint.String
+		if !isUnset || read.Path.HasIndex() {
+			return 0
 		}
 		// A line that is left out for want of a value is near to nothing.
 		isBeside := func(o *lint.Override) bool {
 			return len(o.Path) > 1 && slices.Equal(o.Path.Parent(), read.Path.Parent())
 		}
 		if t.failure.Stage == lint.Validation && read.IsEmpty() && slices.ContainsFunc(t.suspects, isBeside) {
-			nearest = min(nearest, nearLines)
+			nearness = 1
 		}
-		return nearest
-	}
-	reads := slices.DeleteFunc(t.reads(t.least), func(read usage.Read) bool {
-		_, isGiven := read.Path.In(t.merged.Values)
-		isUnset := read.IsEmpty() || !isGiven && lint.ShapeOf(read.Value) == lint.String
-		return !isUnset || read.Path.HasIndex() || distance(read) > nearLines
+		for _, site := range sites {
+			for _, own := range read.Sites {
+				if own.File == site.File && own.Line <= site.Line {
+					nearness = max(nearness, nearLines+1-(site.Line-own.Line))
+				}
+			}
+		}
+		return nearness
 	})
-	slices.SortStableFunc(reads, func(a, b usage.Read) int { return distance(a) - distance(b) })
-	for _, read := range reads[:min(len(reads), maxUnset)] {
-		paths = append(paths, read.Path)
-	}
-	return paths
 }
 
 // failingSites returns the template lines that fail, or that print the line which does.

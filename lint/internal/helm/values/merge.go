@@ -30,16 +30,20 @@ type Merged struct {
 	pairs   []*Pair
 	// unparsed are the pairs that Helm refuses.
 	unparsed []*Pair
-	history  *history
-	origins  map[*lint.Override]*write
-	aliases  map[string][]lint.Path
-	writes   int
+	// history holds every write to a path, by the path as a string.
+	history map[string][]*write
+	origins map[*lint.Override]*write
+	// paths holds where each YAML entry is in force. Aliases put one in several places.
+	paths      map[*yamlpos.Entry][]lint.Path
+	hasUnknown bool
+	// layers counts those that are merged.
+	layers int
 }
 
 // A write is one layer's setting of one path. Its ranges count in the layer's text.
 type write struct {
 	layer   *Layer
-	order   int
+	order   int // of the layer
 	value   any
 	key, at text.Range
 
@@ -51,30 +55,15 @@ type write struct {
 	pair *Pair
 }
 
-// A history holds every write to a path, and the histories beneath it.
-type history struct {
-	writes []*write
-	under  map[lint.Step]*history
-}
-
-func (h *history) at(path lint.Path) *history {
-	for _, step := range path {
-		if h.under[step] == nil {
-			if h.under == nil {
-				h.under = map[lint.Step]*history{}
-			}
-			h.under[step] = &history{}
-		}
-		h = h.under[step]
-	}
-	return h
-}
-
 // Merge merges layers, weakest first. What does not parse becomes a problem
 // and is left out, so that the rest can still be checked.
 func Merge(layers []Layer) *Merged {
-	m := &Merged{Values: map[string]any{}, history: &history{}, origins: map[*lint.Override]*write{}}
+	m := &Merged{
+		Values: map[string]any{}, history: map[string][]*write{},
+		origins: map[*lint.Override]*write{}, paths: map[*yamlpos.Entry][]lint.Path{},
+	}
 	for i := range layers {
+		m.layers++
 		if layer := &layers[i]; layer.Syntax == lint.YAML {
 			m.addYAML(layer)
 		} else {
@@ -82,22 +71,18 @@ func Merge(layers []Layer) *Merged {
 		}
 	}
 	m.Root = &lint.Override{Value: m.Values}
-	m.grow(m.Root, m.history, &write{layer: &Layer{}})
-	m.findAliases()
+	m.grow(m.Root)
 	m.findNamedSecrets()
 	return m
 }
 
-// record adds a write at a path to the history of its parent, and returns the history of the path.
-func (m *Merged) record(parent *history, path lint.Path, w write) *history {
-	m.writes++
-	w.order = m.writes
-	h := parent.at(path[len(path)-1:])
-	h.writes = append(h.writes, &w)
+// record adds a write to the history of a path.
+func (m *Merged) record(path lint.Path, w write) {
+	key := path.String()
+	w.order, m.history[key] = m.layers, append(m.history[key], &w)
 	if lint.ShapeOf(w.value).IsScalar() && secret.Under(path, w.value) && w.at.Start < w.at.End {
 		m.Secrets = append(m.Secrets, w.layer.Text.Slice(w.at.Start, w.at.End))
 	}
-	return h
 }
 
 // leaveOut reports text that is not merged.
@@ -106,29 +91,11 @@ func (m *Merged) leaveOut(p problem.Problem) {
 }
 
 // grow gives an override its children, each tied to its last write.
-func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
-	add := func(path lint.Path, value any) {
-		own := h.at(path[len(path)-1:])
-		writes := own.writes
-		if n := len(writes); n == 0 || value == nil && writes[n-1].value != nil {
-			// Nothing wrote the nulls with which an index pads a list.
-			padding := *parentWrite
-			padding.value, padding.entry, padding.node = value, nil, nil
-			writes = []*write{&padding}
-		}
-		var o *lint.Override
-		for _, w := range writes {
-			o = m.override(path, w, o)
-			o.Parent = parent
-		}
-		o.Value = value
-		m.grow(o, own, m.origins[o])
-		parent.Children = append(parent.Children, o)
-	}
+func (m *Merged) grow(parent *lint.Override) {
 	switch container := parent.Value.(type) {
 	case []any:
 		for i, item := range container {
-			add(parent.Path.Index(i), item)
+			m.addChild(parent, parent.Path.Index(i), item)
 		}
 	case map[string]any:
 		for _, key := range slices.Sorted(maps.Keys(container)) {
@@ -136,13 +103,36 @@ func (m *Merged) grow(parent *lint.Override, h *history, parentWrite *write) {
 				delete(container, key)
 				m.Partial = true
 			} else {
-				add(parent.Path.Key(key), container[key])
+				m.addChild(parent, parent.Path.Key(key), container[key])
 			}
 		}
 		slices.SortStableFunc(parent.Children, func(a, b *lint.Override) int {
-			return cmp.Compare(m.origins[a].order, m.origins[b].order)
+			return cmp.Or(m.origins[a].order-m.origins[b].order, m.origins[a].key.Start-m.origins[b].key.Start)
 		})
 	}
+}
+
+func (m *Merged) addChild(parent *lint.Override, path lint.Path, value any) {
+	writes := m.history[path.String()]
+	if n := len(writes); n == 0 || value == nil && writes[n-1].value != nil {
+		// Nothing wrote the nulls with which an index pads a list.
+		padding := *cmp.Or(m.origins[parent], &write{layer: &Layer{}})
+		padding.value, padding.entry, padding.node = value, nil, nil
+		writes = []*write{&padding}
+	}
+	var o *lint.Override
+	for _, w := range writes {
+		o = m.override(path, w, o)
+		o.Parent = parent
+	}
+	if last := m.origins[o]; last.entry != nil {
+		m.paths[last.entry] = append(m.paths[last.entry], path)
+	} else if last.pair != nil && slices.Equal(path, last.pair.Path) {
+		last.pair.Override = o
+	}
+	o.Value, m.hasUnknown = value, m.hasUnknown || o.Unknown
+	parent.Children = append(parent.Children, o)
+	m.grow(o)
 }
 
 func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lint.Override {
@@ -164,27 +154,14 @@ func (m *Merged) override(path lint.Path, w *write, earlier *lint.Override) *lin
 // Written returns what an override's own layer gave, before maps were merged.
 func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 
-// findAliases notes the entries that YAML aliases put in several places.
-func (m *Merged) findAliases() {
-	paths := map[*yamlpos.Entry][]lint.Path{}
-	for o := range m.Root.All() {
-		if entry := m.origins[o].entry; entry != nil {
-			paths[entry] = append(paths[entry], o.Path)
-		}
-	}
-	m.aliases = map[string][]lint.Path{}
-	for _, all := range paths {
-		for _, path := range all {
-			if len(all) > 1 {
-				m.aliases[path.String()] = slices.Clip(all)
-			}
-		}
-	}
-}
-
 // Aliases returns all the paths of an entry that is written once and stands in
 // several places, this one among them. For any other, it returns none.
-func (m *Merged) Aliases(path lint.Path) []lint.Path { return m.aliases[path.String()] }
+func (m *Merged) Aliases(path lint.Path) []lint.Path {
+	if writes := m.history[path.String()]; len(writes) > 0 && len(m.paths[writes[len(writes)-1].entry]) > 1 {
+		return slices.Clip(m.paths[writes[len(writes)-1].entry])
+	}
+	return nil
+}
 
 // findNamedSecrets finds the secret in {name: DB_PASSWORD, value: …}, also where
 // the key value is misspelt, or its pair does not parse.
@@ -209,11 +186,4 @@ func (m *Merged) findNamedSecrets() {
 }
 
 // HasUnknown reports whether a value or a whole layer is known only at deploy time.
-func (m *Merged) HasUnknown() bool {
-	for o := range m.Root.All() {
-		if o.Unknown {
-			return true
-		}
-	}
-	return m.Partial
-}
+func (m *Merged) HasUnknown() bool { return m.hasUnknown || m.Partial }

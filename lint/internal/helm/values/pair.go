@@ -31,23 +31,12 @@ type Pair struct {
 
 // Pairs returns those of each --set string but the ones that name files.
 func (m *Merged) Pairs() (byLayer [][]Pair) {
-	if len(m.pairs) == 0 {
-		return nil
-	}
-	inForce := map[*Pair]*lint.Override{}
-	for o := range m.Root.All() {
-		if p := m.origins[o].pair; p != nil && slices.Equal(o.Path, p.Path) {
-			inForce[p] = o
-		}
-	}
 	pairs := slices.DeleteFunc(slices.Clone(m.pairs), func(p *Pair) bool { return p.Syntax == lint.SetFile })
 	for i, p := range pairs {
 		if i == 0 || p.layer != pairs[i-1].layer {
 			byLayer = append(byLayer, nil)
 		}
-		own := *p
-		own.Override = inForce[p]
-		byLayer[len(byLayer)-1] = append(byLayer[len(byLayer)-1], own)
+		byLayer[len(byLayer)-1] = append(byLayer[len(byLayer)-1], *p)
 	}
 	return byLayer
 }

@@ -110,7 +110,7 @@ func (l *Layer) parseInto(s string, target map[string]any) error {
 
 // recordPair records each step of a pair's path, and what lies within its value.
 func (m *Merged) recordPair(p *Pair, given map[string]any) {
-	h, w := m.history, write{layer: p.layer, pair: p}
+	w := write{layer: p.layer, pair: p}
 	for i, key := range p.steps {
 		value, ok := p.Path[:i+1].In(given)
 		if !ok {
@@ -120,14 +120,14 @@ func (m *Merged) recordPair(p *Pair, given map[string]any) {
 		if w.value, w.key = value, key; i == len(p.Path)-1 {
 			w.at = p.value
 		}
-		h = m.record(h, p.Path[:i+1], w)
+		m.record(p.Path[:i+1], w)
 	}
 	list, _ := w.value.([]any)
 	if len(list) != len(p.items) || len(list) == 0 {
-		m.recordYAML(h, p.Path, w) // the inside of a JSON value
+		m.recordYAML(p.Path, w) // the inside of a JSON value
 		return
 	}
 	for i, item := range list {
-		m.record(h, p.Path.Index(i), write{layer: p.layer, pair: p, value: item, key: p.value, at: p.items[i]})
+		m.record(p.Path.Index(i), write{layer: p.layer, pair: p, value: item, key: p.value, at: p.items[i]})
 	}
 }

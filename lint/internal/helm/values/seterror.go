@@ -98,7 +98,7 @@ func (m *Merged) explainObstacle(found problem.Problem, p *Pair, obstacle lint.P
 	}
 	found.At = p.layer.Text.Locate(text.Range{Start: p.whole.Start, End: p.steps[len(p.steps)-1].End})
 	found.Message = fmt.Sprintf("%s cannot be set, since an earlier override made %s %s", p.Path, obstacle, lint.ShapeOf(value))
-	if writes := m.history.at(obstacle).writes; len(writes) > 0 {
+	if writes := m.history[obstacle.String()]; len(writes) > 0 {
 		w := writes[len(writes)-1]
 		found.Related = []problem.Related{{Message: "it is set here", Key: obstacle, At: w.locate(w.key, w.at).Span}}
 	}

@@ -21,10 +21,10 @@ func (m *Merged) Spell(changes []lint.Change) (all []text.Edit, ok bool) {
 	for _, change := range changes {
 		writes := []*write{m.origins[cmp.Or(change.Override, changes[0].Override, Nearest(m.Root, change.MoveTo))]}
 		if change.Override != nil && (change.MoveTo != nil || change.Removes || writes[0].impliedByKey()) {
-			writes = m.history.at(change.Override.Path).writes
+			writes = m.history[change.Override.Path.String()]
 		}
 		// One new value cannot stand for those of several layers.
-		if writes[0] == nil || change.MoveTo != nil && change.Value != nil && len(writes) > 1 {
+		if cmp.Or(writes...) == nil || change.MoveTo != nil && change.Value != nil && len(writes) > 1 {
 			return nil, false
 		}
 		for i, w := range writes {
@@ -167,7 +167,7 @@ func (p Pair) forms(path lint.Path, value any) (forms [][]Assignment) {
 			return [][]Assignment{literal, parts}
 		}
 		return [][]Assignment{parts, literal}
-	case lint.ShapeOf(value) == lint.Map && p.Override != nil && p.Override.Earlier != nil:
+	case lint.ShapeOf(value) == lint.Map && p.Syntax != lint.SetJSON && p.Override != nil && p.Override.Earlier != nil:
 		// JSON would replace the map of an earlier layer, and keys join it.
 		return [][]Assignment{assignments(path, value, lint.Set)}
 	case len(parts) > 1 && (isJSON || len(parts) > maxPlainParts):

@@ -2,11 +2,11 @@ package values
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
+
+	"sigs.k8s.io/yaml"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -37,14 +37,14 @@ func (w *write) replaceYAML(value any) ([]text.Edit, bool) {
 	case old.Start == old.End:
 		spelt = " " + spelt
 	case old.Kind == yamlpos.Scalar && w.entry == nil && shape == lint.Map:
-		spelt = strings.Join(blockYAML(value), eol+strings.Repeat(" ", old.Indent()))
+		spelt = blockYAML(value, eol+strings.Repeat(" ", old.Indent()))
 	case old.Kind != yamlpos.Scalar && old.Style == yamlpos.Block:
 		// A list may stand flush with its key, but nothing else may.
 		var deeper string
 		if w.entry != nil && old.Indent() == w.entry.Key.Indent() && shape != lint.List {
 			deeper = "  "
 		}
-		spelt = deeper + strings.Join(blockYAML(value), eol+strings.Repeat(" ", old.Indent())+deeper)
+		spelt = deeper + blockYAML(value, eol+strings.Repeat(" ", old.Indent())+deeper)
 	}
 	return w.layer.Text.Edit(old.Range, spelt)
 }
@@ -88,12 +88,8 @@ func JSON(value any) string {
 func FlowYAML(value any) string {
 	var parts []string
 	switch value := value.(type) {
-	case nil:
-		return "null"
 	case string:
 		return yamlpos.Quote(value)
-	case float64:
-		return strconv.FormatFloat(value, 'f', -1, 64)
 	case []any:
 		for _, item := range value {
 			parts = append(parts, FlowYAML(item))
@@ -105,27 +101,11 @@ func FlowYAML(value any) string {
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
-	return fmt.Sprint(value)
+	return JSON(value)
 }
 
-// blockYAML spells a value with one entry or item on each line.
-func blockYAML(value any) []string {
-	var lines []string
-	switch value := value.(type) {
-	case []any:
-		for _, item := range value {
-			margin := "- "
-			for _, line := range blockYAML(item) {
-				lines, margin = append(lines, margin+line), "  "
-			}
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(value)) {
-			lines = append(lines, yamlpos.Quote(key)+": "+FlowYAML(value[key]))
-		}
-	}
-	if lines == nil {
-		return []string{FlowYAML(value)}
-	}
-	return lines
+// blockYAML spells a value with one entry or item on each line. Each further line starts with a margin.
+func blockYAML(value any, margin string) string {
+	spelt, _ := yaml.Marshal(value) // Helm's values all came through JSON.
+	return strings.ReplaceAll(strings.TrimSuffix(string(spelt), "\n"), "\n", margin)
 }

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/yaml"
@@ -61,12 +60,15 @@ func (m *Merged) recordDocument(layer *Layer, given map[string]any, document *ya
 	if text.IsEncrypted(layer.Text.String()) {
 		dropCiphertext(given)
 	}
-	m.recordYAML(m.history, nil, write{layer: layer, value: given, document: document, node: document})
+	m.recordYAML(nil, write{layer: layer, value: given, document: document, node: document})
 }
 
 // recordYAML records what lies beneath a value that was itself written by parent.
-func (m *Merged) recordYAML(h *history, path lint.Path, parent write) {
-	descend := func(path lint.Path, w write) { m.recordYAML(m.record(h, path, w), path, w) }
+func (m *Merged) recordYAML(path lint.Path, parent write) {
+	descend := func(path lint.Path, w write) {
+		m.record(path, w)
+		m.recordYAML(path, w)
+	}
 	// Where the two parsers differ, a value takes the place of its parent.
 	inherited := parent
 	inherited.entry, inherited.node = nil, nil
@@ -85,19 +87,10 @@ func (m *Merged) recordYAML(h *history, path lint.Path, parent write) {
 			descend(path.Index(i), w)
 		}
 	case map[string]any:
-		keys, entries := m.entriesByKey(path, parent)
+		entries := m.entriesByKey(path, parent)
 		for _, key := range slices.Sorted(maps.Keys(container)) {
-			if entries[key] == nil {
-				keys = append(keys, key)
-			}
-		}
-		for _, key := range keys {
 			w := inherited
-			var given bool
-			if w.value, given = container[key]; !given {
-				continue
-			}
-			if w.entry = entries[key]; w.entry != nil {
+			if w.value, w.entry = container[key], entries[key]; w.entry != nil {
 				w.node = w.entry.Value
 				w.key, w.at = w.entry.Key.Range, w.node.Range
 			}
@@ -106,13 +99,12 @@ func (m *Merged) recordYAML(h *history, path lint.Path, parent write) {
 	}
 }
 
-// entriesByKey returns a mapping's keys as Helm reads them, in order, and the
-// entry in force for each. It reports the keys that are written twice.
-func (m *Merged) entriesByKey(path lint.Path, mapping write) ([]string, map[string]*yamlpos.Entry) {
+// entriesByKey returns the entry in force for each key of a mapping, as Helm
+// reads it. It reports the keys that are written twice.
+func (m *Merged) entriesByKey(path lint.Path, mapping write) map[string]*yamlpos.Entry {
 	if mapping.node == nil {
-		return nil, nil
+		return nil
 	}
-	var keys []string
 	entries := map[string]*yamlpos.Entry{}
 	isOwn := func(entry *yamlpos.Entry) bool {
 		i, found := slices.BinarySearchFunc(mapping.node.Entries, entry, func(a, b *yamlpos.Entry) int {
@@ -123,14 +115,12 @@ func (m *Merged) entriesByKey(path lint.Path, mapping write) ([]string, map[stri
 	for _, entry := range mapping.node.Merged() {
 		key := helmKey(entry.Key)
 		// Overriding what a merge key brought in is the purpose of merge keys.
-		if earlier := entries[key]; earlier == nil {
-			keys = append(keys, key)
-		} else if isOwn(earlier) && isOwn(entry) {
+		if earlier := entries[key]; earlier != nil && isOwn(earlier) && isOwn(entry) {
 			m.reportDuplicate(mapping.layer, path.Key(key), earlier, entry)
 		}
 		entries[key] = entry
 	}
-	return keys, entries
+	return entries
 }
 
 // maybeTyped matches the plain scalars that YAML 1.1 may not take for strings.
@@ -199,15 +189,10 @@ func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *y
 	m.Problems = append(m.Problems, p)
 }
 
-var errorLine = regexp.MustCompile(`line (\d+): (.*)`)
-
 // placeError places an error that Helm raises for well-formed YAML. Helm gives
 // no line for most of these.
 func placeError(s string, document *yamlpos.Node, err error) *yamlpos.Error {
 	reason := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "error converting YAML to JSON: "), "yaml: ")
-	if strings.Contains(reason, "excessive aliasing") {
-		reason = "the aliases in these values expand to more than Helm allows; nest fewer aliases within aliases"
-	}
 	if document == nil {
 		return &yamlpos.Error{Message: reason}
 	}
@@ -217,12 +202,7 @@ func placeError(s string, document *yamlpos.Node, err error) *yamlpos.Error {
 	if found := document.NotJSON(); found != nil {
 		return found
 	}
-	match := errorLine.FindStringSubmatch(reason)
-	if match == nil {
-		return &yamlpos.Error{Range: text.Range{Start: document.Start, End: document.Start}, Message: reason}
-	}
-	line, _ := strconv.Atoi(match[1]) // The pattern admits only digits.
-	return &yamlpos.Error{Range: (&text.File{Content: s}).Line(line).Range, Message: match[2]}
+	return &yamlpos.Error{Range: text.Range{Start: document.Start, End: document.Start}, Message: reason}
 }
 
 // dropCiphertext leaves of a document that SOPS has encrypted what Helm gets
