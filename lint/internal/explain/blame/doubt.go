@@ -8,6 +8,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/base/text"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
@@ -54,9 +55,9 @@ func (t *trial) undoesSideEffect() bool {
 		if !t.Base.IsRemoved(o) || t.putBack[o] {
 			continue
 		}
-		harmless := samples(t.defaultShape(o.Path))
+		harmless := samples[t.defaultShape(o.Path)]
 		if harmless == nil {
-			harmless = slices.Concat(samples(lint.String), samples(lint.Number), samples(lint.Map), samples(lint.List))
+			harmless = slices.Concat(samples[lint.String], samples[lint.Number], samples[lint.Map], samples[lint.List])
 		}
 		for _, value := range harmless {
 			if result := t.probe(t.Base.With(o, value)); result.Find(t.failure) == nil && t.isPast(result) {
@@ -158,6 +159,6 @@ func otherChoice(s experiment.Setting, o *lint.Override) any {
 		}
 		return text.StandIn
 	default:
-		return samples(lint.ShapeOf(current))[0]
+		return values.Varied(current)
 	}
 }

@@ -19,7 +19,7 @@ func (t *trial) refusedField() (map[string]any, lint.Path) {
 // passedOn blames a map or a list that the chart prints as it is, around the
 // field that the API refuses. It points as far into it as the field's path leads.
 func (t *trial) passedOn(v *Verdict) bool {
-	if t.failure.Stage < lint.Validation {
+	if t.failure.Stage != lint.Validation {
 		return false
 	}
 	manifest, field := t.refusedField()
@@ -30,14 +30,8 @@ func (t *trial) passedOn(v *Verdict) bool {
 			// An empty map is part of any map, so it counts only as the field itself.
 			isField := depth == len(field) && isEmpty(node)
 			isPrinted := isPartOf(given, node) && (isField || !isEmpty(given))
-			if lint.ShapeOf(given).IsScalar() || !isPrinted {
-				continue
-			}
-			// No neighbour can make a field unknown.
-			o = t.follow(o, node, field[depth:])
-			isUnknownField := o.Path.Last() == field.Last() && depth < len(field)
-			if t.failure.Stage == lint.Validation || isUnknownField {
-				v.Culprit = o
+			if isPrinted && !lint.ShapeOf(given).IsScalar() {
+				v.Culprit = t.follow(o, node, field[depth:])
 				return true
 			}
 		}

@@ -42,7 +42,7 @@ func (t *trial) kindsOfEvidence() []func(*Verdict) bool {
 	case fault.Code == lint.NotServed:
 		return []func(*Verdict) bool{t.printedInField, t.turnsOnRemovedKind, t.printedNearby}
 	case fault.IsRemark():
-		return []func(*Verdict) bool{t.printedInField, t.printedAsKey, t.passedOn, t.printedNearby}
+		return []func(*Verdict) bool{t.printedInField, t.printedAsKey, t.passedOn, t.printedNearby, t.wrongKey}
 	}
 	return []func(*Verdict) bool{
 		t.losesTop, t.deletesValue, t.printsNull, t.printedInField, t.wrongShape, t.lacksValue, t.fallsOutOfList,

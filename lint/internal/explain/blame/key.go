@@ -1,7 +1,6 @@
 package blame
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -86,9 +85,9 @@ func (t *trial) renamed(o *lint.Override, key string) *render.Result {
 	return t.probe(t.least.Changed(lint.Change{Override: o, MoveTo: o.Path.Parent().Key(key)}))
 }
 
-// mentions reports whether a render has a failure that is about a probe.
-func mentions(result *render.Result, probe any) bool {
+// mentions reports whether a render has a failure that is about a probing key.
+func mentions(result *render.Result, key string) bool {
 	return slices.ContainsFunc(result.Failures, func(f *render.Failure) bool {
-		return strings.Contains(strings.ToLower(f.Signature), fmt.Sprint(probe))
+		return strings.Contains(strings.ToLower(f.Signature), key)
 	})
 }

@@ -32,7 +32,7 @@ func (t *trial) leftOver(v *Verdict) bool {
 func (t *trial) misshapenAndNeeded(suspect *lint.Override) *lint.Override {
 	o := t.misshapen(suspect)
 	passes := func(sample any) bool { return t.instead(o, sample).Find(t.failure) == nil }
-	if o == nil || o.Shape() == lint.Null || !slices.ContainsFunc(samples(t.defaultShape(o.Path)), passes) {
+	if o == nil || o.Shape() == lint.Null || !slices.ContainsFunc(samples[t.defaultShape(o.Path)], passes) {
 		return nil
 	}
 	return o

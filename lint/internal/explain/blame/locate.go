@@ -67,30 +67,17 @@ const maxContext = 100
 // restoreContext gives back the user's values around the suspects, so that the rendered
 // lines are theirs and not the chart's defaults, and returns the failure among those.
 func (t *trial) restoreContext(f *render.Failure) *render.Failure {
-	items, around := slices.Clone(t.suspects), slices.Clone(t.suspects)
-	for i, o := range t.suspects {
-		items[i], around[i] = pieceOf(o), pieceOf(o)
-		for outer := items[i].Parent; outer != nil && isSmall(outer); outer = outer.Parent {
-			around[i] = outer
+	var kept []*lint.Override
+	for _, o := range t.suspects {
+		for o = pieceOf(o); o.Parent != nil && len(t.Base.Pieces(o.Parent)) <= maxContext; {
+			o = o.Parent
 		}
+		kept = append(kept, o)
 	}
-	for _, kept := range [][]*lint.Override{around, items} {
-		if result := t.probe(t.Base.Only(kept)); result.Find(f) != nil {
-			t.least, t.evidence = t.Base.Only(kept), result
-			return result.Find(f)
-		}
+	if result := t.probe(t.Base.Only(kept)); result.Find(f) != nil {
+		t.least, t.evidence = t.Base.Only(kept), result
 	}
-	return f
-}
-
-func isSmall(o *lint.Override) bool {
-	count := 0
-	for range o.All() {
-		if count++; count > maxContext {
-			return false
-		}
-	}
-	return true
+	return t.evidence.Find(f)
 }
 
 func outputLine(result *render.Result, f *render.Failure, line int) string {

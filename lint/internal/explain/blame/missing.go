@@ -1,25 +1,19 @@
 package blame
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
-	"github.com/helmvet/helmvet/lint/internal/helm"
-	"github.com/helmvet/helmvet/lint/internal/helm/usage"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
-const (
-	// maxSupplied bounds the paths that are tried for one failure.
-	maxSupplied = 16
-	// suppliedWord stands in for a missing string. It is easy to recognise in
-	// the failures that it causes itself.
-	suppliedWord = "helmvet-x"
-)
+// suppliedWord stands in for a missing string. It is easy to recognise in
+// the failures that it causes itself.
+const suppliedWord = "helmvet-x"
 
 // lacksValue finds a value whose absence stops a template or the schema. The
 // parse trees suggest paths, and supplying one confirms it.
@@ -64,29 +58,6 @@ func (t *trial) supplies(v *Verdict, paths []lint.Path) bool {
 	return false
 }
 
-// fieldChain matches an expression such as .url, $item.tls.name or .Values.db.host.
-var fieldChain = regexp.MustCompile(`^(?:\$\w*)?(?:\.\w+)*?(\.Values)?((?:\.[a-z]\w*)+)$`)
-
-// namedByExpression takes the failing expression for a path, from the top or from each suspect list item.
-// The parse trees lose track of an item that goes through fromYaml, and know nothing of a file for tpl.
-func (t *trial) namedByExpression() (paths []lint.Path) {
-	match := fieldChain.FindStringSubmatch(t.failure.Engine.Expression)
-	if match == nil {
-		return nil
-	}
-	field, _ := values.ParsePath(match[2][1:])
-	isUsersText := func(o *lint.Override) bool { return strings.Contains(fmt.Sprint(o.Value), match[0]) }
-	if _, isSet := field.In(t.merged.Values); match[1] != "" && !isSet && !slices.ContainsFunc(t.suspects, isUsersText) {
-		return []lint.Path{field}
-	}
-	for _, o := range t.suspects {
-		if t.failure.Absent && o.Path.Last().IsIndex {
-			paths = append(paths, slices.Concat(o.Path, field))
-		}
-	}
-	return paths
-}
-
 // lacksForSchema takes the path from the schema, which may also refuse an
 // empty default in order to have it replaced.
 func (t *trial) lacksForSchema(v *Verdict) bool {
@@ -102,58 +73,50 @@ func (t *trial) lacksForSchema(v *Verdict) bool {
 		return false
 	}
 	v.Missing, t.cure = path, suppliedWord
-	if len(seen.Violation.Want) > 0 {
-		t.cure = samples(seen.Violation.Want[0])[0]
+	if i := slices.IndexFunc(seen.Violation.Want, func(shape lint.Shape) bool { return shape != lint.Null }); i >= 0 {
+		t.cure = samples[seen.Violation.Want[i]][0]
 	}
 	return true
 }
 
-// absences returns the empty values that may be behind the failure, likeliest first.
-func (t *trial) absences() []lint.Path {
-	return t.likeliest(t.Given, func(read usage.Read) int {
-		// Of a list that the user gave, only the items among the suspects count.
-		owner := values.Nearest(t.merged.Root, read.Path).Path
-		isSuspect := slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return owner.Within(o.Path) })
-		if !read.IsEmpty() || owner.HasIndex() && !isSuspect {
-			return 0
-		}
-		return t.likelihood(read)
-	})
+// needsValue is the last test before the chart is at fault: does the failure end
+// with a value that the user has left empty, or at a default that is only a placeholder?
+func (t *trial) needsValue(v *Verdict) bool {
+	if t.failure.Stage == lint.Schema || t.failure.Stage == lint.UnknownField || t.failure.Refused || v.Undefined ||
+		t.failure.Engine.Unparsable {
+		return false
+	}
+	return t.supplies(v, t.unset())
 }
 
-func (t *trial) likelihood(empty usage.Read) int {
-	f, path := t.failure, empty.Path
-	isHere := slices.ContainsFunc(t.frames, func(frame helm.Frame) bool {
-		return slices.Contains(empty.Sites, t.siteOf(frame))
-	})
-	isNamed := names(f.Cause+" "+f.Engine.Expression, path.Last().Key)
-	isRequired, isGuard := f.Refused && empty.Use&usage.Required != 0, f.Refused && empty.Use&usage.GuardsFail != 0
-	switch {
-	case isHere && (isNamed || isRequired):
-		return 3
-	case isHere, isNamed && (isRequired || isGuard):
-		return 2
-	case isRequired, f.Refused && len(path) > 1 && strings.Contains(f.Cause, path[len(path)-2:].String()):
-		return 1
-	case isGuard && t.testedByRefusal(path) && !t.asksCluster():
-		return 1 // Any other empty switch might only lead around the refusal.
+// wellFormed returns a value for each format that the failing stage may ask for.
+func (t *trial) wellFormed() []any {
+	switch t.failure.Stage {
+	case lint.Rendering:
+		return slices.Concat([]any{suppliedWord, 1.0, "1.0.0"}, samples[lint.Map], samples[lint.List])
+	case lint.Decoding:
+		return slices.Concat([]any{word, 1.0, "eA=="}, samples[t.failure.Fault.Shape])
 	}
-	return 0
+	return slices.Concat([]any{cmp.Or(cmp.Or(t.failure.Fault.Known...), word), 1.0}, samples[lint.List])
 }
 
-// likeliest returns the paths that the templates read with a setting, by a score. It leaves out those that score 0.
-func (t *trial) likeliest(s experiment.Setting, score func(usage.Read) int) (paths []lint.Path) {
-	final, err := t.Renderer.Final(s.Values())
-	if err != nil {
-		final = helm.CloneMap(t.Renderer.Chart.Defaults)
-		helm.Overlay(final, t.merged.Values)
+// suits reports whether a value has a shape that the chart's default suggests.
+func (t *trial) suits(path lint.Path, value any) bool {
+	usual, shape := t.defaultShape(path), lint.ShapeOf(value)
+	return usual == shape || usual == lint.Null || usual == lint.String && shape == lint.Number
+}
+
+// endsWith reports whether a setting mends the failing lines, and does not just switch them off.
+func (t *trial) endsWith(s experiment.Setting) bool {
+	result := t.probe(s)
+	if t.failure.Document == nil {
+		return result.Find(t.failure) == nil && t.isPast(result)
 	}
-	reads := slices.DeleteFunc(t.Renderer.Chart.Usage().Exact().Reads(final), func(read usage.Read) bool {
-		return score(read) == 0
-	})
-	slices.SortStableFunc(reads, func(a, b usage.Read) int { return score(b) - score(a) })
-	for _, read := range reads[:min(len(reads), maxSupplied)] {
-		paths = append(paths, read.Path)
+	if !t.isBetter(result) || result.Files == nil {
+		return false
 	}
-	return paths
+	seen := t.evidence.Find(t.failure)
+	key, _, _ := strings.Cut(strings.TrimSpace(outputLine(t.evidence, seen, seen.Line())), ":")
+	return strings.Count(result.Files[seen.Template], key) >= strings.Count(t.evidence.Files[seen.Template], key) &&
+		linesIn(result, seen) >= linesIn(t.evidence, seen)
 }

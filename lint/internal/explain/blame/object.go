@@ -1,10 +1,13 @@
 package blame
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
 // adaptsToCluster reports whether a chart renders an API that the cluster lacks
@@ -44,11 +47,11 @@ func (t *trial) turnsOnRemovedKind(v *Verdict) bool {
 // twice whatever it is, as when it ranges over one list two times.
 func (t *trial) repeatsAnything(v *Verdict) bool {
 	o := v.Culprit
-	if v.Code != lint.Repeated || o == nil || v.ByKey {
+	if v.Code != lint.Repeated || o == nil || v.ByKey || isYAML(o) {
 		return false
 	}
-	if o.Shape() == lint.Number {
-		return mentions(t.instead(o, float64(probePort)), probePort)
-	}
-	return o.Shape() == lint.String && !isYAML(o) && mentions(t.instead(o, probeKey), probeKey)
+	probe, has := map[lint.Shape]any{lint.Number: float64(probePort), lint.String: probeKey}[o.Shape()]
+	return has && slices.ContainsFunc(t.instead(o, probe).Failures, func(f *render.Failure) bool {
+		return f.Fault.Code == lint.Repeated && strings.Contains(strings.ToLower(f.Fault.Subject), fmt.Sprint(probe))
+	})
 }

@@ -11,23 +11,17 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/output/render"
 )
 
-// samples returns harmless values of a shape. None is empty, which would
+// word is well-formed wherever a chart takes a name.
+const word = "x"
+
+// samples holds harmless values of each shape. None is empty, which would
 // switch off the very lines that fail.
-func samples(shape lint.Shape) []any {
-	switch shape {
-	case lint.String:
-		return []any{"x"}
-	case lint.Number:
-		return []any{1.0}
-	case lint.Boolean:
-		return []any{true}
-	case lint.Map:
-		return []any{map[string]any{"name": "x"}}
-	case lint.List:
-		return []any{[]any{"x"}, []any{map[string]any{"name": "x"}}}
-	default:
-		return nil
-	}
+var samples = map[lint.Shape][]any{
+	lint.String:  {word},
+	lint.Number:  {1.0},
+	lint.Boolean: {true},
+	lint.Map:     {map[string]any{"name": word}},
+	lint.List:    {[]any{word}, []any{map[string]any{"name": word}}},
 }
 
 // wrongShape blames an override that works in the shape of its default.
@@ -40,9 +34,9 @@ func (t *trial) wrongShape(v *Verdict) bool {
 		// Some charts take a text or a structure, so the mistake may lie further in.
 		usual := t.defaultShape(o.Path)
 		further := o != suspect && usual.IsScalar() || t.failure.Engine.InTpl
-		candidates := samples(usual)
+		candidates := samples[usual]
 		if own, _ := o.Path.In(t.Renderer.Chart.Defaults); !usual.IsScalar() && !helm.IsEmpty(own) {
-			candidates = append(candidates, own) // The chart may need more in it than a sample has.
+			candidates = append(slices.Clip(candidates), own) // The chart may need more in it than a sample has.
 		}
 		if further && t.cures(v, suspect, t.respellings(suspect)) || t.cures(v, o, candidates) {
 			return true
@@ -76,26 +70,26 @@ func (t *trial) respellings(o *lint.Override) []any {
 	// To a template that only computes with a number, any word is a zero.
 	if o.Shape() == lint.Number && t.failure.Stage == lint.Validation &&
 		!strings.Contains(t.failure.Document.Content, fmt.Sprint(o.Value)) {
-		return samples(lint.Number)
+		return samples[lint.Number]
 	}
 	switch value := o.Value.(type) {
 	case string:
 		if !isPlain(value) {
-			return samples(lint.String)
+			return samples[lint.String]
 		}
 	case int64:
 		if t.failure.Stage == lint.Rendering {
 			return []any{fmt.Sprint(value), float64(value)}
 		}
-		return []any{fmt.Sprint(value), "x"}
+		return []any{fmt.Sprint(value), word}
 	case float64:
 		if t.failure.Stage == lint.Rendering {
 			return []any{strconv.FormatFloat(value, 'f', -1, 64), int64(value)}
 		}
-		return []any{strconv.FormatFloat(value, 'f', -1, 64), "x"}
+		return []any{strconv.FormatFloat(value, 'f', -1, 64), word}
 	case bool:
 		if !t.isSwitch(o) {
-			return []any{fmt.Sprint(value), "x"}
+			return []any{fmt.Sprint(value), word}
 		}
 	}
 	return nil
@@ -111,7 +105,7 @@ func (t *trial) otherShapes(o *lint.Override) []any {
 	var found []any
 	for _, shape := range shapes {
 		if shape != o.Shape() {
-			found = append(found, samples(shape)...)
+			found = append(found, samples[shape]...)
 		}
 	}
 	return found

@@ -1,63 +1,27 @@
 package blame
 
 import (
-	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
+	"github.com/helmvet/helmvet/lint/internal/helm"
 	"github.com/helmvet/helmvet/lint/internal/helm/templates"
 	"github.com/helmvet/helmvet/lint/internal/helm/usage"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
-// nearLines is how far before a failing line a value may be printed. A parser gives up late.
-const nearLines = 3
+// This file suggests the paths at which a value may be missing.
 
-// word is well-formed wherever a chart takes a name.
-const word = "x"
-
-// wellFormed returns a value for each format that the failing stage may ask for.
-func (t *trial) wellFormed() []any {
-	switch t.failure.Stage {
-	case lint.Rendering:
-		return slices.Concat([]any{suppliedWord, 1.0, "1.0.0"}, samples(lint.Map), samples(lint.List))
-	case lint.Decoding:
-		return slices.Concat([]any{word, 1.0, "eA=="}, samples(t.failure.Fault.Shape))
-	}
-	return slices.Concat([]any{cmp.Or(cmp.Or(t.failure.Fault.Known...), word), 1.0}, samples(lint.List))
-}
-
-// needsValue is the last test before the chart is at fault: does the failure end
-// with a value that the user has left empty, or at a default that is only a placeholder?
-func (t *trial) needsValue(v *Verdict) bool {
-	if t.failure.Stage == lint.Schema || t.failure.Stage == lint.UnknownField || t.failure.Refused || v.Undefined ||
-		t.failure.Engine.Unparsable {
-		return false
-	}
-	return t.supplies(v, t.unset())
-}
-
-// suits reports whether a value has a shape that the chart's default suggests.
-func (t *trial) suits(path lint.Path, value any) bool {
-	usual, shape := t.defaultShape(path), lint.ShapeOf(value)
-	return usual == shape || usual == lint.Null || usual == lint.String && shape == lint.Number
-}
-
-// endsWith reports whether a setting mends the failing lines, and does not just switch them off.
-func (t *trial) endsWith(s experiment.Setting) bool {
-	result := t.probe(s)
-	if t.failure.Document == nil {
-		return result.Find(t.failure) == nil && t.isPast(result)
-	}
-	if !t.isBetter(result) || result.Files == nil {
-		return false
-	}
-	seen := t.evidence.Find(t.failure)
-	key, _, _ := strings.Cut(strings.TrimSpace(outputLine(t.evidence, seen, seen.Line())), ":")
-	return strings.Count(result.Files[seen.Template], key) >= strings.Count(t.evidence.Files[seen.Template], key) &&
-		linesIn(result, seen) >= linesIn(t.evidence, seen)
-}
+const (
+	// maxSupplied bounds the paths that are tried for one failure.
+	maxSupplied = 16
+	// nearLines is how far before a failing line a value may be printed. A parser gives up late.
+	nearLines = 3
+)
 
 // unset returns the values that the user has not given and that the failing
 // lines use, nearest first.
@@ -107,4 +71,77 @@ func (t *trial) failingSites() (sites []templates.Site) {
 		sites = append(sites, t.Renderer.Chart.Templates.LinesOf(site.Calls)...)
 	}
 	return sites
+}
+
+// fieldChain matches an expression such as .url, $item.tls.name or .Values.db.host.
+var fieldChain = regexp.MustCompile(`^(?:\$\w*)?(?:\.\w+)*?(\.Values)?((?:\.[a-z]\w*)+)$`)
+
+// namedByExpression takes the failing expression for a path, from the top or from each suspect list item.
+// The parse trees lose track of an item that goes through fromYaml, and know nothing of a file for tpl.
+func (t *trial) namedByExpression() (paths []lint.Path) {
+	match := fieldChain.FindStringSubmatch(t.failure.Engine.Expression)
+	if match == nil {
+		return nil
+	}
+	field, _ := values.ParsePath(match[2][1:])
+	isUsersText := func(o *lint.Override) bool { return strings.Contains(fmt.Sprint(o.Value), match[0]) }
+	if _, isSet := field.In(t.merged.Values); match[1] != "" && !isSet && !slices.ContainsFunc(t.suspects, isUsersText) {
+		return []lint.Path{field}
+	}
+	for _, o := range t.suspects {
+		if t.failure.Absent && o.Path.Last().IsIndex {
+			paths = append(paths, slices.Concat(o.Path, field))
+		}
+	}
+	return paths
+}
+
+// absences returns the empty values that may be behind the failure, likeliest first.
+func (t *trial) absences() []lint.Path {
+	return t.likeliest(t.Given, func(read usage.Read) int {
+		// Of a list that the user gave, only the items among the suspects count.
+		owner := values.Nearest(t.merged.Root, read.Path).Path
+		isSuspect := slices.ContainsFunc(t.suspects, func(o *lint.Override) bool { return owner.Within(o.Path) })
+		if !read.IsEmpty() || owner.HasIndex() && !isSuspect {
+			return 0
+		}
+		return t.likelihood(read)
+	})
+}
+
+func (t *trial) likelihood(empty usage.Read) int {
+	f, path := t.failure, empty.Path
+	isHere := slices.ContainsFunc(t.frames, func(frame helm.Frame) bool {
+		return slices.Contains(empty.Sites, t.siteOf(frame))
+	})
+	isNamed := names(f.Cause+" "+f.Engine.Expression, path.Last().Key)
+	isRequired, isGuard := f.Refused && empty.Use&usage.Required != 0, f.Refused && empty.Use&usage.GuardsFail != 0
+	switch {
+	case isHere && (isNamed || isRequired):
+		return 3
+	case isHere, isNamed && (isRequired || isGuard):
+		return 2
+	case isRequired, f.Refused && len(path) > 1 && strings.Contains(f.Cause, path[len(path)-2:].String()):
+		return 1
+	case isGuard && t.testedByRefusal(path) && !t.asksCluster():
+		return 1 // Any other empty switch might only lead around the refusal.
+	}
+	return 0
+}
+
+// likeliest returns the paths that the templates read with a setting, by a score. It leaves out those that score 0.
+func (t *trial) likeliest(s experiment.Setting, score func(usage.Read) int) (paths []lint.Path) {
+	final, err := t.Renderer.Final(s.Values())
+	if err != nil {
+		final = helm.CloneMap(t.Renderer.Chart.Defaults)
+		helm.Overlay(final, t.merged.Values)
+	}
+	reads := slices.DeleteFunc(t.Renderer.Chart.Usage().Exact().Reads(final), func(read usage.Read) bool {
+		return score(read) == 0
+	})
+	slices.SortStableFunc(reads, func(a, b usage.Read) int { return score(b) - score(a) })
+	for _, read := range reads[:min(len(reads), maxSupplied)] {
+		paths = append(paths, read.Path)
+	}
+	return paths
 }

@@ -15,12 +15,15 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/output/object"
 	"github.com/helmvet/helmvet/lint/internal/output/render"
+	"github.com/helmvet/helmvet/lint/internal/source/fleet"
 )
 
 // A comparison is the judgement of one release in a trial.
 type comparison struct {
 	*trial
-	pair
+	// before and after are the release without and with the fixes.
+	before *fleet.Release
+	after  *release.Spec
 	// report is on the release as it is without fixes.
 	report *inspect.Report
 	own    []owned
@@ -28,20 +31,18 @@ type comparison struct {
 	old, edited *values.Merged
 }
 
-// compare judges the fixes by what they do to one release.
-func (t *trial) compare(p pair) {
-	isSame := p.before.Digest() == p.after.Digest() && len(p.after.Problems) <= len(p.before.Problems)
-	c := &comparison{trial: t, pair: p, report: t.Reports[p.before]}
-	if c.report == nil {
-		if isSame {
-			return
-		}
-		c.report, _ = t.others.Get(p.before, func() (*inspect.Report, error) { return t.Report(p.before), nil })
+// run judges the fixes by what they do to the release.
+func (c *comparison) run() {
+	isSame := c.before.Digest() == c.after.Digest() && len(c.after.Problems) <= len(c.before.Problems)
+	if c.report = c.Reports[c.before]; c.report == nil && !isSame {
+		c.report, _ = c.others.Get(c.before, func() (*inspect.Report, error) { return c.Report(c.before), nil })
 	}
-	if c.own = t.ownedBy(c.report.Problems); isSame && len(c.own) == 0 {
-		return
+	if c.report != nil {
+		c.own = c.ownedBy(c.report.Problems)
 	}
-	t.do(p.before.Task, p.before.Reads, c.judge)
+	if !isSame || len(c.own) > 0 {
+		c.do(c.before.Task, c.before.Reads, c.judge)
+	}
 }
 
 func (c *comparison) judge() {

@@ -29,12 +29,6 @@ type trial struct {
 	naming sync.Mutex
 }
 
-// A pair is a release without and with the fixes.
-type pair struct {
-	before *fleet.Release
-	after  *release.Spec
-}
-
 // try gives each candidate of a batch its outcome.
 func (v *Verifier) try(batch []*candidate) {
 	v.trials++
@@ -58,12 +52,12 @@ func (v *Verifier) try(batch []*candidate) {
 	units := slices.DeleteFunc(slices.Clone(v.Fleet.Units), func(u *fleet.Unit) bool {
 		return !slices.ContainsFunc(u.Reads, func(file string) bool { return files[file] })
 	})
-	pairs := make([][]pair, len(units))
+	byUnit := make([][]*comparison, len(units))
 	v.Tasks.Each(len(units), func(i int) {
-		t.do(units[i].Task, units[i].Reads, func() { pairs[i] = t.reread(units[i], edited) })
+		t.do(units[i].Task, units[i].Reads, func() { byUnit[i] = t.reread(units[i], edited) })
 	})
-	all := slices.Concat(pairs...)
-	v.Tasks.Each(len(all), func(i int) { t.compare(all[i]) })
+	all := slices.Concat(byUnit...)
+	v.Tasks.Each(len(all), func(i int) { all[i].run() })
 }
 
 // do runs a task for something that reads some files. If the task breaks a
@@ -79,7 +73,7 @@ func (t *trial) taskFor(original task.Task) task.Task {
 }
 
 // reread reads a unit with the fixes, and judges those for its own problems.
-func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) []pair {
+func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) (comparisons []*comparison) {
 	found := t.Fleet.Reread(u, edited)
 	t.budget.Add(-int64(len(found.Releases)))
 	own := t.ownedBy(u.Problems)
@@ -101,12 +95,11 @@ func (t *trial) reread(u *fleet.Unit, edited *workspace.Snapshot) []pair {
 	for _, spec := range found.Releases {
 		byID[spec.ID] = spec
 	}
-	var pairs []pair
 	for i, r := range u.Releases[:min(len(u.Releases), len(found.Releases))] {
 		// A fix to a command can change even the name.
-		pairs = append(pairs, pair{r, cmp.Or(byID[r.ID], found.Releases[i])})
+		comparisons = append(comparisons, &comparison{trial: t, before: r, after: cmp.Or(byID[r.ID], found.Releases[i])})
 	}
-	return pairs
+	return comparisons
 }
 
 // An owned fix is one of the batch as a release or a unit has proposed it itself.

@@ -73,7 +73,7 @@ func isBadItem(output *render.Result, item any) bool {
 }
 
 func hasDoubledDashes(output *render.Result, flag string) bool {
-	return strings.HasPrefix(flag, "-") && output.HasField("--"+flag, func(string) bool { return true })
+	return strings.HasPrefix(flag, "-") && output.Holds("--"+flag)
 }
 
 // addsDashes reports whether a template makes a flag of each item or key of a value.

@@ -80,7 +80,7 @@ func mayComeOfSlip(v *blame.Verdict) bool {
 
 // group starts a mistake for each phrase, or for those that build one wrong map together.
 func (r *Release) group(verdicts map[*lint.Override][]*blame.Verdict) (all []*Mistake) {
-	byMap := map[*lint.Override]*Mistake{}
+	byOverride := map[*lint.Override]*Mistake{}
 	for _, pairs := range r.Merged.Pairs() {
 		for _, p := range r.phrases(pairs) {
 			// JSON that parses means just what it says.
@@ -88,34 +88,32 @@ func (r *Release) group(verdicts map[*lint.Override][]*blame.Verdict) (all []*Mi
 			if !isOpen || r.IgnoresKey(p.Path) {
 				continue
 			}
-			m := &Mistake{Override: p.Override}
-			for _, o := range impliedAbove(p.Override) {
-				if byMap[o] == nil {
-					byMap[o] = &Mistake{Override: o, isUnread: !r.isRead(o.Path), isRaw: r.isRaw(o)}
+			m := &Mistake{}
+			for _, o := range madeByKey(p.Override) {
+				if byOverride[o] == nil {
+					byOverride[o] = &Mistake{Override: o, isUnread: !r.isRead(o.Path), isRaw: r.isRaw(o)}
 				}
-				if outer := byMap[o]; outer.isUnread || outer.isRaw || verdicts[o] != nil {
-					m = outer
+				if m = byOverride[o]; m.isUnread || m.isRaw || verdicts[o] != nil {
 					break
 				}
 			}
 			if m.Phrases = append(m.Phrases, p); len(m.Phrases) == 1 {
 				all = append(all, m)
 			}
-			if o := p.Override; o != nil && m.Override == o {
-				m.isUnread, m.isRaw = !r.isRead(o.Path), r.isRaw(o)
-			}
 		}
 	}
 	return all
 }
 
-// impliedAbove returns the maps and lists that only the key of an override leads through, outermost first.
-func impliedAbove(o *lint.Override) (above []*lint.Override) {
-	for ; o != nil && o.Parent.Parent != nil && o.Parent.Text == ""; o = o.Parent {
-		above = append(above, o.Parent)
+// madeByKey returns the maps and lists that only the key of an override leads through, and last the override.
+func madeByKey(o *lint.Override) []*lint.Override {
+	if o == nil {
+		return nil
 	}
-	slices.Reverse(above)
-	return above
+	if o.Parent.Parent == nil || o.Parent.Text != "" {
+		return []*lint.Override{o}
+	}
+	return append(madeByKey(o.Parent), o)
 }
 
 func (r *Release) isRead(path lint.Path) bool {

@@ -180,7 +180,7 @@ func unescape(written string) (texts []unescaped) {
 		if slips == LineBreak && strings.HasSuffix(s, "-----") {
 			s += "\n" // That is how a PEM file ends.
 		}
-		texts = append(texts, unescaped{text: s, slips: slips})
+		texts = append(texts, alsoSplitting(unescaped{text: s, slips: slips})...)
 	}
 	lost := lostEscapes(written)
 	breaksLines := len(lost) > 0 && strings.Trim(strings.Join(lost, ""), `\nr`) == ""
@@ -200,22 +200,18 @@ func unescape(written string) (texts []unescaped) {
 	default:
 		add(Backslash, strings.NewReplacer(`\\`, `\`).Replace)
 	}
-	return alsoSplitting(texts)
+	return texts
 }
 
-// alsoSplitting adds the texts in which \, stands between items. Some
-// tools escape every comma outside braces, so there those come first.
-func alsoSplitting(texts []unescaped) (all []unescaped) {
-	for _, kept := range texts {
-		split := unescaped{text: restoreCommas(kept.text), slips: kept.slips, splitsAtEscapes: true}
-		switch {
-		case split.text == kept.text:
-			all = append(all, kept)
-		case strings.HasPrefix(kept.text, "{"):
-			all = append(all, kept, split)
-		default:
-			all = append(all, split, kept)
-		}
+// alsoSplitting adds the text in which \, stands between items. Some
+// tools escape every comma outside braces, so there that comes first.
+func alsoSplitting(kept unescaped) []unescaped {
+	split := unescaped{text: restoreCommas(kept.text), slips: kept.slips, splitsAtEscapes: true}
+	switch {
+	case split.text == kept.text:
+		return []unescaped{kept}
+	case strings.HasPrefix(kept.text, "{"):
+		return []unescaped{kept, split}
 	}
-	return all
+	return []unescaped{split, kept}
 }

@@ -125,3 +125,13 @@ func (m *Merged) addObject(layer *Layer) {
 	m.recordDocument(layer, given, document)
 	helm.Overlay(m.Values, given)
 }
+
+// entryAt follows the keys of a path, without its indexes. It returns nil if one is absent.
+func entryAt(node *yamlpos.Node, path lint.Path) *yamlpos.Entry {
+	for _, step := range path.Parent() {
+		if !step.IsIndex {
+			node = node.Get(step.Key)
+		}
+	}
+	return node.Entry(path.Last().Key)
+}

@@ -91,6 +91,8 @@ func TestSpellKeepsWhatSurroundsAValue(t *testing.T) {
 		{`{"a": 1}`, "a", "", "word", `{"a": "word"}`},
 		{`{"a": 1}`, "a", "b", nil, `{"b": 1}`},
 		{"a: x\n", "a", "", "p\nq\n", "a: |\n  p\n  q\n"},
+		{"k:\n  a: x\nb: 1\n", "k.a", "", " p\nq\nr", "k:\n  a: |2-\n     p\n    q\n    r\nb: 1\n"},
+		{"a:\n- x\nb: 1\n", "a", "", map[string]any{"k": map[string]any{"on": "1"}}, "a:\n  k:\n    \"on\": \"1\"\nb: 1\n"},
 		{"a: x # why\n", "a", "", "p\nq\n", "a: \"p\\nq\\n\" # why\n"},
 		{"a: &n x\nb: *n\n", "b", "", "p\nq\n", "a: &n \"p\\nq\\n\"\nb: *n\n"},
 		{"a: |-\nb: 1\n", "a", "", true, "a: true\nb: 1\n"},
@@ -111,6 +113,14 @@ func TestSpellKeepsWhatSurroundsAValue(t *testing.T) {
 		if got != c.after {
 			t.Errorf("%q became %q, want %q", c.before, got, c.after)
 		}
+	}
+}
+
+func TestSpellRefusesToRemoveANullThatOnlyPadsAList(t *testing.T) {
+	merged := values.Merge([]values.Layer{layer(lint.Set, "a[1]=x")})
+	padding := values.Find(merged.Root, lint.Path{}.Key("a").Index(0))
+	if edits, ok := merged.Spell([]lint.Change{{Override: padding, Removes: true}}); ok {
+		t.Errorf("got the edits %v", edits)
 	}
 }
 

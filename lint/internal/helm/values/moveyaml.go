@@ -246,13 +246,3 @@ func commentsIn(lines string) (comments []string) {
 	}
 	return comments
 }
-
-// entryAt follows the keys of a path, without its indexes. It returns nil if one is absent.
-func entryAt(node *yamlpos.Node, path lint.Path) *yamlpos.Entry {
-	for _, step := range path.Parent() {
-		if !step.IsIndex {
-			node = node.Get(step.Key)
-		}
-	}
-	return node.Entry(path.Last().Key)
-}

@@ -42,7 +42,6 @@ func (m *Merged) reportPair(p *Pair, err error) {
 		return
 	}
 	found := m.setProblem(p, err)
-	keyPlace := p.layer.Text.Locate(text.Range{Start: p.whole.Start, End: max(p.value.Start-1, p.steps[0].End)})
 	unreadable, isUnreadable := errors.AsType[*fs.PathError](err)
 	switch obstacle := m.obstacle(p.Path); {
 	case isUnreadable:
@@ -59,9 +58,9 @@ func (m *Merged) reportPair(p *Pair, err error) {
 		m.leaveOut(m.explainObstacle(found, p, obstacle))
 		return
 	case helm.HasTooManyDots(err):
-		found.At, found.Message = keyPlace, fmt.Sprintf("this key has more than %d dots, which is Helm's limit", helm.MaxDots)
+		found.At, found.Message = p.Key().Place(), fmt.Sprintf("this key has more than %d dots, which is Helm's limit", helm.MaxDots)
 	case helm.IsBadIndex(err):
-		found.At, found.Message = keyPlace, fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.Path, helm.MaxIndex)
+		found.At, found.Message = p.Key().Place(), fmt.Sprintf("an index in the key %s is not a number from 0 to %d", p.Path, helm.MaxIndex)
 		found.Help = `write \[ for a bracket that is part of a name`
 	case p.Syntax == lint.SetJSON:
 		found.Message = fmt.Sprintf("the value of %s is not valid JSON", p.Path)
@@ -96,7 +95,7 @@ func (m *Merged) explainObstacle(found problem.Problem, p *Pair, obstacle lint.P
 			Message: fmt.Sprintf("%s went unchecked, since %s is known only at deploy time", p.Path, obstacle),
 		}
 	}
-	found.At = p.layer.Text.Locate(text.Range{Start: p.whole.Start, End: p.steps[len(p.steps)-1].End})
+	found.At = p.Key().Place()
 	found.Message = fmt.Sprintf("%s cannot be set, since an earlier override made %s %s", p.Path, obstacle, lint.ShapeOf(value))
 	if writes := m.history[obstacle.String()]; len(writes) > 0 {
 		w := writes[len(writes)-1]
@@ -128,13 +127,13 @@ func (m *Merged) reportDropped(p *Pair) {
 	if !p.hasValue || !slices.Contains(p.Path, lint.Step{}) {
 		return
 	}
-	key := text.Range{Start: p.whole.Start, End: p.value.Start - len("=")}
+	key := p.Key()
 	found := problem.Problem{
-		Rule: rule.SetSyntax, Severity: lint.Warning, Key: p.Path, At: p.layer.Text.Locate(key),
+		Rule: rule.SetSyntax, Severity: lint.Warning, Key: p.Path, At: key.Place(),
 		Message: "Helm ignores this pair, since a part of its key is empty", Help: "a key has no dot at either end",
 	}
-	if meant := strings.Trim(strings.TrimPrefix(p.Key().String(), ".Values."), "."); meant != "" {
-		found.Fixes = problem.FixIn(p.layer.Text, key, meant, "Write the key as "+meant, true)
+	if meant := strings.Trim(strings.TrimPrefix(key.String(), ".Values."), "."); meant != "" {
+		found.Fixes = problem.FixIn(key, key.All(), meant, "Write the key as "+meant, true)
 	}
 	m.Problems = append(m.Problems, found)
 }

@@ -27,12 +27,11 @@ func (w *write) replaceYAML(value any) ([]text.Edit, bool) {
 	}
 	eol := yamlpos.LineEnd(s)
 	spelt := FlowYAML(value)
-	content, isString := value.(string)
+	content, _ := value.(string)
 	switch shape := lint.ShapeOf(value); {
 	case old.InFlow:
-	case isString && suitsBlock(content) && w.isAloneOnLine():
-		margin := eol + strings.Repeat(" ", w.entry.Key.Indent()+2)
-		block := ": |" + margin + strings.ReplaceAll(strings.TrimSuffix(content, "\n"), "\n", margin)
+	case strings.Count(content, "\n") > 1 && w.isAloneOnLine():
+		block := ": " + blockYAML(content, eol+strings.Repeat(" ", w.entry.Key.Indent()))
 		return w.layer.Text.Edit(text.Range{Start: w.entry.Key.End, End: old.End}, block)
 	case old.Start == old.End:
 		spelt = " " + spelt
@@ -57,11 +56,6 @@ func mayHoldComment(n *yamlpos.Node, s string) bool {
 		return n.Style == yamlpos.Block && strings.Contains(header, "#")
 	}
 	return strings.Contains(written, "#")
-}
-
-// suitsBlock reports whether a string has several lines, and reads back the same after a bare |.
-func suitsBlock(s string) bool {
-	return strings.Count(s, "\n") > 1 && s == strings.TrimSpace(s)+"\n" && yamlpos.FitsBlock(s)
 }
 
 // isAloneOnLine reports whether w is an entry with nothing but a colon between
