@@ -73,8 +73,8 @@ func (t *trial) lacksForSchema(v *Verdict) bool {
 		return false
 	}
 	v.Missing, t.cure = path, suppliedWord
-	if i := slices.IndexFunc(seen.Violation.Want, func(shape lint.Shape) bool { return shape != lint.Null }); i >= 0 {
-		t.cure = samples[seen.Violation.Want[i]][0]
+	if len(seen.Violation.Want) > 0 {
+		t.cure = samples[seen.Violation.Want[0]][0]
 	}
 	return true
 }

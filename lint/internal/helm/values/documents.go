@@ -102,10 +102,10 @@ func placeHelm4Error(s string, stored []byte, documents []*yamlpos.Node, err err
 	}
 	for _, document := range documents {
 		if own := yaml.Unmarshal([]byte(document.Document().String()), &map[string]any{}); own != nil {
-			return placeError(s, document, own)
+			return placeError(document, own)
 		}
 	}
-	return placeError(s, nil, err)
+	return placeError(nil, err)
 }
 
 // addObject merges a --set-json that is one whole object.

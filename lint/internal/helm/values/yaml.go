@@ -47,7 +47,7 @@ func (m *Merged) addYAML(layer *Layer) {
 	}
 	given := map[string]any{}
 	if err := yaml.Unmarshal([]byte(layer.Text.String()), &given); err != nil {
-		m.reportYAML(layer, cmp.Or(positionErr, placeError(layer.Text.String(), first, err)), err.Error())
+		m.reportYAML(layer, cmp.Or(positionErr, placeError(first, err)), err.Error())
 		return
 	}
 	m.recordDocument(layer, given, first)
@@ -191,7 +191,7 @@ func (m *Merged) reportDuplicate(layer *Layer, path lint.Path, earlier, later *y
 
 // placeError places an error that Helm raises for well-formed YAML. Helm gives
 // no line for most of these.
-func placeError(s string, document *yamlpos.Node, err error) *yamlpos.Error {
+func placeError(document *yamlpos.Node, err error) *yamlpos.Error {
 	reason := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "error converting YAML to JSON: "), "yaml: ")
 	if document == nil {
 		return &yamlpos.Error{Message: reason}
