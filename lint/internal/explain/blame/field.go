@@ -154,8 +154,10 @@ func showsIn(o *lint.Override, field lint.Path, node any) (shows bool) {
 	const telling = 3 // Shorter words are in many others by chance.
 	given := fmt.Sprint(o.Value)
 	for at, inner := range field.Walk(node) {
-		switch key, held := at.Last().Key, fmt.Sprint(inner); {
-		case shows || !lint.ShapeOf(inner).IsScalar():
+		if shows || !lint.ShapeOf(inner).IsScalar() {
+			continue
+		}
+		switch key, held := cmp.Or(at.Last().Key, at.Parent().Last().Key), fmt.Sprint(inner); {
 		case o.Shape() == lint.Boolean:
 			shows = given == held && strings.EqualFold(o.Path.Last().Key, key)
 		case isYAML(o):

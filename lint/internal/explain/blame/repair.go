@@ -98,6 +98,9 @@ func (t *trial) respellings(o *lint.Override) []any {
 func (t *trial) otherShapes(o *lint.Override) []any {
 	shapes := []lint.Shape{lint.String, lint.List, lint.Map, lint.Number, lint.Boolean}
 	s, isString := o.Value.(string)
+	if hasKey := strings.Contains(s, "=") || strings.Contains(s, ": "); hasKey && !strings.HasPrefix(s, "-") {
+		shapes[1], shapes[2] = lint.Map, lint.List
+	}
 	// A digit makes a valid name of anything. That does not make a number the right type.
 	if isString && t.failure.Stage == lint.Validation && !strings.ContainsAny(s[:min(len(s), 1)], "0123456789") {
 		shapes = shapes[:3]

@@ -157,8 +157,11 @@ func (m *Merged) Written(o *lint.Override) any { return m.origins[o].value }
 // Aliases returns all the paths of an entry that is written once and stands in
 // several places, this one among them. For any other, it returns none.
 func (m *Merged) Aliases(path lint.Path) []lint.Path {
-	if writes := m.history[path.String()]; len(writes) > 0 && len(m.paths[writes[len(writes)-1].entry]) > 1 {
-		return slices.Clip(m.paths[writes[len(writes)-1].entry])
+	for _, w := range m.history[path.String()] {
+		all := m.paths[w.entry]
+		if len(all) > 1 && slices.ContainsFunc(all, func(other lint.Path) bool { return slices.Equal(other, path) }) {
+			return slices.Clip(all)
+		}
 	}
 	return nil
 }
