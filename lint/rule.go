@@ -102,8 +102,8 @@ type Usage struct {
 	Direct bool
 	// Tested says that a condition looks at it.
 	Tested bool
-	// Defaulted says that it goes through the default function.
-	Defaulted bool
+	// Defaulted says that it goes through the default function, and DefaultsToTrue that this puts true in its place.
+	Defaulted, DefaultsToTrue bool
 	// Merged says that it is in a map whose empty values merge fills in from another.
 	Merged bool
 	// Needs holds the switches that keep the templates of this release from it, by their conditions alone.

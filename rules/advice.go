@@ -137,7 +137,8 @@ func misspeltParent(p *lint.Pass, o *lint.Override) advice {
 }
 
 func didYouMean(o *lint.Override, key string) advice {
-	if key == "" {
+	// A switch is not a slip for that of some part, such as uiEnabled.
+	if key == "" || isSwitchKey(o) && len(key) > len(o.Path.Last().Key)+1 {
 		return advice{}
 	}
 	return advice{"; did you mean " + key + "?", []lint.Suggestion{rename(o, key)}}

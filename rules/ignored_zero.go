@@ -21,7 +21,7 @@ func ignoredZero(p *lint.Pass, o *lint.Override) (d lint.Diagnostic) {
 		if printed := printedInPlace(p, o); printed != "" && printed != "0" {
 			d.Message = fmt.Sprintf("%s is 0, which the template's default function takes for unset, so %s is used instead", o.Path, printed)
 		}
-	case usage.Defaulted && try(p, o, true).None():
+	case usage.DefaultsToTrue && try(p, o, true).None():
 		d.Message = fmt.Sprintf("%s is false, which the template's default function takes for unset, so it stays true", o.Path)
 		d.Help, d.Fixes = "turn it off where the true comes from; the template has to test it with hasKey or kindIs", nil
 	case usage.Tested && isDroppedByIf(p, o):

@@ -34,6 +34,12 @@ func switchedOff(p *lint.Pass) {
 			for _, s := range switches {
 				d.Unless = append(d.Unless, s.Path)
 			}
+			// The chart may prefer a map beside the value, as resources.server beside resources.limits.
+			first := switches[0].Path
+			if value, _ := p.Final(first); lint.ShapeOf(value) == lint.Map && !isBlank(value) &&
+				slices.Equal(first.Parent(), o.Path.Parent()) && mayUse(p, first.Key(o.Path.Last().Key)) {
+				d.Help = fmt.Sprintf("the chart reads %s instead", first.Key(o.Path.Last().Key))
+			}
 		}
 		p.Report(d)
 	}

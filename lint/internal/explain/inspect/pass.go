@@ -9,6 +9,7 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
 	"github.com/helmvet/helmvet/lint/internal/base/spelling"
+	"github.com/helmvet/helmvet/lint/internal/base/workspace"
 	"github.com/helmvet/helmvet/lint/internal/explain/blame"
 	"github.com/helmvet/helmvet/lint/internal/explain/reading"
 	"github.com/helmvet/helmvet/lint/internal/explain/upgrade"
@@ -142,6 +143,12 @@ func (p *pass) inFocus(o *lint.Override) bool {
 
 func (p *pass) report(r lint.Rule, reported lint.Diagnostic) {
 	name := rule.Named(r.Name)
+	if name == rule.SameAsDefault {
+		own := workspace.Join(p.Evaluation.Chart.Path, "values.yaml")
+		if file := p.Merged.Place(reported.Override).File; file != nil && file.Path == own {
+			return // A deploy may name the defaults themselves.
+		}
+	}
 	d := Diagnostic{Diagnostic: reported, Problem: len(p.Report.Problems)}
 	d.Severity = cmp.Or(d.Severity, r.Severity)
 	if d.Update != nil {

@@ -146,7 +146,8 @@ func (s *Inspection) qualify(p *problem.Problem, v *blame.Verdict) {
 	}
 	// A default of the wrong type is no placeholder.
 	isBadDefault := s.isInDefaults(v) && (v.Stage == lint.Parsing || v.Stage == lint.Decoding)
-	if s.Evaluation.Spec.Guessed && deployerMayCure(s.Evaluation.Spec, v) && !isBadDefault {
+	mayBeGiven := s.Evaluation.Spec.Guessed || s.Evaluation.Spec.MayGetMore && v.Missing != nil
+	if mayBeGiven && deployerMayCure(s.Evaluation.Spec, v) && !isBadDefault {
 		p.Severity, s.Report.IsStopped = lint.Info, s.Report.IsStopped || v.Stage <= lint.Parsing
 	}
 }

@@ -26,8 +26,9 @@ func (s *Inspection) findUsage(path lint.Path) lint.Usage {
 	})
 	found := lint.Usage{
 		Tested: templates.Has(path, usage.Tested), Defaulted: templates.Has(path, usage.Defaulted),
-		Direct: templates.ReadsDirectly(path) || s.byUsersText().ReadsDirectly(path),
-		Read:   templates.CanRead(path) || readElsewhere(),
+		DefaultsToTrue: templates.DefaultsToTrue(path, s.valueAt),
+		Direct:         templates.ReadsDirectly(path) || s.byUsersText().ReadsDirectly(path),
+		Read:           templates.CanRead(path) || readElsewhere(),
 	}
 	for outer := path.Parent(); len(outer) > 0; outer = outer.Parent() {
 		found.Merged = found.Merged || templates.Has(outer, usage.Merged)

@@ -126,7 +126,7 @@ func (s *Set) AddEmbedded(content string) {
 		for line := range strings.Lines(r.Of(content)) {
 			// What YAML takes for an alias or a tag, it quotes without the sign.
 			if value := strings.Trim(line, " \t\r\n\\\"'*!,[]"); !reference.MatchString(value) {
-				first, _, _ := strings.Cut(strings.NewReplacer(",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value),
+				first, _, _ := strings.Cut(strings.NewReplacer(": ", " ", ",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value),
 					" ")
 				s.addFragments(value, first)
 			}

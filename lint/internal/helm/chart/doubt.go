@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -53,9 +54,10 @@ func OtherVersion(wanted release.Chart, found helm.Chart) []problem.Problem {
 	if wanted.Name == "" || !isOutside(wanted.Version, found.Version()) {
 		return nil
 	}
+	version := strings.TrimSuffix(found.Version(), "+"+wanted.Build)
 	return doubt(
-		fmt.Sprintf("this release deploys %s %s, but was checked against a local copy of version %s", wanted.Name, wanted.Version, found.Version()),
-		fmt.Sprintf("update the copy, or map each version to its own under charts: in .helmvet.yaml, as in %s@%s", wanted.Name, found.Version()))
+		fmt.Sprintf("this release deploys %s %s, but was checked against a local copy of version %s", wanted.Name, wanted.Version, version),
+		fmt.Sprintf("update the copy, or map each version to its own under charts: in .helmvet.yaml, as in %s@%s", wanted.Name, version))
 }
 
 // checkStored reports an archive in charts/ that is older than the declaration. Helm takes it all the same.

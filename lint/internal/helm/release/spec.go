@@ -83,6 +83,8 @@ type Spec struct {
 	Patches []text.Text
 	// MayFillIn says that a program may replace the placeholders in its values before the deploy.
 	MayFillIn bool
+	// MayGetMore says that whatever deploys the release is not at hand, and may add values to it.
+	MayGetMore bool
 	// Guessed marks a release that nothing is known to deploy as it is. What its
 	// real deployer may supply, such as a missing value, is no mistake in it.
 	Guessed bool

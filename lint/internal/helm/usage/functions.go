@@ -32,6 +32,7 @@ func (in *interpreter) function(name string, command *parse.CommandNode, argumen
 		mark(&value{nodes: in.tested}, GuardsFail)
 	case "default":
 		mark(last, Defaulted)
+		noteFallback(last, first, command)
 		return either(arguments)
 	case "and", "or", "coalesce", "deepCopy", "mustDeepCopy":
 		return either(arguments)
@@ -111,6 +112,18 @@ func mark(v *value, use Use) {
 		for _, n := range slices.Concat(v.nodes, v.derived) {
 			n.use |= use
 		}
+	}
+}
+
+// noteFallback notes what a call of default puts in the place of a value.
+func noteFallback(v, fallback *value, call *parse.CommandNode) {
+	if v != nil && fallback != nil {
+		for _, n := range v.nodes {
+			n.fallbacks = appendNew(n.fallbacks, fallback.nodes...)
+		}
+	}
+	if call != nil && len(call.Args) > 1 && strings.Trim(call.Args[1].String(), `"()`) == "true" {
+		mark(v, fallsToTrue)
 	}
 }
 

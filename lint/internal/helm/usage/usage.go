@@ -63,7 +63,8 @@ type node struct {
 	reads, wholeReads accesses
 	use               Use
 	// words are the constants that the value is compared with.
-	words []string
+	words     []string
+	fallbacks []*node // what the default function puts in its place
 }
 
 // accesses are the reads of one kind of one node.
@@ -78,12 +79,13 @@ type Use uint8
 
 // The uses that rules and blame care about.
 const (
-	Required   Use = 1 << iota // given to required
-	GuardsFail                 // tested on the way to fail
-	Defaulted                  // given to default
-	Tested                     // looked at by a condition
-	NamesFile                  // given to .Files.Get as it is
-	Merged                     // given to merge before another map, which fills in what is empty
+	Required    Use = 1 << iota // given to required
+	GuardsFail                  // tested on the way to fail
+	Defaulted                   // given to default
+	Tested                      // looked at by a condition
+	NamesFile                   // given to .Files.Get as it is
+	Merged                      // given to merge before another map, which fills in what is empty
+	fallsToTrue                 // given to default true
 )
 
 // follow returns the nodes that match path, and those that match a part of it.
@@ -179,6 +181,15 @@ func (u *Usage) ReadsDirectly(path lint.Path) bool {
 func (u *Usage) Has(path lint.Path, use Use) bool {
 	exact, _ := u.follow(path)
 	return slices.ContainsFunc(exact, func(n *node) bool { return n.use&use != 0 })
+}
+
+// DefaultsToTrue reports whether default replaces the value at path with true, or with a value that is true.
+func (u *Usage) DefaultsToTrue(path lint.Path, valueAt func(lint.Path) any) bool {
+	exact, _ := u.follow(path)
+	isTrue := func(n *node) bool { return valueAt(n.path) == true }
+	return slices.ContainsFunc(exact, func(n *node) bool {
+		return n.use&fallsToTrue != 0 || slices.ContainsFunc(n.fallbacks, isTrue)
+	})
 }
 
 // Words returns the constants that templates compare the value at path with.

@@ -27,7 +27,7 @@ func (e *Evaluation) unchecked() (notes []problem.Problem) {
 		p.Cause = p.Message
 		notes = append(notes, *p)
 	}
-	if borrowed := e.Chart.Borrowed; len(borrowed) > 0 {
+	if borrowed := e.Chart.Borrowed; len(borrowed) > 0 && !e.Spec.BuildsDependencies {
 		notes = append(notes, problem.Problem{
 			Rule: rule.ChartUnavailable, Severity: lint.Info, At: e.Spec.ChartPlace(),
 			Message: "charts/ lacks " + strings.Join(borrowed, ", ") + "; helmvet found a copy, but Helm will not look for one",

@@ -21,6 +21,8 @@ func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
 	label := func(r *Release) string {
 		return fmt.Sprintln(r.Environment, r.chartName(), cmp.Or(r.Deployer.Label, r.Name))
 	}
+	declaration := func(r *Release) string { return name(r) + r.ID.File }
+	declared := groupBy(slices.Concat(before, after), declaration)
 	p := pairing{was: map[*Release]*Release{}, taken: map[*Release]bool{}}
 	if f.search.CommandLine != nil && len(before) > 0 && len(after) > 0 {
 		p.add(before[0], after[0])
@@ -32,6 +34,12 @@ func (f *Fleet) Pair(later *Fleet) map[*Release]*Release {
 		{func(r *Release) string { return fmt.Sprint(files(r), r.Digest(), r.Deployer, r.Guessed) }, p.inOrder},
 		{files, p.byLikeness},
 		{name, p.byLikeness},
+		// The one release of its name that a file declares stays itself, whatever becomes of its values.
+		{declaration, func(old, now []*Release) {
+			if len(old) == 1 && len(declared[declaration(now[0])]) == 2 && mayBecome(old[0], now[0]) {
+				p.add(old[0], now[0])
+			}
+		}},
 		{anywhere, p.byLikeness},
 		{label, p.byLikeness},
 		{func(r *Release) string { return fmt.Sprintln(r.ID.File, r.Environment, r.chartName()) }, p.ifRenamed},

@@ -58,6 +58,9 @@ var clusterFolder = regexp.MustCompile(`(?:^|/)clusters/([^/]+)/`)
 // cluster names the cluster that the tree goes to, or returns "".
 func (t *tree) cluster() string {
 	if t.isCluster {
+		if _, name, isWithin := strings.Cut("/"+t.builds[0].path, "/clusters/"); isWithin {
+			return strings.TrimSuffix(name, "/flux-system") // That tells clusters/prod/eu from clusters/test/eu.
+		}
 		return strings.Trim(path.Base(t.builds[0].path), ".")
 	}
 	if match := clusterFolder.FindStringSubmatch(t.root + "/"); match != nil && path.Ext(match[1]) == "" {

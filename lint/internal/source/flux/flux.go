@@ -44,6 +44,9 @@ func (b *build) cluster() string {
 	if b.tree.leftOut {
 		return ""
 	}
+	if b.tree.isCluster && !clusterFolder.MatchString(b.tree.root+"/") {
+		return "Flux " + b.tree.root // Another cluster's folder may have the same name.
+	}
 	return "Flux " + cmp.Or(b.tree.cluster(), b.tree.root)
 }
 

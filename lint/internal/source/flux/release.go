@@ -28,7 +28,8 @@ type reader struct {
 func (f *fleet) readRelease(snapshot *workspace.Snapshot, e entry) source.Found {
 	r := &reader{fleet: f, snapshot: snapshot, entry: e, Draft: manifest.NewDraft()}
 	r.UseInstalledHelm(f.checkout, installers, cmp.Or(e.tree.root, f.checkout.Root))
-	r.object, r.ReadsValuesItself, r.Doubt = r.deployed(e), true, e.tree.doubt
+	r.object, r.ReadsValuesItself = r.deployed(e), true
+	r.Doubt, r.MayGetMore = e.tree.doubt, e.tree.doubt != ""
 	spec := r.object.Get("spec")
 	hasChart := spec.Get("chart", "spec", "chart") != nil && spec.Get("chart", "spec", "sourceRef") != nil
 	if !hasChart && spec.Get("chartRef") == nil {
