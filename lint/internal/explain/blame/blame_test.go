@@ -5,9 +5,11 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/text"
@@ -25,9 +27,14 @@ import (
 // analyze blames the example chart with some --set pairs.
 func analyze(t *testing.T, pairs []string, renders int) (*blame.Analysis, *evaluate.Evaluation) {
 	t.Helper()
+	return analyzeChart(t, "../../../../testdata/app", pairs, renders)
+}
+
+func analyzeChart(t *testing.T, dir string, pairs []string, renders int) (*blame.Analysis, *evaluate.Evaluation) {
+	t.Helper()
 	evaluator := evaluate.Evaluator{Load: chart.Loader{Snapshot: workspace.New(nil)}.Load, Readings: &render.Readings{}, Outputs: &evaluate.Outputs{}}
 	evaluation := evaluator.Evaluate(&release.Spec{
-		Chart:  release.Chart{Path: "../../../../testdata/app"},
+		Chart:  release.Chart{Path: dir},
 		Layers: []values.Layer{{Syntax: lint.Set, Text: text.Plain(strings.Join(pairs, ","))}},
 	})
 	if !evaluation.Renderable {
@@ -104,6 +111,28 @@ func TestRendersGrowWithTheLogarithmOfTheOverrides(t *testing.T) {
 		if limit := 2*math.Log2(float64(n)) + 10; float64(analysis.Renders) > limit {
 			t.Errorf("%d overrides take %d renders, want at most %.0f", n, analysis.Renders, limit)
 		}
+	}
+}
+
+// A template that includes another by a computed name does not render alone.
+func TestComputedIncludeTakesFewRenders(t *testing.T) {
+	dir := t.TempDir()
+	err := os.CopyFS(dir, fstest.MapFS{
+		"Chart.yaml":           {Data: []byte("{apiVersion: v2, name: web, version: 1.0.0}")},
+		"templates/in_a.yaml":  {Data: []byte("{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}")},
+		"templates/other.yaml": {Data: []byte("{apiVersion: v1, kind: Secret, metadata: {name: '{{ .Values.secret | default `other` }}'}}")},
+		"templates/pod.yaml": {Data: []byte(`# {{ range list "a" }}{{ include (print $.Template.BasePath "/in_" . ".yaml") $ | sha256sum }}{{ end }}
+{apiVersion: v1, kind: Pod, metadata: {name: web}, spec: {containers: [{name: web, image: web, envFrom: [{secretRef: {name: absent}}]}]}}`)},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pairs := []string{"secret=unused"}
+	for i := range 100 {
+		pairs = append(pairs, fmt.Sprintf("key%d=v", i))
+	}
+	if analysis, _ := analyzeChart(t, dir, pairs, math.MaxInt); analysis.Renders > 30 {
+		t.Errorf("blame takes %d renders, want at most 30", analysis.Renders)
 	}
 }
 

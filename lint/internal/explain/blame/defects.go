@@ -85,8 +85,9 @@ func (t *tracer) culpritOf(d cluster.Defect) (culprit *lint.Override, isTraced b
 		Scope: t.Scope(d.Templates()...),
 		IsIn:  func(result *render.Result) bool { return t.View(result).Has(d) },
 	}
-	if d.Code == lint.Denied {
-		fault.Scope = t.Scope() // The release may print its own Namespace.
+	// The release may print its own Namespace, and a template may include another by a computed name.
+	if d.Code == lint.Denied || !fault.IsIn(t.Probe(t.Base, fault.Scope)) {
+		fault.Scope = t.Scope()
 	}
 	for _, o := range t.Needs(fault, t.Base.Pieces(t.merged.Root)) {
 		switch {
