@@ -51,7 +51,7 @@ func readRoot(run *eval.Run) source.Found {
 	for _, module := range modules {
 		r.found.Problems = append(r.found.Problems, provider.CheckModule(module, r.versions["helm"])...)
 	}
-	read := r.run.Reads(func() { r.visit(r.run.Root(tree)) })
+	read := r.run.Reads(func() { r.visit(r.run.Root(tree), true) })
 	r.run.Quietly(func() {
 		for _, module := range r.instances {
 			module.FindSecrets()
@@ -89,23 +89,24 @@ func isLibrary(module *config.Module, run *eval.Run) bool {
 		len(run.Vars) == 0 && !slices.ContainsFunc(run.Reader.Files, isInput)
 }
 
-// visit adds the releases of a module and of those that it calls.
-func (r *root) visit(module *eval.Module) {
+// visit adds the releases of a module and of those that it calls. One with an unknown count is not sure to exist.
+func (r *root) visit(module *eval.Module, isSure bool) {
 	r.instances = append(r.instances, module)
 	for _, block := range module.Blocks {
 		switch {
 		case provider.IsRelease(block):
-			scopes, _ := module.Expand(block)
+			scopes, over := module.Expand(block)
 			for _, scope := range scopes {
-				r.addRelease(module, block, scope)
+				r.addRelease(module, block, scope, isSure && (over == nil || over.IsKnown()))
 			}
 			if len(scopes) == 0 && !r.run.IsExhausted() {
 				note := problem.Skipped(block.Header.Place(), "this release went unchecked: with these variables, it has no instances")
 				r.found.Problems = append(r.found.Problems, *note)
 			}
 		case block.Type == "module" && r.isRelevant(module.Children[block.Name()]):
-			for _, child := range module.Instances(block) {
-				r.visit(child)
+			children, over := module.Instances(block)
+			for _, child := range children {
+				r.visit(child, isSure && (over == nil || over.IsKnown()))
 			}
 		}
 	}
@@ -124,7 +125,7 @@ func (r *root) isProvider(block *config.Block) bool {
 	return block.Type == "provider" && isChecked
 }
 
-func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.Scope) {
+func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.Scope, isSure bool) {
 	resource := provider.Resource{
 		IsTemplate: block.Type == "data", At: block.Header.Place(), Versions: r.versions["helm"], Run: r.run,
 	}
@@ -161,7 +162,8 @@ func (r *root) addRelease(module *eval.Module, block *config.Block, scope *eval.
 		name = chosen.Value.Reference()
 	}
 	key := configurationOf(module, name)
-	if !resource.IsTemplate && key.block != nil && key.module.Parent == nil {
+	// Of two releases with an unknown count, each may be the other's alternative.
+	if isSure && !resource.IsTemplate && key.block != nil && key.module.Parent == nil {
 		spec.Cluster = fmt.Sprintln("Terraform", r.run.Dir, r.run.VarFiles, slices.Index(key.module.All("provider"), key.block))
 	}
 	r.uses[key] = use{r.uses[key].deploys || !resource.IsTemplate, r.uses[key].needsCluster || resource.NeedsCluster()}

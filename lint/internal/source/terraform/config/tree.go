@@ -87,7 +87,9 @@ func (t *treeReader) call(call *Block, key string, dirs []string) *Module {
 		}
 	}
 	if isLocal {
-		report(problem.Unchecked(at, "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name()))
+		p := problem.Unchecked(at, "%s holds no Terraform files, so any release in module %s went unchecked", dir, call.Name())
+		p.Cause = "a module's folder is missing" // One step of a build may fetch them all.
+		report(p)
 	} else {
 		t.Uninstalled = append(t.Uninstalled, call)
 		report(problem.Skipped(at, "module %s is not installed, so any release in it went unchecked; `terraform get` installs it", call.Name()))

@@ -48,8 +48,10 @@ func (r *Run) module(tree *config.Module) *Module {
 // Scope returns the scope of the module's top level.
 func (m *Module) Scope() *Scope { return &Scope{run: m.run, module: m} }
 
-// Instances returns the instances of the module that a module block calls.
-func (m *Module) Instances(call *config.Block) []*Module { return m.calls(call).modules }
+// Instances returns the instances of the module that a module block calls, and its count or for_each.
+func (m *Module) Instances(call *config.Block) (modules []*Module, over *Value) {
+	return m.calls(call).modules, m.calls(call).over
+}
 
 func (m *Module) calls(call *config.Block) *calls {
 	made, tree := m.children[call.Name()], m.Children[call.Name()]
