@@ -113,13 +113,17 @@ func changedWords(old, line string) string {
 	leadsIn := func(word string) bool {
 		return word == "=" || strings.HasPrefix(word, "--set") || strings.HasSuffix(word, ":")
 	}
-	for start > 0 && (hasOpenQuote(words[:start]...) || words[start] == "=" || leadsIn(words[start-1])) {
+	for start > 0 && (hasOpenQuote(words[:start]...) || strings.Trim(words[start], "=") == "" || leadsIn(words[start-1])) {
 		start--
 	}
 	for end < len(words) && (hasOpenQuote(words[:end]...) || leadsIn(words[end-1])) {
 		end++
 	}
-	return strings.Join(words[start:end], " ")
+	changed := strings.Join(words[start:end], " ")
+	if !strings.ContainsAny(changed, "[{") {
+		return strings.TrimRight(changed, "]},") // They close what was opened before it.
+	}
+	return changed
 }
 
 func hasOpenQuote(words ...string) bool {

@@ -67,9 +67,10 @@ func (b *builder) checkList(e *entry) {
 		})
 	}
 	for _, item := range items {
-		if t := item.Text(); bareComma.MatchString(t.String()) {
+		// An item in braces, such as JSON, is a mistake in the syntax of the whole entry.
+		if t := item.Text(); bareComma.MatchString(t.String()) && !strings.HasPrefix(t.String(), "{") {
 			b.trap(e, item, problem.Problem{
-				Message: fmt.Sprintf("set_list splits this item of %s at each comma", e.name), Help: `write \\, for a comma within an item`,
+				Message: fmt.Sprintf("set_list splits this item of %s at each comma", e.name), Help: `write \\, for a comma within an item, or make each part an item`,
 				Fixes: problem.FixIn(t, t.All(), strings.NewReplacer(`\\`, `\\`, `\,`, `\,`, `,`, `\,`).Replace(t.String()),
 					"Escape the commas", true),
 			})
