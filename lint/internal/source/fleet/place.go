@@ -103,7 +103,7 @@ func ownPathOf(releases []*Release) func(*Release) string {
 	}
 	owners := map[string]int{}
 	for _, r := range releases {
-		parts := []string{".", ".."}
+		parts := append(strings.Split(r.Chart.Path, "/"), ".", "..")
 		for _, file := range r.Reads {
 			parts = append(parts, partsOf(file)...)
 		}
