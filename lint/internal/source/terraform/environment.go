@@ -52,23 +52,41 @@ func environmentsOf(
 		}
 	}
 	// A file such as common.tfvars sets what none of the environments does, and goes to each of them.
+	isContested := func(name string) bool { return setters[name] > 1 }
 	hasRival := func(file string) bool {
-		return sets[file] == nil || slices.ContainsFunc(sets[file], func(name string) bool { return setters[name] > 1 })
+		return sets[file] == nil || hasNamesake(file, files) || slices.ContainsFunc(sets[file], isContested)
 	}
 	var shared []string
 	if slices.ContainsFunc(files, func(file string) bool { return sets[file] != nil && hasRival(file) }) {
 		shared = slices.DeleteFunc(slices.Clone(files), hasRival)
 	}
-	var all []environment
-	for _, file := range files {
-		if !slices.Contains(shared, file) {
-			all = append(all, environment{nameOf(file), append(slices.Clip(shared), file)})
-		}
-	}
+	all := joinByFolder(slices.DeleteFunc(files, func(f string) bool { return slices.Contains(shared, f) }), shared, sets)
 	if len(all) == 0 || len(all) == 1 && loadsOwn {
 		return append(plain, all...)
 	}
 	return all
+}
+
+// joinByFolder makes an environment of each file and the shared ones. But prod/common.tfvars
+// and prod/web.tfvars are the one environment prod, if they share no variable and dev/ has such files too.
+func joinByFolder(files, shared []string, sets map[string][]string) (all []environment) {
+	for _, file := range files {
+		isApart := func(other string) bool {
+			return path.Dir(other) != path.Dir(file) ||
+				slices.ContainsFunc(sets[other], func(name string) bool { return slices.Contains(sets[file], name) })
+		}
+		fits := func(e environment) bool { return !slices.ContainsFunc(e.varFiles[len(shared):], isApart) }
+		if i := slices.IndexFunc(all, fits); i >= 0 && hasNamesake(file, files) {
+			all[i] = environment{path.Base(path.Dir(file)), append(all[i].varFiles, file)}
+		} else {
+			all = append(all, environment{nameOf(file), append(slices.Clip(shared), file)})
+		}
+	}
+	return all
+}
+
+func hasNamesake(file string, files []string) bool {
+	return slices.ContainsFunc(files, func(f string) bool { return f != file && path.Base(f) == path.Base(file) })
 }
 
 // nameOf returns the prod of envs/prod.tfvars, and of envs/prod/terraform.tfvars.
@@ -81,6 +99,7 @@ func nameOf(varFile string) string {
 }
 
 // varFilesByRoot gives each file of variables to the module around it, or else to the roots that lie nearest.
+// Among those, web/ alone gets a file with its name, such as vars/prod/web.tfvars.
 func varFilesByRoot(repository *source.Repository, folders map[string]*folder, roots []string) map[string][]string {
 	byRoot := map[string][]string{}
 	for _, file := range repository.Files {
@@ -88,9 +107,14 @@ func varFilesByRoot(repository *source.Repository, folders map[string]*folder, r
 			continue
 		}
 		owners, nearest := []string{}, 0
-		for dir := range folders {
-			nearness := 2 * chart.Nearness(repository.FromRoot(dir), repository.FromRoot(path.Dir(file)))
+		for dir, f := range folders {
+			if !f.isApplied && !slices.Contains(roots, dir) {
+				continue
+			}
+			nearness := 4 * chart.Nearness(repository.FromRoot(dir), repository.FromRoot(path.Dir(file)))
 			if workspace.Within(file, dir) {
+				nearness += 2
+			} else if path.Base(dir) == nameOf(file) {
 				nearness++
 			}
 			if nearness > nearest {

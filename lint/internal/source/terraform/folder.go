@@ -23,11 +23,14 @@ type folder struct {
 	calls []string
 	// standsAlone says that it is applied by itself, even if something calls it.
 	standsAlone bool
+	// isApplied is false for a folder that only declares variables for others.
+	isApplied bool
 }
 
 var (
 	kubernetesProvider = regexp.MustCompile(`provider\s+"?kubernetes\b`)
 	backend            = regexp.MustCompile(`(?m)^\s*backend\s+"`)
+	appliedBlock       = regexp.MustCompile(`(?m)^\W*(resource|module|data)\b`)
 )
 
 // searchFolders returns the modules of a repository, by their paths.
@@ -96,6 +99,7 @@ func (f *folder) search(snapshot *workspace.Snapshot, dir string) {
 		}
 		f.mentionsHelm = f.mentionsHelm || strings.Contains(file.Content, "helm") ||
 			kubernetesProvider.MatchString(file.Content)
+		f.isApplied = f.isApplied || appliedBlock.MatchString(file.Content)
 		f.standsAlone = f.standsAlone || strings.Contains(file.Content, "backend ") && backend.MatchString(file.Content)
 	}
 	f.standsAlone = f.standsAlone || snapshot.Exists(path.Join(dir, "terraform.tfvars"))

@@ -25,7 +25,7 @@ func Find(repository *source.Repository) []source.Unit {
 		for _, e := range environmentsOf(repository, reader, dir, varFiles[dir]) {
 			units = append(units, func(snapshot *workspace.Snapshot) source.Found {
 				run := eval.NewRun(repository, &config.Reader{Snapshot: snapshot, Cache: cache}, dir)
-				run.VarFiles = e.varFiles
+				run.VarFiles, run.Environment = e.varFiles, e.name
 				found := readRoot(run)
 				for _, spec := range found.Releases {
 					spec.Environment = e.name

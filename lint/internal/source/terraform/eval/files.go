@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -19,14 +20,32 @@ import (
 // ofPath is a function of the file that its first argument names. One in a home
 // folder is unknown, since the deploy may run as someone else.
 func ofPath(f func(c *call, path string) *Value) func(*call) *Value {
-	return ofString(func(c *call, name *Value) *Value {
-		if strings.HasPrefix(name.String(), "~") {
+	return func(c *call) *Value {
+		name := c.text(0)
+		if strings.HasPrefix(name.String(), "~") || !name.IsKnown() && filepath.Ext(name.String()) == "" {
 			return unknown(c.at)
 		}
-		path := c.run.Locate(name.String())
+		// With prod.tfvars, values/${var.unset}.yaml is taken for values/prod.yaml, if there is one.
+		path := c.run.Locate(strings.ReplaceAll(name.String(), text.StandIn, c.run.Environment))
+		if !name.IsKnown() && (c.run.Environment == "" || !c.run.Reader.Snapshot.Exists(path)) {
+			return c.unnamed(c.run.Locate(name.String()))
+		}
 		c.run.noteRead(path)
 		return f(c, path)
-	})
+	}
+}
+
+// unnamed gives an unknown value the files that its path may name as sources, so that a change to one shows.
+func (c *call) unnamed(path string) *Value {
+	pattern, v := strings.ReplaceAll(path, text.StandIn, "*"), unknown(c.at)
+	isOther := func(name string) bool { return !doublestar.MatchUnvalidated(pattern, name) }
+	for _, name := range slices.DeleteFunc(slices.Clone(c.run.repository.Files), isOther) {
+		if content, err := c.run.Reader.Snapshot.Read(name); err == nil {
+			c.run.noteRead(name)
+			v = v.via(text.Stop{Span: content.Span(0, len(content.Content)), Message: "it may be this file"})
+		}
+	}
+	return v
 }
 
 // unreadable reports a file that the deploy will not find either, unless it

@@ -33,6 +33,7 @@ type Run struct {
 	Unit *Unit
 	// Vars and VarFiles are Terraform's -var and -var-file.
 	Vars, VarFiles []string
+	Environment    string // It is the name that the VarFiles go by, if any.
 
 	// Secrets are the sensitive texts met so far.
 	Secrets []text.Text
