@@ -3,7 +3,6 @@ package check
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -167,16 +166,17 @@ func (r *run) tie(o *outcome) {
 
 func (o *outcome) collect() {
 	// Whether a mistake is one, and whether its fix is safe, hangs on all that read its text.
-	files := map[string]bool{}
+	var faulty []problem.Problem
 	for _, report := range o.Reports {
-		for _, p := range report.Problems {
-			if p.At.File != nil && o.Inspector.Severity(p) != lint.Info {
-				files[p.At.File.Path] = true
-			}
-		}
+		faulty = append(faulty, slices.DeleteFunc(slices.Clone(report.Problems), func(p problem.Problem) bool {
+			return p.At.File == nil || o.Inspector.Severity(p) == lint.Info
+		})...)
 	}
-	faulty := slices.Collect(maps.Keys(files))
-	o.Tie(func(found *fleet.Release) bool { return slices.ContainsFunc(faulty, found.MayTakeValuesFrom) })
+	o.Tie(func(found *fleet.Release) bool {
+		return slices.ContainsFunc(faulty, func(p problem.Problem) bool {
+			return found.MayBeGiven(p.At.Span) || len(p.Fixes) > 0 && found.MayTakeValuesFrom(p.At.File.Path)
+		})
+	})
 	if o.Collect(); o.Earlier != nil {
 		o.old = o.DropOld()
 	}

@@ -3,7 +3,6 @@ package collect
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/base/rule"
@@ -96,11 +95,7 @@ type keyPlaces map[*fleet.Release]map[text.Span]bool
 
 // isGiven reports whether a release is given the key that is written at a place.
 func (k keyPlaces) isGiven(r *fleet.Release, at text.Span) bool {
-	mentions := func(layer values.Layer) bool {
-		return strings.Contains(layer.Text.String(), strings.Trim(at.String(), `"'`))
-	}
-	// A parent may pass a file on to hundreds, so their text is asked first.
-	return (!r.IsPrinted || slices.ContainsFunc(r.Layers, mentions)) && r.MayTakeValuesFrom(at.File.Path) && k.of(r)[at]
+	return r.MayBeGiven(at) && k.of(r)[at]
 }
 
 func (k keyPlaces) of(r *fleet.Release) map[text.Span]bool {

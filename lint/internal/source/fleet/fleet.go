@@ -16,6 +16,7 @@ import (
 	"github.com/helmvet/helmvet/lint/internal/finding/secret"
 	"github.com/helmvet/helmvet/lint/internal/helm/chart"
 	"github.com/helmvet/helmvet/lint/internal/helm/release"
+	"github.com/helmvet/helmvet/lint/internal/helm/values"
 	"github.com/helmvet/helmvet/lint/internal/source"
 	"github.com/helmvet/helmvet/lint/internal/source/printed"
 )
@@ -121,6 +122,15 @@ func (r *Release) MayTakeValuesFrom(file string) bool {
 		}
 	}
 	return slices.Contains(r.Reads, file)
+}
+
+// MayBeGiven reports whether the text at a place may be among the release's values.
+func (r *Release) MayBeGiven(at text.Span) bool {
+	mentions := func(layer values.Layer) bool {
+		return strings.Contains(layer.Text.String(), strings.Trim(at.String(), `"'`))
+	}
+	// A parent may pass a file on to hundreds, so their text is asked first.
+	return (!r.IsPrinted || slices.ContainsFunc(r.Layers, mentions)) && r.MayTakeValuesFrom(at.File.Path)
 }
 
 // Reads reports whether some unit reads a file, or has it in a chart, or whether it is excluded.
