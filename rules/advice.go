@@ -22,7 +22,7 @@ func (a advice) addTo(d *lint.Diagnostic) { d.Message, d.Fixes = d.Message+a.cla
 // adviseOn asks each explanation for a stray key in turn, the surest first.
 func adviseOn(p *lint.Pass, o *lint.Override) advice {
 	for _, explain := range []func(*lint.Pass, *lint.Override) advice{
-		strayCharacters, dottedKey, aliasedSubchart, lineOfText, misspeltKey, needlessLevel,
+		strayCharacters, dottedKey, splitKey, aliasedSubchart, lineOfText, misspeltKey, needlessLevel,
 		keyOfSubchart, similarKey, missingSwitch, misplacedKey, misspeltParent,
 	} {
 		if found := explain(p, o); found.clause != "" && renders(p, found) {
@@ -99,6 +99,22 @@ func dottedKey(p *lint.Pass, o *lint.Override) advice {
 	nest := move(o, meant, true)
 	nest.Title = "Nest the keys"
 	return advice{fmt.Sprintf("; here the dots are part of one name, so it is not %s", meant), []lint.Suggestion{nest}}
+}
+
+// splitKey finds log: {level: x} where the chart has the one key log.level.
+func splitKey(p *lint.Pass, o *lint.Override) advice {
+	for inner := range o.All() {
+		var keys []string
+		for _, step := range inner.Path[len(o.Path)-1:] {
+			keys = append(keys, step.Key)
+		}
+		if meant := o.Path.Parent().Key(strings.Join(keys, ".")); isKnown(p, meant) {
+			fix := move(inner, meant, true)
+			fix.Title = "Write it as the one key " + meant.String()
+			return advice{fmt.Sprintf("; the chart's key has a dot in its name: %s", meant), []lint.Suggestion{fix}}
+		}
+	}
+	return advice{}
 }
 
 func aliasedSubchart(p *lint.Pass, o *lint.Override) advice {

@@ -2,6 +2,7 @@ package yamlpos
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"regexp"
 	"strconv"
@@ -60,8 +61,7 @@ func explain(err error, s string) *Error {
 	case strings.Contains(cause.Message, "expected ':'"):
 		return restOfLine(context, "this line is neither a `key: value` pair nor a list item")
 	case strings.Contains(cause.Message, "escape"), strings.Contains(cause.Message, "hexadecimal"):
-		backslash := max(strings.LastIndexByte(s[:min(at+1, len(s))], '\\'), 0)
-		return restOfLine(backslash, "a backslash in double quotes starts an escape, and Helm does not know this one; write the character itself, or use single quotes")
+		return explainEscape(s, at)
 	case strings.Contains(cause.ContextMsg, "quoted scalar"):
 		return restOfLine(context, "this quote is never closed")
 	}
@@ -74,6 +74,8 @@ func explain(err error, s string) *Error {
 	switch {
 	case strings.Contains(cause.ContextMsg, "flow"):
 		return restOfLine(context, "this bracket is never closed, or a comma is missing inside it")
+	case strings.HasPrefix(s[at:], "```"):
+		return restOfLine(at, "this line is a Markdown fence, not YAML; remove it")
 	case strings.HasPrefix(s[at:], ","):
 		return &Error{
 			Range:   text.Range{Start: at, End: at + 1},
@@ -173,7 +175,10 @@ func unclosedQuote(s string, at int) (opening int, found bool) {
 	return opening, opening > 0 && opening < startOfLine(s, at) && s[opening-1] == ' '
 }
 
-var notANumber = regexp.MustCompile(`^[-+]?\.(?i:inf|nan)$`)
+var (
+	notANumber    = regexp.MustCompile(`^[-+]?\.(?i:inf|nan)$`)
+	surrogatePair = regexp.MustCompile(`^\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
+)
 
 // NotJSON finds what YAML can express, but Helm's parser cannot turn into JSON.
 func (n *Node) NotJSON() *Error {
@@ -210,4 +215,20 @@ func (n *Node) notJSON() *Error {
 		}
 	}
 	return nil
+}
+
+// explainEscape explains the bad escape in which the parser stopped.
+func explainEscape(s string, at int) *Error {
+	start := max(strings.LastIndexByte(s[:min(at+1, len(s))], '\\'), 0)
+	var char string
+	if pair := surrogatePair.FindString(s[start:]); pair != "" && json.Unmarshal([]byte(`"`+pair+`"`), &char) == nil {
+		return &Error{
+			Range: text.Range{Start: start, End: start + len(pair)}, Repair: &Repair{"Write the character itself", char},
+			Message: "Helm's YAML parser does not know JSON's surrogate pairs; write the character itself",
+		}
+	}
+	return &Error{
+		Range:   text.Range{Start: start, End: endOfLine(s, start)},
+		Message: "a backslash in double quotes starts an escape; double it, or use single quotes",
+	}
 }

@@ -66,11 +66,11 @@ func TestRefusalsHaveTheirPlace(t *testing.T) {
 		{"a: 1\nb: *none\n", "*none", "no anchor"},
 		{"a: &self\n  b: *self\n", "*self", "inside the value"},
 		{`{"a": "x\/y"}`, `"x\/y"`, `\/`},
-		{`{"a": "\ud83d\ude00"}`, `\ud83d\ude00"}`, "write the character itself"},
+		{`{"a": "\ud83d\ude00"}`, `\ud83d\ude00`, "surrogate"},
 		{`a: "C:\dir"`, `\dir"`, "backslash"},
 		{"a: 1\nb:\u00a0c\nd: 1\n", "\u00a0", "no-break space"},
 		{"a:\u00a01\nb:\n  c: 1\n", "\u00a0", "no-break space"},
-		{"```yaml\na: 1\n```\n", "```yaml", "cannot start any token"},
+		{"```yaml\na: 1\n```\n", "```yaml", "Markdown"},
 		{"a:\n\tb: 1\n", "\t", "tab"},
 	} {
 		problems := values.Merge([]values.Layer{layer(lint.YAML, c.content)}).Problems

@@ -89,6 +89,7 @@ func (m *Merged) Content(o *lint.Override) text.Text {
 
 var (
 	printedNumber = regexp.MustCompile(`\d+(\.\d+)?`)
+	writtenNumber = regexp.MustCompile(`^[-+]?[\d.][\w.+-]*$`)
 	writtenDate   = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?$`)
 )
 
@@ -123,8 +124,7 @@ func (w *write) firstSpelling() (spelling string, at text.Range, differs bool) {
 // numberAt returns the user's text for a number in the layer, if that is the same number in another spelling.
 func (w *write) numberAt(r text.Range) (string, bool) {
 	place, printed := w.layer.Text.Locate(r), r.Of(w.layer.Text.String())
-	// A number is short, and a long place is a whole action or map, which is slow to parse.
-	if place.File == nil || place.String() == printed || strings.ContainsAny(place.String(), " \n") {
+	if place.File == nil || place.String() == printed || !writtenNumber.MatchString(place.String()) {
 		return "", false
 	}
 	var theirs, ours any

@@ -96,6 +96,9 @@ func (c *Catalog) fromSchemas(kind kube.Kind) (crds []*kube.CRD) {
 	return crds
 }
 
+// publishedDependency matches one whose files are not those of the repository.
+var publishedDependency = regexp.MustCompile(`repository["']?: *["']?(https?:|oci:|@|alias:|[>|])`)
+
 // search goes by the text of the files, which is much quicker than loading each chart.
 func (c *Catalog) search(f *fleet.Fleet) (crds []*kube.CRD, installers []*release.Spec) {
 	files := f.Files()
@@ -104,7 +107,7 @@ func (c *Catalog) search(f *fleet.Fleet) (crds []*kube.CRD, installers []*releas
 		content := c.read(name)
 		own := kube.CRDsIn(content)
 		namesCharts := slices.Contains([]string{"Chart.yaml", "requirements.yaml"}, path.Base(name)) &&
-			strings.Contains(content, "dependencies")
+			publishedDependency.MatchString(content)
 		if own != nil || isArchive(name) || namesCharts {
 			crds, leads = append(crds, own...), append(leads, name)
 		}

@@ -40,7 +40,7 @@ func readPlan(repository *source.Repository, reader *config.Reader, name string)
 	}
 	dir, plan := path.Dir(name), members(document)
 	run := eval.NewRun(repository, reader, dir)
-	versions := provider.VersionsOf("helm", readLock(reader, dir), nil)
+	versions := provider.VersionsOf("helm", readLock(reader, dir), plannedConstraints(plan["configuration"]))
 	add := func(resource map[string]text.Text, arguments *eval.Value) {
 		found.Releases = append(found.Releases, provider.Resource{
 			Arguments: arguments, At: resource["address"].Place(), Versions: versions, Run: run,
@@ -85,6 +85,18 @@ func resourcesIn(module text.Text) (resources []text.Text) {
 		resources = append(resources, resourcesIn(child)...)
 	}
 	return resources
+}
+
+// plannedConstraints returns the version constraints on the Helm provider.
+func plannedConstraints(configuration text.Text) (constraints []*config.Attribute) {
+	for _, item := range elements(members(configuration)["provider_config"]) {
+		settings := members(item)
+		constraint, failure := config.ParseJSON(settings["version_constraint"], config.Data)
+		if failure == nil && settings["name"].String() == `"helm"` {
+			constraints = append(constraints, &config.Attribute{Value: constraint})
+		}
+	}
+	return constraints
 }
 
 // elements cuts a JSON object or array into its keys and values. Most of a

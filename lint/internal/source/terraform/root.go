@@ -46,7 +46,7 @@ func readRoot(run *eval.Run) source.Found {
 	lock := readLock(reader, dir)
 	r := &root{run: run, uses: map[providerBlock]use{}, versions: map[string]provider.Versions{}}
 	for _, name := range []string{"helm", "kubernetes"} {
-		r.versions[name] = provider.VersionsOf(name, lock, modules)
+		r.versions[name] = provider.VersionsOf(name, lock, provider.Constraints(name, modules))
 	}
 	for _, module := range modules {
 		r.found.Problems = append(r.found.Problems, provider.CheckModule(module, r.versions["helm"])...)

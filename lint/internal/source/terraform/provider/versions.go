@@ -23,15 +23,15 @@ type Versions struct {
 }
 
 // VersionsOf returns the versions of a provider, "helm" or "kubernetes": the
-// one in the lock file, which may be nil, or else all that some modules admit.
-func VersionsOf(provider string, lock *config.Body, modules []*config.Module) Versions {
+// one in the lock file, which may be nil, or else all that some constraints admit.
+func VersionsOf(provider string, lock *config.Body, constraints []*config.Attribute) Versions {
 	history := helmHistory
 	if provider == "kubernetes" {
 		history = kubernetesHistory
 	}
 	versions := Versions{name: "the provider"}
 	var written []string
-	for _, attribute := range constraints(provider, modules) {
+	for _, attribute := range constraints {
 		if attribute == nil || attribute.Value.Literal() == "" || slices.Contains(written, attribute.Value.Literal()) {
 			continue
 		}
@@ -66,10 +66,10 @@ func isOfficial(address, provider string) bool {
 }
 
 // IsUsed reports whether one of some modules requires or configures the helm provider.
-func IsUsed(modules []*config.Module) bool { return len(constraints("helm", modules)) > 0 }
+func IsUsed(modules []*config.Module) bool { return len(Constraints("helm", modules)) > 0 }
 
-// constraints returns the attributes in which modules may limit a provider's version. One that is left out is nil.
-func constraints(provider string, modules []*config.Module) (found []*config.Attribute) {
+// Constraints returns the attributes in which modules may limit a provider's version. One that is left out is nil.
+func Constraints(provider string, modules []*config.Module) (found []*config.Attribute) {
 	for _, module := range modules {
 		// A later requirement comes from an override file, and replaces the earlier one.
 		var requirement *config.Attribute
