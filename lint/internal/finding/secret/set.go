@@ -119,6 +119,9 @@ func (s *Set) AddEcho(secret string) {
 	s.addFragments(forms...)
 }
 
+// wordEnds makes spaces of what ends a word in YAML or in a --set string.
+var wordEnds = strings.NewReplacer(": ", " ", ",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ")
+
 // AddEmbedded adds the secrets within a text, which need not parse: in values
 // that are themselves configuration, and in lines with a mistake.
 func (s *Set) AddEmbedded(content string) {
@@ -126,8 +129,7 @@ func (s *Set) AddEmbedded(content string) {
 		for line := range strings.Lines(r.Of(content)) {
 			// What YAML takes for an alias or a tag, it quotes without the sign.
 			if value := strings.Trim(line, " \t\r\n\\\"'*!,[]"); !reference.MatchString(value) {
-				first, _, _ := strings.Cut(strings.NewReplacer(": ", " ", ",", " ", "&", " ", `"`, " ", "'", " ", `\`, " ").Replace(value),
-					" ")
+				first, _, _ := strings.Cut(wordEnds.Replace(value), " ")
 				s.addFragments(value, first)
 			}
 		}

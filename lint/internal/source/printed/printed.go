@@ -24,7 +24,8 @@ import (
 
 // An Output is what a release hands to a GitOps tool.
 type Output struct {
-	// Parts can each be read alone. An object of Argo CD is one, and all of Flux's are another, since they name each other.
+	// Parts can each be read alone. An object of Argo CD is one.
+	// All objects of Flux are another, since they name each other.
 	Parts []Part
 	// Secrets are those among the release's values, which may reach the
 	// documents under other names.

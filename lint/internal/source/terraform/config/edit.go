@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -67,6 +68,21 @@ func (p Part) Replace(with string) Change {
 	}
 	edits, ok := p.Source.Text.Edit(p.Range, with)
 	return Change{edits, !ok}
+}
+
+// Rewrite writes a Helm value in place of a literal. Outside the native syntax it writes JSON, which is YAML too.
+func (e Expr) Rewrite(value any) Change {
+	encoded, err := json.Marshal(value)
+	switch spelt := string(encoded); {
+	case err != nil, e.Source.Dialect != Data && !e.IsPlain():
+		return Impossible
+	case e.Source.Dialect == Native:
+		return e.Replace(Spell(value))
+	case e.Source.Dialect == Data:
+		return Edit(e.Text(), spelt)
+	default:
+		return Edit(e.Text(), EscapeTemplate(spelt))
+	}
 }
 
 func (s *Source) insert(at int, code string) Change { return s.between(at, at).Replace(code) }

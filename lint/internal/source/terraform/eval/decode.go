@@ -50,28 +50,36 @@ func yamlDecode(c *call) *Value {
 	case len(documents) == 0:
 		return c.computed(value)
 	}
-	return c.derived(fromYAML(value, documents[0]))
+	return c.derived(fromYAML(value, documents[0], &config.Source{Text: content.AsData(), Dialect: config.Data}))
 }
 
 // fromYAML ties a decoded value to the node that it was decoded from.
-func fromYAML(value cty.Value, node *yamlpos.Node) *Value {
-	switch at := node.Place(); {
+func fromYAML(value cty.Value, node *yamlpos.Node, source *config.Source) *Value {
+	at := node.Place()
+	var v *Value
+	switch {
 	case value.IsNull() || !value.IsKnown():
+		return retrace(value, nil, at)
 	case value.Type().IsObjectType():
-		return fromMapping(value, node)
+		return fromMapping(value, node, source)
 	case value.Type().IsTupleType() && value.LengthInt() == len(node.Items):
 		items := make([]*Value, len(node.Items))
 		for i, element := range value.AsValueSlice() {
-			items[i] = fromYAML(element, node.Items[i])
+			items[i] = fromYAML(element, node.Items[i], source)
 		}
 		return tuple(items, at)
 	case value.Type() == cty.String && value.AsString() == node.Value:
-		return fromText(StandingFor(node.Text(), at), at)
+		v = fromText(StandingFor(node.Text(), at), at)
+	default:
+		v = retrace(value, nil, at)
 	}
-	return retrace(value, nil, node.Place())
+	if node.Kind == yamlpos.Scalar && node.Style != yamlpos.Block {
+		v.literal = &config.Expr{Part: config.Part{Source: source, Range: node.Range}}
+	}
+	return v
 }
 
-func fromMapping(value cty.Value, node *yamlpos.Node) *Value {
+func fromMapping(value cty.Value, node *yamlpos.Node, source *config.Source) *Value {
 	written := map[string]*yamlpos.Entry{}
 	for _, entry := range node.Merged() {
 		written[entry.Key.Value] = entry
@@ -84,7 +92,8 @@ func fromMapping(value cty.Value, node *yamlpos.Node) *Value {
 		case entry == nil:
 			entries = append(entries, named(name, retrace(element, nil, node.Place())))
 		default:
-			entries = append(entries, Entry{fromYAML(cty.StringVal(name), entry.Key), fromYAML(element, entry.Value)})
+			key := fromYAML(cty.StringVal(name), entry.Key, source)
+			entries = append(entries, Entry{key, fromYAML(element, entry.Value, source)})
 		}
 	}
 	return object(entries, node.Place())

@@ -14,10 +14,10 @@ import (
 
 // Rewrite writes a Helm value in place of the literal behind v.
 func (v *Value) Rewrite(value any) config.Change {
-	if v.literal == nil || !v.literal.IsPlain() {
+	if v.literal == nil {
 		return config.Impossible
 	}
-	return v.literal.Replace(config.Spell(value)).SharedIf(v.IsShared())
+	return v.literal.Rewrite(value).SharedIf(v.IsShared())
 }
 
 // Wrap writes HCL around the literal behind v, provided that it stands where it is used.
@@ -39,7 +39,7 @@ func literal(value cty.Value, e config.Expr) *Value {
 		if bareScalar.MatchString(wanted) {
 			return e.Source.Text.Edit(e.Range, wanted)
 		}
-		return e.Replace(config.Spell(wanted)).Edits()
+		return e.Rewrite(wanted).Edits()
 	})
 	return v
 }
@@ -108,6 +108,6 @@ func (s *Scope) json(e config.Expr) *Value {
 			return v // A lone interpolation keeps its type.
 		}
 	}
-	v.text, v.at = StandingFor(v.text, e.Place()), e.Place()
+	v.text, v.at, v.literal = StandingFor(v.text, e.Place()), e.Place(), &e
 	return v
 }
