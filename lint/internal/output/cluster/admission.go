@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/internal/output/kube"
@@ -28,7 +29,8 @@ func (v *View) denials(m Member) (defects []Defect) {
 }
 
 func (v *View) manifestOf(kind, namespace, name string) map[string]any {
-	for _, m := range v.byID[idOf(kind, namespace, name)] {
+	// An object of a custom kind may have no namespace.
+	for _, m := range slices.Concat(v.byID[idOf(kind, namespace, name)], v.byID[idOf(kind, "", name)]) {
 		return m.Manifest()
 	}
 	return nil

@@ -15,10 +15,12 @@ type Member struct {
 	*Facts
 	// Origin is empty for an object of the release. For another it is a phrase such as "in apps/route.yaml".
 	Origin string
+	// isIdle says that it has a bearing on releases only if a policy takes it for its parameters.
+	isIdle bool
 }
 
 // Plain returns the member for a manifest in a file, which goes to a namespace unless it names its own.
-// It reports false for one that has no bearing on any release.
+// It reports false for one that can have no bearing on any release.
 func Plain(manifest map[string]any, file, namespace string) (Member, bool) {
 	top := node{value: manifest}
 	kind, metadata := top.get("kind").text(), top.get("metadata")
@@ -28,7 +30,11 @@ func Plain(manifest map[string]any, file, namespace string) (Member, bool) {
 	}}
 	isTarget := slices.ContainsFunc(links, func(l link) bool { return strings.TrimPrefix(kind, "Cluster") == l.kind })
 	refers := m.references != nil || m.selector != nil
-	return m, isTarget || refers || m.selectable != nil || m.secret != "" || m.gate != nil
+	m.isIdle = !isTarget && !refers && m.selectable == nil && m.secret == "" && m.gate == nil
+	if m.isIdle && m.Namespace == "default" && metadata.get("namespace").text() == "" {
+		m.Namespace = "" // Nothing gives it one, so its kind is taken to have none.
+	}
+	return m, !m.isIdle || kube.CustomGroup(top.get("apiVersion").text()) != ""
 }
 
 func isOwn(m Member) bool { return m.Origin == "" }
@@ -54,8 +60,20 @@ func idOf(kind, namespace, name string) object.ID {
 	return object.ID{Kind: kind, Namespace: namespace, Name: name}
 }
 
-// Reaches reports whether the member may have to do with the objects of a namespace.
-func (m Member) Reaches(namespace string) bool {
+// Reaching drops the members that have nothing to do with the objects of some namespaces.
+func Reaching(members []Member, namespaces ...string) []Member {
+	parameters := map[string]bool{}
+	for _, m := range members {
+		if name := kube.ParametersOf(m.gate); name != "" {
+			parameters[name] = true
+		}
+	}
+	return slices.DeleteFunc(members, func(m Member) bool {
+		return !parameters[m.Name] && (m.isIdle || !slices.ContainsFunc(namespaces, m.reaches))
+	})
+}
+
+func (m Member) reaches(namespace string) bool {
 	isThere := func(r reference) bool { return r.namespace == namespace }
 	isEverywhere := m.Provides().Namespace == "" && (m.Kind != "Namespace" || m.Name == namespace)
 	return isEverywhere || m.Namespace == namespace || m.selects(namespace) || slices.ContainsFunc(m.references, isThere)

@@ -34,6 +34,14 @@ type policy struct {
 
 type binding = admissionv1.ValidatingAdmissionPolicyBinding
 
+// ParametersOf returns the name of the object that a binding gives its policy. It is "" for any other gate.
+func ParametersOf(gate Gate) string {
+	if b, isBinding := gate.(*binding); isBinding && b.Spec.ParamRef != nil {
+		return b.Spec.ParamRef.Name
+	}
+	return ""
+}
+
 // asksWho matches an expression about the user who deploys, whom helmvet does not know.
 var asksWho = regexp.MustCompile(`\b(authorizer|userInfo)\b`)
 

@@ -91,7 +91,7 @@ func (x *Index) Around(spec *release.Spec, own []cluster.Member) []cluster.Membe
 			around = append(around, x.Members(other)...)
 		}
 	}
-	return slices.DeleteFunc(around, func(m cluster.Member) bool { return !slices.ContainsFunc(namespaces, m.Reaches) })
+	return cluster.Reaching(around, namespaces...)
 }
 
 // signsOfGates are the words that it takes to print something which admits objects or not.
@@ -115,10 +115,8 @@ func IsSame(a, b *release.Spec) bool {
 
 // Files returns those of the plain manifests that may have to do with a release's namespace.
 func (x *Index) Files(spec *release.Spec) (files []string) {
-	for _, m := range x.Plain(spec) {
-		if m.Reaches(cmp.Or(spec.Namespace, "default")) {
-			files = append(files, m.Template)
-		}
+	for _, m := range cluster.Reaching(x.Plain(spec), cmp.Or(spec.Namespace, "default")) {
+		files = append(files, m.Template)
 	}
 	return slices.Compact(files)
 }
