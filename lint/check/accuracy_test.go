@@ -17,9 +17,9 @@ import (
 )
 
 var (
-	accuracyCharts = flag.String("charts", "", "a pattern for the charts of TestAccuracy, in place of the example")
-	accuracyCases  = flag.Int("cases", 20, "the number of cases of each kind of mistake, for each chart")
-	accuracySeed   = flag.Uint64("seed", 1, "the seed of the cases")
+	chartPattern  = flag.String("charts", "", "a pattern for the charts of TestAccuracy and BenchmarkCharts, in place of the example")
+	accuracyCases = flag.Int("cases", 20, "the number of cases of each kind of mistake, for each chart")
+	accuracySeed  = flag.Uint64("seed", 1, "the seed of the cases")
 )
 
 // harmlessPerCase is the number of overrides that a mistake is hidden among.
@@ -51,9 +51,9 @@ type measurement struct {
 // harmless and what is a mistake. So no case needs a label, and helmvet has no say in which cases count.
 func TestAccuracy(t *testing.T) {
 	helm.MuteLog()
-	charts, err := filepath.Glob(cmp.Or(*accuracyCharts, exampleChart))
+	charts, err := filepath.Glob(cmp.Or(*chartPattern, exampleChart))
 	if err != nil || len(charts) == 0 {
-		t.Fatalf("no chart matches %s", *accuracyCharts)
+		t.Fatalf("no chart matches %s", *chartPattern)
 	}
 	m := &measurement{
 		defaults: rate{kind: "a chart's defaults", floor: 100},
@@ -92,7 +92,7 @@ func (r *rate) count(t *testing.T, isRight bool, format string, arguments ...any
 func (r *rate) report(t *testing.T) {
 	t.Helper()
 	t.Logf("%s: %d of %d cases are right", r.kind, r.right, r.total)
-	if isLow := r.total == 0 || 100*r.right < r.floor*r.total; isLow && *accuracyCharts == "" {
+	if isLow := r.total == 0 || 100*r.right < r.floor*r.total; isLow && *chartPattern == "" {
 		t.Errorf("%s: that is less than %d%%", r.kind, r.floor)
 	}
 }

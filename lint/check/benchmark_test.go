@@ -1,8 +1,8 @@
 package check_test
 
 import (
+	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,8 +15,6 @@ import (
 	"github.com/helmvet/helmvet/lint"
 	"github.com/helmvet/helmvet/lint/check"
 )
-
-var benchmarkChart = flag.String("chart", "../../testdata/app", "the chart for BenchmarkClean and BenchmarkReleases")
 
 // benchmark checks again and again in a folder with some files, and makes
 // sure that each run has a number of findings.
@@ -77,17 +75,29 @@ func grow(b *testing.B, usual int, run func(b *testing.B, n int)) {
 	}
 }
 
-func BenchmarkClean(b *testing.B) { benchmark(b, nil, 0, absolute(b, *benchmarkChart)) }
+// BenchmarkCharts checks a correct release, a failing one and a small fleet of each chart that -charts names.
+func BenchmarkCharts(b *testing.B) {
+	charts, err := filepath.Glob(absolute(b, cmp.Or(*chartPattern, exampleChart)))
+	if err != nil || len(charts) == 0 {
+		b.Fatalf("no chart matches %s", *chartPattern)
+	}
+	for _, chart := range charts {
+		name := filepath.Base(chart)
+		b.Run(name+"/correct", func(b *testing.B) { benchmark(b, nil, 0, chart) })
+		b.Run(name+"/failing", func(b *testing.B) { benchmark(b, nil, 1, chart, "--set", "nameOverride={shop}") })
+		b.Run(name+"/fleet", func(b *testing.B) { benchmark(b, fleetOf(25, chart), 0) })
+	}
+}
 
-func BenchmarkFailing(b *testing.B) {
-	benchmark(b, nil, 1, absolute(b, "../../testdata/app"), "--set", `extraArgs="{--token-ttl=0}"`)
+func fleetOf(releases int, chart string) map[string]string {
+	return map[string]string{".helmvet.yaml": "releases:\n" + lines(releases, "- {name: team%d, chart: '"+chart+"'}")}
 }
 
 func BenchmarkReleases(b *testing.B) {
-	chart := absolute(b, *benchmarkChart)
+	chart := absolute(b, exampleChart)
 	grow(b, 200, func(b *testing.B, n int) {
 		b.Helper()
-		benchmark(b, map[string]string{".helmvet.yaml": "releases:\n" + lines(n, "- {name: team%d, chart: '"+chart+"'}")}, 0)
+		benchmark(b, fleetOf(n, chart), 0)
 	})
 }
 
