@@ -124,7 +124,7 @@ func TestEditKeepsTheLayout(t *testing.T) {
 func TestAnErrorLiesAtTheMistake(t *testing.T) {
 	for s, want := range map[string]string{
 		"a: 1\nb: \"C:\\users\"\n":      `\users"`,
-		"a: 1\nb: \"\\ud83d\\ude00\"\n": `\ud83d\ude00"`,
+		"a: 1\nb: \"\\ud83d\\ude00\"\n": `\ud83d\ude00`,
 		"```yaml\na: 1\n```\n":          "```yaml",
 		"a:\u00a01\nb: 2\n":             "\u00a0",
 		"a: 'open\nb: 'closed'\nc: 3\n": "'open",

@@ -102,7 +102,7 @@ func TestLocatesAndEdits(t *testing.T) {
 		{`yamlencode({a = 1, typo = 2})`, `"typo"`, `typo`, `x.y`, `yamlencode({a = 1, "x.y" = 2})`},
 		{`jsonencode({a = upper("x")})`, `"X"`, `upper("x")`, `[X]`, `jsonencode({a = [upper("x")]})`},
 		{`indent(2, yamlencode({a = [true]}))`, `true`, `true`, `"true"`, `indent(2, yamlencode({a = ["true"]}))`},
-		{`yamlencode(yamldecode("a: 1 # one"))`, `1`, `1`, `"1"`, ``},
+		{`yamlencode(yamldecode("a: 1 # one"))`, `1`, `1`, `"1"`, `yamlencode(yamldecode("a: \"1\" # one"))`},
 		{`yamlencode(yamldecode("a: b # one"))`, `"b"`, `b`, `"c"`, `yamlencode(yamldecode("a: c # one"))`},
 		{`yamlencode({a = 1, b = 2})`, `"a": 1`, `{a = 1, b = 2}`, `c: {a: 1}`, `yamlencode({b = 2, c = { a = 1 }})`},
 	} {
