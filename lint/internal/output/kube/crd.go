@@ -84,7 +84,8 @@ func (d *CRD) specOf(kind Kind) *crdSpec {
 
 func specIn(document string, kind Kind) (*crdSpec, error) {
 	entry := `kind["']? *: *["']?` + regexp.QuoteMeta(kind.Kind) + `\b`
-	if !strings.Contains(document, kind.Group) || !regexp.MustCompile(entry).MatchString(document) {
+	hasWords := strings.Contains(document, kind.Group) && strings.Contains(document, kind.Kind)
+	if !hasWords || !regexp.MustCompile(entry).MatchString(document) {
 		return nil, nil
 	}
 	var top struct {
