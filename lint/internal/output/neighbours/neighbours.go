@@ -77,7 +77,7 @@ func (x *Index) Around(spec *release.Spec, own []cluster.Member) []cluster.Membe
 	}
 	around := x.Plain(spec)
 	wanted := cluster.NewView(own, around, kube.Cluster{}).Wanted()
-	names := namesOf(spec)
+	names, chart := namesOf(spec), chartName(spec)
 	for _, m := range own {
 		names = append(names, m.Name)
 	}
@@ -86,7 +86,9 @@ func (x *Index) Around(spec *release.Spec, own []cluster.Member) []cluster.Membe
 		mayMake := func(id object.ID) bool {
 			return (id.Namespace == "" || id.Namespace == other.Namespace) && its.mayMake(id)
 		}
-		mayRefer := slices.Contains(namespaces, other.Namespace) && slices.ContainsFunc(names, its.has)
+		// Another release of the same chart holds that name for its own sake.
+		namesChart := chart != chartName(other.Spec) && its.has(chart)
+		mayRefer := slices.Contains(namespaces, other.Namespace) && (namesChart || slices.ContainsFunc(names, its.has))
 		if mayRefer || slices.ContainsFunc(wanted, mayMake) || slices.ContainsFunc(signsOfGates, its.has) {
 			around = append(around, x.Members(other)...)
 		}
@@ -162,7 +164,7 @@ func membersOf(given source.Manifests) (members []cluster.Member) {
 
 // mayMake reports whether a release may make an object, or one whose name is a slip away.
 func (t text) mayMake(id object.ID) bool {
-	isOwn := func(name string) bool { return strings.Contains(id.Name, name) }
+	isOwn := func(name string) bool { return name != "" && strings.Contains(id.Name, name) }
 	// Most releases name a class, and one that is spelt right needs no look.
 	isNamed := id.Namespace != "" && (t.has(id.Name) || slices.ContainsFunc(t.names, isOwn))
 	return isNamed || spelling.Slip(id.Name, t.given.list) != "" || spelling.Slip(id.Name, t.chart.list) != ""

@@ -46,19 +46,25 @@ func wordsIn(texts []string) words {
 
 var nameOverride = regexp.MustCompile(`[nN]ameOverride"?[:=] *["']?([\w.-]+)`)
 
+// chartName is empty for a chart at a path such as "..".
+func chartName(spec *release.Spec) string {
+	return strings.Trim(path.Base(cmp.Or(spec.Chart.Path, spec.Chart.Name)), ".")
+}
+
+// namesOf returns the names that the user has given a release.
 func namesOf(spec *release.Spec) []string {
-	names := []string{spec.Name, path.Base(cmp.Or(spec.Chart.Path, spec.Chart.Name))}
+	names := []string{spec.Name}
 	for _, layer := range spec.Layers {
 		for _, match := range nameOverride.FindAllStringSubmatch(layer.Text.String(), -1) {
 			names = append(names, match[1])
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return strings.Trim(name, ".") == "" })
+	return names
 }
 
 func (x *Index) textOf(r *fleet.Release) text {
 	t, _ := x.texts.Get(r, func() (text, error) {
-		t := text{names: namesOf(r.Spec)}
+		t := text{names: append(namesOf(r.Spec), chartName(r.Spec))}
 		given := slices.Clone(t.names)
 		for _, layer := range r.Layers {
 			given = append(given, layer.Text.String())
