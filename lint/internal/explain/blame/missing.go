@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/helmvet/helmvet/lint"
-	"github.com/helmvet/helmvet/lint/internal/explain/experiment"
 	"github.com/helmvet/helmvet/lint/internal/helm/values"
 )
 
@@ -42,7 +41,7 @@ func (t *trial) lacksValue(v *Verdict) bool {
 func (t *trial) supplies(v *Verdict, paths []lint.Path) bool {
 	for _, path := range paths {
 		i := slices.IndexFunc(t.wellFormed(), func(value any) bool {
-			return t.suits(path, value) && t.endsWith(t.least.Supplying(path, value))
+			return t.suits(path, value) && t.endsWith(path, value)
 		})
 		if i < 0 {
 			continue
@@ -106,10 +105,14 @@ func (t *trial) suits(path lint.Path, value any) bool {
 	return usual == shape || usual == lint.Null || usual == lint.String && shape == lint.Number
 }
 
-// endsWith reports whether a setting mends the failing lines, and does not just switch them off.
-func (t *trial) endsWith(s experiment.Setting) bool {
-	result := t.probe(s)
+// endsWith reports whether a supplied value mends the failing lines, and does not just switch them off.
+func (t *trial) endsWith(path lint.Path, value any) bool {
+	result := t.probe(t.least.Supplying(path, value))
 	if t.failure.Document == nil {
+		if result.Find(t.failure) == nil && !t.isPast(result) {
+			// The least setting may lack an override that the chart needs further on.
+			result = t.probe(t.Base.Supplying(path, value))
+		}
 		return result.Find(t.failure) == nil && t.isPast(result)
 	}
 	if !t.isBetter(result) || result.Files == nil {
