@@ -2,6 +2,7 @@ package schema
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -58,6 +59,11 @@ func violations(values map[string]any, failed *jsonschema.ValidationError) []Vio
 		own.Kind = Forbidden
 	case *kind.Type:
 		own.Kind, own.Want = WrongType, withShapes(nil, cause.Want)
+	// The validator's words for these two would tell the length of a password.
+	case *kind.MinLength:
+		own.Message = fmt.Sprintf("minLength: want at least %d characters", cause.Want)
+	case *kind.MaxLength:
+		own.Message = fmt.Sprintf("maxLength: want at most %d characters", cause.Want)
 	case *kind.Not:
 		own.Kind = NoMatch
 	case *kind.AnyOf, *kind.OneOf:

@@ -21,7 +21,7 @@ type Violation struct {
 	// Path is the value at fault: for a key that is missing or forbidden, that key.
 	Path lint.Path
 	Kind Kind
-	// Message is the validator's own wording.
+	// Message is the validator's own wording, without the length of a string.
 	Message string
 	// Want holds the shapes that would do, for WrongType.
 	Want []lint.Shape
