@@ -110,7 +110,7 @@ func (t *trial) endsWith(path lint.Path, value any) bool {
 	result := t.probe(t.least.Supplying(path, value))
 	if t.failure.Document == nil {
 		if result.Find(t.failure) == nil && !t.isPast(result) {
-			// The least setting may lack an override that the chart needs further on.
+			// A later line may fail only for want of the user's other overrides, so try with all of them.
 			result = t.probe(t.Base.Supplying(path, value))
 		}
 		return result.Find(t.failure) == nil && t.isPast(result)

@@ -84,6 +84,7 @@ func (d *CRD) specOf(kind Kind) *crdSpec {
 
 func specIn(document string, kind Kind) (*crdSpec, error) {
 	entry := `kind["']? *: *["']?` + regexp.QuoteMeta(kind.Kind) + `\b`
+	// Compiling the pattern for each pair of a CRD and a kind would be slow.
 	hasWords := strings.Contains(document, kind.Group) && strings.Contains(document, kind.Kind)
 	if !hasWords || !regexp.MustCompile(entry).MatchString(document) {
 		return nil, nil

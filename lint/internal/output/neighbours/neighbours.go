@@ -86,8 +86,8 @@ func (x *Index) Around(spec *release.Spec, own []cluster.Member) []cluster.Membe
 		mayMake := func(id object.ID) bool {
 			return (id.Namespace == "" || id.Namespace == other.Namespace) && its.mayMake(id)
 		}
-		// Another release of the same chart holds that name for its own sake.
-		namesChart := chart != chartName(other.Spec) && its.has(chart)
+		// A chart always spells its own name, so in a second release of it only the values count.
+		namesChart := its.given.set[chart] || chart != chartName(other.Spec) && its.chart.set[chart]
 		mayRefer := slices.Contains(namespaces, other.Namespace) && (namesChart || slices.ContainsFunc(names, its.has))
 		if mayRefer || slices.ContainsFunc(wanted, mayMake) || slices.ContainsFunc(signsOfGates, its.has) {
 			around = append(around, x.Members(other)...)

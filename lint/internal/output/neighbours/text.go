@@ -17,7 +17,7 @@ import (
 type text struct {
 	// names are those that the names of its objects are likely to hold.
 	names []string
-	// given are the words of its values and names, and chart those of its chart if that lies in the repository.
+	// given are the words of its name and values. chart are those of its chart's name, and of a local chart's files.
 	given, chart words
 }
 
@@ -64,14 +64,14 @@ func namesOf(spec *release.Spec) []string {
 
 func (x *Index) textOf(r *fleet.Release) text {
 	t, _ := x.texts.Get(r, func() (text, error) {
-		t := text{names: append(namesOf(r.Spec), chartName(r.Spec))}
-		given := slices.Clone(t.names)
+		given, name := namesOf(r.Spec), chartName(r.Spec)
+		t := text{names: append(slices.Clone(given), name), chart: wordsIn([]string{name})}
 		for _, layer := range r.Layers {
 			given = append(given, layer.Text.String())
 		}
 		if t.given = wordsIn(given); r.Chart.Path != "" {
 			t.chart, _ = x.charts.Get(r.Chart.Path, func() (words, error) {
-				return wordsIn(slices.Collect(chart.Texts(x.fleet.Snapshot, r.Chart.Path))), nil
+				return wordsIn(slices.AppendSeq([]string{name}, chart.Texts(x.fleet.Snapshot, r.Chart.Path))), nil
 			})
 		}
 		return t, nil
